@@ -1,0 +1,30 @@
+import type { Tokenizer } from '../tokens/counter';
+
+export const STRATEGIES = ['progressive', 'level'] as const;
+export type Strategy = (typeof STRATEGIES)[number];
+
+export const FORMATS = ['xml', 'markdown'] as const;
+export type Format = (typeof FORMATS)[number];
+
+export interface TaxSettings {
+  readonly strategy: Strategy;
+  /** Items up to this size are spared while larger ones can pay instead. Zero turns the guard off. */
+  readonly smallItemTokens: number;
+  /** The least that an included item keeps. Zero turns the guard off. */
+  readonly floorTokens: number;
+}
+
+export interface FitSettings extends TaxSettings {
+  readonly budget: number;
+  readonly tokenizer: Tokenizer;
+  readonly format: Format;
+  readonly task?: string;
+  readonly instructions?: string;
+}
+
+export const DEFAULT_SETTINGS = {
+  strategy: 'progressive',
+  smallItemTokens: 1_000,
+  floorTokens: 100,
+  format: 'xml',
+} as const satisfies Partial<FitSettings>;

@@ -1,0 +1,38 @@
+import type { FileStatus, Report, SkipReason } from './report';
+import { grouped, plural } from '../numbers';
+
+export interface Totals extends Record<FileStatus, number> {
+  readonly selectedTokens: number;
+  readonly keptTokens: number;
+}
+
+export const SKIP_EXPLANATIONS: Record<SkipReason, string> = {
+  binary: 'binary file',
+  ignored: 'ignored by git',
+  missing: 'no longer exists',
+  unreadable: 'cannot be read',
+  'special-file': 'not a regular file',
+  'broken-link': 'broken link',
+  'link-loop': 'link loop',
+  'link-outside': 'link leads out of the workspace',
+};
+
+export function totalsOf(report: Report): Totals {
+  const totals = { whole: 0, cut: 0, listed: 0, folded: 0, selectedTokens: 0, keptTokens: 0 };
+  for (const file of report.files) {
+    totals[file.status]++;
+    totals.selectedTokens += file.tokens;
+    totals.keptTokens += file.keptTokens;
+  }
+  return totals;
+}
+
+/** "12 files: 9 whole, 2 cut, 1 only listed". */
+export function describeFiles(report: Report): string {
+  const { whole, cut, listed, folded } = totalsOf(report);
+  const files = plural(report.files.length, 'file');
+  if (whole === report.files.length) return `${files}, none cut`;
+  const parts = [`${grouped(whole)} whole`, `${grouped(cut)} cut`];
+  if (listed + folded > 0) parts.push(`${grouped(listed + folded)} only listed`);
+  return `${files}: ${parts.join(', ')}`;
+}

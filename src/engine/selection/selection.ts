@@ -1,0 +1,95 @@
+import { isWithin, parentUri } from './uris';
+
+/** What the user said about one file or folder. What lies below it inherits each choice but `picked`. */
+export interface Rule {
+  /** Added by name. A picked folder is live: whatever it holds at the time is selected. */
+  readonly picked?: true;
+  /** An unticked file stays in the tree but out of the pack; a removed one leaves both. */
+  readonly state?: 'ticked' | 'unticked' | 'removed';
+  readonly pinned?: boolean;
+}
+
+/** Rules by URI. Every function here returns a new selection. */
+export type Selection = Readonly<Record<string, Rule>>;
+
+type Choice = Exclude<keyof Rule, 'picked'>;
+
+export const EMPTY_SELECTION: Selection = {};
+
+export function pickedUris(selection: Selection): string[] {
+  return Object.keys(selection).filter((uri) => selection[uri]?.picked);
+}
+
+/** The choice made for `uri`, or else for the nearest folder above it. */
+export function choiceFor<K extends Choice>(selection: Selection, uri: string, choice: K): Rule[K] {
+  for (let at: string | undefined = uri; at !== undefined; at = parentUri(at)) {
+    const value = selection[at]?.[choice];
+    if (value !== undefined) return value;
+  }
+  return undefined;
+}
+
+/** Picks each URI and ticks all that lies below it. */
+export function add(selection: Selection, uris: readonly string[]): Selection {
+  const ticked = choose(selection, uris, 'state', 'ticked');
+  return { ...ticked, ...Object.fromEntries(uris.map((uri) => [uri, { ...ticked[uri], picked: true }])) };
+}
+
+export function setTicked(selection: Selection, uris: readonly string[], ticked: boolean): Selection {
+  const removed = Object.entries(selection).filter(([, rule]) => rule.state === 'removed');
+  return {
+    ...choose(selection, uris, 'state', ticked ? 'ticked' : 'unticked'),
+    ...Object.fromEntries(removed),
+  };
+}
+
+export function setPinned(selection: Selection, uris: readonly string[], pinned: boolean): Selection {
+  return choose(selection, uris, 'pinned', pinned);
+}
+
+/** Takes each URI out, also from a picked folder that holds it. */
+export function remove(selection: Selection, uris: readonly string[]): Selection {
+  const rest = forget(selection, uris);
+  const folders = new Set(pickedUris(rest));
+  const stillCovered = uris.filter((uri) => isCovered(uri, folders));
+  return choose(rest, stillCovered, 'state', 'removed');
+}
+
+/** Drops every rule at or below the URIs, as after a delete. */
+export function forget(selection: Selection, uris: readonly string[]): Selection {
+  const gone = new Set(uris);
+  return Object.fromEntries(Object.entries(selection).filter(([uri]) => !isCovered(uri, gone)));
+}
+
+/** Moves the rules at or below `from`, as after a rename. */
+export function rename(selection: Selection, from: string, to: string): Selection {
+  const moved = Object.entries(selection)
+    .filter(([uri]) => isWithin(uri, from))
+    .map(([uri, rule]): [string, Rule] => [to + uri.slice(from.length), rule]);
+  return { ...forget(selection, [from]), ...Object.fromEntries(moved) };
+}
+
+/** Whether `uri` is one of `places` or lies below one. */
+export function isCovered(uri: string, places: ReadonlySet<string>): boolean {
+  for (let at: string | undefined = uri; at !== undefined; at = parentUri(at)) {
+    if (places.has(at)) return true;
+  }
+  return false;
+}
+
+/** Sets a choice on each URI, in place of what was chosen below it. */
+function choose<K extends Choice>(
+  selection: Selection,
+  uris: readonly string[],
+  choice: K,
+  value: Rule[K],
+): Selection {
+  const targets = new Set(uris);
+  const rules: Record<string, Rule> = {};
+  for (const [uri, rule] of Object.entries(selection)) {
+    const fields = Object.entries(rule).filter(([field]) => field !== choice || !isCovered(uri, targets));
+    if (fields.length > 0) rules[uri] = Object.fromEntries(fields);
+  }
+  for (const uri of uris) rules[uri] = { ...rules[uri], [choice]: value };
+  return rules;
+}

@@ -1,0 +1,34 @@
+// URIs are strings in the form that VS Code's `Uri.toString()` gives, so equal places are equal strings.
+
+export function childUri(folder: string, name: string): string {
+  const encoded = encodeURIComponent(name).replace(
+    /[!'()*]/g,
+    (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+  return withSlash(folder) + encoded;
+}
+
+/** The folder that holds `uri`; undefined at the top. */
+export function parentUri(uri: string): string | undefined {
+  const top = /^[^:]+:(\/\/[^/]*)?\//.exec(uri)?.[0];
+  if (top === undefined || uri.length <= top.length) return undefined;
+  return uri.slice(0, Math.max(uri.lastIndexOf('/'), top.length));
+}
+
+export function isWithin(uri: string, folder: string): boolean {
+  return uri === folder || uri.startsWith(withSlash(folder));
+}
+
+/** The decoded, `/`-separated path from `folder` down to `uri`; '' for the folder itself. */
+export function relativePath(uri: string, folder: string): string {
+  return decodeURIComponent(uri.slice(withSlash(folder).length));
+}
+
+export function baseName(uri: string): string {
+  const path = uri.replace(/^[^:]+:|[?#].*$/g, '');
+  return decodeURIComponent(path.slice(path.lastIndexOf('/') + 1));
+}
+
+function withSlash(folder: string): string {
+  return folder.endsWith('/') ? folder : `${folder}/`;
+}

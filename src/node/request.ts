@@ -1,0 +1,74 @@
+import type { Problem, Report } from '../engine/pack/report';
+import type { FitSettings } from '../engine/pack/settings';
+import type { Selection } from '../engine/selection/selection';
+
+export interface Root {
+  readonly uri: string;
+  readonly name: string;
+}
+
+export interface Workspace {
+  /** Paths in the pack are relative to these; with several, they start with the root's name. */
+  readonly roots: readonly Root[];
+  /** No process is started for an untrusted workspace. */
+  readonly trusted: boolean;
+  /** Text by URI that stands in for what is stored: unsaved and untitled documents, standard input. */
+  readonly unsaved: Readonly<Record<string, string>>;
+}
+
+export interface PackRequest {
+  readonly selection: Selection;
+  readonly workspace: Workspace;
+  readonly settings: FitSettings;
+}
+
+export interface UntickedFile {
+  readonly uri: string;
+  readonly path: string;
+}
+
+/** All that the views show. With a problem there is no pack, but the report still has each file's tokens. */
+export interface Overview {
+  readonly report: Report;
+  readonly unticked: readonly UntickedFile[];
+  readonly problem?: Problem;
+}
+
+export interface Packed extends Overview {
+  /** '' when there is a problem. */
+  readonly text: string;
+}
+
+/** One file's text before the cut, and as it stands in the pack. */
+export interface Comparison {
+  readonly original: string;
+  readonly kept: string;
+}
+
+export interface Progress {
+  readonly filesRead: number;
+  readonly files: number;
+}
+
+export interface RunOptions {
+  /** Aborting stops the work and rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+export interface FileChange {
+  readonly uri: string;
+  readonly kind: 'created' | 'changed' | 'deleted';
+}
+
+/** The whole pipeline, from a selection to a pack. */
+export interface Packer {
+  /** For live views: trusts what was read before, except where `notify` says otherwise. */
+  overview(request: PackRequest, options?: RunOptions): Promise<Overview>;
+  /** For text that leaves: checks every file afresh, so it is never stale. */
+  pack(request: PackRequest, options?: RunOptions): Promise<Packed>;
+  /** Undefined when the request does not pack that file. */
+  compare(request: PackRequest, uri: string): Promise<Comparison | undefined>;
+  /** A change to a folder stands for all that it holds. */
+  notify(changes: readonly FileChange[]): void;
+}

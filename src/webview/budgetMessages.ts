@@ -1,0 +1,46 @@
+// The messages between the Budget view and the extension host.
+
+export interface BudgetFile {
+  readonly uri: string;
+  readonly path: string;
+  readonly tokens: number;
+  readonly keptTokens: number;
+}
+
+export interface BudgetFigures {
+  readonly packedTokens: number;
+  readonly selectedTokens: number;
+  readonly whole: number;
+  readonly cut: number;
+  /** Named or counted in the map, with none of their text. */
+  readonly listed: number;
+  /** Largest first. */
+  readonly largest: readonly BudgetFile[];
+}
+
+export interface BudgetState {
+  readonly modelName: string;
+  readonly window: number;
+  readonly budget: number;
+  /** Where the budget comes from, such as "70% of the 128,000-token window". */
+  readonly budgetOrigin: string;
+  /** False when counts are estimates, shown with ≈. */
+  readonly exact: boolean;
+  readonly task: string;
+  /** A recount is under way; the figures are the last known. */
+  readonly counting: boolean;
+  /** Absent while nothing is selected. */
+  readonly figures?: BudgetFigures;
+  /** Why there is no pack, or what is wrong with a setting. */
+  readonly problem?: string;
+}
+
+export type ToBudgetView = { readonly type: 'state'; readonly state: BudgetState };
+
+export type BudgetAction = 'copy' | 'preview' | 'sendToChat' | 'chooseModel' | 'chooseBudget';
+
+export type FromBudgetView =
+  | { readonly type: 'ready' }
+  | { readonly type: 'action'; readonly action: BudgetAction }
+  | { readonly type: 'setTask'; readonly task: string }
+  | { readonly type: 'openFile'; readonly uri: string };
