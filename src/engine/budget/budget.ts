@@ -1,0 +1,77 @@
+import { grouped } from '../numbers';
+import type { Model } from './model';
+
+export const PROFILES = ['question', 'conversation', 'custom'] as const;
+
+export type Profile = (typeof PROFILES)[number];
+
+export interface BudgetChoice {
+  readonly profile: Profile;
+  /** Of the window; read by the custom profile only. */
+  readonly percent?: number;
+  /** When positive, overrides the profile. */
+  readonly tokens?: number;
+}
+
+export interface Budget {
+  readonly tokens: number;
+  /** Where the number comes from, as a short phrase. */
+  readonly origin: string;
+}
+
+export const DEFAULT_ATTACHMENT_SHARE = 1 / 6;
+
+const QUESTION_PERCENT = 70;
+const CONVERSATION_PERCENT = 30;
+/** Leaves room for what a provider wraps around a prompt. */
+const INPUT_LIMIT_PERCENT = 95;
+
+export function resolveBudget(model: Model, choice: BudgetChoice): Budget {
+  if (choice.tokens !== undefined && choice.tokens > 0) return fixedBudget(model, choice.tokens);
+
+  const { percent, purpose } = shareOfWindow(choice);
+  const tokens = part(model.window, percent / 100);
+  const cap = part(model.inputLimit, INPUT_LIMIT_PERCENT / 100);
+  if (tokens <= cap) {
+    return { tokens, origin: `${percent}% of the ${grouped(model.window)} window, ${purpose}` };
+  }
+  const limit = `${INPUT_LIMIT_PERCENT}% of the ${grouped(model.inputLimit)} input limit`;
+  return { tokens: cap, origin: `${limit}, which is less than ${percent}% of the window` };
+}
+
+/** What a chat attachment may hold: the budget or `share` of the input limit, whichever is less. */
+export function attachmentBudget(model: Model, budget: Budget, share: number): Budget {
+  const usableShare = share > 0 ? Math.min(share, 1) : DEFAULT_ATTACHMENT_SHARE;
+  const tokens = part(model.inputLimit, usableShare);
+  if (budget.tokens <= tokens) return budget;
+  const percent = Number((usableShare * 100).toPrecision(3));
+  return { tokens, origin: `${percent}% of the ${grouped(model.inputLimit)} input limit, for an attachment` };
+}
+
+/** A number of tokens is the user's word, so it is flagged rather than capped. */
+function fixedBudget(model: Model, wanted: number): Budget {
+  const tokens = part(wanted, 1);
+  const origin =
+    tokens > model.inputLimit
+      ? `a fixed number of tokens, above the ${grouped(model.inputLimit)} that ${model.name} takes`
+      : 'a fixed number of tokens, in place of the profile';
+  return { tokens, origin };
+}
+
+function shareOfWindow({ profile, percent }: BudgetChoice): { percent: number; purpose: string } {
+  switch (profile) {
+    case 'question':
+      return { percent: QUESTION_PERCENT, purpose: 'for one question' };
+    case 'conversation':
+      return { percent: CONVERSATION_PERCENT, purpose: 'for a long conversation' };
+    case 'custom':
+      return percent !== undefined && percent > 0 && percent <= 100
+        ? { percent, purpose: 'a custom share' }
+        : { percent: QUESTION_PERCENT, purpose: 'as no custom percentage up to 100 is set' };
+  }
+}
+
+/** Rounds down to at least 1, but not for a floating-point error: 180 × 0.7 is 125.99999999999999. */
+function part(whole: number, share: number): number {
+  return Math.max(1, Math.floor(whole * share + 1e-6));
+}

@@ -1,0 +1,49 @@
+import type { Tokenizer } from '../tokens/counter';
+
+export interface Model {
+  readonly id: string;
+  readonly name: string;
+  readonly vendor: string;
+  /** Prompt and reply together. */
+  readonly window: number;
+  /** The longest prompt; at most the window. */
+  readonly inputLimit: number;
+  /** The longest reply; at most the window. */
+  readonly outputLimit: number;
+  readonly family: TokenizerFamily;
+}
+
+export const TOKENIZER_FAMILIES = [
+  'o200k',
+  'cl100k',
+  'claude',
+  'gemini',
+  'llama',
+  'qwen',
+  'deepseek',
+  'mistral',
+  'unknown',
+] as const;
+
+export type TokenizerFamily = (typeof TOKENIZER_FAMILIES)[number];
+
+/** Each factor errs high; docs/models.md gives its grounds. */
+const TOKENIZERS: Readonly<Record<TokenizerFamily, Tokenizer>> = {
+  o200k: { encoding: 'o200k_base', factor: 1, exact: true },
+  cl100k: { encoding: 'cl100k_base', factor: 1, exact: true },
+  claude: estimate(1.8),
+  gemini: estimate(1.35),
+  llama: estimate(1.05),
+  qwen: estimate(1.15),
+  deepseek: estimate(1.2),
+  mistral: estimate(1.25),
+  unknown: estimate(1.35),
+};
+
+export function tokenizerOf(model: Model): Tokenizer {
+  return TOKENIZERS[model.family];
+}
+
+function estimate(factor: number): Tokenizer {
+  return { encoding: 'o200k_base', factor, exact: false };
+}
