@@ -1,0 +1,66 @@
+import { approximate, compact, grouped, plural } from '../../engine/numbers';
+import type { BudgetFile, BudgetState } from '../budgetMessages';
+
+export interface UsageLabels {
+  readonly packed: string;
+  readonly budget: string;
+  /** Always two lines, so that nothing below moves from one state to the next. */
+  readonly summary: readonly [string, string];
+}
+
+export function usageLabels(state: BudgetState): UsageLabels {
+  const { figures, exact } = state;
+  return {
+    packed: figures ? count(figures.packedTokens, exact, grouped) : state.counting ? '…' : '0',
+    budget: `/ ${grouped(state.budget)} tokens`,
+    summary: summary(state),
+  };
+}
+
+function summary({ figures, exact, counting, problem }: BudgetState): [string, string] {
+  if (!figures) {
+    if (counting) return ['Counting…', ''];
+    return problem === undefined
+      ? ['Nothing selected', 'Add files to see what fits.']
+      : ['Nothing packed', ''];
+  }
+  const { selectedTokens, packedTokens, whole, cut, listed } = figures;
+  const files = [`${grouped(whole)} whole`, `${grouped(cut)} cut`, `${grouped(listed)} only listed`];
+  return [
+    `${count(selectedTokens, exact)} selected → ${count(packedTokens, exact)} packed`,
+    cut + listed === 0 ? `${plural(whole, 'file')}, nothing cut` : files.join(' · '),
+  ];
+}
+
+export interface FileLabels {
+  readonly name: string;
+  readonly folder: string;
+  readonly tokens: string;
+  /** For the tooltip and for screen readers. */
+  readonly description: string;
+}
+
+export function fileLabels({ path, tokens, keptTokens }: BudgetFile, exact: boolean): FileLabels {
+  const slash = path.lastIndexOf('/');
+  const place = { name: path.slice(slash + 1), folder: path.slice(0, Math.max(0, slash)) };
+  const size = approximate(plural(tokens, 'token'), exact);
+  if (keptTokens >= tokens) {
+    return { ...place, tokens: count(tokens, exact), description: `${path}: ${size}, whole` };
+  }
+  const fate = keptTokens === 0 ? 'only listed' : `cut to ${count(keptTokens, exact, grouped)}`;
+  return {
+    ...place,
+    tokens: `${count(tokens, exact)} → ${compact(keptTokens)}`,
+    description: `${path}: ${size}, ${fate}`,
+  };
+}
+
+export function oversizeWarning({ budget, window }: BudgetState): string | undefined {
+  if (budget <= window) return undefined;
+  return `The budget is larger than the model's ${grouped(window)}-token window.`;
+}
+
+/** Nothing is exactly nothing, whatever the tokenizer. */
+export function count(tokens: number, exact: boolean, format = compact): string {
+  return approximate(format(tokens), exact || tokens === 0);
+}

@@ -1,0 +1,81 @@
+import type { BudgetFile, BudgetState } from '../budgetMessages';
+import { button, element, setText, type Part } from '../dom';
+import { fileLabels } from './labels';
+import { fileSegments } from './segments';
+
+type FileRow = Part<{ file: BudgetFile; largestTokens: number; exact: boolean }> & { control: HTMLElement };
+
+/** The largest files, each a bar of kept against cut. */
+export function largestFiles(open: (uri: string) => void): Part<BudgetState> {
+  const list = element('ul', { 'aria-labelledby': 'largest-title' });
+  const title = element('h2', { id: 'largest-title', class: 'ellipsis' }, 'Largest files');
+  const key = element(
+    'ul',
+    { class: 'legend muted', 'aria-hidden': 'true' },
+    element('li', {}, element('span', { class: 'swatch fill context' }), 'Kept'),
+    element('li', {}, element('span', { class: 'swatch fill cut' }), 'Cut'),
+  );
+  const root = element('section', { class: 'largest' }, element('header', {}, title, key), list);
+  let rows = new Map<string, FileRow>();
+
+  list.addEventListener('keydown', (event) => {
+    const controls = [...rows.values()].map((row) => row.control);
+    const at = controls.findIndex((control) => control === event.target);
+    const to = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: controls.length - 1 }[event.key];
+    if (to === undefined) return;
+    event.preventDefault();
+    controls[to]?.focus();
+  });
+
+  return {
+    root,
+    update({ figures, exact }) {
+      const files = figures?.largest ?? [];
+      const before = [...rows.values()];
+      const largestTokens = files[0]?.tokens ?? 0;
+      rows = new Map(files.map(({ uri }) => [uri, rows.get(uri) ?? fileRow(() => open(uri))]));
+      for (const file of files) rows.get(file.uri)?.update({ file, largestTokens, exact });
+      root.hidden = files.length === 0;
+      arrange(list, before, [...rows.values()]);
+    },
+  };
+}
+
+/** Moving a node drops its focus, so focus is put back: on the same file, or on the one now in its place. */
+function arrange(list: HTMLElement, before: readonly FileRow[], after: readonly FileRow[]): void {
+  if (before.length === after.length && before.every((row, index) => row === after[index])) return;
+  const at = document.hasFocus() ? before.findIndex((row) => row.control === document.activeElement) : -1;
+  list.replaceChildren(...after.map((row) => row.root));
+  if (at === -1) return;
+  const heir = after.find((row) => row === before[at]) ?? after[at] ?? after.at(-1);
+  heir?.control.focus({ preventScroll: true });
+}
+
+function fileRow(open: () => void): FileRow {
+  const name = element('span');
+  const folder = element('span', { class: 'file-folder muted' });
+  const tokens = element('span', { class: 'file-tokens muted' });
+  const kept = element('span', { class: 'fill context' });
+  const cut = element('span', { class: 'fill cut' });
+  const place = element('span', { class: 'ellipsis' }, name, folder);
+  const control = button('file row', open, place, tokens, element('span', { class: 'file-bar' }, kept, cut));
+  return {
+    root: element('li', {}, control),
+    control,
+    update({ file, largestTokens, exact }) {
+      const labels = fileLabels(file, exact);
+      const shares = fileSegments(file, largestTokens);
+      setText(name, labels.name);
+      setText(folder, labels.folder);
+      setText(tokens, labels.tokens);
+      control.title = control.ariaLabel = labels.description;
+      setShare(kept, shares.kept);
+      setShare(cut, shares.cut);
+    },
+  };
+}
+
+function setShare(fill: HTMLElement, share: number): void {
+  fill.style.width = `${100 * share}%`;
+  fill.hidden = share === 0;
+}

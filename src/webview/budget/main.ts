@@ -1,0 +1,38 @@
+import type { BudgetAction, FromBudgetView, ToBudgetView } from '../budgetMessages';
+import { actionButtons } from './actionButtons';
+import { choices } from './choices';
+import { largestFiles } from './largestFiles';
+import { notice } from './notice';
+import { taskBox } from './taskBox';
+import { usage } from './usage';
+
+const host = acquireVsCodeApi();
+
+const task = taskBox({
+  onEdit: (text) => post({ type: 'setTask', task: text }),
+  onSubmit: () => act('copy'),
+});
+
+const parts = [choices(act), usage(), task, actionButtons(act), notice(), largestFiles(openFile)];
+
+window.addEventListener('message', ({ data }: MessageEvent<ToBudgetView>) => {
+  for (const part of parts) part.update(data.state);
+  // Nothing is shown before the first state, so the view never flashes empty figures.
+  if (!task.root.isConnected) document.body.append(...parts.map((part) => part.root));
+});
+
+post({ type: 'ready' });
+
+function act(action: BudgetAction): void {
+  task.flush();
+  post({ type: 'action', action });
+}
+
+function openFile(uri: string): void {
+  task.flush();
+  post({ type: 'openFile', uri });
+}
+
+function post(message: FromBudgetView): void {
+  host.postMessage(message);
+}

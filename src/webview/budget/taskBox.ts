@@ -1,0 +1,57 @@
+import type { BudgetState } from '../budgetMessages';
+import { element, type Part } from '../dom';
+import { receiveTask, sendTask, type TaskSync } from './taskSync';
+
+/** Each edit that is sent costs a repack, so it waits for a pause in the typing. */
+const TYPING_PAUSE_MS = 300;
+
+interface TaskBox extends Part<BudgetState> {
+  /** Sends an edit that is still waiting for a pause. */
+  readonly flush: () => void;
+}
+
+export function taskBox(listeners: { onEdit: (task: string) => void; onSubmit: () => void }): TaskBox {
+  const box = element('textarea', {
+    class: 'task',
+    rows: '2',
+    placeholder: 'Task or question (optional)',
+    'aria-label': 'Task',
+    'aria-keyshortcuts': 'Control+Enter Meta+Enter',
+  });
+  let sync: TaskSync = { host: '', inFlight: [] };
+  let pause: number | undefined;
+
+  function flush(): void {
+    if (pause === undefined) return;
+    clearTimeout(pause);
+    pause = undefined;
+    const sent = sendTask(sync, box.value);
+    if (!sent) return;
+    sync = sent;
+    listeners.onEdit(box.value);
+  }
+
+  box.addEventListener('input', () => {
+    clearTimeout(pause);
+    pause = setTimeout(flush, TYPING_PAUSE_MS);
+  });
+  box.addEventListener('blur', flush);
+  box.addEventListener('keydown', (event) => {
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || event.isComposing) return;
+    event.preventDefault();
+    // The webview would pass the key on to the workbench's keybindings.
+    event.stopPropagation();
+    if (!event.repeat) listeners.onSubmit();
+  });
+
+  return {
+    root: box,
+    flush,
+    update({ task }) {
+      const received = receiveTask(sync, task);
+      sync = received.sync;
+      // Typing that is not sent yet is newer than anything the host knows.
+      if (received.changedByHost && pause === undefined) box.value = task;
+    },
+  };
+}

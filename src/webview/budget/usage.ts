@@ -1,0 +1,39 @@
+import type { BudgetState } from '../budgetMessages';
+import { element, setText, type Part } from '../dom';
+import { usageLabels } from './labels';
+import { windowBar } from './windowBar';
+
+const ESTIMATE_HINT = "Estimated: this model's tokens cannot be counted exactly, so the count errs high.";
+
+/** The packed tokens against the budget and the window, and what became of the files. */
+export function usage(): Part<BudgetState> {
+  const packed = element('strong', { class: 'packed' });
+  const budget = element('span', { class: 'muted' });
+  const figure = element('div', { class: 'figure ellipsis', role: 'status' }, packed, ' ', budget);
+  const bar = windowBar();
+  const tokens = element('div');
+  const files = element('div', { class: 'muted' });
+  const summary = element('div', { class: 'summary' }, tokens, files);
+  const progress = element('div', { class: 'progress', 'aria-hidden': 'true' });
+  const root = element(
+    'section',
+    { class: 'usage', 'aria-label': 'Usage' },
+    progress,
+    figure,
+    bar.root,
+    summary,
+  );
+  return {
+    root,
+    update(state) {
+      const labels = usageLabels(state);
+      root.ariaBusy = String(state.counting);
+      setText(packed, labels.packed);
+      setText(budget, labels.budget);
+      setText(tokens, labels.summary[0]);
+      setText(files, labels.summary[1]);
+      figure.title = state.exact ? '' : ESTIMATE_HINT;
+      bar.update(state);
+    },
+  };
+}

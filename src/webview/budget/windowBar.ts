@@ -1,0 +1,41 @@
+import { grouped } from '../../engine/numbers';
+import type { BudgetState } from '../budgetMessages';
+import { element, setText, type Part } from '../dom';
+import { count } from './labels';
+import { windowSegments, type WindowSegments } from './segments';
+
+const SEGMENTS: readonly { kind: keyof WindowSegments; name: string; meaning: string }[] = [
+  { kind: 'context', name: 'Context', meaning: 'packed' },
+  { kind: 'over', name: 'Over', meaning: 'beyond the window' },
+  { kind: 'free', name: 'Free', meaning: 'left in the budget' },
+  { kind: 'reserved', name: 'Reply and margin', meaning: 'kept out of the budget' },
+];
+
+/** A bar of the model's whole window. Its legend says the same in words. */
+export function windowBar(): Part<BudgetState> {
+  const segments = SEGMENTS.map((segment) => {
+    const fill = element('span', { class: `fill ${segment.kind}` });
+    const value = element('span', { class: 'legend-value' });
+    const swatch = element('span', { class: `swatch fill ${segment.kind}` });
+    return { ...segment, fill, value, entry: element('li', {}, swatch, segment.name, ' ', value) };
+  });
+  const bar = element('div', { class: 'window-bar', role: 'img' }, ...segments.map(({ fill }) => fill));
+  const legend = element('ul', { class: 'legend muted' }, ...segments.map(({ entry }) => entry));
+  return {
+    root: element('div', {}, bar, legend),
+    update({ window, budget, figures, exact }) {
+      const packed = figures?.packedTokens ?? 0;
+      const sizes = windowSegments(window, budget, packed);
+      bar.ariaLabel = `The model's window of ${grouped(window)} tokens`;
+      for (const { kind, name, meaning, fill, value, entry } of segments) {
+        const tokens = sizes[kind];
+        const known = exact || kind === 'reserved' || packed === 0;
+        fill.style.width = `${(100 * tokens) / Math.max(window, packed)}%`;
+        fill.hidden = tokens === 0;
+        entry.hidden = tokens === 0 && (kind === 'over' || kind === 'reserved');
+        fill.title = entry.title = `${name}: ${count(tokens, known, grouped)} tokens ${meaning}`;
+        setText(value, count(tokens, known));
+      }
+    },
+  };
+}
