@@ -1,0 +1,74 @@
+import { countMerged } from './merge';
+import type { Table } from './table';
+import { hashBytes, mix, wordAt } from './utf8';
+
+/**
+ * Counts of recent pieces, in slots of fixed size: the piece's length and count in one word, then its bytes.
+ * A piece has one slot and evicts whatever was there, so the cache never grows.
+ */
+export interface PieceCache {
+  readonly table: Table;
+  readonly short: Int32Array;
+  readonly long: Int32Array;
+}
+
+const SHORT_BYTES = 12;
+const SHORT_SLOT_WORDS = 1 + SHORT_BYTES / 4;
+const SHORT_SLOT_BITS = 16;
+const LONG_BYTES = 124;
+const LONG_SLOT_WORDS = 1 + LONG_BYTES / 4;
+const LONG_SLOT_BITS = 13;
+
+export function createPieceCache(table: Table): PieceCache {
+  return {
+    table,
+    short: new Int32Array(SHORT_SLOT_WORDS << SHORT_SLOT_BITS),
+    long: new Int32Array(LONG_SLOT_WORDS << LONG_SLOT_BITS),
+  };
+}
+
+/** The tokens in the piece from `start` to `end`. */
+export function countPiece(cache: PieceCache, view: DataView, start: number, end: number): number {
+  const length = end - start;
+  if (length > SHORT_BYTES) return countLongPiece(cache, view, start, end);
+  const first = wordAt(view, start, end);
+  const second = wordAt(view, start + 4, end) & ((4 - length) >> 31);
+  const third = wordAt(view, start + 8, end) & ((8 - length) >> 31);
+  const slot = (mix(mix(mix(0, first), second), third) >>> (32 - SHORT_SLOT_BITS)) * SHORT_SLOT_WORDS;
+  const slots = cache.short;
+  const head = slots[slot] ?? 0;
+  if (
+    head >> 8 === length &&
+    slots[slot + 1] === first &&
+    slots[slot + 2] === second &&
+    slots[slot + 3] === third
+  ) {
+    return head & 0xff;
+  }
+  return fillSlot(cache.table, slots, slot, SHORT_SLOT_WORDS, view, start, end);
+}
+
+function countLongPiece(cache: PieceCache, view: DataView, start: number, end: number): number {
+  if (end - start > LONG_BYTES) return countMerged(cache.table, view, start, end);
+  const slots = cache.long;
+  const slot = (hashBytes(view, start, end) >>> (32 - LONG_SLOT_BITS)) * LONG_SLOT_WORDS;
+  const head = slots[slot] ?? 0;
+  let hit = head >> 8 === end - start;
+  for (let at = start, i = slot + 1; hit && at < end; at += 4, i++) hit = slots[i] === wordAt(view, at, end);
+  return hit ? head & 0xff : fillSlot(cache.table, slots, slot, LONG_SLOT_WORDS, view, start, end);
+}
+
+function fillSlot(
+  table: Table,
+  slots: Int32Array,
+  slot: number,
+  words: number,
+  view: DataView,
+  start: number,
+  end: number,
+): number {
+  const count = countMerged(table, view, start, end);
+  slots[slot] = ((end - start) << 8) | count;
+  for (let i = 1, at = start; i < words; i++, at += 4) slots[slot + i] = at < end ? wordAt(view, at, end) : 0;
+  return count;
+}

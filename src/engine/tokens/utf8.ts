@@ -1,0 +1,66 @@
+/** UTF-8 text, followed by `END` and enough padding that scans and word reads need no length check. */
+export interface Utf8 {
+  readonly bytes: Uint8Array;
+  readonly view: DataView;
+  length: number;
+}
+
+/** A byte that UTF-8 never uses. */
+export const END = 0xff;
+
+const PADDING = 16;
+const MAX_BYTES_PER_UNIT = 3;
+const SHARED_UNITS = 1 << 18;
+
+const encoder = new TextEncoder();
+const shared = allocate(SHARED_UNITS);
+
+/**
+ * Encodes `text`, with U+FFFD for lone surrogates. The result is valid until the next call: all but giant
+ * texts share one buffer.
+ */
+export function encode(text: string): Utf8 {
+  const utf8 = text.length <= SHARED_UNITS ? shared : allocate(text.length);
+  utf8.length = encoder.encodeInto(text, utf8.bytes).written;
+  utf8.bytes[utf8.length] = END;
+  return utf8;
+}
+
+function allocate(units: number): Utf8 {
+  const bytes = new Uint8Array(units * MAX_BYTES_PER_UNIT + PADDING);
+  return { bytes, view: new DataView(bytes.buffer), length: 0 };
+}
+
+/** The bytes in the character that starts with `lead`. */
+export function widthOf(lead: number): number {
+  if (lead < 0x80) return 1;
+  if (lead < 0xe0) return 2;
+  return lead < 0xf0 ? 3 : 4;
+}
+
+/** Decodes the character of two or more bytes at `at`. */
+export function wideCodePointAt(bytes: Uint8Array, at: number): number {
+  const lead = bytes[at] ?? 0;
+  const width = widthOf(lead);
+  let codePoint = lead & (0x7f >> width);
+  for (let i = 1; i < width; i++) codePoint = (codePoint << 6) | ((bytes[at + i] ?? 0) & 0x3f);
+  return codePoint;
+}
+
+/** The four bytes at `at` as one number, with zeros for those from `end` on. `at` is before `end`. */
+export function wordAt(view: DataView, at: number, end: number): number {
+  const excess = at + 4 - end;
+  // `excess & ~(excess >> 31)` is max(excess, 0) without a branch, which piece lengths would mispredict.
+  return view.getInt32(at, true) & (-1 >>> ((excess & ~(excess >> 31)) << 3));
+}
+
+/** Stirs `word` into `hash`. The high bits of the result are the well-mixed ones. */
+export function mix(hash: number, word: number): number {
+  return Math.imul(((hash << 13) | (hash >>> 19)) ^ word, 0x9e3779b1);
+}
+
+export function hashBytes(view: DataView, start: number, end: number): number {
+  let hash = mix(0, end - start);
+  for (let at = start; at < end; at += 4) hash = mix(hash, wordAt(view, at, end));
+  return hash;
+}
