@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rm, symlink } from 'node:fs/promises';
+import path from 'node:path';
+import { userCacheFolder } from '../paths';
+import { findProgram, MissingToolError, runProgram } from './programs';
+
+const CODE_SERVER_VERSION = '4.114.0';
+
+/** The conda environment that holds code-server, installed on first use. */
+export async function ensureCodeServer(): Promise<string> {
+  const link = path.join(userCacheFolder(), `code-server-${CODE_SERVER_VERSION}`);
+  if (existsSync(link)) return link;
+  if (process.platform === 'win32') {
+    throw new MissingToolError('code-server does not run on Windows. Run this command in WSL.');
+  }
+  const micromamba = findProgram('micromamba');
+  if (!micromamba) {
+    throw new MissingToolError(
+      'micromamba is not on PATH. It is needed to install code-server from conda-forge; see ' +
+        'https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html',
+    );
+  }
+
+  // An environment cannot be moved, so each run installs its own and the first to finish links to it.
+  console.log(`Installing code-server ${CODE_SERVER_VERSION} into ${userCacheFolder()}`);
+  await mkdir(userCacheFolder(), { recursive: true });
+  const attempt = await mkdtemp(`${link}-`);
+  const prefix = path.join(attempt, 'env');
+  try {
+    const source = ['--override-channels', '--channel', 'conda-forge', `code-server=${CODE_SERVER_VERSION}`];
+    await runProgram(micromamba, ['create', '--yes', '--quiet', '--prefix', prefix, ...source]);
+    await symlink(prefix, link);
+  } catch (error) {
+    await rm(attempt, { recursive: true, force: true });
+    if (!existsSync(link)) throw error;
+  }
+  return link;
+}
+
+/** The path of a Chromium, installed by apt where we are root on Debian. */
+export async function ensureChromium(): Promise<string> {
+  const chosen = process.env.CONTEXT_FIT_CHROMIUM;
+  if (chosen && !existsSync(chosen)) throw new Error(`CONTEXT_FIT_CHROMIUM names no file: ${chosen}`);
+  if (chosen) return chosen;
+
+  if (!findChromium() && process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
+    console.log('Installing Chromium with apt-get');
+    const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
+    await runProgram('apt-get', ['update', '-qq'], options);
+    await runProgram('apt-get', ['install', '-qq', '--no-install-recommends', 'chromium'], options);
+  }
+  const found = findChromium();
+  if (!found) {
+    throw new MissingToolError(
+      'Chromium is missing. Install Chromium or Chrome (on Debian: sudo apt-get install chromium), ' +
+        'or set CONTEXT_FIT_CHROMIUM to its executable.',
+    );
+  }
+  return found;
+}
+
+function findChromium(): string | undefined {
+  const macApps = ['Chromium', 'Google Chrome'].map(
+    (app) => `/Applications/${app}.app/Contents/MacOS/${app}`,
+  );
+  return findProgram('chromium', 'chromium-browser', 'google-chrome') ?? macApps.find(existsSync);
+}
