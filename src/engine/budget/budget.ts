@@ -59,16 +59,12 @@ function fixedBudget(model: Model, wanted: number): Budget {
 }
 
 function shareOfWindow({ profile, percent }: BudgetChoice): { percent: number; purpose: string } {
-  switch (profile) {
-    case 'question':
-      return { percent: QUESTION_PERCENT, purpose: 'for one question' };
-    case 'conversation':
-      return { percent: CONVERSATION_PERCENT, purpose: 'for a long conversation' };
-    case 'custom':
-      return percent !== undefined && percent > 0 && percent <= 100
-        ? { percent, purpose: 'a custom share' }
-        : { percent: QUESTION_PERCENT, purpose: 'as no custom percentage up to 100 is set' };
-  }
+  if (profile === 'conversation')
+    return { percent: CONVERSATION_PERCENT, purpose: 'for a long conversation' };
+  if (profile !== 'custom') return { percent: QUESTION_PERCENT, purpose: 'for one question' };
+  return percent !== undefined && percent > 0 && percent <= 100
+    ? { percent, purpose: 'a custom share' }
+    : { percent: QUESTION_PERCENT, purpose: 'as no custom percentage up to 100 is set' };
 }
 
 /** Rounds down to at least 1, but not for a floating-point error: 180 × 0.7 is 125.99999999999999. */

@@ -23,7 +23,7 @@ export function unknownModelMessage(id: string, models: readonly Model[]): strin
 /** Ties go to the first model, which in the table is a vendor's newest. */
 function nearestModel(id: string, models: readonly Model[]): Model | undefined {
   const typed = bare(id);
-  const words = id.split(/[^\p{L}\p{N}.]+/u).map(bare);
+  const words = wordsOf(id);
   const byLength = models.toSorted((a, b) => bare(b.id).length - bare(a.id).length);
   return (
     // "gpt4o"
@@ -32,8 +32,18 @@ function nearestModel(id: string, models: readonly Model[]): Model | undefined {
     models.find((model) => words.every((word) => bare(model.id).includes(word))) ??
     // "openai/gpt-4o-2024-08-06"
     byLength.find((model) => typed.includes(bare(model.id))) ??
-    models.toSorted((a, b) => distance(typed, bare(a.id)) - distance(typed, bare(b.id)))[0]
+    // "gtp-4o", "sonet"
+    models.toSorted((a, b) => typos(typed, a.id) - typos(typed, b.id))[0]
   );
+}
+
+/** Edits from what was typed to the id or, at the cost of one more, to a word of it. */
+function typos(typed: string, id: string): number {
+  return Math.min(distance(typed, bare(id)), ...wordsOf(id).map((word) => distance(typed, word) + 1));
+}
+
+function wordsOf(id: string): string[] {
+  return id.split(/[^\p{L}\p{N}.]+/u).map(bare);
 }
 
 /** Without case and punctuation, on which vendors and gateways do not agree. */

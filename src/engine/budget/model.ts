@@ -16,7 +16,9 @@ export interface Model {
 export const TOKENIZER_FAMILIES = [
   'o200k',
   'cl100k',
+  'openai',
   'claude',
+  'claude-legacy',
   'gemini',
   'llama',
   'qwen',
@@ -31,12 +33,14 @@ export type TokenizerFamily = (typeof TOKENIZER_FAMILIES)[number];
 const TOKENIZERS: Readonly<Record<TokenizerFamily, Tokenizer>> = {
   o200k: { encoding: 'o200k_base', factor: 1, exact: true },
   cl100k: { encoding: 'cl100k_base', factor: 1, exact: true },
-  claude: estimate(1.8),
+  openai: estimate(1.1),
+  claude: estimate(1.85),
+  'claude-legacy': estimate(1.35),
   gemini: estimate(1.35),
   llama: estimate(1.05),
   qwen: estimate(1.15),
   deepseek: estimate(1.2),
-  mistral: estimate(1.25),
+  mistral: estimate(1.35),
   unknown: estimate(1.35),
 };
 
