@@ -15,7 +15,7 @@ export function choices(act: (action: BudgetAction) => void): Part<BudgetState> 
 }
 
 function picker(name: string, choose: () => void): Part<string> {
-  const value = element('span', { class: 'ellipsis' });
+  const value = element('span', { class: 'choice-value' });
   const label = element('span', { class: 'choice-name muted' }, name);
   const root = button('choice row', choose, label, value, icon('chevron-down'));
   root.ariaHasPopup = 'listbox';

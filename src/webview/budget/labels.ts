@@ -12,18 +12,13 @@ export function usageLabels(state: BudgetState): UsageLabels {
   const { figures, exact } = state;
   return {
     packed: figures ? count(figures.packedTokens, exact, grouped) : state.counting ? '…' : '0',
-    budget: `/ ${grouped(state.budget)} tokens`,
+    budget: grouped(state.budget),
     summary: summary(state),
   };
 }
 
-function summary({ figures, exact, counting, problem }: BudgetState): [string, string] {
-  if (!figures) {
-    if (counting) return ['Counting…', ''];
-    return problem === undefined
-      ? ['Nothing selected', 'Add files to see what fits.']
-      : ['Nothing packed', ''];
-  }
+function summary({ figures, exact, counting }: BudgetState): [string, string] {
+  if (!figures) return counting ? ['Counting…', ''] : ['Nothing selected', 'Add files to see the fit'];
   const { selectedTokens, packedTokens, whole, cut, listed } = figures;
   const files = [`${grouped(whole)} whole`, `${grouped(cut)} cut`, `${grouped(listed)} only listed`];
   return [

@@ -13,7 +13,7 @@ const task = taskBox({
   onSubmit: () => act('copy'),
 });
 
-const parts = [choices(act), usage(), task, actionButtons(act), notice(), largestFiles(openFile)];
+const parts = [choices(act), usage(), notice(), task, actionButtons(act), largestFiles(openFile)];
 
 window.addEventListener('message', ({ data }: MessageEvent<ToBudgetView>) => {
   for (const part of parts) part.update(data.state);

@@ -14,7 +14,7 @@ export function taskBox(listeners: { onEdit: (task: string) => void; onSubmit: (
   const box = element('textarea', {
     class: 'task',
     rows: '2',
-    placeholder: 'Task or question (optional)',
+    placeholder: 'Task (optional)',
     'aria-label': 'Task',
     'aria-keyshortcuts': 'Control+Enter Meta+Enter',
   });

@@ -8,8 +8,15 @@ const ESTIMATE_HINT = "Estimated: this model's tokens cannot be counted exactly,
 /** The packed tokens against the budget and the window, and what became of the files. */
 export function usage(): Part<BudgetState> {
   const packed = element('strong', { class: 'packed' });
-  const budget = element('span', { class: 'muted' });
-  const figure = element('div', { class: 'figure ellipsis', role: 'status' }, packed, ' ', budget);
+  const budget = element('span');
+  const limit = element(
+    'span',
+    { class: 'muted' },
+    ' / ',
+    budget,
+    element('span', { class: 'unit' }, ' tokens'),
+  );
+  const figure = element('div', { class: 'figure ellipsis', role: 'status' }, packed, limit);
   const bar = windowBar();
   const tokens = element('div');
   const files = element('div', { class: 'muted' });
@@ -32,6 +39,8 @@ export function usage(): Part<BudgetState> {
       setText(budget, labels.budget);
       setText(tokens, labels.summary[0]);
       setText(files, labels.summary[1]);
+      // The notice below says why there are no figures.
+      summary.hidden = !state.figures && state.problem !== undefined;
       figure.title = state.exact ? '' : ESTIMATE_HINT;
       bar.update(state);
     },

@@ -15,9 +15,10 @@ const SEGMENTS: readonly { kind: keyof WindowSegments; name: string; meaning: st
 export function windowBar(): Part<BudgetState> {
   const segments = SEGMENTS.map((segment) => {
     const fill = element('span', { class: `fill ${segment.kind}` });
+    const name = element('span', { class: 'legend-name' }, segment.name);
     const value = element('span', { class: 'legend-value' });
     const swatch = element('span', { class: `swatch fill ${segment.kind}` });
-    return { ...segment, fill, value, entry: element('li', {}, swatch, segment.name, ' ', value) };
+    return { ...segment, fill, value, entry: element('li', {}, swatch, name, ' ', value) };
   });
   const bar = element('div', { class: 'window-bar', role: 'img' }, ...segments.map(({ fill }) => fill));
   const legend = element('ul', { class: 'legend muted' }, ...segments.map(({ entry }) => entry));

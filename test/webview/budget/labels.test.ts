@@ -22,14 +22,14 @@ const figures = {
 test('the packed tokens stand in full, against the budget', () => {
   expect(usageLabels({ ...empty, figures })).toEqual({
     packed: '89,412',
-    budget: '/ 89,600 tokens',
+    budget: '89,600',
     summary: ['1.31M selected → 89.4k packed', '12 whole · 300 cut · 1,400 only listed'],
   });
 });
 
 test('estimates are marked, but not the budget', () => {
   const labels = usageLabels({ ...empty, figures, exact: false });
-  expect(labels).toMatchObject({ packed: '≈89,412', budget: '/ 89,600 tokens' });
+  expect(labels).toMatchObject({ packed: '≈89,412', budget: '89,600' });
   expect(labels.summary[0]).toBe('≈1.31M selected → ≈89.4k packed');
 });
 
@@ -46,7 +46,6 @@ test.each([
   [{}, '0', 'Nothing selected'],
   [{ exact: false }, '0', 'Nothing selected'],
   [{ counting: true }, '…', 'Counting…'],
-  [{ problem: 'The pinned files exceed the budget.' }, '0', 'Nothing packed'],
 ])('without figures: %o', (state, packed, summary) => {
   const labels = usageLabels({ ...empty, ...state });
   expect([labels.packed, labels.summary[0]]).toEqual([packed, summary]);
