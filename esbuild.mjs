@@ -1,7 +1,9 @@
 // Builds dist/. With --watch it keeps building.
-import { require } from 'tsx/cjs/api';
+import { createRequire } from 'node:module';
 
-const { build, watch } = require('./scripts/build/build.ts', import.meta.url);
-const { runScript } = require('./scripts/runScript.ts', import.meta.url);
+const require = createRequire(import.meta.url);
+require('tsx/cjs');
+const { build, watch } = require('./scripts/build/build.ts');
+const { runScript } = require('./scripts/runScript.ts');
 
 runScript(() => (process.argv.includes('--watch') ? watch() : build()));
