@@ -1,0 +1,30 @@
+import type { Locator, Page } from 'playwright-core';
+import { retry } from './retry';
+import { exactly, type Name } from './text';
+
+/** Right-clicks `target` and chooses `item`. */
+export async function chooseFromContextMenu(target: Locator, item: Name) {
+  const page = target.page();
+  await target.click({ button: 'right' });
+  const label = menu(page).locator('.action-label', { hasText: exactly(item) });
+  await label.waitFor();
+  // A menu ignores clicks in its first 100 ms.
+  await retry(async () => {
+    if (await label.isVisible()) await label.click({ timeout: 2000 });
+    await menu(page).waitFor({ state: 'hidden', timeout: 500 });
+  });
+}
+
+/** Right-clicks `target`, reads the menu and closes it. */
+export async function readContextMenu(target: Locator) {
+  const page = target.page();
+  await target.click({ button: 'right' });
+  await menu(page).waitFor();
+  const labels = await menu(page).locator('.action-label').allTextContents();
+  await page.keyboard.press('Escape');
+  return labels.filter(Boolean);
+}
+
+function menu(page: Page) {
+  return page.locator('.monaco-menu').first();
+}

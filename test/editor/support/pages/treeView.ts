@@ -1,0 +1,101 @@
+import type { Locator, Page } from 'playwright-core';
+import { chooseFromContextMenu } from './contextMenu';
+import { retry } from './retry';
+import { exactly, type Name } from './text';
+
+/** The pane whose header reads `title`, in a container that shows more than one view. */
+export function viewPane(page: Page, title: Name) {
+  return page.locator('.pane', { has: page.locator('.pane-header .title', { hasText: exactly(title) }) });
+}
+
+/** A tree in the side bar. Rows are named by their label, and only those in view exist. */
+export class TreeView {
+  readonly pane: Locator;
+
+  constructor(
+    protected readonly page: Page,
+    view: string | Locator,
+  ) {
+    this.pane = typeof view === 'string' ? viewPane(page, view) : view;
+  }
+
+  get rows() {
+    return this.pane.locator('.monaco-list-row:not(.monaco-tree-sticky-row)');
+  }
+
+  row(label: Name) {
+    return this.rows.filter({ has: this.page.locator('.label-name', { hasText: exactly(label) }) });
+  }
+
+  /** The labels from top to bottom; the page holds the rows in no particular order. */
+  labels() {
+    return this.rows.evaluateAll((rows) =>
+      rows
+        .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
+        .map((row) => row.querySelector('.label-name')?.textContent ?? ''),
+    );
+  }
+
+  description(label: Name) {
+    return this.row(label).locator('.label-description').innerText();
+  }
+
+  async tooltip(label: Name) {
+    const hover = this.page.locator('.monaco-hover:visible');
+    return retry(async () => {
+      await this.page.mouse.move(0, 0);
+      await hover.waitFor({ state: 'hidden', timeout: 3000 });
+      await this.row(label).locator('.label-name').hover();
+      return hover.innerText({ timeout: 3000 });
+    });
+  }
+
+  checkbox(label: Name) {
+    return this.row(label).getByRole('checkbox');
+  }
+
+  /** Expands each of `labels` in turn. */
+  async expand(...labels: Name[]) {
+    for (const label of labels) {
+      const row = this.row(label);
+      if ((await row.getAttribute('aria-expanded')) !== 'true')
+        await row.locator('.monaco-tl-twistie').click();
+      await row.and(this.page.locator('[aria-expanded="true"]')).waitFor();
+    }
+  }
+
+  /** Selects exactly these rows. Modified clicks open no preview, which would reset the selection. */
+  async select(...labels: Name[]) {
+    await this.pane.getByRole('tree').first().press('Escape');
+    for (const label of labels) {
+      await this.row(label)
+        .locator('.label-name')
+        .click({ modifiers: ['ControlOrMeta'] });
+      await this.row(label).and(this.page.locator('.selected')).waitFor();
+    }
+  }
+
+  /** Selects the rows, right-clicks the last and chooses `item`. */
+  async contextMenu(labels: Name[], item: Name) {
+    await this.select(...labels);
+    await chooseFromContextMenu(this.row(labels.at(-1)!).locator('.label-name'), item);
+  }
+
+  /** Clicks a button that appears on a row under the pointer. */
+  async rowAction(label: Name, action: Name) {
+    await this.row(label).hover();
+    await this.row(label).getByRole('button', { name: action }).click();
+  }
+
+  /** Clicks a button in the view's header. */
+  async titleAction(action: Name) {
+    const header = this.pane.locator('.pane-header');
+    await header.hover();
+    await header.locator('.actions').getByRole('button', { name: action }).click();
+  }
+
+  /** A button of the content that an empty view shows. */
+  welcomeButton(name: Name) {
+    return this.pane.locator('.welcome-view').getByRole('button', { name });
+  }
+}
