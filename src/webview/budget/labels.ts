@@ -20,6 +20,7 @@ export function usageLabels(state: BudgetState): UsageLabels {
 function summary({ figures, exact, counting }: BudgetState): [string, string] {
   if (!figures) return counting ? ['Counting…', ''] : ['Nothing selected', 'Add files to see the fit'];
   const { selectedTokens, packedTokens, whole, cut, listed } = figures;
+  if (packedTokens === 0) return [`${count(selectedTokens, exact)} selected`, 'Nothing packed'];
   const files = [`${grouped(whole)} whole`, `${grouped(cut)} cut`, `${grouped(listed)} only listed`];
   return [
     `${count(selectedTokens, exact)} selected → ${count(packedTokens, exact)} packed`,
@@ -42,7 +43,7 @@ export function fileLabels({ path, tokens, keptTokens }: BudgetFile, exact: bool
   if (keptTokens >= tokens) {
     return { ...place, tokens: count(tokens, exact), description: `${path}: ${size}, whole` };
   }
-  const fate = keptTokens === 0 ? 'only listed' : `cut to ${count(keptTokens, exact, grouped)}`;
+  const fate = keptTokens === 0 ? 'none kept' : `cut to ${count(keptTokens, exact, grouped)}`;
   return {
     ...place,
     tokens: `${count(tokens, exact)} → ${compact(keptTokens)}`,

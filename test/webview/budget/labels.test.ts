@@ -37,6 +37,11 @@ test('a recount keeps the last figures', () => {
   expect(usageLabels({ ...empty, figures, counting: true })).toEqual(usageLabels({ ...empty, figures }));
 });
 
+test('when there is no pack, no file is said to be listed in it', () => {
+  const labels = usageLabels({ ...empty, figures: { ...figures, packedTokens: 0 } });
+  expect(labels.summary).toEqual(['1.31M selected', 'Nothing packed']);
+});
+
 test('a selection that fits says so', () => {
   const labels = usageLabels({ ...empty, figures: { ...figures, whole: 1, cut: 0, listed: 0 } });
   expect(labels.summary[1]).toBe('1 file, nothing cut');
@@ -55,7 +60,7 @@ test.each([
   [12_400, true, '12.4k', 'src/a/b.ts: 12,400 tokens, whole'],
   [3_100, true, '12.4k → 3.1k', 'src/a/b.ts: 12,400 tokens, cut to 3,100'],
   [3_100, false, '≈12.4k → 3.1k', 'src/a/b.ts: ≈12,400 tokens, cut to ≈3,100'],
-  [0, true, '12.4k → 0', 'src/a/b.ts: 12,400 tokens, only listed'],
+  [0, true, '12.4k → 0', 'src/a/b.ts: 12,400 tokens, none kept'],
 ])('a file that keeps %i tokens (exact: %s)', (keptTokens, exact, tokens, description) => {
   const labels = fileLabels({ uri: 'file:///b.ts', path: 'src/a/b.ts', tokens: 12_400, keptTokens }, exact);
   expect(labels).toEqual({ name: 'b.ts', folder: 'src/a', tokens, description });
