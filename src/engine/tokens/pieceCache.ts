@@ -31,6 +31,7 @@ export function createPieceCache(table: Table): PieceCache {
 export function countPiece(cache: PieceCache, view: DataView, start: number, end: number): number {
   const length = end - start;
   if (length > SHORT_BYTES) return countLongPiece(cache, view, start, end);
+  // A short piece is three words, compared without a loop. The masks zero the words that it does not reach.
   const first = wordAt(view, start, end);
   const second = wordAt(view, start + 4, end) & ((4 - length) >> 31);
   const third = wordAt(view, start + 8, end) & ((8 - length) >> 31);
@@ -45,30 +46,25 @@ export function countPiece(cache: PieceCache, view: DataView, start: number, end
   ) {
     return head & 0xff;
   }
-  return fillSlot(cache.table, slots, slot, SHORT_SLOT_WORDS, view, start, end);
+  const count = countMerged(cache.table, view, start, end);
+  slots[slot] = (length << 8) | count;
+  slots[slot + 1] = first;
+  slots[slot + 2] = second;
+  slots[slot + 3] = third;
+  return count;
 }
 
 function countLongPiece(cache: PieceCache, view: DataView, start: number, end: number): number {
-  if (end - start > LONG_BYTES) return countMerged(cache.table, view, start, end);
+  const length = end - start;
+  if (length > LONG_BYTES) return countMerged(cache.table, view, start, end);
   const slots = cache.long;
   const slot = (hashBytes(view, start, end) >>> (32 - LONG_SLOT_BITS)) * LONG_SLOT_WORDS;
   const head = slots[slot] ?? 0;
-  let hit = head >> 8 === end - start;
+  let hit = head >> 8 === length;
   for (let at = start, i = slot + 1; hit && at < end; at += 4, i++) hit = slots[i] === wordAt(view, at, end);
-  return hit ? head & 0xff : fillSlot(cache.table, slots, slot, LONG_SLOT_WORDS, view, start, end);
-}
-
-function fillSlot(
-  table: Table,
-  slots: Int32Array,
-  slot: number,
-  words: number,
-  view: DataView,
-  start: number,
-  end: number,
-): number {
-  const count = countMerged(table, view, start, end);
-  slots[slot] = ((end - start) << 8) | count;
-  for (let i = 1, at = start; i < words; i++, at += 4) slots[slot + i] = at < end ? wordAt(view, at, end) : 0;
+  if (hit) return head & 0xff;
+  const count = countMerged(cache.table, view, start, end);
+  slots[slot] = (length << 8) | count;
+  for (let at = start, i = slot + 1; at < end; at += 4, i++) slots[i] = wordAt(view, at, end);
   return count;
 }

@@ -47,7 +47,7 @@ export function wideCodePointAt(bytes: Uint8Array, at: number): number {
   return codePoint;
 }
 
-/** The four bytes at `at` as one number, with zeros for those from `end` on. `at` is before `end`. */
+/** The four bytes at `at` as one number, with zeros for those from `end` on. Meaningless unless `at < end`. */
 export function wordAt(view: DataView, at: number, end: number): number {
   const excess = at + 4 - end;
   // `excess & ~(excess >> 31)` is max(excess, 0) without a branch, which piece lengths would mispredict.
