@@ -1,0 +1,52 @@
+import * as vscode from 'vscode';
+import { WorkerPacker } from './node/worker/client';
+import { registerBudgetView } from './vscode/budget/budgetView';
+import { createStatusBar } from './vscode/budget/statusBar';
+import { budgetCommands } from './vscode/commands/budget';
+import { chatCommands } from './vscode/commands/chat';
+import { copyCommands } from './vscode/commands/copy';
+import { modelCommands } from './vscode/commands/model';
+import { previewCommands } from './vscode/commands/preview';
+import { registerCommands } from './vscode/commands/register';
+import { selectionCommands } from './vscode/commands/selection';
+import { treeCommands } from './vscode/commands/tree';
+import { LiveFit } from './vscode/liveFit';
+import { registerPackDocuments } from './vscode/packDocuments';
+import { Store } from './vscode/state/store';
+import { FilesView } from './vscode/tree/filesView';
+import { editorFileSystem } from './vscode/workspace/editorFileSystem';
+import { followFileOperations } from './vscode/workspace/fileOperations';
+import { watchSelection } from './vscode/workspace/watcher';
+
+/** Under test, the result lets the suite read what the views show. There is no public API. */
+export function activate(context: vscode.ExtensionContext): LiveFit | undefined {
+  const log = vscode.window.createOutputChannel('Context Fit', { log: true });
+  const workerPath = context.asAbsolutePath('dist/worker.js');
+  const packer = new WorkerPacker({ workerPath, fileSystem: editorFileSystem });
+  const store = new Store(context.workspaceState, log);
+  const live = new LiveFit(packer, store, log);
+  const files = new FilesView(store, live);
+
+  context.subscriptions.push(
+    live,
+    files,
+    followFileOperations(store),
+    watchSelection(packer, store, live),
+    registerBudgetView(context.extensionUri, store, live),
+    createStatusBar(live),
+    registerPackDocuments(packer, store, live),
+    registerCommands(log, {
+      ...selectionCommands(store),
+      ...treeCommands(store, files),
+      ...modelCommands,
+      ...budgetCommands,
+      ...copyCommands(packer, store, live),
+      ...previewCommands(store, live),
+      ...chatCommands(packer, store, context.storageUri ?? context.globalStorageUri),
+    }),
+    store,
+    packer,
+    log,
+  );
+  return context.extensionMode === vscode.ExtensionMode.Test ? live : undefined;
+}

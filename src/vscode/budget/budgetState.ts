@@ -1,0 +1,32 @@
+import type { Report } from '../../engine/pack/report';
+import { totalsOf } from '../../engine/pack/summary';
+import type { BudgetFigures, BudgetState } from '../../webview/budgetMessages';
+import type { FitStatus } from '../liveFit';
+import type { Settings } from '../settings/parseSettings';
+
+const LARGEST_FILES = 8;
+
+export function budgetState(status: FitStatus, settings: Settings, task: string): BudgetState {
+  const { fit, counting, failure } = status;
+  const problems = [failure ?? fit?.problem?.message, ...settings.problems].filter(Boolean);
+  return {
+    modelName: settings.model.name,
+    window: settings.model.window,
+    budget: settings.budget.tokens,
+    budgetOrigin: settings.budget.origin,
+    exact: settings.fit.tokenizer.exact,
+    task,
+    counting,
+    figures: fit && figuresOf(fit.report),
+    problem: problems.length > 0 ? problems.join('\n') : undefined,
+  };
+}
+
+function figuresOf(report: Report): BudgetFigures {
+  const { selectedTokens, whole, cut, listed, folded } = totalsOf(report);
+  const largest = report.files
+    .toSorted((a, b) => b.tokens - a.tokens)
+    .slice(0, LARGEST_FILES)
+    .map(({ uri, path, tokens, keptTokens }) => ({ uri, path, tokens, keptTokens }));
+  return { packedTokens: report.tokens, selectedTokens, whole, cut, listed: listed + folded, largest };
+}

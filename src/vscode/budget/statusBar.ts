@@ -1,0 +1,32 @@
+import * as vscode from 'vscode';
+import { approximate, compact } from '../../engine/numbers';
+import type { FitStatus, LiveFit } from '../liveFit';
+import { describePack } from '../wording';
+
+/** Shows "used / budget" while something is selected. */
+export function createStatusBar(live: LiveFit): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('budget', vscode.StatusBarAlignment.Right);
+  item.name = 'Context Fit';
+  item.command = 'workbench.view.extension.contextFit';
+
+  function show({ fit, counting, failure }: FitStatus): void {
+    if (!fit && !counting && failure === undefined) return item.hide();
+    const problem = failure ?? fit?.problem?.message;
+    let summary = 'counting tokens';
+    let figures = 'Context Fit';
+    if (fit) {
+      const { tokens, budget, exact } = fit.report;
+      summary = describePack(fit.report, fit.request.settings.task);
+      figures = `${fit.problem ? '–' : approximate(compact(tokens), exact)} / ${compact(budget)}`;
+    }
+    const icon = problem === undefined ? 'layers' : 'warning';
+    const tooltip = `Context Fit: ${problem ?? summary}`;
+    item.text = `$(${counting && !fit ? 'loading~spin' : icon}) ${figures}`;
+    item.tooltip = tooltip;
+    item.accessibilityInformation = { label: tooltip, role: 'button' };
+    item.show();
+  }
+
+  show(live.status);
+  return vscode.Disposable.from(item, live.onDidChange(show));
+}

@@ -1,0 +1,36 @@
+import * as vscode from 'vscode';
+import { baseName } from '../../engine/selection/uris';
+import type { LiveFit } from '../liveFit';
+import { comparisonUri, previewUri } from '../packDocuments';
+import { readSettings } from '../settings/configuration';
+import type { Store } from '../state/store';
+import { isCut } from '../tree/rowText';
+import { requirePicks } from './freshPack';
+import type { Commands } from './register';
+
+export function previewCommands(store: Store, live: LiveFit): Commands {
+  async function preview(): Promise<void> {
+    if (!requirePicks(store.state.selection)) return;
+    await vscode.window.showTextDocument(previewUri(readSettings().fit.format), { preview: false });
+  }
+
+  /** A cut file opens as a diff against what is kept. The focus stays in the view, as in the Explorer. */
+  async function openFile(uri: string): Promise<void> {
+    const { fit } = live.status;
+    const file = fit?.report.files.find((candidate) => candidate.uri === uri);
+    const options: vscode.TextDocumentShowOptions = { preserveFocus: true };
+    if (fit && file && isCut(file, fit)) {
+      const sides = [comparisonUri(file, 'original'), comparisonUri(file, 'kept')];
+      await vscode.commands.executeCommand(
+        'vscode.diff',
+        ...sides,
+        `${baseName(uri)} (original ↔ kept)`,
+        options,
+      );
+    } else {
+      await vscode.commands.executeCommand('vscode.open', vscode.Uri.parse(uri), options);
+    }
+  }
+
+  return { 'contextFit.preview': preview, 'contextFit.openFile': openFile };
+}

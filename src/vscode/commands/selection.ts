@@ -1,0 +1,48 @@
+import * as vscode from 'vscode';
+import { plural } from '../../engine/numbers';
+import { add, EMPTY_SELECTION } from '../../engine/selection/selection';
+import { inform } from '../notifications';
+import type { Store } from '../state/store';
+import { activeFileUris, clickedUris, openEditorUris, workspaceUris } from '../workspace/sources';
+import type { Commands } from './register';
+
+const CONFIRMATION_MS = 3_000;
+
+export function selectionCommands(store: Store): Commands {
+  function addAll(uris: readonly string[], whenNone: string): void {
+    if (uris.length === 0) return inform(whenNone);
+    store.editSelection((selection) => add(selection, uris));
+    const count = plural(new Set(uris).size, 'item');
+    vscode.window.setStatusBarMessage(`Added ${count} to Context Fit`, CONFIRMATION_MS);
+  }
+
+  async function setTask(given: unknown): Promise<void> {
+    const task = typeof given === 'string' ? given : await askForTask(store.state.task);
+    if (task !== undefined) store.update({ task });
+  }
+
+  return {
+    'contextFit.add': (clicked: unknown, selected: unknown) =>
+      addAll(
+        clicked instanceof vscode.Uri || Array.isArray(clicked)
+          ? clickedUris(clicked, selected)
+          : activeFileUris(),
+        'There is no file to add. Open one, or right-click files in the Explorer.',
+      ),
+    'contextFit.addWorkspace': () => addAll(workspaceUris(), 'No folder is open.'),
+    'contextFit.addOpenEditors': () => addAll(openEditorUris(), 'No file is open.'),
+    'contextFit.setTask': setTask,
+    'contextFit.clear': () => store.update({ selection: EMPTY_SELECTION, task: '' }),
+  };
+}
+
+async function askForTask(task: string): Promise<string | undefined> {
+  const oneLine = task.replace(/\s*\n\s*/g, ' ');
+  const answer = await vscode.window.showInputBox({
+    title: 'Set Task',
+    prompt: 'Your question or objective. It opens and closes the pack, and is never cut.',
+    value: oneLine,
+  });
+  // The box holds one line, so an untouched answer must not flatten a task of several.
+  return answer === oneLine ? task : answer;
+}

@@ -1,0 +1,59 @@
+import * as vscode from 'vscode';
+import type { FileReport } from '../engine/pack/report';
+import type { Format } from '../engine/pack/settings';
+import type { Comparison, Packer } from '../node/request';
+import type { LiveFit } from './liveFit';
+import { packRequest } from './packRequest';
+import type { Store } from './state/store';
+
+const SCHEME = 'context-fit';
+
+/** Not `.xml`: the text between the tags is unescaped, and an XML editor would flag it. */
+export const PACK_EXTENSIONS: Record<Format, string> = { xml: 'txt', markdown: 'md' };
+
+export function previewUri(format: Format): vscode.Uri {
+  return vscode.Uri.from({ scheme: SCHEME, path: `/Fitted Context.${PACK_EXTENSIONS[format]}` });
+}
+
+/** One side of a file's diff. The path gives it the file's language. */
+export function comparisonUri(file: FileReport, side: keyof Comparison): vscode.Uri {
+  return vscode.Uri.from({ scheme: SCHEME, path: `/${file.path}`, query: side, fragment: file.uri });
+}
+
+/** Serves the preview and the diffs as read-only documents that follow the selection while in sight. */
+export function registerPackDocuments(packer: Packer, store: Store, live: LiveFit): vscode.Disposable {
+  const changed = new vscode.EventEmitter<vscode.Uri>();
+  const outdated = new WeakSet<vscode.TextDocument>();
+
+  async function contentOf(uri: vscode.Uri): Promise<string> {
+    const request = packRequest(store.state);
+    if (uri.query === 'original' || uri.query === 'kept') {
+      const comparison = await packer.compare(request, uri.fragment);
+      return comparison?.[uri.query] ?? 'This file is not in the pack.';
+    }
+    const { text, problem } = await packer.pack(request);
+    return problem?.message ?? text;
+  }
+
+  function updateVisible(): void {
+    for (const { document } of vscode.window.visibleTextEditors) {
+      if (outdated.delete(document)) changed.fire(document.uri);
+    }
+  }
+
+  return vscode.Disposable.from(
+    changed,
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      onDidChange: changed.event,
+      provideTextDocumentContent: contentOf,
+    }),
+    vscode.window.onDidChangeVisibleTextEditors(updateVisible),
+    live.onDidChange(({ counting }) => {
+      if (counting) return;
+      for (const document of vscode.workspace.textDocuments) {
+        if (document.uri.scheme === SCHEME) outdated.add(document);
+      }
+      updateVisible();
+    }),
+  );
+}

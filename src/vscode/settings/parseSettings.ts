@@ -1,0 +1,87 @@
+import {
+  type Budget,
+  type BudgetChoice,
+  DEFAULT_ATTACHMENT_SHARE,
+  PROFILES,
+  resolveBudget,
+} from '../../engine/budget/budget';
+import { allModels, findModel, parseCustomModels, unknownModelMessage } from '../../engine/budget/catalog';
+import { type Model, tokenizerOf } from '../../engine/budget/model';
+import { DEFAULT_MODEL_ID } from '../../engine/budget/modelTable';
+import { DEFAULT_SETTINGS, type FitSettings, FORMATS, STRATEGIES } from '../../engine/pack/settings';
+
+export interface Settings {
+  readonly models: readonly Model[];
+  readonly model: Model;
+  readonly budgetChoice: BudgetChoice;
+  readonly budget: Budget;
+  readonly fit: FitSettings;
+  readonly attachmentShare: number;
+  /** One line for each bad value, which was replaced by its default. */
+  readonly problems: readonly string[];
+}
+
+/** What a value must be, as a test and in words. */
+interface Kind<T> {
+  readonly accepts: (value: unknown) => value is T;
+  readonly expected: string;
+}
+
+export const DEFAULT_PERCENT = 50;
+export const PERCENT = numberKind('a number above 0 and at most 100', (n) => n > 0 && n <= 100);
+export const TOKENS = numberKind('a whole number above 0', (n) => Number.isSafeInteger(n) && n > 0);
+const GUARD = numberKind('a whole number, 0 or more', (n) => Number.isSafeInteger(n) && n >= 0);
+const SHARE = numberKind('a number above 0 and at most 1', (n) => n > 0 && n <= 1);
+const MODEL_ID: Kind<string> = { expected: "a model's id", accepts: (value) => typeof value === 'string' };
+
+/** `valueOf` takes a key without the `contextFit.` prefix. */
+export function parseSettings(valueOf: (key: string) => unknown): Settings {
+  const custom = parseCustomModels(valueOf('customModels'));
+  const problems = [...custom.problems];
+
+  function read<T, D extends string | number | undefined>(key: string, kind: Kind<T>, fallback: D): T | D {
+    const value = valueOf(key);
+    if (value === undefined || value === null) return fallback;
+    if (kind.accepts(value)) return value;
+    const outcome = fallback === undefined ? 'Ignoring it.' : `Using ${fallback}.`;
+    problems.push(`contextFit.${key} must be ${kind.expected}, not ${JSON.stringify(value)}. ${outcome}`);
+    return fallback;
+  }
+
+  const models = allModels(custom.models);
+  const id = read('model', MODEL_ID, DEFAULT_MODEL_ID);
+  const chosen = findModel(id, models);
+  if (!chosen) {
+    problems.push(`contextFit.model: ${unknownModelMessage(id, models)} Using ${DEFAULT_MODEL_ID}.`);
+  }
+  const model = chosen ?? findModel(DEFAULT_MODEL_ID, models);
+  if (!model) throw new Error(`The model table lacks its default, ${DEFAULT_MODEL_ID}.`);
+
+  const budgetChoice = {
+    profile: read('budget.profile', oneOf(PROFILES), 'question'),
+    percent: read('budget.percent', PERCENT, DEFAULT_PERCENT),
+    tokens: read('budget.tokens', TOKENS, undefined),
+  };
+  const budget = resolveBudget(model, budgetChoice);
+  const fit = {
+    budget: budget.tokens,
+    tokenizer: tokenizerOf(model),
+    strategy: read('strategy', oneOf(STRATEGIES), DEFAULT_SETTINGS.strategy),
+    smallItemTokens: read('tax.smallItemTokens', GUARD, DEFAULT_SETTINGS.smallItemTokens),
+    floorTokens: read('tax.floorTokens', GUARD, DEFAULT_SETTINGS.floorTokens),
+    format: read('format', oneOf(FORMATS), DEFAULT_SETTINGS.format),
+  };
+  const attachmentShare = read('chat.attachmentShare', SHARE, DEFAULT_ATTACHMENT_SHARE);
+  return { models, model, budgetChoice, budget, fit, attachmentShare, problems };
+}
+
+function numberKind(expected: string, test: (value: number) => boolean): Kind<number> {
+  return { expected, accepts: (value): value is number => typeof value === 'number' && test(value) };
+}
+
+function oneOf<T extends string>(values: readonly T[]): Kind<T> {
+  return {
+    expected: `one of ${values.join(', ')}`,
+    accepts: (value): value is T => values.some((allowed) => allowed === value),
+  };
+}

@@ -1,0 +1,109 @@
+import { approximate, compact, grouped, plural } from '../../engine/numbers';
+import type { FileReport, FileStatus, LineRange } from '../../engine/pack/report';
+import { SKIP_EXPLANATIONS } from '../../engine/pack/summary';
+import type { Fit } from '../liveFit';
+import type { FolderTotals, TreeNode } from './treeModel';
+
+/** Plain text, never Markdown. */
+export interface RowText {
+  /** Beside the name, such as "12.4k → 3.1k". */
+  readonly description: string;
+  /** Sentences for the tooltip and for a screen reader. */
+  readonly details: readonly string[];
+}
+
+const MOST_RANGES = 5;
+
+const LEFT_OUT: Record<Exclude<FileStatus, 'whole' | 'cut'>, string> = {
+  listed: 'Only listed: the budget has room for its name in the map, but not for its text.',
+  folded: 'Only counted in the map, within its folder: the budget has no room for its name or text.',
+};
+
+export function rowText(node: TreeNode, fit: Fit): RowText {
+  switch (node.kind) {
+    case 'file':
+      return fileText(node, fit);
+    case 'folder':
+      return folderText(node.totals, fit);
+    case 'unticked':
+      return { description: '', details: ['Unticked, so not in the pack.'] };
+    case 'empty':
+      return { description: 'no files', details: ['No files yet. Any created here will be included.'] };
+    case 'skipped': {
+      const reason = SKIP_EXPLANATIONS[node.reason];
+      const detail = node.detail === undefined ? '' : ` (${node.detail})`;
+      return { description: reason, details: [`Skipped: ${reason}${detail}.`] };
+    }
+  }
+}
+
+/** Without a pack nothing is kept, and so nothing counts as cut. */
+export function isCut(file: FileReport, fit: Fit): boolean {
+  return file.status !== 'whole' && !fit.problem;
+}
+
+function fileText(file: FileReport, fit: Fit): RowText {
+  const { description, sentence } = amount(file, isCut(file, fit), fit);
+  if (file.pinned)
+    return { description: `${description} · pinned`, details: [sentence, 'Pinned: never cut.'] };
+  return { description, details: [sentence, ...fate(file, fit)] };
+}
+
+function fate(file: FileReport, fit: Fit): string[] {
+  if (fit.problem) return [];
+  if (file.status === 'whole') return ['Kept whole.'];
+  const remedy = 'Pin it to keep it whole.';
+  if (file.status !== 'cut') return [LEFT_OUT[file.status], remedy];
+  const rule =
+    fit.request.settings.strategy === 'level'
+      ? 'the largest files are cut to one size'
+      : 'larger files give up more';
+  const why = `Cut because the selection exceeds the ${grouped(fit.report.budget)}-token budget; ${rule}.`;
+  return [why, keptLines(file.kept), remedy];
+}
+
+function keptLines(ranges: readonly LineRange[]): string {
+  if (ranges.length === 0) return 'Keeps part of a long line.';
+  const named = ranges
+    .slice(0, MOST_RANGES)
+    .map(([first, last]) => (first === last ? first : `${first}–${last}`));
+  const more = ranges.length > MOST_RANGES ? ` and ${plural(ranges.length - MOST_RANGES, 'more range')}` : '';
+  return `Lines kept: ${named.join(', ')}${more}.`;
+}
+
+function folderText(totals: FolderTotals, fit: Fit): RowText {
+  const { ticked, unticked, pinned } = totals;
+  if (ticked + unticked === 0)
+    return { description: 'all skipped', details: ['All that it holds is skipped.'] };
+  const cut = fit.problem ? 0 : totals.cut;
+  const { description, sentence } = amount(totals, cut > 0, fit);
+  const files = plural(ticked + unticked, 'file');
+  const beside = [
+    ticked > 0 && description,
+    unticked > 0 && `${grouped(ticked)}/${grouped(ticked + unticked)}`,
+    ticked > 0 && pinned === ticked && 'pinned',
+  ];
+  const counts = [
+    unticked > 0 ? `${grouped(ticked)} of ${files} ticked` : files,
+    cut > 0 && `${grouped(cut)} cut or only listed`,
+    pinned > 0 && `${grouped(pinned)} pinned`,
+  ];
+  return {
+    description: beside.filter(Boolean).join(' · '),
+    details: [sentence, `${counts.filter(Boolean).join(', ')}.`],
+  };
+}
+
+function amount(
+  { tokens, keptTokens }: Pick<FileReport, 'tokens' | 'keptTokens'>,
+  cut: boolean,
+  { report: { exact } }: Fit,
+): { description: string; sentence: string } {
+  const brief = approximate(compact(tokens), exact);
+  const full = approximate(plural(tokens, 'token'), exact);
+  if (!cut) return { description: brief, sentence: `${full}.` };
+  return {
+    description: `${brief} → ${compact(keptTokens)}`,
+    sentence: `Keeps ${approximate(grouped(keptTokens), exact)} of ${full}.`,
+  };
+}

@@ -1,0 +1,57 @@
+import * as vscode from 'vscode';
+import type { Fit } from '../liveFit';
+import { rowText } from './rowText';
+import { isFolder, nameOf, startsOpen, type TreeNode } from './treeModel';
+
+const SKIPPED_ICON = new vscode.ThemeIcon('circle-slash', new vscode.ThemeColor('disabledForeground'));
+
+export function treeItem(node: TreeNode, fit: Fit, picks: ReadonlySet<string>): vscode.TreeItem {
+  const name = nameOf(node);
+  const { description, details } = rowText(node, fit);
+  const item: vscode.TreeItem = {
+    id: node.uri,
+    label: name,
+    description,
+    resourceUri: vscode.Uri.parse(node.uri),
+    iconPath: iconOf(node),
+    tooltip: ['path' in node ? node.path : name, ...details].join('\n'),
+    accessibilityInformation: { label: `${name}. ${details.join(' ')}` },
+    checkboxState: checkboxOf(node),
+    contextValue: pinActions(node).join(' '),
+  };
+  if (node.kind === 'folder') {
+    const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
+    item.collapsibleState = startsOpen(node, picks) ? Expanded : Collapsed;
+  } else if (node.kind === 'file' || node.kind === 'unticked') {
+    item.command = { command: 'contextFit.openFile', title: 'Open', arguments: [node.uri] };
+  }
+  return item;
+}
+
+function iconOf(node: TreeNode): vscode.ThemeIcon {
+  if (node.kind === 'skipped') return SKIPPED_ICON;
+  return isFolder(node) ? vscode.ThemeIcon.Folder : vscode.ThemeIcon.File;
+}
+
+/** There is no third state: a partly ticked folder is ticked, and its description says "3/12". */
+function checkboxOf(node: TreeNode): vscode.TreeItem['checkboxState'] {
+  const { ticked, unticked } =
+    node.kind === 'folder'
+      ? node.totals
+      : { ticked: Number(node.kind === 'file'), unticked: Number(node.kind === 'unticked') };
+  if (ticked + unticked === 0) return undefined;
+  const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
+  return {
+    state: ticked > 0 ? Checked : Unchecked,
+    tooltip: ticked > 0 ? 'Leave out of the pack' : 'Include in the pack',
+    accessibilityInformation: { label: `Include ${nameOf(node)}` },
+  };
+}
+
+/** The manifest's menus look for these words. */
+function pinActions(node: TreeNode): string[] {
+  if (node.kind === 'file') return [node.pinned ? 'canUnpin' : 'canPin'];
+  if (node.kind !== 'folder') return [];
+  const { pinned, ticked } = node.totals;
+  return [...(pinned < ticked ? ['canPin'] : []), ...(pinned > 0 ? ['canUnpin'] : [])];
+}

@@ -1,0 +1,28 @@
+import { approximate, grouped } from '../engine/numbers';
+import type { Report } from '../engine/pack/report';
+import { describeFiles } from '../engine/pack/summary';
+
+const LONGEST_QUOTED_TASK = 60;
+
+/** "5,690 of 5,734 tokens (12 files: 9 whole, 3 cut), fitted for “Fix the login”". */
+export function describePack(report: Report, task = ''): string {
+  const tokens = `${approximate(grouped(report.tokens), report.exact)} of ${grouped(report.budget)} tokens`;
+  const skipped = report.skipped.length > 0 ? `; ${grouped(report.skipped.length)} skipped` : '';
+  const purpose = task === '' ? 'with no task' : `fitted for “${shortened(task)}”`;
+  return `${tokens} (${describeFiles(report)}${skipped}), ${purpose}`;
+}
+
+/** Notifications turn `[text](command:…)` into a link; a task or a file name must stay text. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll('](', ']\u200b(');
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+function shortened(text: string): string {
+  const characters = Array.from(text.replace(/\s+/g, ' '));
+  const start = characters.slice(0, LONGEST_QUOTED_TASK).join('');
+  return characters.length > LONGEST_QUOTED_TASK ? `${start.trimEnd()}…` : start;
+}

@@ -1,0 +1,47 @@
+// The ways in which the editor names files, each turned into the URIs of a selection.
+import * as vscode from 'vscode';
+
+/** A menu passes what was clicked and, in the Explorer, all that is selected. A keybinding passes nothing. */
+export function clickedUris(clicked: unknown, selected: unknown): string[] {
+  const given = Array.isArray(selected) && selected.length > 0 ? selected : [clicked].flat();
+  return readable(given.filter((item) => item instanceof vscode.Uri));
+}
+
+export function activeFileUris(): string[] {
+  const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+  return readable(tab ? urisOfTab(tab) : []);
+}
+
+export function openEditorUris(): string[] {
+  return readable(vscode.window.tabGroups.all.flatMap((group) => group.tabs.flatMap(urisOfTab)));
+}
+
+export function workspaceUris(): string[] {
+  return readable((vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri));
+}
+
+/** Reads `text/uri-list`. A dragged tab carries its cursor position as a fragment. */
+export function droppedUris(uriList: string): string[] {
+  const lines = uriList.split(/\r?\n/).filter((line) => /^\w[\w+.-]*:/.test(line));
+  return readable(lines.map((line) => vscode.Uri.parse(line).with({ fragment: '' })));
+}
+
+function urisOfTab({ input }: vscode.Tab): vscode.Uri[] {
+  if (input instanceof vscode.TabInputTextDiff || input instanceof vscode.TabInputNotebookDiff) {
+    return [input.modified];
+  }
+  const isFile =
+    input instanceof vscode.TabInputText ||
+    input instanceof vscode.TabInputNotebook ||
+    input instanceof vscode.TabInputCustom;
+  return isFile ? [input.uri] : [];
+}
+
+/** Leaves out what has no file behind it, such as an output channel or our own preview. */
+function readable(uris: readonly vscode.Uri[]): string[] {
+  return uris
+    .filter(
+      ({ scheme }) => scheme === 'untitled' || vscode.workspace.fs.isWritableFileSystem(scheme) !== undefined,
+    )
+    .map((uri) => uri.with({ path: uri.path.replace(/(?<=[^:/])\/+$/, '') }).toString());
+}

@@ -1,0 +1,73 @@
+import * as vscode from 'vscode';
+import { pickedUris } from '../../engine/selection/selection';
+import { parentUri } from '../../engine/selection/uris';
+import type { FileChange, Packer } from '../../node/request';
+import type { LiveFit } from '../liveFit';
+import type { Store } from '../state/store';
+import { relevanceTest } from './relevance';
+
+/** Has the selection recounted when typing or a change on disk touches it. With no picks it watches nothing. */
+export function watchSelection(packer: Packer, store: Store, live: LiveFit): vscode.Disposable {
+  const watchers = new Map<string, vscode.Disposable>();
+  let isRelevant: ((change: FileChange) => boolean) | undefined;
+
+  function onChange(uri: vscode.Uri, kind: FileChange['kind']): void {
+    if (watchers.size === 0) return;
+    const change = { uri: uri.toString(), kind };
+    isRelevant ??= relevanceTest(store.state.selection, live.status.fit?.report.skipped ?? []);
+    if (!isRelevant(change)) return;
+    packer.notify([change]);
+    live.refreshSoon();
+  }
+
+  function watch(pattern: vscode.GlobPattern): vscode.Disposable {
+    const watcher = vscode.workspace.createFileSystemWatcher(pattern);
+    watcher.onDidCreate((uri) => onChange(uri, 'created'));
+    watcher.onDidChange((uri) => onChange(uri, 'changed'));
+    watcher.onDidDelete((uri) => onChange(uri, 'deleted'));
+    return watcher;
+  }
+
+  function keepWatching(patterns: ReadonlyMap<string, vscode.GlobPattern>): void {
+    for (const [key, watcher] of watchers) {
+      if (patterns.has(key)) continue;
+      watcher.dispose();
+      watchers.delete(key);
+    }
+    for (const [key, pattern] of patterns) {
+      if (!watchers.has(key)) watchers.set(key, watch(pattern));
+    }
+  }
+
+  const update = (): void => keepWatching(patternsFor(pickedUris(store.state.selection)));
+  update();
+  return vscode.Disposable.from(
+    store.onDidChange(({ selection }) => {
+      if (selection) update();
+    }),
+    live.onDidChange(() => (isRelevant = undefined)),
+    vscode.workspace.onDidChangeWorkspaceFolders(update),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => onChange(document.uri, 'changed')),
+    vscode.workspace.onDidOpenTextDocument((document) => {
+      if (document.isDirty || document.isUntitled) onChange(document.uri, 'changed');
+    }),
+    vscode.workspace.onDidCloseTextDocument((document) => {
+      if (document.isDirty) onChange(document.uri, 'changed');
+    }),
+    new vscode.Disposable(() => keepWatching(new Map())),
+  );
+}
+
+/** One pattern covers the workspace. A pick outside it needs its folder watched, and what it may hold. */
+function patternsFor(picks: readonly string[]): Map<string, vscode.GlobPattern> {
+  const patterns = new Map<string, vscode.GlobPattern>();
+  for (const pick of picks) {
+    patterns.set('workspace', '**/*');
+    const uri = vscode.Uri.parse(pick);
+    const parent = parentUri(pick);
+    if (parent === undefined || vscode.workspace.getWorkspaceFolder(uri)) continue;
+    patterns.set(`${parent}/*`, new vscode.RelativePattern(vscode.Uri.parse(parent), '*'));
+    patterns.set(`${pick}/**`, new vscode.RelativePattern(uri, '**/*'));
+  }
+  return patterns;
+}

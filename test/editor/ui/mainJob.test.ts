@@ -1,0 +1,220 @@
+// One person's session, from an empty view to a reload. Each test goes on from the one before.
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { referenceCount } from '../../support/counters';
+import { activityBarTab } from '../support/pages/activityBar';
+import { useEditor } from '../support/useEditor';
+
+const code = (name: string, lines: number) =>
+  Array.from({ length: lines }, (_, n) => `export const ${name}${n} = compute(${n});\n`).join('');
+
+const ODD_NAME = '[x](y) <b>$(zap) #1%.txt';
+const FILES = {
+  '.gitignore': '*.log\n',
+  'README.md': '# Shop\n',
+  'notes.txt': 'Remember the milk.\n',
+  'todo.txt': 'Ship it.\n',
+  [ODD_NAME]: 'An odd name.\n',
+  'src/big.ts': code('big', 12_000),
+  'src/medium.ts': code('medium', 200),
+  'src/small.ts': code('small', 5),
+  'src/debug.log': 'ignored text',
+  'src/logo.png': new Uint8Array([137, 80, 78, 71, 0, 0, 0, 0]),
+};
+const TASK = 'Why is [checkout](command:x) slow?';
+
+describe('the main job', () => {
+  const editor = useEditor({ files: FILES, viewport: { width: 1400, height: 1100 } });
+  const files = () => editor.tree('Files');
+  const budget = () => editor.workbench.webview('Budget');
+  const budgetText = async () => (await budget()).locator('body').innerText();
+  const click = async (name: string | RegExp) =>
+    (await budget()).getByRole('button', { name, exact: true }).click();
+  const copy = () => editor.workbench.copiedBy(() => click('Copy'));
+  const message = (text: string) => editor.workbench.notification(text).innerText();
+  const showViews = () => editor.workbench.showViewContainer('Context Fit');
+
+  async function chooseModel(name: string) {
+    await click(/^Model: /);
+    await editor.quickInput.pick(name);
+    await expect.poll(budgetText).toContain(`${name}\n`);
+  }
+
+  it('starts from the buttons of the empty view', async () => {
+    await showViews();
+    await files().welcomeButton('Add Open Editors').waitFor();
+    await files().welcomeButton('Add Workspace').click();
+    await files().row('README.md').waitFor();
+    await files().titleAction('Clear Selection');
+    await files().welcomeButton('Add Workspace').waitFor();
+  });
+
+  it('adds from the Explorer, by a key, from a tab and by dragging', async () => {
+    const { explorer, activeEditor, page } = editor;
+    await explorer.contextMenu(['src', 'README.md'], 'Add to Context Fit');
+    await explorer.open('notes.txt');
+    await page.keyboard.press(process.platform === 'darwin' ? 'Control+Meta+X' : 'Shift+Alt+X');
+    await explorer.open('todo.txt');
+    await activeEditor.tabContextMenu('Add to Context Fit');
+
+    // Resting on our icon opens the container in mid-drag.
+    await explorer.select(ODD_NAME, '.gitignore');
+    await explorer.row(ODD_NAME).hover();
+    await page.mouse.down();
+    const icon = (await activityBarTab(page, 'Context Fit').boundingBox())!;
+    let nudge = 0;
+    await expect
+      .poll(async () => {
+        await page.mouse.move(icon.x + 20 + (nudge++ % 2), icon.y + icon.height / 2, { steps: 2 });
+        return files().pane.isVisible();
+      })
+      .toBe(true);
+    const target = (await files().row('small.ts').boundingBox())!;
+    await page.mouse.move(target.x + 100, target.y + 10, { steps: 5 });
+    await page.mouse.up();
+
+    await expect
+      .poll(() => files().labels())
+      .toEqual([
+        'src',
+        'big.ts',
+        'debug.log',
+        'logo.png',
+        'medium.ts',
+        'small.ts',
+        '.gitignore',
+        ODD_NAME,
+        'notes.txt',
+        'README.md',
+        'todo.txt',
+      ]);
+  });
+
+  it('shows tokens, cuts and reasons, with names as plain text', async () => {
+    expect(await files().description('small.ts')).toBe(`${referenceCount(FILES['src/small.ts'])}`);
+    expect(await files().description('big.ts')).toMatch(/^1\d\dk → 8\d(\.\d)?k$/);
+    expect(await files().description('debug.log')).toBe('ignored by git');
+    expect(await files().description('logo.png')).toBe('binary file');
+    expect(await files().tooltip('big.ts')).toContain('exceeds the 89,600-token budget');
+    await expect.poll(() => files().tooltip(ODD_NAME)).toContain(ODD_NAME);
+  });
+
+  it('unticks, pins, removes and sorts, several rows at once', async () => {
+    await files().checkbox('small.ts').click();
+    await expect.poll(() => files().description('src')).toContain('2/3');
+    expect(await copy()).not.toContain('small0');
+    await files().checkbox('small.ts').click();
+    await expect.poll(() => files().description('src')).not.toContain('/');
+
+    await files().contextMenu(['medium.ts', 'README.md'], 'Pin');
+    await expect.poll(() => files().description('README.md')).toContain('pinned');
+    await files().select();
+    await files().rowAction('README.md', 'Unpin');
+    await expect.poll(() => files().description('README.md')).not.toContain('pinned');
+
+    await files().select(ODD_NAME, '.gitignore');
+    await editor.page.keyboard.press(process.platform === 'darwin' ? 'Meta+Backspace' : 'Delete');
+    await files().rowAction('todo.txt', 'Remove');
+    await files().titleAction('Sort by Tokens');
+    await expect
+      .poll(() => files().labels())
+      .toEqual(['src', 'big.ts', 'medium.ts', 'small.ts', 'debug.log', 'logo.png', 'notes.txt', 'README.md']);
+  });
+
+  it.each([
+    ['GPT-4', 'cl100k_base', 5_734],
+    ['GPT-4o', 'o200k_base', 89_600],
+  ] as const)('copies a context that fits %s, and shows the same number', async (model, encoding, limit) => {
+    await chooseModel(model);
+    await (await budget()).getByLabel('Task').fill(TASK);
+    const pack = await copy();
+    const tokens = referenceCount(pack, encoding);
+    expect(tokens).toBeLessThanOrEqual(limit);
+    expect(tokens).toBeGreaterThanOrEqual(0.95 * limit);
+    expect(pack).toContain(TASK);
+    expect(pack).toContain(FILES['src/medium.ts']);
+    expect(pack).not.toContain('ignored text');
+
+    const figure = tokens.toLocaleString('en');
+    const said = await message(`Copied ${figure} of`);
+    expect(said).toMatch(/\d cut/);
+    expect(said.replaceAll('\u200b', '')).toContain(TASK);
+    await expect.poll(budgetText).toContain(`${figure} / ${limit.toLocaleString('en')}`);
+    await editor.workbench.statusBarItem(`/ ${(limit / 1000).toFixed(1)}k`).waitFor();
+  });
+
+  it('switches among the three budget profiles', async () => {
+    const choose = async (profile: string) => {
+      await click(/^Budget: /);
+      await editor.quickInput.pick(profile);
+    };
+    for (const [answer, expected] of [
+      ['10%', '12,800'],
+      ['9k', '9,000'],
+    ]) {
+      await choose('Custom…');
+      await editor.quickInput.widget.getByText('Custom Budget').waitFor();
+      await editor.quickInput.submit(answer);
+      await expect.poll(budgetText).toContain(`/ ${expected}`);
+    }
+    await choose('Long Conversation');
+    await expect.poll(budgetText).toContain('/ 38,400');
+  });
+
+  it('copies by a key, previews the same text read-only, and diffs a cut file', async () => {
+    const { workbench, activeEditor, page } = editor;
+    await activeEditor.focus();
+    const key = process.platform === 'darwin' ? 'Control+Meta+Y' : 'Shift+Alt+Y';
+    const pack = await workbench.copiedBy(() => page.keyboard.press(key));
+    await click('Preview');
+    await expect.poll(() => activeEditor.title()).toContain('Fitted Context');
+    await activeEditor.append('typed');
+    expect(await activeEditor.text()).toBe(pack);
+
+    await files().row('big.ts').click();
+    await expect.poll(() => activeEditor.isDiff()).toBe(true);
+    expect(await activeEditor.title()).toBe('big.ts (original ↔ kept)');
+  });
+
+  it('sends to Chat, fitted to an attachment and not submitted', async () => {
+    await click('Send to Chat');
+    expect(await message('Attached')).toContain('21,333 tokens, less than your budget of 38,400');
+    const input = editor.page.locator('.interactive-input-part');
+    await input.locator('.chat-attached-context-attachment', { hasText: 'fitted-context.txt' }).waitFor();
+    await expect.poll(async () => (await input.innerText()).replaceAll('\u00a0', ' ')).toContain('Why is');
+    expect(await editor.page.locator('.interactive-request').count()).toBe(0);
+
+    const data = path.join(editor.folder, '..', 'data');
+    const name = readdirSync(data, { recursive: true, encoding: 'utf8' }).find((file) =>
+      file.endsWith('fitted-context.txt'),
+    );
+    const tokens = referenceCount(readFileSync(path.join(data, name!), 'utf8'));
+    expect(tokens).toBeLessThanOrEqual(21_333);
+    expect(tokens).toBeGreaterThanOrEqual(0.95 * 21_333);
+  });
+
+  it('offers Copy where there is no Chat view', async () => {
+    editor.workbench.updateSettings({ 'chat.disableAIFeatures': true });
+    await editor.page.locator('.interactive-input-part').waitFor({ state: 'hidden' });
+    await click('Send to Chat');
+    const button = editor.workbench
+      .notification('no Chat view')
+      .getByRole('button', { name: 'Copy Fitted Context' });
+    expect(await editor.workbench.copiedBy(() => button.click())).toContain(TASK);
+  });
+
+  it('copies the clicked files in one step, and keeps the selection, pins and task over a reload', async () => {
+    const { workbench, explorer } = editor;
+    const before = await copy();
+    const oneStep = await workbench.copiedBy(() => explorer.contextMenu(['todo.txt'], 'Copy Fitted Context'));
+    expect(oneStep).toContain('Ship it.');
+    expect(oneStep).not.toContain('big0');
+
+    await workbench.reload();
+    await workbench.statusBarItem('/ 38.4k').click();
+    await expect.poll(() => files().description('medium.ts')).toContain('pinned');
+    expect(await (await budget()).getByLabel('Task').inputValue()).toBe(TASK);
+    expect(await copy()).toBe(before);
+  });
+});

@@ -1,0 +1,50 @@
+import { describe, expect, it } from 'vitest';
+import manifest from '../../../package.json';
+import { TOKENIZER_FAMILIES } from '../../../src/engine/budget/model';
+import { parseSettings } from '../../../src/vscode/settings/parseSettings';
+
+const parse = (values) => parseSettings((key) => values[key]);
+const declared = manifest.contributes.configuration.properties;
+
+describe('settings', () => {
+  it('have the defaults that the manifest declares, and no others are read', () => {
+    const read = new Set();
+    const fromManifest = parseSettings((key) => {
+      read.add(`contextFit.${key}`);
+      return declared[`contextFit.${key}`].default;
+    });
+    expect(fromManifest).toEqual(parse({}));
+    expect(fromManifest).toMatchObject({ problems: [], fit: { budget: 89_600 } });
+    expect(read).toEqual(new Set(Object.keys(declared)));
+    expect(declared['contextFit.customModels'].items.properties.tokenizer.enum).toEqual(TOKENIZER_FAMILIES);
+  });
+
+  it.each([
+    [38_400, { 'budget.profile': 'conversation' }],
+    [12_800, { 'budget.profile': 'custom', 'budget.percent': 10 }],
+    [5_000, { 'budget.profile': 'conversation', 'budget.tokens': 5_000 }],
+    [700, { model: 'mine', customModels: [{ id: 'mine', window: 1_000 }] }],
+  ])('give a budget of %i for %j', (budget, values) => {
+    expect(parse(values)).toMatchObject({ problems: [], fit: { budget } });
+  });
+
+  it.each([
+    ['model', 'gtp-4o', 'Did you mean "gpt-4o"? Using gpt-4o.'],
+    ['model', 4, "must be a model's id, not 4."],
+    ['budget.profile', 'long', 'must be one of question, conversation, custom, not "long". Using question.'],
+    ['budget.percent', 101, 'at most 100, not 101.'],
+    ['budget.tokens', '8k', 'must be a whole number above 0, not "8k". Ignoring it.'],
+    ['budget.tokens', -1, 'above 0'],
+    ['strategy', true, 'progressive, level'],
+    ['format', 'json', 'xml, markdown'],
+    ['tax.smallItemTokens', 1.5, 'a whole number'],
+    ['tax.floorTokens', -1, '0 or more'],
+    ['chat.attachmentShare', 0, 'above 0'],
+    ['customModels', [{ id: 'x' }], '"window" is missing'],
+  ])('name a bad %s (%j) and use the default', (key, value, message) => {
+    const settings = parse({ [key]: value });
+    expect(settings.problems).toEqual([expect.stringContaining(message)]);
+    expect(settings.problems[0]).toContain(`contextFit.${key}`);
+    expect({ ...settings, problems: [] }).toEqual(parse({}));
+  });
+});

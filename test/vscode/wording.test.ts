@@ -1,0 +1,18 @@
+import { expect, it } from 'vitest';
+import { describePack } from '../../src/vscode/wording';
+import { file, fitOf } from './fits';
+
+const { report } = fitOf({ files: [file('a.ts'), file('b.ts', 900, { keptTokens: 90 })] });
+
+it('says how large a pack is, what was cut and for which task', () => {
+  expect(describePack(report, 'Fix\nthe login')).toBe(
+    '7,900 of 8,000 tokens (2 files: 1 whole, 1 cut), fitted for “Fix the login”',
+  );
+  expect(describePack({ ...report, exact: false, skipped: [{}] })).toBe(
+    '≈7,900 of 8,000 tokens (2 files: 1 whole, 1 cut; 1 skipped), with no task',
+  );
+});
+
+it('shortens a long task between characters', () => {
+  expect(describePack(report, '😀'.repeat(99))).toContain(`“${'😀'.repeat(60)}…”`);
+});
