@@ -1,9 +1,10 @@
-// Usage: node scripts/bootstrap.mjs SCRIPT.ts [ARGUMENT…]
+// Usage: node scripts/bootstrap.mjs SCRIPT [ARGUMENT…]
 // Installs the dependencies if need be, then runs the script. It must work before any of them exists.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 
 const root = path.resolve(import.meta.dirname, '..');
 
@@ -20,9 +21,14 @@ if (!dependenciesAreInstalled()) {
 
 // The script runs in this process, so it gets the signals and sets the exit code.
 const [script] = process.argv.splice(2, 1);
-const require = createRequire(import.meta.url);
-require('tsx/cjs');
-require(path.resolve(root, script));
+const file = path.resolve(root, script);
+if (file.endsWith('.ts')) {
+  const require = createRequire(import.meta.url);
+  require('tsx/cjs');
+  require(file);
+} else {
+  await import(pathToFileURL(file).href);
+}
 
 /** Compares versions on disk with the lock file; file times change with every checkout. */
 function dependenciesAreInstalled() {

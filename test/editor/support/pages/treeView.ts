@@ -41,7 +41,10 @@ export class TreeView {
   }
 
   async tooltip(label: Name) {
-    const hover = this.page.locator('.monaco-hover:visible');
+    // Hovers with a pointer belong to the activity bar, and can appear late.
+    const hover = this.page.locator(
+      '.workbench-hover-container:not(:has(.workbench-hover-pointer)) .monaco-hover:visible',
+    );
     return retry(async () => {
       await this.page.mouse.move(0, 0);
       await hover.waitFor({ state: 'hidden', timeout: 3000 });

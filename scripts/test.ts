@@ -1,0 +1,119 @@
+// `npm test`: every check and every test suite. A failure does not stop the steps after it.
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { chooseEditor } from './editor/choice';
+import { ensureChromium, ensureCodeServer } from './editor/install';
+import { findProgram, MissingToolError, runProgram } from './editor/programs';
+import { ROOT } from './paths';
+import { runScript } from './runScript';
+
+interface Step {
+  /** A script in package.json. */
+  readonly script: string;
+  /** For a test suite: the flags, besides `--outputFile`, that make it write its totals as JSON. */
+  readonly reportFlags?: readonly string[];
+  readonly installTools?: () => Promise<void>;
+}
+
+interface Outcome {
+  readonly script: string;
+  readonly status: 'ok' | 'FAILED' | 'skipped';
+  readonly note: string;
+  readonly tests?: TestReport;
+}
+
+interface TestReport {
+  readonly numPassedTests: number;
+  readonly numFailedTests: number;
+  readonly numPendingTests: number;
+}
+
+const VITEST_REPORT = ['--reporter=default', '--reporter=json'];
+
+const STEPS: readonly Step[] = [
+  { script: 'check:format' },
+  { script: 'check:lint' },
+  { script: 'check:types' },
+  { script: 'build' },
+  { script: 'test:unit', reportFlags: VITEST_REPORT },
+  { script: 'test:install', reportFlags: VITEST_REPORT },
+  { script: 'test:host', reportFlags: [], installTools: installHostTools },
+  { script: 'test:ui', reportFlags: VITEST_REPORT, installTools: installBrowserEditor },
+];
+
+runScript(async () => {
+  const steps = selectSteps(process.argv.slice(2));
+  const reports = mkdtempSync(path.join(tmpdir(), 'context-fit-reports-'));
+  process.on('exit', () => rmSync(reports, { recursive: true }));
+  const outcomes: Outcome[] = [];
+  for (const [index, step] of steps.entries()) {
+    outcomes.push(await runStep(step, path.join(reports, `${index}.json`)));
+  }
+  printSummary(outcomes);
+  if (outcomes.some(({ status }) => status === 'FAILED')) process.exitCode = 1;
+});
+
+function selectSteps(words: readonly string[]): readonly Step[] {
+  const matches = (step: Step, word: string): boolean => step.script.includes(word);
+  const unknown = words.find((word) => !STEPS.some((step) => matches(step, word)));
+  if (unknown !== undefined) {
+    throw new Error(
+      `No step matches "${unknown}". The steps: ${STEPS.map((step) => step.script).join(', ')}.`,
+    );
+  }
+  return STEPS.filter((step) => words.length === 0 || words.some((word) => matches(step, word)));
+}
+
+async function runStep({ script, reportFlags, installTools }: Step, reportFile: string): Promise<Outcome> {
+  console.log(`\n── ${script} ──`);
+  const started = Date.now();
+  try {
+    await installTools?.();
+  } catch (error) {
+    const status = error instanceof MissingToolError && !process.env.CI ? 'skipped' : 'FAILED';
+    return { script, status, note: error instanceof Error ? error.message : String(error) };
+  }
+
+  const flags = reportFlags ? ['--', ...reportFlags, `--outputFile=${reportFile}`] : [];
+  const succeeded = await runNpm(['run', '--silent', script, ...flags]);
+  const tests = existsSync(reportFile)
+    ? (JSON.parse(readFileSync(reportFile, 'utf8')) as TestReport)
+    : undefined;
+  const notes = [`${Math.round((Date.now() - started) / 1000)} s`];
+  if (tests) notes.push(`${tests.numPassedTests + tests.numFailedTests} tests`);
+  if (tests?.numPendingTests) notes.push(`${tests.numPendingTests} more not run`);
+  const ranNothing = reportFlags !== undefined && !tests?.numPassedTests;
+  return { script, status: succeeded && !ranNothing ? 'ok' : 'FAILED', note: notes.join(', '), tests };
+}
+
+function runNpm(args: string[]): Promise<boolean> {
+  const npm = findProgram('npm');
+  if (!npm) throw new Error('npm is not on PATH.');
+  return runProgram(npm, args, { cwd: ROOT }).then(
+    () => true,
+    () => false,
+  );
+}
+
+async function installHostTools(): Promise<void> {
+  if (chooseEditor() === 'code-server') await installBrowserEditor();
+}
+
+async function installBrowserEditor(): Promise<void> {
+  await ensureCodeServer();
+  await ensureChromium();
+}
+
+function printSummary(outcomes: readonly Outcome[]): void {
+  console.log();
+  let passed = 0;
+  let failed = 0;
+  for (const { script, status, note, tests } of outcomes) {
+    console.log(`${script.padEnd(14)}${status.padEnd(9)}${note}`);
+    passed += tests?.numPassedTests ?? 0;
+    // A step that fails without a failed test counts as one failure, so that the total never reads clean.
+    failed += Math.max(tests?.numFailedTests ?? 0, status === 'FAILED' ? 1 : 0);
+  }
+  console.log(`\n${passed} passed, ${failed} failed`);
+}

@@ -1,0 +1,59 @@
+import { execSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { get_encoding } from 'tiktoken';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import manifest from '../../package.json';
+import { ROOT } from '../../scripts/paths';
+import { createTemporaryFolder, removeFolder, writeFiles } from '../editor/support/workspace';
+
+const project = createTemporaryFolder();
+const installed = path.join(project, 'node_modules/context-fit');
+
+function run(command: string, cwd = project) {
+  return execSync(command, { cwd, encoding: 'utf8', stdio: 'pipe' });
+}
+
+function contextFit(args: string) {
+  return run(`"${path.join(project, 'node_modules/.bin/context-fit')}" ${args}`);
+}
+
+beforeAll(() => {
+  const lines = Array.from({ length: 2000 }, (_, index) => `export const value${index} = ${index};\n`);
+  writeFiles(project, { 'package.json': '{}', 'src/large.ts': lines.join('') });
+  run(`npm pack --pack-destination "${project}"`, ROOT);
+  run(`npm install --prefix . --offline --no-audit ./context-fit-${manifest.version}.tgz`);
+});
+
+afterAll(() => removeFolder(project));
+
+test('the installed command knows its version', () => {
+  expect(contextFit('--version')).toContain(manifest.version);
+});
+
+test.each([
+  ['gpt-4o', 'o200k_base'],
+  ['gpt-4', 'cl100k_base'],
+] as const)('it fills a budget for %s outside the checkout', (model, encoding) => {
+  const pack = contextFit(`pack src --model ${model} --budget 2000`);
+  const tokens = get_encoding(encoding).encode_ordinary(pack).length;
+  expect(pack).toContain('export const value0 = 0;');
+  expect(tokens).toBeLessThanOrEqual(2000);
+  expect(tokens).toBeGreaterThanOrEqual(1900);
+});
+
+test('the package holds no sources and needs no other package', () => {
+  const shipped = ['LICENSE', 'README.md', 'THIRD_PARTY_NOTICES.md', 'dist', 'package.json'];
+  expect(readdirSync(installed).filter((name) => !shipped.includes(name))).toEqual([]);
+  const packages = readdirSync(path.join(project, 'node_modules')).filter((name) => !name.startsWith('.'));
+  expect(packages).toEqual(['context-fit']);
+});
+
+test('it carries the licences of bundled code and of copied data', () => {
+  const licenses = readFileSync(path.join(installed, 'dist/licenses.txt'), 'utf8');
+  for (const name of ['ignore', 'js-tiktoken']) {
+    expect(licenses).toMatch(
+      new RegExp(`^${name} \\S+ \\(MIT\\)\n\n(.*\n){1,5}Permission is hereby granted`, 'm'),
+    );
+  }
+});
