@@ -4,11 +4,14 @@ export type LineRange = readonly [first: number, last: number];
 /** `listed`: only named in the map. `folded`: only counted there, within its folder. */
 export type FileStatus = 'whole' | 'cut' | 'listed' | 'folded';
 
-export interface FileReport {
+export interface CountedFile {
   readonly uri: string;
   /** The name in the pack: relative and `/`-separated. */
   readonly path: string;
   readonly tokens: number;
+}
+
+export interface FileReport extends CountedFile {
   /** The file's own text in the pack, without wrapper and markers. */
   readonly keptTokens: number;
   readonly status: FileStatus;
@@ -25,6 +28,7 @@ export type SkipReason =
   | 'special-file'
   | 'broken-link'
   | 'link-loop'
+  | 'link-duplicate'
   | 'link-outside';
 
 export interface SkippedFile {

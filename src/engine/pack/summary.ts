@@ -14,6 +14,7 @@ export const SKIP_EXPLANATIONS: Record<SkipReason, string> = {
   'special-file': 'not a regular file',
   'broken-link': 'broken link',
   'link-loop': 'link loop',
+  'link-duplicate': 'link to a folder that is already included',
   'link-outside': 'link leads out of the workspace',
 };
 

@@ -1,0 +1,20 @@
+import { sum } from '../numbers';
+import { apportion } from './apportion';
+
+/**
+ * What each item keeps so that all sum to `target`. Items smaller than the average tax stay whole if
+ * together they fit; the others share the deficit in proportion to their size.
+ */
+export function progressiveTax(sizes: readonly number[], target: number): number[] {
+  const deficit = sum(sizes) - target;
+  if (deficit <= 0) return [...sizes];
+
+  const averageTax = deficit / sizes.length;
+  const isProtected = (size: number): boolean => size < averageTax;
+  const protectedTotal = sum(sizes.filter(isProtected));
+  if (protectedTotal > target) return apportion(sizes, target);
+
+  const payers = sizes.map((size) => (isProtected(size) ? 0 : size));
+  const shares = apportion(payers, target - protectedTotal);
+  return sizes.map((size, index) => (isProtected(size) ? size : (shares[index] ?? 0)));
+}

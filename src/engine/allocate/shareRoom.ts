@@ -1,0 +1,82 @@
+import { sum } from '../numbers';
+import type { TaxSettings } from '../pack/settings';
+import { allowancesFor } from './allowances';
+
+export interface Claim {
+  readonly size: number;
+  /** The tokens around the text. A function, since most files of a large selection never get that far. */
+  wrapperTokens(): number;
+}
+
+/** Taxed as one item; its allowance is then taxed again among the members. */
+export interface ClaimGroup<T extends Claim> {
+  readonly members: readonly (T | ClaimGroup<T>)[];
+}
+
+export interface Share<T extends Claim> {
+  readonly claim: T;
+  /** For the text and its markers; the wrapper is paid for. */
+  readonly tokens: number;
+}
+
+export interface ShareSettings extends TaxSettings {
+  readonly markerTokens: number;
+}
+
+/** Less than this says nothing about a file, so even without a floor it is better only listed. */
+export const LEAST_USEFUL_TOKENS = 12;
+
+/**
+ * Shares `room` among claims, which come in order of precedence. Where there is no room for every floor,
+ * the later ones get no share at all rather than everyone an empty wrapper.
+ */
+export function shareRoom<T extends Claim>(
+  claims: readonly (T | ClaimGroup<T>)[],
+  room: number,
+  settings: ShareSettings,
+): Share<T>[] {
+  const admitted = admit(claims, room, settings);
+  const sizes = admitted.map(sizeOf);
+  const target = room - sum(admitted.map(wrapperOf));
+
+  // Only an item that is cut needs a marker, so a trial run finds out who is.
+  const markers = allowancesFor(sizes, target, settings).map((allowance, index) =>
+    allowance < (sizes[index] ?? 0) ? settings.markerTokens : 0,
+  );
+  const allowances = allowancesFor(sizes, Math.max(0, target - sum(markers)), settings);
+
+  return admitted.flatMap((claim, index) => {
+    const tokens = (allowances[index] ?? 0) + (markers[index] ?? 0);
+    return 'members' in claim ? shareRoom(claim.members, tokens, settings) : [{ claim, tokens }];
+  });
+}
+
+function admit<C extends Claim | ClaimGroup<Claim>>(
+  claims: readonly C[],
+  room: number,
+  settings: ShareSettings,
+): C[] {
+  const floor = Math.max(settings.floorTokens, LEAST_USEFUL_TOKENS);
+  const admitted: C[] = [];
+  let left = room;
+  for (const claim of claims) {
+    const size = sizeOf(claim);
+    const least = size <= floor ? size : floor + settings.markerTokens;
+    if (least > left) continue;
+    const cost = least + wrapperOf(claim);
+    if (cost > left) continue;
+    admitted.push(claim);
+    left -= cost;
+  }
+  return admitted;
+}
+
+function sizeOf(claim: Claim | ClaimGroup<Claim>): number {
+  return 'members' in claim
+    ? sum(claim.members.map((member) => sizeOf(member) + wrapperOf(member)))
+    : claim.size;
+}
+
+function wrapperOf(claim: Claim | ClaimGroup<Claim>): number {
+  return 'members' in claim ? 0 : claim.wrapperTokens();
+}

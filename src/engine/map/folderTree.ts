@@ -1,0 +1,63 @@
+import { precedenceOf } from '../allocate/precedence';
+import type { TextItem } from '../input/item';
+
+export interface Folder {
+  /** Several segments where folders hold nothing but the next one. */
+  readonly name: string;
+  readonly files: readonly TextItem[];
+  readonly folders: readonly Folder[];
+  /** At any depth. */
+  readonly fileCount: number;
+  /** That of its foremost file. */
+  readonly precedence: number;
+}
+
+interface Draft {
+  readonly files: TextItem[];
+  readonly folders: Map<string, Draft>;
+}
+
+/** Sorted by code unit, not by locale, so that the order is the same on every machine. */
+export function folderTree(items: readonly TextItem[]): Folder {
+  const root: Draft = { files: [], folders: new Map() };
+  for (const item of items) {
+    let draft = root;
+    for (const name of item.path.split('/').slice(0, -1)) {
+      const child: Draft = draft.folders.get(name) ?? { files: [], folders: new Map() };
+      draft.folders.set(name, child);
+      draft = child;
+    }
+    draft.files.push(item);
+  }
+  return finish('', root);
+}
+
+/** The order of the pack: a folder's files, then its folders. */
+export function filesInOrder(folder: Folder): TextItem[] {
+  return [...folder.files, ...folder.folders.flatMap(filesInOrder)];
+}
+
+function finish(name: string, draft: Draft): Folder {
+  const files = draft.files.sort((a, b) => compare(a.path, b.path) || compare(a.uri, b.uri));
+  const folders = [...draft.folders]
+    .sort(([a], [b]) => compare(a, b))
+    .map(([childName, child]) => joinOnlyChild(finish(childName, child)));
+  const precedences = [...files.map(precedenceOf), ...folders.map((folder) => folder.precedence)];
+  return {
+    name,
+    files,
+    folders,
+    fileCount: folders.reduce((count, folder) => count + folder.fileCount, files.length),
+    precedence: precedences.reduce((a, b) => Math.min(a, b), Infinity),
+  };
+}
+
+function joinOnlyChild(folder: Folder): Folder {
+  const [child, ...others] = folder.folders;
+  if (!child || others.length > 0 || folder.files.length > 0) return folder;
+  return { ...child, name: `${folder.name}/${child.name}` };
+}
+
+function compare(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
