@@ -19,4 +19,24 @@ export interface FileSystem {
   stat(uri: string): Promise<Stat>;
   list(uri: string): Promise<Entry[]>;
   read(uri: string): Promise<Uint8Array>;
+  /** The URI with every link followed. Absent where the file system cannot tell. */
+  resolve?(uri: string): Promise<string | undefined>;
+}
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** For files that need not exist, such as `.gitignore`. */
+export async function readTextIfAny(fileSystem: FileSystem, uri: string): Promise<string | undefined> {
+  try {
+    if ((await fileSystem.stat(uri)).kind !== 'file') return undefined;
+    return new TextDecoder().decode(await fileSystem.read(uri));
+  } catch {
+    return undefined;
+  }
 }

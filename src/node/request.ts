@@ -16,9 +16,12 @@ export interface Workspace {
   readonly unsaved: Readonly<Record<string, string>>;
 }
 
-export interface PackRequest {
+export interface Input {
   readonly selection: Selection;
   readonly workspace: Workspace;
+}
+
+export interface PackRequest extends Input {
   readonly settings: FitSettings;
 }
 

@@ -1,0 +1,60 @@
+import * as fs from 'node:fs';
+import { URI } from 'vscode-uri';
+import type { EntryKind, FileSystem } from './fileSystem';
+
+export function uriOfPath(path: string): string {
+  return URI.file(path).toString();
+}
+
+export function pathOfUri(uri: string): string {
+  return URI.parse(uri).fsPath;
+}
+
+export function isOnDisk(uri: string): boolean {
+  return uri.startsWith('file:');
+}
+
+/** Synchronous inside: it runs off the editor's thread, and a pool round trip costs more than a small read. */
+export const DISK: Required<FileSystem> = {
+  stat: onPath((path) => {
+    const stats = fs.statSync(path);
+    const stamp = `${stats.mtimeMs}:${stats.ctimeMs}:${stats.size}:${stats.ino}`;
+    return { kind: kindOf(stats), size: stats.size, stamp };
+  }),
+  list: onPath((path) =>
+    fs.readdirSync(path, { withFileTypes: true }).map((entry) => {
+      const kind: EntryKind = entry.isSymbolicLink() ? 'link' : kindOf(entry);
+      return { name: entry.name, kind };
+    }),
+  ),
+  read: onPath((path) => {
+    // Should the file have become a FIFO since it was checked, a blocking open would never return.
+    const descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+    try {
+      return fs.readFileSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  }),
+  resolve: onPath((path) => uriOfPath(fs.realpathSync.native(path))),
+};
+
+/** Reads `file:` URIs from the disk and leaves the rest to `other`. */
+export function diskAnd(other: FileSystem): FileSystem {
+  const owner = (uri: string): FileSystem => (isOnDisk(uri) ? DISK : other);
+  return {
+    stat: (uri) => owner(uri).stat(uri),
+    list: (uri) => owner(uri).list(uri),
+    read: (uri) => owner(uri).read(uri),
+    resolve: async (uri) => owner(uri).resolve?.(uri),
+  };
+}
+
+function onPath<T>(operation: (path: string) => T): (uri: string) => Promise<T> {
+  return (uri) => new Promise((resolve) => resolve(operation(pathOfUri(uri))));
+}
+
+function kindOf(entry: fs.Stats | fs.Dirent): Exclude<EntryKind, 'link'> {
+  if (entry.isFile()) return 'file';
+  return entry.isDirectory() ? 'folder' : 'special';
+}

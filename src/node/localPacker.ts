@@ -1,0 +1,89 @@
+import type { TextItem } from '../engine/input/item';
+import { filesInOrder, folderTree } from '../engine/map/folderTree';
+import { describeFile } from '../engine/pack/fileReport';
+import { fit, type Fit } from '../engine/pack/fit';
+import type { CountedFile, SkippedFile } from '../engine/pack/report';
+import type { Counter, Tokenizer } from '../engine/tokens/counter';
+import type { FileSystem } from './fileSystem';
+import { Gatherer } from './gatherer';
+import type {
+  Comparison,
+  FileChange,
+  Input,
+  Overview,
+  Packed,
+  Packer,
+  PackRequest,
+  RunOptions,
+} from './request';
+import { loadCounter } from './vocabulary';
+
+export interface LocalPackerOptions {
+  readonly fileSystem: FileSystem;
+  /** The folder of files that ship with the product, such as the vocabularies. */
+  readonly assets: string;
+}
+
+export interface Counted {
+  readonly files: readonly CountedFile[];
+  readonly skipped: readonly SkippedFile[];
+}
+
+interface Run {
+  readonly items: readonly TextItem[];
+  readonly fitted: Fit;
+  readonly overview: Overview;
+}
+
+/** Runs the pipeline in the current thread: the worker's in the editor, the main one on the command line. */
+export class LocalPacker implements Packer {
+  private readonly gatherer: Gatherer;
+
+  constructor(private readonly options: LocalPackerOptions) {
+    this.gatherer = new Gatherer(options.fileSystem);
+  }
+
+  async overview(request: PackRequest, options: RunOptions = {}): Promise<Overview> {
+    const { overview } = await this.run(request, false, options);
+    const { files, skipped } = overview.report;
+    this.gatherer.keepOnly(request.selection, [...files, ...skipped, ...overview.unticked]);
+    return overview;
+  }
+
+  async pack(request: PackRequest, options: RunOptions = {}): Promise<Packed> {
+    const { overview, fitted } = await this.run(request, true, options);
+    return { ...overview, text: fitted.text };
+  }
+
+  async compare(request: PackRequest, uri: string): Promise<Comparison | undefined> {
+    const { items, fitted } = await this.run(request, false, {});
+    const item = items.find((candidate) => candidate.uri === uri);
+    return item && { original: item.source.text, kept: fitted.keptText(item) };
+  }
+
+  notify(changes: readonly FileChange[]): void {
+    this.gatherer.notify(changes);
+  }
+
+  /** Reads and counts the selection without fitting it. */
+  async count(input: Input, tokenizer: Tokenizer, options: RunOptions = {}): Promise<Counted> {
+    const counter = this.counterFor(tokenizer);
+    const { items, skipped } = await this.gatherer.gather(input, { ...options, counter, fresh: true });
+    const files = filesInOrder(folderTree(items)).map((file) => describeFile(file, tokenizer, counter));
+    return { files, skipped };
+  }
+
+  private async run(request: PackRequest, fresh: boolean, options: RunOptions): Promise<Run> {
+    const { settings } = request;
+    const counter = this.counterFor(settings.tokenizer);
+    const { items, skipped, unticked } = await this.gatherer.gather(request, { ...options, counter, fresh });
+    const fitted = fit(items, settings, counter);
+    const { tokens, files, problem } = fitted;
+    const report = { budget: settings.budget, tokens, exact: settings.tokenizer.exact, files, skipped };
+    return { items, fitted, overview: { report, unticked, problem } };
+  }
+
+  private counterFor({ encoding }: Tokenizer): Counter {
+    return loadCounter(`${this.options.assets}/vocab`, encoding);
+  }
+}

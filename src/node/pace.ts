@@ -1,0 +1,17 @@
+import { setImmediate } from 'node:timers/promises';
+
+const SLICE_MS = 20;
+
+/** Call between steps of long work: it lets messages in now and then, and throws once the work is cancelled. */
+export type Pace = () => Promise<void>;
+
+export function paceFor(signal: AbortSignal | undefined): Pace {
+  let sliceEnd = performance.now() + SLICE_MS;
+  return async () => {
+    if (performance.now() > sliceEnd) {
+      await setImmediate();
+      sliceEnd = performance.now() + SLICE_MS;
+    }
+    signal?.throwIfAborted();
+  };
+}

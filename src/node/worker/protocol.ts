@@ -1,0 +1,17 @@
+import type { Entry, Stat } from '../fileSystem';
+import type { Comparison, FileChange, Overview, Packed, PackRequest } from '../request';
+
+/** What the extension host asks of the worker. */
+export interface WorkerMethods {
+  overview: { takes: PackRequest; gives: Overview };
+  pack: { takes: PackRequest; gives: Packed };
+  compare: { takes: { request: PackRequest; uri: string }; gives: Comparison | undefined };
+  notify: { takes: readonly FileChange[]; gives: unknown };
+}
+
+/** What the worker asks of the extension host, which alone can read virtual file systems. */
+export interface HostMethods {
+  stat: { takes: string; gives: Stat };
+  list: { takes: string; gives: Entry[] };
+  read: { takes: string; gives: Uint8Array };
+}
