@@ -1,0 +1,29 @@
+import { DEFAULT_MODEL_ID } from '../engine/budget/modelTable';
+import { DEFAULT_SETTINGS } from '../engine/pack/settings';
+
+export const HELP = `Packs files into one text that fits a model's window, and says what it left out.
+
+Usage:
+  context-fit pack [PATH...] [options]            Write the pack to standard output
+  context-fit count [PATH...] [--model ID] [--json]
+                                                  Count each file's tokens
+  context-fit models                              List the models and their limits
+  context-fit --help | --version
+
+PATH is a file or a folder; the default is "." and "-" is standard input.
+
+Options of pack:
+  --model ID               Whose window and tokenizer to fit (default: ${DEFAULT_MODEL_ID})
+  --budget TOKENS          The most that the pack may have (default: 70% of the window)
+  --task TEXT              Your question; it opens and closes the pack
+  --pin PATH               Include this file or folder and never cut it; may be repeated
+  --strategy NAME          progressive (default): large files pay in proportion
+                           level: every file is cut to one cap
+  --small-item-tokens N    Spare files up to this size while larger ones can pay (default: ${DEFAULT_SETTINGS.smallItemTokens})
+  --floor-tokens N         The least that an included file keeps (default: ${DEFAULT_SETTINGS.floorTokens})
+  --format NAME            xml (default) or markdown
+  --report FILE            Write what was kept of each file, as JSON
+  -o, --output FILE        Write the pack to a file
+
+Exit codes: 0 done, 1 cannot fit or nothing to pack, 2 wrong usage.
+`;

@@ -1,0 +1,60 @@
+import { resolveBudget } from '../engine/budget/budget';
+import { tokenizerOf } from '../engine/budget/model';
+import { approximate, grouped } from '../engine/numbers';
+import { DEFAULT_SETTINGS, FORMATS, STRATEGIES, type FitSettings } from '../engine/pack/settings';
+import { describeFiles } from '../engine/pack/summary';
+import { EXIT_FAILED, Failure } from './failure';
+import { oneOf, parseFlags, tokenCount } from './flags';
+import { inputsOf } from './inputs';
+import { tell, write } from './output';
+import { modelNamed, withPacker } from './pipeline';
+import { describeSkipped, reportJson } from './reportFile';
+
+const FLAGS = {
+  model: { type: 'string' },
+  budget: { type: 'string' },
+  task: { type: 'string' },
+  pin: { type: 'string', multiple: true },
+  strategy: { type: 'string' },
+  'small-item-tokens': { type: 'string' },
+  'floor-tokens': { type: 'string' },
+  format: { type: 'string' },
+  report: { type: 'string' },
+  output: { type: 'string', short: 'o' },
+} as const;
+
+export async function pack(args: readonly string[]): Promise<void> {
+  const { values, positionals } = parseFlags(args, FLAGS);
+  const model = modelNamed(values.model);
+  const budget = resolveBudget(model, {
+    profile: 'question',
+    tokens: tokenCount('--budget', values.budget, 1),
+  });
+  const settings: FitSettings = {
+    budget: budget.tokens,
+    tokenizer: tokenizerOf(model),
+    task: values.task,
+    format: oneOf('--format', values.format, FORMATS) ?? DEFAULT_SETTINGS.format,
+    strategy: oneOf('--strategy', values.strategy, STRATEGIES) ?? DEFAULT_SETTINGS.strategy,
+    smallItemTokens:
+      tokenCount('--small-item-tokens', values['small-item-tokens'], 0) ?? DEFAULT_SETTINGS.smallItemTokens,
+    floorTokens: tokenCount('--floor-tokens', values['floor-tokens'], 0) ?? DEFAULT_SETTINGS.floorTokens,
+  };
+  const outputs = [values.output, values.report].filter((path) => path !== undefined);
+  const inputs = await inputsOf({ paths: positionals, pins: values.pin, outputs });
+
+  const { text, report, problem } = await withPacker((packer, options) =>
+    packer.pack({ ...inputs, settings }, options),
+  );
+  const skipped = describeSkipped(report.skipped);
+  if (problem) {
+    const causes = problem.kind === 'nothing-to-pack' ? skipped.map((line) => `${line}.`) : [];
+    throw new Failure([problem.message, ...causes].join(' '), EXIT_FAILED);
+  }
+
+  if (values.report !== undefined) await write(values.report, reportJson(report));
+  await write(values.output ?? '-', text);
+  const used = `${approximate(grouped(report.tokens), report.exact)} of ${grouped(report.budget)} tokens`;
+  const overLimit = report.tokens > model.inputLimit ? [`The budget is ${budget.origin}.`] : [];
+  tell([`Packed ${used} for ${model.id}. ${describeFiles(report)}.`, ...overLimit, ...skipped]);
+}

@@ -1,0 +1,38 @@
+import { findModel, unknownModelMessage } from '../engine/budget/catalog';
+import type { Model } from '../engine/budget/model';
+import { DEFAULT_MODEL_ID, MODELS } from '../engine/budget/modelTable';
+import { grouped } from '../engine/numbers';
+import { DISK } from '../node/disk';
+import { LocalPacker } from '../node/localPacker';
+import type { RunOptions } from '../node/request';
+import { wrongUsage } from './failure';
+
+const PROGRESS_INTERVAL_MS = 250;
+const CLEAR_LINE = '\r\x1b[K';
+
+export function modelNamed(id: string = DEFAULT_MODEL_ID): Model {
+  const model = findModel(id, MODELS);
+  if (!model) throw wrongUsage(`${unknownModelMessage(id, MODELS)} "context-fit models" lists them.`);
+  return model;
+}
+
+/** Runs `work` with a progress line on a terminal. */
+export async function withPacker<T>(
+  work: (packer: LocalPacker, options: RunOptions) => Promise<T>,
+): Promise<T> {
+  const packer = new LocalPacker({ fileSystem: DISK, assets: __dirname });
+  if (!process.stderr.isTTY) return work(packer, {});
+
+  let quietUntil = performance.now() + PROGRESS_INTERVAL_MS;
+  try {
+    return await work(packer, {
+      onProgress({ filesRead, files }) {
+        if (performance.now() < quietUntil) return;
+        quietUntil = performance.now() + PROGRESS_INTERVAL_MS;
+        process.stderr.write(`${CLEAR_LINE}Reading ${grouped(filesRead)} of ${grouped(files)} files`);
+      },
+    });
+  } finally {
+    process.stderr.write(CLEAR_LINE);
+  }
+}
