@@ -128,7 +128,10 @@ export class Workbench {
   }
 
   async reload() {
-    await Promise.all([this.page.waitForEvent('load'), this.runCommand('Developer: Reload Window')]);
+    await Promise.all([
+      this.page.waitForEvent('load', { timeout: 90_000 }),
+      this.runCommand('Developer: Reload Window'),
+    ]);
     await this.ready();
   }
 
