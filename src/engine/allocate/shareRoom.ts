@@ -61,12 +61,9 @@ function admit<C extends Claim | ClaimGroup<Claim>>(
   let left = room;
   for (const claim of claims) {
     const size = sizeOf(claim);
-    const least = size <= floor ? size : floor + settings.markerTokens;
-    if (least > left) continue;
-    const cost = least + wrapperOf(claim);
-    if (cost > left) continue;
+    left -= wrapperOf(claim) + (size <= floor ? size : floor + settings.markerTokens);
+    if (left < 0) break;
     admitted.push(claim);
-    left -= cost;
   }
   return admitted;
 }

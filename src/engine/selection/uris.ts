@@ -10,7 +10,7 @@ export function childUri(folder: string, name: string): string {
 
 /** The folder that holds `uri`; undefined at the top. */
 export function parentUri(uri: string): string | undefined {
-  const top = /^[^:]+:(\/\/[^/]*)?\//.exec(uri)?.[0];
+  const top = /^[^:]+:(\/\/[^/]*\/?|\/)/.exec(uri)?.[0];
   if (top === undefined || uri.length <= top.length) return undefined;
   return uri.slice(0, Math.max(uri.lastIndexOf('/'), top.length));
 }

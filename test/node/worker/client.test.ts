@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { add } from '../../../src/engine/selection/selection';
+import type { FileSystem } from '../../../src/node/fileSystem';
+import { WorkerPacker } from '../../../src/node/worker/client';
+import { folderWith } from '../../support/folders';
+import { blocksOf, settingsWith } from '../../support/packs';
+import { DIST, localPacker, requestFor } from '../../support/product';
+
+const VIRTUAL_FILES: Record<string, string> = {
+  'memory:/root/.gitignore': 'b.ts',
+  'memory:/root/a.ts': 'let a;\n',
+  'memory:/root/b.ts': 'let b;\n',
+};
+
+const VIRTUAL: FileSystem = {
+  async stat(uri) {
+    if (uri === 'memory:/root') return { kind: 'folder', size: 0, stamp: '' };
+    if (uri in VIRTUAL_FILES) return { kind: 'file', size: 1, stamp: '1' };
+    throw Object.assign(new Error('Not found'), { code: 'ENOENT' });
+  },
+  list: async () => ['.gitignore', 'a.ts', 'b.ts', 'gone.ts'].map((name) => ({ name, kind: 'file' })),
+  read: async (uri) => new TextEncoder().encode(VIRTUAL_FILES[uri]),
+};
+
+const VIRTUAL_REQUEST = {
+  selection: add({}, ['memory:/root']),
+  workspace: { roots: [{ uri: 'memory:/root', name: 'root' }], trusted: true, unsaved: {} },
+  settings: settingsWith({}),
+};
+
+function workerPacker(fileSystem = VIRTUAL) {
+  const packer = new WorkerPacker({ workerPath: join(DIST, 'worker.js'), fileSystem });
+  onTestFinished(() => packer.dispose());
+  return packer;
+}
+
+test('the worker packs as this thread does', async () => {
+  const request = requestFor(folderWith({ 'a.ts': 'let a;\n', 'b/c.md': '# C\n' }));
+  expect(await workerPacker().pack(request)).toEqual(await localPacker().pack(request));
+});
+
+test('it reads other schemes through the host', async () => {
+  const { text, report } = await workerPacker().pack(VIRTUAL_REQUEST);
+  expect(blocksOf(text).get('a.ts')).toBe('let a;\n');
+  expect(report.skipped).toMatchObject([
+    { path: 'b.ts', reason: 'ignored' },
+    { path: 'gone.ts', reason: 'missing' },
+  ]);
+});
+
+test('a cancelled request reads no further, and the next one is served', async () => {
+  const controller = new AbortController();
+  const reads: string[] = [];
+  const packer = workerPacker({
+    ...VIRTUAL,
+    list(uri) {
+      controller.abort(new Error('superseded'));
+      return VIRTUAL.list(uri);
+    },
+    read(uri) {
+      reads.push(uri);
+      return VIRTUAL.read(uri);
+    },
+  });
+  await expect(packer.pack(VIRTUAL_REQUEST, { signal: controller.signal })).rejects.toThrow('superseded');
+  const { report } = await packer.pack(requestFor(folderWith({ 'a.ts': 'a' })));
+  expect(report.files).toHaveLength(1);
+  expect(reads).not.toContain('memory:/root/a.ts');
+});

@@ -1,0 +1,56 @@
+import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
+import { basename, join, resolve } from 'node:path';
+import type { FitSettings } from '../../src/engine/pack/settings';
+import { add, EMPTY_SELECTION } from '../../src/engine/selection/selection';
+import { DISK, uriOfPath } from '../../src/node/disk';
+import { LocalPacker } from '../../src/node/localPacker';
+import type { PackRequest, Workspace } from '../../src/node/request';
+import { settingsWith } from './packs';
+
+export const DIST = resolve(import.meta.dirname, '../../dist');
+export const CLI = join(DIST, 'cli.js');
+
+/** Runs the built command line in `folder`. */
+export function cli(folder: string, args: string[], options: SpawnSyncOptions = {}) {
+  const run = spawnSync(process.execPath, [CLI, ...args], { cwd: folder, maxBuffer: 1 << 28, ...options });
+  return { code: run.status, out: String(run.stdout), err: String(run.stderr) };
+}
+
+export function localPacker(): LocalPacker {
+  return new LocalPacker({ fileSystem: DISK, assets: DIST });
+}
+
+export interface RequestOptions {
+  /** Relative to the root; the root itself by default. */
+  picks?: string[];
+  workspace?: Partial<Workspace>;
+  settings?: Partial<FitSettings>;
+}
+
+export function requestFor(
+  root: string,
+  { picks = ['.'], workspace, settings = {} }: RequestOptions = {},
+): PackRequest {
+  return {
+    selection: add(
+      EMPTY_SELECTION,
+      picks.map((pick) => uriOfPath(resolve(root, pick))),
+    ),
+    workspace: {
+      roots: [{ uri: uriOfPath(root), name: basename(root) }],
+      trusted: true,
+      unsaved: {},
+      ...workspace,
+    },
+    settings: settingsWith(settings),
+  };
+}
+
+/** Each file's path, with its reason if it was skipped. */
+export async function outcomes(root: string, options?: RequestOptions): Promise<Record<string, string>> {
+  const { files, skipped } = (await localPacker().pack(requestFor(root, options))).report;
+  return Object.fromEntries([
+    ...files.map((file) => [file.path, 'packed']),
+    ...skipped.map((file) => [file.path + (file.folder ? '/' : ''), file.reason]),
+  ]);
+}
