@@ -37,12 +37,19 @@ export function usage(): Part<BudgetState> {
       root.ariaBusy = String(state.counting);
       setText(packed, labels.packed);
       setText(budget, labels.budget);
-      setText(tokens, labels.summary[0]);
-      setText(files, labels.summary[1]);
+      setPhrases(tokens, labels.summary[0]);
+      setPhrases(files, labels.summary[1]);
       // The notice below says why there are no figures.
       summary.hidden = !state.figures && state.problem !== undefined;
       figure.title = state.exact ? '' : ESTIMATE_HINT;
       bar.update(state);
     },
   };
+}
+
+/** In a narrow view the line breaks between phrases, never between a number and its noun. */
+function setPhrases(line: HTMLElement, text: string): void {
+  if (line.textContent === text) return;
+  const phrases = text.split(/(?<=[·→] )/);
+  line.replaceChildren(...phrases.map((phrase) => element('span', { class: 'phrase' }, phrase)));
 }
