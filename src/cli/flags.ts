@@ -22,7 +22,7 @@ export function parseFlags<F extends Flags>(args: readonly string[], options: F)
       throw wrongUsage(`${rawName} needs a value.`);
     }
   }
-  return parsed as Parsed<F>;
+  return parsed;
 }
 
 export function suggestion(typed: string, known: readonly string[]): string {

@@ -8,6 +8,7 @@ import type { Counter } from '../tokens/counter';
 import { toCounterTokens } from '../tokens/estimate';
 import { layoutFor, wrap, type Layout } from './layout';
 import type { FitSettings } from './settings';
+import { shrinkToFit } from './shrinkToFit';
 
 /** What stays the same while different cuts are tried. Its numbers are in the counter's own tokens. */
 export interface Job {
@@ -73,6 +74,10 @@ export function mapOfCutPack({ tree, counter, layout, markers }: Job, limit: num
   const marker = markers.lines('A', 'B').trim();
   const fullKey = `Cut to fit: ${marker} marks a cut, and files with no block below were left out.\n\n`;
   const key = counter.count(fullKey) * 2 <= limit ? fullKey : '';
-  const map = fileMap(tree, limit - counter.count(layout.part('map', `${key}\n`)), counter);
-  return { ...map, text: key + map.text };
+  const withRoom = (room: number): FileMap & { tokens: number } => {
+    const map = fileMap(tree, room, counter);
+    const text = key + map.text;
+    return { ...map, text, tokens: counter.count(layout.part('map', text)) };
+  };
+  return shrinkToFit(limit - counter.count(layout.part('map', key)), limit, withRoom) ?? withRoom(0);
 }

@@ -11,6 +11,7 @@ import { cannotFit, NOTHING_TO_PACK } from './problems';
 import { reportOf } from './fileReport';
 import type { FileReport, Problem } from './report';
 import type { FitSettings } from './settings';
+import { shrinkToFit } from './shrinkToFit';
 import { spend } from './spend';
 
 export interface Fit {
@@ -69,21 +70,6 @@ function draftCut(job: Job): Draft | Problem {
     draftOf(job, mapped.map, new Map([...pins, ...spend(job, room)]));
   const draft = shrinkToFit(limit - mapped.tokens, limit, withFiles) ?? least;
   return draft.excerpts.size > 0 ? draft : cannotFit(job, least.tokens);
-}
-
-/** Tokens do not add across joins, so each draft is recounted, and drafted again with less room if over. */
-function shrinkToFit(
-  firstRoom: number,
-  limit: number,
-  draftWith: (room: number) => Draft,
-): Draft | undefined {
-  let room = Math.max(0, firstRoom);
-  for (let leastStep = 1; ; leastStep *= 2) {
-    const draft = draftWith(room);
-    if (draft.tokens <= limit) return draft;
-    if (room === 0) return undefined;
-    room = Math.max(0, room - Math.max(leastStep, draft.tokens - limit));
-  }
 }
 
 function wholeExcerpts({ counter }: Job, files: readonly TextItem[]): Excerpts {
