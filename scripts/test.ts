@@ -55,7 +55,8 @@ runScript(async () => {
 });
 
 function selectSteps(words: readonly string[]): readonly Step[] {
-  const matches = (step: Step, word: string): boolean => step.script.includes(word);
+  const matches = (step: Step, word: string): boolean =>
+    [step.script, ...step.script.split(':')].includes(word);
   const unknown = words.find((word) => !STEPS.some((step) => matches(step, word)));
   if (unknown !== undefined) {
     throw new Error(
