@@ -12,6 +12,13 @@ interface Progress {
 
 const LF = 0x0a;
 
+/**
+ * Takes the scanners through their branches. If a giant word comes first instead, V8 compiles a loop whose
+ * exit it has never seen, and may then deoptimise at every word: a later megabyte took 8 times as long.
+ */
+const WARM_UP =
+  "It's HTTP, we'll say:\r\n    getName(12) // café 中文A 😀\n\n\t internationalization  ".repeat(16);
+
 /** A counter over the bytes that `buildTable` made. Throws if they are damaged or of another encoding. */
 export function createCounter(encoding: Encoding, stored: Uint8Array): Counter {
   const table = readTable(encoding, stored);
@@ -45,5 +52,6 @@ export function createCounter(encoding: Encoding, stored: Uint8Array): Counter {
     return progress.tokens;
   }
 
+  count(WARM_UP);
   return { encoding, count, countByLine };
 }
