@@ -4,7 +4,7 @@ import type { Item, TextItem } from '../input/item';
 import { fileMap } from '../map/fileMap';
 import { sum } from '../numbers';
 import type { Counter } from '../tokens/counter';
-import { toModelTokens } from '../tokens/estimate';
+import { toCounterTokens, toModelTokens } from '../tokens/estimate';
 import { draftOf, jobFor, keptText, mapOfCutPack } from './draft';
 import type { Draft, Excerpts, Job } from './draft';
 import { cannotFit, NOTHING_TO_PACK } from './problems';
@@ -55,7 +55,7 @@ function draftWhole(job: Job): Draft | undefined {
 }
 
 function draftCut(job: Job): Draft | Problem {
-  const { limit } = job;
+  const { limit, settings } = job;
   const pins = wholeExcerpts(
     job,
     job.files.filter((file) => file.pinned),
@@ -64,7 +64,8 @@ function draftCut(job: Job): Draft | Problem {
   if (least.tokens > limit) return cannotFit(job, least.tokens);
 
   // When pins leave little, the map and the other files share it.
-  const mapRoom = Math.floor(Math.min(limit * MAP_SHARE, (limit - least.tokens) / 2));
+  const mapShare = toCounterTokens(Math.floor(settings.budget * MAP_SHARE), settings.tokenizer);
+  const mapRoom = Math.min(mapShare, Math.floor((limit - least.tokens) / 2));
   const mapped = draftOf(job, mapOfCutPack(job, mapRoom), pins);
   const withFiles = (room: number): Draft =>
     draftOf(job, mapped.map, new Map([...pins, ...spend(job, room)]));

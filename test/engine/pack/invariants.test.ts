@@ -38,7 +38,7 @@ invariant('a forced cut uses 95% of a budget of 2,000 or more, the map at most 1
   const { budget, format } = given.settings;
   if (!isCut(packed) || budget < 2_000) return false;
   expect(given.count(packed.text)).toBeGreaterThanOrEqual(budget * 0.95);
-  expect(given.count(mapOf(packed.text, format))).toBeLessThanOrEqual(budget * 0.15);
+  expect(given.count(`${mapOf(packed.text, format)}\n`)).toBeLessThanOrEqual(budget * 0.15);
   return true;
 });
 
