@@ -144,7 +144,7 @@ test.each([
   [['pack', '--pin', 'nope'], 2, 'No such file or folder: "nope".'],
   [['count', '--json=yes'], 2, '--json takes no value.'],
   [['models', 'gpt'], 2, 'takes no arguments'],
-  [['pack', '--budget', '5'], 1, 'more than the budget of 5'],
+  [['pack', '--budget', '5'], 1, 'tokens over the budget of 5'],
   [['pack', '--pin', 'src', '--budget', '5000'], 1, 'pinned src/big.txt (20,000)'],
   [
     ['pack', 'logo.png'],

@@ -17,14 +17,11 @@ export function cannotFit(job: Job, needed: number): Problem {
   const { budget } = job.settings;
   const total = toModelTokens(needed, job.settings.tokenizer);
   const uncut = new Intl.ListFormat('en').format([...uncutParts(job), 'the wrapper']);
-  const outcome =
-    total > budget
-      ? `${grouped(total - budget)} more than the budget of ${grouped(budget)}`
-      : `which leaves no room for any file in the budget of ${grouped(budget)}`;
+  const outcome = total > budget ? `${plural(total - budget, 'token')} over` : 'no room for any file in';
   const advice = job.files.some((file) => file.pinned)
     ? 'Unpin a file or raise the budget'
     : 'Raise the budget';
-  const message = `Cannot fit: ${plural(total, 'token')} go to ${uncut}, ${outcome}. ${advice}.`;
+  const message = `Cannot fit: ${outcome} the budget of ${grouped(budget)}. ${advice}. Never cut: ${uncut}.`;
   return { kind: 'cannot-fit', message };
 }
 
