@@ -33,7 +33,7 @@ export function chatCommands(packer: Packer, store: Store, storage: vscode.Uri):
         ? ` A Chat attachment holds ${grouped(budget)} tokens, less than your budget of ${grouped(fit.budget)}.`
         : '';
     const { text, report, problem } = await freshPack(packer, request);
-    if (problem) return warn(`Nothing was sent. ${problem.message}${limit}`, limit ? COPY_INSTEAD : {});
+    if (problem) return warn(`Nothing was sent. ${problem.message}${limit}`, COPY_INSTEAD);
 
     // Chat attaches only `file:` URIs, and on the desktop our storage has a scheme of its own.
     const name = `fitted-context.${PACK_EXTENSIONS[fit.format]}`;
@@ -45,7 +45,7 @@ export function chatCommands(packer: Packer, store: Store, storage: vscode.Uri):
       isPartialQuery: true,
       attachFiles: [attachment],
     });
-    confirmPack(`Attached ${describePack(report, task)}.${limit}`);
+    confirmPack(`Attached ${describePack(report, task)}.${limit}`, COPY_INSTEAD);
   }
 
   return { 'contextFit.sendToChat': sendToChat };

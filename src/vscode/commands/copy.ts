@@ -2,13 +2,15 @@ import * as vscode from 'vscode';
 import { add, EMPTY_SELECTION } from '../../engine/selection/selection';
 import type { Packer, PackRequest } from '../../node/request';
 import type { LiveFit } from '../liveFit';
-import { warn } from '../notifications';
+import { type Buttons, warn } from '../notifications';
 import { packRequest } from '../packRequest';
 import type { Store } from '../state/store';
 import { describePack } from '../wording';
 import { clickedUris } from '../workspace/sources';
 import { confirmPack, freshPack, requirePicks } from './freshPack';
 import type { Commands } from './register';
+
+const CHOOSE_BUDGET = { 'Choose Budget': 'contextFit.chooseBudget' };
 
 export function copyCommands(packer: Packer, store: Store, live: LiveFit): Commands {
   return {
@@ -17,7 +19,8 @@ export function copyCommands(packer: Packer, store: Store, live: LiveFit): Comma
         // The stored task belongs to the stored selection, so both stay out.
         await copy(packer, packRequest({ selection: add(EMPTY_SELECTION, clickedUris(clicked, selected)) }));
       } else if (requirePicks(store.state.selection)) {
-        await copy(packer, packRequest(store.state));
+        // A message with a button is shown in full; without one, its end is cut off, and the task with it.
+        await copy(packer, packRequest(store.state), { Preview: 'contextFit.preview' });
         // The pack may have met a change that no watcher reported.
         live.refreshSoon();
       }
@@ -25,9 +28,11 @@ export function copyCommands(packer: Packer, store: Store, live: LiveFit): Comma
   };
 }
 
-async function copy(packer: Packer, request: PackRequest): Promise<void> {
+async function copy(packer: Packer, request: PackRequest, buttons?: Buttons): Promise<void> {
   const { text, report, problem } = await freshPack(packer, request);
-  if (problem) return warn(`Nothing was copied. ${problem.message}`);
+  if (problem) {
+    return warn(`Nothing was copied. ${problem.message}`, problem.kind === 'cannot-fit' ? CHOOSE_BUDGET : {});
+  }
   await vscode.env.clipboard.writeText(text);
-  confirmPack(`Copied ${describePack(report, request.settings.task)}.`);
+  confirmPack(`Copied ${describePack(report, request.settings.task)}.`, buttons);
 }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
+import { get_encoding } from 'tiktoken';
 import * as vscode from 'vscode';
-import { referenceCount } from '../../support/counters';
 import {
   code,
   configure,
@@ -31,14 +31,15 @@ describe('Copy', () => {
   });
 
   it('keeps a pinned file whole, within the budget', async () => {
-    write({ 'a.txt': code(150), 'b.txt': code(900).replaceAll('value', 'other') });
+    write({ 'a.txt': code(150), 'b.txt': code(200).replaceAll('value', 'other') });
     await configure('budget.tokens', 3000);
     await run('add', uri());
     assert.ok(!(await copied()).includes(code(150)));
     await run('pin', uri('a.txt'));
     const pack = await copied();
     assert.ok(pack.includes(code(150)));
-    assert.ok(referenceCount(pack) <= 3000 && referenceCount(pack) >= 2850, `${referenceCount(pack)} tokens`);
+    const tokens = get_encoding('o200k_base').encode_ordinary(pack).length;
+    assert.ok(tokens <= 3000 && tokens >= 2850, `${tokens} tokens`);
   });
 
   it('leaves the clipboard alone when there is no pack', async () => {
@@ -95,6 +96,7 @@ describe('Copy', () => {
       rename: refuse,
     });
     try {
+      await eventually(() => assert.ok(vscode.workspace.fs.isWritableFileSystem('memory')));
       await run(
         'add',
         ['memory:/dir', 'memory:/gone.txt'].map((text) => vscode.Uri.parse(text)),

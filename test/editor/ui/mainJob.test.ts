@@ -4,6 +4,8 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { referenceCount } from '../../support/counters';
 import { activityBarTab } from '../support/pages/activityBar';
+import { chooseFromContextMenu } from '../support/pages/contextMenu';
+import { retry } from '../support/pages/retry';
 import { useEditor } from '../support/useEditor';
 
 const code = (name: string, lines: number) =>
@@ -12,6 +14,7 @@ const code = (name: string, lines: number) =>
 const ODD_NAME = '[x](y) <b>$(zap) #1%.txt';
 const FILES = {
   '.gitignore': '*.log\n',
+  '.vscode/settings.json': '{ "contextFit.model": "gpt-4o-mini" }',
   'README.md': '# Shop\n',
   'notes.txt': 'Remember the milk.\n',
   'todo.txt': 'Ship it.\n',
@@ -33,7 +36,6 @@ describe('the main job', () => {
     (await budget()).getByRole('button', { name, exact: true }).click();
   const copy = () => editor.workbench.copiedBy(() => click('Copy'));
   const message = (text: string) => editor.workbench.notification(text).innerText();
-  const showViews = () => editor.workbench.showViewContainer('Context Fit');
 
   async function chooseModel(name: string) {
     await click(/^Model: /);
@@ -41,8 +43,34 @@ describe('the main job', () => {
     await expect.poll(budgetText).toContain(`${name}\n`);
   }
 
+  /** The Explorer drops a selection that is made while it is still coming into view. */
+  async function selectInExplorer(...names: string[]) {
+    await editor.workbench.runCommand('File: Focus on Files Explorer');
+    await retry(async () => {
+      await editor.page.keyboard.press('Escape');
+      for (const name of names) await editor.explorer.row(name).click({ modifiers: ['ControlOrMeta'] });
+      expect(await editor.explorer.rows.and(editor.page.locator('.selected')).count()).toBe(names.length);
+    });
+  }
+
+  /** Resting on our icon opens the views in mid-drag. */
+  async function dragFromExplorer(...names: string[]) {
+    const { page } = editor;
+    await selectInExplorer(...names);
+    await page.mouse.down();
+    const icon = (await activityBarTab(page, 'Context Fit').boundingBox())!;
+    await retry(async () => {
+      await page.mouse.move(icon.x + 30, icon.y + icon.height / 2);
+      await page.mouse.move(icon.x + 20, icon.y + icon.height / 2);
+      await files().pane.waitFor({ timeout: 300 });
+    });
+    const pane = (await files().pane.boundingBox())!;
+    await page.mouse.move(pane.x + pane.width / 2, pane.y + pane.height - 40, { steps: 5 });
+    await page.mouse.up();
+  }
+
   it('starts from the buttons of the empty view', async () => {
-    await showViews();
+    await editor.workbench.showViewContainer('Context Fit');
     await files().welcomeButton('Add Open Editors').waitFor();
     await files().welcomeButton('Add Workspace').click();
     await files().row('README.md').waitFor();
@@ -52,28 +80,14 @@ describe('the main job', () => {
 
   it('adds from the Explorer, by a key, from a tab and by dragging', async () => {
     const { explorer, activeEditor, page } = editor;
-    await explorer.contextMenu(['src', 'README.md'], 'Add to Context Fit');
+    await selectInExplorer('src', 'README.md');
+    await chooseFromContextMenu(explorer.row('src'), 'Add to Context Fit');
     await explorer.open('notes.txt');
     await page.keyboard.press(process.platform === 'darwin' ? 'Control+Meta+X' : 'Shift+Alt+X');
     await explorer.open('todo.txt');
     await activeEditor.tabContextMenu('Add to Context Fit');
 
-    // Resting on our icon opens the container in mid-drag.
-    await explorer.select(ODD_NAME, '.gitignore');
-    await explorer.row(ODD_NAME).hover();
-    await page.mouse.down();
-    const icon = (await activityBarTab(page, 'Context Fit').boundingBox())!;
-    let nudge = 0;
-    await expect
-      .poll(async () => {
-        await page.mouse.move(icon.x + 20 + (nudge++ % 2), icon.y + icon.height / 2, { steps: 2 });
-        return files().pane.isVisible();
-      })
-      .toBe(true);
-    const target = (await files().row('small.ts').boundingBox())!;
-    await page.mouse.move(target.x + 100, target.y + 10, { steps: 5 });
-    await page.mouse.up();
-
+    await dragFromExplorer(ODD_NAME, '.gitignore');
     await expect
       .poll(() => files().labels())
       .toEqual([
@@ -127,6 +141,8 @@ describe('the main job', () => {
     ['GPT-4o', 'o200k_base', 89_600],
   ] as const)('copies a context that fits %s, and shows the same number', async (model, encoding, limit) => {
     await chooseModel(model);
+    const workspaceSettings = readFileSync(path.join(editor.folder, '.vscode/settings.json'), 'utf8');
+    expect(JSON.parse(workspaceSettings)).toEqual({ 'contextFit.model': model.toLowerCase() });
     await (await budget()).getByLabel('Task').fill(TASK);
     const pack = await copy();
     const tokens = referenceCount(pack, encoding);
@@ -207,7 +223,10 @@ describe('the main job', () => {
   it('copies the clicked files in one step, and keeps the selection, pins and task over a reload', async () => {
     const { workbench, explorer } = editor;
     const before = await copy();
-    const oneStep = await workbench.copiedBy(() => explorer.contextMenu(['todo.txt'], 'Copy Fitted Context'));
+    await selectInExplorer('todo.txt');
+    const oneStep = await workbench.copiedBy(() =>
+      chooseFromContextMenu(explorer.row('todo.txt'), 'Copy Fitted Context'),
+    );
     expect(oneStep).toContain('Ship it.');
     expect(oneStep).not.toContain('big0');
 
