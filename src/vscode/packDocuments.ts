@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { FileReport } from '../engine/pack/report';
 import type { Format } from '../engine/pack/settings';
 import type { Comparison, Packer } from '../node/request';
+import { diffSides } from './diffSides';
 import type { LiveFit } from './liveFit';
 import { packRequest } from './packRequest';
 import type { Store } from './state/store';
@@ -29,7 +30,7 @@ export function registerPackDocuments(packer: Packer, store: Store, live: LiveFi
     const request = packRequest(store.state);
     if (uri.query === 'original' || uri.query === 'kept') {
       const comparison = await packer.compare(request, uri.fragment);
-      return comparison?.[uri.query] ?? 'This file is not in the pack.';
+      return comparison ? diffSides(comparison)[uri.query] : 'This file is not in the pack.';
     }
     const { text, problem } = await packer.pack(request);
     return problem?.message ?? text;

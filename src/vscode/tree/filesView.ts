@@ -63,7 +63,7 @@ export class FilesView
   }
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
-    return this.fit ? treeItem(node, this.fit, this.picks) : { id: node.uri, label: '' };
+    return this.fit ? treeItem(node, this.fit, this.picks) : new vscode.TreeItem('');
   }
 
   async handleDrop(_target: TreeNode | undefined, data: vscode.DataTransfer): Promise<void> {

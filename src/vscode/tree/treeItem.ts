@@ -8,17 +8,15 @@ const SKIPPED_ICON = new vscode.ThemeIcon('circle-slash', new vscode.ThemeColor(
 export function treeItem(node: TreeNode, fit: Fit, picks: ReadonlySet<string>): vscode.TreeItem {
   const name = nameOf(node);
   const { description, details } = rowText(node, fit);
-  const item: vscode.TreeItem = {
-    id: node.uri,
-    label: name,
-    description,
-    resourceUri: vscode.Uri.parse(node.uri),
-    iconPath: iconOf(node),
-    tooltip: ['path' in node ? node.path : name, ...details].join('\n'),
-    accessibilityInformation: { label: `${name}. ${details.join(' ')}` },
-    checkboxState: checkboxOf(node),
-    contextValue: pinActions(node).join(' '),
-  };
+  const item = new vscode.TreeItem(name);
+  item.id = node.uri;
+  item.description = description;
+  item.resourceUri = vscode.Uri.parse(node.uri);
+  item.iconPath = iconOf(node);
+  item.tooltip = ['path' in node ? node.path : name, ...details].join('\n');
+  item.accessibilityInformation = { label: `${name}. ${details.join(' ')}` };
+  item.checkboxState = checkboxOf(node);
+  item.contextValue = pinActions(node).join(' ');
   if (node.kind === 'folder') {
     const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
     item.collapsibleState = startsOpen(node, picks) ? Expanded : Collapsed;

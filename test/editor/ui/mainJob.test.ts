@@ -191,9 +191,11 @@ describe('the main job', () => {
     await files().row('big.ts').click();
     await expect.poll(() => activeEditor.isDiff()).toBe(true);
     expect(await activeEditor.title()).toBe('big.ts (original ↔ kept)');
+    await page.locator('.monaco-diff-editor .line-delete').first().waitFor();
   });
 
   it('sends to Chat, fitted to an attachment and not submitted', async () => {
+    await editor.workbench.clearNotifications();
     await click('Send to Chat');
     expect(await message('Attached')).toContain('21,333 tokens, less than your budget of 38,400');
     const input = editor.page.locator('.interactive-input-part');
@@ -211,7 +213,7 @@ describe('the main job', () => {
   });
 
   it('offers Copy where there is no Chat view', async () => {
-    editor.workbench.updateSettings({ 'chat.disableAIFeatures': true });
+    await editor.workbench.updateSettings({ 'chat.disableAIFeatures': true });
     await editor.page.locator('.interactive-input-part').waitFor({ state: 'hidden' });
     await click('Send to Chat');
     const button = editor.workbench

@@ -1,0 +1,12 @@
+import type { Comparison } from '../node/request';
+
+const OMITTED_LINES = /^\[+lines? [\d-]+ omitted\]+\n/gm;
+
+/**
+ * Drops the markers of omitted lines, so that each cut is a plain deletion. The diff editor would compare a
+ * marker with all that it replaces, character by character: 5 s for a lock file.
+ */
+export function diffSides({ original, kept }: Comparison): Comparison {
+  const lookalikes = new Set(original.match(OMITTED_LINES));
+  return { original, kept: kept.replace(OMITTED_LINES, (line) => (lookalikes.has(line) ? line : '')) };
+}
