@@ -37,6 +37,8 @@ export function taskBox(listeners: { onEdit: (task: string) => void; onSubmit: (
   });
   box.addEventListener('blur', flush);
   box.addEventListener('keydown', (event) => {
+    // A keybinding such as Copy's may follow, and must see all that was typed.
+    if (event.altKey || event.ctrlKey || event.metaKey) flush();
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || event.isComposing) return;
     event.preventDefault();
     // The webview would pass the key on to the workbench's keybindings.
