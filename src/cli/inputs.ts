@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from 'node:fs';
+import { fstatSync, realpathSync, statSync } from 'node:fs';
 import { basename, relative, resolve, sep } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { add, EMPTY_SELECTION, remove, setPinned } from '../engine/selection/selection';
@@ -21,7 +21,7 @@ const STANDARD_INPUT = 'input:stdin';
 export async function inputsOf(given: InputPaths): Promise<Input> {
   const picks = (given.paths.length > 0 ? given.paths : ['.']).map(existingUri);
   const pins = (given.pins ?? []).map(existingUri);
-  const outputs = (given.outputs ?? []).map((path) => uriOfPath(resolve(path)));
+  const outputs = [...(given.outputs ?? []), ...redirectedOutput()].map((path) => uriOfPath(resolve(path)));
   const selection = remove(setPinned(add(EMPTY_SELECTION, [...picks, ...pins]), pins, true), outputs);
 
   const root = rootFor(picks);
@@ -61,6 +61,15 @@ function underWorkingFolder(path: string): string {
   const { PWD } = process.env;
   if (PWD === undefined || !isWithin(uriOfPath(path), uriOfPath(PWD))) return path;
   return resolve(realpathSync(PWD), relative(PWD, path));
+}
+
+/** The file of `> out.xml`, on systems that tell. */
+function redirectedOutput(): string[] {
+  try {
+    return fstatSync(process.stdout.fd).isFile() ? [realpathSync('/dev/stdout')] : [];
+  } catch {
+    return [];
+  }
 }
 
 async function readStandardInput(): Promise<string> {

@@ -1,9 +1,10 @@
+import { resolve } from 'node:path';
 import { resolveBudget } from '../engine/budget/budget';
 import { tokenizerOf } from '../engine/budget/model';
 import { approximate, grouped } from '../engine/numbers';
 import { DEFAULT_SETTINGS, FORMATS, STRATEGIES, type FitSettings } from '../engine/pack/settings';
 import { describeFiles } from '../engine/pack/summary';
-import { EXIT_FAILED, Failure } from './failure';
+import { EXIT_FAILED, Failure, wrongUsage } from './failure';
 import { oneOf, parseFlags, tokenCount } from './flags';
 import { inputsOf } from './inputs';
 import { tell, write } from './output';
@@ -41,6 +42,9 @@ export async function pack(args: readonly string[]): Promise<void> {
     floorTokens: tokenCount('--floor-tokens', values['floor-tokens'], 0) ?? DEFAULT_SETTINGS.floorTokens,
   };
   const outputs = [values.output, values.report].filter((path) => path !== undefined);
+  if (values.report !== undefined && resolve(values.report) === resolve(values.output ?? '-')) {
+    throw wrongUsage('The pack and the report cannot go to the same place.');
+  }
   const inputs = await inputsOf({ paths: positionals, pins: values.pin, outputs });
 
   const { text, report, problem } = await withPacker((packer, options) =>

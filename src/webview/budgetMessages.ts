@@ -12,8 +12,10 @@ export interface BudgetFigures {
   readonly selectedTokens: number;
   readonly whole: number;
   readonly cut: number;
-  /** Named or counted in the map, with none of their text. */
+  /** Only named in the map. */
   readonly listed: number;
+  /** Only counted there. */
+  readonly folded: number;
   /** Largest first. */
   readonly largest: readonly BudgetFile[];
 }

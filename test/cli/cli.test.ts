@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { version } from '../../package.json';
@@ -80,6 +80,14 @@ describe('pack', () => {
     expect(run()).toBe(run());
   });
 
+  test.runIf(process.platform === 'linux')('nor is the file that standard output goes to', () => {
+    const folder = folderWith({ 'a.txt': 'a' });
+    const output = openSync(join(folder, 'out.xml'), 'w');
+    cli(folder, ['pack'], { stdio: ['ignore', output, 'pipe'] });
+    closeSync(output);
+    expect([...blocksOf(readFileSync(join(folder, 'out.xml'), 'utf8')).keys()]).toEqual(['a.txt']);
+  });
+
   test('a folder elsewhere is named from itself in the pack, and from here in the report', () => {
     const folder = folderWith({ 'here/x': '', 'there/src/a.ts': 'a\n' });
     const { out } = cli(join(folder, 'here'), ['pack', join(folder, 'there'), '--report', 'r.json']);
@@ -142,6 +150,7 @@ test.each([
   [['pack', '--model', 'gpt4o'], 2, 'Unknown model "gpt4o". Did you mean "gpt-4o"?'],
   [['pack', 'no\nsuch'], 2, 'No such file or folder: "no\\nsuch".'],
   [['pack', '--pin', 'nope'], 2, 'No such file or folder: "nope".'],
+  [['pack', '-o', 'x', '--report', './x'], 2, 'cannot go to the same place'],
   [['count', '--json=yes'], 2, '--json takes no value.'],
   [['models', 'gpt'], 2, 'takes no arguments'],
   [['pack', '--budget', '5'], 1, 'tokens over the budget of 5'],

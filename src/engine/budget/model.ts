@@ -37,7 +37,7 @@ const TOKENIZERS: Readonly<Record<TokenizerFamily, Tokenizer>> = {
   claude: estimate(1.85),
   'claude-legacy': estimate(1.35),
   gemini: estimate(1.35),
-  llama: estimate(1.05),
+  llama: estimate(1.03),
   qwen: estimate(1.15),
   deepseek: estimate(1.2),
   mistral: estimate(1.35),

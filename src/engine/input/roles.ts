@@ -10,11 +10,13 @@ const PROSE =
   /\.(md|mdx|markdown|rst|txt|adoc|org|tex)$|(^|\/)(licen[cs]e|changelog|changes|authors|notice)$/i;
 const SOURCE =
   /\.([cm]?[jt]sx?|vue|svelte|astro|py[ix]?|go|rs|java|kts?|scala|groovy|cs|fs|vb|[ch](pp|xx|\+\+)?|cc|hh|cu|mm?|swift|rb|php|(ba|z)?sh|ps1|lua|p[lm]|r|jl|dart|exs?|[eh]rl|hs|mli?|clj[sc]?|elm|zig|nim|sol|sql|proto|graphql|tf|html?|s?css|less|ipynb)$/i;
-const HIDDEN = /(^|\/)\.[^./]/;
+/** Code and files that are about the project rather than part of it. */
+const AUXILIARY =
+  /(^|\/)(\.[^./]|(examples?|samples?|demos?|docs?|scripts|tools|(__)?bench(es|marks?)?(__)?|vendor|third_party)\/)|\.config\.\w+$/;
 
 export function roleOf(path: string): Role {
   if (TEST_FOLDER.test(path) || TEST_FILE.test(path)) return 'test';
-  if (HIDDEN.test(path)) return 'other';
+  if (AUXILIARY.test(path)) return PROSE.test(path) ? 'prose' : 'other';
   if (GUIDE.test(path)) return 'guide';
   if (SOURCE.test(path)) return 'source';
   return PROSE.test(path) ? 'prose' : 'other';

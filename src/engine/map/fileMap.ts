@@ -1,3 +1,4 @@
+import { inPrecedence, type Tiers } from '../allocate/precedence';
 import type { TextItem } from '../input/item';
 import { plural, sum } from '../numbers';
 import { safeName } from '../pack/layout';
@@ -17,66 +18,80 @@ interface Unfolded {
 
 interface Place {
   readonly folder: Folder;
-  readonly parent?: Folder;
+  readonly parent?: Place;
   /** Of the lines inside it. */
   readonly depth: number;
 }
 
+export interface MapInput {
+  readonly tree: Folder;
+  readonly tiers: Tiers;
+  readonly counter: Counter;
+}
+
+const LONGEST_COUNT_TOKENS = 8;
+
 /** An indented tree of the files within about `limit` tokens. At the least it is one line with their number. */
-export function fileMap(root: Folder, limit: number, counter: Counter): FileMap {
-  const unfolded = unfoldWithin(root, limit, counter);
-  const text = unfolded.folders.has(root) ? render(root, 0, unfolded) : countLine(root.fileCount, 0);
+export function fileMap(input: MapInput, limit: number): FileMap {
+  const { tree } = input;
+  const unfolded = unfoldWithin(input, limit);
+  const text = unfolded.folders.has(tree) ? render(tree, 0, unfolded) : countLine(tree.fileCount, 0);
   return { text, named: unfolded.files };
 }
 
-/** Unfolds the folders that matter most first, then names single files with what is left. */
-function unfoldWithin(root: Folder, limit: number, counter: Counter): Unfolded {
+/** Lists the top folder and those whose files matter most, opening those above them, then names single files. */
+function unfoldWithin({ tree, tiers, counter }: MapInput, limit: number): Unfolded {
   const unfolded: Unfolded = { folders: new Set(), files: new Set() };
-  let left = limit - counter.count(countLine(root.fileCount, 0));
   const cost = (line: string): number => (limit === Infinity ? 0 : counter.count(line));
+  let left = limit - cost(countLine(tree.fileCount, 0));
   const swap = (oldLine: string, lineCount: number, newLines: () => string[]): boolean => {
     // No line has fewer than two tokens, which rules out a huge folder without counting it.
-    if (lineCount * 2 > left + cost(oldLine)) return false;
+    if (lineCount * 2 > left + LONGEST_COUNT_TOKENS) return false;
     const extra = sum(newLines().map(cost)) - cost(oldLine);
     if (extra > left) return false;
     left -= extra;
     return true;
   };
 
-  const places = placesBelow({ folder: root, depth: 0 }).sort(
-    (a, b) => a.folder.precedence - b.folder.precedence || a.depth - b.depth,
-  );
-  for (const { folder, parent, depth } of places) {
-    if (parent && !unfolded.folders.has(parent)) continue;
-    const { files, folders } = folder;
-    const oldLine = parent ? foldedLine(folder, depth - 1) : countLine(root.fileCount, 0);
-    const outline = (): string[] => [
+  const refused = new Set<Folder>();
+  const open = ({ folder, parent, depth }: Place): boolean => {
+    if (unfolded.folders.has(folder)) return true;
+    if (refused.has(folder) || (parent && !open(parent))) return false;
+    const oldLine = parent ? foldedLine(folder, depth - 1) : countLine(tree.fileCount, 0);
+    const opened = swap(oldLine, folder.folders.length + 1, () => [
       parent ? folderLine(folder, depth - 1) : '',
-      ...folders.map((child) => foldedLine(child, depth)),
-    ];
-    const withFiles = (): string[] => [...outline(), ...files.map((file) => fileLine(file, depth))];
-    if (swap(oldLine, folders.length + files.length, withFiles)) {
-      for (const file of files) unfolded.files.add(file);
-    } else if (!swap(oldLine, folders.length, () => [...outline(), moreLine(files.length, depth)])) {
-      continue;
-    }
-    unfolded.folders.add(folder);
-  }
+      moreLine(folder.files.length, depth),
+      ...folder.folders.map((child) => foldedLine(child, depth)),
+    ]);
+    (opened ? unfolded.folders : refused).add(folder);
+    return opened;
+  };
+  const name = (files: readonly TextItem[], oldLine: string, depth: number): boolean => {
+    const named = swap(oldLine, files.length, () => files.map((file) => fileLine(file, depth)));
+    if (named) for (const file of files) unfolded.files.add(file);
+    return named;
+  };
 
-  for (const { folder, depth } of places) {
-    if (!unfolded.folders.has(folder)) continue;
-    for (const file of folder.files) {
-      if (unfolded.files.has(file)) continue;
-      if (!swap('', 1, () => [fileLine(file, depth)])) break;
-      unfolded.files.add(file);
-    }
+  const tierOf = ({ folder, parent }: Place): number =>
+    parent ? Math.round(sum(folder.files.map(tiers)) / folder.files.length) : -Infinity;
+  const places = placesBelow({ folder: tree, depth: 0 })
+    .filter(({ folder }) => folder.files.length > 0)
+    .map((place) => ({ place, tier: tierOf(place) }))
+    .sort((a, b) => a.tier - b.tier || a.place.depth - b.place.depth)
+    .map(({ place }) => place);
+  const unlisted = places.filter(
+    (place) =>
+      open(place) && !name(place.folder.files, moreLine(place.folder.files.length, place.depth), place.depth),
+  );
+  for (const { folder, depth } of unlisted) {
+    for (const file of inPrecedence(folder.files, tiers)) if (!name([file], '', depth)) break;
   }
   return unfolded;
 }
 
-function placesBelow(place: Place): Place[] {
-  const { folder: parent, depth } = place;
-  return [place, ...parent.folders.flatMap((folder) => placesBelow({ folder, parent, depth: depth + 1 }))];
+function placesBelow(parent: Place): Place[] {
+  const depth = parent.depth + 1;
+  return [parent, ...parent.folder.folders.flatMap((folder) => placesBelow({ folder, parent, depth }))];
 }
 
 function render(folder: Folder, depth: number, unfolded: Unfolded): string {

@@ -1,4 +1,3 @@
-import { precedenceOf } from '../allocate/precedence';
 import type { TextItem } from '../input/item';
 
 export interface Folder {
@@ -8,8 +7,6 @@ export interface Folder {
   readonly folders: readonly Folder[];
   /** At any depth. */
   readonly fileCount: number;
-  /** That of its foremost file. */
-  readonly precedence: number;
 }
 
 interface Draft {
@@ -42,13 +39,11 @@ function finish(name: string, draft: Draft): Folder {
   const folders = [...draft.folders]
     .sort(([a], [b]) => compare(a, b))
     .map(([childName, child]) => joinOnlyChild(finish(childName, child)));
-  const precedences = [...files.map(precedenceOf), ...folders.map((folder) => folder.precedence)];
   return {
     name,
     files,
     folders,
     fileCount: folders.reduce((count, folder) => count + folder.fileCount, files.length),
-    precedence: precedences.reduce((a, b) => Math.min(a, b), Infinity),
   };
 }
 

@@ -1,3 +1,4 @@
+import { tiersOf, type Tiers } from '../allocate/precedence';
 import { renderExcerpt, type Excerpt } from '../cut/excerpt';
 import { linesOf } from '../cut/lines';
 import { markersFor, type Markers } from '../cut/markers';
@@ -16,6 +17,7 @@ export interface Job {
   /** In the order of the pack. */
   readonly files: readonly TextItem[];
   readonly tree: Folder;
+  readonly tiers: Tiers;
   readonly settings: FitSettings;
   readonly limit: number;
   readonly counter: Counter;
@@ -42,6 +44,7 @@ export function jobFor(items: readonly Item[], settings: FitSettings, counter: C
     items,
     files,
     tree,
+    tiers: tiersOf(files),
     settings,
     limit: toCounterTokens(settings.budget, settings.tokenizer),
     counter,
@@ -70,12 +73,13 @@ export function keptText({ counter, markers }: Job, { source }: TextItem, excerp
 }
 
 /** The map of a pack with cuts: within `limit` tokens, wrapper included, and with a key if there is room. */
-export function mapOfCutPack({ tree, counter, layout, markers }: Job, limit: number): FileMap {
+export function mapOfCutPack(job: Job, limit: number): FileMap {
+  const { counter, layout, markers } = job;
   const marker = markers.lines('A', 'B').trim();
   const fullKey = `Cut to fit: ${marker} marks a cut, and files with no block below were left out.\n\n`;
   const key = counter.count(fullKey) * 2 <= limit ? fullKey : '';
   const withRoom = (room: number): FileMap & { tokens: number } => {
-    const map = fileMap(tree, room, counter);
+    const map = fileMap(job, room);
     const text = key + map.text;
     return { ...map, text, tokens: counter.count(layout.part('map', text)) };
   };

@@ -45,10 +45,10 @@ export function fit(items: readonly Item[], settings: FitSettings, counter: Coun
 
 /** Every file whole. The map then says nothing new, so it folds before any file is cut. */
 function draftWhole(job: Job): Draft | undefined {
-  const { files, counter, tree, limit } = job;
+  const { files, counter, limit } = job;
   if (sum(files.map((file) => tokensOf(file.source, counter))) > limit) return undefined;
   const excerpts = wholeExcerpts(job, files);
-  const withMap = (room: number): Draft => draftOf(job, fileMap(tree, room, counter), excerpts);
+  const withMap = (room: number): Draft => draftOf(job, fileMap(job, room), excerpts);
   const full = withMap(Infinity);
   if (full.tokens <= limit) return full;
   return shrinkToFit(counter.count(full.map.text) - (full.tokens - limit), limit, withMap);

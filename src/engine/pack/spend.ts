@@ -1,4 +1,4 @@
-import { precedenceOf } from '../allocate/precedence';
+import { inPrecedence } from '../allocate/precedence';
 import { shareRoom, type Claim, type ClaimGroup } from '../allocate/shareRoom';
 import { cutToFit } from '../cut/cutToFit';
 import type { Excerpt } from '../cut/excerpt';
@@ -66,12 +66,12 @@ export function spend(job: Job, room: number): Excerpts {
 }
 
 /** In order of precedence. */
-function claimsOf({ items, files, counter, layout }: Job): Claims {
-  const position = new Map(files.map((file, index) => [file, index]));
+function claimsOf({ items, files, tiers, counter, layout }: Job): Claims {
+  const position = new Map(inPrecedence(files, tiers).map((file, index) => [file, index]));
   const orderOf = (item: Item): number =>
     'members' in item
       ? item.members.reduce((first, member) => Math.min(first, orderOf(member)), Infinity)
-      : precedenceOf(item) * files.length + (position.get(item) ?? 0);
+      : (position.get(item) ?? 0);
 
   const claimsAmong = (siblings: readonly Item[]): Claims =>
     siblings

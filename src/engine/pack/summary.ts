@@ -34,6 +34,7 @@ export function describeFiles(report: Report): string {
   const files = plural(report.files.length, 'file');
   if (whole === report.files.length) return `${files}, none cut`;
   const parts = [`${grouped(whole)} whole`, `${grouped(cut)} cut`];
-  if (listed + folded > 0) parts.push(`${grouped(listed + folded)} only listed`);
+  if (listed > 0) parts.push(`${grouped(listed)} only listed`);
+  if (folded > 0) parts.push(`${grouped(folded)} folded into counts`);
   return `${files}: ${parts.join(', ')}`;
 }

@@ -28,5 +28,5 @@ function figuresOf(report: Report): BudgetFigures {
     .toSorted((a, b) => b.tokens - a.tokens)
     .slice(0, LARGEST_FILES)
     .map(({ uri, path, tokens, keptTokens }) => ({ uri, path, tokens, keptTokens }));
-  return { packedTokens: report.tokens, selectedTokens, whole, cut, listed: listed + folded, largest };
+  return { packedTokens: report.tokens, selectedTokens, whole, cut, listed, folded, largest };
 }

@@ -85,7 +85,7 @@ function folderText(totals: FolderTotals, fit: Fit): RowText {
   ];
   const counts = [
     unticked > 0 ? `${grouped(ticked)} of ${files} ticked` : files,
-    cut > 0 && `${grouped(cut)} cut or only listed`,
+    cut > 0 && `${grouped(cut)} cut or left out`,
     pinned > 0 && `${grouped(pinned)} pinned`,
   ];
   return {

@@ -19,12 +19,14 @@ export function usageLabels(state: BudgetState): UsageLabels {
 
 function summary({ figures, exact, counting }: BudgetState): [string, string] {
   if (!figures) return counting ? ['Counting…', ''] : ['Nothing selected', 'Add files to see the fit'];
-  const { selectedTokens, packedTokens, whole, cut, listed } = figures;
+  const { selectedTokens, packedTokens, whole, cut, listed, folded } = figures;
   if (packedTokens === 0) return [`${count(selectedTokens, exact)} selected`, 'Nothing packed'];
-  const files = [`${grouped(whole)} whole`, `${grouped(cut)} cut`, `${grouped(listed)} only listed`];
+  const leftOut =
+    folded > 0 ? `${grouped(listed)} listed · ${grouped(folded)} folded` : `${grouped(listed)} only listed`;
+  const files = [`${grouped(whole)} whole`, `${grouped(cut)} cut`, leftOut];
   return [
     `${count(selectedTokens, exact)} selected → ${count(packedTokens, exact)} packed`,
-    cut + listed === 0 ? `${plural(whole, 'file')}, nothing cut` : files.join(' · '),
+    cut + listed + folded === 0 ? `${plural(whole, 'file')}, nothing cut` : files.join(' · '),
   ];
 }
 

@@ -83,6 +83,20 @@ describe('with no room for every floor', () => {
     expect([...seen]).toEqual(['11111', '11110', '11100', '11000', '10000']);
   });
 
+  test('neither empty files, nor examples, nor the READMEs of a monorepo crowd out the source', async () => {
+    const { text } = await pack(
+      [
+        ...many('empty', 300, 0),
+        ...many('examples', 50, 500),
+        ...Array.from({ length: 50 }, (_, index) => item(`pkg${index}/README.md`, textOfTokens(500))),
+        item('pkg0/src/deep/main.py', textOfTokens(500)),
+      ],
+      { budget: 2_000 },
+    );
+    expect([...blocksOf(text).keys()]).toContain('pkg0/src/deep/main.py');
+    expect(mapOf(text)).toContain('main.py');
+  });
+
   test('most of the pack is still text of the files, and the map folds', async () => {
     const items = [...many('src', 20, 2_000), ...many('test/unit', 900, 2_000)];
     const { text, files } = await pack(items, { budget: 2_000 });

@@ -15,7 +15,14 @@ it('sums the report, and lists the eight largest files', () => {
     parseSettings(() => undefined),
     '',
   );
-  expect(figures).toMatchObject({ packedTokens: 7900, selectedTokens: 1190, whole: 7, cut: 1, listed: 2 });
+  expect(figures).toMatchObject({
+    packedTokens: 7900,
+    selectedTokens: 1190,
+    whole: 7,
+    cut: 1,
+    listed: 1,
+    folded: 1,
+  });
   expect(figures.largest.map(({ tokens }) => tokens)).toEqual([900, 70, 60, 50, 40, 30, 20, 10]);
 });
 

@@ -16,6 +16,7 @@ const figures = {
   whole: 12,
   cut: 300,
   listed: 1_400,
+  folded: 0,
   largest: [],
 };
 
@@ -43,7 +44,7 @@ test('when there is no pack, no file is said to be listed in it', () => {
 });
 
 test('a selection that fits says so', () => {
-  const labels = usageLabels({ ...empty, figures: { ...figures, whole: 1, cut: 0, listed: 0 } });
+  const labels = usageLabels({ ...empty, figures: { ...figures, whole: 1, cut: 0, listed: 0, folded: 0 } });
   expect(labels.summary[1]).toBe('1 file, nothing cut');
 });
 
