@@ -1,3 +1,4 @@
+import type { SkipRules } from '../engine/input/skipRules';
 import type { Problem, Report } from '../engine/pack/report';
 import type { FitSettings } from '../engine/pack/settings';
 import type { Selection } from '../engine/selection/selection';
@@ -14,11 +15,15 @@ export interface Workspace {
   readonly trusted: boolean;
   /** Text by URI that stands in for what is stored: unsaved and untitled documents, standard input. */
   readonly unsaved: Readonly<Record<string, string>>;
+  /** By file or folder, the nearest winning: an encoding, by VS Code's name for it, that overrules our guess. */
+  readonly encodings?: Readonly<Record<string, string>>;
 }
 
 export interface Input {
   readonly selection: Selection;
   readonly workspace: Workspace;
+  /** The defaults when absent. */
+  readonly skipRules?: SkipRules;
 }
 
 export interface PackRequest extends Input {

@@ -1,3 +1,5 @@
+import type { ReadNotes } from '../pack/report';
+
 /** Text with `\n` line ends. Whatever is worked out from it is cached by this object's identity. */
 export interface Source {
   readonly text: string;
@@ -8,6 +10,7 @@ export interface TextItem {
   /** The name in the pack: relative and `/`-separated. */
   readonly path: string;
   readonly source: Source;
+  readonly notes?: ReadNotes;
   readonly pinned?: boolean;
   /** Chosen by name, not met inside a folder. */
   readonly picked?: boolean;

@@ -6,11 +6,11 @@ import type { Draft, Job } from './draft';
 import type { CountedFile, FileReport } from './report';
 
 export function describeFile(
-  { uri, path, source }: TextItem,
+  { uri, path, source, notes }: TextItem,
   tokenizer: Tokenizer,
   counter: Counter,
 ): CountedFile {
-  return { uri, path, tokens: toModelTokens(tokensOf(source, counter), tokenizer) };
+  return { uri, path, tokens: toModelTokens(tokensOf(source, counter), tokenizer), ...notes };
 }
 
 /** Without a draft there is no pack, and nothing of the file was kept. */

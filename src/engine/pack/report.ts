@@ -4,7 +4,31 @@ export type LineRange = readonly [first: number, last: number];
 /** `listed`: only named in the map. `folded`: only counted there, within its folder. */
 export type FileStatus = 'whole' | 'cut' | 'listed' | 'folded';
 
-export interface CountedFile {
+/** A secret that was found in a file. */
+export interface SecretFinding {
+  /** Where it starts, 1-based. */
+  readonly line: number;
+  /** Such as "GitHub token". */
+  readonly kind: string;
+  /** The same for the same value, wherever it moves. It is for the editor's own state, and never published. */
+  readonly id: string;
+  /** Left in the text at the user's word; otherwise redacted. */
+  readonly allowed: boolean;
+}
+
+/** How a file's text came about, where that is not plain UTF-8 taken as it is. */
+export interface ReadNotes {
+  /** Such as "shift_jis". */
+  readonly encoding?: string;
+  readonly encodingUncertain?: true;
+  /** Bytes that are not text in that encoding, and became U+FFFD. */
+  readonly badBytes?: number;
+  /** The text is a notebook's cells, and line numbers refer to that text. */
+  readonly notebook?: true;
+  readonly secrets?: readonly SecretFinding[];
+}
+
+export interface CountedFile extends ReadNotes {
   readonly uri: string;
   /** The name in the pack: relative and `/`-separated. */
   readonly path: string;
@@ -23,6 +47,15 @@ export interface FileReport extends CountedFile {
 export type SkipReason =
   | 'binary'
   | 'ignored'
+  | 'excluded'
+  | 'lock-file'
+  | 'source-map'
+  | 'minified'
+  | 'generated'
+  | 'dependencies'
+  | 'key-file'
+  | 'earlier-pack'
+  | 'too-large'
   | 'missing'
   | 'unreadable'
   | 'special-file'
@@ -51,6 +84,6 @@ export interface Report {
 
 /** Why there is no pack. The message is one line for the user. */
 export interface Problem {
-  readonly kind: 'nothing-to-pack' | 'cannot-fit';
+  readonly kind: 'nothing-to-pack' | 'cannot-fit' | 'over-limit';
   readonly message: string;
 }

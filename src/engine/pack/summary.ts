@@ -9,6 +9,15 @@ export interface Totals extends Record<FileStatus, number> {
 export const SKIP_EXPLANATIONS: Record<SkipReason, string> = {
   binary: 'binary file',
   ignored: 'ignored by git',
+  excluded: 'excluded',
+  'lock-file': 'lock file',
+  'source-map': 'source map',
+  minified: 'minified',
+  generated: 'generated',
+  dependencies: 'dependencies',
+  'key-file': 'key file',
+  'earlier-pack': 'an earlier pack',
+  'too-large': 'too large',
   missing: 'no longer exists',
   unreadable: 'cannot be read',
   'special-file': 'not a regular file',
@@ -17,6 +26,21 @@ export const SKIP_EXPLANATIONS: Record<SkipReason, string> = {
   'link-duplicate': 'link to a folder that is already included',
   'link-outside': 'link leads out of the workspace',
 };
+
+/** What keeps a file out only when it is met inside a folder: picking it by name includes it anyway. */
+export const OVERRULED_BY_PICKING: ReadonlySet<SkipReason> = new Set<SkipReason>([
+  'ignored',
+  'excluded',
+  'lock-file',
+  'source-map',
+  'minified',
+  'generated',
+  'dependencies',
+  'key-file',
+  'earlier-pack',
+  'link-duplicate',
+  'link-outside',
+]);
 
 export function totalsOf(report: Report): Totals {
   const totals = { whole: 0, cut: 0, listed: 0, folded: 0, selectedTokens: 0, keptTokens: 0 };

@@ -7,6 +7,8 @@ export interface Rule {
   /** An unticked file stays in the tree but out of the pack; a removed one leaves both. */
   readonly state?: 'ticked' | 'unticked' | 'removed';
   readonly pinned?: boolean;
+  /** Findings to leave unredacted, by id or by line. */
+  readonly allowedSecrets?: readonly (string | number)[] | 'all';
 }
 
 /** Rules by URI. Every function here returns a new selection. */
@@ -45,6 +47,14 @@ export function setTicked(selection: Selection, uris: readonly string[], ticked:
 
 export function setPinned(selection: Selection, uris: readonly string[], pinned: boolean): Selection {
   return choose(selection, uris, 'pinned', pinned);
+}
+
+export function setAllowedSecrets(
+  selection: Selection,
+  uri: string,
+  allowed: Rule['allowedSecrets'],
+): Selection {
+  return choose(selection, [uri], 'allowedSecrets', allowed);
 }
 
 /** Takes each URI out, also from a picked folder that holds it. */
