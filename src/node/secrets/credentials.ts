@@ -1,0 +1,71 @@
+import { isPlaceholder, isPlaceholderToken, isStockPassword } from './placeholders';
+import type { Span } from './span';
+
+interface Credential {
+  readonly kind: string;
+  /** Its group `value` is the secret. Every repeat is bounded, so that a giant line takes linear time. */
+  readonly pattern: RegExp;
+  /** Far quicker than the pattern, where the pattern has no fixed start. */
+  readonly hint?: string;
+  readonly isSecret: (value: string, user?: string) => boolean;
+}
+
+/** Values that secretlint's rules miss in part, or report with a wrong range. */
+const CREDENTIALS: readonly Credential[] = [
+  {
+    kind: 'GitHub token',
+    hint: ':x-oauth-basic@',
+    pattern: /:\/\/(?<value>[^\s:/@]{1,256}):x-oauth-basic@/dg,
+    isSecret: (value) => !isPlaceholder(value),
+  },
+  {
+    kind: 'URL password',
+    hint: '://',
+    pattern:
+      /:\/\/(?<user>[^\s:/?#"`[]{0,256}):(?!\d{1,5}[?#,;'])(?<value>[^\s/"`]{4,2000})@(?=[\w[/$%{<(])/dg,
+    isSecret: (value, user) => value !== user && !isPlaceholder(value) && !isStockPassword(value),
+  },
+  {
+    kind: 'AWS secret key',
+    pattern:
+      /secret[_.-]?(?:access[_.-]?)?key\\?["']?\]?\s{0,80}(?::=|=>|[:=,>\s])\s{0,80}\\?["']?(?<value>[a-z0-9/+=]{40}[a-z0-9/+]{0,200}={0,2})/dgi,
+    isSecret: isRandomKey,
+  },
+  {
+    // Without a name, as in the console's CSV file or a call's arguments: known by the key ID before it.
+    kind: 'AWS secret key',
+    pattern:
+      /(?:AKIA|ASIA)[A-Z0-9]{16}\b[^]{0,80}?[^A-Za-z0-9/+](?<value>[A-Za-z0-9/+]{40})(?![A-Za-z0-9/+])/dg,
+    isSecret: (value) => isRandomKey(value) && /[A-Z]/.test(value),
+  },
+  {
+    kind: 'npm token',
+    pattern:
+      /_(?<=(?:^|\/:|[#;] ?)_)(?:authToken|auth|password) ?= ?["']?(?<value>[\w+/=.~-]{8,8000})["']?(?=\s|$)/dgm,
+    isSecret: (value) => !isPlaceholder(value) && !/^[a-z_.]+(?:[A-Z][a-z]+)*$/.test(value),
+  },
+  {
+    kind: 'SendGrid API key',
+    hint: 'SG.',
+    pattern: /(?<value>SG\.[\w-]{22}\.[\w-]{43})/dg,
+    isSecret: (value) => !isPlaceholderToken(value),
+  },
+];
+
+export function findCredentials(text: string): Span[] {
+  const spans: Span[] = [];
+  for (const { kind, pattern, hint, isSecret } of CREDENTIALS) {
+    if (hint && !text.includes(hint)) continue;
+    for (const match of text.matchAll(pattern)) {
+      const [start, end] = match.indices?.groups?.value ?? [];
+      if (start === undefined || end === undefined) throw new Error(`The rule for "${kind}" gave no value.`);
+      if (isSecret(text.slice(start, end), match.groups?.user)) spans.push({ start, end, kind });
+    }
+  }
+  return spans;
+}
+
+/** Not a long identifier, and not the example in AWS's manual. */
+function isRandomKey(value: string): boolean {
+  return !/^[a-z]{2,}(?:[A-Z][a-z]{2,})+$/.test(value) && !isPlaceholderToken(value);
+}

@@ -1,0 +1,50 @@
+import { isSecretSetting } from './envSettings';
+import { skip, type Span } from './span';
+
+const ASSIGNMENT =
+  /^\uFEFF?[ \t]{0,80}(#[# \t]{0,80})?(?:export[ \t]{1,80})?([A-Za-z_][\w.-]{0,200})(?:[ \t]{0,80}=|:(?= ))[ \t]{0,80}/gm;
+
+/** `.env`, `.env.local`, `production.env`, `.envrc` and the like, but not code such as `.env.d.ts`. */
+export function isEnvFile(fileName: string): boolean {
+  return (
+    /(?:\.env|(?:^|[\\/])\.env(?:rc)?(?:[._-][^\\/]*)?)$/i.test(fileName) && !/\.[cm]?[jt]s$/.test(fileName)
+  );
+}
+
+/** The secret values of a `.env` file, without their quotes. Assignments that are commented out count too. */
+export function findEnvValues(text: string): Span[] {
+  const spans: Span[] = [];
+  const assignments = new RegExp(ASSIGNMENT);
+  for (let match = assignments.exec(text); match; match = assignments.exec(text)) {
+    const [head, comment, name = ''] = match;
+    // "# Token: ask the team" is prose.
+    if (comment && !head.includes('=')) continue;
+    const from = match.index + head.length;
+    const [start, end] = quotedValue(text, from) ?? bareValue(text, from);
+    if (!isSecretSetting(name, text.slice(start, end))) continue;
+    spans.push({ start, end, kind: '.env value' });
+    assignments.lastIndex = end;
+  }
+  return spans;
+}
+
+function quotedValue(text: string, from: number): [number, number] | undefined {
+  const quote = text[from];
+  if (quote !== '"' && quote !== "'" && quote !== '`') return undefined;
+  for (let end = text.indexOf(quote, from + 1); end !== -1; end = text.indexOf(quote, end + 1)) {
+    // Only a quote that ends its line closes the value: others are escaped or nested, as in JSON.
+    const after = skip(/[ \t;]*(?:#|\n|$)/y, text, end + 1);
+    if (end + 1 === text.length || (after > end + 1 && text[end - 1] !== '\\')) return [from + 1, end];
+    // A quote that opens a later value shows that this one was never closed.
+    if (/\n[A-Z_]\w*=$/.test(text.slice(Math.max(from, end - 80), end))) return undefined;
+  }
+  return undefined;
+}
+
+function bareValue(text: string, from: number): [number, number] {
+  let end = skip(/[^\n]*/y, text, from);
+  while (text[end - 1] === '\\' && end < text.length) end = skip(/[^\n]*/y, text, end + 1);
+  const comment = text.slice(from - 1, end).search(/[ \t]#(?:\s|$)|(?<=\S)[ \t]{1,80}#(?<!=[ \t]{1,80}#)/);
+  const value = text.slice(from, comment === -1 ? end : from + comment);
+  return [from, from + value.trimEnd().length];
+}

@@ -1,0 +1,45 @@
+/** Anything longer is taken for real, which also keeps the patterns below off giant lines. */
+const LONGEST = 300;
+
+/** `${NAME}`, `$(command)`, `{{ name }}`, `#{name}`, `<token>`, `[token]`, `%NAME%`, `%(name)s`, `%s`, `$NAME`. */
+const REFERENCE =
+  /[$#]?\{+[\w .:?()[\]'|-]*\}+|\$\([^()]*\)|<[\w ./-]+>|\[[\w :-]+\]|%[A-Z_]{3,}%|%(?:\(\w+\))?[sv]|\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d)\b/g;
+const FILLER = /^(?:x+|0+|[\W_]*)$/i;
+const TELLING_WORDS =
+  /^(?:your\w*|change(?:me|it|this)?|replace(?:me)?|insert|enter|here|example|sample|placeholder|dummy|fake|todo|tbd|redacted|x{3,})$/;
+const STOCK_WORDS =
+  /^(?:my|the|some|a|db|api|user|app|test|access|client)?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|name)?$/;
+
+/** Whether a value only stands for a secret: a reference, filler, or words such as `your-api-key-here`. */
+export function isPlaceholder(value: string): boolean {
+  if (value.length > LONGEST) return false;
+  if (FILLER.test(value.replace(REFERENCE, ''))) return true;
+  if (/^[\w-]{0,12}(?:\.{3}|…|\*{3,}|x{5,}|X{5,})$/.test(value)) return true;
+  const words = wordsOf(value);
+  // A number or a random part makes it somebody's choice.
+  if (!words.every((word) => /^[a-z]{1,20}$/.test(word))) return false;
+  return words.some((word) => TELLING_WORDS.test(word)) || words.every((word) => STOCK_WORDS.test(word));
+}
+
+/** Whether something in a token's form is filler (`ghp_xxxx…`), a manual's example or words (`xoxb-your-token`). */
+export function isPlaceholderToken(token: string): boolean {
+  if (token.length > LONGEST || token.includes('PRIVATE KEY')) return false;
+  return (
+    /x{10}|X{10}|0{16}|EXAMPLE/.test(token) ||
+    token.split(/[_.-]/).every((part) => /^(?:[a-z]{0,14}(?:[A-Z][a-z]{2,14})*|[A-Z]{1,14})$/.test(part))
+  );
+}
+
+/** The passwords of manuals and of servers as they are installed. */
+export function isStockPassword(password: string): boolean {
+  return /^(?:tiger|postgres|mysql|root|admin|guest|x-oauth-basic)$/i.test(password);
+}
+
+/** The lower-case words of `API_KEY`, `api-key` or `apiKey`. */
+export function wordsOf(name: string): string[] {
+  return name
+    .replace(/([a-z])(?=[A-Z][a-z]{2})/g, '$1 ')
+    .toLowerCase()
+    .split(/[\s_.-]+/)
+    .filter(Boolean);
+}

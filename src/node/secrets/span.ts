@@ -1,0 +1,13 @@
+/** Where a secret stands in a text, as string offsets; `end` is exclusive. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+  /** Such as "GitHub token". */
+  readonly kind: string;
+}
+
+/** Where a sticky pattern's match at `position` ends, or `position` if there is none. */
+export function skip(pattern: RegExp, text: string, position: number): number {
+  pattern.lastIndex = position;
+  return pattern.test(text) ? pattern.lastIndex : position;
+}
