@@ -5,8 +5,8 @@ interface Credential {
   readonly kind: string;
   /** Its group `value` is the secret. Every repeat is bounded, so that a giant line takes linear time. */
   readonly pattern: RegExp;
-  /** Far quicker than the pattern, where the pattern has no fixed start. */
-  readonly hint?: string;
+  /** A quick test, without flags, of whether the pattern is worth trying. */
+  readonly hint: RegExp;
   readonly isSecret: (value: string, user?: string) => boolean;
 }
 
@@ -14,48 +14,59 @@ interface Credential {
 const CREDENTIALS: readonly Credential[] = [
   {
     kind: 'GitHub token',
-    hint: ':x-oauth-basic@',
+    hint: /:x-oauth/,
     pattern: /:\/\/(?<value>[^\s:/@]{1,256}):x-oauth-basic@/dg,
     isSecret: (value) => !isPlaceholder(value),
   },
   {
     kind: 'URL password',
-    hint: '://',
+    hint: /:\/\/[^\s:/]{0,256}:[^\s/]{4}/,
     pattern:
       /:\/\/(?<user>[^\s:/?#"`[]{0,256}):(?!\d{1,5}[?#,;'])(?<value>[^\s/"`]{4,2000})@(?=[\w[/$%{<(])/dg,
     isSecret: (value, user) => value !== user && !isPlaceholder(value) && !isStockPassword(value),
   },
   {
     kind: 'AWS secret key',
-    pattern:
-      /secret[_.-]?(?:access[_.-]?)?key\\?["']?\]?\s{0,80}(?::=|=>|[:=,>\s])\s{0,80}\\?["']?(?<value>[a-z0-9/+=]{40}[a-z0-9/+]{0,200}={0,2})/dgi,
+    hint: /[Ss](?:ecret|ECRET)[_.-]?[AaKk]/,
+    pattern: keyNamed('secret[_.-]?access[_.-]?key'),
+    isSecret: isRandomKey,
+  },
+  {
+    kind: 'secret key',
+    hint: /[Ss](?:ecret|ECRET)[_.-]?[AaKk]/,
+    pattern: keyNamed('secret[_.-]?key'),
     isSecret: isRandomKey,
   },
   {
     // Without a name, as in the console's CSV file or a call's arguments: known by the key ID before it.
     kind: 'AWS secret key',
+    hint: /A[KS]IA/,
     pattern:
       /(?:AKIA|ASIA)[A-Z0-9]{16}\b[^]{0,80}?[^A-Za-z0-9/+](?<value>[A-Za-z0-9/+]{40})(?![A-Za-z0-9/+])/dg,
     isSecret: (value) => isRandomKey(value) && /[A-Z]/.test(value),
   },
   {
     kind: 'npm token',
+    hint: /_(?:auth|pass)/,
     pattern:
       /_(?<=(?:^|\/:|[#;] ?)_)(?:authToken|auth|password) ?= ?["']?(?<value>[\w+/=.~-]{8,8000})["']?(?=\s|$)/dgm,
     isSecret: (value) => !isPlaceholder(value) && !/^[a-z_.]+(?:[A-Z][a-z]+)*$/.test(value),
   },
   {
     kind: 'SendGrid API key',
-    hint: 'SG.',
+    hint: /SG\./,
     pattern: /(?<value>SG\.[\w-]{22}\.[\w-]{43})/dg,
     isSecret: (value) => !isPlaceholderToken(value),
   },
 ];
 
+const ANY_HINT = new RegExp([...new Set(CREDENTIALS.map(({ hint }) => hint.source))].join('|'));
+
 export function findCredentials(text: string): Span[] {
+  if (!ANY_HINT.test(text)) return [];
   const spans: Span[] = [];
   for (const { kind, pattern, hint, isSecret } of CREDENTIALS) {
-    if (hint && !text.includes(hint)) continue;
+    if (!hint.test(text)) continue;
     for (const match of text.matchAll(pattern)) {
       const [start, end] = match.indices?.groups?.value ?? [];
       if (start === undefined || end === undefined) throw new Error(`The rule for "${kind}" gave no value.`);
@@ -63,6 +74,11 @@ export function findCredentials(text: string): Span[] {
     }
   }
   return spans;
+}
+
+function keyNamed(name: string): RegExp {
+  const assigned = String.raw`\\?["']?\]?\s{0,80}(?::=|=>|[:=,>\s])\s{0,80}\\?["']?`;
+  return new RegExp(`${name}${assigned}(?<value>[a-z0-9/+=]{40}[a-z0-9/+]{0,200}={0,2})`, 'dgi');
 }
 
 /** Not a long identifier, and not the example in AWS's manual. */

@@ -18,13 +18,24 @@ export function isSecretSetting(name: string, setting: string): boolean {
   if (SECRET_NAME.test(words) && !ABOUT_A_SECRET.test(words)) return true;
   // An address's password has a rule of its own, which leaves the rest readable.
   const rest = value.replace(/(:\/\/[^\s:/]*):[^\s/]*@/g, '$1@');
-  return holdsNamedSecret(rest) || (rest.match(/[A-Za-z0-9]+/g) ?? []).some(looksRandom) || holdsUuid(rest);
+  return (
+    holdsNamedSecret(rest) ||
+    (rest.match(/[A-Za-z0-9]+/g) ?? []).some(looksRandom) ||
+    holdsUuid(rest) ||
+    looksLikePassword(rest)
+  );
 }
 
 /** As in `Server=db;Password=…`, `?token=…` or JSON. */
 function holdsNamedSecret(value: string): boolean {
   const parts = value.matchAll(/(?:password|pwd|secret|token|key)\\?["']? ?[=:] ?\\?["']?([^\s;&,"'\\]+)/gi);
   return [...parts].some(([, part = '']) => !SWITCH.test(part) && !isPlaceholder(part));
+}
+
+function looksLikePassword(value: string): boolean {
+  return (
+    /^[^\s/]{8,}$/.test(value) && [/[a-z]/, /[A-Z]/, /\d/, /[!#$%^&*]/].every((kind) => kind.test(value))
+  );
 }
 
 function holdsUuid(value: string): boolean {

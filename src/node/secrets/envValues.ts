@@ -31,12 +31,14 @@ export function findEnvValues(text: string): Span[] {
 function quotedValue(text: string, from: number): [number, number] | undefined {
   const quote = text[from];
   if (quote !== '"' && quote !== "'" && quote !== '`') return undefined;
+  const isJson = skip(/[{[]\n/y, text, from + 1) > from + 1;
   for (let end = text.indexOf(quote, from + 1); end !== -1; end = text.indexOf(quote, end + 1)) {
     // Only a quote that ends its line closes the value: others are escaped or nested, as in JSON.
     const after = skip(/[ \t;]*(?:#|\n|$)/y, text, end + 1);
-    if (end + 1 === text.length || (after > end + 1 && text[end - 1] !== '\\')) return [from + 1, end];
+    const mayClose = isJson ? /[}\]\n]/.test(text.charAt(end - 1)) : text[end - 1] !== '\\';
+    if (end + 1 === text.length || (after > end + 1 && mayClose)) return [from + 1, end];
     // A quote that opens a later value shows that this one was never closed.
-    if (/\n[A-Z_]\w*=$/.test(text.slice(Math.max(from, end - 80), end))) return undefined;
+    if (/\n[# ]*(?:export )?[\w.-]+ ?= ?$/.test(text.slice(Math.max(from, end - 80), end))) return undefined;
   }
   return undefined;
 }
@@ -44,7 +46,7 @@ function quotedValue(text: string, from: number): [number, number] | undefined {
 function bareValue(text: string, from: number): [number, number] {
   let end = skip(/[^\n]*/y, text, from);
   while (text[end - 1] === '\\' && end < text.length) end = skip(/[^\n]*/y, text, end + 1);
-  const comment = text.slice(from - 1, end).search(/[ \t]#(?:\s|$)|(?<=\S)[ \t]{1,80}#(?<!=[ \t]{1,80}#)/);
+  const comment = text.slice(from - 1, end).search(/[ \t]#(?:\s|$)/);
   const value = text.slice(from, comment === -1 ? end : from + comment);
   return [from, from + value.trimEnd().length];
 }
