@@ -2,17 +2,18 @@ import { tokenizerOf } from '../engine/budget/model';
 import { approximate, grouped, plural, sum } from '../engine/numbers';
 import { safeName } from '../engine/pack/layout';
 import { parseFlags } from './flags';
-import { inputsOf, shownPath } from './inputs';
+import { INPUT_FLAGS, inputsOf, shownPath } from './inputs';
 import { tell, write } from './output';
 import { modelNamed, withPacker } from './pipeline';
-import { describeSkipped, reportJson } from './reportFile';
+import { describeReading } from './readingNotes';
+import { reportJson } from './reportFile';
 
-const FLAGS = { model: { type: 'string' }, json: { type: 'boolean' } } as const;
+const FLAGS = { ...INPUT_FLAGS, model: { type: 'string' }, json: { type: 'boolean' } } as const;
 
 export async function count(args: readonly string[]): Promise<void> {
   const { values, positionals } = parseFlags(args, FLAGS);
   const tokenizer = tokenizerOf(modelNamed(values.model));
-  const inputs = await inputsOf({ paths: positionals });
+  const inputs = inputsOf({ paths: positionals }, values);
   const { files, skipped } = await withPacker((packer, options) => packer.count(inputs, tokenizer, options));
   const tokens = sum(files.map((file) => file.tokens));
 
@@ -25,5 +26,5 @@ export async function count(args: readonly string[]): Promise<void> {
     `${figure(value).padStart(figure(tokens).length)}  ${label}\n`;
   const rows = files.map((file) => row(file.tokens, safeName(shownPath(file))));
   await write('-', rows.join('') + row(tokens, `total, ${plural(files.length, 'file')}`));
-  tell(describeSkipped(skipped));
+  tell(describeReading({ files, skipped }));
 }

@@ -25,5 +25,12 @@ Options of pack:
   --report FILE            Write what was kept of each file, as JSON
   -o, --output FILE        Write the pack to a file
 
+Options of pack and count:
+  --exclude PATTERN        Also skip this inside folders, in .gitignore syntax; may be repeated
+  --no-default-excludes    Keep lock files, node_modules, and generated and minified files
+  --encoding NAME          Read files without a BOM in this encoding rather than guess
+  --allow-secret PATH[:LINE]
+                           Leave the secrets found there unredacted; may be repeated
+
 Exit codes: 0 done, 1 cannot fit or nothing to pack, 2 wrong usage.
 `;

@@ -1,13 +1,30 @@
-import { fstatSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, fstatSync, realpathSync, statSync } from 'node:fs';
 import { basename, relative, resolve, sep } from 'node:path';
-import { buffer } from 'node:stream/consumers';
-import { add, EMPTY_SELECTION, remove, setPinned } from '../engine/selection/selection';
+import { DEFAULT_SKIP_RULES } from '../engine/input/skipRules';
+import {
+  add,
+  EMPTY_SELECTION,
+  remove,
+  setAllowedSecrets,
+  setPinned,
+  type Selection,
+} from '../engine/selection/selection';
 import { isWithin } from '../engine/selection/uris';
 import { isOnDisk, pathOfUri, uriOfPath } from '../node/disk';
-import { decode } from '../node/read/decode';
+import { isKnownEncoding } from '../node/read/decode';
 import type { Input } from '../node/request';
 import { skipForError } from '../node/skip';
-import { EXIT_FAILED, Failure, wrongUsage } from './failure';
+import { wrongUsage } from './failure';
+import type { Parsed } from './flags';
+import { STANDARD_INPUT } from './standardInput';
+
+/** The flags of every command that reads files. */
+export const INPUT_FLAGS = {
+  exclude: { type: 'string', multiple: true },
+  'no-default-excludes': { type: 'boolean' },
+  encoding: { type: 'string' },
+  'allow-secret': { type: 'string', multiple: true },
+} as const;
 
 export interface InputPaths {
   readonly paths: readonly string[];
@@ -16,19 +33,31 @@ export interface InputPaths {
   readonly outputs?: readonly string[];
 }
 
-const STANDARD_INPUT = 'input:stdin';
-
-export async function inputsOf(given: InputPaths): Promise<Input> {
+export function inputsOf(given: InputPaths, flags: Parsed<typeof INPUT_FLAGS>['values']): Input {
   const picks = (given.paths.length > 0 ? given.paths : ['.']).map(existingUri);
   const pins = (given.pins ?? []).map(existingUri);
-  const outputs = [...(given.outputs ?? []), ...redirectedOutput()].map((path) => uriOfPath(resolve(path)));
-  const selection = remove(setPinned(add(EMPTY_SELECTION, [...picks, ...pins]), pins, true), outputs);
+  const outputs = [...(given.outputs ?? []), ...redirectedOutput()].map((path) =>
+    uriOfPath(underWorkingFolder(resolve(path))),
+  );
+  const chosen = remove(setPinned(add(EMPTY_SELECTION, [...picks, ...pins]), pins, true), outputs);
+  const selection = (flags['allow-secret'] ?? []).reduce(allowSecret, chosen);
+
+  const { encoding } = flags;
+  if (encoding !== undefined && !isKnownEncoding(encoding)) {
+    throw wrongUsage(
+      `Unknown encoding ${JSON.stringify(encoding)}. Use a name such as shift_jis or windows-1252.`,
+    );
+  }
+  const encodings =
+    encoding === undefined ? {} : Object.fromEntries([...picks, ...pins].map((uri) => [uri, encoding]));
+  const defaults = flags['no-default-excludes']
+    ? { exclude: [], detectGenerated: false }
+    : DEFAULT_SKIP_RULES;
+  const skipRules = { ...defaults, exclude: [...defaults.exclude, ...(flags.exclude ?? [])] };
 
   const root = rootFor(picks);
-  const unsaved: Record<string, string> =
-    STANDARD_INPUT in selection ? { [STANDARD_INPUT]: await readStandardInput() } : {};
   const roots = [{ uri: root, name: basename(pathOfUri(root)) }];
-  return { selection, workspace: { roots, trusted: true, unsaved } };
+  return { selection, skipRules, workspace: { roots, trusted: true, unsaved: {}, encodings } };
 }
 
 /** For the report and messages: `/`-separated and relative to the working folder. */
@@ -72,8 +101,14 @@ function redirectedOutput(): string[] {
   }
 }
 
-async function readStandardInput(): Promise<string> {
-  const text = decode(await buffer(process.stdin));
-  if (text === undefined) throw new Failure('Standard input is binary, not text.', EXIT_FAILED);
-  return text;
+/** `place` is a file or folder, or `FILE:LINE` as the summary prints it. */
+function allowSecret(selection: Selection, place: string): Selection {
+  const [, path, line] = (!existsSync(place) && /^([^]+):(\d+)$/.exec(place)) || [];
+  const uri = existingUri(path ?? place);
+  const before = selection[uri]?.allowedSecrets ?? [];
+  return setAllowedSecrets(
+    selection,
+    uri,
+    line === undefined || before === 'all' ? 'all' : [...before, Number(line)],
+  );
 }

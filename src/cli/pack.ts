@@ -6,12 +6,14 @@ import { DEFAULT_SETTINGS, FORMATS, STRATEGIES, type FitSettings } from '../engi
 import { describeFiles } from '../engine/pack/summary';
 import { EXIT_FAILED, Failure, wrongUsage } from './failure';
 import { oneOf, parseFlags, tokenCount } from './flags';
-import { inputsOf } from './inputs';
+import { INPUT_FLAGS, inputsOf } from './inputs';
 import { tell, write } from './output';
 import { modelNamed, withPacker } from './pipeline';
-import { describeSkipped, reportJson } from './reportFile';
+import { describeReading, describeSkipped } from './readingNotes';
+import { reportJson } from './reportFile';
 
 const FLAGS = {
+  ...INPUT_FLAGS,
   model: { type: 'string' },
   budget: { type: 'string' },
   task: { type: 'string' },
@@ -45,14 +47,14 @@ export async function pack(args: readonly string[]): Promise<void> {
   if (values.report !== undefined && resolve(values.report) === resolve(values.output ?? '-')) {
     throw wrongUsage('The pack and the report cannot go to the same place.');
   }
-  const inputs = await inputsOf({ paths: positionals, pins: values.pin, outputs });
+  const inputs = inputsOf({ paths: positionals, pins: values.pin, outputs }, values);
 
   const { text, report, problem } = await withPacker((packer, options) =>
     packer.pack({ ...inputs, settings }, options),
   );
-  const skipped = describeSkipped(report.skipped);
   if (problem) {
-    const causes = problem.kind === 'nothing-to-pack' ? skipped.map((line) => `${line}.`) : [];
+    const causes =
+      problem.kind === 'nothing-to-pack' ? describeSkipped(report.skipped).map((line) => `${line}.`) : [];
     throw new Failure([problem.message, ...causes].join(' '), EXIT_FAILED);
   }
 
@@ -60,5 +62,9 @@ export async function pack(args: readonly string[]): Promise<void> {
   await write(values.output ?? '-', text);
   const used = `${approximate(grouped(report.tokens), report.exact)} of ${grouped(report.budget)} tokens`;
   const overLimit = report.tokens > model.inputLimit ? [`The budget is ${budget.origin}.`] : [];
-  tell([`Packed ${used} for ${model.id}. ${describeFiles(report)}.`, ...overLimit, ...skipped]);
+  tell([
+    `Packed ${used} for ${model.id}. ${describeFiles(report)}.`,
+    ...overLimit,
+    ...describeReading(report),
+  ]);
 }

@@ -2,10 +2,11 @@ import { findModel, unknownModelMessage } from '../engine/budget/catalog';
 import type { Model } from '../engine/budget/model';
 import { DEFAULT_MODEL_ID, MODELS } from '../engine/budget/modelTable';
 import { grouped } from '../engine/numbers';
-import { DISK } from '../node/disk';
+import { diskAnd } from '../node/disk';
 import { LocalPacker } from '../node/localPacker';
 import type { RunOptions } from '../node/request';
 import { wrongUsage } from './failure';
+import { standardInput } from './standardInput';
 
 const PROGRESS_INTERVAL_MS = 250;
 const CLEAR_LINE = '\r\x1b[K';
@@ -20,7 +21,7 @@ export function modelNamed(id: string = DEFAULT_MODEL_ID): Model {
 export async function withPacker<T>(
   work: (packer: LocalPacker, options: RunOptions) => Promise<T>,
 ): Promise<T> {
-  const packer = new LocalPacker({ fileSystem: DISK, assets: __dirname });
+  const packer = new LocalPacker({ fileSystem: diskAnd(standardInput()), assets: __dirname });
   if (!process.stderr.isTTY) return work(packer, {});
 
   let quietUntil = performance.now() + PROGRESS_INTERVAL_MS;

@@ -27,15 +27,15 @@ export const DISK: Required<FileSystem> = {
       return { name: entry.name, kind };
     }),
   ),
-  read: onPath((path) => {
-    // Should the file have become a FIFO since it was checked, a blocking open would never return.
-    const descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
-    try {
-      return fs.readFileSync(descriptor);
-    } finally {
-      fs.closeSync(descriptor);
-    }
-  }),
+  read: onPath((path) => withDescriptor(path, (descriptor) => fs.readFileSync(descriptor))),
+  readStart: (uri, length) =>
+    onPath((path) => {
+      const head = new Uint8Array(length);
+      return head.subarray(
+        0,
+        withDescriptor(path, (descriptor) => fs.readSync(descriptor, head)),
+      );
+    })(uri),
   resolve: onPath((path) => uriOfPath(fs.realpathSync.native(path))),
 };
 
@@ -46,12 +46,23 @@ export function diskAnd(other: FileSystem): FileSystem {
     stat: (uri) => owner(uri).stat(uri),
     list: (uri) => owner(uri).list(uri),
     read: (uri) => owner(uri).read(uri),
+    readStart: async (uri, length) => owner(uri).readStart?.(uri, length),
     resolve: async (uri) => owner(uri).resolve?.(uri),
   };
 }
 
 function onPath<T>(operation: (path: string) => T): (uri: string) => Promise<T> {
   return (uri) => new Promise((resolve) => resolve(operation(pathOfUri(uri))));
+}
+
+function withDescriptor<T>(path: string, use: (descriptor: number) => T): T {
+  // Should the file have become a FIFO since it was checked, a blocking open would never return.
+  const descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  try {
+    return use(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
 }
 
 function kindOf(entry: fs.Stats | fs.Dirent): Exclude<EntryKind, 'link'> {

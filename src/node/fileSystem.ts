@@ -1,3 +1,5 @@
+import { decode } from './read/decode';
+
 /** `special` is a FIFO, a socket or a device. */
 export type EntryKind = 'file' | 'folder' | 'link' | 'special';
 
@@ -19,6 +21,8 @@ export interface FileSystem {
   stat(uri: string): Promise<Stat>;
   list(uri: string): Promise<Entry[]>;
   read(uri: string): Promise<Uint8Array>;
+  /** Up to `length` bytes. Absent, or undefined, where only whole files can be read. */
+  readStart?(uri: string, length: number): Promise<Uint8Array | undefined>;
   /** The URI with every link followed. Absent where the file system cannot tell. */
   resolve?(uri: string): Promise<string | undefined>;
 }
@@ -35,7 +39,7 @@ export function errorMessage(error: unknown): string {
 export async function readTextIfAny(fileSystem: FileSystem, uri: string): Promise<string | undefined> {
   try {
     if ((await fileSystem.stat(uri)).kind !== 'file') return undefined;
-    return new TextDecoder().decode(await fileSystem.read(uri));
+    return decode(await fileSystem.read(uri))?.text;
   } catch {
     return undefined;
   }

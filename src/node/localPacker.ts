@@ -2,10 +2,11 @@ import type { TextItem } from '../engine/input/item';
 import { filesInOrder, folderTree } from '../engine/map/folderTree';
 import { describeFile } from '../engine/pack/fileReport';
 import { fit, type Fit } from '../engine/pack/fit';
-import type { CountedFile, SkippedFile } from '../engine/pack/report';
+import type { CountedFile, Problem, SkippedFile } from '../engine/pack/report';
 import type { Counter, Tokenizer } from '../engine/tokens/counter';
 import type { FileSystem } from './fileSystem';
-import { Gatherer } from './gatherer';
+import { Gatherer, type Gathered } from './gatherer';
+import { LIMITS, OverLimit, type Limits } from './limits';
 import type {
   Comparison,
   FileChange,
@@ -22,6 +23,7 @@ export interface LocalPackerOptions {
   readonly fileSystem: FileSystem;
   /** The folder of files that ship with the product, such as the vocabularies. */
   readonly assets: string;
+  readonly limits?: Limits;
 }
 
 export interface Counted {
@@ -40,7 +42,7 @@ export class LocalPacker implements Packer {
   private readonly gatherer: Gatherer;
 
   constructor(private readonly options: LocalPackerOptions) {
-    this.gatherer = new Gatherer(options.fileSystem);
+    this.gatherer = new Gatherer(options.fileSystem, options.limits ?? LIMITS);
   }
 
   async overview(request: PackRequest, options: RunOptions = {}): Promise<Overview> {
@@ -76,11 +78,19 @@ export class LocalPacker implements Packer {
   private async run(request: PackRequest, fresh: boolean, options: RunOptions): Promise<Run> {
     const { settings } = request;
     const counter = this.counterFor(settings.tokenizer);
-    const { items, skipped, unticked } = await this.gatherer.gather(request, { ...options, counter, fresh });
+    let gathered: Gathered = { items: [], skipped: [], unticked: [] };
+    let refusal: Problem | undefined;
+    try {
+      gathered = await this.gatherer.gather(request, { ...options, counter, fresh });
+    } catch (error) {
+      if (!(error instanceof OverLimit)) throw error;
+      refusal = { kind: 'over-limit', message: error.message };
+    }
+    const { items, skipped, unticked } = gathered;
     const fitted = fit(items, settings, counter);
     const { tokens, files, problem } = fitted;
     const report = { budget: settings.budget, tokens, exact: settings.tokenizer.exact, files, skipped };
-    return { items, fitted, overview: { report, unticked, problem } };
+    return { items, fitted, overview: { report, unticked, problem: refusal ?? problem } };
   }
 
   private counterFor({ encoding }: Tokenizer): Counter {

@@ -11,8 +11,9 @@ export const DIST = resolve(import.meta.dirname, '../../dist');
 export const CLI = join(DIST, 'cli.js');
 
 /** Runs the built command line in `folder`. */
-export function cli(folder: string, args: string[], options: SpawnSyncOptions = {}) {
-  const run = spawnSync(process.execPath, [CLI, ...args], { cwd: folder, maxBuffer: 1 << 28, ...options });
+export function cli(folder: string, args: string[], options: SpawnSyncOptions & { wrapper?: string[] } = {}) {
+  const [program, ...rest] = [...(options.wrapper ?? []), process.execPath, CLI, ...args];
+  const run = spawnSync(program, rest, { cwd: folder, maxBuffer: 1 << 28, ...options });
   return { code: run.status, out: String(run.stdout), err: String(run.stderr) };
 }
 

@@ -60,3 +60,8 @@ export function reasonForPattern(pattern: string): SkipReason {
   const known = Object.entries(DEFAULT_PATTERNS).find(([, patterns]) => patterns.includes(pattern));
   return (known?.[0] as SkipReason | undefined) ?? 'excluded';
 }
+
+export const OWN_IGNORE_FILE = '.contextfitignore';
+
+/** The end of the URI of a file that decides what is ignored in the folder before it. */
+export const IGNORE_FILE = /\/(\.gitignore|\.contextfitignore|\.git\/info\/exclude)$/;

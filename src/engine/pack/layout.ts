@@ -24,6 +24,14 @@ export function wrap({ open, close }: Wrapper, body: string): string {
   return open + body + (body === '' || body.endsWith('\n') ? '' : '\n') + close;
 }
 
+/** Whether a text is one of our packs. */
+export function isPack(text: string): boolean {
+  if (/^<(instructions|task|map)(-\d+)?>\n/.test(text)) return /^<\/map>\n\n<file(-\d+)? path="/m.test(text);
+  return (
+    /^# (Instructions|Task|Map)\n\n/.test(text) && /^# Map\n\n```/m.test(text) && text.includes('```\n\n## `')
+  );
+}
+
 /** A name as one line of plain text: itself if it can be, else a JSON string. */
 export function safeName(name: string): string {
   if (!/[\p{Cc}\p{Zl}\p{Zp}<]|^["\s]|\s$/u.test(name)) return name;

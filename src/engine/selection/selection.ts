@@ -1,4 +1,4 @@
-import { isWithin, parentUri } from './uris';
+import { isWithin, nearest } from './uris';
 
 /** What the user said about one file or folder. What lies below it inherits each choice but `picked`. */
 export interface Rule {
@@ -24,11 +24,7 @@ export function pickedUris(selection: Selection): string[] {
 
 /** The choice made for `uri`, or else for the nearest folder above it. */
 export function choiceFor<K extends Choice>(selection: Selection, uri: string, choice: K): Rule[K] {
-  for (let at: string | undefined = uri; at !== undefined; at = parentUri(at)) {
-    const value = selection[at]?.[choice];
-    if (value !== undefined) return value;
-  }
-  return undefined;
+  return nearest(uri, (at) => selection[at]?.[choice]);
 }
 
 /** Picks each URI and ticks all that lies below it. */
@@ -81,10 +77,7 @@ export function rename(selection: Selection, from: string, to: string): Selectio
 
 /** Whether `uri` is one of `places` or lies below one. */
 export function isCovered(uri: string, places: ReadonlySet<string>): boolean {
-  for (let at: string | undefined = uri; at !== undefined; at = parentUri(at)) {
-    if (places.has(at)) return true;
-  }
-  return false;
+  return nearest(uri, (at) => places.has(at) || undefined) ?? false;
 }
 
 /** Sets a choice on each URI, in place of what was chosen below it. */

@@ -1,7 +1,7 @@
 // URIs are strings in the form that VS Code's `Uri.toString()` gives, so equal places are equal strings.
 
 export function childUri(folder: string, name: string): string {
-  const encoded = encodeURIComponent(name).replace(
+  const encoded = encodeURIComponent(name.replace(/\p{Surrogate}/gu, '\uFFFD')).replace(
     /[!'()*]/g,
     (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`,
   );
@@ -13,6 +13,15 @@ export function parentUri(uri: string): string | undefined {
   const top = /^[^:]+:(\/\/[^/]*\/?|\/)/.exec(uri)?.[0];
   if (top === undefined || uri.length <= top.length) return undefined;
   return uri.slice(0, Math.max(uri.lastIndexOf('/'), top.length));
+}
+
+/** What `lookUp` finds for `uri`, or else for the nearest folder above it. */
+export function nearest<T>(uri: string, lookUp: (uri: string) => T | undefined): T | undefined {
+  for (let at: string | undefined = uri; at !== undefined; at = parentUri(at)) {
+    const value = lookUp(at);
+    if (value !== undefined) return value;
+  }
+  return undefined;
 }
 
 export function isWithin(uri: string, folder: string): boolean {

@@ -1,8 +1,8 @@
 import { childUri, isWithin, parentUri, relativePath } from '../../engine/selection/uris';
 import { isOnDisk, pathOfUri } from '../disk';
-import type { Entry, FileSystem } from '../fileSystem';
+import type { FileSystem } from '../fileSystem';
 import { git } from '../git';
-import { gitExcludes } from './gitExcludes';
+import { gitExcludes, trackedFiles } from './gitFolder';
 import { IGNORES_CASE, type IgnoreRules } from './ignoreRules';
 import { patternRules } from './patternRules';
 
@@ -13,6 +13,8 @@ export interface GitContext {
   readonly mayRunGit: boolean;
   readonly signal?: AbortSignal;
 }
+
+const IGNORED = { reason: 'ignored' } as const;
 
 /** What git ignores in `folder`; undefined when it ignores the folder itself. */
 export async function gitRules(folder: string, context: GitContext): Promise<IgnoreRules | undefined> {
@@ -27,11 +29,23 @@ export async function gitRules(folder: string, context: GitContext): Promise<Ign
   }
   const base = top === undefined ? [] : await gitExcludes(top, context.fileSystem);
   const from = top ?? context.roots.find((root) => isWithin(folder, root)) ?? folder;
-  return descendTo(folder, from, await ignoreFileRules(from, context.fileSystem, base));
+  const tracked = pathsAndFolders(top === undefined ? [] : await trackedFiles(top, context.fileSystem));
+  const rules = await ignoreFileRules(from, context.fileSystem, base);
+  return descendTo(folder, from, exceptTracked(rules, tracked, ''));
 }
 
-export function ignoreFileRules(top: string, fileSystem: FileSystem, base?: string[]): Promise<IgnoreRules> {
-  return patternRules(top, { fileSystem, fileName: '.gitignore', base });
+export function ignoreFileRules(
+  top: string,
+  fileSystem: FileSystem,
+  base: string[] = [],
+): Promise<IgnoreRules> {
+  return patternRules(top, {
+    fileSystem,
+    fileName: '.gitignore',
+    base,
+    baseFolder: top,
+    skipFor: () => IGNORED,
+  });
 }
 
 async function askGit(folder: string, { signal }: GitContext): Promise<IgnoreRules | undefined> {
@@ -40,17 +54,34 @@ async function askGit(folder: string, { signal }: GitContext): Promise<IgnoreRul
   if (output === '' && (await git(path, ['check-ignore', '.'], signal).catch(() => '')) !== '')
     return undefined;
 
-  const listed = new Set<string>();
-  for (const file of comparable(output).split('\0')) {
-    for (let end = file.length; end > 0; end = file.lastIndexOf('/', end - 1)) listed.add(file.slice(0, end));
+  return listedRules(pathsAndFolders(output.split('\0')), '');
+}
+
+function pathsAndFolders(files: readonly string[]): Set<string> {
+  const paths = new Set<string>();
+  for (const file of files.map(comparable)) {
+    for (let end = file.length; end > 0; end = file.lastIndexOf('/', end - 1)) paths.add(file.slice(0, end));
   }
-  return listedRules(listed, '');
+  return paths;
+}
+
+/** No rule applies to a tracked file. In an ignored folder, those are all that stays. */
+function exceptTracked(rules: IgnoreRules, tracked: ReadonlySet<string>, prefix: string): IgnoreRules {
+  return {
+    verdict: (name, isFolder) =>
+      tracked.has(prefix + comparable(name)) ? undefined : rules.verdict(name, isFolder),
+    async enter(name, entries) {
+      const inside = `${prefix}${comparable(name)}/`;
+      if (rules.verdict(name, true)) return listedRules(tracked, inside);
+      return exceptTracked(await rules.enter(name, entries), tracked, inside);
+    },
+  };
 }
 
 /** Git lists what it does not ignore. */
 function listedRules(listed: ReadonlySet<string>, prefix: string): IgnoreRules {
   return {
-    ignores: (name) => !listed.has(prefix + comparable(name)),
+    verdict: (name) => (listed.has(prefix + comparable(name)) ? undefined : IGNORED),
     enter: (name) => Promise.resolve(listedRules(listed, `${prefix}${comparable(name)}/`)),
   };
 }
@@ -65,16 +96,15 @@ async function descendTo(
   top: string,
   topRules: IgnoreRules,
 ): Promise<IgnoreRules | undefined> {
-  const ignoreFile: Entry[] = [{ name: '.gitignore', kind: 'file' }];
   let rules = topRules;
   for (const name of relativePath(folder, top).split('/').filter(Boolean)) {
-    if (rules.ignores(name, true)) return undefined;
-    rules = await rules.enter(name, ignoreFile);
+    if (rules.verdict(name, true)) return undefined;
+    rules = await rules.enter(name);
   }
   return rules;
 }
 
-async function repositoryTop(folder: string, fileSystem: FileSystem): Promise<string | undefined> {
+export async function repositoryTop(folder: string, fileSystem: FileSystem): Promise<string | undefined> {
   for (let at: string | undefined = folder; at !== undefined; at = parentUri(at)) {
     if (await fileSystem.stat(childUri(at, '.git')).catch(() => undefined)) return at;
   }

@@ -1,10 +1,11 @@
 import type { Entry } from '../fileSystem';
+import type { Skip } from '../skip';
 
-/** What is ignored in one folder. */
+/** What stays out in one folder. */
 export interface IgnoreRules {
-  ignores(name: string, isFolder: boolean): boolean;
-  /** The rules for a folder in this one, which holds `entries`. */
-  enter(name: string, entries: readonly Entry[]): Promise<IgnoreRules>;
+  verdict(name: string, isFolder: boolean): Skip | undefined;
+  /** The rules for a folder in this one. Its `entries`, where known, save looking for ignore files. */
+  enter(name: string, entries?: readonly Entry[]): Promise<IgnoreRules>;
 }
 
 /** Git matches names without regard to case where file systems usually do. */

@@ -1,6 +1,10 @@
-import { isCovered } from '../../engine/selection/selection';
+import { DEFAULT_SKIP_RULES, IGNORE_FILE } from '../../engine/input/skipRules';
+import { isCovered, pickedUris } from '../../engine/selection/selection';
 import { isWithin } from '../../engine/selection/uris';
-import type { FileChange } from '../request';
+import type { FileSystem } from '../fileSystem';
+import { checkFileCount, type Limits } from '../limits';
+import { paceFor } from '../pace';
+import type { FileChange, Input } from '../request';
 import { walk, type Found, type WalkContext } from './walk';
 
 interface Listing {
@@ -10,26 +14,46 @@ interface Listing {
   readonly conditions: string;
 }
 
-const IGNORE_FILE = /\/(\.gitignore|\.git\/info\/exclude)$/;
-
 /** What each pick stands for, remembered until a change could alter it. */
 export class Listings {
   private readonly byPick = new Map<string, Listing>();
   private revision = 0;
 
-  async of(pick: string, context: WalkContext, fresh: boolean): Promise<readonly Found[]> {
-    const conditions = JSON.stringify([context.roots, context.mayRunGit]);
-    const known = this.byPick.get(pick);
-    if (!fresh && known?.conditions === conditions) return known.found;
+  constructor(
+    private readonly fileSystem: FileSystem,
+    private readonly limits: Limits,
+  ) {}
 
-    const { revision } = this;
-    const found = await walk(pick, context);
-    const skippedFolders = new Set(
-      found.filter(({ skip }) => skip?.reason === 'ignored').map(({ uri }) => uri),
-    );
-    if (revision === this.revision) this.byPick.set(pick, { found, skippedFolders, conditions });
-    else this.byPick.delete(pick);
-    return found;
+  async of(input: Input, fresh: boolean, signal?: AbortSignal): Promise<Found[]> {
+    const { selection, workspace, skipRules = DEFAULT_SKIP_RULES } = input;
+    const roots = workspace.roots.map((root) => root.uri);
+    const removed = Object.keys(selection).filter((uri) => selection[uri]?.state === 'removed');
+    const rules = { roots, mayRunGit: workspace.trusted, exclude: skipRules.exclude };
+    const conditions = JSON.stringify([rules, removed]);
+    const { fileSystem, limits } = this;
+    const context = {
+      ...rules,
+      removed: new Set(removed),
+      fileSystem,
+      limits,
+      signal,
+      pace: paceFor(signal),
+    };
+
+    const found = new Map<string, Found>();
+    // Outer picks sort first, so that a pick inside one overrules its verdict.
+    for (const pick of pickedUris(selection).sort()) {
+      const known = this.byPick.get(pick);
+      const usable = !fresh && known?.conditions === conditions ? known.found : undefined;
+      const listing =
+        pick in workspace.unsaved
+          ? [{ uri: pick }]
+          : (usable ?? (await this.walk(pick, context, conditions)));
+      found.delete(pick);
+      for (const entry of listing) found.set(entry.uri, entry);
+      checkFileCount(found.size, limits);
+    }
+    return [...found.values()];
   }
 
   notify(changes: readonly FileChange[]): void {
@@ -46,5 +70,14 @@ export class Listings {
 
   keepOnly(picks: ReadonlySet<string>): void {
     for (const pick of this.byPick.keys()) if (!picks.has(pick)) this.byPick.delete(pick);
+  }
+
+  private async walk(pick: string, context: WalkContext, conditions: string): Promise<Found[]> {
+    const { revision } = this;
+    const found = await walk(pick, context);
+    const skippedFolders = new Set(found.filter(({ skip }) => skip?.folder).map(({ uri }) => uri));
+    if (revision === this.revision) this.byPick.set(pick, { found, skippedFolders, conditions });
+    else this.byPick.delete(pick);
+    return found;
   }
 }

@@ -1,4 +1,6 @@
+import { homedir } from 'node:os';
 import { baseName, isWithin, parentUri, relativePath } from '../../engine/selection/uris';
+import { uriOfPath } from '../disk';
 import type { Root } from '../request';
 
 /**
@@ -9,7 +11,7 @@ export function namerFor(roots: readonly Root[], picks: readonly string[]): (uri
   const unique = uniqueNames();
   const bases = roots.map(({ uri, name }) => ({
     uri,
-    name: roots.length > 1 ? unique(name.replaceAll('/', '-')) : '',
+    name: roots.length > 1 ? unique(unlessHome(uri, name.replaceAll('/', '-'))) : '',
   }));
 
   const outsideFolders = new Map<string, string>();
@@ -22,7 +24,7 @@ export function namerFor(roots: readonly Root[], picks: readonly string[]): (uri
     }
     const folderName = outsideFolders.get(folder) ?? unique('(external)');
     outsideFolders.set(folder, folderName);
-    bases.push({ uri: pick, name: `${folderName}/${baseName(pick)}` });
+    bases.push({ uri: pick, name: `${folderName}/${unlessHome(pick, baseName(pick))}` });
   }
 
   const innermostFirst = bases.sort((a, b) => b.uri.length - a.uri.length);
@@ -31,6 +33,11 @@ export function namerFor(roots: readonly Root[], picks: readonly string[]): (uri
     if (!base) return baseName(uri);
     return [base.name, relativePath(uri, base.uri)].filter(Boolean).join('/') || '.';
   };
+}
+
+/** The home folder is named after the user. */
+function unlessHome(uri: string, name: string): string {
+  return uri === uriOfPath(homedir()) ? '~' : name;
 }
 
 function uniqueNames(): (name: string) => string {

@@ -1,63 +1,71 @@
 import ignore, { type Ignore } from 'ignore';
 import { childUri } from '../../engine/selection/uris';
-import { readTextIfAny, type Entry, type FileSystem } from '../fileSystem';
+import { readTextIfAny, type FileSystem } from '../fileSystem';
+import type { Skip } from '../skip';
 import { IGNORES_CASE, type IgnoreRules } from './ignoreRules';
 
 interface Layer {
   readonly patterns: Ignore;
   /** From the folder of the patterns down to the current one, ending in `/` unless empty. */
   readonly prefix: string;
+  readonly inFile: boolean;
 }
 
 export interface PatternOptions {
   readonly fileSystem: FileSystem;
   /** The file of patterns that any folder may hold, such as `.gitignore`. */
   readonly fileName: string;
-  /** Patterns that hold from the top folder on; later ones win, and the files win over all. */
-  readonly base?: readonly string[];
+  /** Lists of patterns that hold from `baseFolder` down; later ones win, and the files win over all. */
+  readonly base: readonly string[];
+  readonly baseFolder: string;
+  readonly skipFor: (pattern: string, inFile: boolean) => Skip;
 }
 
 /** Applies gitignore patterns from `top` down. */
-export async function patternRules(top: string, options: PatternOptions): Promise<IgnoreRules> {
-  const layers = (options.base ?? []).map(layerOf).reverse();
-  return rulesIn(top, [...(await layersIn(top, options)), ...layers], options);
+export function patternRules(top: string, options: PatternOptions): Promise<IgnoreRules> {
+  return rulesIn(top, [], true, options);
 }
 
-/** The first of `layers` with a matching pattern decides. */
-function rulesIn(folder: string, layers: readonly Layer[], options: PatternOptions): IgnoreRules {
+async function rulesIn(
+  folder: string,
+  inherited: readonly Layer[],
+  mayHoldFile: boolean,
+  options: PatternOptions,
+): Promise<IgnoreRules> {
+  const { fileSystem, fileName, base, baseFolder, skipFor } = options;
+  const own = mayHoldFile ? await readTextIfAny(fileSystem, childUri(folder, fileName)) : undefined;
+  const layers = [
+    ...(own === undefined ? [] : [layerOf(own, true)]),
+    ...inherited,
+    ...(folder === baseFolder ? base.map((text) => layerOf(text, false)).reverse() : []),
+  ];
   return {
-    ignores(name, isFolder) {
-      for (const { patterns, prefix } of layers) {
-        const { ignored, unignored } = patterns.test(prefix + name + (isFolder ? '/' : ''));
-        if (ignored || unignored) return ignored;
+    verdict(name, isFolder) {
+      for (const { patterns, prefix, inFile } of layers) {
+        const { ignored, unignored, rule } = patterns.test(prefix + name + (isFolder ? '/' : ''));
+        if (ignored) return skipFor(rule?.pattern ?? '', inFile);
+        if (unignored) break;
       }
-      return false;
+      return undefined;
     },
-    async enter(name: string, entries: readonly Entry[]) {
-      const child = childUri(folder, name);
-      const own = entries.some((entry) => entry.name === options.fileName)
-        ? await layersIn(child, options)
-        : [];
-      return rulesIn(child, [...own, ...layers.map((layer) => descend(layer, name))], options);
+    enter(name, entries) {
+      const holdsFile = entries?.some((entry) => entry.name === fileName) ?? true;
+      const descended = layers.map((layer) => descend(layer, name));
+      return rulesIn(childUri(folder, name), descended, holdsFile, options);
     },
   };
 }
 
 /** Once a folder is entered it was not ignored after all, and no layer may hold that against its files. */
-function descend({ patterns, prefix }: Layer, name: string): Layer {
-  const path = `${prefix}${name}/`;
-  if (!patterns.ignores(path)) return { patterns, prefix: path };
-  const exception = `!/${path.replace(/[\\*?[\]]/g, '\\$&')}`;
-  return { patterns: newPatterns().add(patterns).add([exception]), prefix: path };
+function descend(layer: Layer, name: string): Layer {
+  const prefix = `${layer.prefix}${name}/`;
+  if (!layer.patterns.ignores(prefix)) return { ...layer, prefix };
+  const exception = `!/${prefix.replace(/[\\*?[\]]/g, '\\$&')}`;
+  return { ...layer, patterns: newPatterns().add(layer.patterns).add([exception]), prefix };
 }
 
-async function layersIn(folder: string, { fileSystem, fileName }: PatternOptions): Promise<Layer[]> {
-  const text = await readTextIfAny(fileSystem, childUri(folder, fileName));
-  return text === undefined ? [] : [layerOf(text)];
-}
-
-function layerOf(text: string): Layer {
-  return { patterns: newPatterns().add(text), prefix: '' };
+function layerOf(text: string, inFile: boolean): Layer {
+  return { patterns: newPatterns().add(text), prefix: '', inFile };
 }
 
 function newPatterns(): Ignore {

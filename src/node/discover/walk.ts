@@ -1,9 +1,11 @@
 import { baseName, childUri, isWithin, parentUri } from '../../engine/selection/uris';
 import type { Entry } from '../fileSystem';
+import { checkFileCount, type Limits } from '../limits';
 import type { Pace } from '../pace';
 import { skipForError, type Skip } from '../skip';
 import { gitRules, ignoreFileRules, type GitContext } from './gitRules';
 import type { IgnoreRules } from './ignoreRules';
+import { ownRules } from './ownRules';
 
 /** A file to read, or a file or folder that stays out. */
 export interface Found {
@@ -12,6 +14,10 @@ export interface Found {
 }
 
 export interface WalkContext extends GitContext {
+  readonly exclude: readonly string[];
+  /** Taken out of the selection, so not worth a visit. */
+  readonly removed: ReadonlySet<string>;
+  readonly limits: Limits;
   readonly pace: Pace;
 }
 
@@ -27,6 +33,11 @@ interface Walk extends WalkContext {
 interface Place {
   readonly uri: string;
   readonly real: string;
+}
+
+interface Rules {
+  readonly git: IgnoreRules;
+  readonly own: IgnoreRules;
 }
 
 const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
@@ -49,7 +60,7 @@ export async function walk(pick: string, context: WalkContext): Promise<Found[]>
 }
 
 /** Without `outer`, the rules of the folder above, this folder's rules are looked up afresh. */
-async function visitFolder(state: Walk, place: Place, outer?: IgnoreRules): Promise<void> {
+async function visitFolder(state: Walk, place: Place, outer?: Rules): Promise<void> {
   await state.pace();
   let entries: Entry[];
   try {
@@ -59,39 +70,50 @@ async function visitFolder(state: Walk, place: Place, outer?: IgnoreRules): Prom
     return;
   }
 
-  const rules =
-    outer && !entries.some((entry) => entry.name === '.git')
-      ? await outer.enter(baseName(place.real), entries)
-      : ((await gitRules(place.real, state)) ?? (await ignoreFileRules(place.real, state.fileSystem)));
-
+  const rules = await rulesIn(state, place.real, entries, outer);
   for (const { name, kind } of entries) {
-    if (VERSION_CONTROL.has(name)) continue;
     const uri = childUri(place.uri, name);
+    if (VERSION_CONTROL.has(name) || state.removed.has(uri)) continue;
     const child = { uri, real: place.real === place.uri ? uri : childUri(place.real, name) };
-    const ignored = rules.ignores(name, kind === 'folder');
-    if (kind === 'special') {
-      state.found.push({ uri, skip: { reason: 'special-file' } });
-    } else if (kind === 'folder') {
-      // Git lists files only, so it says the same of a folder without any as of an ignored one.
-      if (!ignored || !(await holdsFiles(state, child.real))) await visitFolder(state, child, rules);
-      else state.found.push({ uri, skip: { reason: 'ignored', folder: true } });
-    } else if (ignored) {
-      state.found.push({ uri, skip: { reason: 'ignored' } });
-    } else if (kind === 'link') {
-      await visitLink(state, child).catch((error: unknown) => {
-        state.signal?.throwIfAborted();
-        const skip = skipForError(error);
-        state.found.push({ uri, skip: skip.reason === 'missing' ? { reason: 'broken-link' } : skip });
-      });
-    } else {
-      state.found.push({ uri });
-    }
+    const isFolder = kind === 'folder';
+    let ignored = rules.git.verdict(name, isFolder);
+    // Git lists files only, so it says the same of a folder without any as of an ignored one.
+    if (ignored && isFolder && !(await holdsFiles(state, child.real))) ignored = undefined;
+    const skip =
+      kind === 'special'
+        ? { reason: 'special-file' as const }
+        : (ignored ?? rules.own.verdict(name, isFolder));
+
+    if (skip) state.found.push({ uri, skip: isFolder ? { ...skip, folder: true } : skip });
+    else if (isFolder) await visitFolder(state, child, rules);
+    else if (kind === 'link') await visitLink(state, child);
+    else state.found.push({ uri });
   }
+  checkFileCount(state.found.length, state.limits);
+}
+
+/** A submodule or a nested repository starts git's rules anew. */
+async function rulesIn(state: Walk, folder: string, entries: Entry[], outer?: Rules): Promise<Rules> {
+  const name = baseName(folder);
+  const git =
+    outer && !entries.some((entry) => entry.name === '.git')
+      ? await outer.git.enter(name, entries)
+      : ((await gitRules(folder, state)) ?? (await ignoreFileRules(folder, state.fileSystem)));
+  const own = outer ? await outer.own.enter(name, entries) : await ownRules(folder, state.exclude, state);
+  return { git, own };
 }
 
 async function visitLink(state: Walk, link: Place): Promise<void> {
-  const isFolder = (await state.fileSystem.stat(link.real)).kind === 'folder';
-  const target = await state.fileSystem.resolve?.(link.real);
+  let isFolder: boolean;
+  let target: string | undefined;
+  try {
+    isFolder = (await state.fileSystem.stat(link.real)).kind === 'folder';
+    target = await state.fileSystem.resolve?.(link.real);
+  } catch (error) {
+    const skip = skipForError(error);
+    state.found.push({ uri: link.uri, skip: skip.reason === 'missing' ? { reason: 'broken-link' } : skip });
+    return;
+  }
   const skip = (why: Skip): void => {
     state.found.push({ uri: link.uri, skip: isFolder ? { ...why, folder: true } : why });
   };
@@ -99,7 +121,8 @@ async function visitLink(state: Walk, link: Place): Promise<void> {
   if (target === undefined) return skip({ reason: 'link-outside', detail: 'its target is unknown' });
   if (isWithin(link.real, target)) return skip({ reason: 'link-loop' });
   if (!state.bounds.some((bound) => isWithin(target, bound))) return skip({ reason: 'link-outside' });
-  if (await isIgnored(state, target, isFolder)) return skip({ reason: 'ignored', detail: 'its target is' });
+  const keptOut = await verdictOnTarget(state, target, isFolder);
+  if (keptOut) return skip({ reason: keptOut.reason, detail: 'by its target' });
   if (!isFolder) {
     state.found.push({ uri: link.uri });
   } else if (state.entered.some((folder) => isWithin(target, folder))) {
@@ -111,10 +134,16 @@ async function visitLink(state: Walk, link: Place): Promise<void> {
 }
 
 /** A link must not bring in what is kept out under its own name. */
-async function isIgnored(state: Walk, uri: string, isFolder: boolean): Promise<boolean> {
-  if (uri.split('/').some((name) => VERSION_CONTROL.has(name))) return true;
-  const rules = await gitRules(parentUri(uri) ?? uri, state);
-  return rules?.ignores(baseName(uri), isFolder) ?? true;
+async function verdictOnTarget(state: Walk, target: string, isFolder: boolean): Promise<Skip | undefined> {
+  const folder = parentUri(target) ?? target;
+  const git = await gitRules(folder, state);
+  if (!git || target.split('/').some((name) => VERSION_CONTROL.has(name))) return { reason: 'ignored' };
+  let verdict = git.verdict(baseName(target), isFolder);
+  for (let at = target; !verdict && !state.bounds.includes(at); at = parentUri(at) ?? at) {
+    const own = await ownRules(parentUri(at) ?? at, state.exclude, state);
+    verdict = own.verdict(baseName(at), isFolder || at !== target);
+  }
+  return verdict;
 }
 
 async function holdsFiles(state: Walk, folder: string): Promise<boolean> {

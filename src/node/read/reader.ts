@@ -1,74 +1,140 @@
-import type { Source } from '../../engine/input/item';
 import { isCovered } from '../../engine/selection/selection';
+import { baseName } from '../../engine/selection/uris';
 import type { FileSystem } from '../fileSystem';
+import { describeBytes, type Limits } from '../limits';
 import type { FileChange } from '../request';
 import { skipForError, type Skip } from '../skip';
-import { decode } from './decode';
-
-export type Content = { readonly source: Source } | { readonly skip: Skip };
+import { Content } from './content';
+import { decode, startsBinary } from './decode';
 
 export interface ReadOptions {
   /** Check the file even if no change to it is known. */
   readonly fresh: boolean;
   /** Stands in for what is stored. */
   readonly unsaved?: string;
+  readonly encoding?: string;
+}
+
+/** A file whose size is known, so that limits can be checked before anything is read. */
+export interface Opened {
+  readonly bytes: number;
+  /** Judged by the first bytes, where they can be had alone. */
+  isBinary(): Promise<boolean>;
+  read(): Promise<Content | Skip>;
 }
 
 interface Cached {
-  readonly content: Content;
+  readonly result: Content | Skip;
+  readonly bytes: number;
+  readonly encoding?: string;
   /** Of the stored file that it came from; absent when that is unknown or out of date. */
   stamp?: string;
 }
 
-/** Reads files as text. Unchanged text keeps its `Source`, and with it all that was worked out from it. */
+const HEAD_BYTES = 8 * 1024;
+/** Below this, a look at the head costs about as much as the whole read. */
+const LARGE_FILE_BYTES = 256 * 1024;
+
+/** Reads files as text, and remembers them until they change. */
 export class Reader {
   private readonly cache = new Map<string, Cached>();
+  /** Created or deleted, and not known to be files. */
+  private readonly changedFolders = new Set<string>();
   private revision = 0;
 
-  constructor(private readonly fileSystem: FileSystem) {}
+  constructor(
+    private readonly fileSystem: FileSystem,
+    private readonly limits: Limits,
+  ) {}
 
-  async read(uri: string, { fresh, unsaved }: ReadOptions): Promise<Content> {
-    const known = this.cache.get(uri);
-    if (unsaved !== undefined) return this.remember(uri, contentOf(unsaved, known));
-    if (!fresh && known?.stamp !== undefined) return known.content;
+  async open(uri: string, { fresh, unsaved, encoding }: ReadOptions): Promise<Opened> {
+    if (unsaved !== undefined) {
+      const bytes = unsaved.length;
+      const result = this.tooLarge(bytes) ?? this.contentOf(uri, { text: unsaved, notes: {} });
+      return settled(this.remember(uri, { result, bytes }));
+    }
+    const cached = this.cache.get(uri);
+    const known = cached?.stamp !== undefined && cached.encoding === encoding ? cached : undefined;
+    if (known && !fresh) return settled(known);
 
     const { revision } = this;
     try {
-      const { kind, stamp } = await this.fileSystem.stat(uri);
-      if (known?.stamp === stamp) return known.content;
-      if (kind !== 'file') return this.remember(uri, { skip: { reason: 'special-file' } });
-      const text = decode(await this.fileSystem.read(uri));
-      const content = text === undefined ? { skip: { reason: 'binary' as const } } : contentOf(text, known);
-      return this.remember(uri, content, revision === this.revision ? stamp : undefined);
+      const { kind, size: bytes, stamp } = await this.fileSystem.stat(uri);
+      if (known?.stamp === stamp) return settled(known);
+      const keep = (result: Content | Skip): Cached =>
+        this.remember(uri, {
+          result,
+          bytes,
+          encoding,
+          stamp: revision === this.revision ? stamp : undefined,
+        });
+      const refusal = kind === 'file' ? this.tooLarge(bytes) : { reason: 'special-file' as const };
+      if (refusal) return settled(keep(refusal));
+      return {
+        bytes,
+        isBinary: () => this.startsBinary(uri),
+        read: () => this.load(uri, bytes, encoding).then((result) => keep(result).result, skipForError),
+      };
     } catch (error) {
-      return this.remember(uri, { skip: skipForError(error) });
+      return settled({ result: skipForError(error), bytes: 0 });
     }
   }
 
   notify(changes: readonly FileChange[]): void {
     this.revision++;
-    const maybeFolders = new Set<string>();
     for (const { uri, kind } of changes) {
       const known = this.cache.get(uri);
       if (known) known.stamp = undefined;
-      else if (kind !== 'changed') maybeFolders.add(uri);
+      else if (kind !== 'changed') this.changedFolders.add(uri);
     }
-    if (maybeFolders.size === 0) return;
-    for (const [uri, known] of this.cache) if (isCovered(uri, maybeFolders)) known.stamp = undefined;
+  }
+
+  /** Call before opening files. One pass serves a whole burst of changes, such as a branch switch. */
+  catchUp(): void {
+    if (this.changedFolders.size === 0) return;
+    for (const [uri, known] of this.cache) if (isCovered(uri, this.changedFolders)) known.stamp = undefined;
+    this.changedFolders.clear();
   }
 
   keepOnly(uris: ReadonlySet<string>): void {
     for (const uri of this.cache.keys()) if (!uris.has(uri)) this.cache.delete(uri);
   }
 
-  private remember(uri: string, content: Content, stamp?: string): Content {
-    this.cache.set(uri, { content, stamp });
-    return content;
+  private async load(uri: string, bytes: number, encoding?: string): Promise<Content | Skip> {
+    if (bytes > LARGE_FILE_BYTES && (await this.startsBinary(uri))) return { reason: 'binary' };
+    const decoded = decode(await this.fileSystem.read(uri), encoding);
+    return decoded ? this.contentOf(uri, decoded) : { reason: 'binary' };
+  }
+
+  private async startsBinary(uri: string): Promise<boolean> {
+    const head = await this.fileSystem.readStart?.(uri, HEAD_BYTES).catch(() => undefined);
+    return head !== undefined && startsBinary(head);
+  }
+
+  private contentOf(uri: string, decoded: Parameters<typeof Content.of>[1]): Content {
+    const known = this.cache.get(uri)?.result;
+    return Content.of(baseName(uri), decoded, known instanceof Content ? known : undefined);
+  }
+
+  private tooLarge(bytes: number): Skip | undefined {
+    const { fileBytes } = this.limits;
+    if (bytes <= fileBytes) return undefined;
+    return {
+      reason: 'too-large',
+      detail: `${describeBytes(bytes)}; the limit is ${describeBytes(fileBytes)}`,
+    };
+  }
+
+  private remember(uri: string, cached: Cached): Cached {
+    this.cache.set(uri, cached);
+    return cached;
   }
 }
 
-function contentOf(raw: string, known: Cached | undefined): Content {
-  const text = raw.includes('\r') ? raw.replace(/\r\n?/g, '\n') : raw;
-  const unchanged = known && 'source' in known.content && known.content.source.text === text;
-  return unchanged ? known.content : { source: { text } };
+function settled({ result, bytes }: Cached): Opened {
+  return {
+    bytes: result instanceof Content ? bytes : 0,
+    isBinary: () => Promise.resolve(false),
+    read: () => Promise.resolve(result),
+  };
 }

@@ -9,6 +9,7 @@ export interface WorkerPackerOptions {
   readonly workerPath: string;
   /** For URIs that are not on the disk. */
   readonly fileSystem: FileSystem;
+  readonly onRestart?: (cause: string) => void;
 }
 
 interface Running {
@@ -16,22 +17,25 @@ interface Running {
   readonly channel: Channel<HostMethods, WorkerMethods, Progress>;
 }
 
-/** Runs the pipeline in a worker thread, which starts when it is first needed. */
+class WorkerStopped extends Error {}
+
+/** Runs the pipeline in a worker thread, which starts when it is needed, and again if it dies. */
 export class WorkerPacker implements Packer {
   private running: Running | undefined;
+  private disposed = false;
 
   constructor(private readonly options: WorkerPackerOptions) {}
 
   overview(request: PackRequest, options?: RunOptions): Promise<Overview> {
-    return this.start().channel.call('overview', request, options);
+    return this.call('overview', request, options);
   }
 
   pack(request: PackRequest, options?: RunOptions): Promise<Packed> {
-    return this.start().channel.call('pack', request, options);
+    return this.call('pack', request, options);
   }
 
   compare(request: PackRequest, uri: string): Promise<Comparison | undefined> {
-    return this.start().channel.call('compare', { request, uri });
+    return this.call('compare', { request, uri });
   }
 
   notify(changes: readonly FileChange[]): void {
@@ -40,8 +44,24 @@ export class WorkerPacker implements Packer {
   }
 
   dispose(): void {
+    this.disposed = true;
     void this.running?.worker.terminate();
     this.running = undefined;
+  }
+
+  /** A request holds all that the worker needs, so a new one can take it over. Only once: it may be the cause. */
+  private async call<K extends keyof WorkerMethods>(
+    method: K,
+    input: WorkerMethods[K]['takes'],
+    options?: RunOptions,
+  ): Promise<WorkerMethods[K]['gives']> {
+    try {
+      return await this.start().channel.call(method, input, options);
+    } catch (error) {
+      if (!(error instanceof WorkerStopped) || this.disposed) throw error;
+      this.options.onRestart?.(error.message);
+      return this.start().channel.call(method, input, options);
+    }
   }
 
   private start(): Running {
@@ -55,7 +75,7 @@ export class WorkerPacker implements Packer {
     });
     const stopped = (cause: string): void => {
       if (this.running?.worker === worker) this.running = undefined;
-      channel.rejectAll(new Error(`The counting thread stopped: ${cause}`));
+      channel.rejectAll(new WorkerStopped(`The counting thread stopped: ${cause}`));
     };
     worker.on('error', (error) => stopped(error.message));
     worker.on('exit', (code) => stopped(`exit code ${code}`));

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { add } from '../../../src/engine/selection/selection';
 import type { FileSystem } from '../../../src/node/fileSystem';
 import { WorkerPacker } from '../../../src/node/worker/client';
@@ -67,4 +67,36 @@ test('a cancelled request reads no further, and the next one is served', async (
   const { report } = await packer.pack(requestFor(folderWith({ 'a.ts': 'a' })));
   expect(report.files).toHaveLength(1);
   expect(reads).not.toContain('memory:/root/a.ts');
+});
+
+describe('a worker that dies', () => {
+  /** The real worker, except that its first `deaths` starts end at the first request. */
+  function dying(deaths: number) {
+    const script = `
+      const { appendFileSync, statSync } = require('node:fs');
+      appendFileSync(__dirname + '/starts', '.');
+      if (statSync(__dirname + '/starts').size > ${deaths}) require(${JSON.stringify(join(DIST, 'worker.js'))});
+      else require('node:worker_threads').parentPort.on('message', () => process.exit(3));`;
+    const restarts: string[] = [];
+    const workerPath = join(folderWith({ 'worker.cjs': script }), 'worker.cjs');
+    const packer = new WorkerPacker({
+      workerPath,
+      fileSystem: VIRTUAL,
+      onRestart: (cause) => restarts.push(cause),
+    });
+    onTestFinished(() => packer.dispose());
+    return { packer, restarts };
+  }
+
+  test('is replaced, and the request is answered', async () => {
+    const { packer, restarts } = dying(1);
+    expect((await packer.pack(VIRTUAL_REQUEST)).text).toContain('let a;');
+    expect(restarts).toEqual(['The counting thread stopped: exit code 3']);
+  });
+
+  test('twice fails that request, but not the next', async () => {
+    const { packer } = dying(2);
+    await expect(packer.pack(VIRTUAL_REQUEST)).rejects.toThrow('exit code 3');
+    expect((await packer.pack(VIRTUAL_REQUEST)).text).toContain('let a;');
+  });
 });

@@ -1,0 +1,63 @@
+import { grouped, plural } from '../engine/numbers';
+import { safeName } from '../engine/pack/layout';
+import type { CountedFile, SkippedFile } from '../engine/pack/report';
+import { SKIP_EXPLANATIONS } from '../engine/pack/summary';
+import { shownPath } from './inputs';
+import type { Reading } from './reportFile';
+
+const MOST_NAMES = 3;
+const MOST_SECRETS = 20;
+
+/** Lines for standard error on whatever was not taken as it is. */
+export function describeReading({ files, skipped }: Reading): string[] {
+  const guessed = files
+    .filter((file) => file.encodingUncertain)
+    .map((file) => `${nameOf(file)} (${file.encoding ?? '?'})`);
+  const damaged = files.flatMap((file) =>
+    file.badBytes ? `${nameOf(file)} (${plural(file.badBytes, 'byte')})` : [],
+  );
+  return [
+    ...describeSkipped(skipped),
+    ...line('Unsure of the encoding, which --encoding sets', guessed),
+    ...line('Replaced bytes that are not text', damaged),
+    ...describeSecrets(files),
+  ];
+}
+
+/** A line per reason. */
+export function describeSkipped(skipped: readonly SkippedFile[]): string[] {
+  const nameAndDetail = (file: SkippedFile): string =>
+    nameOf(file) +
+    (file.folder ? '/' : '') +
+    (file.detail === undefined ? '' : ` (${safeName(file.detail)})`);
+  return [...new Set(skipped.map((file) => file.reason))].flatMap((reason) =>
+    line(
+      `Skipped (${SKIP_EXPLANATIONS[reason]})`,
+      skipped.filter((file) => file.reason === reason).map(nameAndDetail),
+    ),
+  );
+}
+
+function describeSecrets(files: readonly CountedFile[]): string[] {
+  const places = files.flatMap((file) =>
+    (file.secrets ?? [])
+      .filter((secret) => !secret.allowed)
+      .map(({ line, kind }) => `  ${nameOf(file)}:${line}  ${kind}`),
+  );
+  if (places.length === 0) return [];
+  const more =
+    places.length > MOST_SECRETS
+      ? [`  and ${grouped(places.length - MOST_SECRETS)} more, which the report lists`]
+      : [];
+  const heading = `Redacted ${plural(places.length, 'secret')} (--allow-secret PATH:LINE keeps one):`;
+  return [heading, ...places.slice(0, MOST_SECRETS), ...more];
+}
+
+function line(label: string, names: readonly string[]): string[] {
+  const more = names.length > MOST_NAMES ? ` and ${grouped(names.length - MOST_NAMES)} more` : '';
+  return names.length === 0 ? [] : [`${label}: ${names.slice(0, MOST_NAMES).join(', ')}${more}`];
+}
+
+function nameOf(file: CountedFile | SkippedFile): string {
+  return safeName(shownPath(file));
+}
