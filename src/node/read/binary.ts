@@ -9,6 +9,9 @@ const BLOCK_BYTES = 1024;
 /** Formats that can pass for text: PDF, ar and tar. */
 const SIGNATURE = /^(?:%PDF-\d\.\d|!<arch>\n|[^]{257}ustar(?:\0| {2}\0))/;
 
+/** MPEG-TS has a G every 188 bytes, and may open with packets that hold little else. */
+const VIDEO = /^(?:G[^]{187}){4}/;
+
 /** Control codes, but for those of terminals and old editors: bell to carriage return, Ctrl-Z and escape. */
 // eslint-disable-next-line no-control-regex
 const CONTROLS = /\0+|[\x01-\x06\x0e-\x19\x1c-\x1f]/g;
@@ -30,6 +33,7 @@ export function startsBinary(start: Uint8Array): boolean {
   // Padding or a hole follows whole lines; in a binary header, NULs follow a few bytes of signature.
   if (nulRuns.length > 0 && !raw.includes('\n') && length < 16) return true;
   if (!isUtf8(withoutLastCharacter(head))) {
+    if (VIDEO.test(raw)) return true;
     return controls.length > Math.max(length < 32 ? 0 : 2, length * 0.02) || nulRuns.length > 4;
   }
   // Valid UTF-8 with many control codes but no NULs is a delimited record, as in FIX logs.

@@ -83,13 +83,18 @@ function letterCost({ letters, latin }: Alphabet): Cost {
   return (character, before, after) => {
     const rank = Math.max(letters.indexOf(character), letters.indexOf(character.toLowerCase()));
     if (rank < 0) return symbolCost(character, before, after);
-    let bits = 2.5 + Math.log2(rank + 2) * 0.6;
-    if (/\p{Lu}/u.test(character)) bits += /\p{Ll}/u.test(before) ? 10 : 1.5;
+    let bits = latin ? 2.5 + Math.log2(rank + 2) * 0.6 : 3 + rank * 0.15;
+    if (/\p{Lu}/u.test(character)) bits += capitalCost(before);
     if (latin)
       return bits + (before >= '\xc0' ? 3 : 0) + (isAsciiLetter(before) || isAsciiLetter(after) ? 0 : 3);
     if (before < '\x80' && after < '\x80') bits += 4;
     return bits + (isAsciiLetter(before) ? 6 : 0) + (isAsciiLetter(after) ? 6 : 0);
   };
+}
+
+function capitalCost(before: string): number {
+  if (/\p{Ll}/u.test(before)) return 10;
+  return /\p{Lu}/u.test(before) ? 0.5 : 2;
 }
 
 function symbolCost(character: string, before: string, after: string): number {

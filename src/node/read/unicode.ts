@@ -48,11 +48,12 @@ function utf16Text(head: Buffer, encoding: string): string {
 
 /** About the share of characters that are usual in text. */
 function textLikeness(text: string): number {
-  if (text.length < 2 || count(text, NOT_TEXT) > text.length * 0.02) return 0;
+  if (text.length < 2 || count(text, NOT_TEXT) > text.length * 0.002) return 0;
   const ascii = count(text, ASCII);
   const eastAsian = count(text, EAST_ASIAN);
   // A table of small numbers is "letters" too, but has no spaces or line ends.
-  const alphabetic = /[ \n\r]/.test(text) || text.length < 32 ? count(text, ALPHABETIC) : 0;
+  const spaced = count(text, /[ \n\r]/g) * 64 >= text.length || text.length < 12;
+  const alphabetic = spaced ? count(text, ALPHABETIC) : 0;
   // One or two such characters are chance: a stray NUL beside a letter, or two letters that spell a kana.
   const usual = ascii + eastAsian + alphabetic;
   return usual < 4 && ascii < text.length ? 0 : (usual - alphabetic / 10) / text.length;
