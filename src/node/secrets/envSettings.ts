@@ -9,8 +9,15 @@ const SWITCH = /^(?:true|false|yes|no|on|off|null|nil|none|undefined|\d{1,3})$/i
 /** Anything longer is not read, but redacted. */
 const LONGEST_SETTING = 2000;
 
-/** Under a secret's name, any real value is a secret; under another name, a value that looks random is. */
-export function isSecretSetting(name: string, setting: string): boolean {
+/** A word, a short number with its unit, a version or address, a region, a path, or a URL without a query. */
+const ORDINARY =
+  /^(?:[a-z]{1,12}|\d{1,6}[a-z]{0,2}|v?\d{1,4}(?:\.\d{1,4}){1,3}(?::\d+)?|[a-z]{2}-[a-z]+-\d|[.~]{0,2}\/[\w./-]*|[a-z][a-z\d+]*:\/\/[^\s?#]*)$/i;
+
+/**
+ * Under a secret's name, any real value is a secret; under another name, any but an ordinary one is. A
+ * template is meant to be shared, so there only a value that looks like a secret is one.
+ */
+export function isSecretSetting(name: string, setting: string, inTemplate: boolean): boolean {
   if (setting.length > LONGEST_SETTING) return true;
   const value = setting.replace(/\$\{\w+:?[-=]([^}]*)\}/g, '$1');
   if (SWITCH.test(value) || isPlaceholder(value)) return false;
@@ -19,6 +26,7 @@ export function isSecretSetting(name: string, setting: string): boolean {
   // An address's password has a rule of its own, which leaves the rest readable.
   const rest = value.replace(/(:\/\/[^\s:/]*):[^\s/]*@/g, '$1@');
   return (
+    (!inTemplate && !ORDINARY.test(rest)) ||
     holdsNamedSecret(rest) ||
     (rest.match(/[A-Za-z0-9]+/g) ?? []).some(looksRandom) ||
     holdsUuid(rest) ||

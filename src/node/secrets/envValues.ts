@@ -12,7 +12,8 @@ export function isEnvFile(fileName: string): boolean {
 }
 
 /** The secret values of a `.env` file, without their quotes. Assignments that are commented out count too. */
-export function findEnvValues(text: string): Span[] {
+export function findEnvValues(text: string, fileName: string): Span[] {
+  const inTemplate = /[._-](?:example|sample|template|dist|defaults)\b[^\\/]*$/i.test(fileName);
   const spans: Span[] = [];
   const assignments = new RegExp(ASSIGNMENT);
   for (let match = assignments.exec(text); match; match = assignments.exec(text)) {
@@ -21,7 +22,7 @@ export function findEnvValues(text: string): Span[] {
     if (comment && !head.includes('=')) continue;
     const from = match.index + head.length;
     const [start, end] = quotedValue(text, from) ?? bareValue(text, from);
-    if (!isSecretSetting(name, text.slice(start, end))) continue;
+    if (!isSecretSetting(name, text.slice(start, end), inTemplate)) continue;
     spans.push({ start, end, kind: '.env value' });
     assignments.lastIndex = end;
   }

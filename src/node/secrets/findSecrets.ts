@@ -22,7 +22,7 @@ export async function findSecrets(text: string, fileName: string): Promise<Secre
     ...findPrivateKeys(text),
     ...(await findTokens(text)),
     ...findCredentials(text),
-    ...(isEnvFile(fileName) ? findEnvValues(text) : []),
+    ...(isEnvFile(fileName) ? findEnvValues(text, fileName) : []),
   ];
   if (found.length === 0) return [];
 

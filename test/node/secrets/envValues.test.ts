@@ -58,6 +58,13 @@ test.each([
   expect(await redacted(text, '.env.example')).toBe(text);
 });
 
+test('outside a template, only ordinary values stay, whatever their name', async () => {
+  const ordinary = 'MODE=production\nPORT=8080\nHOST=127.0.0.1\nSITE=https://shop.test/a\nDATA=./data\n';
+  const other = 'DOOR=correct-horse-battery\n';
+  expect(await redacted(ordinary + other, '.env')).toBe(`${ordinary}DOOR=[REDACTED: .env value]\n`);
+  expect(await redacted(ordinary + other, '.env.example')).toBe(ordinary + other);
+});
+
 test('which files count', () => {
   const names = ['.env', 'app/.env.local', 'C:\\app\\.env', 'prod.env', '.envrc', '.env-test'];
   expect([...names, 'env.ts', '.env.d.ts', '.environment', '.env/site.py'].filter(isEnvFile)).toEqual(names);
