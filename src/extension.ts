@@ -8,6 +8,7 @@ import { copyCommands } from './vscode/commands/copy';
 import { modelCommands } from './vscode/commands/model';
 import { previewCommands } from './vscode/commands/preview';
 import { registerCommands } from './vscode/commands/register';
+import { secretCommands } from './vscode/commands/secrets';
 import { selectionCommands } from './vscode/commands/selection';
 import { treeCommands } from './vscode/commands/tree';
 import { LiveFit } from './vscode/liveFit';
@@ -22,7 +23,11 @@ import { watchSelection } from './vscode/workspace/watcher';
 export function activate(context: vscode.ExtensionContext): LiveFit | undefined {
   const log = vscode.window.createOutputChannel('Context Fit', { log: true });
   const workerPath = context.asAbsolutePath('dist/worker.js');
-  const packer = new WorkerPacker({ workerPath, fileSystem: editorFileSystem });
+  const packer = new WorkerPacker({
+    workerPath,
+    fileSystem: editorFileSystem,
+    onRestart: (cause) => log.warn(`The counting thread stopped and was restarted: ${cause}`),
+  });
   const store = new Store(context.workspaceState, log);
   const live = new LiveFit(packer, store, log);
   const files = new FilesView(store, live);
@@ -38,11 +43,12 @@ export function activate(context: vscode.ExtensionContext): LiveFit | undefined 
     registerCommands(log, {
       ...selectionCommands(store),
       ...treeCommands(store, files),
+      ...secretCommands(store, live),
       ...modelCommands,
       ...budgetCommands,
       ...copyCommands(packer, store, live),
       ...previewCommands(store, live),
-      ...chatCommands(packer, store, context.storageUri ?? context.globalStorageUri),
+      ...chatCommands(packer, store, live, context.storageUri ?? context.globalStorageUri),
     }),
     store,
     packer,

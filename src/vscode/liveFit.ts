@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { pickedUris, type Selection } from '../engine/selection/selection';
+import { errorMessage } from '../node/fileSystem';
 import type { Overview, Packer, PackRequest } from '../node/request';
 import { packRequest } from './packRequest';
 import { onDidChangeSettings } from './settings/configuration';
 import type { Store } from './state/store';
-import { messageOf } from './wording';
 import { newlyWatched } from './workspace/relevance';
 
 /** An overview, with the request that it answers. */
@@ -32,6 +32,7 @@ export class LiveFit implements vscode.Disposable {
   private running?: AbortController;
   private timer?: NodeJS.Timeout;
   private outdated = false;
+  private edits = 0;
 
   constructor(
     private readonly packer: Packer,
@@ -56,6 +57,11 @@ export class LiveFit implements vscode.Disposable {
     return this.current;
   }
 
+  /** Rises with each edit that touches the selection, typed or on disk. */
+  get revision(): number {
+    return this.edits;
+  }
+
   /** Counts now, in place of any count under way. */
   refresh(): void {
     this.stop();
@@ -65,8 +71,9 @@ export class LiveFit implements vscode.Disposable {
 
   /** Gathers a burst of edits. It lets a running count finish, or a busy log file would starve the views. */
   refreshSoon(): void {
+    this.edits++;
     this.outdated = true;
-    if (!this.running) this.timer ??= setTimeout(() => this.refresh(), EDIT_DELAY_MS);
+    if (!this.running) this.schedule();
   }
 
   dispose(): void {
@@ -91,12 +98,16 @@ export class LiveFit implements vscode.Disposable {
       status = { fit: { ...(await this.packer.overview(request, { signal })), request }, counting: false };
     } catch (error) {
       if (!signal.aborted) this.log.error('Counting failed.', error);
-      status = { fit: this.current.fit, counting: false, failure: `Counting failed: ${messageOf(error)}` };
+      status = { fit: this.current.fit, counting: false, failure: `Counting failed: ${errorMessage(error)}` };
     }
     if (signal.aborted) return;
     this.running = undefined;
     this.publish(status);
-    if (this.outdated) this.refreshSoon();
+    if (this.outdated) this.schedule();
+  }
+
+  private schedule(): void {
+    this.timer ??= setTimeout(() => this.refresh(), EDIT_DELAY_MS);
   }
 
   private stop(): void {

@@ -1,27 +1,28 @@
 import * as vscode from 'vscode';
 import type { FitSettings } from '../engine/pack/settings';
-import { isCovered, pickedUris, type Selection } from '../engine/selection/selection';
+import { pickedUris, type Selection } from '../engine/selection/selection';
 import type { PackRequest } from '../node/request';
 import { readSettings } from './settings/configuration';
+import { chosenEncodings } from './workspace/encodings';
+import { unsavedTexts } from './workspace/unsaved';
 
 /** The request for the editor as it is now, unsaved text included. */
 export function packRequest(
   { selection, task = '' }: { readonly selection: Selection; readonly task?: string },
-  fit: FitSettings = readSettings().fit,
+  overrides?: Partial<FitSettings>,
 ): PackRequest {
+  const { fit, skipRules } = readSettings();
   const picks = new Set(pickedUris(selection));
-  const unsaved = vscode.workspace.textDocuments
-    .filter((document) => document.isDirty || document.isUntitled)
-    .filter((document) => isCovered(document.uri.toString(), picks))
-    .map((document): [string, string] => [document.uri.toString(), document.getText()]);
   const folders = vscode.workspace.workspaceFolders ?? [];
   return {
     selection,
     workspace: {
       roots: folders.map(({ uri, name }) => ({ uri: uri.toString(), name })),
       trusted: vscode.workspace.isTrusted,
-      unsaved: Object.fromEntries(unsaved),
+      unsaved: unsavedTexts(picks),
+      encodings: chosenEncodings(picks),
     },
-    settings: { ...fit, task: task.trim() || undefined },
+    skipRules,
+    settings: { ...fit, ...overrides, task: task.trim() || undefined },
   };
 }

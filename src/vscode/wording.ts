@@ -1,6 +1,7 @@
-import { approximate, grouped } from '../engine/numbers';
+import { approximate, grouped, plural } from '../engine/numbers';
 import type { Report } from '../engine/pack/report';
 import { describeFiles } from '../engine/pack/summary';
+import { findingsOf } from './secrets';
 
 const LONGEST_QUOTED_TASK = 60;
 
@@ -8,8 +9,10 @@ const LONGEST_QUOTED_TASK = 60;
 export function describePack(report: Report, task = ''): string {
   const tokens = `${approximate(grouped(report.tokens), report.exact)} of ${grouped(report.budget)} tokens`;
   const skipped = report.skipped.length > 0 ? `; ${grouped(report.skipped.length)} skipped` : '';
+  const redacted = findingsOf(report).filter(({ allowed }) => !allowed).length;
+  const secrets = redacted > 0 ? `; ${plural(redacted, 'secret')} redacted` : '';
   const purpose = task === '' ? 'with no task' : `fitted for “${shortened(task)}”`;
-  return `${tokens} (${describeFiles(report)}${skipped}), ${purpose}`;
+  return `${tokens} (${describeFiles(report)}${skipped}${secrets}), ${purpose}`;
 }
 
 /** Notifications turn `[text](command:…)` into a link; a task or a file name must stay text. */
@@ -17,8 +20,9 @@ export function withoutLinks(text: string): string {
   return text.replaceAll('](', ']\u200b(');
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+/** Quick picks turn `$(name)` into an icon; a file name must stay text. */
+export function withoutIcons(text: string): string {
+  return text.replaceAll('$(', '$\u200b(');
 }
 
 function shortened(text: string): string {

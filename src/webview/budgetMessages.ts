@@ -20,6 +20,22 @@ export interface BudgetFigures {
   readonly largest: readonly BudgetFile[];
 }
 
+export interface BudgetSecret {
+  readonly uri: string;
+  readonly path: string;
+  readonly line: number;
+  readonly kind: string;
+  readonly id: string;
+  readonly allowed: boolean;
+}
+
+export interface BudgetSecrets {
+  readonly redacted: number;
+  readonly allowed: number;
+  /** The first ones, when there are many. */
+  readonly listed: readonly BudgetSecret[];
+}
+
 export interface BudgetState {
   readonly modelName: string;
   readonly window: number;
@@ -31,18 +47,23 @@ export interface BudgetState {
   readonly task: string;
   /** A recount is under way; the figures are the last known. */
   readonly counting: boolean;
-  /** Absent while nothing is selected. */
+  /** Absent while nothing is selected, or too much to read. */
   readonly figures?: BudgetFigures;
+  /** Absent when none were found. */
+  readonly secrets?: BudgetSecrets;
   /** Why there is no pack, or what is wrong with a setting. */
   readonly problem?: string;
 }
 
 export type ToBudgetView = { readonly type: 'state'; readonly state: BudgetState };
 
-export type BudgetAction = 'copy' | 'preview' | 'sendToChat' | 'chooseModel' | 'chooseBudget';
+export type BudgetAction =
+  'copy' | 'preview' | 'sendToChat' | 'chooseModel' | 'chooseBudget' | 'reviewSecrets';
 
 export type FromBudgetView =
   | { readonly type: 'ready' }
   | { readonly type: 'action'; readonly action: BudgetAction }
   | { readonly type: 'setTask'; readonly task: string }
-  | { readonly type: 'openFile'; readonly uri: string };
+  | { readonly type: 'openFile'; readonly uri: string }
+  | ({ readonly type: 'revealSecret' } & Pick<BudgetSecret, 'uri' | 'line'>)
+  | ({ readonly type: 'setSecretAllowed' } & Pick<BudgetSecret, 'uri' | 'id' | 'allowed'>);

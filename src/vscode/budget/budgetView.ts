@@ -12,6 +12,7 @@ const COMMANDS: Record<BudgetAction, string> = {
   sendToChat: 'contextFit.sendToChat',
   chooseModel: 'contextFit.chooseModel',
   chooseBudget: 'contextFit.chooseBudget',
+  reviewSecrets: 'contextFit.reviewSecrets',
 };
 
 /** The page keeps no state: it is rebuilt whenever it is shown, and says when it is ready. */
@@ -34,6 +35,10 @@ export function registerBudgetView(extensionUri: vscode.Uri, store: Store, live:
         return vscode.commands.executeCommand(COMMANDS[message.action]);
       case 'openFile':
         return vscode.commands.executeCommand('contextFit.openFile', message.uri);
+      case 'revealSecret':
+        return vscode.commands.executeCommand('contextFit.revealSecret', message);
+      case 'setSecretAllowed':
+        return vscode.commands.executeCommand('contextFit.setSecretAllowed', message);
     }
   }
 

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { attachmentBudget } from '../../engine/budget/budget';
 import { grouped } from '../../engine/numbers';
 import type { Packer } from '../../node/request';
+import type { LiveFit } from '../liveFit';
 import { inform, warn } from '../notifications';
 import { PACK_EXTENSIONS } from '../packDocuments';
 import { packRequest } from '../packRequest';
@@ -15,7 +16,7 @@ import type { Commands } from './register';
 const OPEN_CHAT = 'workbench.action.chat.open';
 const COPY_INSTEAD = { 'Copy Fitted Context': 'contextFit.copy' };
 
-export function chatCommands(packer: Packer, store: Store, storage: vscode.Uri): Commands {
+export function chatCommands(packer: Packer, store: Store, live: LiveFit, storage: vscode.Uri): Commands {
   async function sendToChat(): Promise<void> {
     if (!requirePicks(store.state.selection)) return;
     if (!(await hasChatView())) {
@@ -27,12 +28,13 @@ export function chatCommands(packer: Packer, store: Store, storage: vscode.Uri):
 
     const { model, budget: fullBudget, fit, attachmentShare } = readSettings();
     const budget = attachmentBudget(model, fullBudget, attachmentShare).tokens;
-    const request = packRequest(store.state, { ...fit, budget });
     const limit =
       budget < fit.budget
         ? ` A Chat attachment holds ${grouped(budget)} tokens, less than your budget of ${grouped(fit.budget)}.`
         : '';
-    const { text, report, problem } = await freshPack(packer, request);
+    const { text, report, problem, request } = await freshPack(packer, live, () =>
+      packRequest(store.state, { budget }),
+    );
     if (problem) return warn(`Nothing was sent. ${problem.message}${limit}`, COPY_INSTEAD);
 
     // Chat attaches only `file:` URIs, and on the desktop our storage has a scheme of its own.

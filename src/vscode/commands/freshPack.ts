@@ -1,13 +1,30 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { pickedUris, type Selection } from '../../engine/selection/selection';
 import type { Packed, Packer, PackRequest } from '../../node/request';
+import type { LiveFit } from '../liveFit';
 import { type Buttons, inform, warn } from '../notifications';
 import { readSettings } from '../settings/configuration';
 
-/** Packs the files as they are now, for text that leaves the editor. */
-export async function freshPack(packer: Packer, request: PackRequest): Promise<Packed> {
+/** A log file never rests, and must not hold up Copy. */
+const MOST_ATTEMPTS = 3;
+
+/** Packs the files as they are now, for text that leaves the editor; again, if they change meanwhile. */
+export async function freshPack(
+  packer: Packer,
+  live: LiveFit,
+  currentRequest: () => PackRequest,
+): Promise<Packed & { readonly request: PackRequest }> {
   const location = vscode.ProgressLocation.Window;
-  return vscode.window.withProgress({ location, title: 'Fitting context' }, () => packer.pack(request));
+  return vscode.window.withProgress({ location, title: 'Fitting context' }, async () => {
+    for (let attempt = 1; ; attempt++) {
+      const { revision } = live;
+      const request = currentRequest();
+      const packed = await packer.pack(request);
+      const isCurrent = revision === live.revision && isDeepStrictEqual(request, currentRequest());
+      if (isCurrent || attempt === MOST_ATTEMPTS) return { ...packed, request };
+    }
+  });
 }
 
 /** With nothing selected, says so and offers a start. */

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import { errorMessage } from '../../node/fileSystem';
 import { showError } from '../notifications';
-import { messageOf } from '../wording';
 
 /** Handlers by command id. */
 export type Commands = Readonly<Record<string, (...args: never[]) => unknown>>;
@@ -14,7 +14,7 @@ export function registerCommands(log: vscode.LogOutputChannel, commands: Command
         await handler(...args);
       } catch (error) {
         log.error(`${id} failed.`, error);
-        showError(`Context Fit: ${messageOf(error)}`, { 'Show Log': 'contextFit.showLog' });
+        showError(`Context Fit: ${errorMessage(error)}`, { 'Show Log': 'contextFit.showLog' });
       }
     }),
   );

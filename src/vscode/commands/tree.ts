@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { remove, setPinned } from '../../engine/selection/selection';
+import { add, remove, setPinned } from '../../engine/selection/selection';
 import type { Store } from '../state/store';
 import type { FilesView } from '../tree/filesView';
-import type { TreeNode } from '../tree/treeModel';
+import { canIncludeAnyway, type TreeNode } from '../tree/treeModel';
 import type { Commands } from './register';
 
 /** A row from a menu, a URI from another extension, or nothing from a keybinding. */
@@ -22,6 +22,16 @@ export function treeCommands(store: Store, files: FilesView): Commands {
     'contextFit.remove': (target: Target) => {
       const uris = urisOf(target, (node) => (node.kind === 'folder' ? node.topUri : node.uri));
       store.editSelection((selection) => remove(selection, uris));
+    },
+    'contextFit.includeAnyway': (target: Target) => {
+      const uris =
+        target instanceof vscode.Uri
+          ? [target.toString()]
+          : files
+              .targets(target)
+              .filter(canIncludeAnyway)
+              .map(({ uri }) => uri);
+      store.editSelection((selection) => add(selection, uris));
     },
     'contextFit.sortByName': () => store.update({ sortBy: 'name' }),
     'contextFit.sortByTokens': () => store.update({ sortBy: 'tokens' }),

@@ -10,7 +10,7 @@ export function readSettings(): Settings {
 
 export function onDidChangeSettings(listener: () => void): vscode.Disposable {
   return vscode.workspace.onDidChangeConfiguration((event) => {
-    if (event.affectsConfiguration(SECTION)) listener();
+    if (event.affectsConfiguration(SECTION) || event.affectsConfiguration('files.encoding')) listener();
   });
 }
 

@@ -8,6 +8,7 @@ import {
 import { allModels, findModel, parseCustomModels, unknownModelMessage } from '../../engine/budget/catalog';
 import { type Model, tokenizerOf } from '../../engine/budget/model';
 import { DEFAULT_MODEL_ID } from '../../engine/budget/modelTable';
+import { DEFAULT_SKIP_RULES, type SkipRules } from '../../engine/input/skipRules';
 import { DEFAULT_SETTINGS, type FitSettings, FORMATS, STRATEGIES } from '../../engine/pack/settings';
 
 export interface Settings {
@@ -16,6 +17,7 @@ export interface Settings {
   readonly budgetChoice: BudgetChoice;
   readonly budget: Budget;
   readonly fit: FitSettings;
+  readonly skipRules: SkipRules;
   readonly attachmentShare: number;
   /** One line for each bad value, which was replaced by its default. */
   readonly problems: readonly string[];
@@ -33,17 +35,23 @@ export const TOKENS = numberKind('a whole number above 0', (n) => Number.isSafeI
 const GUARD = numberKind('a whole number, 0 or more', (n) => Number.isSafeInteger(n) && n >= 0);
 const SHARE = numberKind('a number above 0 and at most 1', (n) => n > 0 && n <= 1);
 const MODEL_ID: Kind<string> = { expected: "a model's id", accepts: (value) => typeof value === 'string' };
+const SWITCH: Kind<boolean> = { expected: 'true or false', accepts: (value) => typeof value === 'boolean' };
+const PATTERNS: Kind<readonly string[]> = {
+  expected: 'a list of patterns',
+  accepts: (value) => Array.isArray(value) && value.every((pattern) => typeof pattern === 'string'),
+};
 
 /** `valueOf` takes a key without the `contextFit.` prefix. */
 export function parseSettings(valueOf: (key: string) => unknown): Settings {
   const custom = parseCustomModels(valueOf('customModels'));
   const problems = [...custom.problems];
 
-  function read<T, D extends string | number | undefined>(key: string, kind: Kind<T>, fallback: D): T | D {
+  function read<T, D extends T | undefined>(key: string, kind: Kind<T>, fallback: D): T | D {
     const value = valueOf(key);
     if (value === undefined || value === null) return fallback;
     if (kind.accepts(value)) return value;
-    const outcome = fallback === undefined ? 'Ignoring it.' : `Using ${fallback}.`;
+    const standIn = Array.isArray(fallback) ? 'the default' : String(fallback);
+    const outcome = fallback === undefined ? 'Ignoring it.' : `Using ${standIn}.`;
     problems.push(`contextFit.${key} must be ${kind.expected}, not ${JSON.stringify(value)}. ${outcome}`);
     return fallback;
   }
@@ -71,8 +79,12 @@ export function parseSettings(valueOf: (key: string) => unknown): Settings {
     floorTokens: read('tax.floorTokens', GUARD, DEFAULT_SETTINGS.floorTokens),
     format: read('format', oneOf(FORMATS), DEFAULT_SETTINGS.format),
   };
+  const skipRules = {
+    exclude: read('exclude', PATTERNS, DEFAULT_SKIP_RULES.exclude),
+    detectGenerated: read('detectGenerated', SWITCH, DEFAULT_SKIP_RULES.detectGenerated),
+  };
   const attachmentShare = read('chat.attachmentShare', SHARE, DEFAULT_ATTACHMENT_SHARE);
-  return { models, model, budgetChoice, budget, fit, attachmentShare, problems };
+  return { models, model, budgetChoice, budget, fit, skipRules, attachmentShare, problems };
 }
 
 function numberKind(expected: string, test: (value: number) => boolean): Kind<number> {

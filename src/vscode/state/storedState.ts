@@ -21,12 +21,20 @@ export const STATE_KEY = 'state';
 export const KEPT_ASIDE_KEY = 'keptAside';
 const VERSION = 1;
 
-/** State that cannot be read is copied aside first, so that no later save destroys it. */
+/** Where this version works while `STATE_KEY` holds a newer one's state, which an upgrade then finds intact. */
+const DOWNGRADED_KEY = `${STATE_KEY}.v${VERSION}`;
+
+/** Damaged state is copied aside first, so that no later save destroys it. */
 export function loadState(storage: Memento): Loaded {
-  const stored = storage.get<unknown>(STATE_KEY);
-  if (stored === undefined) return { state: EMPTY_STATE };
+  const key = keyIn(storage);
+  const stored = storage.get<unknown>(key);
   if (isCurrent(stored)) {
     return { state: { selection: stored.selection, task: stored.task, sortBy: stored.sortBy } };
+  }
+  if (stored === undefined) {
+    if (key === STATE_KEY) return { state: EMPTY_STATE };
+    void saveState(storage, EMPTY_STATE);
+    return startEmpty('is from a newer version of Context Fit');
   }
 
   const keptAside = [storage.get<unknown>(KEPT_ASIDE_KEY, [])].flat();
@@ -34,16 +42,24 @@ export function loadState(storage: Memento): Loaded {
     return { state: EMPTY_STATE };
   }
   void storage.update(KEPT_ASIDE_KEY, [...keptAside, stored]);
+  return startEmpty('is damaged');
+}
+
+export function saveState(storage: Memento, state: State): Thenable<void> {
+  return storage.update(keyIn(storage), { version: VERSION, ...state });
+}
+
+function keyIn(storage: Memento): string {
+  const stored = storage.get<unknown>(STATE_KEY);
   const isNewer = isRecord(stored) && typeof stored.version === 'number' && stored.version > VERSION;
-  const cause = isNewer ? 'is from a newer version of Context Fit' : 'is damaged';
+  return isNewer ? DOWNGRADED_KEY : STATE_KEY;
+}
+
+function startEmpty(cause: string): Loaded {
   return {
     state: EMPTY_STATE,
     problem: `The stored selection ${cause}. It was kept aside, and the selection starts empty.`,
   };
-}
-
-export function saveState(storage: Memento, state: State): Thenable<void> {
-  return storage.update(STATE_KEY, { version: VERSION, ...state });
 }
 
 function isCurrent(value: unknown): value is State {
@@ -63,7 +79,16 @@ function isRule(value: unknown): boolean {
     state: [undefined, 'ticked', 'unticked', 'removed'],
     pinned: [undefined, true, false],
   };
-  return isRecord(value) && Object.entries(allowed).every(([field, values]) => values.includes(value[field]));
+  return (
+    isRecord(value) &&
+    Object.entries(allowed).every(([field, values]) => values.includes(value[field])) &&
+    isAllowance(value.allowedSecrets)
+  );
+}
+
+/** The editor allows by id alone: a line, or all, would let a later secret through. */
+function isAllowance(value: unknown): boolean {
+  return value === undefined || (Array.isArray(value) && value.every((id) => typeof id === 'string'));
 }
 
 function isUri(text: string): boolean {

@@ -3,6 +3,7 @@ import { add, pickedUris, setTicked } from '../../engine/selection/selection';
 import type { Fit, FitStatus, LiveFit } from '../liveFit';
 import type { Store } from '../state/store';
 import { droppedUris } from '../workspace/sources';
+import { registerDimming } from './dimming';
 import { treeItem } from './treeItem';
 import { childNodes, topNodes, type TreeNode } from './treeModel';
 
@@ -37,6 +38,7 @@ export class FilesView
     this.subscriptions = vscode.Disposable.from(
       this.view,
       this.changed,
+      registerDimming(),
       this.view.onDidChangeCheckboxState(({ items }) => {
         for (const [node, state] of items) this.tick(node, state === vscode.TreeItemCheckboxState.Checked);
       }),
@@ -103,6 +105,12 @@ export class FilesView
   }
 
   private setMenuContext(): void {
-    void vscode.commands.executeCommand('setContext', 'contextFit.sortBy', this.store.state.sortBy);
+    const { sortBy, selection } = this.store.state;
+    void vscode.commands.executeCommand('setContext', 'contextFit.sortBy', sortBy);
+    void vscode.commands.executeCommand(
+      'setContext',
+      'contextFit.hasPicks',
+      pickedUris(selection).length > 0,
+    );
   }
 }

@@ -1,5 +1,5 @@
 import { approximate, compact, grouped, plural } from '../../engine/numbers';
-import type { FileReport, FileStatus, LineRange } from '../../engine/pack/report';
+import type { FileReport, FileStatus, LineRange, ReadNotes } from '../../engine/pack/report';
 import { SKIP_EXPLANATIONS } from '../../engine/pack/summary';
 import type { Fit } from '../liveFit';
 import type { FolderTotals, TreeNode } from './treeModel';
@@ -28,6 +28,8 @@ export function rowText(node: TreeNode, fit: Fit): RowText {
     case 'unticked':
       return { description: '', details: ['Unticked, so not in the pack.'] };
     case 'empty':
+      if (fit.problem?.kind === 'over-limit')
+        return { description: 'not read', details: [fit.problem.message] };
       return { description: 'no files', details: ['No files yet. Any created here will be included.'] };
     case 'skipped': {
       const reason = SKIP_EXPLANATIONS[node.reason];
@@ -44,9 +46,24 @@ export function isCut(file: FileReport, fit: Fit): boolean {
 
 function fileText(file: FileReport, fit: Fit): RowText {
   const { description, sentence } = amount(file, isCut(file, fit), fit);
-  if (file.pinned)
-    return { description: `${description} · pinned`, details: [sentence, 'Pinned: never cut.'] };
-  return { description, details: [sentence, ...fate(file, fit)] };
+  const beside = [description, file.pinned && 'pinned', file.encodingUncertain && 'encoding?'];
+  return {
+    description: beside.filter(Boolean).join(' · '),
+    details: [sentence, ...(file.pinned ? ['Pinned: never cut.'] : fate(file, fit)), ...readNotes(file)],
+  };
+}
+
+function readNotes({ encoding, encodingUncertain, badBytes, notebook, secrets = [] }: ReadNotes): string[] {
+  const doubt = encodingUncertain ? ', which is a guess. If it is wrong, use Reopen with Encoding' : '';
+  const allowed = secrets.filter((secret) => secret.allowed).length;
+  const redacted = secrets.length - allowed;
+  return [
+    encoding && `Read as ${encoding}${doubt}.`,
+    badBytes && `${plural(badBytes, 'invalid byte')} replaced by \ufffd.`,
+    notebook && 'A notebook, packed as the text of its cells.',
+    redacted > 0 && `${plural(redacted, 'secret')} redacted.`,
+    allowed > 0 && `${plural(allowed, 'secret')} allowed.`,
+  ].filter((note) => typeof note === 'string');
 }
 
 function fate(file: FileReport, fit: Fit): string[] {

@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import type { Fit } from '../liveFit';
+import { DIMMED, dimmedUri } from './dimming';
 import { rowText } from './rowText';
-import { isFolder, nameOf, startsOpen, type TreeNode } from './treeModel';
+import { canIncludeAnyway, isFolder, nameOf, startsOpen, type TreeNode } from './treeModel';
 
-const SKIPPED_ICON = new vscode.ThemeIcon('circle-slash', new vscode.ThemeColor('disabledForeground'));
+const SKIPPED_ICON = new vscode.ThemeIcon('circle-slash', DIMMED);
+const OVER_LIMIT_ICON = new vscode.ThemeIcon('warning');
 
 export function treeItem(node: TreeNode, fit: Fit, picks: ReadonlySet<string>): vscode.TreeItem {
   const name = nameOf(node);
@@ -11,12 +13,13 @@ export function treeItem(node: TreeNode, fit: Fit, picks: ReadonlySet<string>): 
   const item = new vscode.TreeItem(name);
   item.id = node.uri;
   item.description = description;
-  item.resourceUri = vscode.Uri.parse(node.uri);
-  item.iconPath = iconOf(node);
+  const uri = vscode.Uri.parse(node.uri);
+  item.resourceUri = node.kind === 'skipped' ? dimmedUri(uri) : uri;
+  item.iconPath = fit.problem?.kind === 'over-limit' ? OVER_LIMIT_ICON : iconOf(node);
   item.tooltip = ['path' in node ? node.path : name, ...details].join('\n');
   item.accessibilityInformation = { label: `${name}. ${details.join(' ')}` };
   item.checkboxState = checkboxOf(node);
-  item.contextValue = pinActions(node).join(' ');
+  item.contextValue = actionsOf(node).join(' ');
   if (node.kind === 'folder') {
     const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
     item.collapsibleState = startsOpen(node, picks) ? Expanded : Collapsed;
@@ -47,7 +50,8 @@ function checkboxOf(node: TreeNode): vscode.TreeItem['checkboxState'] {
 }
 
 /** The manifest's menus look for these words. */
-function pinActions(node: TreeNode): string[] {
+function actionsOf(node: TreeNode): string[] {
+  if (canIncludeAnyway(node)) return ['canInclude'];
   if (node.kind === 'file') return [node.pinned ? 'canUnpin' : 'canPin'];
   if (node.kind !== 'folder') return [];
   const { pinned, ticked } = node.totals;

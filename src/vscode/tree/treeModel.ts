@@ -1,11 +1,12 @@
 import type { FileReport, SkippedFile } from '../../engine/pack/report';
+import { OVERRULED_BY_PICKING } from '../../engine/pack/summary';
 import { isCovered, pickedUris } from '../../engine/selection/selection';
 import { baseName, isWithin, parentUri } from '../../engine/selection/uris';
 import type { UntickedFile } from '../../node/request';
 import type { Fit } from '../liveFit';
 import type { SortOrder } from '../state/storedState';
 
-/** One row of the report, or a picked folder that gave none. */
+/** One row of the report, or a pick that gave none. */
 export type Leaf =
   | ({ readonly kind: 'file' } & FileReport)
   | ({ readonly kind: 'unticked' } & UntickedFile)
@@ -70,6 +71,10 @@ export function nameOf(node: TreeNode): string {
 
 export function isFolder(node: TreeNode): boolean {
   return node.kind === 'folder' || node.kind === 'empty' || (node.kind === 'skipped' && node.folder === true);
+}
+
+export function canIncludeAnyway(node: TreeNode): boolean {
+  return node.kind === 'skipped' && OVERRULED_BY_PICKING.has(node.reason);
 }
 
 /** Folders open as far as the picks, so that what was just added is in sight. */

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import type { FileSystem, Stat } from '../../node/fileSystem';
-import { messageOf } from '../wording';
+import { errorMessage, type FileSystem, type Stat } from '../../node/fileSystem';
 
 const NODE_CODES: Readonly<Record<string, string>> = {
   FileNotFound: 'ENOENT',
@@ -35,6 +34,6 @@ async function withNodeCodes<T>(operation: Thenable<T>): Promise<T> {
     return await operation;
   } catch (error) {
     const code = error instanceof vscode.FileSystemError ? NODE_CODES[error.code] : undefined;
-    throw Object.assign(new Error(messageOf(error)), { code: code ?? 'EIO' });
+    throw Object.assign(new Error(errorMessage(error)), { code: code ?? 'EIO' });
   }
 }

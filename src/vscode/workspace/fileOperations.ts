@@ -27,5 +27,8 @@ export function followFileOperations(store: Store): vscode.Disposable {
     vscode.workspace.onDidCloseTextDocument((document) => {
       if (document.isUntitled && document.isClosed) forgetAll([document.uri]);
     }),
+    vscode.workspace.onDidCloseNotebookDocument((notebook) => {
+      if (notebook.isUntitled) forgetAll([notebook.uri]);
+    }),
   );
 }

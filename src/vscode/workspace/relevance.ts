@@ -1,10 +1,8 @@
+import { IGNORE_FILE } from '../../engine/input/skipRules';
 import type { SkippedFile } from '../../engine/pack/report';
 import { pickedUris, type Selection } from '../../engine/selection/selection';
 import { isWithin, parentUri } from '../../engine/selection/uris';
 import type { FileChange } from '../../node/request';
-
-/** The files that decide what git ignores in the folder that holds them. */
-const IGNORE_RULES = /\/(\.gitignore|\.git\/info\/exclude)$/;
 
 /** Tells the changes that can alter the pack from the noise of builds and of git. */
 export function relevanceTest(
@@ -12,7 +10,7 @@ export function relevanceTest(
   skipped: readonly SkippedFile[],
 ): (change: FileChange) => boolean {
   const picks = pickedUris(selection);
-  const ignored = new Set(skipped.filter(({ reason }) => reason === 'ignored').map(({ uri }) => uri));
+  const ignored = new Set(skipped.filter(isSkippedByRule).map(({ uri }) => uri));
 
   function isSelected({ uri, kind }: FileChange): boolean {
     for (let at: string | undefined = uri; at !== undefined; at = parentUri(at)) {
@@ -27,10 +25,21 @@ export function relevanceTest(
 
   return (change) => {
     if (isSelected(change)) return true;
-    if (IGNORE_RULES.test(change.uri)) return holdsPick(change.uri.replace(IGNORE_RULES, ''));
+    if (IGNORE_FILE.test(change.uri)) {
+      // An ignore file applies even when it is ignored itself.
+      const folder = change.uri.replace(IGNORE_FILE, '');
+      return holdsPick(folder) || isSelected({ uri: folder, kind: 'changed' });
+    }
     // A folder that is renamed or deleted raises no events for what it holds.
     return change.kind !== 'changed' && holdsPick(change.uri);
   };
+}
+
+/** No change to its content can bring it in. A generated file may have been told by its content. */
+function isSkippedByRule({ reason, folder }: SkippedFile): boolean {
+  return (
+    ['ignored', 'excluded', 'dependencies'].includes(reason) || (reason === 'generated' && folder === true)
+  );
 }
 
 /** The places where changes matter `after` an edit of the selection, and may not have `before`. */

@@ -4,7 +4,9 @@ import { parentUri } from '../../engine/selection/uris';
 import type { FileChange, Packer } from '../../node/request';
 import type { LiveFit } from '../liveFit';
 import type { Store } from '../state/store';
+import { hasOwnEncoding } from './encodings';
 import { relevanceTest } from './relevance';
+import { isUnsaved } from './unsaved';
 
 /** Has the selection recounted when typing or a change on disk touches it. With no picks it watches nothing. */
 export function watchSelection(packer: Packer, store: Store, live: LiveFit): vscode.Disposable {
@@ -18,6 +20,11 @@ export function watchSelection(packer: Packer, store: Store, live: LiveFit): vsc
     if (!isRelevant(change)) return;
     packer.notify([change]);
     live.refreshSoon();
+  }
+
+  function onOpenOrClose(document: vscode.TextDocument | vscode.NotebookDocument): void {
+    const differsFromDisk = isUnsaved(document) || ('encoding' in document && hasOwnEncoding(document));
+    if (differsFromDisk) onChange(document.uri, 'changed');
   }
 
   function watch(pattern: vscode.GlobPattern): vscode.Disposable {
@@ -48,12 +55,11 @@ export function watchSelection(packer: Packer, store: Store, live: LiveFit): vsc
     live.onDidChange(() => (isRelevant = undefined)),
     vscode.workspace.onDidChangeWorkspaceFolders(update),
     vscode.workspace.onDidChangeTextDocument(({ document }) => onChange(document.uri, 'changed')),
-    vscode.workspace.onDidOpenTextDocument((document) => {
-      if (document.isDirty || document.isUntitled) onChange(document.uri, 'changed');
-    }),
-    vscode.workspace.onDidCloseTextDocument((document) => {
-      if (document.isDirty) onChange(document.uri, 'changed');
-    }),
+    vscode.workspace.onDidOpenTextDocument(onOpenOrClose),
+    vscode.workspace.onDidCloseTextDocument(onOpenOrClose),
+    vscode.workspace.onDidChangeNotebookDocument(({ notebook }) => onChange(notebook.uri, 'changed')),
+    vscode.workspace.onDidOpenNotebookDocument(onOpenOrClose),
+    vscode.workspace.onDidCloseNotebookDocument(onOpenOrClose),
     new vscode.Disposable(() => keepWatching(new Map())),
   );
 }

@@ -1,5 +1,5 @@
 import { approximate, compact, grouped, plural } from '../../engine/numbers';
-import type { BudgetFile, BudgetState } from '../budgetMessages';
+import type { BudgetFile, BudgetSecrets, BudgetState } from '../budgetMessages';
 
 export interface UsageLabels {
   readonly packed: string;
@@ -51,6 +51,12 @@ export function fileLabels({ path, tokens, keptTokens }: BudgetFile, exact: bool
     tokens: `${count(tokens, exact)} → ${compact(keptTokens)}`,
     description: `${path}: ${size}, ${fate}`,
   };
+}
+
+/** "3 secrets redacted, 1 allowed". */
+export function secretsLabel({ redacted, allowed }: BudgetSecrets): string {
+  if (redacted === 0) return `${plural(allowed, 'secret')} allowed`;
+  return `${plural(redacted, 'secret')} redacted${allowed > 0 ? `, ${grouped(allowed)} allowed` : ''}`;
 }
 
 export function oversizeWarning({ budget, window }: BudgetState): string | undefined {

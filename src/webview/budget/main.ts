@@ -3,6 +3,7 @@ import { actionButtons } from './actionButtons';
 import { choices } from './choices';
 import { largestFiles } from './largestFiles';
 import { notice } from './notice';
+import { secretList } from './secretList';
 import { taskBox } from './taskBox';
 import { usage } from './usage';
 
@@ -13,7 +14,13 @@ const task = taskBox({
   onSubmit: () => act('copy'),
 });
 
-const parts = [choices(act), usage(), notice(), task, actionButtons(act), largestFiles(openFile)];
+const secrets = secretList({
+  onReveal: ({ uri, line }) => post({ type: 'revealSecret', uri, line }),
+  onToggle: ({ uri, id, allowed }) => post({ type: 'setSecretAllowed', uri, id, allowed: !allowed }),
+  onShowAll: () => act('reviewSecrets'),
+});
+
+const parts = [choices(act), usage(), notice(), task, actionButtons(act), secrets, largestFiles(openFile)];
 
 window.addEventListener('message', ({ data }: MessageEvent<ToBudgetView>) => {
   for (const part of parts) part.update(data.state);

@@ -35,7 +35,11 @@ runScript(async () => {
   writeFileSync(eventsFile, '');
   writeUserSettings(path.join(home, 'data'));
 
-  const run = { home, workspace: createWorkspace(home), extension, testsEntry: path.join(tests, 'index.js') };
+  // With a workspace file, a test can add a second root without restarting the extension host.
+  const workspace = path.join(home, 'tests.code-workspace');
+  writeFileSync(workspace, JSON.stringify({ folders: [{ path: createWorkspace(home) }] }));
+
+  const run = { home, workspace, extension, testsEntry: path.join(tests, 'index.js') };
   const { passed, failed, skipped } = await runner(run, (ended) => printResults(eventsFile, ended));
   console.log(`\nIn the extension host: passed ${passed}, failed ${failed}, skipped ${skipped}`);
   if (values.outputFile) {

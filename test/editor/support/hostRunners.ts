@@ -8,6 +8,7 @@ import { openBrowser } from './browser';
 export interface HostRun {
   /** The user data is in its `data` folder. */
   home: string;
+  /** A `.code-workspace` file. */
   workspace: string;
   extension: string;
   testsEntry: string;
@@ -28,7 +29,7 @@ export const runInCodeServer: Runner = async ({ home, workspace, extension, test
     const { browser, page } = await openBrowser();
     try {
       await page.goto(
-        `${server.origin}/?folder=${encodeURIComponent(workspace)}&payload=${encodeURIComponent(payload)}`,
+        `${server.origin}/?workspace=${encodeURIComponent(workspace)}&payload=${encodeURIComponent(payload)}`,
       );
       return await follow(server.ended);
     } finally {

@@ -62,6 +62,11 @@ export async function copied(...args: unknown[]) {
   return vscode.env.clipboard.readText();
 }
 
+/** The report's row for a file in the test's folder. */
+export function reported(name: string) {
+  return extension.exports.status.fit?.report.files.find((file) => file.uri === `${uri(name)}`);
+}
+
 /** What the views show, by name within the test's folder: a file's tokens, or why it is skipped. */
 export function shown() {
   const { files = [], skipped = [] } = extension.exports.status.fit?.report ?? {};

@@ -1,0 +1,45 @@
+import * as vscode from 'vscode';
+
+const STREAMS: Readonly<Record<string, string>> = {
+  'application/vnd.code.notebook.stdout': 'stdout',
+  'application/vnd.code.notebook.stderr': 'stderr',
+};
+const ERROR = 'application/vnd.code.notebook.error';
+
+const decoder = new TextDecoder();
+
+/** An open notebook as the `.ipynb` text that saving it would give, as far as a pack uses it. */
+export function notebookJson(notebook: vscode.NotebookDocument): string {
+  const metadata: unknown = notebook.metadata.metadata;
+  return JSON.stringify({ nbformat: 4, metadata: metadata ?? {}, cells: notebook.getCells().map(cellJson) });
+}
+
+function cellJson({ kind, document, outputs }: vscode.NotebookCell): object {
+  const source = document.getText();
+  if (kind === vscode.NotebookCellKind.Markup) return { cell_type: 'markdown', source };
+  if (document.languageId === 'raw') return { cell_type: 'raw', source };
+  return { cell_type: 'code', source, outputs: outputs.map(outputJson) };
+}
+
+function outputJson({ items }: vscode.NotebookCellOutput): object {
+  const [first] = items;
+  const stream = first && STREAMS[first.mime];
+  if (stream) {
+    return { output_type: 'stream', name: stream, text: items.map(({ data }) => decoder.decode(data)) };
+  }
+  if (first?.mime === ERROR) return errorJson(decoder.decode(first.data));
+  // Anything but text becomes a placeholder, so its bytes need not travel.
+  const data = items.map(
+    ({ mime, data }) => [mime, mime.startsWith('text/') ? decoder.decode(data) : ''] as const,
+  );
+  return { output_type: 'display_data', data: Object.fromEntries(data) };
+}
+
+function errorJson(text: string): object {
+  try {
+    const { name, message, stack } = JSON.parse(text) as Partial<Error>;
+    return { output_type: 'error', ename: name, evalue: message, traceback: stack?.split('\n') ?? [] };
+  } catch {
+    return { output_type: 'error', ename: 'Error', evalue: text, traceback: [] };
+  }
+}

@@ -1,0 +1,61 @@
+import { grouped } from '../../engine/numbers';
+import type { BudgetSecret, BudgetState } from '../budgetMessages';
+import { button, element, icon, setText, type Part } from '../dom';
+import { secretsLabel } from './labels';
+
+interface Listeners {
+  readonly onReveal: (secret: BudgetSecret) => void;
+  readonly onToggle: (secret: BudgetSecret) => void;
+  readonly onShowAll: () => void;
+}
+
+/** One line that opens to each secret's place and kind. The values never reach this page. */
+export function secretList(listeners: Listeners): Part<BudgetState> {
+  const label = element('span', { class: 'ellipsis' });
+  const list = element('ul');
+  const showAll = button('link show-all', listeners.onShowAll);
+  const summary = element('summary', { class: 'row' }, icon('chevron-right'), label);
+  const root = element('details', { class: 'secrets' }, summary, list, showAll);
+  const rows: Part<BudgetSecret>[] = [];
+
+  return {
+    root,
+    update({ secrets }) {
+      root.hidden = !secrets;
+      if (!secrets) return;
+      const { listed, redacted, allowed } = secrets;
+      setText(label, secretsLabel(secrets));
+      setText(showAll, `Show all ${grouped(redacted + allowed)}…`);
+      showAll.hidden = listed.length === redacted + allowed;
+      for (const row of rows.splice(listed.length)) row.root.remove();
+      for (const [index, secret] of listed.entries()) {
+        const row = (rows[index] ??= secretRow(secret, listeners));
+        if (!row.root.parentNode) list.append(row.root);
+        row.update(secret);
+      }
+    },
+  };
+}
+
+function secretRow(first: BudgetSecret, { onReveal, onToggle }: Listeners): Part<BudgetSecret> {
+  let secret = first;
+  const place = element('span', { class: 'ellipsis' });
+  const kind = element('span', { class: 'secret-kind ellipsis muted' });
+  const reveal = button('secret-place', () => onReveal(secret), place, kind);
+  const toggle = button('link', () => onToggle(secret));
+  return {
+    root: element('li', { class: 'secret row' }, reveal, toggle),
+    update(next) {
+      secret = next;
+      const { path, line, allowed } = secret;
+      const action = allowed ? 'Redact' : 'Allow';
+      setText(place, `${path.slice(path.lastIndexOf('/') + 1)}:${line}`);
+      setText(kind, allowed ? `Allowed · ${secret.kind}` : secret.kind);
+      setText(toggle, action);
+      reveal.title =
+        reveal.ariaLabel = `${path}:${line}: ${secret.kind}, ${allowed ? 'allowed' : 'redacted'}`;
+      toggle.ariaLabel = `${action} ${secret.kind} at ${path}:${line}`;
+      toggle.title = allowed ? 'Redact this value again' : 'Leave this value in the context';
+    },
+  };
+}
