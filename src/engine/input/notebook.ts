@@ -34,10 +34,18 @@ export function notebookText(json: string): string | undefined {
 
 function parse(json: string): unknown {
   try {
-    return JSON.parse(json);
+    return JSON.parse(/NaN|Infinity/.test(json) ? withoutNonFinite(json) : json);
   } catch {
     return undefined;
   }
+}
+
+/** Python writes NaN and Infinity into outputs, and Jupyter reads them, though JSON has neither. */
+function withoutNonFinite(json: string): string {
+  return json.replace(
+    /("[^"\\]*(?:\\.[^"\\]*)*"?)|NaN|-?Infinity/g,
+    (_, quoted?: string) => quoted ?? 'null',
+  );
 }
 
 function cellsOf(notebook: unknown): unknown[] | undefined {

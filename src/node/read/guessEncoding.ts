@@ -83,7 +83,7 @@ function letterCost({ letters, latin }: Alphabet): Cost {
   return (character, before, after) => {
     const rank = Math.max(letters.indexOf(character), letters.indexOf(character.toLowerCase()));
     if (rank < 0) return symbolCost(character, before, after);
-    let bits = latin ? 2.5 + Math.log2(rank + 2) * 0.6 : 3 + rank * 0.15;
+    let bits = latin ? 2.5 + Math.log2(rank + 2) * 0.6 : 3 + rank * 0.12 + (rank / 26) ** 3;
     if (/\p{Lu}/u.test(character)) bits += capitalCost(before);
     if (latin)
       return bits + (before >= '\xc0' ? 3 : 0) + (isAsciiLetter(before) || isAsciiLetter(after) ? 0 : 3);
@@ -94,7 +94,7 @@ function letterCost({ letters, latin }: Alphabet): Cost {
 
 function capitalCost(before: string): number {
   if (/\p{Ll}/u.test(before)) return 10;
-  return /\p{Lu}/u.test(before) ? 0.5 : 2;
+  return /\p{Lu}/u.test(before) ? 0.2 : 2;
 }
 
 function symbolCost(character: string, before: string, after: string): number {

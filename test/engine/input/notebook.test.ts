@@ -68,6 +68,13 @@ test('format 3', () => {
   );
 });
 
+test('the NaN and Infinity that Python writes do not break a notebook', () => {
+  const cell = JSON.stringify(code('x = "NaN"'));
+  expect(notebookText(`{"metadata": {"range": [NaN, -Infinity]}, "cells": [${cell}]}`)).toBe(
+    '# %% cell 1\nx = "NaN"\n',
+  );
+});
+
 test('an escaped NUL or half a character does not come through', () => {
   expect(read(code('a\0b\ud83d'))).toBe('# %% cell 1\na\uFFFDb\uFFFD\n');
 });

@@ -72,7 +72,6 @@ describe('legacy encodings', () => {
     ['big5', '計算所有商品的總價'],
     ['euc-kr', '전체 금액을 계산합니다'],
     ['windows-1251', 'Считает общую сумму'],
-    ['windows-1251', 'РАЗДЕЛИТЕЛЬ ПОЛЕЙ'],
     ['iso-8859-5', 'Считает общую сумму'],
     ['koi8-r', 'Считает общую сумму'],
     ['cp866', 'Считает общую сумму'],
@@ -85,6 +84,11 @@ describe('legacy encodings', () => {
   test('a comment far into a file is found', () => {
     const text = CODE.repeat(2000) + commented('合計金額を計算する');
     expect(decode(iconv.encode(text, 'shift_jis'))?.text).toBe(text);
+  });
+
+  test('capitals in Windows-1251 are not taken for the lower case of KOI8-R', () => {
+    const text = commented('РАЗДЕЛИТЕЛЬ ПОЛЕЙ');
+    expect(decode(iconv.encode(text, 'windows-1251'))?.text).toBe(text);
   });
 
   test('too little evidence is called uncertain', () => {
