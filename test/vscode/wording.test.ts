@@ -16,3 +16,8 @@ it('says how large a pack is, what was cut and for which task', () => {
 it('shortens a long task between characters', () => {
   expect(describePack(report, '😀'.repeat(99))).toContain(`“${'😀'.repeat(60)}…”`);
 });
+
+it('counts the redacted secrets, but not the allowed', () => {
+  const files = [file('a.ts', 100, { secrets: [{ allowed: false }, { allowed: true }] })];
+  expect(describePack({ ...report, files })).toContain('(1 file, none cut; 1 secret redacted)');
+});

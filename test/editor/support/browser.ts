@@ -5,6 +5,7 @@ import { ensureChromium } from '../../../scripts/editor/install';
 export async function openBrowser(viewport = { width: 1400, height: 900 }) {
   const browser = await chromium.launch({
     executablePath: await ensureChromium(),
+    ignoreDefaultArgs: ['--hide-scrollbars'],
     args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--no-proxy-server'],
   });
   const context = await browser.newContext({ viewport, permissions: ['clipboard-read', 'clipboard-write'] });

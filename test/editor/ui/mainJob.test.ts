@@ -4,7 +4,6 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { referenceCount } from '../../support/counters';
 import { activityBarTab } from '../support/pages/activityBar';
-import { chooseFromContextMenu } from '../support/pages/contextMenu';
 import { retry } from '../support/pages/retry';
 import { useEditor } from '../support/useEditor';
 
@@ -43,20 +42,10 @@ describe('the main job', () => {
     await expect.poll(budgetText).toContain(`${name}\n`);
   }
 
-  /** The Explorer drops a selection that is made while it is still coming into view. */
-  async function selectInExplorer(...names: string[]) {
-    await editor.workbench.runCommand('File: Focus on Files Explorer');
-    await retry(async () => {
-      await editor.page.keyboard.press('Escape');
-      for (const name of names) await editor.explorer.row(name).click({ modifiers: ['ControlOrMeta'] });
-      expect(await editor.explorer.rows.and(editor.page.locator('.selected')).count()).toBe(names.length);
-    });
-  }
-
   /** Resting on our icon opens the views in mid-drag. */
   async function dragFromExplorer(...names: string[]) {
     const { page } = editor;
-    await selectInExplorer(...names);
+    await editor.explorer.select(...names);
     await page.mouse.down();
     const icon = (await activityBarTab(page, 'Context Fit').boundingBox())!;
     await retry(async () => {
@@ -72,6 +61,10 @@ describe('the main job', () => {
   it('starts from the buttons of the empty view', async () => {
     await editor.workbench.showViewContainer('Context Fit');
     await files().welcomeButton('Add Open Editors').waitFor();
+    const titleActions = files().pane.locator('.pane-header .action-label');
+    const names = await titleActions.evaluateAll((actions) => actions.map(({ ariaLabel }) => ariaLabel));
+    expect(names.join()).toContain('More Actions');
+    expect(names.join()).not.toMatch(/Copy|Sort|Clear/);
     await files().welcomeButton('Add Workspace').click();
     await files().row('README.md').waitFor();
     await files().titleAction('Clear Selection');
@@ -80,14 +73,17 @@ describe('the main job', () => {
 
   it('adds from the Explorer, by a key, from a tab and by dragging', async () => {
     const { explorer, activeEditor, page } = editor;
-    await selectInExplorer('src', 'README.md');
-    await chooseFromContextMenu(explorer.row('src'), 'Add to Context Fit');
+    await explorer.contextMenu(['README.md', 'src'], 'Add to Context Fit');
     await explorer.open('notes.txt');
     await page.keyboard.press(process.platform === 'darwin' ? 'Control+Meta+X' : 'Shift+Alt+X');
     await explorer.open('todo.txt');
     await activeEditor.tabContextMenu('Add to Context Fit');
 
-    await dragFromExplorer(ODD_NAME, '.gitignore');
+    // Nothing shows what a drag carries, and the Explorer may have dropped its selection just before.
+    await retry(async () => {
+      await dragFromExplorer(ODD_NAME, '.gitignore');
+      for (const name of [ODD_NAME, '.gitignore']) await files().row(name).waitFor({ timeout: 5000 });
+    });
     await expect
       .poll(() => files().labels())
       .toEqual([
@@ -225,10 +221,7 @@ describe('the main job', () => {
   it('copies the clicked files in one step, and keeps the selection, pins and task over a reload', async () => {
     const { workbench, explorer } = editor;
     const before = await copy();
-    await selectInExplorer('todo.txt');
-    const oneStep = await workbench.copiedBy(() =>
-      chooseFromContextMenu(explorer.row('todo.txt'), 'Copy Fitted Context'),
-    );
+    const oneStep = await workbench.copiedBy(() => explorer.contextMenu(['todo.txt'], 'Copy Fitted Context'));
     expect(oneStep).toContain('Ship it.');
     expect(oneStep).not.toContain('big0');
 

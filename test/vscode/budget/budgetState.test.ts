@@ -33,3 +33,33 @@ it('shows a bad setting even while nothing is selected', () => {
     problem: expect.stringContaining('contextFit.format'),
   });
 });
+
+it('counts every secret, and lists the first fifty with their files', () => {
+  const secrets = Array.from({ length: 60 }, (_, n) => ({
+    line: n + 1,
+    kind: 'Token',
+    id: `${n}`,
+    allowed: n < 2,
+  }));
+  const fit = fitOf({ files: [file('a.ts'), file('.env', 100, { secrets })] });
+  const state = budgetState(
+    { fit, counting: false },
+    parseSettings(() => undefined),
+    '',
+  );
+  expect(state.secrets).toMatchObject({
+    redacted: 58,
+    allowed: 2,
+    listed: { length: 50, 0: { path: '.env', line: 1 } },
+  });
+});
+
+it('gives no figures for a selection that was too large to read', () => {
+  const fit = fitOf({ problem: { kind: 'over-limit', message: 'Too much.' } });
+  const state = budgetState(
+    { fit, counting: false },
+    parseSettings(() => undefined),
+    '',
+  );
+  expect(state).toMatchObject({ figures: undefined, secrets: undefined, problem: 'Too much.' });
+});

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import manifest from '../../../package.json';
 import { TOKENIZER_FAMILIES } from '../../../src/engine/budget/model';
+import { DEFAULT_SKIP_RULES } from '../../../src/engine/input/skipRules';
 import { parseSettings } from '../../../src/vscode/settings/parseSettings';
 
 const parse = (values) => parseSettings((key) => values[key]);
@@ -15,6 +16,7 @@ describe('settings', () => {
     });
     expect(fromManifest).toEqual(parse({}));
     expect(fromManifest).toMatchObject({ problems: [], fit: { budget: 89_600 } });
+    expect(fromManifest.skipRules).toEqual(DEFAULT_SKIP_RULES);
     expect(read).toEqual(new Set(Object.keys(declared)));
     expect(declared['contextFit.customModels'].items.properties.tokenizer.enum).toEqual(TOKENIZER_FAMILIES);
   });
@@ -40,6 +42,9 @@ describe('settings', () => {
     ['tax.smallItemTokens', 1.5, 'a whole number'],
     ['tax.floorTokens', -1, '0 or more'],
     ['chat.attachmentShare', 0, 'above 0'],
+    ['exclude', '*.csv', 'must be a list of patterns, not "*.csv". Using the default.'],
+    ['exclude', [1], 'a list of patterns'],
+    ['detectGenerated', 'no', 'must be true or false, not "no". Using true.'],
     ['customModels', [{ id: 'x' }], '"window" is missing'],
   ])('name a bad %s (%j) and use the default', (key, value, message) => {
     const settings = parse({ [key]: value });

@@ -15,7 +15,11 @@ function storageWith(values = {}) {
   };
 }
 
-const state = { selection: { 'file:///a': { picked: true, pinned: true } }, task: 'Why?', sortBy: 'tokens' };
+const state = {
+  selection: { 'file:///a': { picked: true, pinned: true, allowedSecrets: ['id'] } },
+  task: 'Why?',
+  sortBy: 'tokens',
+};
 const stored = { version: 1, ...state };
 
 describe('stored state', () => {
@@ -32,18 +36,32 @@ describe('stored state', () => {
     expect(loadState(storage)).toEqual({ state });
   });
 
+  it('of a newer version stays in place for the next upgrade, while this one works beside it', async () => {
+    const newer = { version: 2, picks: ['file:///b'] };
+    const storage = storageWith({ [STATE_KEY]: newer });
+    expect(loadState(storage)).toEqual({
+      state: EMPTY_STATE,
+      problem: expect.stringContaining('newer version'),
+    });
+    expect(loadState(storage)).toEqual({ state: EMPTY_STATE });
+    await saveState(storage, state);
+    expect(loadState(storage)).toEqual({ state });
+    expect(storage.values[STATE_KEY]).toEqual(newer);
+  });
+
   it.each([
-    ['newer version', { ...stored, version: 2 }],
-    ['damaged', 'text'],
-    ['damaged', state],
-    ['damaged', { ...stored, task: 3 }],
-    ['damaged', { ...stored, selection: [] }],
-    ['damaged', { ...stored, selection: { 'file:///a': null } }],
-    ['damaged', { ...stored, selection: { 'file:///a': { state: 'gone' } } }],
-    ['damaged', { ...stored, selection: { 'file:///%E0': { picked: true } } }],
-  ])('is kept aside when %s: %j', async (cause, value) => {
+    [{ ...stored, selection: { 'file:///a': { allowedSecrets: 'all' } } }],
+    [{ ...stored, selection: { 'file:///a': { allowedSecrets: [null] } } }],
+    ['text'],
+    [state],
+    [{ ...stored, task: 3 }],
+    [{ ...stored, selection: [] }],
+    [{ ...stored, selection: { 'file:///a': null } }],
+    [{ ...stored, selection: { 'file:///a': { state: 'gone' } } }],
+    [{ ...stored, selection: { 'file:///%E0': { picked: true } } }],
+  ])('is kept aside when damaged: %j', async (value) => {
     const storage = storageWith({ [STATE_KEY]: value, [KEPT_ASIDE_KEY]: ['earlier'] });
-    expect(loadState(storage)).toEqual({ state: EMPTY_STATE, problem: expect.stringContaining(cause) });
+    expect(loadState(storage)).toEqual({ state: EMPTY_STATE, problem: expect.stringContaining('damaged') });
     expect(loadState(storage)).toEqual({ state: EMPTY_STATE });
     await saveState(storage, state);
     expect(storage.values[KEPT_ASIDE_KEY]).toEqual(['earlier', value]);

@@ -26,11 +26,39 @@ describe('a row', () => {
     ['100 · pinned', { files: [file('a.ts', 100, { pinned: true })] }],
     ['300 → 150', { files: [file('d/a.ts'), file('d/b.ts', 200, { keptTokens: 50 })] }],
     ['100 · 1/3', { files: [file('d/a.ts')], unticked: ['d/b.ts', 'd/e/c.ts'] }],
+    ['100 · encoding?', { files: [file('a.ts', 100, { encoding: 'gbk', encodingUncertain: true })] }],
+    ['not read', { problem: { kind: 'over-limit', message: '' } }],
     ['0/1', { unticked: ['d/b.ts'] }],
     ['binary file', { skipped: [{ uri: uriOf('a.png'), path: 'a.png', reason: 'binary' }] }],
     ['all skipped', { skipped: [{ uri: uriOf('d/a.png'), path: 'd/a.png', reason: 'binary' }] }],
   ])('reads "%s"', (description, given) => {
     expect(firstRow(given).description).toBe(description);
+  });
+
+  it.each([
+    [[], { badBytes: 0 }],
+    [['Read as gbk.'], { encoding: 'gbk' }],
+    [
+      ['Read as gbk, which is a guess. If it is wrong, use Reopen with Encoding.'],
+      { encoding: 'gbk', encodingUncertain: true },
+    ],
+    [['2 invalid bytes replaced by \ufffd.'], { badBytes: 2 }],
+    [['A notebook, packed as the text of its cells.'], { notebook: true }],
+    [
+      ['2 secrets redacted.', '1 secret allowed.'],
+      { secrets: [{ allowed: false }, { allowed: true }, { allowed: false }] },
+    ],
+  ])('tells how its file was read: %j', (sentences, notes) => {
+    expect(firstRow({ files: [file('a.ts', 100, notes)] }).details).toEqual([
+      '100 tokens.',
+      'Kept whole.',
+      ...sentences,
+    ]);
+  });
+
+  it("gives a skipped file's reason and detail", () => {
+    const skipped = [{ uri: uriOf('a.csv'), path: 'a.csv', reason: 'excluded', detail: '*.csv' }];
+    expect(firstRow({ skipped }).details).toEqual(['Skipped: excluded (*.csv).']);
   });
 
   it('says why a file is cut, and which lines it keeps', () => {

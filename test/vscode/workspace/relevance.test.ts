@@ -4,7 +4,12 @@ import { newlyWatched, relevanceTest } from '../../../src/vscode/workspace/relev
 import { uriOf } from '../fits';
 
 const selection = remove(add({}, ['apps/web', 'apps/web/dist/kept.js'].map(uriOf)), [uriOf('apps/web/old')]);
-const skipped = [{ uri: uriOf('apps/web/dist'), path: 'apps/web/dist', reason: 'ignored', folder: true }];
+const skipped = [
+  { uri: uriOf('apps/web/dist'), path: 'apps/web/dist', reason: 'ignored', folder: true },
+  { uri: uriOf('apps/web/node_modules'), reason: 'dependencies', folder: true },
+  { uri: uriOf('apps/web/api.ts'), reason: 'generated' },
+  { uri: uriOf('apps/web/src/.contextfitignore'), reason: 'ignored' },
+];
 
 it.each([
   [true, 'changed', 'apps/web/a.ts'],
@@ -15,6 +20,10 @@ it.each([
   [true, 'changed', '.git/info/exclude'],
   [true, 'changed', 'apps/web/dist/kept.js'],
   [true, 'deleted', 'apps/web/dist'],
+  [true, 'changed', '.contextfitignore'],
+  [true, 'changed', 'apps/web/src/.contextfitignore'],
+  [true, 'changed', 'apps/web/api.ts'],
+  [false, 'created', 'apps/web/node_modules/x/.gitignore'],
   [false, 'changed', 'apps'],
   [false, 'changed', 'apps/website/a.ts'],
   [false, 'changed', 'apps/api/.gitignore'],

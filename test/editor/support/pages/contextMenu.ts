@@ -4,8 +4,16 @@ import { exactly, type Name } from './text';
 
 /** Right-clicks `target` and chooses `item`. */
 export async function chooseFromContextMenu(target: Locator, item: Name) {
-  const page = target.page();
+  await openContextMenu(target);
+  await chooseFromOpenMenu(target.page(), item);
+}
+
+export async function openContextMenu(target: Locator) {
   await target.click({ button: 'right' });
+  await menu(target.page()).waitFor();
+}
+
+export async function chooseFromOpenMenu(page: Page, item: Name) {
   const label = menu(page).locator('.action-label', { hasText: exactly(item) });
   await label.waitFor();
   // A menu ignores clicks in its first 100 ms.
@@ -18,8 +26,7 @@ export async function chooseFromContextMenu(target: Locator, item: Name) {
 /** Right-clicks `target`, reads the menu and closes it. */
 export async function readContextMenu(target: Locator) {
   const page = target.page();
-  await target.click({ button: 'right' });
-  await menu(page).waitFor();
+  await openContextMenu(target);
   const labels = await menu(page).locator('.action-label').allTextContents();
   await page.keyboard.press('Escape');
   return labels.filter(Boolean);

@@ -1,5 +1,5 @@
 import type { Locator, Page } from 'playwright-core';
-import { chooseFromContextMenu } from './contextMenu';
+import { chooseFromOpenMenu, openContextMenu } from './contextMenu';
 import { retry } from './retry';
 import { exactly, type Name } from './text';
 
@@ -68,20 +68,38 @@ export class TreeView {
   }
 
   /** Selects exactly these rows. Modified clicks open no preview, which would reset the selection. */
-  async select(...labels: Name[]) {
-    await this.pane.getByRole('tree').first().press('Escape');
-    for (const label of labels) {
-      await this.row(label)
-        .locator('.label-name')
-        .click({ modifiers: ['ControlOrMeta'] });
-      await this.row(label).and(this.page.locator('.selected')).waitFor();
-    }
+  select(...labels: Name[]) {
+    // A tree drops its selection when it refreshes, as it does while coming into view.
+    return retry(async () => {
+      await this.pane.getByRole('tree').first().press('Escape');
+      for (const label of labels) {
+        await this.row(label)
+          .locator('.label-name')
+          .click({ modifiers: ['ControlOrMeta'] });
+      }
+      await this.checkSelected(labels);
+    });
   }
 
   /** Selects the rows, right-clicks the last and chooses `item`. */
   async contextMenu(labels: Name[], item: Name) {
-    await this.select(...labels);
-    await chooseFromContextMenu(this.row(labels.at(-1)!).locator('.label-name'), item);
+    // A menu acts on what was selected when it opened, so that is when the selection has to hold.
+    await retry(async () => {
+      await this.select(...labels);
+      await openContextMenu(this.row(labels.at(-1)!).locator('.label-name'));
+      await this.checkSelected(labels).catch(async (error) => {
+        await this.page.keyboard.press('Escape');
+        throw error;
+      });
+    });
+    await chooseFromOpenMenu(this.page, item);
+  }
+
+  private async checkSelected(labels: Name[]) {
+    const selected = this.rows.and(this.page.locator('.selected'));
+    for (const label of labels) await this.row(label).and(selected).waitFor({ timeout: 1000 });
+    const count = await selected.count();
+    if (count !== labels.length) throw new Error(`${count} rows are selected, not ${labels.length}.`);
   }
 
   /** Clicks a button that appears on a row under the pointer. */
