@@ -5,7 +5,7 @@ import { describeBytes, type Limits } from '../limits';
 import type { FileChange } from '../request';
 import { skipForError, type Skip } from '../skip';
 import { Content } from './content';
-import { decode, startsBinary } from './decode';
+import { decode, HEAD_BYTES, startsBinary } from './decode';
 
 export interface ReadOptions {
   /** Check the file even if no change to it is known. */
@@ -31,7 +31,6 @@ interface Cached {
   stamp?: string;
 }
 
-const HEAD_BYTES = 8 * 1024;
 /** Below this, a look at the head costs about as much as the whole read. */
 const LARGE_FILE_BYTES = 256 * 1024;
 
