@@ -9,10 +9,14 @@ const LONGEST_QUOTED_TASK = 60;
 export function describePack(report: Report, task = ''): string {
   const tokens = `${approximate(grouped(report.tokens), report.exact)} of ${grouped(report.budget)} tokens`;
   const skipped = report.skipped.length > 0 ? `; ${grouped(report.skipped.length)} skipped` : '';
-  const redacted = findingsOf(report).filter(({ allowed }) => !allowed).length;
-  const secrets = redacted > 0 ? `; ${plural(redacted, 'secret')} redacted` : '';
   const purpose = task === '' ? 'with no task' : `fitted for “${shortened(task)}”`;
-  return `${tokens} (${describeFiles(report)}${skipped}${secrets}), ${purpose}`;
+  return `${tokens} (${describeFiles(report)}${skipped}), ${purpose}`;
+}
+
+/** Redactions come first, since a notification without a button cuts off its end. */
+export function withRedactions(message: string, report: Report): string {
+  const redacted = findingsOf(report).filter(({ allowed }) => !allowed).length;
+  return redacted > 0 ? `${plural(redacted, 'secret')} redacted. ${message}` : message;
 }
 
 /** Notifications turn `[text](command:…)` into a link; a task or a file name must stay text. */

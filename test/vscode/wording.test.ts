@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { describePack } from '../../src/vscode/wording';
+import { describePack, withRedactions } from '../../src/vscode/wording';
 import { file, fitOf } from './fits';
 
 const { report } = fitOf({ files: [file('a.ts'), file('b.ts', 900, { keptTokens: 90 })] });
@@ -19,5 +19,6 @@ it('shortens a long task between characters', () => {
 
 it('counts the redacted secrets, but not the allowed', () => {
   const files = [file('a.ts', 100, { secrets: [{ allowed: false }, { allowed: true }] })];
-  expect(describePack({ ...report, files })).toContain('(1 file, none cut; 1 secret redacted)');
+  expect(withRedactions('Copied.', { ...report, files })).toBe('1 secret redacted. Copied.');
+  expect(withRedactions('Copied.', report)).toBe('Copied.');
 });

@@ -8,7 +8,7 @@ import { PACK_EXTENSIONS } from '../packDocuments';
 import { packRequest } from '../packRequest';
 import { readSettings } from '../settings/configuration';
 import type { Store } from '../state/store';
-import { describePack } from '../wording';
+import { describePack, withRedactions } from '../wording';
 import { confirmPack, freshPack, requirePicks } from './freshPack';
 import type { Commands } from './register';
 
@@ -47,7 +47,7 @@ export function chatCommands(packer: Packer, store: Store, live: LiveFit, storag
       isPartialQuery: true,
       attachFiles: [attachment],
     });
-    confirmPack(`Attached ${describePack(report, task)}.${limit}`, COPY_INSTEAD);
+    confirmPack(withRedactions(`Attached ${describePack(report, task)}.${limit}`, report), COPY_INSTEAD);
   }
 
   return { 'contextFit.sendToChat': sendToChat };

@@ -6,7 +6,7 @@ import { type Buttons, warn } from '../notifications';
 import { packRequest } from '../packRequest';
 import { allowancesOf } from '../secrets';
 import type { Store } from '../state/store';
-import { describePack } from '../wording';
+import { describePack, withRedactions } from '../wording';
 import { clickedUris } from '../workspace/sources';
 import { confirmPack, freshPack, requirePicks } from './freshPack';
 import type { Commands } from './register';
@@ -23,7 +23,7 @@ export function copyCommands(packer: Packer, store: Store, live: LiveFit): Comma
       );
     }
     await vscode.env.clipboard.writeText(text);
-    confirmPack(`Copied ${describePack(report, request.settings.task)}.`, buttons);
+    confirmPack(withRedactions(`Copied ${describePack(report, request.settings.task)}.`, report), buttons);
   }
 
   return {

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 // A decoration shows wherever its URI does, so a dimmed row takes a URI that the Explorer never has.
 const SCHEME = 'context-fit-skipped';
 
-export const DIMMED = new vscode.ThemeColor('disabledForeground');
+export const DIMMED = new vscode.ThemeColor('list.deemphasizedForeground');
 
 export function dimmedUri(uri: vscode.Uri): vscode.Uri {
   return uri.with({ scheme: SCHEME });
@@ -11,6 +11,7 @@ export function dimmedUri(uri: vscode.Uri): vscode.Uri {
 
 export function registerDimming(): vscode.Disposable {
   return vscode.window.registerFileDecorationProvider({
-    provideFileDecoration: ({ scheme }) => (scheme === SCHEME ? { color: DIMMED } : undefined),
+    provideFileDecoration: ({ scheme }) =>
+      scheme === SCHEME ? new vscode.FileDecoration(undefined, undefined, DIMMED) : undefined,
   });
 }

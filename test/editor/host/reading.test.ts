@@ -117,6 +117,18 @@ describe('A notebook', () => {
     await untilShown({ 'a.ipynb': tokens + 7 });
     assert.equal(await copied(), stored.replace('x = 1', `x${words(7)} = 1`));
   });
+
+  it('that is untitled is packed until it is closed', async () => {
+    const cell = new vscode.NotebookCellData(vscode.NotebookCellKind.Code, 'y = 2', 'python');
+    await vscode.window.showNotebookDocument(
+      await vscode.workspace.openNotebookDocument('jupyter-notebook', new vscode.NotebookData([cell])),
+    );
+    await run('add');
+    assert.match(await copied(), /# %% cell 1\ny = 2/);
+    await eventually(() => assert.equal(Object.keys(shown()).length, 1));
+    await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+    await untilShown({});
+  });
 });
 
 describe('Secrets', () => {

@@ -99,7 +99,6 @@ describe('an untrusted folder', () => {
     await click(/^Allow .*:3$/);
     await (await budget()).getByText('1 secret redacted, 1 allowed').waitFor();
     expect(leaked(await copy())).toEqual([TOKENS[1]]);
-    await workbench.screenshot('secrets');
 
     await editor.activeEditor.focus();
     await workbench.runCommand('Context Fit: Review Secrets');

@@ -33,12 +33,12 @@ export class Workbench {
   async runCommand(title: string) {
     const palette = new QuickInput(this.page);
     // An open palette does not learn of commands that become available, so each try opens it anew.
+    // It also closes when something else takes the focus.
     await retry(async () => {
       await this.page.keyboard.press('F1');
       await palette.input.fill(`>${title}`, { timeout: 3000 });
-      await palette.row(title).waitFor({ timeout: 3000 });
+      await palette.row(title).click({ timeout: 3000, noWaitAfter: true });
     });
-    await palette.row(title).click();
   }
 
   showViewContainer(title: string) {
