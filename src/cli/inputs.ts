@@ -1,6 +1,7 @@
-import { existsSync, fstatSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, fstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, relative, resolve, sep } from 'node:path';
 import { DEFAULT_SKIP_RULES } from '../engine/input/skipRules';
+import { isPack } from '../engine/pack/layout';
 import {
   add,
   EMPTY_SELECTION,
@@ -39,6 +40,7 @@ export function inputsOf(given: InputPaths, flags: Parsed<typeof INPUT_FLAGS>['v
   const outputs = [...(given.outputs ?? []), ...redirectedOutput()].map((path) =>
     uriOfPath(underWorkingFolder(resolve(path))),
   );
+  for (const output of outputs) if ([...picks, ...pins].includes(output)) checkOverwrite(pathOfUri(output));
   const chosen = remove(setPinned(add(EMPTY_SELECTION, [...picks, ...pins]), pins, true), outputs);
   const selection = (flags['allow-secret'] ?? []).reduce(allowSecret, chosen);
 
@@ -90,6 +92,14 @@ function underWorkingFolder(path: string): string {
   const { PWD } = process.env;
   if (PWD === undefined || !isWithin(uriOfPath(path), uriOfPath(PWD))) return path;
   return resolve(realpathSync(PWD), relative(PWD, path));
+}
+
+/** A glob may well name the last run's pack, or the empty file of `>`; anything else would be lost. */
+function checkOverwrite(path: string): void {
+  const text = statSync(path).isFile() ? readFileSync(path, 'utf8') : '';
+  if (text !== '' && !isPack(text)) {
+    throw wrongUsage(`${JSON.stringify(relative('.', path))} is both an input and an output.`);
+  }
 }
 
 /** The file of `> out.xml`, on systems that tell. */

@@ -58,7 +58,7 @@ export class Gatherer {
     const files: OpenFile[] = [];
     const found = await this.listings.of(input, fresh, signal);
     this.reader.catchUp();
-    for (const { uri, skip } of found) {
+    for (const { uri, skip, target } of found) {
       await pace();
       const state = choiceFor(selection, uri, 'state');
       if (state === 'removed') continue;
@@ -72,7 +72,7 @@ export class Gatherer {
         files.push({
           uri,
           path,
-          opened: await this.reader.open(uri, { fresh, unsaved: workspace.unsaved[uri], encoding }),
+          opened: await this.reader.open(uri, { fresh, unsaved: workspace.unsaved[uri], encoding, target }),
         });
       }
     }

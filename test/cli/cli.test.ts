@@ -151,6 +151,7 @@ test.each([
   [['pack', 'no\nsuch'], 2, 'No such file or folder: "no\\nsuch".'],
   [['pack', '--pin', 'nope'], 2, 'No such file or folder: "nope".'],
   [['pack', '-o', 'x', '--report', './x'], 2, 'cannot go to the same place'],
+  [['pack', 'small.txt', 'src', '-o', 'small.txt'], 2, '"small.txt" is both an input and an output.'],
   [['count', '--json=yes'], 2, '--json takes no value.'],
   [['models', 'gpt'], 2, 'takes no arguments'],
   [['pack', '--budget', '5'], 1, 'tokens over the budget of 5'],

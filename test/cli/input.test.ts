@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
@@ -47,6 +47,18 @@ describe('text', () => {
     expect(blocksOf(cli(folderWith(), ['pack', '-'], { input: bytes }).out).get('(stdin)')).toBe(text);
     expect(packOf({ a: iconv.encode('Да', 'cp866') }, '--encoding', 'cp866').blocks.get('a')).toBe('Да\n');
   });
+
+  test('an encoding that is stated for valid UTF-8 is doubted aloud', () => {
+    expect(packOf({ a: 'héllo 日本' }, '--encoding', 'shift_jis').err).toContain('Unsure of the encoding');
+  });
+
+  test.each(['नमस्ते दुनिया, यह एक परीक्षण है\n', 'გამარჯობა მსოფლიო, ეს ტესტია\n'])(
+    'UTF-16 without a BOM: %s',
+    (text) => {
+      const { blocks } = packOf({ be: iconv.encode(text, 'utf16be'), le: iconv.encode(text, 'utf16le') });
+      expect([...blocks.values()]).toEqual([text, text]);
+    },
+  );
 
   test('a notebook is its cells, and a broken one plain text', () => {
     const cells = [{ cell_type: 'code', source: ['print(1)\n', 'x = "a"'], outputs: [] }];
@@ -110,6 +122,19 @@ describe('secrets', () => {
     expect(err).toMatch(/^Redacted 2 secrets .*\n {2}\.env:1 .*\n {2}a\.ts:2 {2}GitHub token\n/m);
     expect(report.files[1].secrets).toEqual([{ line: 2, kind: 'GitHub token', allowed: false }]);
   });
+
+  test.skipIf(process.platform === 'win32')(
+    'are redacted behind a link to a .env file, met or picked',
+    () => {
+      const folder = folderWith({ '.env': 'door=correct-horse-battery\n' });
+      symlinkSync('.env', join(folder, 'settings.txt'));
+      for (const path of ['.', 'settings.txt']) {
+        expect(blocksOf(cli(folder, ['pack', path]).out).get('settings.txt')).toBe(
+          'door=[REDACTED: .env value]\n',
+        );
+      }
+    },
+  );
 
   test('can be allowed by line, file or folder', () => {
     const leaks = (place: string) => {

@@ -11,6 +11,8 @@ import { ownRules } from './ownRules';
 export interface Found {
   readonly uri: string;
   readonly skip?: Skip;
+  /** Where it leads, if it is a link to a file. */
+  readonly target?: string;
 }
 
 export interface WalkContext extends GitContext {
@@ -49,10 +51,10 @@ export async function walk(pick: string, context: WalkContext): Promise<Found[]>
     (await fileSystem.resolve?.(uri).catch(() => undefined)) ?? uri;
 
   const stat = await fileSystem.stat(pick).catch(() => undefined);
-  // Reading it will say what is wrong with it.
-  if (stat?.kind !== 'folder') return [{ uri: pick }];
-
   const real = await resolved(pick);
+  // If it is no file either, reading it will say what is wrong.
+  if (stat?.kind !== 'folder') return [{ uri: pick, target: real }];
+
   const roots = await Promise.all(context.roots.map(resolved));
   const state: Walk = { ...context, roots, found: [], bounds: [real, ...roots], entered: [real] };
   await visitFolder(state, { uri: pick, real });
@@ -124,7 +126,7 @@ async function visitLink(state: Walk, link: Place): Promise<void> {
   const keptOut = await verdictOnTarget(state, target, isFolder);
   if (keptOut) return skip({ reason: keptOut.reason, detail: 'by its target' });
   if (!isFolder) {
-    state.found.push({ uri: link.uri });
+    state.found.push({ uri: link.uri, target });
   } else if (state.entered.some((folder) => isWithin(target, folder))) {
     skip({ reason: 'link-duplicate' });
   } else {

@@ -7,7 +7,7 @@ export const HEAD_BYTES = 8192;
 const BLOCK_BYTES = 1024;
 
 /** Formats that can pass for text: PDF, ar and tar. */
-const SIGNATURE = /^(?:%PDF-\d\.\d|!<arch>\n|[^]{257}ustar(?:\0| {2}\0))/;
+const SIGNATURE = /^(?:%PDF-\d\.\d ?[\r\n%]|!<arch>\n|[^]{257}ustar(?:\0| {2}\0))/;
 
 /** MPEG-TS has a G every 188 bytes, and may open with packets that hold little else. */
 const VIDEO = /^(?:G[^]{187}){4}/;

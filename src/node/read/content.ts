@@ -6,6 +6,7 @@ import type { ReadNotes } from '../../engine/pack/report';
 import type { Rule } from '../../engine/selection/selection';
 import { findSecrets, type Secret } from '../secrets/findSecrets';
 import { redact } from '../secrets/redact';
+import type { Decoded } from './decode';
 
 /** A text that may leave: the only way to a `Source`, so nothing is counted or cut before it is scanned. */
 export interface Redacted {
@@ -27,11 +28,11 @@ export class Content {
   ) {
     if (isPack(text)) this.machineMade = 'earlier-pack';
     else if (isMinified(name, text)) this.machineMade = 'minified';
-    else if (isGenerated(text)) this.machineMade = 'generated';
+    else if (isGenerated(name, text)) this.machineMade = 'generated';
   }
 
   /** Gives `known` back if nothing differs, and with it all that was worked out from it. */
-  static of(name: string, decoded: { text: string; notes: ReadNotes }, known?: Content): Content {
+  static of(name: string, decoded: Decoded, known?: Content): Content {
     const cells = /\.ipynb$/i.test(name) ? notebookText(decoded.text) : undefined;
     const raw = cells ?? decoded.text;
     const text = raw.includes('\r') ? raw.replace(/\r\n?/g, '\n') : raw;

@@ -24,7 +24,9 @@ export function decode(content: Uint8Array, encoding?: string): Decoded | undefi
   const known = mark?.encoding ?? knownEncoding(bytes, stated);
   if (!(known && isWide(known)) && hasBinaryPayload(bytes)) return undefined;
 
-  const choice: Guess = known ? { encoding: known, certain: true } : guessEncoding(bytes);
+  // Legacy text is hardly ever valid UTF-8 too, so such a statement was probably meant for other files.
+  const doubtful = known !== undefined && known !== 'utf-8' && !isWide(known) && isUtf8(bytes);
+  const choice: Guess = known ? { encoding: known, certain: !doubtful } : guessEncoding(bytes);
   const decoded = decodeAs(bytes, choice.encoding);
   const { text, nuls } = withoutNuls(decoded.text);
   const badBytes = decoded.badBytes + nuls * unitBytes(choice.encoding);

@@ -3,15 +3,18 @@ import { baseName } from '../../engine/selection/uris';
 import type { FileSystem } from '../fileSystem';
 import { describeBytes, type Limits } from '../limits';
 import type { FileChange } from '../request';
+import { isEnvFile } from '../secrets/envValues';
 import { skipForError, type Skip } from '../skip';
 import { Content } from './content';
-import { decode, HEAD_BYTES, startsBinary } from './decode';
+import { decode, HEAD_BYTES, startsBinary, type Decoded } from './decode';
 
 export interface ReadOptions {
   /** Check the file even if no change to it is known. */
   readonly fresh: boolean;
   /** Stands in for what is stored. */
   readonly unsaved?: string;
+  /** Where the file leads, if it is a link. */
+  readonly target?: string;
   readonly encoding?: string;
 }
 
@@ -46,10 +49,11 @@ export class Reader {
     private readonly limits: Limits,
   ) {}
 
-  async open(uri: string, { fresh, unsaved, encoding }: ReadOptions): Promise<Opened> {
+  async open(uri: string, options: ReadOptions): Promise<Opened> {
+    const { fresh, unsaved, encoding, target } = options;
     if (unsaved !== undefined) {
       const bytes = unsaved.length;
-      const result = this.tooLarge(bytes) ?? this.contentOf(uri, { text: unsaved, notes: {} });
+      const result = this.tooLarge(bytes) ?? this.contentOf(uri, { text: unsaved, notes: {} }, target);
       return settled(this.remember(uri, { result, bytes }));
     }
     const cached = this.cache.get(uri);
@@ -72,10 +76,16 @@ export class Reader {
       return {
         bytes,
         isBinary: () => this.startsBinary(uri),
-        read: () => this.load(uri, bytes, encoding).then((result) => keep(result).result, skipForError),
+        read: () => this.load(uri, bytes, options).then((result) => keep(result).result, skipForError),
       };
     } catch (error) {
-      return settled({ result: skipForError(error), bytes: 0 });
+      const skip = skipForError(error);
+      // The listing had to replace bytes of the name, and nothing goes by the name that came of it.
+      const misnamed = skip.reason === 'missing' && baseName(uri).includes('\uFFFD');
+      return settled({
+        result: misnamed ? { reason: 'unreadable', detail: 'its name is not UTF-8' } : skip,
+        bytes: 0,
+      });
     }
   }
 
@@ -99,10 +109,10 @@ export class Reader {
     for (const uri of this.cache.keys()) if (!uris.has(uri)) this.cache.delete(uri);
   }
 
-  private async load(uri: string, bytes: number, encoding?: string): Promise<Content | Skip> {
+  private async load(uri: string, bytes: number, { encoding, target }: ReadOptions): Promise<Content | Skip> {
     if (bytes > LARGE_FILE_BYTES && (await this.startsBinary(uri))) return { reason: 'binary' };
     const decoded = decode(await this.fileSystem.read(uri), encoding);
-    return decoded ? this.contentOf(uri, decoded) : { reason: 'binary' };
+    return decoded ? this.contentOf(uri, decoded, target) : { reason: 'binary' };
   }
 
   private async startsBinary(uri: string): Promise<boolean> {
@@ -110,9 +120,11 @@ export class Reader {
     return head !== undefined && startsBinary(head);
   }
 
-  private contentOf(uri: string, decoded: Parameters<typeof Content.of>[1]): Content {
+  private contentOf(uri: string, decoded: Decoded, target = uri): Content {
     const known = this.cache.get(uri)?.result;
-    return Content.of(baseName(uri), decoded, known instanceof Content ? known : undefined);
+    // A link to a `.env` file holds its secrets, whatever it is called.
+    const name = baseName(isEnvFile(baseName(target)) ? target : uri);
+    return Content.of(name, decoded, known instanceof Content ? known : undefined);
   }
 
   private tooLarge(bytes: number): Skip | undefined {

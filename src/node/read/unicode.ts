@@ -15,8 +15,8 @@ const CONTROL_BYTE = /[\0-\x08\x0e-\x1a\x1c-\x1f]/;
 const NOT_TEXT = /[\0-\x06\x0e-\x19\x1c-\x1f\x7f-\x9f\p{Surrogate}\p{Private_Use}\p{Unassigned}]/gu;
 const ASCII = /[\t\n\r -~]/g;
 /* eslint-enable no-control-regex */
-/** Latin to Arabic, and Thai: one byte of each is a control code, so narrow text does not pass for them. */
-const ALPHABETIC = /[\xa0-\u06ff\u0e01-\u0e5b]/g;
+/** Latin to Arabic, Indic scripts to Ethiopic, Khmer and Vietnamese: one byte of each is a control code, so narrow text does not pass for them. */
+const ALPHABETIC = /[\xa0-\u06ff\u0904-\u137f\u1780-\u17ff\u1e00-\u1fff]/g;
 const EAST_ASIAN = new RegExp(`[、。，\u3041-\u30fc${Object.values(FREQUENT).join('')}]`, 'g');
 
 export function byteOrderMark(bytes: Buffer): { encoding: string; length: number } | undefined {
