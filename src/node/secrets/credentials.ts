@@ -10,6 +10,10 @@ interface Credential {
   readonly isSecret: (value: string, user?: string) => boolean;
 }
 
+/** A port, or what stands for one, and a path; the end of a string in code; or a host after a password. */
+const NO_PASSWORD =
+  /^(?:\d{1,5}|port|PORT|[$#]?\{[^}]*\}+|\$\w+|%[sdv]|<\w+>)[/?#,;'"]|"[,:;)\]}>+]|@[\w.:-]*[/"]/;
+
 /** Values that secretlint's rules miss in part, or report with a wrong range. */
 const CREDENTIALS: readonly Credential[] = [
   {
@@ -20,10 +24,19 @@ const CREDENTIALS: readonly Credential[] = [
   },
   {
     kind: 'URL password',
-    hint: /:\/\/[^\s:/]{0,256}:[^\s/]{4}/,
+    hint: /:\/\/[^\s:/]{0,256}:\S/,
     pattern:
-      /:\/\/(?<user>[^\s:/?#"`[]{0,256}):(?!\d{1,5}[?#,;'])(?<value>[^\s/"`]{4,2000})@(?=[\w[/$%{<(])/dg,
-    isSecret: (value, user) => value !== user && !isPlaceholder(value) && !isStockPassword(value),
+      /:\/\/(?<user>[^\s:/?#"`[]{0,256}):(?!\d{1,5}[?#,;'])(?<value>[^\s/"`]{1,2000})@(?=[\w[/$%{<(\u00c0-\uffff])/dg,
+    isSecret: isUrlPassword,
+  },
+  {
+    // With a slash or a quote, which more often end an address: `host:80/a@2x.png`, `"//a:b","me@c"`.
+    kind: 'URL password',
+    hint: /:\/\/[^\s:/]{0,256}:\S/,
+    pattern:
+      /:\/\/(?<user>[^\s:/?#"`[]{0,256}):(?<value>(?:(?!:\/\/)[^\s`]){1,256}?)@(?=[\w[$%{<(\u00c0-\uffff][^\s@/"]{0,256}(?:[\s/"]|$))/dg,
+    isSecret: (value, user = '') =>
+      /[/"]/.test(value) && !NO_PASSWORD.test(value) && !/^[A-Z]$/.test(user) && isUrlPassword(value, user),
   },
   {
     kind: 'AWS secret key',
@@ -74,6 +87,12 @@ export function findCredentials(text: string): Span[] {
     }
   }
   return spans;
+}
+
+function isUrlPassword(value: string, user = ''): boolean {
+  // A sketch of an address, such as `u:pw@host`.
+  if (/^[a-z]:[a-z]{1,2}$/i.test(`${user}:${value}`)) return false;
+  return value !== user && !isPlaceholder(value) && !isStockPassword(value);
 }
 
 function keyNamed(name: string): RegExp {

@@ -1,7 +1,8 @@
-import { isPlaceholder, wordsOf } from './placeholders';
+import { findCredentials } from './credentials';
+import { isPlaceholder, isSurePlaceholder, wordsOf } from './placeholders';
 
 const SECRET_NAME =
-  /secret|passw|passphrase|token(?!s|iz)|credential|(?:key|pass|pwd)(?: |$)|(?:^| )(?:pw|pin|salt|pepper|auth|seed|mnemonic|signature|cookie|otp)(?: |$)/;
+  /secret|passw|passphrase|token(?!iz)|credential|(?:keys?|pass|pwd?)(?: |$)|(?:^| )(?:pin|salt|pepper|auth|seed|mnemonic|signature|cookie|otp)(?: |$)/;
 /** `TOKEN_URL` and `PASSWORD_MIN_LENGTH` are about a secret without being one. */
 const ABOUT_A_SECRET =
   /(?:^| )(?:url|uri|host|domain|endpoint|port|path|file|dir|name|user|username|type|mode|method|provider|driver|algorithm|header|prefix|length|size|ttl|timeout|expiry|expiration|in|seconds|minutes|days|rounds|enabled|issuer|audience|region)$/;
@@ -13,6 +14,13 @@ const LONGEST_SETTING = 2000;
 const ORDINARY =
   /^(?:[a-z]{1,12}|\d{1,6}[a-z]{0,2}|v?\d{1,4}(?:\.\d{1,4}){1,3}(?::\d+)?|[a-z]{2}-[a-z]+-\d|[.~]{0,2}\/[\w./-]*|[a-z][a-z\d+]*:\/\/[^\s?#]*)$/i;
 
+/** Under these names a few words are ordinary too: `gpt-4o`, `Europe/Berlin`, `My Shop`, `en_US.UTF-8`. */
+const LABEL_NAME =
+  /(?:^| )(?:models?|tz|timezone|zone|name|title|lang|language|locale|host|hostname|domain|image|branch|version|env|region|theme)$|(?:^| )model id$/;
+const LABEL = /^[\p{L}\d][\p{L}\d ./:_+'&-]{0,79}$/u;
+/** A port and a path before the `@` are no user info. */
+const USER_INFO = /:\/\/(?![^\s:/@]*(?::\d+)?\/(?:\S*\/)?@)([^\s:/]*)(?::(\S*))?@/;
+
 /**
  * Under a secret's name, any real value is a secret; under another name, any but an ordinary one is. A
  * template is meant to be shared, so there only a value that looks like a secret is one.
@@ -20,17 +28,37 @@ const ORDINARY =
 export function isSecretSetting(name: string, setting: string, inTemplate: boolean): boolean {
   if (setting.length > LONGEST_SETTING) return true;
   const value = setting.replace(/\$\{\w+:?[-=]([^}]*)\}/g, '$1');
-  if (SWITCH.test(value) || isPlaceholder(value)) return false;
+  if (SWITCH.test(value) || (inTemplate ? isPlaceholder : isSurePlaceholder)(value)) return false;
   const words = wordsOf(name).join(' ');
-  if (SECRET_NAME.test(words) && !ABOUT_A_SECRET.test(words)) return true;
+  const isTokenCount = /\btokens\b/.test(words) && /^\d[\d_]{0,8}k?$/i.test(value);
+  if (isSecretName(name) && !isTokenCount) return true;
+  if (!inTemplate && exposesUserInfo(value)) return true;
   // An address's password has a rule of its own, which leaves the rest readable.
-  const rest = value.replace(/(:\/\/[^\s:/]*):[^\s/]*@/g, '$1@');
+  const rest = value.replace(USER_INFO, '://$1@');
+  const isOrdinary = ORDINARY.test(rest) || (LABEL_NAME.test(words) && LABEL.test(rest));
+  return (!inTemplate && !isOrdinary) || holdsNamedSecret(rest) || holdsRandomPart(rest);
+}
+
+export function isSecretName(name: string): boolean {
+  const words = wordsOf(name).join(' ');
+  return SECRET_NAME.test(words) && !ABOUT_A_SECRET.test(words);
+}
+
+/** Whether a value holds a part that no person would choose. */
+export function holdsRandomPart(value: string): boolean {
   return (
-    (!inTemplate && !ORDINARY.test(rest)) ||
-    holdsNamedSecret(rest) ||
-    (rest.match(/[A-Za-z0-9]+/g) ?? []).some(looksRandom) ||
-    holdsUuid(rest) ||
-    looksLikePassword(rest)
+    (value.match(/[A-Za-z0-9]+/g) ?? []).some(looksRandom) || holdsUuid(value) || looksLikePassword(value)
+  );
+}
+
+/** Whether an address has user info that the rule for URL passwords leaves in place. */
+function exposesUserInfo(value: string): boolean {
+  const [info, , password] = USER_INFO.exec(value) ?? [];
+  if (info === undefined) return false;
+  if (password === undefined) return true;
+  return (
+    !isSurePlaceholder(password) &&
+    !findCredentials(value).some(({ start, end }) => value.slice(start, end) === password)
   );
 }
 

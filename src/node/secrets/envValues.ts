@@ -2,13 +2,18 @@ import { isSecretSetting } from './envSettings';
 import { skip, type Span } from './span';
 
 const ASSIGNMENT =
-  /^\uFEFF?[ \t]{0,80}(#[# \t]{0,80})?(?:export[ \t]{1,80})?([A-Za-z_][\w.-]{0,200})(?:[ \t]{0,80}=|:(?= ))[ \t]{0,80}/gm;
+  /^\uFEFF?[ \t]{0,80}(#[# \t]{0,80})?(?:(?:export|readonly|(?:declare|typeset)(?: -\w{1,8}){0,4})[ \t]{1,80})?(\w[\w.-]{0,200})(?:[ \t]{0,80}=|:(?= ))[ \t]{0,80}/gm;
+
+const ENV_NAMES = [
+  /\.env$/i,
+  /^\.(?:env|envrc|flaskenv|dev\.vars)(?:[._-]|$)/i,
+  /(?:^|\.)env\.(?:local|dev|development|prod|production|staging|test|example|sample|template|dist)(?:\.local)?$/i,
+];
 
 /** `.env`, `.env.local`, `production.env`, `.envrc` and the like, but not code such as `.env.d.ts`. */
 export function isEnvFile(fileName: string): boolean {
-  return (
-    /(?:\.env|(?:^|[\\/])\.env(?:rc)?(?:[._-][^\\/]*)?)$/i.test(fileName) && !/\.[cm]?[jt]s$/.test(fileName)
-  );
+  const name = fileName.replace(/^.*[\\/]/, '').replace(/(?:~|\.(?:bak|backup|old|orig|save|\d+))+$/i, '');
+  return ENV_NAMES.some((pattern) => pattern.test(name)) && !/\.[cm]?[jt]s$/.test(name);
 }
 
 /** The secret values of a `.env` file, without their quotes. Assignments that are commented out count too. */

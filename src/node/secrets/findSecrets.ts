@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { findCredentials } from './credentials';
+import { findEnvLines } from './envLines';
 import { findEnvValues, isEnvFile } from './envValues';
 import { findTokens } from './presetTokens';
 import { findPrivateKeys } from './privateKeys';
@@ -22,7 +23,7 @@ export async function findSecrets(text: string, fileName: string): Promise<Secre
     ...findPrivateKeys(text),
     ...(await findTokens(text)),
     ...findCredentials(text),
-    ...(isEnvFile(fileName) ? findEnvValues(text, fileName) : []),
+    ...(isEnvFile(fileName) ? findEnvValues(text, fileName) : findEnvLines(text)),
   ];
   if (found.length === 0) return [];
 

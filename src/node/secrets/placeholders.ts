@@ -21,6 +21,20 @@ export function isPlaceholder(value: string): boolean {
   return words.some((word) => TELLING_WORDS.test(word)) || words.every((word) => STOCK_WORDS.test(word));
 }
 
+/** What a shell or a template engine fills in: `${NAME}`, `$(command)`, `{{ name }}`, `$NAME`. */
+const SUBSTITUTION = /\$\{\w+(?::?\?[^}]*)?\}|\$\([^()]*\)|\$?\{\{[\w .|-]+\}\}|\$[A-Z_][A-Z0-9_]*\b/g;
+const LINKING_WORDS = /^(?:goes|put|to|be|in|me|it|this|please|value|set|sk|openai|github|aws|database)$/;
+
+/** For files that hold real values, where brackets or one telling word may be part of a password. */
+export function isSurePlaceholder(value: string): boolean {
+  if (value.length > LONGEST) return false;
+  const rest = value.replace(SUBSTITUTION, '');
+  if (/^(?:x+|0+|\*+|[\s.…:/_-]*|[a-z]{2,6}[_-](?:\.{3}|…|\*{3,}|x{5,}))$/i.test(rest)) return true;
+  return wordsOf(rest.replace(/^[<[{](.+)[>\]}]$/, '$1')).every((word) =>
+    [TELLING_WORDS, STOCK_WORDS, LINKING_WORDS].some((known) => known.test(word.replace(/^your(?=.)/, ''))),
+  );
+}
+
 /** Whether something in a token's form is filler (`ghp_xxxx…`), a manual's example or words (`xoxb-your-token`). */
 export function isPlaceholderToken(token: string): boolean {
   if (token.length > LONGEST || token.includes('PRIVATE KEY')) return false;
@@ -32,7 +46,7 @@ export function isPlaceholderToken(token: string): boolean {
 
 /** The passwords of manuals and of servers as they are installed. */
 export function isStockPassword(password: string): boolean {
-  return /^(?:tiger|postgres|mysql|root|admin|guest|x-oauth-basic)$/i.test(password);
+  return /^(?:foo|bar|tiger|postgres|mysql|root|admin|guest|x-oauth-basic)$/i.test(password);
 }
 
 /** The lower-case words of `API_KEY`, `api-key` or `apiKey`. */

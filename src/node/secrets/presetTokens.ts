@@ -8,8 +8,9 @@ const ANY_HINT = new RegExp(PRESET_RULES.map(({ hint }) => hint.source).join('|'
 /** An account's number is no secret, and the range of a secret key is wrong, so credentials.ts finds those. */
 const IGNORED_MESSAGES = new Set(['AWSAccountID', 'AWSSecretAccessKey']);
 
-/** The rules pass over a token that follows a letter, such as the `n` of `\n`, the `D` of `%3D` or Chinese text. */
-const FALSE_LETTERS = /\\[nrt]|%[0-9A-F]{2}|[\u0080-\uffff]/g;
+/** The rules pass over a token that follows a letter, such as the `n` of `\n`, the `D` of `%3D`, the `m` of a colour code or Chinese text. */
+const FALSE_LETTERS =
+  /\[[\d;:]{0,40}[mK](?<=(?:[^ -~]|\\(?:e|0?33|x1[bB]|u001[bB])|\^\[)\[[\d;:]*.)|\\[nrt]|\\u[\dA-Fa-f]{4}|%[\dA-Fa-f]{2}|[\u0080-\uffff]/g;
 
 /** What secretlint's recommended rules find. Most files hold no hint of a token, and never load the rules. */
 export async function findTokens(text: string): Promise<Span[]> {
