@@ -15,13 +15,16 @@ PATH is a file or a folder; the default is "." and "-" is standard input.
 Options of pack:
   --model ID               Whose window and tokenizer to fit (default: ${DEFAULT_MODEL_ID})
   --budget TOKENS          The most that the pack may have (default: 70% of the window)
-  --task TEXT              Your question; it opens and closes the pack
+  --task TEXT              Your question; the code that it needs is kept first
   --pin PATH               Include this file or folder and never cut it; may be repeated
   --strategy NAME          progressive (default): large files pay in proportion
                            level: every file is cut to one cap
   --small-item-tokens N    Spare files up to this size while larger ones can pay (default: ${DEFAULT_SETTINGS.smallItemTokens})
   --floor-tokens N         The least that an included file keeps (default: ${DEFAULT_SETTINGS.floorTokens})
   --format NAME            xml (default) or markdown
+  --line-numbers           Put each line's original number before it
+  --map-only               Pack only the map, with each file's symbols and their lines
+  --outline PATH           Include this file or folder in the map only; may be repeated
   --report FILE            Write what was kept of each file, as JSON
   -o, --output FILE        Write the pack to a file
 

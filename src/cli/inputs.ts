@@ -7,6 +7,7 @@ import {
   EMPTY_SELECTION,
   remove,
   setAllowedSecrets,
+  setMapOnly,
   setPinned,
   type Selection,
 } from '../engine/selection/selection';
@@ -30,6 +31,8 @@ export const INPUT_FLAGS = {
 export interface InputPaths {
   readonly paths: readonly string[];
   readonly pins?: readonly string[];
+  /** Wanted in the map only. */
+  readonly outlines?: readonly string[];
   /** Files that this run writes, which it must not pack. */
   readonly outputs?: readonly string[];
 }
@@ -37,11 +40,16 @@ export interface InputPaths {
 export function inputsOf(given: InputPaths, flags: Parsed<typeof INPUT_FLAGS>['values']): Input {
   const picks = (given.paths.length > 0 ? given.paths : ['.']).map(existingUri);
   const pins = (given.pins ?? []).map(existingUri);
+  const outlines = (given.outlines ?? []).map(existingUri);
+  const named = [...picks, ...outlines, ...pins];
   const outputs = [...(given.outputs ?? []), ...redirectedOutput()].map((path) =>
     uriOfPath(underWorkingFolder(resolve(path))),
   );
-  for (const output of outputs) if ([...picks, ...pins].includes(output)) checkOverwrite(pathOfUri(output));
-  const chosen = remove(setPinned(add(EMPTY_SELECTION, [...picks, ...pins]), pins, true), outputs);
+  for (const output of outputs) if (named.includes(output)) checkOverwrite(pathOfUri(output));
+  const chosen = remove(
+    setPinned(setMapOnly(add(EMPTY_SELECTION, named), outlines, true), pins, true),
+    outputs,
+  );
   const selection = (flags['allow-secret'] ?? []).reduce(allowSecret, chosen);
 
   const { encoding } = flags;
@@ -50,8 +58,7 @@ export function inputsOf(given: InputPaths, flags: Parsed<typeof INPUT_FLAGS>['v
       `Unknown encoding ${JSON.stringify(encoding)}. Use a name such as shift_jis or windows-1252.`,
     );
   }
-  const encodings =
-    encoding === undefined ? {} : Object.fromEntries([...picks, ...pins].map((uri) => [uri, encoding]));
+  const encodings = encoding === undefined ? {} : Object.fromEntries(named.map((uri) => [uri, encoding]));
   const defaults = flags['no-default-excludes']
     ? { exclude: [], detectGenerated: false }
     : DEFAULT_SKIP_RULES;

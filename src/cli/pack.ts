@@ -22,6 +22,9 @@ const FLAGS = {
   'small-item-tokens': { type: 'string' },
   'floor-tokens': { type: 'string' },
   format: { type: 'string' },
+  'line-numbers': { type: 'boolean' },
+  'map-only': { type: 'boolean' },
+  outline: { type: 'string', multiple: true },
   report: { type: 'string' },
   output: { type: 'string', short: 'o' },
 } as const;
@@ -37,6 +40,8 @@ export async function pack(args: readonly string[]): Promise<void> {
     budget: budget.tokens,
     tokenizer: tokenizerOf(model),
     task: values.task,
+    lineNumbers: values['line-numbers'],
+    mapOnly: values['map-only'],
     format: oneOf('--format', values.format, FORMATS) ?? DEFAULT_SETTINGS.format,
     strategy: oneOf('--strategy', values.strategy, STRATEGIES) ?? DEFAULT_SETTINGS.strategy,
     smallItemTokens:
@@ -47,11 +52,17 @@ export async function pack(args: readonly string[]): Promise<void> {
   if (values.report !== undefined && resolve(values.report) === resolve(values.output ?? '-')) {
     throw wrongUsage('The pack and the report cannot go to the same place.');
   }
-  const inputs = inputsOf({ paths: positionals, pins: values.pin, outputs }, values);
-
-  const { text, report, problem } = await withPacker((packer, options) =>
-    packer.pack({ ...inputs, settings }, options),
+  const inputs = inputsOf(
+    { paths: positionals, pins: values.pin, outlines: values.outline, outputs },
+    values,
   );
+
+  const {
+    text,
+    report,
+    problem,
+    notices = [],
+  } = await withPacker((packer, options) => packer.pack({ ...inputs, settings }, options));
   if (problem) {
     const causes =
       problem.kind === 'nothing-to-pack' ? describeSkipped(report.skipped).map((line) => `${line}.`) : [];
@@ -65,6 +76,7 @@ export async function pack(args: readonly string[]): Promise<void> {
   tell([
     `Packed ${used} for ${model.id}. ${describeFiles(report)}.`,
     ...overLimit,
+    ...notices,
     ...describeReading(report),
   ]);
 }

@@ -27,10 +27,10 @@ export async function withPacker<T>(
   let quietUntil = performance.now() + PROGRESS_INTERVAL_MS;
   try {
     return await work(packer, {
-      onProgress({ filesRead, files }) {
+      onProgress({ activity, done, total }) {
         if (performance.now() < quietUntil) return;
         quietUntil = performance.now() + PROGRESS_INTERVAL_MS;
-        process.stderr.write(`${CLEAR_LINE}Reading ${grouped(filesRead)} of ${grouped(files)} files`);
+        process.stderr.write(`${CLEAR_LINE}${activity}: ${grouped(done)} of ${grouped(total)}`);
       },
     });
   } finally {

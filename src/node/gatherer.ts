@@ -79,9 +79,9 @@ export class Gatherer {
     await checkTotalSize(files, this.limits, pace);
 
     const items: TextItem[] = [];
-    for (const [filesRead, file] of files.entries()) {
+    for (const [done, file] of files.entries()) {
       await pace();
-      onProgress?.({ filesRead, files: files.length });
+      onProgress?.({ activity: 'Reading files', done, total: files.length });
       const item = await itemOf(file, input);
       if ('reason' in item) {
         skipped.push({ uri: file.uri, path: file.path, ...item });
@@ -117,7 +117,14 @@ async function itemOf({ uri, path, opened }: OpenFile, input: Input): Promise<Te
   }
   const redacted = await content.redacted(choiceFor(selection, uri, 'allowedSecrets')).catch(() => undefined);
   if (!redacted) return { reason: 'unreadable', detail: 'the scan for secrets failed' };
-  return { uri, path, ...redacted, picked, pinned: choiceFor(selection, uri, 'pinned') };
+  return {
+    uri,
+    path,
+    ...redacted,
+    picked,
+    pinned: choiceFor(selection, uri, 'pinned'),
+    mapOnly: choiceFor(selection, uri, 'mapOnly'),
+  };
 }
 
 /** Binaries are never held, so before a refusal they are told apart and left out of the sum. */

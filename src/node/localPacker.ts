@@ -2,8 +2,10 @@ import type { TextItem } from '../engine/input/item';
 import { filesInOrder, folderTree } from '../engine/map/folderTree';
 import { describeFile } from '../engine/pack/fileReport';
 import { fit, type Fit } from '../engine/pack/fit';
+import type { Tools } from '../engine/pack/job';
 import type { CountedFile, Problem, SkippedFile } from '../engine/pack/report';
-import type { Counter, Tokenizer } from '../engine/tokens/counter';
+import { suggestFiles } from '../engine/rank/suggest';
+import type { Tokenizer } from '../engine/tokens/counter';
 import type { FileSystem } from './fileSystem';
 import { Gatherer, type Gathered } from './gatherer';
 import { LIMITS, OverLimit, type Limits } from './limits';
@@ -16,7 +18,9 @@ import type {
   Packer,
   PackRequest,
   RunOptions,
+  Suggestions,
 } from './request';
+import { toolsFor } from './tools';
 import { loadCounter } from './vocabulary';
 
 export interface LocalPackerOptions {
@@ -29,6 +33,13 @@ export interface LocalPackerOptions {
 export interface Counted {
   readonly files: readonly CountedFile[];
   readonly skipped: readonly SkippedFile[];
+}
+
+interface Prepared extends Gathered {
+  readonly refusal?: Problem;
+  readonly tools: Tools;
+  /** Grows while the tools are used. */
+  readonly notices: readonly string[];
 }
 
 interface Run {
@@ -63,13 +74,20 @@ export class LocalPacker implements Packer {
     return item && { original: item.source.text, kept: fitted.keptText(item) };
   }
 
+  async suggest(request: PackRequest, options: RunOptions = {}): Promise<Suggestions> {
+    const { task = '', tokenizer } = request.settings;
+    const { items, refusal, tools, notices } = await this.prepare(request, true, options);
+    const files = await suggestFiles(filesInOrder(folderTree(items)), { task, tokenizer }, tools);
+    return { files, problem: refusal, notices };
+  }
+
   notify(changes: readonly FileChange[]): void {
     this.gatherer.notify(changes);
   }
 
   /** Reads and counts the selection without fitting it. */
   async count(input: Input, tokenizer: Tokenizer, options: RunOptions = {}): Promise<Counted> {
-    const counter = this.counterFor(tokenizer);
+    const counter = loadCounter(`${this.options.assets}/vocab`, tokenizer.encoding);
     const { items, skipped } = await this.gatherer.gather(input, { ...options, counter, fresh: true });
     const files = filesInOrder(folderTree(items)).map((file) => describeFile(file, tokenizer, counter));
     return { files, skipped };
@@ -77,23 +95,24 @@ export class LocalPacker implements Packer {
 
   private async run(request: PackRequest, fresh: boolean, options: RunOptions): Promise<Run> {
     const { settings } = request;
-    const counter = this.counterFor(settings.tokenizer);
-    let gathered: Gathered = { items: [], skipped: [], unticked: [] };
-    let refusal: Problem | undefined;
-    try {
-      gathered = await this.gatherer.gather(request, { ...options, counter, fresh });
-    } catch (error) {
-      if (!(error instanceof OverLimit)) throw error;
-      refusal = { kind: 'over-limit', message: error.message };
-    }
-    const { items, skipped, unticked } = gathered;
-    const fitted = fit(items, settings, counter);
+    const { items, skipped, unticked, refusal, tools, notices } = await this.prepare(request, fresh, options);
+    const fitted = await fit(items, settings, tools);
     const { tokens, files, problem } = fitted;
     const report = { budget: settings.budget, tokens, exact: settings.tokenizer.exact, files, skipped };
-    return { items, fitted, overview: { report, unticked, problem: refusal ?? problem } };
+    return { items, fitted, overview: { report, unticked, problem: refusal ?? problem, notices } };
   }
 
-  private counterFor({ encoding }: Tokenizer): Counter {
-    return loadCounter(`${this.options.assets}/vocab`, encoding);
+  private async prepare(request: PackRequest, fresh: boolean, options: RunOptions): Promise<Prepared> {
+    const notices: string[] = [];
+    const onNotice = (notice: string): void => void notices.push(notice);
+    const tools = toolsFor(request, { ...options, assets: this.options.assets, onNotice });
+    try {
+      const gathered = await this.gatherer.gather(request, { ...options, counter: tools.counter, fresh });
+      return { ...gathered, tools, notices };
+    } catch (error) {
+      if (!(error instanceof OverLimit)) throw error;
+      const refusal: Problem = { kind: 'over-limit', message: error.message };
+      return { items: [], skipped: [], unticked: [], refusal, tools, notices };
+    }
   }
 }

@@ -1,6 +1,7 @@
 import type { SkipRules } from '../engine/input/skipRules';
 import type { Problem, Report } from '../engine/pack/report';
 import type { FitSettings } from '../engine/pack/settings';
+import type { Suggestion } from '../engine/rank/suggest';
 import type { Selection } from '../engine/selection/selection';
 
 export interface Root {
@@ -28,6 +29,17 @@ export interface Input {
 
 export interface PackRequest extends Input {
   readonly settings: FitSettings;
+  /** With this, passages are also ranked by meaning. */
+  readonly embeddings?: EmbeddingsEndpoint;
+}
+
+export interface EmbeddingsEndpoint {
+  readonly api: 'ollama' | 'openai';
+  readonly url: string;
+  readonly model: string;
+  readonly apiKey?: string;
+  /** Where vectors are kept, by content and model. */
+  readonly cacheFolder: string;
 }
 
 export interface UntickedFile {
@@ -40,6 +52,13 @@ export interface Overview {
   readonly report: Report;
   readonly unticked: readonly UntickedFile[];
   readonly problem?: Problem;
+  /** What did not work as asked, though there is a pack. */
+  readonly notices?: readonly string[];
+}
+
+export interface Suggestions extends Pick<Overview, 'problem' | 'notices'> {
+  /** Best first. */
+  readonly files: readonly Suggestion[];
 }
 
 export interface Packed extends Overview {
@@ -54,8 +73,10 @@ export interface Comparison {
 }
 
 export interface Progress {
-  readonly filesRead: number;
-  readonly files: number;
+  /** Such as "Reading files". */
+  readonly activity: string;
+  readonly done: number;
+  readonly total: number;
 }
 
 export interface RunOptions {
@@ -77,6 +98,8 @@ export interface Packer {
   pack(request: PackRequest, options?: RunOptions): Promise<Packed>;
   /** Undefined when the request does not pack that file. */
   compare(request: PackRequest, uri: string): Promise<Comparison | undefined>;
+  /** Ranks the request's selection for its task. */
+  suggest(request: PackRequest, options?: RunOptions): Promise<Suggestions>;
   /** A change to a folder stands for all that it holds. */
   notify(changes: readonly FileChange[]): void;
 }

@@ -1,5 +1,6 @@
 import type { Item, TextItem } from '../../src/engine/input/item';
 import { fit } from '../../src/engine/pack/fit';
+import type { Tools } from '../../src/engine/pack/job';
 import { DEFAULT_SETTINGS, type FitSettings, type Format } from '../../src/engine/pack/settings';
 import { counterFor } from './counters';
 
@@ -18,9 +19,13 @@ export function settingsWith(settings: Partial<FitSettings>): FitSettings {
   return { ...DEFAULT_SETTINGS, tokenizer: O200K, budget: 100_000, ...settings };
 }
 
-export async function pack(items: readonly Item[], settings: Partial<FitSettings> = {}) {
+export async function pack(
+  items: readonly Item[],
+  settings: Partial<FitSettings> = {},
+  tools: Partial<Tools> = {},
+) {
   const full = settingsWith(settings);
-  return fit(items, full, counterFor(full.tokenizer.encoding));
+  return fit(items, full, { counter: counterFor(full.tokenizer.encoding), ...tools });
 }
 
 /** Reads a pack's files back as a reader who knows only the format would: body by path, in order. */

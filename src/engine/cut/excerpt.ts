@@ -6,8 +6,8 @@ import type { Markers } from './markers';
 export interface Excerpt {
   /** Whole lines, in order, neither touching nor overlapping. */
   readonly kept: readonly LineRange[];
-  /** The start of one more line (1-based), too long to keep whole. */
-  readonly partial?: { readonly line: number; readonly text: string };
+  /** One more line (1-based), too long to keep whole, and how many of its own characters stay. */
+  readonly partial?: { readonly line: number; readonly length: number };
   /** The item's own tokens. */
   readonly tokens: number;
   /** With the markers. */
@@ -24,8 +24,9 @@ export function wholeExcerpt(lines: Lines): Excerpt {
 export function renderExcerpt(lines: Lines, { kept, partial }: Excerpt, markers: Markers): string {
   const pieces = kept.map(([first, last]) => ({ first, last, text: lines.text(first - 1, last) }));
   if (partial) {
-    const { line, text } = partial;
-    pieces.push({ first: line, last: line, text: text + markers.restOfLine(line) });
+    const { line, length } = partial;
+    const start = lines.text(line - 1, line).slice(0, lines.margin(line - 1) + length);
+    pieces.push({ first: line, last: line, text: start + markers.restOfLine(line) });
     pieces.sort((a, b) => a.first - b.first);
   }
 

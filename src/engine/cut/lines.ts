@@ -6,6 +6,10 @@ import type { Counter } from '../tokens/counter';
 export interface Lines {
   readonly count: number;
   text(start: number, end: number): string;
+  /** The characters that a line's number takes before its own text. */
+  margin(index: number): number;
+  /** In characters. */
+  length(start: number, end: number): number;
   tokens(start: number, end: number): number;
 }
 
@@ -13,7 +17,8 @@ export function tokensOf(source: Source, counter: Counter): number {
   return runningTotals(counter)(source).at(-1) ?? 0;
 }
 
-export function linesOf(source: Source, counter: Counter): Lines {
+export function linesOf(original: Source, counter: Counter, withNumbers = false): Lines {
+  const source = withNumbers ? numbered(original) : original;
   const totals = runningTotals(counter)(source);
   return {
     count: totals.length - 1,
@@ -21,8 +26,23 @@ export function linesOf(source: Source, counter: Counter): Lines {
       const starts = lineStarts(source);
       return source.text.slice(starts[start], starts[end]);
     },
+    margin: (index) => (withNumbers ? lineNumber(index + 1).length : 0),
+    length(start, end) {
+      const starts = lineStarts(source);
+      return (starts[end] ?? 0) - (starts[start] ?? 0);
+    },
     tokens: (start, end) => (totals[end] ?? 0) - (totals[start] ?? 0),
   };
+}
+
+/** The text with its number before each line. */
+const numbered = memoize(({ text }: Source): Source => {
+  let number = 0;
+  return { text: text.replace(/[^\n]*\n|[^\n]+/g, (line) => lineNumber(++number) + line) };
+});
+
+function lineNumber(number: number): string {
+  return `${number}|`;
 }
 
 const runningTotals = memoize((counter: Counter) =>
@@ -30,7 +50,7 @@ const runningTotals = memoize((counter: Counter) =>
 );
 
 /** Where each line starts, and last the length of the text. */
-const lineStarts = memoize(({ text }: Source): Uint32Array => {
+export const lineStarts = memoize(({ text }: Source): Uint32Array => {
   const starts = [0];
   for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
   if (starts.at(-1) !== text.length) starts.push(text.length);

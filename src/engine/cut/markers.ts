@@ -1,19 +1,29 @@
 import type { Source } from '../input/item';
 import { memoize } from '../memoize';
+import type { Counter } from '../tokens/counter';
 
 /** What stands in the pack for text that was cut. Line numbers are 1-based and inclusive. */
 export interface Markers {
   lines(first: number | string, last: number | string): string;
   restOfLine(line: number): string;
+  /** Of `lines(first, last)`. */
+  tokens(first: number, last: number): number;
 }
 
 /** Markers with more brackets than any lookalike in `sources`, so that no file's text passes for one. */
-export function markersFor(sources: readonly Source[]): Markers {
+export function markersFor(sources: readonly Source[], counter: Counter): Markers {
   const depth = sources.reduce((deepest, source) => Math.max(deepest, lookalikeDepth(source)), 0) + 1;
   const mark = (what: string): string => `${'['.repeat(depth)}${what} omitted${']'.repeat(depth)}\n`;
+  const lines: Markers['lines'] = (first, last) =>
+    mark(first === last ? `line ${first}` : `lines ${first}-${last}`);
+  // Every three digits are one token, so a few counts serve for all numbers.
+  const size = (line: number): number => (line < 1e3 ? 1 : line < 1e6 ? 2 : 3);
+  const counts: number[] = [];
   return {
-    lines: (first, last) => mark(first === last ? `line ${first}` : `lines ${first}-${last}`),
+    lines,
     restOfLine: (line) => mark(`rest of line ${line}`),
+    tokens: (first, last) =>
+      (counts[size(first) * 4 + (first === last ? 0 : size(last))] ??= counter.count(lines(first, last))),
   };
 }
 

@@ -12,6 +12,8 @@ export interface TextItem {
   readonly source: Source;
   readonly notes?: ReadNotes;
   readonly pinned?: boolean;
+  /** Only its outline in the map is wanted. A pin wins over this. */
+  readonly mapOnly?: boolean;
   /** Chosen by name, not met inside a folder. */
   readonly picked?: boolean;
 }

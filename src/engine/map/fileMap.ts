@@ -1,7 +1,9 @@
+import { inPrecedence } from '../allocate/precedence';
 import type { TextItem } from '../input/item';
 import { plural, sum } from '../numbers';
-import type { Folder } from './folderTree';
+import { filesInOrder, type Folder } from './folderTree';
 import { fileLine, foldedLine, folderLine, moreLine } from './mapLines';
+import { symbolList } from './symbols';
 import { unfold, type MapInput } from './unfold';
 
 export interface FileMap {
@@ -10,22 +12,62 @@ export interface FileMap {
   readonly named: ReadonlySet<TextItem | Folder>;
 }
 
+type Symbols = ReadonlyMap<TextItem, string>;
+
+const SYMBOL_ROUNDS = [
+  ...[3, 8, 20, 50, 120, 300, 800, Infinity].map((most) => ['outline', most] as const),
+  ...[3, 8].map((most) => ['main', most] as const),
+];
+const LEAST_SYMBOL_TOKENS = 20;
+
 /** An indented tree of the files within about `limit` tokens. At the least it is one line with their number. */
 export function fileMap(input: MapInput, limit: number): FileMap {
+  const { tree, counter } = input;
   const named = unfold(input, limit);
-  return { text: render(input.tree, 0, named) || `(${plural(input.tree.fileCount, 'file')})\n`, named };
+  const textWith = (symbols: Symbols): string =>
+    render(tree, 0, { named, symbols }) || `(${plural(tree.fileCount, 'file')})\n`;
+  const bare = textWith(new Map());
+  const symbols = symbolsWithin(input, named, limit - counter.count(bare));
+  return { text: symbols.size > 0 ? textWith(symbols) : bare, named };
+}
+
+/** Round by round, so that every file has a few symbols before any has many. Outlines go first. */
+function symbolsWithin(
+  { tree, tiers, counter, detailFor }: MapInput,
+  named: FileMap['named'],
+  room: number,
+): Symbols {
+  const files = inPrecedence(
+    filesInOrder(tree).filter((file) => named.has(file)),
+    tiers,
+  );
+  const symbols = new Map<TextItem, string>();
+  const cost = (list = ''): number => (list === '' ? 0 : counter.count(`: ${list}`) + 1);
+  let left = room;
+  for (const [detail, most] of SYMBOL_ROUNDS) {
+    for (const file of files) {
+      if (left < LEAST_SYMBOL_TOKENS) return symbols;
+      if (detailFor(file) !== detail) continue;
+      const list = symbolList(file, most, detail === 'outline');
+      const extra = cost(list) - cost(symbols.get(file));
+      if (list === '' || extra > left) continue;
+      symbols.set(file, list);
+      left -= extra;
+    }
+  }
+  return symbols;
 }
 
 /** The lines inside a folder; '' if nothing in it is named. */
-function render(folder: Folder, depth: number, named: FileMap['named']): string {
-  const files = folder.files.filter((file) => named.has(file));
-  const folders = folder.folders.filter((child) => named.has(child));
+function render(folder: Folder, depth: number, shown: { named: FileMap['named']; symbols: Symbols }): string {
+  const files = folder.files.filter((file) => shown.named.has(file));
+  const folders = folder.folders.filter((child) => shown.named.has(child));
   if (files.length + folders.length === 0) return '';
   const hidden = folder.fileCount - files.length - sum(folders.map((child) => child.fileCount));
   return [
-    ...files.map((file) => fileLine(file, depth)),
+    ...files.map((file) => fileLine(file, depth, shown.symbols.get(file))),
     ...folders.map((child) => {
-      const inside = render(child, depth + 1, named);
+      const inside = render(child, depth + 1, shown);
       return inside === '' ? foldedLine(child, depth) : folderLine(child, depth) + inside;
     }),
     moreLine(hidden, depth),

@@ -3,8 +3,9 @@ import { plural } from '../numbers';
 import { safeName } from '../pack/layout';
 import type { Folder } from './folderTree';
 
-export function fileLine({ path }: TextItem, depth: number): string {
-  return line(safeName(path.slice(path.lastIndexOf('/') + 1)), depth);
+export function fileLine({ path }: TextItem, depth: number, symbols = ''): string {
+  const name = safeName(path.slice(path.lastIndexOf('/') + 1));
+  return line(symbols === '' ? name : `${name}: ${symbols}`, depth);
 }
 
 export function folderLine({ name }: Folder, depth: number): string {

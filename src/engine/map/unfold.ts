@@ -9,6 +9,8 @@ export interface MapInput {
   readonly tree: Folder;
   readonly tiers: Tiers;
   readonly counter: Counter;
+  /** How much to say of a file, room permitting: its main symbols, or all of them with their lines. */
+  readonly detailFor: (file: TextItem) => 'none' | 'main' | 'outline';
 }
 
 interface Place {
@@ -26,8 +28,7 @@ type Entry = Folder | TextItem;
  */
 export function unfold({ tree, tiers, counter }: MapInput, limit: number): ReadonlySet<Entry> {
   const shown = new Set<Entry>([tree]);
-  const cost = (line: string): number => (limit === Infinity ? 0 : counter.count(line));
-  let left = limit - cost(moreLine(tree.fileCount, 0));
+  let left = limit - counter.count(moreLine(tree.fileCount, 0));
 
   /** All of them or none. */
   const show = (entries: readonly Entry[], { depth }: Place, most = left): boolean => {
@@ -35,7 +36,9 @@ export function unfold({ tree, tiers, counter }: MapInput, limit: number): Reado
     // No line has fewer than two tokens, which rules out a huge folder without counting it.
     if (hidden.length * 2 > most) return false;
     const tokens = sum(
-      hidden.map((entry) => cost('path' in entry ? fileLine(entry, depth) : foldedLine(entry, depth))),
+      hidden.map((entry) =>
+        counter.count('path' in entry ? fileLine(entry, depth) : foldedLine(entry, depth)),
+      ),
     );
     if (tokens > most) return false;
     left -= tokens;

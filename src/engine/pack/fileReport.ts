@@ -1,27 +1,58 @@
-import { tokensOf } from '../cut/lines';
+import type { Excerpt } from '../cut/excerpt';
+import { linesOf, tokensOf } from '../cut/lines';
 import type { TextItem } from '../input/item';
+import { sum } from '../numbers';
+import type { Passage } from '../rank/passage';
 import type { Counter, Tokenizer } from '../tokens/counter';
 import { toModelTokens } from '../tokens/estimate';
-import type { Draft, Job } from './draft';
-import type { CountedFile, FileReport } from './report';
+import type { Draft } from './draft';
+import type { Job } from './job';
+import type { CountedFile, Deduction, FileReport } from './report';
 
-export function describeFile(
-  { uri, path, source, notes }: TextItem,
-  tokenizer: Tokenizer,
-  counter: Counter,
-): CountedFile {
+export function describeFile(file: TextItem, tokenizer: Tokenizer, counter: Counter): CountedFile {
+  const { uri, path, source, notes } = file;
   return { uri, path, tokens: toModelTokens(tokensOf(source, counter), tokenizer), ...notes };
 }
 
-/** Without a draft there is no pack, and nothing of the file was kept. */
-export function reportOf({ settings, counter }: Job, file: TextItem, draft: Draft | undefined): FileReport {
-  const excerpt = draft?.excerpts.get(file);
-  const leftOut = draft?.map.named.has(file) === false ? 'folded' : 'listed';
-  return {
-    ...describeFile(file, settings.tokenizer, counter),
-    keptTokens: toModelTokens(excerpt?.tokens ?? 0, settings.tokenizer),
-    status: excerpt ? (excerpt.whole ? 'whole' : 'cut') : leftOut,
-    kept: excerpt?.kept ?? [],
-    pinned: file.pinned === true,
-  };
+/** Without a draft there is no pack, and nothing of any file was kept. */
+export function fileReports(job: Job, draft: Draft | undefined, passages: readonly Passage[]): FileReport[] {
+  const { settings, counter } = job;
+  const deductions = deductionsByFile(passages);
+  return job.files.map((file) => {
+    const excerpt = draft?.excerpts.get(file);
+    const leftOut = draft?.map.named.has(file) === false ? 'folded' : 'listed';
+    return {
+      ...describeFile(file, settings.tokenizer, counter),
+      keptTokens: toModelTokens(excerpt ? ownTokens(file, excerpt, counter) : 0, settings.tokenizer),
+      status: excerpt ? (excerpt.whole ? 'whole' : 'cut') : leftOut,
+      kept: excerpt?.kept ?? [],
+      pinned: file.pinned === true,
+      ...(job.isMapOnly(file) && { mapOnly: true }),
+      ...(deductions.has(file) && { deductions: deductions.get(file) }),
+    };
+  });
+}
+
+/** Not the excerpt's own figure, which includes any line numbers. */
+function ownTokens({ source }: TextItem, { kept, partial }: Excerpt, counter: Counter): number {
+  const lines = linesOf(source, counter);
+  const whole = sum(kept.map(([first, last]) => lines.tokens(first - 1, last)));
+  if (!partial) return whole;
+  return whole + counter.count(lines.text(partial.line - 1, partial.line).slice(0, partial.length));
+}
+
+/** Best first. Passages that touch become one, with the reason of the better. */
+function deductionsByFile(passages: readonly Passage[]): Map<TextItem, Deduction[]> {
+  const byFile = new Map<TextItem, Deduction[]>();
+  for (const { file, start, end, why } of passages) {
+    const known = byFile.get(file) ?? [];
+    const touching = known.filter(({ lines: [first, last] }) => first <= end + 1 && last >= start);
+    const [best] = touching;
+    const first = Math.min(start + 1, ...touching.map(({ lines }) => lines[0]));
+    const last = Math.max(end, ...touching.map(({ lines }) => lines[1]));
+    const merged: Deduction = { lines: [first, last], why: best?.why ?? why };
+    const others = known.flatMap((one) => (one === best ? merged : touching.includes(one) ? [] : one));
+    byFile.set(file, best ? others : [...others, merged]);
+  }
+  return byFile;
 }

@@ -1,14 +1,15 @@
-import { wholeExcerpt } from '../cut/excerpt';
+import { renderExcerpt, wholeExcerpt } from '../cut/excerpt';
 import { linesOf, tokensOf } from '../cut/lines';
 import type { Item, TextItem } from '../input/item';
-import { fileMap } from '../map/fileMap';
 import { sum } from '../numbers';
-import type { Counter } from '../tokens/counter';
+import type { Passage } from '../rank/passage';
 import { toCounterTokens, toModelTokens } from '../tokens/estimate';
-import { draftOf, jobFor, keptText, mapOfCutPack } from './draft';
-import type { Draft, Excerpts, Job } from './draft';
+import { deduct } from './deduct';
+import { costOf, draftOf, type Draft, type Excerpts } from './draft';
+import { fileReports } from './fileReport';
+import { jobFor, type Job, type Tools } from './job';
+import { packMap } from './packMap';
 import { cannotFit, NOTHING_TO_PACK } from './problems';
-import { reportOf } from './fileReport';
 import type { FileReport, Problem } from './report';
 import type { FitSettings } from './settings';
 import { shrinkToFit } from './shrinkToFit';
@@ -20,59 +21,115 @@ export interface Fit {
   readonly tokens: number;
   readonly files: readonly FileReport[];
   readonly problem?: Problem;
-  /** One file's text as it stands in the pack, markers included; '' if it was left out. */
+  /** One file's text as the pack keeps it, with markers but without line numbers; '' if it was left out. */
   keptText(file: TextItem): string;
 }
 
-const MAP_SHARE = 0.15;
+interface Outcome {
+  readonly draft?: Draft;
+  readonly deductions?: readonly Passage[];
+  readonly problem?: Problem;
+}
 
-/** Packs the items into the budget. `counter` counts in the encoding of `settings.tokenizer`. */
-export function fit(items: readonly Item[], settings: FitSettings, counter: Counter): Fit {
-  const job = jobFor(items, settings, counter);
-  const outcome = job.files.length === 0 ? NOTHING_TO_PACK : (draftWhole(job) ?? draftCut(job));
-  const draft = 'text' in outcome ? outcome : undefined;
+/** Shares of the budget. */
+const MAP_SHARE = 0.15;
+const MAP_SHARE_WITH_DEDUCTIONS = 0.04;
+const SMALL_PICKS_SHARE = 0.5;
+/** Of what pins, small picks and the map leave. */
+const DEDUCTIONS_SHARE = 0.9;
+
+/** Packs the items into the budget. */
+export async function fit(items: readonly Item[], settings: FitSettings, tools: Tools): Promise<Fit> {
+  const job = jobFor(items, settings, tools);
+  const outcome =
+    job.files.length === 0 ? { problem: NOTHING_TO_PACK } : ((await fitWhole(job)) ?? (await fitCut(job)));
+  const { draft, deductions = [], problem } = outcome;
   return {
     text: draft?.text ?? '',
     tokens: toModelTokens(draft?.tokens ?? 0, settings.tokenizer),
-    files: job.files.map((file) => reportOf(job, file, draft)),
-    ...('message' in outcome && { problem: outcome }),
+    files: fileReports(job, draft, deductions),
+    problem,
     keptText(file) {
       const excerpt = draft?.excerpts.get(file);
-      return excerpt ? keptText(job, file, excerpt) : '';
+      return excerpt ? renderExcerpt(linesOf(file.source, job.counter), excerpt, job.markers) : '';
     },
   };
 }
 
-/** Every file whole. The map then says nothing new, so it folds before any file is cut. */
-function draftWhole(job: Job): Draft | undefined {
-  const { files, counter, limit } = job;
+/** Every file whole that is wanted so. The map then says little that is new, so it folds before any is cut. */
+async function fitWhole(job: Job): Promise<Outcome | undefined> {
+  const { counter, limit } = job;
+  const files = job.files.filter((file) => !job.isMapOnly(file));
   if (sum(files.map((file) => tokensOf(file.source, counter))) > limit) return undefined;
   const excerpts = wholeExcerpts(job, files);
-  const withMap = (room: number): Draft => draftOf(job, fileMap(job, room), excerpts);
-  const full = withMap(Infinity);
-  if (full.tokens <= limit) return full;
-  return shrinkToFit(counter.count(full.map.text) - (full.tokens - limit), limit, withMap);
+  const withMap = async (room: number): Promise<Draft> =>
+    draftOf(job, await packMap(job, room, false), excerpts);
+  // Twice the budget, since a map's lines are counted one by one and add up to more than the whole.
+  const full = await withMap(limit * 2);
+  if (full.tokens <= limit) return { draft: full };
+  const mapTokens = counter.count(job.layout.part('map', full.map.text));
+  const draft = await shrinkToFit(mapTokens - (full.tokens - limit), limit, withMap);
+  return draft && { draft };
 }
 
-function draftCut(job: Job): Draft | Problem {
+/** The order: pins; with a task, small picks; the map; with a task, deductions; then the tax. */
+async function fitCut(job: Job): Promise<Outcome> {
   const { limit, settings } = job;
   const pins = wholeExcerpts(
     job,
     job.files.filter((file) => file.pinned),
   );
-  const least = draftOf(job, mapOfCutPack(job, 0), pins);
-  if (least.tokens > limit) return cannotFit(job, least.tokens);
+  const least = draftOf(job, await packMap(job, 0, true), pins);
+  if (least.tokens > limit) return { problem: cannotFit(job, least.tokens) };
+
+  const ranked = await passagesFor(job, limit - least.tokens);
+  const picks =
+    ranked.length > 0
+      ? smallPicks(job, Math.min(limit, limit - least.tokens) * SMALL_PICKS_SHARE)
+      : new Map();
+  const whole: Excerpts = new Map([...pins, ...picks]);
+  const passages = ranked.filter(({ file }) => !whole.has(file));
 
   // When pins leave little, the map and the other files share it.
-  const mapShare = toCounterTokens(Math.floor(settings.budget * MAP_SHARE), settings.tokenizer);
-  const mapRoom = Math.min(mapShare, Math.floor((limit - least.tokens) / 2));
-  const mapped = draftOf(job, mapOfCutPack(job, mapRoom), pins);
-  const withFiles = (room: number): Draft =>
-    draftOf(job, mapped.map, new Map([...pins, ...spend(job, room)]));
-  const draft = shrinkToFit(limit - mapped.tokens, limit, withFiles) ?? least;
-  return draft.excerpts.size > 0 ? draft : cannotFit(job, least.tokens);
+  const share = ranked.length > 0 ? MAP_SHARE_WITH_DEDUCTIONS : MAP_SHARE;
+  const mapShare = toCounterTokens(Math.floor(settings.budget * share), settings.tokenizer);
+  const mapRoom = Math.min(mapShare, Math.floor((limit - least.tokens - costOf(job, picks)) / 2));
+  const mapped = draftOf(job, await packMap(job, mapRoom, true), whole);
+
+  const withFiles = async (room: number): Promise<Outcome & { tokens: number }> => {
+    const deducted = await deduct(job, passages, room * DEDUCTIONS_SHARE);
+    const settled = new Map([...whole, ...deducted.excerpts]);
+    const draft = draftOf(job, mapped.map, await spend(job, settled, room - costOf(job, deducted.excerpts)));
+    return { draft, deductions: deducted.passages, tokens: draft.tokens };
+  };
+  const outcome = (await shrinkToFit(limit - mapped.tokens, limit, withFiles)) ?? { draft: least };
+  return outcome.draft?.excerpts.size ? outcome : { problem: cannotFit(job, least.tokens) };
 }
 
-function wholeExcerpts({ counter }: Job, files: readonly TextItem[]): Excerpts {
-  return new Map(files.map((file) => [file, wholeExcerpt(linesOf(file.source, counter))]));
+/** Pinned files are ranked too, since what they mention tells on the others. */
+async function passagesFor(job: Job, room: number): Promise<Passage[]> {
+  const task = job.settings.task?.trim();
+  if (!task) return [];
+  const files = job.files.filter((file) => !job.isMapOnly(file));
+  return job.ranker(files, task, { ...job, wantedTokens: room });
+}
+
+/** The small files that were picked by name, smallest first, as far as they fit `room`. */
+function smallPicks(job: Job, room: number): Excerpts {
+  const size = (file: TextItem): number => tokensOf(file.source, job.counter);
+  const small = job.files
+    .filter(
+      (file) =>
+        file.picked && !file.pinned && !job.isMapOnly(file) && size(file) <= job.settings.smallItemTokens,
+    )
+    .sort((a, b) => size(a) - size(b));
+  let left = room;
+  const fitting = [...wholeExcerpts(job, small)].filter(
+    ([file, { cost }]) => (left -= cost + job.wrapperTokens(file)) >= 0,
+  );
+  return new Map(fitting);
+}
+
+function wholeExcerpts(job: Job, files: readonly TextItem[]): Excerpts {
+  return new Map(files.map((file) => [file, wholeExcerpt(job.linesOf(file))]));
 }

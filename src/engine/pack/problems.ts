@@ -1,7 +1,7 @@
 import { tokensOf } from '../cut/lines';
 import { grouped, plural } from '../numbers';
 import { toModelTokens } from '../tokens/estimate';
-import type { Job } from './draft';
+import type { Job } from './job';
 import { safeName } from './layout';
 import type { Problem } from './report';
 

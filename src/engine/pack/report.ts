@@ -35,6 +35,12 @@ export interface CountedFile extends ReadNotes {
   readonly tokens: number;
 }
 
+/** Lines that were kept for the task, before the tax. */
+export interface Deduction {
+  readonly lines: LineRange;
+  readonly why: string;
+}
+
 export interface FileReport extends CountedFile {
   /** The file's own text in the pack, without wrapper and markers. */
   readonly keptTokens: number;
@@ -42,6 +48,10 @@ export interface FileReport extends CountedFile {
   /** The lines that were kept whole. */
   readonly kept: readonly LineRange[];
   readonly pinned: boolean;
+  /** Left out at the user's wish, not for want of room. */
+  readonly mapOnly?: true;
+  /** Best first. */
+  readonly deductions?: readonly Deduction[];
 }
 
 export type SkipReason =

@@ -20,6 +20,10 @@ export interface FitSettings extends TaxSettings {
   readonly format: Format;
   readonly task?: string;
   readonly instructions?: string;
+  /** Put the original number before each line. */
+  readonly lineNumbers?: boolean;
+  /** Pack only the map, with each file's symbols, and what is pinned. */
+  readonly mapOnly?: boolean;
 }
 
 export const DEFAULT_SETTINGS = {

@@ -1,11 +1,10 @@
 import { inPrecedence } from '../allocate/precedence';
 import { shareRoom, type Claim, type ClaimGroup } from '../allocate/shareRoom';
 import { cutToFit } from '../cut/cutToFit';
-import type { Excerpt } from '../cut/excerpt';
-import { tokensOf } from '../cut/lines';
+import { wholeExcerpt } from '../cut/excerpt';
 import type { Item, TextItem } from '../input/item';
-import { once } from '../memoize';
-import type { Excerpts, Job } from './draft';
+import type { Excerpts } from './draft';
+import { cuttable, type Job } from './job';
 
 interface FileClaim extends Claim {
   readonly file: TextItem;
@@ -17,27 +16,37 @@ type Claims = readonly (FileClaim | ClaimGroup<FileClaim>)[];
 const SPARE_BEFORE_TOP_UP = 0.005;
 const SPARE_BEFORE_SPLITTING = 0.025;
 
-/** Cuts the files that are not pinned so that, with their wrappers, they fill `room` tokens. */
-export function spend(job: Job, room: number): Excerpts {
-  const { counter, markers } = job;
-  const claims = claimsOf(job);
-  const markerTokens = counter.count(markers.lines(10, 100));
-  const shares = shareRoom(claims, room, { ...job.settings, markerTokens });
+/** A file that keeps less than this, in tokens or as a share of itself, keeps little but signatures. */
+const LEAST_TOKENS_FOR_BODIES = 300;
+const LEAST_SHARE_FOR_BODIES = 1 / 8;
 
-  const excerpts = new Map<TextItem, Excerpt>();
-  const costOf = (claim: FileClaim): number => {
-    const excerpt = excerpts.get(claim.file);
-    return excerpt ? excerpt.cost + claim.wrapperTokens() : 0;
+/** Taxes all that is not `settled` yet, so that it fills `room` more tokens with its wrappers. */
+export async function spend(job: Job, settled: Excerpts, room: number): Promise<Excerpts> {
+  const claims = claimsOf(job, settled);
+  const shares = shareRoom(claims, room, { ...job.settings, markerTokens: job.markers.tokens(10, 100) });
+
+  const excerpts = new Map(settled);
+  const costOf = (file: TextItem): number => {
+    const excerpt = excerpts.get(file);
+    return excerpt ? excerpt.cost + job.wrapperTokens(file) : 0;
   };
   /** Offers a file more tokens and returns how many of them it took. */
-  const offer = (claim: FileClaim, tokens: number, splitAnyLine = false): number => {
-    const before = costOf(claim);
-    const limit = before + tokens - claim.wrapperTokens();
-    const excerpt =
-      limit < 0 ? undefined : cutToFit(claim.file.source, { limit, counter, markers, splitAnyLine });
-    if (excerpt && excerpt.tokens > (excerpts.get(claim.file)?.tokens ?? -1))
-      excerpts.set(claim.file, excerpt);
-    return costOf(claim) - before;
+  const offer = async ({ file }: FileClaim, tokens: number, splitAnyLine = false): Promise<number> => {
+    const before = costOf(file);
+    const limit = before + tokens - job.wrapperTokens(file);
+    const lines = job.linesOf(file);
+    const size = lines.tokens(0, lines.count);
+    if (size <= limit) {
+      excerpts.set(file, wholeExcerpt(lines));
+    } else if (limit > 0) {
+      await job.pause();
+      const kept = settled.get(file)?.kept;
+      const keepsBodies = limit >= Math.max(LEAST_TOKENS_FOR_BODIES, size * LEAST_SHARE_FOR_BODIES);
+      const text = await cuttable(job, file, keepsBodies || kept !== undefined);
+      const excerpt = cutToFit(text, { limit, kept, counter: job.counter, splitAnyLine });
+      if (excerpt && excerpt.cost > (excerpts.get(file)?.cost ?? 0)) excerpts.set(file, excerpt);
+    }
+    return costOf(file) - before;
   };
 
   // What one file cannot use passes to the next; the largest come last, as they can use the most.
@@ -46,12 +55,12 @@ export function spend(job: Job, room: number): Excerpts {
   let carried = 0;
   for (const { claim, tokens } of smallestFirst) {
     const offered = Math.min(left, tokens + claim.wrapperTokens() + carried);
-    const taken = offer(claim, offered);
+    const taken = await offer(claim, offered);
     carried = offered - taken;
     left -= taken;
   }
 
-  const takers = [...smallestFirst.map((share) => share.claim).reverse(), ...flatten(claims)];
+  const takers = new Set([...smallestFirst.map((share) => share.claim).reverse(), ...flatten(claims)]);
   for (const [spare, splitAnyLine] of [
     [SPARE_BEFORE_TOP_UP, false],
     [SPARE_BEFORE_SPLITTING, true],
@@ -59,34 +68,33 @@ export function spend(job: Job, room: number): Excerpts {
     for (const claim of takers) {
       if (left <= job.limit * spare) break;
       // A newcomer below its floor is worth its wrapper only when the pack would be left short.
-      if (splitAnyLine || excerpts.has(claim.file)) left -= offer(claim, left, splitAnyLine);
+      if (splitAnyLine || excerpts.has(claim.file)) left -= await offer(claim, left, splitAnyLine);
     }
   }
   return excerpts;
 }
 
-/** In order of precedence. */
-function claimsOf({ items, files, tiers, counter, layout }: Job): Claims {
-  const position = new Map(inPrecedence(files, tiers).map((file, index) => [file, index]));
+/** In order of precedence. A file that is kept in part claims the rest of itself. */
+function claimsOf(job: Job, settled: Excerpts): Claims {
+  const position = new Map(inPrecedence(job.files, job.tiers).map((file, index) => [file, index]));
   const orderOf = (item: Item): number =>
     'members' in item
       ? item.members.reduce((first, member) => Math.min(first, orderOf(member)), Infinity)
       : (position.get(item) ?? 0);
 
+  const claimOf = (file: TextItem): FileClaim => {
+    const lines = job.linesOf(file);
+    const kept = settled.get(file);
+    const size = Math.max(0, lines.tokens(0, lines.count) - (kept?.cost ?? 0));
+    return { file, size, wrapperTokens: () => (kept ? 0 : job.wrapperTokens(file)) };
+  };
   const claimsAmong = (siblings: readonly Item[]): Claims =>
     siblings
-      .filter((item) => 'members' in item || !item.pinned)
+      .filter((item) => 'members' in item || !(settled.get(item)?.whole || job.isMapOnly(item)))
       .map((item) => ({ item, order: orderOf(item) }))
       .sort((a, b) => a.order - b.order)
-      .map(({ item }) => {
-        if ('members' in item) return { members: claimsAmong(item.members) };
-        const wrapperTokens = once(() => {
-          const { open, close } = layout.file(item);
-          return counter.count(open) + counter.count(close);
-        });
-        return { file: item, size: tokensOf(item.source, counter), wrapperTokens };
-      });
-  return claimsAmong(items);
+      .map(({ item }) => ('members' in item ? { members: claimsAmong(item.members) } : claimOf(item)));
+  return claimsAmong(job.items);
 }
 
 function flatten(claims: Claims): FileClaim[] {

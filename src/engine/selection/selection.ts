@@ -7,6 +7,7 @@ export interface Rule {
   /** An unticked file stays in the tree but out of the pack; a removed one leaves both. */
   readonly state?: 'ticked' | 'unticked' | 'removed';
   readonly pinned?: boolean;
+  readonly mapOnly?: boolean;
   /** Findings to leave unredacted, by id or by line. */
   readonly allowedSecrets?: readonly (string | number)[] | 'all';
 }
@@ -41,8 +42,13 @@ export function setTicked(selection: Selection, uris: readonly string[], ticked:
   };
 }
 
+/** A file cannot be both pinned and map only, so turning one on turns the other off. */
 export function setPinned(selection: Selection, uris: readonly string[], pinned: boolean): Selection {
-  return choose(selection, uris, 'pinned', pinned);
+  return choose(pinned ? turnOff(selection, uris, 'mapOnly') : selection, uris, 'pinned', pinned);
+}
+
+export function setMapOnly(selection: Selection, uris: readonly string[], mapOnly: boolean): Selection {
+  return choose(mapOnly ? turnOff(selection, uris, 'pinned') : selection, uris, 'mapOnly', mapOnly);
 }
 
 export function setAllowedSecrets(
@@ -78,6 +84,11 @@ export function rename(selection: Selection, from: string, to: string): Selectio
 /** Whether `uri` is one of `places` or lies below one. */
 export function isCovered(uri: string, places: ReadonlySet<string>): boolean {
   return nearest(uri, (at) => places.has(at) || undefined) ?? false;
+}
+
+function turnOff(selection: Selection, uris: readonly string[], choice: 'pinned' | 'mapOnly'): Selection {
+  const inUse = Object.values(selection).some((rule) => rule[choice]);
+  return inUse ? choose(selection, uris, choice, false) : selection;
 }
 
 /** Sets a choice on each URI, in place of what was chosen below it. */

@@ -1,0 +1,137 @@
+import { sum } from '../numbers';
+import type { LineRange } from '../pack/report';
+import type { Section, Span } from '../sections/section';
+import type { Excerpt } from './excerpt';
+import type { Lines } from './lines';
+import type { Markers } from './markers';
+
+/** One text, ready to be cut. */
+export interface Cuttable {
+  readonly path: string;
+  readonly lines: Lines;
+  readonly sections: readonly Section[];
+  readonly markers: Markers;
+}
+
+/**
+ * The lines kept of one text so far, and what they cost with their markers. Whatever is kept brings along
+ * the headers and guards around it, and any gap beside it that is no longer than its marker would be.
+ */
+export class Keeper {
+  /** In order. */
+  private readonly gaps: Span[];
+  private spent: number;
+
+  /** `kept` is taken as it is, from an earlier excerpt of the same text. */
+  constructor(
+    private readonly text: Cuttable,
+    kept: readonly LineRange[] = [],
+  ) {
+    const all = { start: 0, end: text.lines.count };
+    const spans = kept.map(([first, last]) => ({ start: first - 1, end: last }));
+    this.gaps = without([all], spans);
+    this.spent = text.lines.tokens(0, all.end) - this.saving(this.gaps);
+  }
+
+  /** The kept lines and the markers. */
+  get cost(): number {
+    return this.spent;
+  }
+
+  /** What is not kept, in order. */
+  get omitted(): readonly Span[] {
+    return this.gaps;
+  }
+
+  /** Keeps `span` unless the cost would then exceed `limit`, and says whether it is kept. */
+  keep(span: Span, limit = Infinity): boolean {
+    if (!this.lacks(span)) return true;
+    const spans = withContext(span, this.text.sections).filter((part) => this.lacks(part));
+    const first = this.firstGapEndingAfter(Math.min(...spans.map(({ start }) => start)));
+    const last = this.firstGapEndingAfter(Math.max(...spans.map(({ end }) => end)) - 1);
+    const before = this.gaps.slice(first, last + 1);
+    const after = without(before, spans).filter((gap) => this.isWorthAMarker(gap));
+    const cost = this.spent + this.saving(before) - this.saving(after);
+    if (cost > limit) return false;
+    this.gaps.splice(first, before.length, ...after);
+    this.spent = cost;
+    return true;
+  }
+
+  /** Undefined while nothing is kept. */
+  excerpt(): Excerpt | undefined {
+    const { lines } = this.text;
+    const spans = without([{ start: 0, end: lines.count }], this.gaps);
+    if (spans.length === 0 && lines.count > 0) return undefined;
+    return {
+      kept: spans.map(({ start, end }) => [start + 1, end]),
+      tokens: sum(spans.map(({ start, end }) => lines.tokens(start, end))),
+      cost: this.spent,
+      whole: this.gaps.length === 0,
+    };
+  }
+
+  private lacks({ start, end }: Span): boolean {
+    const gap = this.gaps[this.firstGapEndingAfter(start)];
+    return start < end && gap !== undefined && gap.start < end;
+  }
+
+  private firstGapEndingAfter(line: number): number {
+    return firstEndingAfter(this.gaps, line);
+  }
+
+  private isWorthAMarker({ start, end }: Span): boolean {
+    const { lines, markers } = this.text;
+    return (
+      lines.tokens(start, end) > markers.tokens(start + 1, end) &&
+      lines.length(start, end) > markers.lines(start + 1, end).length
+    );
+  }
+
+  private saving(gaps: readonly Span[]): number {
+    const { lines, markers } = this.text;
+    return sum(gaps.map(({ start, end }) => lines.tokens(start, end) - markers.tokens(start + 1, end)));
+  }
+}
+
+/** The span, and the header and guard of every section that it covers in part. */
+function withContext(span: Span, sections: readonly Section[]): Span[] {
+  const spans = [span];
+  for (const line of [span.start, span.end - 1]) {
+    for (let at = sectionAt(sections, line); at; at = sectionAt(at.children, line)) {
+      if (at.header) spans.push(at.header);
+      if (at.guard) spans.push(at.guard);
+    }
+  }
+  return spans;
+}
+
+function sectionAt(siblings: readonly Section[], line: number): Section | undefined {
+  const section = siblings[firstEndingAfter(siblings, line)];
+  return section && section.start <= line ? section : undefined;
+}
+
+function firstEndingAfter(spans: readonly Span[], line: number): number {
+  let [low, high] = [0, spans.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((spans[middle]?.end ?? 0) > line) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/** What is left of `spans`, which are in order, once `holes` are taken out. */
+function without(spans: readonly Span[], holes: readonly Span[]): Span[] {
+  const sorted = holes.toSorted((a, b) => a.start - b.start);
+  return spans.flatMap(({ start, end }) => {
+    const left: Span[] = [];
+    let from = start;
+    for (const hole of sorted) {
+      if (hole.start >= end) break;
+      if (hole.start > from) left.push({ start: from, end: hole.start });
+      from = Math.max(from, hole.end);
+    }
+    return from < end ? [...left, { start: from, end }] : left;
+  });
+}

@@ -1,0 +1,23 @@
+import type { TextItem } from '../input/item';
+import type { Section, Span } from '../sections/section';
+import type { Counter } from '../tokens/counter';
+
+/** Lines that a task seems to need. */
+export interface Passage extends Span {
+  readonly file: TextItem;
+  /** A short phrase for a tooltip, such as "defines parseUser, which the task names". */
+  readonly why: string;
+}
+
+export interface RankOptions {
+  readonly counter: Counter;
+  /** Passages beyond about this many tokens in all will not be used. */
+  readonly wantedTokens: number;
+  /** By the parser where it can, which is slow: for the few files that matter. */
+  readonly parsedSections: (file: TextItem) => Promise<readonly Section[]>;
+  /** To await between steps of long work; it throws once the work is cancelled. */
+  readonly pause: () => Promise<void>;
+}
+
+/** The passages that matter to a task, best first; none if it matches nothing. */
+export type Ranker = (files: readonly TextItem[], task: string, options: RankOptions) => Promise<Passage[]>;

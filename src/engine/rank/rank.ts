@@ -1,0 +1,3 @@
+import type { Ranker } from './passage';
+
+export const rankPassages: Ranker = () => Promise.resolve([]);
