@@ -1,7 +1,26 @@
-import type { TextItem } from '../input/item';
+import type { Source, TextItem } from '../input/item';
+import { assemble } from './assemble';
+import { readCode } from './code';
+import { dialectOf, extensionOf } from './dialect';
+import { statementsByIndent } from './indentation';
+import { markdownSections, restructuredSections } from './prose';
 import type { Section } from './section';
 
+const scanned = new WeakMap<Source, readonly Section[]>();
+
 /** A file's sections by a cheap look at its lines. */
-export function scanSections({ source }: TextItem): readonly Section[] {
-  return [{ kind: 'text', start: 0, end: source.text.replace(/\n$/, '').split('\n').length, children: [] }];
+export function scanSections(file: TextItem): readonly Section[] {
+  const sections = scanned.get(file.source) ?? scan(file);
+  scanned.set(file.source, sections);
+  return sections;
+}
+
+function scan(file: TextItem): Section[] {
+  const { text } = file.source;
+  const extension = extensionOf(file);
+  if (/^(md|mdx|mdc|markdown|rmd|qmd)$/.test(extension)) return markdownSections(text);
+  if (extension === 'rst') return restructuredSections(text);
+  const code = readCode(text, dialectOf(extension));
+  const all = { start: 0, end: code.lines.length };
+  return assemble(code, statementsByIndent(code, all, 0), all);
 }

@@ -1,0 +1,97 @@
+import { type Code, lineAt } from './code';
+import { commentAbove, guardIn, isDocstring, isLicence } from './comments';
+import type { Section, Span } from './section';
+import { LONGEST_LEAF, pieces, type Statement } from './statement';
+
+const LONGEST_HEADER = 6;
+const NONE: readonly Section[] = [];
+
+/** Turns the statements in `span` into sections, with their comments and the lines between them. */
+export function assemble(code: Code, statements: readonly Statement[], span: Span): Section[] {
+  const sections: Section[] = [];
+  let done = span.start;
+  let decorated: number | undefined;
+  for (const [index, statement] of statements.entries()) {
+    const first = decorated ?? statement.start;
+    decorated =
+      statement.kind === 'decorator' && statements[index + 1]?.start === statement.end ? first : undefined;
+    if (decorated !== undefined) continue;
+    const above = { start: commentAbove(code, first, done), end: first };
+    const comment = above.start < first && !isLicence(code, above) ? above : undefined;
+    const start = comment?.start ?? first;
+    addLooseLines(code, { start: done, end: start }, sections);
+    add(code, sectionOf(code, statement, start, comment), sections);
+    done = statement.end;
+  }
+  const closes =
+    span.start > 0 && /^(?:[)\]}]|<\/|(?:end|fi|done|esac)$)/.test(lineAt(code, span.end - 1).text);
+  addLooseLines(code, { start: done, end: closes ? span.end - 1 : span.end }, sections);
+  return sections;
+}
+
+function sectionOf(code: Code, statement: Statement, start: number, comment: Span | undefined): Section {
+  const { kind, name, end, signature, children } = statement;
+  const guard = comment && guardIn(code, comment);
+  if (kind !== 'definition' && kind !== 'block') {
+    const leaf = kind === 'imports' ? kind : isDocstring(code, statement.start) ? 'comment' : 'text';
+    return { kind: leaf, start, end, guard, children: split(code, { start, end }, leaf) };
+  }
+  const nameLine = statement.nameLine ?? signature.start;
+  const header =
+    signature.end - signature.start <= LONGEST_HEADER ? signature : { start: nameLine, end: nameLine + 1 };
+  const [first] = children;
+  const docstring =
+    first && isDocstring(code, first.start) ? { start: first.start, end: first.end } : undefined;
+  const doc = kind === 'definition' ? (docstring ?? comment) : undefined;
+  const inner = assemble(code, children, { start: signature.end, end });
+  const lead = header === signature ? signature.start : signature.end;
+  const before = header !== signature || lead - start > LONGEST_LEAF ? pieces({ start, end: lead }) : [];
+  const all = before.length > 0 ? [...before.map((piece) => leafOf('text', piece)), ...inner] : inner;
+  return { kind, name, start, end, header, doc, guard, children: all };
+}
+
+/** Joins imports, and statements that touch, unless a comment opens a new thought. */
+function add(code: Code, section: Section, sections: Section[]): void {
+  const last = sections.at(-1);
+  const { kind, start, end } = section;
+  const joins =
+    last?.kind === kind &&
+    !section.guard &&
+    (kind === 'imports'
+      ? !last.guard
+      : kind === 'text' &&
+        last.end === start &&
+        end - last.start <= LONGEST_LEAF &&
+        lineAt(code, start).role !== 'comment');
+  if (!joins) sections.push(section);
+  else if (end - last.start > LONGEST_LEAF) sections.push(section);
+  else sections[sections.length - 1] = { kind, start: last.start, end, guard: last.guard, children: NONE };
+}
+
+/** Comments that stand alone, and whatever else no statement claimed. */
+function addLooseLines(code: Code, span: Span, sections: Section[]): void {
+  for (let start = span.start, end = start + 1; start < span.end; start = end++) {
+    const { role } = lineAt(code, start);
+    if (role === 'blank') continue;
+    while (end < span.end && lineAt(code, end).role === role) end++;
+    const run = { start, end };
+    if (role === 'comment' && isLicence(code, run)) sections.push(leafOf('licence', run));
+    else for (const piece of pieces(run)) sections.push(leafOf(role === 'comment' ? role : 'text', piece));
+  }
+}
+
+/** The paragraphs of a long leaf, such as a docstring or a string. */
+function split(code: Code, span: Span, kind: Section['kind']): readonly Section[] {
+  if (span.end - span.start <= LONGEST_LEAF) return NONE;
+  const parts: Section[] = [];
+  for (let start = span.start, end = start + 1; start < span.end; start = end++) {
+    if (lineAt(code, start).role === 'blank') continue;
+    while (end < span.end && lineAt(code, end).role !== 'blank') end++;
+    for (const piece of pieces({ start, end })) parts.push(leafOf(kind, piece));
+  }
+  return parts;
+}
+
+function leafOf(kind: Section['kind'], { start, end }: Span): Section {
+  return { kind, start, end, children: NONE };
+}

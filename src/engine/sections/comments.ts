@@ -1,0 +1,44 @@
+import { type Code, lineAt } from './code';
+import type { Span } from './section';
+
+const GUARD =
+  /\b(?:safety|security|insecure|CVE-\d|CWE-\d|XSS|CSRF|SSRF|ReDoS|vulnerab|(?<!dependency )injection attack|(?:sql|command|shell|code|header|html|log|script|prompt|against|prevents?|avoids?) injection|(?:path|directory) traversal|prototype pollution|timing attack|constant[- ]time compar|untrusted|attacker|thread[- ]?(?:un)?safe|not safe|race condition|deadlock|(?:do not|don't|never|must not) (?:remove|delete|reorder|log)\b|must (?:be )?(?:hold|held|locked)|(?:lock|mutex) (?:is )?held|holding the (?:lock|mutex))/i;
+const LICENCE =
+  /SPDX-License-Identifier|\bcopyright (?:\(c\)|©|\d{4})|©|all rights reserved|licen[sc]ed (?:under|to)|permission is hereby granted|(?:MIT|BSD|Apache|Public)(?:[- ]style)? Licen[sc]e|@licen[sc]e/i;
+const DOCSTRING = /^[rRuU]?(?:"""|''')/;
+const LONGEST_GUARD = 8;
+/** Licences stand at the top of a file. */
+const LAST_LICENCE_START = 10;
+
+/** Where the comment that ends just above `line` starts, no earlier than `limit`. */
+export function commentAbove(code: Code, line: number, limit: number): number {
+  let start = line;
+  while (start > limit && lineAt(code, start - 1).role === 'comment') start--;
+  return start;
+}
+
+/** The part of a comment that is about safety or security: all of a short one, else that paragraph. */
+export function guardIn(code: Code, comment: Span): Span | undefined {
+  const hit = firstMatch(code, comment, GUARD);
+  if (hit === undefined) return undefined;
+  if (comment.end - comment.start <= LONGEST_GUARD) return comment;
+  const hasWords = (line: number): boolean => /[^\s/*#!-]/.test(lineAt(code, line).text);
+  let [start, end] = [hit, hit + 1];
+  while (start > Math.max(comment.start, hit - 2) && hasWords(start - 1)) start--;
+  // A heading such as "# Safety" has an empty line below it.
+  while (end < Math.min(comment.end, start + LONGEST_GUARD) && (hasWords(end) || end === hit + 1)) end++;
+  return { start, end };
+}
+
+export function isLicence(code: Code, comment: Span): boolean {
+  return comment.start <= LAST_LICENCE_START && firstMatch(code, comment, LICENCE) !== undefined;
+}
+
+export function isDocstring(code: Code, line: number): boolean {
+  return code.dialect.docstrings === true && DOCSTRING.test(lineAt(code, line).text);
+}
+
+function firstMatch(code: Code, { start, end }: Span, pattern: RegExp): number | undefined {
+  for (let at = start; at < end; at++) if (pattern.test(lineAt(code, at).text)) return at;
+  return undefined;
+}

@@ -1,0 +1,78 @@
+import type { Dialect } from './dialect';
+
+const NAME = String.raw`[\w$\u00aa-\uffff]+`;
+const MODIFIER_WORDS =
+  'export default declare public private protected internal static abstract final sealed partial async override ' +
+  'readonly open data inline suspend unsafe const local typedef';
+const MODIFIERS = String.raw`(?:(?:${MODIFIER_WORDS.replaceAll(' ', '|')}|pub(?:\([^)]*\))?|extern(?: "\w+")?) )*`;
+const NOT_A_STATEMENT = String.raw`(?!(?:if|else|for|foreach|while|do|switch|case|catch|return|throw|new|await|yield|using|lock|goto|function|async ?\(|super|typeof)(?![\w$]))`;
+
+// The first group of each pattern is the name.
+const FUNCTION = new RegExp(
+  String.raw`^${MODIFIERS}(?:function\b ?[*&]? ?|(?:def|defp|fn|fun|sub|macro_rules!) (?:<[^>]*> )?(?:self\.)?|func (?:\([^)]*\) )?)(${NAME}(?:\.${NAME})*[?!]?)`,
+);
+const TYPE = new RegExp(
+  String.raw`^${MODIFIERS}(?:enum class|class|interface|enum|struct|union|trait|type|namespace|module|defmodule|mod|object|protocol|record|message|service) (?!extends\b)(${NAME}(?:(?:\.|::|\\)${NAME})*)(?![\w$])(?!;|,| \*| \w+(?:[;(,[]| =))`,
+);
+const IMPLEMENTATION = /^(?:unsafe )?impl(?:<.*?>)? (?:.* for )?&?(?:\w+::)*(\w+)/;
+const FUNCTION_VALUE = new RegExp(
+  String.raw`^${MODIFIERS}(?:let |var )?(?:${NAME}\.)*(#?${NAME})(?:: [^=]+?)? ?[=:] ?(?:async ?)?(?:function\b|(?:<.*>)?\([^()]*\)(?:: [^=]+)? =>|${NAME} =>)`,
+);
+const METHOD = new RegExp(
+  String.raw`^${NOT_A_STATEMENT}${MODIFIERS}(?:[gs]et )?\*?(#?${NAME})\??(?:<.*>)? ?\(`,
+);
+const TYPED_FUNCTION = new RegExp(
+  String.raw`^${NOT_A_STATEMENT}(?:[\w<>[\],.?:*& ]*[ *&])?(?:\w+::)*(~?\w+)(?:<[\w, ]*>)? ?\(`,
+);
+const SHELL_FUNCTION = /^(?:function |(?=[\w:.-]+ ?\(\)))([\w:.-]+)/;
+const CONSTANT = new RegExp(
+  String.raw`^(?:export |declare |pub(?:\(\w+\))? )*(?:(?:const|let|var|static) (?:mut )?|(?=[A-Z][A-Z\d_]+(?:: .*)? = ))(${NAME})`,
+);
+const TEST_CASE =
+  /^(?:RSpec\.)?(?:describe|context|suite|it|test|bench|t\.Run)(?:\.\w+)*[( ](['"`])(.+?)(?<!\\)\1/;
+const KEY = /^(?:- )?(?:"([^"]+)"|([\w$./@-][^:#]*?)) ?:(?: |$|[[{])/;
+
+const IMPORT =
+  /^(?:import[ {"']|from \S+ import\b|export (?:type )?(?:\*|\{.*\} from)|(?:pub )?use [\w\\:{]|using (?:static )?[\w.]+(?:;| =)|# ?(?:include|import)\b|require(?:_relative|_once)?[ (]['"]|extern crate|package [\w.]+;?$|(?:const|let|var) [^=]+= require\()/;
+const DECORATOR = /^(?:@[\w.]+(?:\(.*[^;{]|\(\{?)?$|#\[|template ?<[^(){]*$)/;
+
+/** The name that a line defines by a keyword, an assigned function or a test's title. */
+export function definedName(text: string, { family }: Dialect, isTopLevel: boolean): string | undefined {
+  if (family === 'data' || family === 'plain') return undefined;
+  if (family === 'shell') return SHELL_FUNCTION.exec(text)?.[1];
+  return (
+    (FUNCTION.exec(text) ?? TYPE.exec(text))?.[1] ??
+    testTitle(text) ??
+    (family === 'keyword' ? IMPLEMENTATION.exec(text)?.[1] : undefined) ??
+    (isTopLevel && family !== 'typed' ? CONSTANT.exec(text)?.[1] : undefined)
+  );
+}
+
+/** The name in a line that looks like a call or an assignment, but is a definition if it has a body. */
+export function callableName(text: string, signatureEnd: string, { family }: Dialect): string | undefined {
+  if (family === 'typed')
+    return /\{$|\{.*\}$/.test(signatureEnd) ? TYPED_FUNCTION.exec(text)?.[1] : undefined;
+  if (family !== 'script') return undefined;
+  const value = FUNCTION_VALUE.exec(text.endsWith('(') ? text + signatureEnd : text);
+  if (value) return value[1];
+  const hasBody = /\)(?::.*)? ?\{\}?$|^\{$/.test(signatureEnd) && !/\bfunction\b|=> \{$/.test(signatureEnd);
+  return hasBody ? METHOD.exec(text)?.[1] : undefined;
+}
+
+export function testTitle(text: string): string | undefined {
+  return TEST_CASE.exec(text)?.[2];
+}
+
+export function keyName(text: string): string | undefined {
+  const match = KEY.exec(text);
+  return match?.[1] ?? match?.[2];
+}
+
+export function isImport(text: string, { family }: Dialect): boolean {
+  return family !== 'data' && family !== 'plain' && IMPORT.test(text);
+}
+
+export function isDecorator(text: string, { family }: Dialect): boolean {
+  if (family === 'data' || family === 'plain') return false;
+  return DECORATOR.test(text) || (family === 'typed' && /^\[[A-Z].*\]$/.test(text));
+}

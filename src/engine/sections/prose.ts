@@ -1,0 +1,116 @@
+import type { Section } from './section';
+import { pieces } from './statement';
+
+/** A heading before the text below it is known, or a section without children. */
+interface Part extends Omit<Section, 'children'> {
+  readonly level?: number;
+}
+
+type PartAt = (index: number) => Part | undefined;
+
+const FENCE = /^\s*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})/;
+const ADORNMENT = /^([=\-~^"'`#*+_:.])\1{2,}\s*$/;
+const LONGEST_TITLE = 300;
+
+export function markdownSections(text: string): Section[] {
+  const lines = splitLines(text);
+  const special: PartAt = (at) => frontMatter(lines, at) ?? fence(lines, at) ?? markdownHeading(lines, at);
+  return nest(partsOf(lines, special));
+}
+
+/** A title's level is the order in which its style of adornment first appears. */
+export function restructuredSections(text: string): Section[] {
+  const lines = splitLines(text);
+  const styles: string[] = [];
+  const title: PartAt = (start) => {
+    const hasOverline = ADORNMENT.test(lines[start] ?? '');
+    const at = hasOverline ? start + 1 : start;
+    const [line = '', underline = ''] = [lines[at], lines[at + 1]];
+    if (!ADORNMENT.test(underline) || !(hasOverline ? /\S/ : /^\S/).test(line)) return undefined;
+    const style = underline.slice(0, hasOverline ? 2 : 1);
+    if (!styles.includes(style)) styles.push(style);
+    return heading(line, styles.indexOf(style) + 1, start, at + 2);
+  };
+  return nest(partsOf(lines, title));
+}
+
+function splitLines(text: string): string[] {
+  const lines = text.split('\n');
+  if (lines.at(-1) === '') lines.pop();
+  return lines;
+}
+
+/** The parts that `special` finds, and the paragraphs between them. */
+function partsOf(lines: readonly string[], special: PartAt): Part[] {
+  const parts: Part[] = [];
+  let start = 0;
+  for (let at = 0; at <= lines.length;) {
+    const isBlank = !/\S/.test(lines[at] ?? '');
+    const part = isBlank ? undefined : special(at);
+    if (!isBlank && !part) {
+      at++;
+      continue;
+    }
+    if (start < at) for (const piece of pieces({ start, end: at })) parts.push({ kind: 'text', ...piece });
+    if (part) parts.push(part);
+    start = at = part?.end ?? at + 1;
+  }
+  return parts;
+}
+
+function frontMatter(lines: readonly string[], start: number): Part | undefined {
+  const close =
+    start === 0 && lines[0] === '---' && /^\w+:/.test(lines[1] ?? '') ? lines.indexOf('---', 1) : -1;
+  return close === -1 ? undefined : { kind: 'fence', start, end: close + 1 };
+}
+
+function fence(lines: readonly string[], start: number): Part | undefined {
+  const first = lines[start] ?? '';
+  const marks = FENCE.exec(first)?.[1];
+  if (!marks) return undefined;
+  const deepest = first.indexOf(marks) + 3;
+  const closes = (line = ''): boolean => {
+    const at = line.indexOf(marks);
+    return at !== -1 && at <= deepest && /^\s*(?:`+|~+)\s*$/.test(line);
+  };
+  let last = start + 1;
+  while (last < lines.length && !closes(lines[last])) last++;
+  return { kind: 'fence', start, end: Math.min(last + 1, lines.length) };
+}
+
+function markdownHeading(lines: readonly string[], start: number): Part | undefined {
+  const [line = '', next = ''] = [lines[start], lines[start + 1]];
+  const marks = /^ {0,3}(#{1,6})[ \t]/.exec(line);
+  if (marks?.[1]) {
+    const title = line.slice(marks[0].length, LONGEST_TITLE).replace(/ #+ *$/, '');
+    return heading(title, marks[1].length, start, start + 1);
+  }
+  if (!/^(?:={2,}|-{2,})\s*$/.test(next) || /^(?:[\s>|<]|[-*+] |---)/.test(line)) return undefined;
+  return heading(line, next.startsWith('=') ? 1 : 2, start, start + 2);
+}
+
+function heading(title: string, level: number, start: number, end: number): Part {
+  return {
+    kind: 'heading',
+    name: title.slice(0, LONGEST_TITLE).trim(),
+    level,
+    start,
+    end,
+    header: { start, end },
+  };
+}
+
+function nest(parts: readonly Part[]): Section[] {
+  let next = 0;
+  const below = (parentLevel: number): Section[] => {
+    const sections: Section[] = [];
+    for (let part = parts[next]; part && (part.level ?? Infinity) > parentLevel; part = parts[next]) {
+      next++;
+      const { kind, name, start, end, header, level } = part;
+      const children = level === undefined ? [] : below(level);
+      sections.push({ kind, name, start, end: children.at(-1)?.end ?? end, header, children });
+    }
+    return sections;
+  };
+  return below(0);
+}
