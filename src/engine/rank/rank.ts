@@ -1,3 +1,46 @@
-import type { Ranker } from './passage';
+import { tokensOf } from '../cut/lines';
+import type { Passage, Ranker, RankOptions } from './passage';
+import { queryOf, type Query } from './query';
+import { rankFiles, type RankedFile } from './rankFiles';
+import { rankPieces } from './rankPieces';
+import { searchFor } from './search';
+import { whyOf } from './why';
 
-export const rankPassages: Ranker = () => Promise.resolve([]);
+const LEAST_FILES = 40;
+/** More is ranked than is wanted, since some passages will not fit and others are kept anyway. */
+const SURPLUS = 2;
+
+/** Ranks files by the task's words, then the pieces of the best files. */
+export const rankPassages: Ranker = async (files, task, options) => {
+  const query = queryFor(task);
+  if (query.terms.length + query.mentions.length === 0) return [];
+  const search = await searchFor(query, files, options);
+  const best = bestFiles(await rankFiles(files, search, options), options);
+
+  const passages: Passage[] = [];
+  let left = options.wantedTokens * SURPLUS;
+  for (const ranked of await rankPieces(best, search, options)) {
+    const { start, end, tokens } = ranked.piece;
+    passages.push({ file: ranked.file, start, end, why: whyOf(ranked, search) });
+    if (tokens <= options.wantedTokens) left -= tokens;
+    if (left < 0) break;
+  }
+  return passages;
+};
+
+let latest: { readonly task: string; readonly query: Query } | undefined;
+
+/** The same object while the task stays, because what is found in each file is cached by it. */
+function queryFor(task: string): Query {
+  if (latest?.task !== task) latest = { task, query: queryOf(task) };
+  return latest.query;
+}
+
+function bestFiles(ranked: readonly RankedFile[], { counter, wantedTokens }: RankOptions): RankedFile[] {
+  let left = wantedTokens * SURPLUS;
+  return ranked.filter(({ file }, place) => {
+    const isWanted = place < LEAST_FILES || left > 0;
+    left -= Math.min(tokensOf(file.source, counter), wantedTokens / 4);
+    return isWanted;
+  });
+}

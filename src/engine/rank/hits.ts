@@ -1,0 +1,168 @@
+import type { Source } from '../input/item';
+import { memoize } from '../memoize';
+import { pairKey, type Query } from './query';
+import { nameKey, stemOf, wordsOf } from './words';
+
+/** Where a text has the terms of a query. A term counts once a line. */
+export interface Hits {
+  /** In order, with the term found there at the same index of `terms`. */
+  readonly lines: readonly number[];
+  readonly terms: readonly number[];
+  /** How many lines have each term. */
+  readonly counts: ReadonlyMap<number, number>;
+  /** The names that stand after a word such as `def` or `class`. */
+  readonly defined: ReadonlySet<number>;
+}
+
+const [OTHER, LOWER, UPPER, DIGIT, UNDERSCORE, FOREIGN] = [0, 1, 2, 3, 4, 5];
+const CLASSES = Uint8Array.from({ length: 0x10000 }, (_, code) => {
+  if (code > 127) return FOREIGN;
+  if (code >= 97 && code <= 122) return LOWER;
+  if (code >= 65 && code <= 90) return UPPER;
+  if (code >= 48 && code <= 57) return DIGIT;
+  return code === 95 ? UNDERSCORE : OTHER;
+});
+const NEWLINE = 10;
+const LONGEST_WORD = 80;
+/** Two words are a pair with at most this many characters between them, which lets " the " through. */
+const PAIR_GAP = 5;
+const DEFINER =
+  /(?:\b(?:def|class|function\*?|func|fn|struct|enum|trait|interface|type|module|define)|^(?:export )?const|^func \(.*\)) $/m;
+
+/** Only the query's terms are looked for, in one pass, which is several times faster than indexing every word. */
+export const hitsFinder = memoize((query: Query) => {
+  const find = finderFor(query);
+  return { inText: find, inSource: memoize(({ text }: Source) => find(text)) };
+});
+
+function finderFor(query: Query): (text: string) => Hits {
+  const wordStarts = startsOf(query.words.keys());
+  const nameStarts = startsOf(query.names.keys());
+  const nameLengths = new Set([...query.names.keys()].map((name) => name.length));
+  const termsByWord = new Map<string, number>();
+  const termOf = (word: string): number => {
+    let term = termsByWord.get(word);
+    if (term === undefined) termsByWord.set(word, (term = query.words.get(stemOf(word.toLowerCase())) ?? -1));
+    return term;
+  };
+
+  return (text) => {
+    const found = new Found(query);
+    const { length } = text;
+    for (let at = 0; at < length;) {
+      const code = text.charCodeAt(at);
+      if (CLASSES[code] === OTHER) {
+        if (code === NEWLINE) found.nextLine();
+        at++;
+        continue;
+      }
+      const start = at;
+      let first = -1;
+      let letters = 0;
+      while (at < length) {
+        const kind = CLASSES[text.charCodeAt(at)];
+        if (kind === OTHER) break;
+        if (kind === UNDERSCORE || (kind === FOREIGN && query.isAscii)) {
+          at++;
+          if (kind === FOREIGN) break;
+          continue;
+        }
+        let end = kind === FOREIGN ? at : wordEnd(text, at);
+        if (!query.isAscii && end < length && CLASSES[text.charCodeAt(end)] === FOREIGN) {
+          end = foreignEnd(text, end);
+          for (const word of wordsOf(text.slice(at, end))) found.addWord(termOf(word), at, end);
+        } else if (end - at <= LONGEST_WORD && wordStarts[startKey(text, at, end)]) {
+          found.addWord(termOf(text.slice(at, end)), at, end);
+        }
+        if (first < 0) first = at;
+        letters += end - at;
+        at = end;
+      }
+      if (first >= 0 && nameStarts[startKey(text, first, first + 2)] && nameLengths.has(letters)) {
+        const term = query.names.get(nameKey(text.slice(start, at)));
+        if (term !== undefined) found.addName(term, text.slice(Math.max(0, start - 60), start));
+      }
+    }
+    const { lines, terms, counts, defined } = found;
+    return { lines, terms, counts, defined };
+  };
+}
+
+class Found {
+  readonly lines: number[] = [];
+  readonly terms: number[] = [];
+  readonly counts = new Map<number, number>();
+  readonly defined = new Set<number>();
+  private line = 0;
+  private firstOfLine = 0;
+  private lastWord = -1;
+  private lastWordEnd = 0;
+
+  constructor(private readonly query: Query) {}
+
+  nextLine(): void {
+    this.line++;
+    this.firstOfLine = this.terms.length;
+    this.lastWord = -1;
+  }
+
+  addWord(term: number, start: number, end: number): void {
+    if (term < 0) return;
+    this.add(term);
+    if (this.lastWord >= 0 && start - this.lastWordEnd <= PAIR_GAP) {
+      const pair = this.query.pairs.get(pairKey(this.lastWord, term));
+      if (pair !== undefined) this.add(pair);
+    }
+    this.lastWord = term;
+    this.lastWordEnd = end;
+  }
+
+  addName(term: number, before: string): void {
+    this.add(term);
+    if (DEFINER.test(before.slice(before.lastIndexOf('\n') + 1))) this.defined.add(term);
+  }
+
+  private add(term: number): void {
+    if (this.terms.includes(term, this.firstOfLine)) return;
+    this.lines.push(this.line);
+    this.terms.push(term);
+    this.counts.set(term, (this.counts.get(term) ?? 0) + 1);
+  }
+}
+
+/** Splits ASCII as `wordsOf` does. */
+function wordEnd(text: string, start: number): number {
+  const kind = CLASSES[text.charCodeAt(start)] ?? OTHER;
+  const end = runEnd(text, start + 1, kind);
+  if (kind !== UPPER || end === text.length || CLASSES[text.charCodeAt(end)] !== LOWER) return end;
+  return end - start > 1 ? end - 1 : runEnd(text, end, LOWER);
+}
+
+function runEnd(text: string, start: number, kind: number): number {
+  let end = start;
+  while (end < text.length && CLASSES[text.charCodeAt(end)] === kind) end++;
+  return end;
+}
+
+function foreignEnd(text: string, start: number): number {
+  let end = start;
+  for (let before = -1; end > before;) {
+    before = end;
+    end = runEnd(text, runEnd(text, end, FOREIGN), LOWER);
+  }
+  return end;
+}
+
+/** Most words are ruled out by how they start, without a string being made of them. */
+function startsOf(keys: Iterable<string>): Uint8Array {
+  const starts = new Uint8Array(1 << 15);
+  for (const key of keys) starts[startKey(key, 0, key.length)] = starts[startKey(key, 0, 2)] = 1;
+  return starts;
+}
+
+/** The first three characters, whatever their case. */
+function startKey(text: string, start: number, end: number): number {
+  let key = 0;
+  for (let at = start; at < start + 3; at++) key = (key << 5) | (at < end ? text.charCodeAt(at) & 31 : 0);
+  return key;
+}

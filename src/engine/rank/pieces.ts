@@ -1,0 +1,100 @@
+import type { Lines } from '../cut/lines';
+import type { Section, Span } from '../sections/section';
+
+/** The unit of ranking: a small section whole, or a few lines of a large one. */
+export interface Piece extends Span {
+  /** The definitions and headings that it is, or lies in, innermost first. */
+  readonly owners: readonly Section[];
+  readonly isImports: boolean;
+  readonly tokens: number;
+  /** Shares of its lines. */
+  readonly comments: number;
+  readonly logic: number;
+}
+
+/** A section up to this size comes whole. */
+const WHOLE_TOKENS = 220;
+/** Loose lines are gathered to about this size. */
+const RUN_TOKENS = 110;
+
+const COMMENT = /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|$)|<!--|-- )/;
+const LOGIC =
+  /^[\s}]*(?:if|elif|elsif|else|unless|for|while|switch|match|case|try|catch|except)\b|&&|\|\||[=!]=/;
+
+/** Covers all that is not blank, in order. */
+export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
+  const pieces: Piece[] = [];
+  const isComment = new Uint8Array(lines.count);
+  markComments(sections, isComment);
+  const lineAt = (index: number): string => lines.text(index, index + 1).slice(0, 200);
+
+  const add = (start: number, end: number, owners: readonly Section[], isImports = false): void => {
+    let [filled, comments, logic] = [0, 0, 0];
+    for (let index = start; index < end; index++) {
+      const line = lineAt(index);
+      if (line.trim() === '') continue;
+      filled++;
+      if (isComment[index] || COMMENT.test(line)) comments++;
+      else if (LOGIC.test(line)) logic++;
+    }
+    if (filled === 0) return;
+    const tokens = lines.tokens(start, end);
+    pieces.push({
+      start,
+      end,
+      owners,
+      isImports,
+      tokens,
+      comments: comments / filled,
+      logic: logic / filled,
+    });
+  };
+
+  const addLoose = (start: number, end: number, owners: readonly Section[], isImports = false): void => {
+    let from = start;
+    for (let at = start + 1; at < end; at++) {
+      const size = lines.tokens(from, at);
+      const isBreak = size >= (lines.length(at - 1, at) <= 1 ? RUN_TOKENS / 2 : RUN_TOKENS * 1.5);
+      const isLong = lines.tokens(at, at + 1) > WHOLE_TOKENS;
+      if (isLong || (isBreak && lines.tokens(at, end) > RUN_TOKENS / 4)) {
+        add(from, at, owners, isImports);
+        from = at;
+      }
+    }
+    add(from, end, owners, isImports);
+  };
+
+  const divide = (span: Span, children: readonly Section[], owners: readonly Section[]): void => {
+    let from = span.start;
+    for (const child of children) {
+      const isOwner = child.kind === 'definition' || child.kind === 'heading';
+      const isImports = child.kind === 'imports';
+      const isSmall = lines.tokens(child.start, child.end) <= WHOLE_TOKENS;
+      const standsAlone = isOwner || isImports || !isSmall;
+      if (standsAlone || lines.tokens(from, child.end) > RUN_TOKENS) {
+        if (standsAlone || lines.tokens(from, child.start) > RUN_TOKENS / 4) {
+          addLoose(from, child.start, owners);
+          from = child.start;
+        }
+      }
+      if (!standsAlone) continue;
+      const inner = isOwner ? [child, ...owners] : owners;
+      if (isSmall) add(child.start, child.end, inner, isImports);
+      else if (isImports) addLoose(child.start, child.end, owners, true);
+      else divide(child, child.children, inner);
+      from = child.end;
+    }
+    addLoose(from, span.end, owners);
+  };
+
+  divide({ start: 0, end: lines.count }, sections, []);
+  return pieces;
+}
+
+function markComments(sections: readonly Section[], isComment: Uint8Array): void {
+  for (const section of sections) {
+    const span = section.kind === 'comment' || section.kind === 'licence' ? section : section.doc;
+    if (span) isComment.fill(1, span.start, span.end);
+    markComments(section.children, isComment);
+  }
+}

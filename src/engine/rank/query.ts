@@ -1,0 +1,139 @@
+import { STOP_WORDS } from './stopWords';
+import { nameKey, NOT_ASCII, stemOf, wordsOf } from './words';
+
+export interface Term {
+  /** A `name` is a whole identifier, and a `pair` two words side by side. */
+  readonly kind: 'word' | 'name' | 'pair';
+  /** As the task has it. */
+  readonly text: string;
+  readonly weight: number;
+  readonly inSubject: boolean;
+}
+
+/** A file that the task names, perhaps with a line as in a stack trace. */
+export interface Mention {
+  readonly path: string;
+  /** 0-based. */
+  readonly line?: number;
+}
+
+/** What to look for. The maps give indexes into `terms`. */
+export interface Query {
+  readonly terms: readonly Term[];
+  /** By stem. */
+  readonly words: ReadonlyMap<string, number>;
+  /** By `nameKey`. */
+  readonly names: ReadonlyMap<string, number>;
+  /** By `pairKey`. */
+  readonly pairs: ReadonlyMap<number, number>;
+  readonly mentions: readonly Mention[];
+  /** The stems of "fix(scope):" or "scope:". */
+  readonly scope: readonly string[];
+  /** The first line. */
+  readonly subject: string;
+  readonly isAscii: boolean;
+}
+
+const BODY_WEIGHT = 0.45;
+const KIND_WEIGHTS = { word: 1, name: 1, pair: 0.5 };
+/** Of a longer task, such as a pasted log, the start and the end are read. */
+const MOST_CHARACTERS = 16_000;
+const MOST_TERMS = 600;
+const MOST_MENTIONS = 50;
+
+const NOISE =
+  /^(?:[\w-]{1,30}-by|change-id|pull-request):.*|https?:\/\/(?!localhost|127\.)\S+|#\d+|\b(?=[a-f]{0,39}\d)[\da-f]{7,40}\b/gim;
+const SCOPE = /^(?:\w+\(([^)]{1,60})\)!?|([\w./-]{1,60})):\s/;
+const FILE = /(?<![\w@./-])([\w@./-]{1,200}\.[a-z]\w{0,9})(?:(?::|\(|", line |#L)(\d{1,7}))?/gi;
+const IDENTIFIER = /(?<!\w)[A-Za-z_]\w{2,80}/g;
+
+export function queryOf(task: string): Query {
+  const text = shortened(task).replace(NOISE, ' ').trim();
+  const [subject = '', ...body] = text.split('\n');
+  const terms: Term[] = [];
+  const [words, names, pairs] = [
+    new Map<string, number>(),
+    new Map<string, number>(),
+    new Map<number, number>(),
+  ];
+  const repeats: number[] = [];
+
+  for (const [index, line] of [subject, ...body].entries()) {
+    const add = <K>(map: Map<K, number>, key: K, kind: Term['kind'], written: string): number | undefined => {
+      if (!map.has(key) && terms.length < MOST_TERMS) {
+        map.set(key, terms.length);
+        const weight = KIND_WEIGHTS[kind] * (index === 0 ? 1 : BODY_WEIGHT);
+        terms.push({ kind, text: written, weight, inSubject: index === 0 });
+      }
+      const id = map.get(key);
+      if (id !== undefined) repeats[id] = (repeats[id] ?? 0) + 1;
+      return id;
+    };
+    for (const name of namesIn(line)) add(names, nameKey(name), 'name', name);
+    let previous: number | undefined;
+    for (const word of wordsOf(line).filter(isTelling)) {
+      const id = add(words, stemOf(word), 'word', word);
+      if (id !== undefined && previous !== undefined && id !== previous) {
+        add(pairs, pairKey(previous, id), 'pair', `${terms[previous]?.text} ${word}`);
+      }
+      previous = id;
+    }
+  }
+
+  const [, inBrackets, bare] = SCOPE.exec(subject) ?? [];
+  return {
+    terms: terms.map((term, id) => ({ ...term, weight: term.weight * repeatBoost(repeats[id] ?? 1) })),
+    words,
+    names,
+    pairs,
+    mentions: mentionsIn(text),
+    scope: wordsOf(inBrackets ?? bare ?? '')
+      .filter(isTelling)
+      .map(stemOf),
+    subject,
+    isAscii: !NOT_ASCII.test(text),
+  };
+}
+
+/** The same in either order, since "user parsing" is `parseUser`. */
+export function pairKey(one: number, other: number): number {
+  return Math.min(one, other) * MOST_TERMS + Math.max(one, other);
+}
+
+function shortened(task: string): string {
+  const half = MOST_CHARACTERS / 2;
+  return task.length > MOST_CHARACTERS ? `${task.slice(0, half)}\n${task.slice(-half)}` : task;
+}
+
+function repeatBoost(count: number): number {
+  return (2 * count) / (count + 1);
+}
+
+function isTelling(word: string): boolean {
+  return !STOP_WORDS.has(word) && (word.length > 1 || /\p{sc=Han}/u.test(word));
+}
+
+/** Identifiers that are written as code: in parts, quoted, called, after a dot, or capitalised in mid-sentence. */
+function namesIn(line: string): string[] {
+  return [...line.matchAll(IDENTIFIER)].flatMap(({ 0: name, index }) => {
+    const before = line.slice(Math.max(0, index - 2), index);
+    const after = line.slice(index + name.length, index + name.length + 2);
+    const isCode =
+      /_|[a-z][A-Z]|[A-Z]{2}[a-z]{2}/.test(name) ||
+      /`$|\w[.#]|::/.test(before) ||
+      /^(?:`|\(\)|\.\w|::)/.test(after) ||
+      (/^[A-Z][a-z]/.test(name) && /[a-z] /.test(before) && isTelling(name.toLowerCase()));
+    return isCode && nameKey(name).length > 2 ? name : [];
+  });
+}
+
+function mentionsIn(text: string): Mention[] {
+  const found = new Map<string, Mention>();
+  for (const [all, path = '', line] of text.replaceAll('\\', '/').matchAll(FILE)) {
+    found.set(all, { path: path.replace(/^(?:\.{1,2}\/)+/, ''), line: line ? Number(line) - 1 : undefined });
+  }
+  const withLinesFirst = [...found.values()].sort(
+    (a, b) => Number(a.line === undefined) - Number(b.line === undefined),
+  );
+  return withLinesFirst.slice(0, MOST_MENTIONS);
+}

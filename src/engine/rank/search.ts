@@ -1,0 +1,73 @@
+import type { TextItem } from '../input/item';
+import { hitsFinder, type Hits } from './hits';
+import type { RankOptions } from './passage';
+import type { Query } from './query';
+
+/** A query, and how much each of its terms tells in these files. */
+export interface Search {
+  readonly query: Query;
+  readonly hitsOf: (file: TextItem) => Hits;
+  /** By term: its weight in the task times its rarity. */
+  readonly worth: Float64Array;
+}
+
+const FILES_PER_PAUSE = 16;
+
+export async function searchFor(
+  query: Query,
+  files: readonly TextItem[],
+  { pause }: RankOptions,
+): Promise<Search> {
+  const { inSource } = hitsFinder(query);
+  const holders = new Uint32Array(query.terms.length);
+  for (const [index, { source }] of files.entries()) {
+    if (index % FILES_PER_PAUSE === 0) await pause();
+    for (const term of inSource(source).counts.keys()) holders[term] = (holders[term] ?? 0) + 1;
+  }
+  const worth = Float64Array.from(query.terms, ({ weight }, term) => {
+    const count = holders[term] ?? 0;
+    return weight * Math.log(1 + (files.length - count + 0.5) / (count + 0.5));
+  });
+  return { query, worth, hitsOf: ({ source }) => inSource(source) };
+}
+
+/** BM25: a term's worth is half earned at `halfAt` lines that have it. */
+export function bm25(counts: ReadonlyMap<number, number>, worth: Float64Array, halfAt: number): number {
+  let score = 0;
+  for (const [term, count] of counts) score += ((worth[term] ?? 0) * count) / (count + halfAt);
+  return score;
+}
+
+/** Scores runs of one file's lines by BM25. */
+export function spanScorer(
+  { lines, terms }: Hits,
+  worth: Float64Array,
+): (start: number, end: number, halfAt: number) => number {
+  const counts = new Uint32Array(worth.length);
+  return (start, end, halfAt) => {
+    const [from, to] = [firstFrom(lines, start), firstFrom(lines, end)];
+    let score = 0;
+    for (let at = from; at < to; at++) {
+      const term = terms[at] ?? 0;
+      counts[term] = (counts[term] ?? 0) + 1;
+    }
+    for (let at = from; at < to; at++) {
+      const term = terms[at] ?? 0;
+      const count = counts[term] ?? 0;
+      score += ((worth[term] ?? 0) * count) / (count + halfAt);
+      counts[term] = 0;
+    }
+    return score;
+  };
+}
+
+/** The index of the first of the ordered `lines` that is `line` or later. */
+export function firstFrom(lines: readonly number[], line: number): number {
+  let [low, high] = [0, lines.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((lines[middle] ?? 0) >= line) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
