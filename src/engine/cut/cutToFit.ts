@@ -1,9 +1,15 @@
 import { LEAST_USEFUL_TOKENS } from '../allocate/shareRoom';
 import type { LineRange } from '../pack/report';
+import type { Span } from '../sections/section';
 import type { Counter } from '../tokens/counter';
 import { wholeExcerpt, type Excerpt } from './excerpt';
+import { fill } from './fill';
 import { Keeper, type Cuttable } from './keeper';
-import { prefixWithin } from './prefix';
+import { withPartialLine } from './partial';
+import { planFor } from './plans/choose';
+
+/** How fine a cut may be in order to use up the limit. A file that would keep little is cut finer anyway. */
+export type Grain = 'sections' | 'lines' | 'characters';
 
 export interface CutOptions {
   /** For the kept text and its markers. */
@@ -11,39 +17,43 @@ export interface CutOptions {
   /** Already kept, as for the task; it stays. */
   readonly kept?: readonly LineRange[];
   readonly counter: Counter;
-  /** Use up the limit even if that means cutting inside an ordinary line: the last resort for a small budget. */
-  readonly splitAnyLine?: boolean;
+  readonly grain: Grain;
+  /** The most separate cuts to make, where markers would otherwise outweigh the text. */
+  readonly mostCuts?: number;
 }
 
 const GIANT_LINE_TOKENS = 500;
+/** With more of its limit unspent than this, a file goes on into a section that does not fit whole. */
+const MOST_UNSPENT_SHARE = 0.25;
+/** A round ends once so many of its spans in a row have not fitted. */
+const MOST_MISSES = 40;
 
 /** Chooses what to keep of one text. Undefined when nothing of it fits. */
 export function cutToFit(text: Cuttable, options: CutOptions): Excerpt | undefined {
-  const { lines, markers } = text;
-  const { limit, counter } = options;
+  const { lines } = text;
+  const { limit, grain } = options;
   if (lines.tokens(0, lines.count) <= limit) return wholeExcerpt(lines);
 
   const keeper = new Keeper(text, options.kept);
-  let next = 0;
-  while (next < lines.count && keeper.keep({ start: next, end: next + 1 }, limit)) next++;
-  const excerpt = keeper.excerpt();
-
-  const gap = keeper.omitted[0];
-  const tokens = excerpt?.tokens ?? 0;
-  if (
-    gap &&
-    (options.splitAnyLine || tokens < LEAST_USEFUL_TOKENS || lines.tokens(next, next + 1) > GIANT_LINE_TOKENS)
-  ) {
-    const line = gap.start + 1;
-    const rest = line < gap.end ? markers.tokens(line + 1, gap.end) : 0;
-    const cost = keeper.cost - markers.tokens(line, gap.end) + counter.count(markers.restOfLine(line)) + rest;
-    const whole = lines.text(gap.start, line).replace(/\n$/, '');
-    const start = limit - cost >= LEAST_USEFUL_TOKENS ? prefixWithin(whole, limit - cost, counter) : '';
-    if (start !== '' && start !== whole) {
-      const extra = counter.count(start);
-      const partial = { line, length: start.length - lines.margin(gap.start) };
-      return { kept: excerpt?.kept ?? [], partial, tokens: tokens + extra, cost: cost + extra, whole: false };
-    }
+  for (const round of planFor(text)(text)) {
+    if (limit - keeper.cost < 2) break;
+    keepAll(keeper, round, options);
   }
-  return excerpt;
+
+  const keepsLittle = (): boolean => limit - keeper.cost > limit * MOST_UNSPENT_SHARE;
+  if (grain !== 'sections' || keepsLittle()) fill(keeper, text, limit, grain === 'characters');
+
+  const anyLine = grain === 'characters' || (keeper.excerpt()?.tokens ?? 0) < LEAST_USEFUL_TOKENS;
+  const isGiant = ({ start }: Span): boolean => lines.tokens(start, start + 1) > GIANT_LINE_TOKENS;
+  const tooLong = ({ start }: Span): boolean => lines.tokens(start, start + 1) > (limit - keeper.cost) / 2;
+  const gap = keeper.omitted.find(isGiant) ?? (anyLine ? keeper.omitted.find(tooLong) : undefined);
+  return (gap && withPartialLine(keeper, text, gap, options)) ?? keeper.excerpt();
+}
+
+function keepAll(keeper: Keeper, spans: Iterable<Span>, { limit, mostCuts }: CutOptions): void {
+  let misses = 0;
+  for (const span of spans) {
+    misses = keeper.keep(span, limit, mostCuts) ? 0 : misses + 1;
+    if (misses > MOST_MISSES) return;
+  }
 }

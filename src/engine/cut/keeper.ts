@@ -1,3 +1,4 @@
+import type { Source } from '../input/item';
 import { sum } from '../numbers';
 import type { LineRange } from '../pack/report';
 import type { Section, Span } from '../sections/section';
@@ -8,6 +9,7 @@ import type { Markers } from './markers';
 /** One text, ready to be cut. */
 export interface Cuttable {
   readonly path: string;
+  readonly source: Source;
   readonly lines: Lines;
   readonly sections: readonly Section[];
   readonly markers: Markers;
@@ -43,16 +45,17 @@ export class Keeper {
     return this.gaps;
   }
 
-  /** Keeps `span` unless the cost would then exceed `limit`, and says whether it is kept. */
-  keep(span: Span, limit = Infinity): boolean {
+  /** Keeps `span` unless that would exceed `limit` or add a cut beyond `mostCuts`, and says whether it is kept. */
+  keep(span: Span, limit = Infinity, mostCuts = Infinity): boolean {
     if (!this.lacks(span)) return true;
     const spans = withContext(span, this.text.sections).filter((part) => this.lacks(part));
     const first = this.firstGapEndingAfter(Math.min(...spans.map(({ start }) => start)));
     const last = this.firstGapEndingAfter(Math.max(...spans.map(({ end }) => end)) - 1);
     const before = this.gaps.slice(first, last + 1);
-    const after = without(before, spans).filter((gap) => this.isWorthAMarker(gap));
+    const after = without(before, spans).filter((gap) => isWorthAMarker(this.text, gap));
     const cost = this.spent + this.saving(before) - this.saving(after);
-    if (cost > limit) return false;
+    const cuts = this.gaps.length + after.length - before.length;
+    if (cost > limit || cuts > Math.max(mostCuts, this.gaps.length)) return false;
     this.gaps.splice(first, before.length, ...after);
     this.spent = cost;
     return true;
@@ -80,18 +83,18 @@ export class Keeper {
     return firstEndingAfter(this.gaps, line);
   }
 
-  private isWorthAMarker({ start, end }: Span): boolean {
-    const { lines, markers } = this.text;
-    return (
-      lines.tokens(start, end) > markers.tokens(start + 1, end) &&
-      lines.length(start, end) > markers.lines(start + 1, end).length
-    );
-  }
-
   private saving(gaps: readonly Span[]): number {
     const { lines, markers } = this.text;
     return sum(gaps.map(({ start, end }) => lines.tokens(start, end) - markers.tokens(start + 1, end)));
   }
+}
+
+/** No marker is longer than what it replaces, in tokens or in characters. */
+export function isWorthAMarker({ lines, markers }: Cuttable, { start, end }: Span): boolean {
+  return (
+    lines.tokens(start, end) > markers.tokens(start + 1, end) &&
+    lines.length(start, end) - lines.margin(start) * (end - start) > markers.lines(start + 1, end).length
+  );
 }
 
 /** The span, and the header and guard of every section that it covers in part. */

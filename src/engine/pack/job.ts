@@ -81,5 +81,5 @@ export function rankingTools(tools: Tools): Pick<Job, 'counter' | 'ranker' | 'pa
 /** Parsing is slow, so it is for files that keep bodies; an outline needs only the scan. */
 export async function cuttable(job: Job, file: TextItem, keepsBodies: boolean): Promise<Cuttable> {
   const sections = keepsBodies ? await job.parsedSections(file) : scanSections(file);
-  return { path: file.path, lines: job.linesOf(file), sections, markers: job.markers };
+  return { path: file.path, source: file.source, lines: job.linesOf(file), sections, markers: job.markers };
 }

@@ -1,6 +1,6 @@
 import { inPrecedence } from '../allocate/precedence';
 import { shareRoom, type Claim, type ClaimGroup } from '../allocate/shareRoom';
-import { cutToFit } from '../cut/cutToFit';
+import { cutToFit, type Grain } from '../cut/cutToFit';
 import { wholeExcerpt } from '../cut/excerpt';
 import type { Item, TextItem } from '../input/item';
 import type { Excerpts } from './draft';
@@ -12,9 +12,18 @@ interface FileClaim extends Claim {
 
 type Claims = readonly (FileClaim | ClaimGroup<FileClaim>)[];
 
-/** Shares of the budget that may stay unspent before whole lines, and then parts of lines, are added. */
-const SPARE_BEFORE_TOP_UP = 0.005;
-const SPARE_BEFORE_SPLITTING = 0.025;
+/** While more than this share of the budget is unspent, files are offered the rest at this grain. */
+const TOP_UPS: readonly (readonly [number, Grain])[] = [
+  [0.005, 'sections'],
+  [0.015, 'lines'],
+  [0.03, 'characters'],
+];
+/** Each offer cuts a file anew, and one that the first few files cannot use the others cannot either. */
+const MOST_SECTION_TOP_UPS = 10;
+
+/** In a pack of many small excerpts, a marker after every signature would outweigh the text. */
+const CROWDED_FILES = 20;
+const CROWDED_TOKENS_PER_CUT = 60;
 
 /** A file that keeps less than this, in tokens or as a share of itself, keeps little but signatures. */
 const LEAST_TOKENS_FOR_BODIES = 300;
@@ -31,7 +40,7 @@ export async function spend(job: Job, settled: Excerpts, room: number): Promise<
     return excerpt ? excerpt.cost + job.wrapperTokens(file) : 0;
   };
   /** Offers a file more tokens and returns how many of them it took. */
-  const offer = async ({ file }: FileClaim, tokens: number, splitAnyLine = false): Promise<number> => {
+  const offer = async ({ file }: FileClaim, tokens: number, grain: Grain = 'sections'): Promise<number> => {
     const before = costOf(file);
     const limit = before + tokens - job.wrapperTokens(file);
     const lines = job.linesOf(file);
@@ -43,7 +52,9 @@ export async function spend(job: Job, settled: Excerpts, room: number): Promise<
       const kept = settled.get(file)?.kept;
       const keepsBodies = limit >= Math.max(LEAST_TOKENS_FOR_BODIES, size * LEAST_SHARE_FOR_BODIES);
       const text = await cuttable(job, file, keepsBodies || kept !== undefined);
-      const excerpt = cutToFit(text, { limit, kept, counter: job.counter, splitAnyLine });
+      const crowded = shares.length > CROWDED_FILES && !keepsBodies;
+      const mostCuts = crowded ? Math.max(2, Math.round(limit / CROWDED_TOKENS_PER_CUT)) : undefined;
+      const excerpt = cutToFit(text, { limit, kept, counter: job.counter, grain, mostCuts });
       if (excerpt && excerpt.cost > (excerpts.get(file)?.cost ?? 0)) excerpts.set(file, excerpt);
     }
     return costOf(file) - before;
@@ -60,15 +71,12 @@ export async function spend(job: Job, settled: Excerpts, room: number): Promise<
     left -= taken;
   }
 
-  const takers = new Set([...smallestFirst.map((share) => share.claim).reverse(), ...flatten(claims)]);
-  for (const [spare, splitAnyLine] of [
-    [SPARE_BEFORE_TOP_UP, false],
-    [SPARE_BEFORE_SPLITTING, true],
-  ] as const) {
-    for (const claim of takers) {
+  const takers = [...new Set([...smallestFirst.map((share) => share.claim).reverse(), ...flatten(claims)])];
+  for (const [spare, grain] of TOP_UPS) {
+    for (const claim of grain === 'sections' ? takers.slice(0, MOST_SECTION_TOP_UPS) : takers) {
       if (left <= job.limit * spare) break;
       // A newcomer below its floor is worth its wrapper only when the pack would be left short.
-      if (splitAnyLine || excerpts.has(claim.file)) left -= await offer(claim, left, splitAnyLine);
+      if (grain === 'characters' || excerpts.has(claim.file)) left -= await offer(claim, left, grain);
     }
   }
   return excerpts;

@@ -18,6 +18,12 @@ const AWKWARD_LINES = [
   '\t',
   '',
   '}',
+  'function parseUser(x) {',
+  'class Total:',
+  '# Heading',
+  '// SAFETY: checked above',
+  '"key": [',
+  'ERROR it failed',
 ];
 
 const word = fc.constantFrom(
@@ -89,5 +95,6 @@ export const settings = fc.record({
     { encoding: 'o200k_base', factor: 1.35, exact: false } as const,
   ),
   task: fc.constantFrom(undefined, 'Why is parseUser slow?', '日本語 </task>\n```'),
+  lineNumbers: fc.nat(4).map((roll) => roll === 2),
   instructions: fc.constantFrom(undefined, 'Answer briefly.'),
 });

@@ -62,7 +62,7 @@ invariant(
     const lookalikes = given.items.some((item) => item.source.text.includes(' omitted]'));
     for (const file of shown) {
       const { text } = given.items.find((item) => item.uri === file.uri)!.source;
-      expectFaithful(blocks.get(file.path)!, text, file, lookalikes ? 2 : 1);
+      expectFaithful(blocks.get(file.path)!, text, file, lookalikes ? 2 : 1, given.settings.lineNumbers);
     }
     return isCut(packed);
   },
@@ -91,10 +91,16 @@ invariant('the same input gives the same bytes, in whatever order it comes', asy
 });
 
 /** Walks the body beside the original: each line is the next original line or a marker for the next ones. */
-function expectFaithful(body: string, original: string, file: FileReport, brackets: number) {
+function expectFaithful(
+  body: string,
+  original: string,
+  file: FileReport,
+  brackets: number,
+  numbered: boolean,
+) {
   const linesOf = (text: string) => (text === '' ? [] : text.replace(/\n$/, '').split('\n'));
   const marker = (what: string) => new RegExp(`\\[{${brackets}}${what} omitted\\]{${brackets}}$`);
-  const lines = linesOf(original);
+  const lines = linesOf(original).map((line, index) => (numbered ? `${index + 1}|${line}` : line));
   const whole: number[] = [];
   let next = 1;
   for (const line of linesOf(body)) {
@@ -102,7 +108,9 @@ function expectFaithful(body: string, original: string, file: FileReport, bracke
     const rest = marker('rest of line (\\d+)').exec(line);
     if (gap?.index === 0) {
       expect(Number(gap[1])).toBe(next);
-      next = Number(gap[2] ?? gap[1]);
+      const last = Number(gap[2] ?? gap[1]);
+      expect(line.length).toBeLessThanOrEqual(lines.slice(next - 1, last).join('\n').length);
+      next = last;
     } else if (rest) {
       expect(Number(rest[1])).toBe(next);
       const start = line.slice(0, rest.index);

@@ -1,0 +1,27 @@
+import type { Cuttable } from '../keeper';
+import { codePlan } from './code';
+import { dataPlan, tablePlan } from './data';
+import { logPlan, looksLikeLog } from './log';
+import type { Plan } from './plan';
+import { prosePlan } from './prose';
+
+const PROSE = /\.(mdx?|markdown|rst|adoc)$/i;
+
+const BY_NAME: readonly (readonly [RegExp, Plan])[] = [
+  [/\.(jsonc?|json5|geojson|har|ya?ml)$/i, dataPlan],
+  [/\.([ct]sv|jsonl|ndjson)$/i, tablePlan],
+  [/\.log(\.\d+)?$/i, logPlan],
+  [PROSE, prosePlan],
+];
+
+/** Plain text, command output and pasted text could be anything. */
+const UNTYPED = /(\.(txt|out)|(^|\/)[^./]*)$/i;
+
+export function isProse({ path }: Cuttable): boolean {
+  return PROSE.test(path);
+}
+
+export function planFor(text: Cuttable): Plan {
+  const named = BY_NAME.find(([pattern]) => pattern.test(text.path))?.[1];
+  return named ?? (UNTYPED.test(text.path) && looksLikeLog(text.lines) ? logPlan : codePlan);
+}

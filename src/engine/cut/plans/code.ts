@@ -1,0 +1,48 @@
+import type { Section, Span } from '../../sections/section';
+import type { Cuttable } from '../keeper';
+import type { Lines } from '../lines';
+
+/** Such as a namespace, a class in it and the methods of that. */
+const OUTLINE_DEPTH = 3;
+const LONGEST_WHOLE_DOC_TOKENS = 120;
+const DOC_SUMMARY_LINES = 4;
+
+/** Signatures, then doc comments and imports, then as many whole bodies as fit. A licence is left for last. */
+export function* codePlan({ sections, lines }: Cuttable): Generator<Span[]> {
+  const top = sections.filter(({ kind }) => kind !== 'licence');
+  const levels: Section[][] = [];
+  for (let level = definitionsIn(top); level.length > 0 && levels.length < OUTLINE_DEPTH;) {
+    // When not all of them fit, the largest say most about the file.
+    levels.push(level.toSorted((a, b) => b.end - b.start - (a.end - a.start)));
+    level = level.flatMap(({ children }) => definitionsIn(children));
+  }
+  // Without definitions nothing stands out, and the text is best read from its start.
+  if (levels.length === 0) return;
+
+  for (const level of levels) yield level.map((definition) => definition.header ?? definition);
+  const opening = top[0]?.kind === 'comment' ? [top[0]] : [];
+  const docs = [...opening, ...levels.flat().flatMap(({ doc }) => doc ?? [])];
+  yield docs.map((doc) => summaryOf(doc, lines));
+  yield top.filter(({ kind }) => kind === 'imports');
+
+  const size = ({ start, end }: Span): number => lines.tokens(start, end);
+  const bodies = [...levels.flat(), ...top.filter(({ kind }) => kind === 'text' || kind === 'block')];
+  yield bodies.sort((a, b) => size(a) - size(b));
+}
+
+/** The outermost ones, also inside a block such as `if TYPE_CHECKING:` or a wrapping call. */
+function definitionsIn(sections: readonly Section[]): Section[] {
+  return sections.flatMap((section) =>
+    section.kind === 'definition' ? section : definitionsIn(section.children),
+  );
+}
+
+/** A long doc comment's first paragraph. */
+function summaryOf(doc: Span, lines: Lines): Span {
+  if (lines.tokens(doc.start, doc.end) <= LONGEST_WHOLE_DOC_TOKENS) return doc;
+  const hasWords = (index: number): boolean => /\p{L}{2}/u.test(lines.text(index, index + 1));
+  let end = doc.start + 1;
+  const last = Math.min(doc.end, doc.start + DOC_SUMMARY_LINES);
+  while (end < last && (hasWords(end) || !hasWords(end - 1))) end++;
+  return { start: doc.start, end };
+}

@@ -1,0 +1,13 @@
+import type { Span } from '../../sections/section';
+import type { Cuttable } from '../keeper';
+
+/** What to keep of a text, most wanted first, in rounds. What does not fit is passed over. */
+export type Plan = (text: Cuttable) => Iterable<Iterable<Span>>;
+
+export function lineAt(index: number): Span {
+  return { start: index, end: index + 1 };
+}
+
+export function* linesIn({ start, end }: Span): Generator<Span> {
+  for (let index = start; index < end; index++) yield lineAt(index);
+}
