@@ -5,12 +5,15 @@ import { createStatusBar } from './vscode/budget/statusBar';
 import { budgetCommands } from './vscode/commands/budget';
 import { chatCommands } from './vscode/commands/chat';
 import { copyCommands } from './vscode/commands/copy';
+import { embeddingsCommands } from './vscode/commands/embeddings';
 import { modelCommands } from './vscode/commands/model';
 import { previewCommands } from './vscode/commands/preview';
 import { registerCommands } from './vscode/commands/register';
 import { secretCommands } from './vscode/commands/secrets';
 import { selectionCommands } from './vscode/commands/selection';
+import { suggestCommands } from './vscode/commands/suggest';
 import { treeCommands } from './vscode/commands/tree';
+import { withEmbeddings } from './vscode/embeddings';
 import { LiveFit } from './vscode/liveFit';
 import { registerPackDocuments } from './vscode/packDocuments';
 import { Store } from './vscode/state/store';
@@ -23,11 +26,12 @@ import { watchSelection } from './vscode/workspace/watcher';
 export function activate(context: vscode.ExtensionContext): LiveFit | undefined {
   const log = vscode.window.createOutputChannel('Context Fit', { log: true });
   const workerPath = context.asAbsolutePath('dist/worker.js');
-  const packer = new WorkerPacker({
+  const worker = new WorkerPacker({
     workerPath,
     fileSystem: editorFileSystem,
     onRestart: (cause) => log.warn(`The counting thread stopped and was restarted: ${cause}`),
   });
+  const packer = withEmbeddings(worker, context, log);
   const store = new Store(context.workspaceState, log);
   const live = new LiveFit(packer, store, log);
   const files = new FilesView(store, live);
@@ -35,6 +39,7 @@ export function activate(context: vscode.ExtensionContext): LiveFit | undefined 
   context.subscriptions.push(
     live,
     files,
+    context.secrets.onDidChange(() => live.refresh()),
     followFileOperations(store),
     watchSelection(packer, store, live),
     registerBudgetView(context.extensionUri, store, live),
@@ -42,6 +47,8 @@ export function activate(context: vscode.ExtensionContext): LiveFit | undefined 
     registerPackDocuments(packer, store, live),
     registerCommands(log, {
       ...selectionCommands(store),
+      ...suggestCommands(packer, store),
+      ...embeddingsCommands(context.secrets),
       ...treeCommands(store, files),
       ...secretCommands(store, live),
       ...modelCommands,
@@ -51,7 +58,7 @@ export function activate(context: vscode.ExtensionContext): LiveFit | undefined 
       ...chatCommands(packer, store, live, context.storageUri ?? context.globalStorageUri),
     }),
     store,
-    packer,
+    worker,
     log,
   );
   return context.extensionMode === vscode.ExtensionMode.Test ? live : undefined;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { pickedUris, type Selection } from '../engine/selection/selection';
 import { errorMessage } from '../node/fileSystem';
-import type { Overview, Packer, PackRequest } from '../node/request';
+import type { Overview, Packer, PackRequest, Progress } from '../node/request';
 import { packRequest } from './packRequest';
 import { onDidChangeSettings } from './settings/configuration';
 import type { Store } from './state/store';
@@ -16,11 +16,14 @@ export interface FitStatus {
   /** The last known; absent while nothing is selected. */
   readonly fit?: Fit;
   readonly counting: boolean;
+  /** How far a count has come, once it has taken a while. */
+  readonly progress?: Progress;
   /** Why the last count broke off. */
   readonly failure?: string;
 }
 
 const EDIT_DELAY_MS = 200;
+const PROGRESS_INTERVAL_MS = 400;
 
 /** Keeps one overview of the stored selection up to date, for every view to show. */
 export class LiveFit implements vscode.Disposable {
@@ -44,7 +47,7 @@ export class LiveFit implements vscode.Disposable {
       this.changed,
       store.onDidChange((change) => {
         if (change.selection) this.follow(change.selection);
-        else if (change.task !== undefined) this.refreshSoon();
+        else if (change.task !== undefined || change.mapOnly !== undefined) this.refresh();
       }),
       onDidChangeSettings(() => this.refresh()),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.refresh()),
@@ -90,12 +93,17 @@ export class LiveFit implements vscode.Disposable {
   }
 
   private async count(): Promise<void> {
-    const { signal } = (this.running = new AbortController());
+    const running = (this.running = new AbortController());
+    const { signal } = running;
+    const onProgress = this.progressListener(running);
     this.publish({ fit: this.current.fit, counting: true });
     let status: FitStatus;
     try {
       const request = packRequest(this.store.state);
-      status = { fit: { ...(await this.packer.overview(request, { signal })), request }, counting: false };
+      status = {
+        fit: { ...(await this.packer.overview(request, { signal, onProgress })), request },
+        counting: false,
+      };
     } catch (error) {
       if (!signal.aborted) this.log.error('Counting failed.', error);
       status = { fit: this.current.fit, counting: false, failure: `Counting failed: ${errorMessage(error)}` };
@@ -104,6 +112,20 @@ export class LiveFit implements vscode.Disposable {
     this.running = undefined;
     this.publish(status);
     if (this.outdated) this.schedule();
+  }
+
+  /** Publishes the latest progress now and then, so quick counts show none. */
+  private progressListener(count: AbortController): (progress: Progress) => void {
+    let latest: Progress;
+    let timer: NodeJS.Timeout | undefined;
+    return (progress) => {
+      latest = progress;
+      timer ??= setTimeout(() => {
+        timer = undefined;
+        if (this.running !== count) return;
+        this.publish({ ...this.current, progress: latest.done < latest.total ? latest : undefined });
+      }, PROGRESS_INTERVAL_MS);
+    };
   }
 
   private schedule(): void {

@@ -1,14 +1,15 @@
 import * as vscode from 'vscode';
 import type { FitSettings } from '../engine/pack/settings';
-import { pickedUris, type Selection } from '../engine/selection/selection';
+import { pickedUris } from '../engine/selection/selection';
 import type { PackRequest } from '../node/request';
 import { readSettings } from './settings/configuration';
+import type { State } from './state/storedState';
 import { chosenEncodings } from './workspace/encodings';
 import { unsavedTexts } from './workspace/unsaved';
 
 /** The request for the editor as it is now, unsaved text included. */
 export function packRequest(
-  { selection, task = '' }: { readonly selection: Selection; readonly task?: string },
+  { selection, task = '', mapOnly }: Pick<State, 'selection'> & Partial<State>,
   overrides?: Partial<FitSettings>,
 ): PackRequest {
   const { fit, skipRules } = readSettings();
@@ -23,6 +24,6 @@ export function packRequest(
       encodings: chosenEncodings(picks),
     },
     skipRules,
-    settings: { ...fit, ...overrides, task: task.trim() || undefined },
+    settings: { ...fit, ...overrides, mapOnly, task: task.trim() || undefined },
   };
 }

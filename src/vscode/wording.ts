@@ -1,6 +1,7 @@
 import { approximate, grouped, plural } from '../engine/numbers';
 import type { Report } from '../engine/pack/report';
 import { describeFiles } from '../engine/pack/summary';
+import type { Progress } from '../node/request';
 import { findingsOf } from './secrets';
 
 const LONGEST_QUOTED_TASK = 60;
@@ -11,6 +12,11 @@ export function describePack(report: Report, task = ''): string {
   const skipped = report.skipped.length > 0 ? `; ${grouped(report.skipped.length)} skipped` : '';
   const purpose = task === '' ? 'with no task' : `fitted for “${shortened(task)}”`;
   return `${tokens} (${describeFiles(report)}${skipped}), ${purpose}`;
+}
+
+/** "Embedding passages 120 of 900". */
+export function describeProgress({ activity, done, total }: Progress): string {
+  return `${activity} ${grouped(done)} of ${grouped(total)}`;
 }
 
 /** Redactions come first, since a notification without a button cuts off its end. */

@@ -5,6 +5,8 @@ export interface BudgetFile {
   readonly path: string;
   readonly tokens: number;
   readonly keptTokens: number;
+  /** Why the task keeps its best part. */
+  readonly why?: string;
 }
 
 export interface BudgetFigures {
@@ -16,8 +18,12 @@ export interface BudgetFigures {
   readonly listed: number;
   /** Only counted there. */
   readonly folded: number;
+  /** Left out at the user's wish. */
+  readonly mapOnly: number;
   /** Largest first. */
   readonly largest: readonly BudgetFile[];
+  /** `largest` goes by what each file keeps, not by its size. */
+  readonly byKept: boolean;
 }
 
 export interface BudgetSecret {
@@ -45,20 +51,26 @@ export interface BudgetState {
   /** False when counts are estimates, shown with ≈. */
   readonly exact: boolean;
   readonly task: string;
+  /** The whole pack is map only. */
+  readonly mapOnly: boolean;
   /** A recount is under way; the figures are the last known. */
   readonly counting: boolean;
+  /** Such as "Embedding passages 120 of 900". */
+  readonly progress?: string;
+  /** Advice on the task. */
+  readonly hint?: string;
   /** Absent while nothing is selected, or too much to read. */
   readonly figures?: BudgetFigures;
   /** Absent when none were found. */
   readonly secrets?: BudgetSecrets;
-  /** Why there is no pack, or what is wrong with a setting. */
+  /** Why there is no pack, what is wrong with a setting, or what did not work as asked. */
   readonly problem?: string;
 }
 
 export type ToBudgetView = { readonly type: 'state'; readonly state: BudgetState };
 
 export type BudgetAction =
-  'copy' | 'preview' | 'sendToChat' | 'chooseModel' | 'chooseBudget' | 'reviewSecrets';
+  'copy' | 'preview' | 'sendToChat' | 'chooseModel' | 'chooseBudget' | 'reviewSecrets' | 'toggleMapOnly';
 
 export type FromBudgetView =
   | { readonly type: 'ready' }

@@ -24,6 +24,7 @@ export function fitOf({
   roots = [{ uri: ROOT, name: 'shop' }],
   exact = true,
   problem = undefined as Fit['problem'],
+  settings = {} as Partial<Fit['request']['settings']>,
 }): Fit {
   return {
     report: { budget: 8000, tokens: 7900, exact, files, skipped },
@@ -32,7 +33,7 @@ export function fitOf({
     request: {
       selection: add({}, picks.map(uriOf)),
       workspace: { roots, trusted: true, unsaved: {} },
-      settings: parseSettings(() => undefined).fit,
+      settings: { ...parseSettings(() => undefined).fit, ...settings },
     },
   };
 }

@@ -22,3 +22,12 @@ it('counts the redacted secrets, but not the allowed', () => {
   expect(withRedactions('Copied.', { ...report, files })).toBe('1 secret redacted. Copied.');
   expect(withRedactions('Copied.', report)).toBe('Copied.');
 });
+
+it.each([
+  ['(1 file, map only)', []],
+  ['(2 files: 1 whole, 1 map only)', [file('a.ts')]],
+  ['(3 files: 1 whole, 1 cut, 1 map only)', report.files],
+])('does not count a map-only file as cut: %s', (words, others) => {
+  const mapped = file('m.ts', 100, { keptTokens: 0, status: 'listed', mapOnly: true });
+  expect(describePack({ ...report, files: [...others, mapped] })).toContain(words);
+});

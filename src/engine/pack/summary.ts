@@ -2,6 +2,8 @@ import type { FileStatus, Report, SkipReason } from './report';
 import { grouped, plural } from '../numbers';
 
 export interface Totals extends Record<FileStatus, number> {
+  /** Left out at the user's wish, and so counted under no status. */
+  readonly mapOnly: number;
   readonly selectedTokens: number;
   readonly keptTokens: number;
 }
@@ -43,9 +45,9 @@ export const OVERRULED_BY_PICKING: ReadonlySet<SkipReason> = new Set<SkipReason>
 ]);
 
 export function totalsOf(report: Report): Totals {
-  const totals = { whole: 0, cut: 0, listed: 0, folded: 0, selectedTokens: 0, keptTokens: 0 };
+  const totals = { whole: 0, cut: 0, listed: 0, folded: 0, mapOnly: 0, selectedTokens: 0, keptTokens: 0 };
   for (const file of report.files) {
-    totals[file.status]++;
+    totals[file.mapOnly ? 'mapOnly' : file.status]++;
     totals.selectedTokens += file.tokens;
     totals.keptTokens += file.keptTokens;
   }
@@ -54,11 +56,14 @@ export function totalsOf(report: Report): Totals {
 
 /** "12 files: 9 whole, 2 cut, 1 only listed". */
 export function describeFiles(report: Report): string {
-  const { whole, cut, listed, folded } = totalsOf(report);
+  const { whole, cut, listed, folded, mapOnly } = totalsOf(report);
   const files = plural(report.files.length, 'file');
   if (whole === report.files.length) return `${files}, none cut`;
-  const parts = [`${grouped(whole)} whole`, `${grouped(cut)} cut`];
+  if (mapOnly === report.files.length) return `${files}, map only`;
+  const parts = [`${grouped(whole)} whole`];
+  if (whole + mapOnly < report.files.length) parts.push(`${grouped(cut)} cut`);
   if (listed > 0) parts.push(`${grouped(listed)} only listed`);
   if (folded > 0) parts.push(`${grouped(folded)} folded into counts`);
+  if (mapOnly > 0) parts.push(`${grouped(mapOnly)} map only`);
   return `${files}: ${parts.join(', ')}`;
 }

@@ -1,16 +1,25 @@
+import { sum } from '../../engine/numbers';
 import type { Report } from '../../engine/pack/report';
 import { totalsOf } from '../../engine/pack/summary';
 import type { BudgetFigures, BudgetSecrets, BudgetState } from '../../webview/budgetMessages';
-import type { FitStatus } from '../liveFit';
+import type { Fit, FitStatus } from '../liveFit';
 import { findingsOf } from '../secrets';
 import type { Settings } from '../settings/parseSettings';
+import type { State } from '../state/storedState';
+import { describeProgress } from '../wording';
 
 const LARGEST_FILES = 8;
 const LISTED_SECRETS = 50;
 
-export function budgetState(status: FitStatus, settings: Settings, task: string): BudgetState {
-  const { fit, counting, failure } = status;
-  const problems = [failure ?? fit?.problem?.message, ...settings.problems].filter(Boolean);
+export function budgetState(
+  status: FitStatus,
+  settings: Settings,
+  { task, mapOnly = false }: Pick<State, 'task' | 'mapOnly'>,
+): BudgetState {
+  const { fit, counting, progress, failure } = status;
+  const problems = [failure ?? fit?.problem?.message, ...settings.problems, ...new Set(fit?.notices)].filter(
+    Boolean,
+  );
   return {
     modelName: settings.model.name,
     window: settings.model.window,
@@ -18,20 +27,57 @@ export function budgetState(status: FitStatus, settings: Settings, task: string)
     budgetOrigin: settings.budget.origin,
     exact: settings.fit.tokenizer.exact,
     task,
+    mapOnly,
     counting,
-    figures: fit && fit.problem?.kind !== 'over-limit' ? figuresOf(fit.report) : undefined,
+    progress: progress && describeProgress(progress),
+    hint: fit && taskHint(fit),
+    figures: fit && fit.problem?.kind !== 'over-limit' ? figuresOf(fit) : undefined,
     secrets: fit && secretsOf(fit.report),
     problem: problems.length > 0 ? problems.join('\n') : undefined,
   };
 }
 
-function figuresOf(report: Report): BudgetFigures {
-  const { selectedTokens, whole, cut, listed, folded } = totalsOf(report);
+function figuresOf({ report, request, problem }: Fit): BudgetFigures {
+  const { selectedTokens, whole, cut, listed, folded, mapOnly } = totalsOf(report);
+  // Under a task the largest files may keep nothing, and say nothing of the pack.
+  const byKept = request.settings.task !== undefined && !problem && cut + listed + folded > 0;
+  const size = byKept ? 'keptTokens' : 'tokens';
   const largest = report.files
-    .toSorted((a, b) => b.tokens - a.tokens)
+    .filter((file) => !file.mapOnly && (!byKept || file.keptTokens > 0))
+    .sort((a, b) => b[size] - a[size])
     .slice(0, LARGEST_FILES)
-    .map(({ uri, path, tokens, keptTokens }) => ({ uri, path, tokens, keptTokens }));
-  return { packedTokens: report.tokens, selectedTokens, whole, cut, listed, folded, largest };
+    .map(({ uri, path, tokens, keptTokens, deductions }) => ({
+      uri,
+      path,
+      tokens,
+      keptTokens,
+      why: deductions?.[0]?.why,
+    }));
+  return {
+    packedTokens: report.tokens,
+    selectedTokens,
+    whole,
+    cut,
+    listed,
+    folded,
+    mapOnly,
+    largest,
+    byKept,
+  };
+}
+
+/** Says when a task would choose what stays, and is not doing so. */
+function taskHint({ report, request, problem }: Fit): string | undefined {
+  const files = report.files.filter((file) => !file.mapOnly);
+  if (problem || files.every((file) => file.status === 'whole')) return undefined;
+  if (request.settings.task !== undefined) {
+    if (files.some((file) => file.deductions?.length)) return undefined;
+    return 'The task matches nothing in the files that are cut. Try naming a function, a file or an error.';
+  }
+  const mostIsCut = sum(files.map((file) => file.keptTokens)) < sum(files.map((file) => file.tokens)) / 2;
+  return mostIsCut
+    ? 'Most of the selection is cut. Write a task, and what it needs is kept first.'
+    : undefined;
 }
 
 function secretsOf(report: Report): BudgetSecrets | undefined {

@@ -13,6 +13,7 @@ const COMMANDS: Record<BudgetAction, string> = {
   chooseModel: 'contextFit.chooseModel',
   chooseBudget: 'contextFit.chooseBudget',
   reviewSecrets: 'contextFit.reviewSecrets',
+  toggleMapOnly: 'contextFit.toggleMapOnly',
 };
 
 /** The page keeps no state: it is rebuilt whenever it is shown, and says when it is ready. */
@@ -21,7 +22,7 @@ export function registerBudgetView(extensionUri: vscode.Uri, store: Store, live:
 
   function post(): void {
     if (!view?.visible) return;
-    const state = budgetState(live.status, readSettings(), store.state.task);
+    const state = budgetState(live.status, readSettings(), store.state);
     void view.webview.postMessage({ type: 'state', state } satisfies ToBudgetView);
   }
 

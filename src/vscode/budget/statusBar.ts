@@ -18,9 +18,11 @@ export function createStatusBar(live: LiveFit): vscode.Disposable {
       const { tokens, budget, exact } = fit.report;
       summary = describePack(fit.report, fit.request.settings.task);
       figures = `${fit.problem ? '–' : approximate(compact(tokens), exact)} / ${compact(budget)}`;
+      if (fit.request.settings.mapOnly) figures += ' · map only';
     }
-    const icon = problem === undefined ? 'layers' : 'warning';
-    const tooltip = `Context Fit: ${problem ?? summary}`;
+    const notices = fit?.notices ?? [];
+    const icon = problem === undefined && notices.length === 0 ? 'layers' : 'warning';
+    const tooltip = [`Context Fit: ${problem ?? summary}`, ...new Set(notices)].join('\n');
     item.text = `$(${counting && !fit ? 'loading~spin' : icon}) ${figures}`;
     item.tooltip = tooltip;
     item.accessibilityInformation = { label: tooltip, role: 'button' };

@@ -5,6 +5,7 @@ import type { Packed, Packer, PackRequest } from '../../node/request';
 import type { LiveFit } from '../liveFit';
 import { type Buttons, inform, warn } from '../notifications';
 import { readSettings } from '../settings/configuration';
+import { describeProgress } from '../wording';
 
 /** A log file never rests, and must not hold up Copy. */
 const MOST_ATTEMPTS = 3;
@@ -16,11 +17,13 @@ export async function freshPack(
   currentRequest: () => PackRequest,
 ): Promise<Packed & { readonly request: PackRequest }> {
   const location = vscode.ProgressLocation.Window;
-  return vscode.window.withProgress({ location, title: 'Fitting context' }, async () => {
+  return vscode.window.withProgress({ location, title: 'Fitting context' }, async (progress) => {
     for (let attempt = 1; ; attempt++) {
       const { revision } = live;
       const request = currentRequest();
-      const packed = await packer.pack(request);
+      const packed = await packer.pack(request, {
+        onProgress: (step) => progress.report({ message: describeProgress(step) }),
+      });
       const isCurrent = revision === live.revision && isDeepStrictEqual(request, currentRequest());
       if (isCurrent || attempt === MOST_ATTEMPTS) return { ...packed, request };
     }

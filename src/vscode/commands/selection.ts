@@ -32,15 +32,16 @@ export function selectionCommands(store: Store): Commands {
     'contextFit.addWorkspace': () => addAll(workspaceUris(), 'No folder is open.'),
     'contextFit.addOpenEditors': () => addAll(openEditorUris(), 'No file is open.'),
     'contextFit.setTask': setTask,
-    'contextFit.clear': () => store.update({ selection: EMPTY_SELECTION, task: '' }),
+    'contextFit.toggleMapOnly': () => store.update({ mapOnly: !store.state.mapOnly }),
+    'contextFit.clear': () => store.update({ selection: EMPTY_SELECTION, task: '', mapOnly: false }),
   };
 }
 
-async function askForTask(task: string): Promise<string | undefined> {
+export async function askForTask(task: string): Promise<string | undefined> {
   const oneLine = task.replace(/\s*\n\s*/g, ' ');
   const answer = await vscode.window.showInputBox({
     title: 'Set Task',
-    prompt: 'Your question or objective. It opens and closes the pack, and is never cut.',
+    prompt: 'Your question or objective. What it needs is kept first, and it opens and closes the pack.',
     value: oneLine,
   });
   // The box holds one line, so an untouched answer must not flatten a task of several.

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { add, remove, setPinned } from '../../engine/selection/selection';
+import { add, remove, setMapOnly, setPinned } from '../../engine/selection/selection';
 import type { Store } from '../state/store';
 import type { FilesView } from '../tree/filesView';
 import { canIncludeAnyway, type TreeNode } from '../tree/treeModel';
@@ -15,10 +15,14 @@ export function treeCommands(store: Store, files: FilesView): Commands {
 
   const pin = (pinned: boolean) => (target: Target) =>
     store.editSelection((selection) => setPinned(selection, urisOf(target), pinned));
+  const mapOnly = (on: boolean) => (target: Target) =>
+    store.editSelection((selection) => setMapOnly(selection, urisOf(target), on));
 
   return {
     'contextFit.pin': pin(true),
     'contextFit.unpin': pin(false),
+    'contextFit.mapOnly': mapOnly(true),
+    'contextFit.includeText': mapOnly(false),
     'contextFit.remove': (target: Target) => {
       const uris = urisOf(target, (node) => (node.kind === 'folder' ? node.topUri : node.uri));
       store.editSelection((selection) => remove(selection, uris));

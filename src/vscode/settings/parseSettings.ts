@@ -10,6 +10,7 @@ import { type Model, tokenizerOf } from '../../engine/budget/model';
 import { DEFAULT_MODEL_ID } from '../../engine/budget/modelTable';
 import { DEFAULT_SKIP_RULES, type SkipRules } from '../../engine/input/skipRules';
 import { DEFAULT_SETTINGS, type FitSettings, FORMATS, STRATEGIES } from '../../engine/pack/settings';
+import type { EmbeddingsEndpoint } from '../../node/request';
 
 export interface Settings {
   readonly models: readonly Model[];
@@ -19,6 +20,8 @@ export interface Settings {
   readonly fit: FitSettings;
   readonly skipRules: SkipRules;
   readonly attachmentShare: number;
+  /** Absent while embeddings are off. */
+  readonly embeddings?: Pick<EmbeddingsEndpoint, 'api' | 'url' | 'model'>;
   /** One line for each bad value, which was replaced by its default. */
   readonly problems: readonly string[];
 }
@@ -35,6 +38,7 @@ export const TOKENS = numberKind('a whole number above 0', (n) => Number.isSafeI
 const GUARD = numberKind('a whole number, 0 or more', (n) => Number.isSafeInteger(n) && n >= 0);
 const SHARE = numberKind('a number above 0 and at most 1', (n) => n > 0 && n <= 1);
 const MODEL_ID: Kind<string> = { expected: "a model's id", accepts: (value) => typeof value === 'string' };
+const TEXT: Kind<string> = { ...MODEL_ID, expected: 'a string' };
 const SWITCH: Kind<boolean> = { expected: 'true or false', accepts: (value) => typeof value === 'boolean' };
 const PATTERNS: Kind<readonly string[]> = {
   expected: 'a list of patterns',
@@ -78,13 +82,30 @@ export function parseSettings(valueOf: (key: string) => unknown): Settings {
     smallItemTokens: read('tax.smallItemTokens', GUARD, DEFAULT_SETTINGS.smallItemTokens),
     floorTokens: read('tax.floorTokens', GUARD, DEFAULT_SETTINGS.floorTokens),
     format: read('format', oneOf(FORMATS), DEFAULT_SETTINGS.format),
+    lineNumbers: read('lineNumbers', SWITCH, false),
   };
   const skipRules = {
     exclude: read('exclude', PATTERNS, DEFAULT_SKIP_RULES.exclude),
     detectGenerated: read('detectGenerated', SWITCH, DEFAULT_SKIP_RULES.detectGenerated),
   };
   const attachmentShare = read('chat.attachmentShare', SHARE, DEFAULT_ATTACHMENT_SHARE);
-  return { models, model, budgetChoice, budget, fit, skipRules, attachmentShare, problems };
+  const endpoint = {
+    api: read('embeddings.api', oneOf(['openai', 'ollama'] as const), 'openai' as const),
+    url: read('embeddings.url', TEXT, undefined)?.trim() ?? '',
+    model: read('embeddings.model', TEXT, undefined)?.trim() ?? '',
+  };
+  const fault = endpoint.url === '' ? undefined : endpointFault(endpoint);
+  if (fault !== undefined) problems.push(`contextFit.embeddings.${fault} Embeddings are off.`);
+  const embeddings = endpoint.url === '' || fault !== undefined ? undefined : endpoint;
+  return { models, model, budgetChoice, budget, fit, skipRules, attachmentShare, embeddings, problems };
+}
+
+/** It never quotes the URL, which may hold a key. */
+function endpointFault({ url, model }: Pick<EmbeddingsEndpoint, 'url' | 'model'>): string | undefined {
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) return 'url must be an http:// or https:// address.';
+  const { username, password } = new URL(url);
+  if (username || password) return 'url must hold no user name or password; use Set Embeddings API Key.';
+  return model === '' ? 'model is not set.' : undefined;
 }
 
 function numberKind(expected: string, test: (value: number) => boolean): Kind<number> {

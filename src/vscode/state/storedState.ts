@@ -8,6 +8,8 @@ export interface State {
   readonly selection: Selection;
   readonly task: string;
   readonly sortBy: SortOrder;
+  /** The whole pack is the map, and what is pinned. */
+  readonly mapOnly?: boolean;
 }
 
 export interface Loaded {
@@ -29,7 +31,8 @@ export function loadState(storage: Memento): Loaded {
   const key = keyIn(storage);
   const stored = storage.get<unknown>(key);
   if (isCurrent(stored)) {
-    return { state: { selection: stored.selection, task: stored.task, sortBy: stored.sortBy } };
+    const { selection, task, sortBy, mapOnly } = stored;
+    return { state: { selection, task, sortBy, mapOnly } };
   }
   if (stored === undefined) {
     if (key === STATE_KEY) return { state: EMPTY_STATE };
@@ -68,6 +71,7 @@ function isCurrent(value: unknown): value is State {
     value.version === VERSION &&
     typeof value.task === 'string' &&
     (value.sortBy === 'name' || value.sortBy === 'tokens') &&
+    (value.mapOnly === undefined || typeof value.mapOnly === 'boolean') &&
     isRecord(value.selection) &&
     Object.entries(value.selection).every(([uri, rule]) => isUri(uri) && isRule(rule))
   );
@@ -78,6 +82,7 @@ function isRule(value: unknown): boolean {
     picked: [undefined, true],
     state: [undefined, 'ticked', 'unticked', 'removed'],
     pinned: [undefined, true, false],
+    mapOnly: [undefined, true, false],
   };
   return (
     isRecord(value) &&

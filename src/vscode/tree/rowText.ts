@@ -1,7 +1,8 @@
 import { approximate, compact, grouped, plural } from '../../engine/numbers';
-import type { FileReport, FileStatus, LineRange, ReadNotes } from '../../engine/pack/report';
+import type { FileReport, ReadNotes } from '../../engine/pack/report';
 import { SKIP_EXPLANATIONS } from '../../engine/pack/summary';
 import type { Fit } from '../liveFit';
+import { fate } from './fate';
 import type { FolderTotals, TreeNode } from './treeModel';
 
 /** Plain text, never Markdown. */
@@ -11,13 +12,6 @@ export interface RowText {
   /** Sentences for the tooltip and for a screen reader. */
   readonly details: readonly string[];
 }
-
-const MOST_RANGES = 5;
-
-const LEFT_OUT: Record<Exclude<FileStatus, 'whole' | 'cut'>, string> = {
-  listed: 'Only listed: the budget has room for its name in the map, but not for its text.',
-  folded: 'Only counted in the map, within its folder: the budget has no room for its name or text.',
-};
 
 export function rowText(node: TreeNode, fit: Fit): RowText {
   switch (node.kind) {
@@ -41,15 +35,20 @@ export function rowText(node: TreeNode, fit: Fit): RowText {
 
 /** Without a pack nothing is kept, and so nothing counts as cut. */
 export function isCut(file: FileReport, fit: Fit): boolean {
-  return file.status !== 'whole' && !fit.problem;
+  return file.status !== 'whole' && !file.mapOnly && !fit.problem;
 }
 
 function fileText(file: FileReport, fit: Fit): RowText {
   const { description, sentence } = amount(file, isCut(file, fit), fit);
-  const beside = [description, file.pinned && 'pinned', file.encodingUncertain && 'encoding?'];
+  const beside = [
+    description,
+    file.pinned && 'pinned',
+    file.mapOnly && 'map only',
+    file.encodingUncertain && 'encoding?',
+  ];
   return {
     description: beside.filter(Boolean).join(' · '),
-    details: [sentence, ...(file.pinned ? ['Pinned: never cut.'] : fate(file, fit)), ...readNotes(file)],
+    details: [sentence, ...fate(file, fit), ...readNotes(file)],
   };
 }
 
@@ -66,44 +65,25 @@ function readNotes({ encoding, encodingUncertain, badBytes, notebook, secrets = 
   ].filter((note) => typeof note === 'string');
 }
 
-function fate(file: FileReport, fit: Fit): string[] {
-  if (fit.problem) return [];
-  if (file.status === 'whole') return ['Kept whole.'];
-  const remedy = 'Pin it to keep it whole.';
-  if (file.status !== 'cut') return [LEFT_OUT[file.status], remedy];
-  const rule =
-    fit.request.settings.strategy === 'level'
-      ? 'the largest files are cut to one size'
-      : 'larger files give up more';
-  const why = `Cut because the selection exceeds the ${grouped(fit.report.budget)}-token budget; ${rule}.`;
-  return [why, keptLines(file.kept), remedy];
-}
-
-function keptLines(ranges: readonly LineRange[]): string {
-  if (ranges.length === 0) return 'Keeps part of a long line.';
-  const named = ranges
-    .slice(0, MOST_RANGES)
-    .map(([first, last]) => (first === last ? first : `${first}–${last}`));
-  const more = ranges.length > MOST_RANGES ? ` and ${plural(ranges.length - MOST_RANGES, 'more range')}` : '';
-  return `Lines kept: ${named.join(', ')}${more}.`;
-}
-
 function folderText(totals: FolderTotals, fit: Fit): RowText {
-  const { ticked, unticked, pinned } = totals;
+  const { ticked, unticked, pinned, mapOnly } = totals;
   if (ticked + unticked === 0)
     return { description: 'all skipped', details: ['All that it holds is skipped.'] };
   const cut = fit.problem ? 0 : totals.cut;
-  const { description, sentence } = amount(totals, cut > 0, fit);
+  const someMapOnly = mapOnly > 0 && mapOnly < ticked;
+  const { description, sentence } = amount(totals, cut > 0 || (someMapOnly && !fit.problem), fit);
   const files = plural(ticked + unticked, 'file');
   const beside = [
     ticked > 0 && description,
     unticked > 0 && `${grouped(ticked)}/${grouped(ticked + unticked)}`,
     ticked > 0 && pinned === ticked && 'pinned',
+    mapOnly > 0 && (someMapOnly ? `${grouped(mapOnly)} map only` : 'map only'),
   ];
   const counts = [
     unticked > 0 ? `${grouped(ticked)} of ${files} ticked` : files,
     cut > 0 && `${grouped(cut)} cut or left out`,
     pinned > 0 && `${grouped(pinned)} pinned`,
+    mapOnly > 0 && `${grouped(mapOnly)} map only`,
   ];
   return {
     description: beside.filter(Boolean).join(' · '),

@@ -19,7 +19,7 @@ export function treeItem(node: TreeNode, fit: Fit, picks: ReadonlySet<string>): 
   item.tooltip = ['path' in node ? node.path : name, ...details].join('\n');
   item.accessibilityInformation = { label: `${name}. ${details.join(' ')}` };
   item.checkboxState = checkboxOf(node);
-  item.contextValue = actionsOf(node).join(' ');
+  item.contextValue = actionsOf(node, fit).join(' ');
   if (node.kind === 'folder') {
     const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
     item.collapsibleState = startsOpen(node, picks) ? Expanded : Collapsed;
@@ -49,11 +49,20 @@ function checkboxOf(node: TreeNode): vscode.TreeItem['checkboxState'] {
   };
 }
 
-/** The manifest's menus look for these words. */
-function actionsOf(node: TreeNode): string[] {
+/** The manifest's menus look for these words, and for `canUnpin` as the first. */
+function actionsOf(node: TreeNode, fit: Fit): string[] {
   if (canIncludeAnyway(node)) return ['canInclude'];
-  if (node.kind === 'file') return [node.pinned ? 'canUnpin' : 'canPin'];
-  if (node.kind !== 'folder') return [];
-  const { pinned, ticked } = node.totals;
-  return [...(pinned < ticked ? ['canPin'] : []), ...(pinned > 0 ? ['canUnpin'] : [])];
+  if (node.kind !== 'file' && node.kind !== 'folder') return [];
+  const { ticked, pinned, mapOnly } =
+    node.kind === 'folder'
+      ? node.totals
+      : { ticked: 1, pinned: Number(node.pinned), mapOnly: Number(node.mapOnly ?? false) };
+  // While the whole pack is map only, a row's own choice would change nothing.
+  const byRow = !fit.request.settings.mapOnly;
+  return [
+    pinned < ticked && 'canPin',
+    pinned > 0 && 'canUnpin',
+    byRow && mapOnly < ticked && 'canMapOnly',
+    byRow && mapOnly > 0 && 'canIncludeText',
+  ].filter((action) => action !== false);
 }

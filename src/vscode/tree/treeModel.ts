@@ -29,8 +29,9 @@ export interface FolderTotals {
   readonly keptTokens: number;
   readonly ticked: number;
   readonly unticked: number;
-  /** Files that are not whole. */
+  /** Files that are not whole for want of room. */
   readonly cut: number;
+  readonly mapOnly: number;
   readonly pinned: number;
 }
 
@@ -109,14 +110,15 @@ function nodeAt(uri: string, leaves: readonly Leaf[]): TreeNode {
 function folderOf(uri: string, within: readonly Leaf[]): Folder {
   // A skipped folder can hold a file that was picked by name; it then shows as an ordinary folder.
   const leaves = within.filter((leaf) => leaf.uri !== uri);
-  const totals = { tokens: 0, keptTokens: 0, ticked: 0, unticked: 0, cut: 0, pinned: 0 };
+  const totals = { tokens: 0, keptTokens: 0, ticked: 0, unticked: 0, cut: 0, mapOnly: 0, pinned: 0 };
   for (const leaf of leaves) {
     if (leaf.kind === 'unticked') totals.unticked++;
     if (leaf.kind !== 'file') continue;
     totals.ticked++;
     totals.tokens += leaf.tokens;
     totals.keptTokens += leaf.keptTokens;
-    if (leaf.status !== 'whole') totals.cut++;
+    if (leaf.mapOnly) totals.mapOnly++;
+    else if (leaf.status !== 'whole') totals.cut++;
     if (leaf.pinned) totals.pinned++;
   }
   return { kind: 'folder', uri, topUri: uri, name: baseName(uri), leaves, totals };

@@ -9,24 +9,29 @@ export interface UsageLabels {
 }
 
 export function usageLabels(state: BudgetState): UsageLabels {
-  const { figures, exact } = state;
+  const { figures, exact, progress } = state;
+  const [tokens, files] = summary(state);
   return {
     packed: figures ? count(figures.packedTokens, exact, grouped) : state.counting ? '…' : '0',
     budget: grouped(state.budget),
-    summary: summary(state),
+    summary: [tokens, progress ?? files],
   };
 }
 
 function summary({ figures, exact, counting }: BudgetState): [string, string] {
   if (!figures) return counting ? ['Counting…', ''] : ['Nothing selected', 'Add files to see the fit'];
-  const { selectedTokens, packedTokens, whole, cut, listed, folded } = figures;
+  const { selectedTokens, packedTokens, whole, cut, listed, folded, mapOnly } = figures;
   if (packedTokens === 0) return [`${count(selectedTokens, exact)} selected`, 'Nothing packed'];
   const leftOut =
     folded > 0 ? `${grouped(listed)} listed · ${grouped(folded)} folded` : `${grouped(listed)} only listed`;
-  const files = [`${grouped(whole)} whole`, `${grouped(cut)} cut`, leftOut];
+  const files =
+    cut + listed + folded > 0
+      ? [`${grouped(whole)} whole`, `${grouped(cut)} cut`, leftOut]
+      : [mapOnly > 0 ? `${grouped(whole)} whole` : `${plural(whole, 'file')}, nothing cut`];
+  if (mapOnly > 0) files.push(`${grouped(mapOnly)} map only`);
   return [
     `${count(selectedTokens, exact)} selected → ${count(packedTokens, exact)} packed`,
-    cut + listed + folded === 0 ? `${plural(whole, 'file')}, nothing cut` : files.join(' · '),
+    files.join(' · '),
   ];
 }
 
@@ -38,18 +43,19 @@ export interface FileLabels {
   readonly description: string;
 }
 
-export function fileLabels({ path, tokens, keptTokens }: BudgetFile, exact: boolean): FileLabels {
+export function fileLabels({ path, tokens, keptTokens, why }: BudgetFile, exact: boolean): FileLabels {
   const slash = path.lastIndexOf('/');
   const place = { name: path.slice(slash + 1), folder: path.slice(0, Math.max(0, slash)) };
   const size = approximate(plural(tokens, 'token'), exact);
+  const reason = why === undefined ? '' : `. For the task: ${why}`;
   if (keptTokens >= tokens) {
-    return { ...place, tokens: count(tokens, exact), description: `${path}: ${size}, whole` };
+    return { ...place, tokens: count(tokens, exact), description: `${path}: ${size}, whole${reason}` };
   }
   const fate = keptTokens === 0 ? 'none kept' : `cut to ${count(keptTokens, exact, grouped)}`;
   return {
     ...place,
     tokens: `${count(tokens, exact)} → ${compact(keptTokens)}`,
-    description: `${path}: ${size}, ${fate}`,
+    description: `${path}: ${size}, ${fate}${reason}`,
   };
 }
 

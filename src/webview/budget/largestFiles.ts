@@ -5,10 +5,10 @@ import { fileSegments } from './segments';
 
 type FileRow = Part<{ file: BudgetFile; largestTokens: number; exact: boolean }> & { control: HTMLElement };
 
-/** The largest files, each a bar of kept against cut. */
+/** The largest files, or under a task those that keep most, each a bar of kept against cut. */
 export function largestFiles(open: (uri: string) => void): Part<BudgetState> {
   const list = element('ul', { 'aria-labelledby': 'largest-title' });
-  const title = element('h2', { id: 'largest-title', class: 'ellipsis' }, 'Largest files');
+  const title = element('h2', { id: 'largest-title', class: 'ellipsis' });
   const key = element(
     'ul',
     { class: 'legend muted', 'aria-hidden': 'true' },
@@ -32,7 +32,8 @@ export function largestFiles(open: (uri: string) => void): Part<BudgetState> {
     update({ figures, exact }) {
       const files = figures?.largest ?? [];
       const before = [...rows.values()];
-      const largestTokens = files[0]?.tokens ?? 0;
+      const largestTokens = Math.max(0, ...files.map(({ tokens }) => tokens));
+      setText(title, figures?.byKept ? 'Most kept' : 'Largest files');
       rows = new Map(files.map(({ uri }) => [uri, rows.get(uri) ?? fileRow(() => open(uri))]));
       for (const file of files) rows.get(file.uri)?.update({ file, largestTokens, exact });
       root.hidden = files.length === 0;

@@ -1,7 +1,9 @@
 import type { BudgetAction, FromBudgetView, ToBudgetView } from '../budgetMessages';
 import { actionButtons } from './actionButtons';
 import { choices } from './choices';
+import { hint } from './hint';
 import { largestFiles } from './largestFiles';
+import { mapOnlyBanner } from './mapOnlyBanner';
 import { notice } from './notice';
 import { secretList } from './secretList';
 import { taskBox } from './taskBox';
@@ -20,7 +22,17 @@ const secrets = secretList({
   onShowAll: () => act('reviewSecrets'),
 });
 
-const parts = [choices(act), usage(), notice(), task, actionButtons(act), secrets, largestFiles(openFile)];
+const parts = [
+  choices(act),
+  usage(),
+  mapOnlyBanner(() => act('toggleMapOnly')),
+  notice(),
+  task,
+  actionButtons(act),
+  hint(),
+  secrets,
+  largestFiles(openFile),
+];
 
 window.addEventListener('message', ({ data }: MessageEvent<ToBudgetView>) => {
   for (const part of parts) part.update(data.state);

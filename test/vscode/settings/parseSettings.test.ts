@@ -30,6 +30,27 @@ describe('settings', () => {
     expect(parse(values)).toMatchObject({ problems: [], fit: { budget } });
   });
 
+  it('turn embeddings on only for a whole endpoint, which no workspace can set', () => {
+    const url = 'https://example.test/v1';
+    expect(parse({ 'embeddings.model': 'm' })).toMatchObject({ embeddings: undefined, problems: [] });
+    expect(parse({ 'embeddings.url': url, 'embeddings.model': 'm' }).embeddings).toEqual({
+      api: 'openai',
+      url,
+      model: 'm',
+    });
+    expect(parse({ 'embeddings.url': url })).toMatchObject({
+      embeddings: undefined,
+      problems: ['contextFit.embeddings.model is not set. Embeddings are off.'],
+    });
+    const { problems } = parse({
+      'embeddings.url': 'https://me:hunter2@example.test',
+      'embeddings.model': 'm',
+    });
+    expect(problems.join()).toMatch(/^(?!.*hunter2).*no user name or password/);
+    for (const key of ['url', 'model', 'api'])
+      expect(declared[`contextFit.embeddings.${key}`].scope).toBe('machine');
+  });
+
   it.each([
     ['model', 'gtp-4o', 'Did you mean "gpt-4o"? Using gpt-4o.'],
     ['model', 4, "must be a model's id, not 4."],
@@ -45,6 +66,9 @@ describe('settings', () => {
     ['exclude', '*.csv', 'must be a list of patterns, not "*.csv". Using the default.'],
     ['exclude', [1], 'a list of patterns'],
     ['detectGenerated', 'no', 'must be true or false, not "no". Using true.'],
+    ['lineNumbers', 1, 'true or false'],
+    ['embeddings.api', 'cohere', 'openai, ollama'],
+    ['embeddings.url', 'localhost:11434', 'http:// or https://'],
     ['customModels', [{ id: 'x' }], '"window" is missing'],
   ])('name a bad %s (%j) and use the default', (key, value, message) => {
     const settings = parse({ [key]: value });

@@ -16,7 +16,11 @@ function storageWith(values = {}) {
 }
 
 const state = {
-  selection: { 'file:///a': { picked: true, pinned: true, allowedSecrets: ['id'] } },
+  selection: {
+    'file:///a': { picked: true, pinned: true, allowedSecrets: ['id'] },
+    'file:///b': { mapOnly: true },
+  },
+  mapOnly: true,
   task: 'Why?',
   sortBy: 'tokens',
 };
@@ -55,6 +59,8 @@ describe('stored state', () => {
     ['text'],
     [state],
     [{ ...stored, task: 3 }],
+    [{ ...stored, mapOnly: 'yes' }],
+    [{ ...stored, selection: { 'file:///a': { mapOnly: 1 } } }],
     [{ ...stored, selection: [] }],
     [{ ...stored, selection: { 'file:///a': null } }],
     [{ ...stored, selection: { 'file:///a': { state: 'gone' } } }],

@@ -16,6 +16,8 @@ const cut = file('a.ts', 12_400, {
   ],
 });
 
+const mapped = file('d/m.ts', 900, { keptTokens: 0, status: 'listed', mapOnly: true });
+
 describe('a row', () => {
   it.each([
     ['950', { files: [file('a.ts', 950)] }],
@@ -28,6 +30,9 @@ describe('a row', () => {
     ['100 · 1/3', { files: [file('d/a.ts')], unticked: ['d/b.ts', 'd/e/c.ts'] }],
     ['100 · encoding?', { files: [file('a.ts', 100, { encoding: 'gbk', encodingUncertain: true })] }],
     ['not read', { problem: { kind: 'over-limit', message: '' } }],
+    ['900 · map only', { files: [{ ...mapped, uri: uriOf('m.ts') }] }],
+    ['900 · map only', { files: [mapped] }],
+    ['1k → 100 · 1 map only', { files: [mapped, file('d/a.ts')] }],
     ['0/1', { unticked: ['d/b.ts'] }],
     ['binary file', { skipped: [{ uri: uriOf('a.png'), path: 'a.png', reason: 'binary' }] }],
     ['all skipped', { skipped: [{ uri: uriOf('d/a.png'), path: 'd/a.png', reason: 'binary' }] }],
@@ -59,6 +64,29 @@ describe('a row', () => {
   it("gives a skipped file's reason and detail", () => {
     const skipped = [{ uri: uriOf('a.csv'), path: 'a.csv', reason: 'excluded', detail: '*.csv' }];
     expect(firstRow({ skipped }).details).toEqual(['Skipped: excluded (*.csv).']);
+  });
+
+  it('says why the first few parts were kept', () => {
+    const deductions = [90, 1, 11, 21].map((line) => ({
+      lines: [line, line === 90 ? 90 : line + 8],
+      why: `defines f${line}`,
+    }));
+    expect(firstRow({ files: [{ ...cut, deductions }] }).details.slice(1, -2)).toEqual([
+      'Cut because the selection exceeds the 8,000-token budget; what the task needs stays first.',
+      'Kept for the task:',
+      '• Line 90: defines f90.',
+      '• Lines 1–9: defines f1.',
+      '• Lines 11–19: defines f11.',
+      '• 1 more part.',
+    ]);
+  });
+
+  it('does not call a map-only file cut', () => {
+    expect(firstRow({ files: [mapped] }).details).toEqual(['900 tokens.', '1 file, 1 map only.']);
+    expect(firstRow({ files: [{ ...mapped, uri: uriOf('m.ts') }] }).details).toEqual([
+      '900 tokens.',
+      'Map only: its text is left out.',
+    ]);
   });
 
   it('says why a file is cut, and which lines it keeps', () => {

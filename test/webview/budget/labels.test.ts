@@ -17,6 +17,7 @@ const figures = {
   cut: 300,
   listed: 1_400,
   folded: 0,
+  mapOnly: 0,
   largest: [],
 };
 
@@ -41,6 +42,12 @@ test('a recount keeps the last figures', () => {
 test('when there is no pack, no file is said to be listed in it', () => {
   const labels = usageLabels({ ...empty, figures: { ...figures, packedTokens: 0 } });
   expect(labels.summary).toEqual(['1.31M selected', 'Nothing packed']);
+});
+
+test('map-only files are not called cut, and progress takes their line', () => {
+  const state = { ...empty, figures: { ...figures, cut: 0, listed: 0, mapOnly: 3 } };
+  expect(usageLabels(state).summary[1]).toBe('12 whole · 3 map only');
+  expect(usageLabels({ ...state, progress: 'Reading files 1 of 2' }).summary[1]).toBe('Reading files 1 of 2');
 });
 
 test('a selection that fits says so', () => {

@@ -1,0 +1,39 @@
+import * as vscode from 'vscode';
+import { apiKeyName } from '../embeddings';
+import { inform } from '../notifications';
+import { openSetting, readSettings } from '../settings/configuration';
+import { withoutLinks } from '../wording';
+import type { Commands } from './register';
+
+export function embeddingsCommands(secrets: vscode.SecretStorage): Commands {
+  async function setApiKey(): Promise<void> {
+    const url = readSettings().embeddings?.url;
+    if (url === undefined) {
+      inform('A key belongs to one endpoint. Set its URL and model first.');
+      return openSetting('embeddings');
+    }
+    const { host } = new URL(url);
+    const name = apiKeyName(url);
+    const hasKey = (await secrets.get(name)) !== undefined;
+    const removal = hasKey ? ' Leave this empty to remove the stored key.' : '';
+    const answer = await vscode.window.showInputBox({
+      title: 'Set Embeddings API Key',
+      prompt: withoutLinks(`It is kept in the editor's secret storage, and sent only to ${host}.${removal}`),
+      password: true,
+      ignoreFocusOut: true,
+      // The error for a bad header would quote the key.
+      validateInput: (text) =>
+        /^[!-~]*$/.test(text.trim()) ? undefined : 'A key has only ASCII characters, and no spaces.',
+    });
+    const key = answer?.trim();
+    if (key) {
+      await secrets.store(name, key);
+      inform(`The API key for ${host} is stored.`);
+    } else if (key === '' && hasKey) {
+      await secrets.delete(name);
+      inform(`The API key for ${host} is removed.`);
+    }
+  }
+
+  return { 'contextFit.setEmbeddingsApiKey': setApiKey };
+}

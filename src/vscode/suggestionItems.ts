@@ -1,0 +1,33 @@
+import type { QuickPickItem } from 'vscode';
+import { approximate, compact } from '../engine/numbers';
+import type { Suggestion } from '../engine/rank/suggest';
+import { choiceFor, isCovered, pickedUris, type Selection } from '../engine/selection/selection';
+import { withoutIcons } from './wording';
+
+export interface SuggestionItem extends QuickPickItem {
+  readonly uri: string;
+}
+
+const TICKED_AT_FIRST = 5;
+
+/** Best first. The best few start ticked, and so do those that are selected already. */
+export function suggestionItems(
+  files: readonly Suggestion[],
+  selection: Selection,
+  exact: boolean,
+): SuggestionItem[] {
+  const picks = new Set(pickedUris(selection));
+  return files.map(({ uri, path, tokens, line, snippet, why }, rank) => {
+    const state = choiceFor(selection, uri, 'state');
+    const wasTakenOut = state === 'unticked' || state === 'removed';
+    const isSelected = isCovered(uri, picks) && !wasTakenOut;
+    const facts = [`${approximate(compact(tokens), exact)} tokens`, isSelected && 'selected', why];
+    return {
+      uri,
+      label: withoutIcons(path),
+      description: withoutIcons(facts.filter(Boolean).join(' · ')),
+      detail: withoutIcons(`${line}: ${snippet}`),
+      picked: isSelected || (rank < TICKED_AT_FIRST && !wasTakenOut),
+    };
+  });
+}
