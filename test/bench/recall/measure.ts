@@ -1,0 +1,63 @@
+import { DEFAULT_SETTINGS } from '../../../src/engine/pack/settings';
+import { add, EMPTY_SELECTION } from '../../../src/engine/selection/selection';
+import { Gatherer } from '../../../src/node/gatherer';
+import { LIMITS } from '../../../src/node/limits';
+import { LocalPacker } from '../../../src/node/localPacker';
+import type { EmbeddingsEndpoint, Input } from '../../../src/node/request';
+import { loadCounter } from '../../../src/node/vocabulary';
+import { BASELINES } from './baselines';
+import { GitTree, ROOT } from './git';
+import { recallOf, type Kept, type Task } from './tasks';
+
+export const PRODUCT = 'context-fit';
+export const METHODS = [...Object.keys(BASELINES), PRODUCT];
+
+export interface Options {
+  methods: string[];
+  budgets: number[];
+  assets: string;
+  embeddings?: EmbeddingsEndpoint;
+}
+
+export const WHOLE_TREE: Input = {
+  selection: add(EMPTY_SELECTION, [ROOT]),
+  workspace: { roots: [{ uri: ROOT, name: 'repository' }], trusted: false, unsaved: {} },
+};
+const TOKENIZER = { encoding: 'o200k_base', factor: 1, exact: true } as const;
+
+/** For each task in turn, its recall by method and then by budget. */
+export async function* measure(repository: string, tasks: Task[], options: Options) {
+  const { methods, budgets, assets, embeddings } = options;
+  const tree = new GitTree(repository);
+  const packer = new LocalPacker({ fileSystem: tree, assets });
+  const gatherer = new Gatherer(tree, LIMITS);
+  const counter = loadCounter(`${assets}/vocab`, TOKENIZER.encoding);
+
+  const byProduct = async (task: string) => {
+    const kept: Kept[] = [];
+    for (const budget of budgets) {
+      const settings = { ...DEFAULT_SETTINGS, tokenizer: TOKENIZER, budget, task };
+      const { report, problem, notices = [] } = await packer.pack({ ...WHOLE_TREE, settings, embeddings });
+      // A notice means that something fell back, and the figure would be of another method.
+      const trouble = problem?.message ?? notices[0];
+      if (trouble) throw new Error(`${repository}: ${trouble}`);
+      if (report.tokens > budget) throw new Error(`${repository}: a pack is over its budget.`);
+      kept.push(new Map(report.files.map((file) => [file.path, file.kept])));
+    }
+    return kept;
+  };
+  const byBaseline = async (method: string, task: string) => {
+    const { items } = await gatherer.gather(WHOLE_TREE, { counter, fresh: true });
+    return budgets.map(BASELINES[method](items, task, counter));
+  };
+
+  for (const task of tasks) {
+    tree.moveTo(task.parent);
+    const recalls: number[][] = [];
+    for (const method of methods) {
+      const kept = await (method === PRODUCT ? byProduct(task.message) : byBaseline(method, task.message));
+      recalls.push(kept.map((one) => recallOf(task.sites, one)));
+    }
+    yield { task, recalls };
+  }
+}
