@@ -1,6 +1,7 @@
 import * as esbuild from 'esbuild';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { GRAMMARS } from '../../src/engine/sections/grammars';
 import { ROOT } from '../paths';
 import { licenseTexts } from './licenses';
 import { replaceFile } from './replaceFile';
@@ -18,10 +19,19 @@ const BUNDLES: readonly esbuild.BuildOptions[] = [
   { ...BROWSER, entryPoints: { 'webview/budget': 'src/webview/budget/main.ts' } },
 ];
 
+const SYNTAX_FILES = [
+  'tree-sitter.js',
+  'tree-sitter.wasm',
+  ...GRAMMARS.map(({ name }) => `tree-sitter-${name}.wasm`),
+];
+
 /** Files copied as they are: the place in the output, and the source. */
 const ASSETS = {
   'webview/codicon.css': 'node_modules/@vscode/codicons/dist/codicon.css',
   'webview/codicon.ttf': 'node_modules/@vscode/codicons/dist/codicon.ttf',
+  ...Object.fromEntries(
+    SYNTAX_FILES.map((file) => [`syntax/${file}`, `node_modules/@vscode/tree-sitter-wasm/wasm/${file}`]),
+  ),
 };
 
 /** Builds into `outdir` without emptying it first, since an open editor may be running from it. */

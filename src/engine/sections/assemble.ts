@@ -13,8 +13,8 @@ export function assemble(code: Code, statements: readonly Statement[], span: Spa
   let decorated: number | undefined;
   for (const [index, statement] of statements.entries()) {
     const first = decorated ?? statement.start;
-    decorated =
-      statement.kind === 'decorator' && statements[index + 1]?.start === statement.end ? first : undefined;
+    const next = statement.kind === 'decorator' ? statements[index + 1] : undefined;
+    decorated = next && commentAbove(code, next.start, statement.end) === statement.end ? first : undefined;
     if (decorated !== undefined) continue;
     const above = { start: commentAbove(code, first, done), end: first };
     const comment = above.start < first && !isLicence(code, above) ? above : undefined;
@@ -57,15 +57,13 @@ function add(code: Code, section: Section, sections: Section[]): void {
   const joins =
     last?.kind === kind &&
     !section.guard &&
+    end - last.start <= LONGEST_LEAF &&
     (kind === 'imports'
       ? !last.guard
-      : kind === 'text' &&
-        last.end === start &&
-        end - last.start <= LONGEST_LEAF &&
-        lineAt(code, start).role !== 'comment');
-  if (!joins) sections.push(section);
-  else if (end - last.start > LONGEST_LEAF) sections.push(section);
-  else sections[sections.length - 1] = { kind, start: last.start, end, guard: last.guard, children: NONE };
+      : kind === 'text' && last.end === start && lineAt(code, start).role !== 'comment');
+  if (joins)
+    sections[sections.length - 1] = { kind, start: last.start, end, guard: last.guard, children: NONE };
+  else sections.push(section);
 }
 
 /** Comments that stand alone, and whatever else no statement claimed. */

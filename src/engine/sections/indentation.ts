@@ -1,28 +1,45 @@
 import { type Code, type Line, lineAt } from './code';
-import { callableName, definedName, isDecorator, isImport, keyName } from './patterns';
+import {
+  callableName,
+  constantName,
+  definedName,
+  isDecorator,
+  isImport,
+  isReturnType,
+  isType,
+  keyName,
+  typedefName,
+} from './patterns';
 import type { Span } from './section';
 import { DEEPEST, type Statement } from './statement';
+
+interface Place {
+  readonly depth: number;
+  /** Directly within a class or the like, where what looks like a call declares a method. */
+  readonly inType: boolean;
+}
 
 /** At its statement's own indentation, such a line still belongs to it. */
 const CONTINUATION =
   /^(?:[)\]>]|\}(?! ?(?:else|catch|finally)\b)|<\/|\/>|(?:end|fi|done|esac|where|then|do)(?:$|[ ;.)](?![={(])))/;
 /** Preprocessor lines and labels stand left of the code around them. */
-const OUTDENTED = /^(?:#|(?!default)\w+:$)/;
+const OUTDENTED = /^(?:#|(?!default)\w+: *(?:$|\/[/*]))/;
 const SIGNATURE_GOES_ON = /^(?:\{$|:|->|(?:where|extends|implements|throws)\b)/;
 const LONGEST_SIGNATURE = 60;
+const UNKNOWN: Partial<Statement> = {};
 const NONE: readonly Statement[] = [];
 
 /** The statements in `span`, each of which takes in the lines that are indented below it. */
-export function statementsByIndent(code: Code, span: Span, depth: number): readonly Statement[] {
-  if (depth > DEEPEST || span.start >= span.end) return NONE;
+export function statementsByIndent(code: Code, span: Span, place: Place): readonly Statement[] {
+  if (place.depth > DEEPEST || span.start >= span.end) return NONE;
   const statements: Statement[] = [];
   for (let start = span.start; start < span.end;) {
     const line = lineAt(code, start);
-    if (line.role !== 'code' || (start === span.end - 1 && depth > 0 && CONTINUATION.test(line.text)))
+    if (line.role !== 'code' || (start === span.end - 1 && place.depth > 0 && CONTINUATION.test(line.text)))
       start++;
     else {
       const end = statementEnd(code, start, span.end);
-      statements.push(describe(code, start, end, depth));
+      statements.push(describe(code, start, end, place));
       start = end;
     }
   }
@@ -35,6 +52,7 @@ function statementEnd(code: Code, start: number, limit: number): number {
   let end = start + 1;
   for (let at = end; at < limit; at++) {
     const line = lineAt(code, at);
+    if (line.role === 'comment' && code.dialect.docstrings && line.indent > first.indent) end = at + 1;
     if (line.role === 'blank' || line.role === 'comment') continue;
     const last = lineAt(code, end - 1);
     if (isDirective && !/[\\(,]$/.test(last.text)) break;
@@ -50,8 +68,7 @@ function continues({ dialect }: Code, first: Line, last: Line, { text }: Line): 
     return /^[\]}]/.test(text) || (text.startsWith('- ') && /^[^-].*:$/.test(first.text));
   }
   if (text.startsWith('{')) return !/[,;}]$/.test(last.text);
-  if (dialect.family === 'typed' && last === first && /^[\w *]+$/.test(first.text))
-    return /^\w+ ?\(/.test(text);
+  if (dialect.family === 'typed' && last === first && isReturnType(first.text)) return /^\w+ ?\(/.test(text);
   return CONTINUATION.test(text);
 }
 
@@ -60,36 +77,47 @@ function isOutdented({ dialect }: Code, line: Line, last: Line, first: Line): bo
   return OUTDENTED.test(line.text) && (last.indent > first.indent || last.text.endsWith('{'));
 }
 
-function describe(code: Code, start: number, end: number, depth: number): Statement {
+function describe(code: Code, start: number, end: number, place: Place): Statement {
+  const firstLine = { start, end: start + 1 };
+  const { text } = lineAt(code, start);
+  const isLong = end > start + 1;
+  const found = identify(code, start, end, place);
+  const signature = found.signature ?? firstLine;
+  const isString = isLong && lineAt(code, end - 1).role === 'inside' && /^\w?["'`]/.test(text);
+  const kind = found.kind ?? (isLong && !isString ? 'block' : 'simple');
+  const children =
+    isLong && (kind === 'definition' || kind === 'block')
+      ? statementsByIndent(
+          code,
+          { start: signature.end, end },
+          { depth: place.depth + 1, inType: kind === 'definition' && isType(text) },
+        )
+      : NONE;
+  return { kind, name: found.name, start, end, signature, children };
+}
+
+function identify(code: Code, start: number, end: number, { depth, inType }: Place): Partial<Statement> {
   const { dialect } = code;
   const { text } = lineAt(code, start);
-  const firstLine = { start, end: start + 1 };
   const isLong = end > start + 1;
-  const make = (kind: Statement['kind'], name?: string, signature = firstLine): Statement => ({
-    kind,
-    start,
-    end,
-    name,
-    signature,
-    children: isLong ? statementsByIndent(code, { start: signature.end, end }, depth + 1) : NONE,
-  });
-  if (dialect.family === 'data') return isLong ? make('block', keyName(text)) : make('simple');
-  if (isImport(text, dialect)) return make('imports');
-  if (isDecorator(text, dialect)) return make('decorator');
-  // Most lines are statements within a body, which need no further look.
-  if (!isLong && depth > 1 && !text.endsWith('}') && !text.includes('=>') && !text.startsWith('def '))
-    return make('simple');
-  const signature = isLong ? { start, end: signatureEnd(code, start, end) } : firstLine;
+  if (dialect.family === 'plain') return UNKNOWN;
+  if (dialect.family === 'data') return isLong ? { name: keyName(text) } : UNKNOWN;
+  if (isDecorator(text, dialect)) return { kind: 'decorator' };
+  const isOutsideBody = depth === 0 || inType;
+  // Most lines are simple statements within a body, which need no further look.
+  if (!isLong && !isOutsideBody && !/=>|\}$|^def /.test(text)) return UNKNOWN;
+  if (isImport(text, dialect)) return { kind: 'imports' };
+  const signature = { start, end: isLong ? signatureEnd(code, start, end) : end };
   const head =
-    isLong && /^[\w *]+$/.test(text) && signature.end > start + 1
-      ? `${text} ${lineAt(code, start + 1).text}`
-      : text;
+    signature.end > start + 1 && isReturnType(text) ? `${text} ${lineAt(code, start + 1).text}` : text;
+  const tail = lineAt(code, signature.end - 1).text;
   const name =
-    definedName(head, dialect, depth === 0) ??
-    callableName(head, lineAt(code, signature.end - 1).text, dialect);
-  if (name !== undefined) return make('definition', name, signature);
-  const isString = lineAt(code, end - 1).role === 'inside' && /^\w?["'`]/.test(text);
-  return make(isLong && !isString ? 'block' : 'simple');
+    typedefName(text, lineAt(code, end - 1).text) ??
+    definedName(head, dialect) ??
+    callableName(head, tail, dialect, dialect.family === 'typed' ? isOutsideBody : inType);
+  if (name) return { kind: 'definition', name, signature };
+  const constant = depth === 0 && dialect.family !== 'typed' ? constantName(text) : undefined;
+  return constant ? { kind: 'definition', name: constant } : UNKNOWN;
 }
 
 function signatureEnd(code: Code, start: number, end: number): number {
@@ -101,7 +129,8 @@ function signatureEnd(code: Code, start: number, end: number): number {
     const { text } = line;
     open += openBrackets(text);
     if (text.endsWith('{') && (open <= 0 || (at === start && /(?:=>|\)) ?\{$/.test(text)))) return at + 1;
-    if (open > 0 || at + 1 === end) continue;
+    if (open > 0) continue;
+    if (at + 1 === end) return end;
     const next = lineAt(code, at + 1);
     const goesOn =
       /[,<]$|^where$/.test(text) ||
@@ -109,9 +138,7 @@ function signatureEnd(code: Code, start: number, end: number): number {
       (next.indent === indent && (next.text.startsWith('>') || (at === start && /^\w+ ?\(/.test(next.text))));
     if (!goesOn) return at + 1;
   }
-  return open === 0 && code.dialect.docstrings && lineAt(code, end - 1).text.endsWith('...')
-    ? end
-    : start + 1;
+  return start + 1;
 }
 
 function openBrackets(text: string): number {

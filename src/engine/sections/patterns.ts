@@ -12,8 +12,9 @@ const FUNCTION = new RegExp(
   String.raw`^${MODIFIERS}(?:function\b ?[*&]? ?|(?:def|defp|fn|fun|sub|macro_rules!) (?:<[^>]*> )?(?:self\.)?|func (?:\([^)]*\) )?)(${NAME}(?:\.${NAME})*[?!]?)`,
 );
 const TYPE = new RegExp(
-  String.raw`^${MODIFIERS}(?:enum class|class|interface|enum|struct|union|trait|type|namespace|module|defmodule|mod|object|protocol|record|message|service) (?!extends\b)(${NAME}(?:(?:\.|::|\\)${NAME})*)(?![\w$])(?!;|,| \*| \w+(?:[;(,[]| =))`,
+  String.raw`^${MODIFIERS}(?:enum class|class|interface|enum|struct|union|trait|namespace|module|defmodule|mod|object|protocol|record|message|service)\s+(?!extends\b)(?:[A-Z\d]+_[A-Z_]+ (?=[A-Z]))?(${NAME}(?:(?:\.|::|\\)${NAME})*)(?![\w$])(?![;,]|\s*\*|\s+\w+(?:[;(,[]| =))`,
 );
+const ALIAS = new RegExp(String.raw`^${MODIFIERS}type (${NAME})[ <[]`);
 const IMPLEMENTATION = /^(?:unsafe )?impl(?:<.*?>)? (?:.* for )?&?(?:\w+::)*(\w+)/;
 const FUNCTION_VALUE = new RegExp(
   String.raw`^${MODIFIERS}(?:let |var )?(?:${NAME}\.)*(#?${NAME})(?:: [^=]+?)? ?[=:] ?(?:async ?)?(?:function\b|(?:<.*>)?\([^()]*\)(?:: [^=]+)? =>|${NAME} =>)`,
@@ -24,6 +25,7 @@ const METHOD = new RegExp(
 const TYPED_FUNCTION = new RegExp(
   String.raw`^${NOT_A_STATEMENT}(?:[\w<>[\],.?:*& ]*[ *&])?(?:\w+::)*(~?\w+)(?:<[\w, ]*>)? ?\(`,
 );
+const PROPERTY = /^(?:public|protected|internal|private) [^=(]+ (\w+) \{(?: [gs]et\b|$)/;
 const SHELL_FUNCTION = /^(?:function |(?=[\w:.-]+ ?\(\)))([\w:.-]+)/;
 const CONSTANT = new RegExp(
   String.raw`^(?:export |declare |pub(?:\(\w+\))? )*(?:(?:const|let|var|static) (?:mut )?|(?=[A-Z][A-Z\d_]+(?:: .*)? = ))(${NAME})`,
@@ -36,27 +38,41 @@ const IMPORT =
   /^(?:import[ {"']|from \S+ import\b|export (?:type )?(?:\*|\{.*\} from)|(?:pub )?use [\w\\:{]|using (?:static )?[\w.]+(?:;| =)|# ?(?:include|import)\b|require(?:_relative|_once)?[ (]['"]|extern crate|package [\w.]+;?$|(?:const|let|var) [^=]+= require\()/;
 const DECORATOR = /^(?:@[\w.]+(?:\(.*[^;{]|\(\{?)?$|#\[|template ?<[^(){]*$)/;
 
-/** The name that a line defines by a keyword, an assigned function or a test's title. */
-export function definedName(text: string, { family }: Dialect, isTopLevel: boolean): string | undefined {
-  if (family === 'data' || family === 'plain') return undefined;
+/** The name that a line defines by a keyword or as a test's title. */
+export function definedName(text: string, { family }: Dialect): string | undefined {
   if (family === 'shell') return SHELL_FUNCTION.exec(text)?.[1];
   return (
-    (FUNCTION.exec(text) ?? TYPE.exec(text))?.[1] ??
-    testTitle(text) ??
-    (family === 'keyword' ? IMPLEMENTATION.exec(text)?.[1] : undefined) ??
-    (isTopLevel && family !== 'typed' ? CONSTANT.exec(text)?.[1] : undefined)
+    (FUNCTION.exec(text) ?? TYPE.exec(text) ?? ALIAS.exec(text) ?? IMPLEMENTATION.exec(text))?.[1] ??
+    testTitle(text)
   );
 }
 
-/** The name in a line that looks like a call or an assignment, but is a definition if it has a body. */
-export function callableName(text: string, signatureEnd: string, { family }: Dialect): string | undefined {
-  if (family === 'typed')
-    return /\{$|\{.*\}$/.test(signatureEnd) ? TYPED_FUNCTION.exec(text)?.[1] : undefined;
+/** The name in a signature that looks like a call or an assignment, by its first and last lines. */
+export function callableName(
+  head: string,
+  tail: string,
+  { family }: Dialect,
+  mayLackBody: boolean,
+): string | undefined {
+  if (family === 'typed') {
+    const isDefinition = /\{$|\{.*\}$/.test(tail) || (mayLackBody && /^[^(]+ [^(]+\(/.test(head));
+    return isDefinition
+      ? (TYPED_FUNCTION.exec(head) ?? (mayLackBody ? PROPERTY.exec(head) : null))?.[1]
+      : undefined;
+  }
   if (family !== 'script') return undefined;
-  const value = FUNCTION_VALUE.exec(text.endsWith('(') ? text + signatureEnd : text);
+  const value = FUNCTION_VALUE.exec(/[(<{]$/.test(head) && head !== tail ? head + tail : head);
   if (value) return value[1];
-  const hasBody = /\)(?::.*)? ?\{\}?$|^\{$/.test(signatureEnd) && !/\bfunction\b|=> \{$/.test(signatureEnd);
-  return hasBody ? METHOD.exec(text)?.[1] : undefined;
+  const hasBody = /\)(?::.*)? ?\{\}?$|^\{$/.test(tail) && !/\bfunction\b|=> \{$/.test(tail);
+  return hasBody || mayLackBody ? METHOD.exec(head)?.[1] : undefined;
+}
+
+export function constantName(text: string): string | undefined {
+  return CONSTANT.exec(text)?.[1];
+}
+
+export function typedefName(first: string, last: string): string | undefined {
+  return first.startsWith('typedef ') ? (/\(\*(\w+)\)/.exec(first) ?? /(\w+);$/.exec(last))?.[1] : undefined;
 }
 
 export function testTitle(text: string): string | undefined {
@@ -68,11 +84,19 @@ export function keyName(text: string): string | undefined {
   return match?.[1] ?? match?.[2];
 }
 
+export function isType(text: string): boolean {
+  return TYPE.test(text);
+}
+
+/** As on a line of its own above a C function's name. */
+export function isReturnType(text: string): boolean {
+  return /^[\w *]+$/.test(text);
+}
+
 export function isImport(text: string, { family }: Dialect): boolean {
-  return family !== 'data' && family !== 'plain' && IMPORT.test(text);
+  return family === 'shell' ? /^(?:source|\.) /.test(text) : IMPORT.test(text);
 }
 
 export function isDecorator(text: string, { family }: Dialect): boolean {
-  if (family === 'data' || family === 'plain') return false;
   return DECORATOR.test(text) || (family === 'typed' && /^\[[A-Z].*\]$/.test(text));
 }

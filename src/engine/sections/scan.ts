@@ -22,5 +22,5 @@ function scan(file: TextItem): Section[] {
   if (extension === 'rst') return restructuredSections(text);
   const code = readCode(text, dialectOf(extension));
   const all = { start: 0, end: code.lines.length };
-  return assemble(code, statementsByIndent(code, all, 0), all);
+  return assemble(code, statementsByIndent(code, all, { depth: 0, inType: false }), all);
 }
