@@ -38,6 +38,7 @@ export default defineConfig(
   },
   layer('engine', ['node', 'providers', 'vscode', 'webview', 'cli', 'extension'], [EDITOR, NODE]),
   layer('webview', ['node', 'providers', 'vscode', 'cli', 'extension'], [EDITOR, NODE]),
+  layer('providers', ['node', 'vscode', 'webview', 'cli', 'extension'], [EDITOR]),
   layer('node', ['vscode', 'webview', 'cli', 'extension'], [EDITOR]),
   layer('cli', ['vscode', 'webview', 'extension'], [EDITOR]),
   layer('vscode', ['cli', 'extension'], []),

@@ -7,7 +7,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/editor/**', 'test/install/**'],
+          exclude: ['test/editor/**', 'test/install/**', 'test/models/**'],
           testTimeout: 60_000,
         },
       },
@@ -17,6 +17,14 @@ export default defineConfig({
           include: ['test/install/**/*.test.ts'],
           testTimeout: 60_000,
           hookTimeout: 180_000,
+        },
+      },
+      {
+        test: {
+          name: 'models',
+          include: ['test/models/**/*.test.ts'],
+          testTimeout: 60_000,
+          hookTimeout: 600_000,
         },
       },
       {

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { chooseEditor } from './editor/choice';
 import { ensureChromium, ensureCodeServer } from './editor/install';
 import { findProgram, MissingToolError, runProgram } from './editor/programs';
+import { ensureLlamaServer } from './llama';
 import { ROOT } from './paths';
 import { runScript } from './runScript';
 
@@ -13,7 +14,7 @@ interface Step {
   readonly script: string;
   /** For a test suite: the flags, besides `--outputFile`, that make it write its totals as JSON. */
   readonly reportFlags?: readonly string[];
-  readonly installTools?: () => Promise<void>;
+  readonly installTools?: () => Promise<unknown>;
 }
 
 interface Outcome {
@@ -38,6 +39,7 @@ const STEPS: readonly Step[] = [
   { script: 'build' },
   { script: 'test:unit', reportFlags: VITEST_REPORT },
   { script: 'test:install', reportFlags: VITEST_REPORT },
+  { script: 'test:models', reportFlags: VITEST_REPORT, installTools: ensureLlamaServer },
   { script: 'test:host', reportFlags: [], installTools: installHostTools },
   { script: 'test:ui', reportFlags: VITEST_REPORT, installTools: installBrowserEditor },
 ];

@@ -1,40 +1,12 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rm, symlink } from 'node:fs/promises';
-import path from 'node:path';
-import { userCacheFolder } from '../paths';
+import { ensureCondaPackage } from '../conda';
 import { findProgram, MissingToolError, runProgram } from './programs';
 
 const CODE_SERVER_VERSION = '4.114.0';
 
 /** The conda environment that holds code-server, installed on first use. */
-export async function ensureCodeServer(): Promise<string> {
-  const link = path.join(userCacheFolder(), `code-server-${CODE_SERVER_VERSION}`);
-  if (existsSync(link)) return link;
-  if (process.platform === 'win32') {
-    throw new MissingToolError('code-server does not run on Windows. Run this command in WSL.');
-  }
-  const micromamba = findProgram('micromamba');
-  if (!micromamba) {
-    throw new MissingToolError(
-      'micromamba is not on PATH. It is needed to install code-server from conda-forge; see ' +
-        'https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html',
-    );
-  }
-
-  // An environment cannot be moved, so each run installs its own and the first to finish links to it.
-  console.log(`Installing code-server ${CODE_SERVER_VERSION} into ${userCacheFolder()}`);
-  await mkdir(userCacheFolder(), { recursive: true });
-  const attempt = await mkdtemp(`${link}-`);
-  const prefix = path.join(attempt, 'env');
-  try {
-    const source = ['--override-channels', '--channel', 'conda-forge', `code-server=${CODE_SERVER_VERSION}`];
-    await runProgram(micromamba, ['create', '--yes', '--quiet', '--prefix', prefix, ...source]);
-    await symlink(prefix, link);
-  } catch (error) {
-    await rm(attempt, { recursive: true, force: true });
-    if (!existsSync(link)) throw error;
-  }
-  return link;
+export function ensureCodeServer(): Promise<string> {
+  return ensureCondaPackage('code-server', CODE_SERVER_VERSION);
 }
 
 /** The path of a Chromium, installed by apt where we are root on Debian. */

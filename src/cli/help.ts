@@ -25,6 +25,10 @@ Options of pack:
   --line-numbers           Put each line's original number before it
   --map-only               Pack only the map, with each file's symbols and their lines
   --outline PATH           Include this file or folder in the map only; may be repeated
+  --embeddings-url URL     Also rank by meaning: the task and the redacted text go to this
+                           endpoint, with the key in CONTEXT_FIT_EMBEDDINGS_KEY if it needs one
+  --embeddings-model NAME  The endpoint's embedding model
+  --embeddings-api NAME    openai (default) or ollama
   --report FILE            Write what was kept of each file, as JSON
   -o, --output FILE        Write the pack to a file
 

@@ -4,6 +4,7 @@ import { tokenizerOf } from '../engine/budget/model';
 import { approximate, grouped } from '../engine/numbers';
 import { DEFAULT_SETTINGS, FORMATS, STRATEGIES, type FitSettings } from '../engine/pack/settings';
 import { describeFiles } from '../engine/pack/summary';
+import { EMBEDDINGS_FLAGS, embeddingsOf } from './embeddings';
 import { EXIT_FAILED, Failure, wrongUsage } from './failure';
 import { oneOf, parseFlags, tokenCount } from './flags';
 import { INPUT_FLAGS, inputsOf } from './inputs';
@@ -14,6 +15,7 @@ import { reportJson } from './reportFile';
 
 const FLAGS = {
   ...INPUT_FLAGS,
+  ...EMBEDDINGS_FLAGS,
   model: { type: 'string' },
   budget: { type: 'string' },
   task: { type: 'string' },
@@ -48,6 +50,7 @@ export async function pack(args: readonly string[]): Promise<void> {
       tokenCount('--small-item-tokens', values['small-item-tokens'], 0) ?? DEFAULT_SETTINGS.smallItemTokens,
     floorTokens: tokenCount('--floor-tokens', values['floor-tokens'], 0) ?? DEFAULT_SETTINGS.floorTokens,
   };
+  const embeddings = await embeddingsOf(values);
   const outputs = [values.output, values.report].filter((path) => path !== undefined);
   if (values.report !== undefined && resolve(values.report) === resolve(values.output ?? '-')) {
     throw wrongUsage('The pack and the report cannot go to the same place.');
@@ -62,7 +65,7 @@ export async function pack(args: readonly string[]): Promise<void> {
     report,
     problem,
     notices = [],
-  } = await withPacker((packer, options) => packer.pack({ ...inputs, settings }, options));
+  } = await withPacker((packer, options) => packer.pack({ ...inputs, settings, embeddings }, options));
   if (problem) {
     const causes =
       problem.kind === 'nothing-to-pack' ? describeSkipped(report.skipped).map((line) => `${line}.`) : [];

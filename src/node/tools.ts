@@ -1,6 +1,8 @@
 import type { Tools } from '../engine/pack/job';
+import type { Ranker } from '../engine/rank/passage';
 import { paceFor } from './pace';
-import type { PackRequest, RunOptions } from './request';
+import type { EmbeddingsEndpoint, PackRequest, RunOptions } from './request';
+import { parserFrom } from './syntax/parser';
 import { loadCounter } from './vocabulary';
 
 export interface ToolOptions extends RunOptions {
@@ -11,9 +13,17 @@ export interface ToolOptions extends RunOptions {
 }
 
 /** What the engine borrows for one request. */
-export function toolsFor({ settings }: PackRequest, { assets, signal }: ToolOptions): Tools {
+export function toolsFor({ settings, embeddings }: PackRequest, options: ToolOptions): Tools {
+  const { assets, signal } = options;
   return {
     counter: loadCounter(`${assets}/vocab`, settings.tokenizer.encoding),
+    ranker: embeddings && lazyRanker(embeddings, options),
+    parser: parserFrom(`${assets}/syntax`),
     pause: paceFor(signal),
   };
+}
+
+function lazyRanker(endpoint: EmbeddingsEndpoint, options: ToolOptions): Ranker {
+  return async (...args) =>
+    (await import('./embeddings/ranker')).rankerWithEmbeddings(endpoint, options)(...args);
 }
