@@ -1,4 +1,4 @@
-import { type Code, lineAt } from './code';
+import { type Code, lineAt, withoutCloser } from './code';
 import { commentAbove, guardIn, isDocstring, isLicence } from './comments';
 import type { Section, Span } from './section';
 import { LONGEST_LEAF, pieces, type Statement } from './statement';
@@ -23,9 +23,7 @@ export function assemble(code: Code, statements: readonly Statement[], span: Spa
     add(code, sectionOf(code, statement, start, comment), sections);
     done = statement.end;
   }
-  const closes =
-    span.start > 0 && /^(?:[)\]}]|<\/|(?:end|fi|done|esac)$)/.test(lineAt(code, span.end - 1).text);
-  addLooseLines(code, { start: done, end: closes ? span.end - 1 : span.end }, sections);
+  addLooseLines(code, { start: done, end: span.end }, sections);
   return sections;
 }
 
@@ -43,7 +41,7 @@ function sectionOf(code: Code, statement: Statement, start: number, comment: Spa
   const docstring =
     first && isDocstring(code, first.start) ? { start: first.start, end: first.end } : undefined;
   const doc = kind === 'definition' ? (docstring ?? comment) : undefined;
-  const inner = assemble(code, children, { start: signature.end, end });
+  const inner = assemble(code, children, withoutCloser(code, { start: signature.end, end }));
   const lead = header === signature ? signature.start : signature.end;
   const before = header !== signature || lead - start > LONGEST_LEAF ? pieces({ start, end: lead }) : [];
   const all = before.length > 0 ? [...before.map((piece) => leafOf('text', piece)), ...inner] : inner;

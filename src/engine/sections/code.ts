@@ -1,4 +1,5 @@
 import type { Dialect } from './dialect';
+import type { Span } from './section';
 
 /** An `inside` line starts within a string, so its indentation means nothing. */
 export type Role = 'blank' | 'code' | 'comment' | 'inside';
@@ -23,11 +24,19 @@ interface Literal {
 }
 
 const BLANK: Line = { text: '', indent: 0, role: 'blank' };
+const CLOSER = /^(?:[)\]}]|<\/|(?:end|fi|done|esac)$)/;
 const LONGEST_TEXT = 300;
 const TAB_WIDTH = 8;
 
 export function lineAt({ lines }: Code, index: number): Line {
   return lines[index] ?? BLANK;
+}
+
+/** A body without the line that only closes it, which belongs to its owner alone. */
+export function withoutCloser(code: Code, body: Span): Span {
+  const { text, indent, role } = lineAt(code, body.end - 1);
+  const closes = role === 'code' && CLOSER.test(text) && indent <= lineAt(code, body.start - 1).indent;
+  return closes ? { start: body.start, end: body.end - 1 } : body;
 }
 
 export function readCode(text: string, dialect: Dialect): Code {
@@ -61,7 +70,7 @@ function isComment(text: string, { comment }: Dialect): boolean {
   return text.charCodeAt(0) < 65 && comment.test(text) && !/^\/\*.*\*\/\s*[^\s/]/.test(text);
 }
 
-function longLiterals(text: string, { opener, rawBackquotes }: Dialect): Literal[] {
+function longLiterals(text: string, { opener, rawBackquotes, longQuotes }: Dialect): Literal[] {
   if (!opener) return [];
   const literals: Literal[] = [];
   // Looking again for a closer that the text lacks would take quadratic time.
@@ -73,7 +82,7 @@ function longLiterals(text: string, { opener, rawBackquotes }: Dialect): Literal
     const from = opener.lastIndex;
     if (match.index > endOfLine) endOfLine = lineEnd(text, match.index);
     if (open === '//' || open === '#') opener.lastIndex = endOfLine;
-    else if (open === '"' || open === "'" || open === '/')
+    else if ((open === '"' && !longQuotes) || open === "'" || open === '/')
       opener.lastIndex = quoteEnd(text, from, endOfLine, open);
     else {
       const to = literalEnd(text, from, open, rawBackquotes);
@@ -114,9 +123,9 @@ function literalEnd(text: string, from: number, open: string, rawBackquotes = fa
 function closerOf(open: string): string {
   if (open === '/*') return '*/';
   if (open === '<!--') return '-->';
-  if (open.startsWith('r#')) return `"${open.slice(1, -1)}`;
+  if (open.startsWith('r')) return `"${open.slice(1, -1)}`;
   if (open.startsWith('R"')) return `)${open.slice(2, -1)}"`;
-  return open === '@"' || open === '"\\\n' ? '"' : open;
+  return open === '@"' ? '"' : open;
 }
 
 function isEscaped(text: string, at: number): boolean {

@@ -12,6 +12,10 @@ export interface Dialect {
   readonly docstrings?: boolean;
   /** Backquoted strings have no escapes. */
   readonly rawBackquotes?: boolean;
+  /** Any string in double quotes may span lines. */
+  readonly longQuotes?: boolean;
+  /** It has labels, and maybe preprocessor lines. */
+  readonly labels?: boolean;
 }
 
 const SLASHES = /^\/[/*]/;
@@ -27,11 +31,12 @@ const DIALECTS: Record<string, Dialect> = {
   },
   'c h cc cpp cxx hh hpp hxx cu ino m mm java cs dart groovy': {
     family: 'typed',
+    labels: true,
     comment: SLASHES,
     opener: /"""|@"|R"\w*\(|["']|\/[/*]/g,
   },
-  go: { family: 'keyword', comment: SLASHES, opener: /["'`]|\/[/*]/g, rawBackquotes: true },
-  rs: { family: 'keyword', comment: SLASHES, opener: /\br#+"|"\\\n|"|'(?=\\?.')|\/[/*]/g },
+  go: { family: 'keyword', comment: SLASHES, opener: /["'`]|\/[/*]/g, rawBackquotes: true, labels: true },
+  rs: { family: 'keyword', comment: SLASHES, opener: /\br#*"|"|'(?=\\?.')|\/[/*]/g, longQuotes: true },
   'kt kts swift scala zig proto sol gradle': { family: 'keyword', comment: SLASHES, opener: /"""|"|\/[/*]/g },
   php: { family: 'keyword', comment: /^(\/[/*]|#(?!\[))/, opener: /["']|\/[/*]|<<<['"]?\w+['"]?/g },
   'py pyi pyx ipynb bzl': { family: 'keyword', comment: HASH, opener: /"""|'''|["'#]/g, docstrings: true },

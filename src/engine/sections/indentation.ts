@@ -1,4 +1,4 @@
-import { type Code, type Line, lineAt } from './code';
+import { type Code, type Line, lineAt, withoutCloser } from './code';
 import {
   callableName,
   constantName,
@@ -21,9 +21,8 @@ interface Place {
 
 /** At its statement's own indentation, such a line still belongs to it. */
 const CONTINUATION =
-  /^(?:[)\]>]|\}(?! ?(?:else|catch|finally)\b)|<\/|\/>|(?:end|fi|done|esac|where|then|do)(?:$|[ ;.)](?![={(])))/;
-/** Preprocessor lines and labels stand left of the code around them. */
-const OUTDENTED = /^(?:#|(?!default)\w+: *(?:$|\/[/*]))/;
+  /^(?:[)\]>]|\}(?! ?(?:else|catch|finally)\b)|<\/|\/>|(?:end|fi|done|esac|where|then|do|rescue|ensure)(?:$|[ ;.)](?![={(])))/;
+const LABEL = /^(?!default)\w+: *(?:$|\/[/*])/;
 const SIGNATURE_GOES_ON = /^(?:\{$|:|->|(?:where|extends|implements|throws)\b)/;
 const LONGEST_SIGNATURE = 60;
 const UNKNOWN: Partial<Statement> = {};
@@ -34,9 +33,7 @@ export function statementsByIndent(code: Code, span: Span, place: Place): readon
   if (place.depth > DEEPEST || span.start >= span.end) return NONE;
   const statements: Statement[] = [];
   for (let start = span.start; start < span.end;) {
-    const line = lineAt(code, start);
-    if (line.role !== 'code' || (start === span.end - 1 && place.depth > 0 && CONTINUATION.test(line.text)))
-      start++;
+    if (lineAt(code, start).role !== 'code') start++;
     else {
       const end = statementEnd(code, start, span.end);
       statements.push(describe(code, start, end, place));
@@ -48,6 +45,8 @@ export function statementsByIndent(code: Code, span: Span, place: Place): readon
 
 function statementEnd(code: Code, start: number, limit: number): number {
   const first = lineAt(code, start);
+  if (code.dialect.labels && LABEL.test(first.text)) return start + 1;
+  let isInList = false;
   const isDirective = first.text.startsWith('#');
   let end = start + 1;
   for (let at = end; at < limit; at++) {
@@ -58,7 +57,17 @@ function statementEnd(code: Code, start: number, limit: number): number {
     if (isDirective && !/[\\(,]$/.test(last.text)) break;
     if (line.role === 'inside' || line.indent > first.indent) end = at + 1;
     else if (line.indent === first.indent && continues(code, first, last, line)) end = at + 1;
-    else if (!isOutdented(code, line, last, first)) break;
+    else {
+      // The items of a list may stand at the margin, as long strings in C do.
+      isInList =
+        line.indent === 0 &&
+        (isInList || last.indent > 0) &&
+        code.dialect.family === 'typed' &&
+        /[{(,"]$/.test(last.text) &&
+        !line.text.startsWith('}');
+      if (isInList) end = at + 1;
+      else if (!isOutdented(code, line, last, first)) break;
+    }
   }
   return end;
 }
@@ -67,14 +76,19 @@ function continues({ dialect }: Code, first: Line, last: Line, { text }: Line): 
   if (dialect.family === 'data') {
     return /^[\]}]/.test(text) || (text.startsWith('- ') && /^[^-].*:$/.test(first.text));
   }
-  if (text.startsWith('{')) return !/[,;}]$/.test(last.text);
+  if (text.startsWith('{'))
+    return !/[;}]$/.test(last.text) && (!last.text.endsWith(',') || last.indent > first.indent);
   if (dialect.family === 'typed' && last === first && isReturnType(first.text)) return /^\w+ ?\(/.test(text);
   return CONTINUATION.test(text);
 }
 
+/** Preprocessor lines and labels stand left of the code around them. */
 function isOutdented({ dialect }: Code, line: Line, last: Line, first: Line): boolean {
-  if (dialect.family === 'data' || dialect.family === 'plain' || dialect.docstrings) return false;
-  return OUTDENTED.test(line.text) && (last.indent > first.indent || last.text.endsWith('{'));
+  if (!dialect.labels) return false;
+  return (
+    (line.text.startsWith('#') || LABEL.test(line.text)) &&
+    (last.indent > first.indent || last.text.endsWith('{'))
+  );
 }
 
 function describe(code: Code, start: number, end: number, place: Place): Statement {
@@ -87,11 +101,10 @@ function describe(code: Code, start: number, end: number, place: Place): Stateme
   const kind = found.kind ?? (isLong && !isString ? 'block' : 'simple');
   const children =
     isLong && (kind === 'definition' || kind === 'block')
-      ? statementsByIndent(
-          code,
-          { start: signature.end, end },
-          { depth: place.depth + 1, inType: kind === 'definition' && isType(text) },
-        )
+      ? statementsByIndent(code, withoutCloser(code, { start: signature.end, end }), {
+          depth: place.depth + 1,
+          inType: kind === 'definition' && isType(text),
+        })
       : NONE;
   return { kind, name: found.name, start, end, signature, children };
 }

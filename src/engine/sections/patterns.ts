@@ -35,8 +35,8 @@ const TEST_CASE =
 const KEY = /^(?:- )?(?:"([^"]+)"|([\w$./@-][^:#]*?)) ?:(?: |$|[[{])/;
 
 const IMPORT =
-  /^(?:import[ {"']|from \S+ import\b|export (?:type )?(?:\*|\{.*\} from)|(?:pub )?use [\w\\:{]|using (?:static )?[\w.]+(?:;| =)|# ?(?:include|import)\b|require(?:_relative|_once)?[ (]['"]|extern crate|package [\w.]+;?$|(?:const|let|var) [^=]+= require\()/;
-const DECORATOR = /^(?:@[\w.]+(?:\(.*[^;{]|\(\{?)?$|#\[|template ?<[^(){]*$)/;
+  /^(?:import[ {"']|from \S+ import\b|export (?:type )?(?:\*|\{.*\} from)|(?:pub )?use [\w\\:{]|using (?:static )?[\w.]+(?:;| =)|# ?(?:include|import)\b|require(?:_relative|_once)?[ (]['"]|extern crate|(?:pub\S* )?mod \w+;|package [\w.]+;?$|(?:const|let|var) [^=]+= require\()/;
+const DECORATOR = /^(?:@[\w.]+(?:\(.*[^;{]|\(\{?| +(?:\/\/|#).*)?$|#\[|template ?<[^(){]*$)/;
 
 /** The name that a line defines by a keyword or as a test's title. */
 export function definedName(text: string, { family }: Dialect): string | undefined {
@@ -85,7 +85,7 @@ export function keyName(text: string): string | undefined {
 }
 
 export function isType(text: string): boolean {
-  return TYPE.test(text);
+  return TYPE.test(text) || IMPLEMENTATION.test(text);
 }
 
 /** As on a line of its own above a C function's name. */

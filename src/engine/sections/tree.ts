@@ -1,6 +1,6 @@
 import type { TextItem } from '../input/item';
 import { assemble } from './assemble';
-import { type Code, lineAt, readCode } from './code';
+import { type Code, lineAt, readCode, withoutCloser } from './code';
 import { dialectOf, extensionOf } from './dialect';
 import { BODIES, DECORATORS, type Grammar } from './grammars';
 import { statementsByIndent } from './indentation';
@@ -70,7 +70,7 @@ function describe(parsed: Parsed, node: SyntaxNode, span: Span, depth: number): 
   const children =
     definition?.form === 'type' || end - start > LONGEST_LEAF
       ? statementsIn(parsed, node, body, depth + 1)
-      : statementsByIndent(code, body, { depth: depth + 1, inType: false });
+      : statementsByIndent(code, withoutCloser(code, body), { depth: depth + 1, inType: false });
   const nameLine = definition && Math.min(definition.name.startPosition.row, signature.end - 1);
   return { kind: name ? 'definition' : 'block', name, start, end, signature, nameLine, children };
 }
@@ -83,7 +83,8 @@ function signatureOf({ code, grammar }: Parsed, { form, name, body }: Definition
     return { start: span.start, end: span.start + 1 };
   const named = Math.min(nameLine, span.end - 1);
   const start = named > span.start && isReturnType(lineAt(code, named - 1).text) ? named - 1 : named;
-  if (!body) return { start, end: form === 'function' && !grammar.braceless ? span.end : named + 1 };
+  const isPrototype = form === 'function' && !grammar.braceless && !lineAt(code, named).text.endsWith('{');
+  if (!body) return { start, end: isPrototype ? span.end : named + 1 };
   const { row } = body.startPosition;
   const [opening] = body.text;
   let end = opening !== '{' && lineAt(code, row).text[0] === opening ? row : row + 1;
