@@ -8,7 +8,6 @@ import { keyOf, vectorCache, type VectorCache } from './vectorCache';
 export type EmbeddingOptions = Omit<ToolOptions, 'assets'>;
 
 interface EmbeddedTask {
-  readonly key: string;
   readonly vector: Float32Array;
   /** Stands for the model that answered. */
   readonly modelKey: string;
@@ -22,16 +21,20 @@ const BATCH_TIMEOUT_MS = 120_000;
 const PROBE = 'Which model is this?';
 const SAME_MODEL_COSINE = 0.99;
 
-let lastTask: EmbeddedTask | undefined;
+let lastTask: (EmbeddedTask & { readonly key: string }) | undefined;
 
 /** The cosine between the task and each text. Only what the cache lacks is sent. */
 export async function similarities(
   endpoint: EmbeddingsEndpoint,
   { task, texts }: { readonly task: string; readonly texts: readonly string[] },
-  { signal, onNotice, onProgress }: EmbeddingOptions,
+  options: EmbeddingOptions,
 ): Promise<Map<string, number>> {
+  const { signal, onNotice, onProgress } = options;
   const cache = vectorCache(endpoint.cacheFolder, onNotice);
-  const { vector: wanted, modelKey } = await embedTask(endpoint, task, cache, signal);
+  const key = keyOf(JSON.stringify(endpoint), task);
+  const remembered = lastTask?.key === key ? lastTask : undefined;
+  const { vector: wanted, modelKey } = remembered ?? (await embedTask(endpoint, task, cache, signal));
+  lastTask = { key, vector: wanted, modelKey };
   const pause = paceFor(signal);
   const found = new Map<string, number>();
   const missing: string[] = [];
@@ -40,6 +43,12 @@ export async function similarities(
     if (vector) found.set(text, cosine(wanted, vector));
     else missing.push(text);
     await pause();
+  }
+
+  if (remembered && missing.length > 0) {
+    // The model may have changed since, and its vectors must not be filed under the old one.
+    lastTask = undefined;
+    return similarities(endpoint, { task, texts }, options);
   }
 
   const total = found.size + missing.length;
@@ -63,14 +72,11 @@ async function embedTask(
   cache: VectorCache,
   signal: AbortSignal | undefined,
 ): Promise<EmbeddedTask> {
-  const key = keyOf(JSON.stringify(endpoint), task);
-  if (lastTask?.key === key) return lastTask;
-
   const [probe, vector] = await embed(endpoint, [PROBE, task], { signal, timeoutMs: TASK_TIMEOUT_MS });
   if (!probe || !vector) throw new EmbeddingsError('its answer lacks a vector');
   const probeKey = keyOf(endpoint.model, PROBE);
   const earlier = cache.get(probeKey);
   const isSameModel = earlier?.length === probe.length && cosine(earlier, probe) > SAME_MODEL_COSINE;
   if (!isSameModel) cache.set(probeKey, probe);
-  return (lastTask = { key, vector, modelKey: keyOf(endpoint.model, isSameModel ? earlier : probe) });
+  return { vector, modelKey: keyOf(endpoint.model, isSameModel ? earlier : probe) };
 }

@@ -6,6 +6,8 @@ import { serve, type Answer, type Heard } from '../../support/loopback';
 import { localPacker, requestFor } from '../../support/product';
 import { fakeGithubToken } from '../../support/secrets';
 
+const TASK_AND_PROBE = 2;
+
 const notes = (count: number): Files =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`note${index}.txt`, `note ${index}\n`]));
 
@@ -58,9 +60,22 @@ test('sends only what is new', async () => {
   const { root, suggest, sent } = await project(notes(3));
   await suggest('dog');
   expect(sent()).toContain('note 2');
+  await suggest('dog');
+  expect(sent()).toEqual([]);
   writeFiles(root, { 'note1.txt': 'changed\n', 'copy.txt': 'note 2\n' });
   await suggest('dog');
-  expect(sent()).toEqual(['changed']);
+  expect(sent().slice(TASK_AND_PROBE)).toEqual(['changed']);
+});
+
+test('never mixes the vectors of two models under one name', async () => {
+  let answer = knowsDogs;
+  const { root, suggest } = await project({ ...notes(3), 'a.txt': 'a spaniel\n' }, (heard) => answer(heard));
+  await suggest('dog');
+  answer = ({ body }) => ({
+    body: { embeddings: body.input.map((text) => (/dog|spaniel/.test(text) ? [0, 1] : [1, 0])) },
+  });
+  writeFiles(root, { 'note1.txt': 'changed\n' });
+  expect((await suggest('dog')).files.map(({ path }) => path)).toEqual(['a.txt']);
 });
 
 test('shows progress, and resumes after a cancellation', async () => {
@@ -73,7 +88,7 @@ test('shows progress, and resumes after a cancellation', async () => {
   sent();
   const onProgress = vi.fn();
   expect((await suggest('dog', { onProgress })).notices).toEqual([]);
-  expect(sent()).toHaveLength(8);
+  expect(sent()).toHaveLength(TASK_AND_PROBE + 8);
   expect(onProgress).toHaveBeenCalledWith({ activity: 'Embedding passages', done: 32, total: 40 });
 });
 
