@@ -2,7 +2,7 @@ import { type Code, lineAt } from './code';
 import type { Span } from './section';
 
 const GUARD =
-  /\b(?:safety|security|insecure|CVE-\d|CWE-\d|XSS|CSRF|SSRF|ReDoS|vulnerab|(?<!dependency )injection attack|(?:sql|command|shell|code|header|html|log|script|prompt|against|prevents?|avoids?) injection|(?:path|directory) traversal|prototype pollution|timing attack|constant[- ]time compar|untrusted|attacker|thread[- ]?(?:un)?safe|not safe|race condition|deadlock|(?:do not|don't|never|must not) (?:remove|delete|reorder|log)\b|must (?:be )?(?:hold|held|locked)|(?:lock|mutex) (?:is )?held|holding the (?:lock|mutex))/i;
+  /\b(?:safety|security|insecure|CVE-\d|CWE-\d|XSS|CSRF|SSRF|ReDoS|vulnerab|(?:sql|command|shell|code|header|html|log|script|prompt|against|prevents?|avoids?) injection|injection (?:attack|risk)|(?:path|directory) traversal|prototype pollution|timing attack|constant[- ]time compar|untrusted|attacker|thread[- ]?(?:un)?safe|not safe|race condition|deadlock|(?:do not|don't|never|must not) (?:remove|delete|reorder|log)\b|must (?:be )?(?:hold|held|locked)|(?:lock|mutex) (?:is )?held|holding the (?:lock|mutex))/i;
 const LICENCE =
   /SPDX-License-Identifier|\bcopyright (?:\(c\)|©|\d{4})|©|all rights reserved|licen[sc]ed (?:under|to)|permission is hereby granted|(?:MIT|BSD|Apache|Public)(?:[- ]style)? Licen[sc]e|@licen[sc]e/i;
 const DOCSTRING = /^[rRuU]?(?:"""|''')/;

@@ -80,7 +80,7 @@ const TABLES: Record<string, Partial<Table>> = {
   ruby: { extensions: 'rb rake gemspec', types: 'class module', functions: 'method singleton_method' },
   php: {
     extensions: 'php',
-    types: 'class_declaration interface_declaration trait_declaration enum_declaration',
+    types: 'namespace_definition class_declaration interface_declaration trait_declaration enum_declaration',
     functions: 'function_definition method_declaration',
     imports: 'namespace_use_declaration',
   },

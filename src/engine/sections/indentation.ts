@@ -23,7 +23,7 @@ interface Place {
 const CONTINUATION =
   /^(?:[)\]>]|\}(?! ?(?:else|catch|finally)\b)|<\/|\/>|(?:end|fi|done|esac|where|then|do|rescue|ensure)(?:$|[ ;.)](?![={(])))/;
 const LABEL = /^(?!default)\w+: *(?:$|\/[/*])/;
-const SIGNATURE_GOES_ON = /^(?:\{$|:|->|(?:where|extends|implements|throws)\b)/;
+const SIGNATURE_GOES_ON = /^(?:\{$|: |->|(?:where|extends|implements|throws)\b)/;
 const LONGEST_SIGNATURE = 60;
 const UNKNOWN: Partial<Statement> = {};
 const NONE: readonly Statement[] = [];
@@ -47,7 +47,7 @@ function statementEnd(code: Code, start: number, limit: number): number {
   const first = lineAt(code, start);
   if (code.dialect.labels && LABEL.test(first.text)) return start + 1;
   let isInList = false;
-  const isDirective = first.text.startsWith('#');
+  const isDirective = code.dialect.family === 'typed' && first.text.startsWith('#');
   let end = start + 1;
   for (let at = end; at < limit; at++) {
     const line = lineAt(code, at);
@@ -141,7 +141,8 @@ function signatureEnd(code: Code, start: number, end: number): number {
     if (line.role === 'comment') continue;
     const { text } = line;
     open += openBrackets(text);
-    if (text.endsWith('{') && (open <= 0 || (at === start && /(?:=>|\)) ?\{$/.test(text)))) return at + 1;
+    if (text.endsWith('{') && (open <= 0 || (at === start && /(?:=> ?\(?|\) ?)\{$/.test(text))))
+      return at + 1;
     if (open > 0) continue;
     if (at + 1 === end) return end;
     const next = lineAt(code, at + 1);

@@ -9,7 +9,7 @@ const NOT_A_STATEMENT = String.raw`(?!(?:if|else|for|foreach|while|do|switch|cas
 
 // The first group of each pattern is the name.
 const FUNCTION = new RegExp(
-  String.raw`^${MODIFIERS}(?:function\b ?[*&]? ?|(?:def|defp|fn|fun|sub|macro_rules!) (?:<[^>]*> )?(?:self\.)?|func (?:\([^)]*\) )?)(${NAME}(?:\.${NAME})*[?!]?)`,
+  String.raw`^${MODIFIERS}(?:function\b ?[*&]? ?|(?:def|defp|fn|fun|sub|macro_rules!) (?:<[^>]*> )?(?:self\.)?|func (?:\([^)]*\) )?)(${NAME}(?:\.${NAME})*[?!]?|\[\]=?)`,
 );
 const TYPE = new RegExp(
   String.raw`^${MODIFIERS}(?:enum class|class|interface|enum|struct|union|trait|namespace|module|defmodule|mod|object|protocol|record|message|service)\s+(?!extends\b)(?:[A-Z\d]+_[A-Z_]+ (?=[A-Z]))?(${NAME}(?:(?:\.|::|\\)${NAME})*)(?![\w$])(?![;,]|\s*\*|\s+\w+(?:[;(,[]| =))`,
@@ -35,7 +35,7 @@ const TEST_CASE =
 const KEY = /^(?:- )?(?:"([^"]+)"|([\w$./@-][^:#]*?)) ?:(?: |$|[[{])/;
 
 const IMPORT =
-  /^(?:import[ {"']|from \S+ import\b|export (?:type )?(?:\*|\{.*\} from)|(?:pub )?use [\w\\:{]|using (?:static )?[\w.]+(?:;| =)|# ?(?:include|import)\b|require(?:_relative|_once)?[ (]['"]|extern crate|(?:pub\S* )?mod \w+;|package [\w.]+;?$|(?:const|let|var) [^=]+= require\()/;
+  /^(?:import[ {"']|from \S+ import\b|export (?:type )?(?:\*|\{.*\} from)|(?:pub )?use [\w\\:{]|using (?:static )?[\w.]+(?:;| =)|# ?(?:include|import)\b|require(?:_relative|_once)?[ (]['"]|extern crate|(?:pub\S* )?mod \w+;|package [\w.]+;?$|namespace [\w.\\]+;|(?:const|let|var) [^=]+= require\()/;
 const DECORATOR = /^(?:@[\w.]+(?:\(.*[^;{]|\(\{?| +(?:\/\/|#).*)?$|#\[|template ?<[^(){]*$)/;
 
 /** The name that a line defines by a keyword or as a test's title. */

@@ -21,7 +21,7 @@ import b from './b';
 /** Holds things. */
 @injectable()
 export class Store extends Base {
-  async load(
+  async #load(
     key: string,
   ): Promise<void> {
     // SECURITY: the key is untrusted.
@@ -46,7 +46,7 @@ export function wide(
     `licence 1
      imports 2-3
      definition Store 5-18 header 7 doc 5
-     definition load 8-16 header 8-10
+     definition #load 8-16 header 8-10
      text 11-12 guard 11
      block 13-15 header 13
      definition clear 17 header 17
@@ -278,7 +278,7 @@ end
     'Page.php',
     `
 <?php
-use App\\Base;
+namespace App\\Pages;
 final class Page
 {
     // Escaped against XSS.
