@@ -1,3 +1,5 @@
+import { sum } from '../engine/numbers';
+import type { FileReport } from '../engine/pack/report';
 import type { Comparison } from '../node/request';
 
 const OMITTED_LINES = /^\[+lines? [\d-]+ omitted\]+\n/gm;
@@ -9,4 +11,11 @@ const OMITTED_LINES = /^\[+lines? [\d-]+ omitted\]+\n/gm;
 export function diffSides({ original, kept }: Comparison): Comparison {
   const lookalikes = new Set(original.match(OMITTED_LINES));
   return { original, kept: kept.replace(OMITTED_LINES, (line) => (lookalikes.has(line) ? line : '')) };
+}
+
+/** Where the part that the task needs most starts on the kept side, 0-based. */
+export function bestKeptLine({ kept, deductions }: FileReport): number | undefined {
+  const start = deductions?.[0]?.lines[0];
+  if (start === undefined) return undefined;
+  return sum(kept.map(([first, last]) => Math.max(0, Math.min(last + 1, start) - first)));
 }

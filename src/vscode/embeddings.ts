@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Packer, PackRequest } from '../node/request';
+import { routeOf } from '../providers/embeddings';
 import { readSettings } from './settings/configuration';
 
 /** Adds the endpoint to each request on its way to `packer`, so that nothing else ever holds the key. */
@@ -12,8 +13,9 @@ export function withEmbeddings(
 
   async function completed(request: PackRequest): Promise<PackRequest> {
     const { embeddings } = readSettings();
-    if (!embeddings || request.settings.task === undefined) return request;
-    const apiKey = await secrets.get(apiKeyName(embeddings.url)).then(undefined, (error: unknown) => {
+    const route = embeddings && routeOf(embeddings);
+    if (!route || request.settings.task === undefined) return request;
+    const apiKey = await secrets.get(apiKeyName(route)).then(undefined, (error: unknown) => {
       log.error('The embeddings API key could not be read.', error);
       return undefined;
     });
@@ -29,7 +31,7 @@ export function withEmbeddings(
   };
 }
 
-/** A key is stored under its URL, so a change of endpoint never sends it elsewhere. */
-export function apiKeyName(url: string): string {
-  return `embeddings.apiKey.v1 ${new URL(url).href.replace(/\/$/, '')}`;
+/** A key is stored under the address that it goes to, so a change of endpoint never sends it elsewhere. */
+export function apiKeyName(route: URL): string {
+  return `embeddings.apiKey.v1 ${route.href}`;
 }

@@ -21,12 +21,14 @@ export function suggestionItems(
     const state = choiceFor(selection, uri, 'state');
     const wasTakenOut = state === 'unticked' || state === 'removed';
     const isSelected = isCovered(uri, picks) && !wasTakenOut;
-    const facts = [`${approximate(compact(tokens), exact)} tokens`, isSelected && 'selected', why];
+    const slash = path.lastIndexOf('/');
+    const folder = path.slice(0, Math.max(0, slash));
+    const facts = [`${approximate(compact(tokens), exact)} tokens`, isSelected && 'selected', folder];
     return {
       uri,
-      label: withoutIcons(path),
+      label: withoutIcons(path.slice(slash + 1)),
       description: withoutIcons(facts.filter(Boolean).join(' · ')),
-      detail: withoutIcons(`${line}: ${snippet}`),
+      detail: withoutIcons(`${why} · ${line}: ${snippet}`),
       picked: isSelected || (rank < TICKED_AT_FIRST && !wasTakenOut),
     };
   });

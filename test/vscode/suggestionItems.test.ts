@@ -10,20 +10,18 @@ function suggestion(path: string, text = 'pay()') {
 it('ticks the best five and what is selected, but not what the user took out', () => {
   const files = ['a', 'src/out', 'b', 'c', 'd', 'e', 'src/in'].map((path) => suggestion(path));
   const items = suggestionItems(files, remove(add({}, [uriOf('src')]), [uriOf('src/out')]), false);
-  expect(items.filter(({ picked }) => picked).map(({ label }) => label)).toEqual([
-    'a',
-    'b',
-    'c',
-    'd',
-    'src/in',
-  ]);
+  expect(items.filter(({ picked }) => picked).map(({ label }) => label)).toEqual(['a', 'b', 'c', 'd', 'in']);
   expect(items.at(-1)).toMatchObject({
-    description: '≈1.2k tokens · selected · mentions pay()',
-    detail: '7: pay()',
+    description: '≈1.2k tokens · selected · src',
+    detail: 'mentions pay() · 7: pay()',
   });
 });
 
 it('lets no text become an icon', () => {
-  const [{ label, description, detail }] = suggestionItems([suggestion('$(zap).sh', '$(date)')], {}, true);
+  const [{ label, description, detail }] = suggestionItems(
+    [suggestion('$(x)/$(zap).sh', '$(date)')],
+    {},
+    true,
+  );
   for (const text of [label, description, detail]) expect(text).toMatch(/^(?!.*\$\().*\$\u200b\(/);
 });

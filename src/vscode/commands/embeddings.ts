@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { routeOf } from '../../providers/embeddings';
 import { apiKeyName } from '../embeddings';
 import { inform } from '../notifications';
 import { openSetting, readSettings } from '../settings/configuration';
@@ -7,13 +8,14 @@ import type { Commands } from './register';
 
 export function embeddingsCommands(secrets: vscode.SecretStorage): Commands {
   async function setApiKey(): Promise<void> {
-    const url = readSettings().embeddings?.url;
-    if (url === undefined) {
+    const { embeddings } = readSettings();
+    const route = embeddings && routeOf(embeddings);
+    if (!route) {
       inform('A key belongs to one endpoint. Set its URL and model first.');
       return openSetting('embeddings');
     }
-    const { host } = new URL(url);
-    const name = apiKeyName(url);
+    const { host } = route;
+    const name = apiKeyName(route);
     const hasKey = (await secrets.get(name)) !== undefined;
     const removal = hasKey ? ' Leave this empty to remove the stored key.' : '';
     const answer = await vscode.window.showInputBox({
@@ -21,7 +23,6 @@ export function embeddingsCommands(secrets: vscode.SecretStorage): Commands {
       prompt: withoutLinks(`It is kept in the editor's secret storage, and sent only to ${host}.${removal}`),
       password: true,
       ignoreFocusOut: true,
-      // The error for a bad header would quote the key.
       validateInput: (text) =>
         /^[!-~]*$/.test(text.trim()) ? undefined : 'A key has only ASCII characters, and no spaces.',
     });

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { baseName } from '../../engine/selection/uris';
+import { bestKeptLine } from '../diffSides';
 import type { LiveFit } from '../liveFit';
 import { comparisonUri, previewUri } from '../packDocuments';
 import { readSettings } from '../settings/configuration';
@@ -21,6 +22,8 @@ export function previewCommands(store: Store, live: LiveFit): Commands {
     const options: vscode.TextDocumentShowOptions = { preserveFocus: true };
     if (fit && file && isCut(file, fit)) {
       const sides = [comparisonUri(file, 'original'), comparisonUri(file, 'kept')];
+      const line = bestKeptLine(file);
+      if (line !== undefined) options.selection = new vscode.Range(line, 0, line, 0);
       await vscode.commands.executeCommand(
         'vscode.diff',
         ...sides,

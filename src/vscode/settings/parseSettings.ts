@@ -11,6 +11,7 @@ import { DEFAULT_MODEL_ID } from '../../engine/budget/modelTable';
 import { DEFAULT_SKIP_RULES, type SkipRules } from '../../engine/input/skipRules';
 import { DEFAULT_SETTINGS, type FitSettings, FORMATS, STRATEGIES } from '../../engine/pack/settings';
 import type { EmbeddingsEndpoint } from '../../node/request';
+import { routeOf } from '../../providers/embeddings';
 
 export interface Settings {
   readonly models: readonly Model[];
@@ -101,11 +102,9 @@ export function parseSettings(valueOf: (key: string) => unknown): Settings {
 }
 
 /** It never quotes the URL, which may hold a key. */
-function endpointFault({ url, model }: Pick<EmbeddingsEndpoint, 'url' | 'model'>): string | undefined {
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) return 'url must be an http:// or https:// address.';
-  const { username, password } = new URL(url);
-  if (username || password) return 'url must hold no user name or password; use Set Embeddings API Key.';
-  return model === '' ? 'model is not set.' : undefined;
+function endpointFault(endpoint: NonNullable<Settings['embeddings']>): string | undefined {
+  if (!routeOf(endpoint)) return 'url must be an HTTP or HTTPS address with no user name or password.';
+  return endpoint.model === '' ? 'model is not set.' : undefined;
 }
 
 function numberKind(expected: string, test: (value: number) => boolean): Kind<number> {

@@ -158,7 +158,12 @@ describe('Preview', () => {
     const diff = input() as vscode.TabInputTextDiff;
     assert.equal(await textOf(diff.original), code(900));
     const kept = await textOf(diff.modified);
-    assert.ok(kept.startsWith(code(10)) && (await copied()).includes(kept));
+    const pack = await copied();
+    const packed = code(900)
+      .split(/^/m)
+      .filter((line) => pack.includes(line));
+    assert.ok(packed.length > 100 && packed.length < 900);
+    assert.equal(kept, packed.join(''));
 
     await run('openFile', `${uri('b.txt')}`);
     assert.equal(`${(input() as vscode.TabInputText).uri}`, `${uri('b.txt')}`);

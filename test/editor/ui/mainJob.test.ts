@@ -1,9 +1,11 @@
 // One person's session, from an empty view to a reload. Each test goes on from the one before.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { referenceCount } from '../../support/counters';
+import { startEmbeddingsServer } from '../support/embeddingsServer';
 import { activityBarTab } from '../support/pages/activityBar';
+import { chooseFromOpenMenu } from '../support/pages/contextMenu';
 import { retry } from '../support/pages/retry';
 import { useEditor } from '../support/useEditor';
 
@@ -139,7 +141,7 @@ describe('the main job', () => {
     await chooseModel(model);
     const workspaceSettings = readFileSync(path.join(editor.folder, '.vscode/settings.json'), 'utf8');
     expect(JSON.parse(workspaceSettings)).toEqual({ 'contextFit.model': model.toLowerCase() });
-    await (await budget()).getByLabel('Task').fill(TASK);
+    await (await budget()).getByRole('textbox', { name: 'Task' }).fill(TASK);
     const pack = await copy();
     const tokens = referenceCount(pack, encoding);
     expect(tokens).toBeLessThanOrEqual(limit);
@@ -228,7 +230,72 @@ describe('the main job', () => {
     await workbench.reload();
     await workbench.statusBarItem('/ 38.4k').click();
     await expect.poll(() => files().description('medium.ts')).toContain('pinned');
-    expect(await (await budget()).getByLabel('Task').inputValue()).toBe(TASK);
+    expect(await (await budget()).getByRole('textbox', { name: 'Task' }).inputValue()).toBe(TASK);
     expect(await copy()).toBe(before);
+  });
+
+  it('advises on the task, and says why a part is kept', async () => {
+    const task = (await budget()).getByRole('textbox', { name: 'Task' });
+    await expect.poll(budgetText).toContain('The task matches nothing');
+    await task.fill('');
+    await expect.poll(budgetText).toContain('Write a task');
+    await task.fill('Why is big7000 wrong?');
+    await expect.poll(() => files().tooltip('big.ts')).toMatch(/Kept for the task:\s+• Lines? \d/);
+    expect(await budgetText()).toMatch(/^(?!.*(Write a task|matches nothing)).*Most kept/s);
+  });
+
+  it('makes rows map only, and then the whole pack', async () => {
+    await files().contextMenu(['small.ts', 'notes.txt'], 'Map Only');
+    await expect.poll(budgetText).toContain('2 map only');
+    expect(await files().description('notes.txt')).toContain('map only');
+    await files().contextMenu(['notes.txt'], 'Include Text');
+    await expect.poll(budgetText).toContain('1 map only');
+
+    await files().titleAction('More Actions');
+    await chooseFromOpenMenu(editor.page, 'Toggle Map Only');
+    await editor.workbench.statusBarItem('map only').waitFor();
+    expect(await copy()).not.toContain('compute(7000)');
+    await click('Turn off Map Only');
+    expect(await copy()).toContain('compute(7000)');
+  });
+
+  it('asks for a task in the empty view, and adds the suggested files', async () => {
+    const { quickInput } = editor;
+    await files().titleAction('Clear Selection');
+    await files().welcomeButton('Suggest Files for Task').click();
+    await quickInput.submit('Remember the milk');
+    expect(await quickInput.row('notes.txt').innerText()).toMatch(/\d tokens.* · 1: Remember the milk\./s);
+    await quickInput.input.press('Enter');
+    await expect.poll(() => files().labels()).toEqual(['notes.txt']);
+  });
+
+  it('sends the API key to its own URL alone, and shows a failing endpoint in the Budget view', async () => {
+    const { workbench, quickInput } = editor;
+    const server = await startEmbeddingsServer();
+    onTestFinished(server.close);
+    const useUrl = (url: string) =>
+      workbench.updateSettings({ 'contextFit.embeddings.url': url, 'contextFit.embeddings.model': 'm' });
+    async function setKey(key: string, outcome: string) {
+      await workbench.runCommand('Context Fit: Set Embeddings API Key');
+      await quickInput.widget.getByText('secret storage').waitFor();
+      await quickInput.submit(key);
+      await workbench.notification(outcome).waitFor();
+    }
+    const lastRequest = () => server.requests.at(-1);
+
+    server.status = 401;
+    await useUrl(server.url);
+    await files().titleAction('More Actions');
+    await chooseFromOpenMenu(editor.page, 'Add Workspace');
+    await expect.poll(async () => (await budget()).getByRole('alert').innerText()).toContain('401');
+    await setKey('test-key', 'is stored');
+    await expect.poll(() => lastRequest()?.authorization).toBe('Bearer test-key');
+
+    await useUrl(`${server.url}/other`);
+    await expect.poll(lastRequest).toMatchObject({ path: '/v1/other/embeddings', authorization: undefined });
+    await useUrl(server.url);
+    await expect.poll(() => lastRequest()?.authorization).toBe('Bearer test-key');
+    await setKey('', 'is removed');
+    await expect.poll(lastRequest).toMatchObject({ path: '/v1/embeddings', authorization: undefined });
   });
 });

@@ -68,7 +68,7 @@ describe('settings', () => {
     ['detectGenerated', 'no', 'must be true or false, not "no". Using true.'],
     ['lineNumbers', 1, 'true or false'],
     ['embeddings.api', 'cohere', 'openai, ollama'],
-    ['embeddings.url', 'localhost:11434', 'http:// or https://'],
+    ['embeddings.url', 'ftp://example.test', 'HTTP or HTTPS'],
     ['customModels', [{ id: 'x' }], '"window" is missing'],
   ])('name a bad %s (%j) and use the default', (key, value, message) => {
     const settings = parse({ [key]: value });
