@@ -1,11 +1,14 @@
-import { execSync } from 'node:child_process';
+import { execSync, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { get_encoding } from 'tiktoken';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import manifest from '../../package.json';
 import { ROOT } from '../../scripts/paths';
+import { parserFrom } from '../../src/node/syntax/parser';
 import { createTemporaryFolder, removeFolder, writeFiles } from '../editor/support/workspace';
+import { SAMPLES } from '../engine/sections/samples';
+import { item } from '../support/packs';
 
 const project = createTemporaryFolder();
 const installed = path.join(project, 'node_modules/context-fit');
@@ -42,6 +45,19 @@ test.each([
   expect(tokens).toBeGreaterThanOrEqual(1900);
 });
 
+test('the package holds a working grammar for every language', async () => {
+  const parser = parserFrom(path.join(installed, 'dist/syntax'));
+  for (const sample of SAMPLES)
+    expect(await parser(item(sample.path, sample.text)), sample.path).toBeDefined();
+});
+
+test('the installed command finds the parser when it keeps most of a file', () => {
+  const args = [path.join(installed, 'dist/cli.js'), 'pack', 'src', '--budget', '12000'];
+  const env = { ...process.env, NODE_DEBUG: 'module' };
+  const { stderr } = spawnSync(process.execPath, args, { cwd: project, env, encoding: 'utf8' });
+  expect(stderr).toMatch(/ load ".*context-fit.+dist.+syntax.+tree-sitter\.js"/);
+});
+
 test('the package holds no sources and needs no other package', () => {
   const shipped = ['LICENSE', 'README.md', 'THIRD_PARTY_NOTICES.md', 'dist', 'package.json'];
   expect(readdirSync(installed).filter((name) => !shipped.includes(name))).toEqual([]);
@@ -51,9 +67,9 @@ test('the package holds no sources and needs no other package', () => {
 
 test('it carries the licences of bundled code and of copied data', () => {
   const licenses = readFileSync(path.join(installed, 'dist/licenses.txt'), 'utf8');
-  for (const name of ['ignore', 'js-tiktoken']) {
+  for (const name of ['ignore', 'js-tiktoken', '@vscode/tree-sitter-wasm']) {
     expect(licenses).toMatch(
-      new RegExp(`^${name} \\S+ \\(MIT\\)\n\n(.*\n){1,5}Permission is hereby granted`, 'm'),
+      new RegExp(`^${name} \\S+ \\(MIT\\)\n\n(.*\n){1,5} *Permission is hereby granted`, 'm'),
     );
   }
 });
