@@ -4,9 +4,9 @@ import type { Span } from '../sections/section';
 import type { Counter } from '../tokens/counter';
 import { wholeExcerpt, type Excerpt } from './excerpt';
 import { fill } from './fill';
-import { Keeper, type Cuttable } from './keeper';
+import { Keeper, type Cuttable, type Step } from './keeper';
 import { withPartialLine } from './partial';
-import { planFor } from './plans/choose';
+import { isProse, planFor } from './plans/choose';
 
 /** How fine a cut may be in order to use up the limit. A file that would keep little is cut finer anyway. */
 export type Grain = 'sections' | 'lines' | 'characters';
@@ -35,22 +35,26 @@ export function cutToFit(text: Cuttable, options: CutOptions): Excerpt | undefin
   if (lines.tokens(0, lines.count) <= limit) return wholeExcerpt(lines);
 
   const keeper = new Keeper(text, options.kept);
-  for (const round of planFor(text)(text)) {
+  for (const round of planFor(text)(text, keeper)) {
     if (limit - keeper.cost < 2) break;
     keepAll(keeper, round, options);
   }
 
   const keepsLittle = (): boolean => limit - keeper.cost > limit * MOST_UNSPENT_SHARE;
-  if (grain !== 'sections' || keepsLittle()) fill(keeper, text, limit, grain === 'characters');
+  const keepsNothing = (): boolean => (keeper.excerpt()?.tokens ?? 0) < LEAST_USEFUL_TOKENS;
+  if (grain !== 'sections' || keepsLittle()) fill(keeper, text, limit, false);
+  if (grain === 'characters' || keepsNothing()) fill(keeper, text, limit, true);
 
-  const anyLine = grain === 'characters' || (keeper.excerpt()?.tokens ?? 0) < LEAST_USEFUL_TOKENS;
   const isGiant = ({ start }: Span): boolean => lines.tokens(start, start + 1) > GIANT_LINE_TOKENS;
   const tooLong = ({ start }: Span): boolean => lines.tokens(start, start + 1) > (limit - keeper.cost) / 2;
+  // A paragraph on one line is cut between sentences, as a wrapped one would be.
+  const anyLine =
+    grain === 'characters' || keepsNothing() || (isProse(text) && (grain === 'lines' || keepsLittle()));
   const gap = keeper.omitted.find(isGiant) ?? (anyLine ? keeper.omitted.find(tooLong) : undefined);
   return (gap && withPartialLine(keeper, text, gap, options)) ?? keeper.excerpt();
 }
 
-function keepAll(keeper: Keeper, spans: Iterable<Span>, { limit, mostCuts }: CutOptions): void {
+function keepAll(keeper: Keeper, spans: Iterable<Step>, { limit, mostCuts }: CutOptions): void {
   let misses = 0;
   for (const span of spans) {
     misses = keeper.keep(span, limit, mostCuts) ? 0 : misses + 1;

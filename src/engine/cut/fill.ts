@@ -4,16 +4,22 @@ import { isProse } from './plans/choose';
 
 const SENTENCE_END = /[.!?:。！？|][)"'*_`]*\s*$|^\s*$/;
 
+const LONGEST_SENTENCE_LINES = 5;
+
 /**
  * Reads on from where each cut starts, by ever smaller sections and last by lines, until nothing more fits.
- * A licence waits until all else is kept. A fence stays whole unless `intoFences`.
+ * A licence waits until all else is kept. Fences and sentences stay whole unless `anywhere`.
  */
-export function fill(keeper: Keeper, text: Cuttable, limit: number, intoFences: boolean): void {
+export function fill(keeper: Keeper, text: Cuttable, limit: number, anywhere: boolean): void {
   const keepLines = ({ start, end }: Span): boolean => {
     for (let from = start, index = start; index < end; index++) {
       // Wrapped prose stops only where a sentence does.
       const mayStop =
-        index === end - 1 || !isProse(text) || SENTENCE_END.test(text.lines.text(index, index + 1));
+        anywhere ||
+        index === end - 1 ||
+        index - from >= LONGEST_SENTENCE_LINES ||
+        !isProse(text) ||
+        SENTENCE_END.test(text.lines.text(index, index + 1));
       if (!mayStop) continue;
       if (!keeper.keep({ start: from, end: index + 1 }, limit)) return false;
       from = index + 1;
@@ -26,7 +32,7 @@ export function fill(keeper: Keeper, text: Cuttable, limit: number, intoFences: 
     let from = span.start;
     for (const section of sections) {
       const { kind, start, end, children } = section;
-      const mayPassOver = kind === 'licence' || (kind === 'fence' && !intoFences);
+      const mayPassOver = kind === 'licence' || (kind === 'fence' && !anywhere);
       const before = { start: from, end: start };
       from = end;
       if (kind === 'licence') continue;
@@ -36,6 +42,13 @@ export function fill(keeper: Keeper, text: Cuttable, limit: number, intoFences: 
     return keepLines({ start: from, end: span.end });
   };
 
-  if (!readOn({ start: 0, end: text.lines.count }, text.sections)) return;
-  for (const licence of text.sections.filter(({ kind }) => kind === 'licence')) keepLines(licence);
+  // A definition that is begun says more than the imports above it.
+  const { sections, lines } = text;
+  const begun = sections.findIndex(
+    ({ kind, header }) => kind === 'definition' && header && !keeper.lacks(header),
+  );
+  const start = sections[begun]?.start;
+  if (start !== undefined && !readOn({ start, end: lines.count }, sections.slice(begun))) return;
+  if (!readOn({ start: 0, end: lines.count }, sections)) return;
+  for (const licence of sections.filter(({ kind }) => kind === 'licence')) keepLines(licence);
 }

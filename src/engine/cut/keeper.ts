@@ -15,6 +15,11 @@ export interface Cuttable {
   readonly markers: Markers;
 }
 
+/** Lines to keep, maybe with the bracket that closes them: both or neither. */
+export interface Step extends Span {
+  readonly closer?: Span;
+}
+
 /**
  * The lines kept of one text so far, and what they cost with their markers. Whatever is kept brings along
  * the headers and guards around it, and any gap beside it that is no longer than its marker would be.
@@ -46,9 +51,12 @@ export class Keeper {
   }
 
   /** Keeps `span` unless that would exceed `limit` or add a cut beyond `mostCuts`, and says whether it is kept. */
-  keep(span: Span, limit = Infinity, mostCuts = Infinity): boolean {
-    if (!this.lacks(span)) return true;
-    const spans = withContext(span, this.text.sections).filter((part) => this.lacks(part));
+  keep(span: Step, limit = Infinity, mostCuts = Infinity): boolean {
+    const wanted = span.closer ? [span, span.closer] : [span];
+    if (!wanted.some((part) => this.lacks(part))) return true;
+    const spans = wanted
+      .flatMap((part) => withContext(part, this.text.sections))
+      .filter((part) => this.lacks(part));
     const first = this.firstGapEndingAfter(Math.min(...spans.map(({ start }) => start)));
     const last = this.firstGapEndingAfter(Math.max(...spans.map(({ end }) => end)) - 1);
     const before = this.gaps.slice(first, last + 1);
@@ -74,7 +82,8 @@ export class Keeper {
     };
   }
 
-  private lacks({ start, end }: Span): boolean {
+  /** Whether any of the lines is not kept. */
+  lacks({ start, end }: Span): boolean {
     const gap = this.gaps[this.firstGapEndingAfter(start)];
     return start < end && gap !== undefined && gap.start < end;
   }

@@ -29,7 +29,8 @@ export function withPartialLine(
     return undefined;
 
   const whole = lines.text(gap.start, line).replace(/\n$/, '');
-  const longest = prefixWithin(whole.slice(0, -markers.restOfLine(line).length), limit - cost, counter);
+  const most = Math.max(0, whole.length - markers.restOfLine(line).length);
+  const longest = prefixWithin(whole, limit - cost, counter, most);
   const sentences = isProse(text) ? WHOLE_SENTENCES.exec(longest)?.[0] : undefined;
   const start = sentences !== undefined && sentences.length > longest.length / 2 ? sentences : longest;
   const length = start.length - lines.margin(gap.start);

@@ -3,17 +3,16 @@ import type { Counter } from '../tokens/counter';
 /** Far enough back to find the start of any real character, emoji sequences included. */
 const GRAPHEME_REACH = 32;
 
-/** About the longest start of `text` within `limit` tokens. It ends between characters. */
-export function prefixWithin(text: string, limit: number, counter: Counter): string {
+/** About the longest start of `text` within `limit` tokens and `longest` characters. It ends between characters. */
+export function prefixWithin(text: string, limit: number, counter: Counter, longest: number): string {
   let fitting = 0;
-  let tooLong = Math.min(text.length, Math.max(limit, 1) * 4);
+  let tooLong = Math.min(longest, Math.max(limit, 1) * 4);
   const fits = (length: number): boolean => counter.count(text.slice(0, length)) <= limit;
 
   // Growing from a guess keeps the work in proportion to the limit, not to the text.
-  while (fits(tooLong)) {
-    if (tooLong === text.length) return text;
+  while (fitting < longest && fits(tooLong)) {
     fitting = tooLong;
-    tooLong = Math.min(text.length, tooLong * 2);
+    tooLong = Math.min(longest, tooLong * 2);
   }
   while (tooLong - fitting > 1 + fitting / 1_000) {
     const middle = (fitting + tooLong) >>> 1;
@@ -22,7 +21,7 @@ export function prefixWithin(text: string, limit: number, counter: Counter): str
   }
 
   // Fewer characters are not always fewer tokens.
-  let length = characterStart(text, fitting);
+  let length = fitting === text.length ? fitting : characterStart(text, fitting);
   while (length > 0 && !fits(length)) length = characterStart(text, length - 1);
   return text.slice(0, length);
 }

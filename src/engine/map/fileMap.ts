@@ -3,7 +3,7 @@ import type { TextItem } from '../input/item';
 import { plural, sum } from '../numbers';
 import { filesInOrder, type Folder } from './folderTree';
 import { fileLine, foldedLine, folderLine, moreLine } from './mapLines';
-import { symbolList } from './symbols';
+import { symbolCount, symbolList } from './symbols';
 import { unfold, type MapInput } from './unfold';
 
 export interface FileMap {
@@ -14,10 +14,8 @@ export interface FileMap {
 
 type Symbols = ReadonlyMap<TextItem, string>;
 
-const SYMBOL_ROUNDS = [
-  ...[3, 8, 20, 50, 120, 300, 800, Infinity].map((most) => ['outline', most] as const),
-  ...[3, 8].map((most) => ['main', most] as const),
-];
+const FIRST_SYMBOLS = 3;
+const MOST_SYMBOLS = { outline: Infinity, main: 8 } as const;
 const LEAST_SYMBOL_TOKENS = 20;
 
 /** An indented tree of the files within about `limit` tokens. At the least it is one line with their number. */
@@ -42,17 +40,24 @@ function symbolsWithin(
     tiers,
   );
   const symbols = new Map<TextItem, string>();
-  const cost = (list = ''): number => (list === '' ? 0 : counter.count(`: ${list}`) + 1);
+  const cost = (list = ''): number => (list === '' ? 0 : counter.count(`: ${list}`));
   let left = room;
-  for (const [detail, most] of SYMBOL_ROUNDS) {
-    for (const file of files) {
-      if (left < LEAST_SYMBOL_TOKENS) return symbols;
-      if (detailFor(file) !== detail) continue;
-      const list = symbolList(file, most, detail === 'outline');
-      const extra = cost(list) - cost(symbols.get(file));
-      if (list === '' || extra > left) continue;
-      symbols.set(file, list);
-      left -= extra;
+  for (const detail of ['outline', 'main'] as const) {
+    let growing = files.filter((file) => detailFor(file) === detail);
+    for (
+      let most = FIRST_SYMBOLS;
+      growing.length > 0 && most <= MOST_SYMBOLS[detail];
+      most = Math.ceil(most * 1.5)
+    ) {
+      growing = growing.filter((file) => {
+        if (left < LEAST_SYMBOL_TOKENS) return false;
+        const list = symbolList(file, most, detail === 'outline');
+        const extra = cost(list) - cost(symbols.get(file));
+        if (list === '' || extra > left) return false;
+        symbols.set(file, list);
+        left -= extra;
+        return most < symbolCount(file);
+      });
     }
   }
   return symbols;

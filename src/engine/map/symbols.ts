@@ -24,6 +24,10 @@ export function symbolList(file: TextItem, most: number, withLines: boolean): st
   return [...new Set(labels), ...(all.length > most ? ['…'] : [])].join(', ');
 }
 
+export function symbolCount(file: TextItem): number {
+  return byWorth(scanSections(file)).length;
+}
+
 const byWorth = memoize((sections: readonly Section[]) =>
   named(sections, 1).sort((a, b) => b.worth - a.worth),
 );

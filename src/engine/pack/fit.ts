@@ -32,7 +32,7 @@ interface Outcome {
 }
 
 /** Shares of the budget. */
-const MAP_SHARE = 0.15;
+const MAP_SHARE = 0.12;
 const MAP_SHARE_WITH_DEDUCTIONS = 0.04;
 const SMALL_PICKS_SHARE = 0.5;
 /** Of what pins, small picks and the map leave. */

@@ -18,6 +18,8 @@ const TOP_UPS: readonly (readonly [number, Grain])[] = [
   [0.015, 'lines'],
   [0.03, 'characters'],
 ];
+/** A smaller one would be filled only at the price of ugly cuts. */
+const SMALLEST_BUDGET_TO_FILL = 1_500;
 /** Each offer cuts a file anew, and one that the first few files cannot use the others cannot either. */
 const MOST_SECTION_TOP_UPS = 10;
 
@@ -53,7 +55,7 @@ export async function spend(job: Job, settled: Excerpts, room: number): Promise<
       const keepsBodies = limit >= Math.max(LEAST_TOKENS_FOR_BODIES, size * LEAST_SHARE_FOR_BODIES);
       const text = await cuttable(job, file, keepsBodies || kept !== undefined);
       const crowded = shares.length > CROWDED_FILES && !keepsBodies;
-      const mostCuts = crowded ? Math.max(2, Math.round(limit / CROWDED_TOKENS_PER_CUT)) : undefined;
+      const mostCuts = crowded ? Math.max(3, Math.round(limit / CROWDED_TOKENS_PER_CUT)) : undefined;
       const excerpt = cutToFit(text, { limit, kept, counter: job.counter, grain, mostCuts });
       if (excerpt && excerpt.cost > (excerpts.get(file)?.cost ?? 0)) excerpts.set(file, excerpt);
     }
@@ -74,7 +76,7 @@ export async function spend(job: Job, settled: Excerpts, room: number): Promise<
   const takers = [...new Set([...smallestFirst.map((share) => share.claim).reverse(), ...flatten(claims)])];
   for (const [spare, grain] of TOP_UPS) {
     for (const claim of grain === 'sections' ? takers.slice(0, MOST_SECTION_TOP_UPS) : takers) {
-      if (left <= job.limit * spare) break;
+      if (left <= Math.max(job.limit, SMALLEST_BUDGET_TO_FILL) * spare && excerpts.size > 0) break;
       // A newcomer below its floor is worth its wrapper only when the pack would be left short.
       if (grain === 'characters' || excerpts.has(claim.file)) left -= await offer(claim, left, grain);
     }

@@ -4,6 +4,7 @@ import type { TextItem } from '../../../src/engine/input/item';
 import type { FileReport } from '../../../src/engine/pack/report';
 import { referenceCount } from '../../support/counters';
 import { blocksOf, mapOf, pack } from '../../support/packs';
+import { parser } from '../../support/parser';
 import * as arbitrary from './arbitraries';
 
 const RUNS = Number(process.env.PROPERTY_RUNS ?? 60);
@@ -19,7 +20,7 @@ function invariant(name: string, check: (packed: Packed, given: Case) => boolean
     const property = fc.asyncProperty(arbitrary.items, arbitrary.settings, async (items, settings) => {
       const { encoding, factor } = settings.tokenizer;
       const count = (text: string) => Math.ceil(referenceCount(text, encoding) * factor);
-      if (await check(await pack(items, settings), { items, settings, count })) applied++;
+      if (await check(await pack(items, settings, { parser }), { items, settings, count })) applied++;
     });
     await fc.assert(property, { seed: name.length, numRuns: RUNS, endOnFailure: true });
     expect(applied).toBeGreaterThan(RUNS / 10);
@@ -86,7 +87,7 @@ invariant('the task, the instructions and pins are whole, or the error names the
 
 invariant('the same input gives the same bytes, in whatever order it comes', async (packed, given) => {
   const copies = given.items.map((item) => ({ ...item, source: { text: item.source.text } })).reverse();
-  expect((await pack(copies, given.settings)).text).toBe(packed.text);
+  expect((await pack(copies, given.settings, { parser })).text).toBe(packed.text);
   return isCut(packed);
 });
 

@@ -1,19 +1,20 @@
 import type { Section, Span } from '../../sections/section';
-import type { Cuttable } from '../keeper';
+import type { Cuttable, Keeper } from '../keeper';
 import type { Lines } from '../lines';
 
 /** Such as a namespace, a class in it and the methods of that. */
 const OUTLINE_DEPTH = 3;
+const PUBLIC = /\b(export|pub|public) /;
 const LONGEST_WHOLE_DOC_TOKENS = 120;
 const DOC_SUMMARY_LINES = 4;
 
 /** Signatures, then doc comments and imports, then as many whole bodies as fit. A licence is left for last. */
-export function* codePlan({ sections, lines }: Cuttable): Generator<Span[]> {
+export function* codePlan({ sections, lines }: Cuttable, keeper: Keeper): Generator<Span[]> {
   const top = sections.filter(({ kind }) => kind !== 'licence');
   const levels: Section[][] = [];
   for (let level = definitionsIn(top); level.length > 0 && levels.length < OUTLINE_DEPTH;) {
-    // When not all of them fit, the largest say most about the file.
-    levels.push(level.toSorted((a, b) => b.end - b.start - (a.end - a.start)));
+    const ranked = level.map((definition) => ({ definition, worth: worthOf(definition, lines) }));
+    levels.push(ranked.sort((a, b) => b.worth - a.worth).map(({ definition }) => definition));
     level = level.flatMap(({ children }) => definitionsIn(children));
   }
   // Without definitions nothing stands out, and the text is best read from its start.
@@ -23,11 +24,19 @@ export function* codePlan({ sections, lines }: Cuttable): Generator<Span[]> {
   const opening = top[0]?.kind === 'comment' ? [top[0]] : [];
   const docs = [...opening, ...levels.flat().flatMap(({ doc }) => doc ?? [])];
   yield docs.map((doc) => summaryOf(doc, lines));
+  // With signatures left out for want of room, imports would only take it from the bodies of those kept.
+  if (levels[0]?.some(({ header }) => header && keeper.lacks(header))) return;
   yield top.filter(({ kind }) => kind === 'imports');
 
   const size = ({ start, end }: Span): number => lines.tokens(start, end);
   const bodies = [...levels.flat(), ...top.filter(({ kind }) => kind === 'text' || kind === 'block')];
   yield bodies.sort((a, b) => size(a) - size(b));
+}
+
+/** When not all signatures fit, those of large and public things say most about the file. */
+function worthOf({ start, end, header, name = '' }: Section, lines: Lines): number {
+  const isPublic = header && PUBLIC.test(lines.text(header.start, header.start + 1).slice(0, 80));
+  return (end - start) * (isPublic ? 4 : name.startsWith('_') ? 1 / 4 : 1);
 }
 
 /** The outermost ones, also inside a block such as `if TYPE_CHECKING:` or a wrapping call. */

@@ -1,10 +1,11 @@
 import type { Source } from '../../input/item';
 import { memoize } from '../../memoize';
 import type { Span } from '../../sections/section';
-import type { Cuttable } from '../keeper';
+import type { Cuttable, Step } from '../keeper';
 import { lineAt } from './plan';
 
-interface Parent {
+interface Node extends Span {
+  closer?: Span;
   readonly indent: number;
   readonly distance: number;
   readonly isList: boolean;
@@ -16,8 +17,8 @@ const ELEMENT_STEP = 2;
 const KEY_STEP = 1 / 8;
 
 /** JSON and YAML: the shape and the first elements, then ever more of each list. */
-export function dataPlan({ source }: Cuttable): Iterable<Span>[] {
-  return [spansOf(nearestFirst(source))];
+export function dataPlan({ source }: Cuttable): Iterable<Step>[] {
+  return [nearestFirst(source)];
 }
 
 /** The header and the first rows. */
@@ -34,34 +35,41 @@ function* growingHead({ lines }: Cuttable): Generator<Span> {
   }
 }
 
-function* spansOf(indexes: Iterable<number>): Generator<Span> {
-  for (const index of indexes) yield lineAt(index);
-}
-
-/** The lines by their distance from the top of the document. A closing bracket goes with its opening one. */
-const nearestFirst = memoize(({ text }: Source): Uint32Array => {
-  const root: Parent = { indent: -1, distance: 0, isList: false, children: 0 };
+/** The keys and elements by their distance from the top of the document, and last the comments. */
+const nearestFirst = memoize(({ text }: Source): Step[] => {
+  const root: Node = { ...lineAt(0), indent: -1, distance: 0, isList: false, children: 0 };
   const parents = [root];
-  const distances = text
-    .replace(/\n$/, '')
-    .split('\n')
-    .map((line) => {
-      const start = line.search(/\S/);
-      const first = line.charAt(start);
-      if (start < 0 || first === '#' || first === '/') return Infinity;
-      // A YAML list may stand level with its key.
-      const isDash = first === '-' && line.charAt(start + 1) !== '-';
-      const indent = start + (isDash ? 0.5 : 0);
+  const nodes: Node[] = [];
+  const comments: Span[] = [];
+  text.split('\n').forEach((line, index) => {
+    const start = line.search(/\S/);
+    const first = line.charAt(start);
+    if (first === '#' || first === '/') comments.push(lineAt(index));
+    if (start < 0 || first === '#' || first === '/') return;
+    // A YAML list may stand level with its key.
+    const isDash = first === '-' && line.charAt(start + 1) !== '-';
+    const indent = start + (isDash ? 0.5 : 0);
 
-      let closed = root;
-      while ((parents.at(-1) ?? root).indent >= indent) closed = parents.pop() ?? root;
-      if (first === '}' || first === ']') return closed.distance;
-      const parent = parents.at(-1) ?? root;
-      const distance =
-        parent.distance + 1 + parent.children++ * (isDash || parent.isList ? ELEMENT_STEP : KEY_STEP);
-      parents.push({ indent, distance, isList: line.trimEnd().endsWith('['), children: 0 });
-      return distance;
-    });
-  const distanceOf = (index: number): number => Math.min(distances[index] ?? Infinity, Number.MAX_VALUE);
-  return Uint32Array.from(distances.keys()).sort((a, b) => distanceOf(a) - distanceOf(b) || a - b);
+    let closed: Node | undefined;
+    while ((parents.at(-1) ?? root).indent >= indent) closed = parents.pop();
+    const parent = parents.at(-1) ?? root;
+    const opens = /[[{]\s*$/.test(line.slice(-4));
+    if (closed && (first === '}' || first === ']')) {
+      closed.closer = lineAt(index);
+      if (!opens) return;
+    }
+    const step = isDash || parent.isList ? ELEMENT_STEP : KEY_STEP;
+    const distance = parent.distance + 1 + parent.children++ * step;
+    const node = {
+      start: index,
+      end: index + 1,
+      indent,
+      distance,
+      isList: line.trimEnd().endsWith('['),
+      children: 0,
+    };
+    nodes.push(node);
+    parents.push(node);
+  });
+  return [...nodes.sort((a, b) => a.distance - b.distance), ...comments];
 });

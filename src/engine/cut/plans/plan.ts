@@ -1,8 +1,8 @@
 import type { Span } from '../../sections/section';
-import type { Cuttable } from '../keeper';
+import type { Cuttable, Keeper, Step } from '../keeper';
 
 /** What to keep of a text, most wanted first, in rounds. What does not fit is passed over. */
-export type Plan = (text: Cuttable) => Iterable<Iterable<Span>>;
+export type Plan = (text: Cuttable, keeper: Keeper) => Iterable<Iterable<Step>>;
 
 export function lineAt(index: number): Span {
   return { start: index, end: index + 1 };
