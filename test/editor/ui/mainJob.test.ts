@@ -247,7 +247,7 @@ describe('the main job', () => {
   it('makes rows map only, and then the whole pack', async () => {
     await files().contextMenu(['small.ts', 'notes.txt'], 'Map Only');
     await expect.poll(budgetText).toContain('2 map only');
-    expect(await files().description('notes.txt')).toContain('map only');
+    await expect.poll(() => files().description('notes.txt')).toContain('map only');
     await files().contextMenu(['notes.txt'], 'Include Text');
     await expect.poll(budgetText).toContain('1 map only');
 
@@ -274,7 +274,10 @@ describe('the main job', () => {
     const server = await startEmbeddingsServer();
     onTestFinished(server.close);
     const useUrl = (url: string) =>
-      workbench.updateSettings({ 'contextFit.embeddings.url': url, 'contextFit.embeddings.model': 'm' });
+      workbench.updateSettings(
+        { 'contextFit.embeddings.url': url, 'contextFit.embeddings.model': 'm' },
+        'Remote',
+      );
     async function setKey(key: string, outcome: string) {
       await workbench.runCommand('Context Fit: Set Embeddings API Key');
       await quickInput.widget.getByText('secret storage').waitFor();

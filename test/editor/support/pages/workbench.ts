@@ -94,10 +94,14 @@ export class Workbench {
     }, 60_000);
   }
 
-  /** Changes user settings in their JSON editor, as the workbench misses changes made on disk. */
-  async updateSettings(settings: Settings) {
+  /**
+   * Changes settings in their JSON editor, as the workbench misses changes made on disk. In code-server,
+   * machine settings count only among the remote ones.
+   */
+  async updateSettings(settings: Settings, scope: 'User' | 'Remote' = 'User') {
     const editor = new ActiveEditor(this.page);
-    await this.runCommand('Preferences: Open User Settings (JSON)');
+    const host = scope === 'Remote' ? ` (${new URL(this.page.url()).host})` : '';
+    await this.runCommand(`Preferences: Open ${scope} Settings (JSON)${host}`);
     await editor.tab.filter({ hasText: 'settings.json' }).waitFor();
     const changed = { ...JSON.parse(await editor.text()), ...settings };
     await this.writeClipboard(JSON.stringify(changed, null, 2));
