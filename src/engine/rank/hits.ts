@@ -14,7 +14,12 @@ export interface Hits {
   readonly defined: ReadonlySet<number>;
 }
 
-const [OTHER, LOWER, UPPER, DIGIT, UNDERSCORE, FOREIGN] = [0, 1, 2, 3, 4, 5];
+const OTHER = 0;
+const LOWER = 1;
+const UPPER = 2;
+const DIGIT = 3;
+const UNDERSCORE = 4;
+const FOREIGN = 5;
 const CLASSES = Uint8Array.from({ length: 0x10000 }, (_, code) => {
   if (code > 127) return FOREIGN;
   if (code >= 97 && code <= 122) return LOWER;
@@ -32,13 +37,14 @@ const DEFINER =
 /** Only the query's terms are looked for, in one pass, which is several times faster than indexing every word. */
 export const hitsFinder = memoize((query: Query) => {
   const find = finderFor(query);
-  return { inText: find, inSource: memoize(({ text }: Source) => find(text)) };
+  return memoize(({ text }: Source) => find(text));
 });
 
 function finderFor(query: Query): (text: string) => Hits {
+  const { isAscii } = query;
   const wordStarts = startsOf(query.words.keys());
-  const nameStarts = startsOf(query.names.keys());
-  const nameLengths = new Set([...query.names.keys()].map((name) => name.length));
+  const nameShapes = new Uint8Array(1 << 13);
+  for (const name of query.names.keys()) nameShapes[shapeKey(name, 0, name.length)] = 1;
   const termsByWord = new Map<string, number>();
   const termOf = (word: string): number => {
     let term = termsByWord.get(word);
@@ -51,7 +57,7 @@ function finderFor(query: Query): (text: string) => Hits {
     const { length } = text;
     for (let at = 0; at < length;) {
       const code = text.charCodeAt(at);
-      if (CLASSES[code] === OTHER) {
+      if (CLASSES[code] === OTHER || (isAscii && code > 127)) {
         if (code === NEWLINE) found.nextLine();
         at++;
         continue;
@@ -61,14 +67,13 @@ function finderFor(query: Query): (text: string) => Hits {
       let letters = 0;
       while (at < length) {
         const kind = CLASSES[text.charCodeAt(at)];
-        if (kind === OTHER) break;
-        if (kind === UNDERSCORE || (kind === FOREIGN && query.isAscii)) {
+        if (kind === OTHER || (isAscii && kind === FOREIGN)) break;
+        if (kind === UNDERSCORE) {
           at++;
-          if (kind === FOREIGN) break;
           continue;
         }
         let end = kind === FOREIGN ? at : wordEnd(text, at);
-        if (!query.isAscii && end < length && CLASSES[text.charCodeAt(end)] === FOREIGN) {
+        if (!isAscii && end < length && CLASSES[text.charCodeAt(end)] === FOREIGN) {
           end = foreignEnd(text, end);
           for (const word of wordsOf(text.slice(at, end))) found.addWord(termOf(word), at, end);
         } else if (end - at <= LONGEST_WORD && wordStarts[startKey(text, at, end)]) {
@@ -78,7 +83,7 @@ function finderFor(query: Query): (text: string) => Hits {
         letters += end - at;
         at = end;
       }
-      if (first >= 0 && nameStarts[startKey(text, first, first + 2)] && nameLengths.has(letters)) {
+      if (first >= 0 && nameShapes[shapeKey(text, first, letters)]) {
         const term = query.names.get(nameKey(text.slice(start, at)));
         if (term !== undefined) found.addName(term, text.slice(Math.max(0, start - 60), start));
       }
@@ -148,7 +153,7 @@ function foreignEnd(text: string, start: number): number {
   let end = start;
   for (let before = -1; end > before;) {
     before = end;
-    end = runEnd(text, runEnd(text, end, FOREIGN), LOWER);
+    end = runEnd(text, runEnd(text, runEnd(text, end, FOREIGN), UPPER), LOWER);
   }
   return end;
 }
@@ -156,13 +161,18 @@ function foreignEnd(text: string, start: number): number {
 /** Most words are ruled out by how they start, without a string being made of them. */
 function startsOf(keys: Iterable<string>): Uint8Array {
   const starts = new Uint8Array(1 << 15);
-  for (const key of keys) starts[startKey(key, 0, key.length)] = starts[startKey(key, 0, 2)] = 1;
+  for (const key of keys) starts[startKey(key, 0, key.length)] = 1;
   return starts;
 }
 
 /** The first three characters, whatever their case. */
 function startKey(text: string, start: number, end: number): number {
-  let key = 0;
-  for (let at = start; at < start + 3; at++) key = (key << 5) | (at < end ? text.charCodeAt(at) & 31 : 0);
-  return key;
+  const second = end - start > 1 ? text.charCodeAt(start + 1) & 31 : 0;
+  const third = end - start > 2 ? text.charCodeAt(start + 2) & 31 : 0;
+  return ((text.charCodeAt(start) & 31) << 10) | (second << 5) | third;
+}
+
+/** A name's first letter and its length without underscores. */
+function shapeKey(text: string, start: number, letters: number): number {
+  return ((letters & 255) << 5) | (text.charCodeAt(start) & 31);
 }

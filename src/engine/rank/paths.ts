@@ -1,21 +1,17 @@
 import type { Source, TextItem } from '../input/item';
 import { roleOf, type Role } from '../input/roles';
-import { memoize } from '../memoize';
 import type { Mention, Query } from './query';
-import { nameKey, stemOf, wordsOf } from './words';
+import { stemOf, wordsOf } from './words';
 
 export interface PathFacts {
   readonly path: string;
   readonly role: Role;
   readonly extension: string;
-  /** What a file shares with its test: "user" for `user.ts`, `user/index.ts` and `test_user.py`. */
-  readonly topic: string;
-  /** The stems of the topic, and of the folders. */
+  /** The stems of its name, which is "user" for `user/index.ts` too, and of its folders. */
   readonly nameStems: readonly string[];
   readonly folderStems: readonly string[];
 }
 
-const TEST_AFFIX = /^(?:test|spec)_|(?:[._-](?:test|spec)(?:-d)?|(?<=[a-z])Tests?)$/;
 const FOLDER_ENTRY = /^(?:index|mod|__init__)$/;
 
 const known = new WeakMap<Source, PathFacts>();
@@ -26,23 +22,17 @@ export function pathFacts({ path, source }: TextItem): PathFacts {
   if (cached?.path === path) return cached;
   const folders = path.split('/');
   const [, base = '', extension = ''] = /^(.+?)(\.[^.]*)?$/s.exec(folders.pop() ?? '') ?? [];
-  const own = base.replace(TEST_AFFIX, '');
-  const name = FOLDER_ENTRY.test(own) ? (folders.at(-1) ?? own) : own;
+  const name = FOLDER_ENTRY.test(base) ? (folders.at(-1) ?? base) : base;
   const stems = (text: string): string[] => [...new Set(wordsOf(text).map(stemOf))];
   const facts = {
     path,
     role: roleOf(path),
     extension,
-    topic: topicOf(name),
     nameStems: stems(name),
     folderStems: stems(folders.join('/')),
   };
   known.set(source, facts);
   return facts;
-}
-
-export function topicOf(name: string): string {
-  return nameKey(name).replaceAll('-', '');
 }
 
 /** Either may be the longer: a task says `user.ts`, a stack trace `/app/src/user.ts`. */
@@ -55,20 +45,3 @@ export function mentionsOf(path: string, query: Query): Mention[] {
 function endsWithPath(long: string, short: string): boolean {
   return long.endsWith(short) && (long.length === short.length || long.at(-short.length - 1) === '/');
 }
-
-const IMPORT = /(?:\bfrom |\bimport |^use |#include |\brequire(?:_relative)?[ (])['"<]?([\w@./:-]{1,200})/gm;
-
-/** The topics of the files that a text imports near its start. */
-export const importedTopics = memoize(({ text }: Source): readonly string[] => {
-  const targets = [...text.slice(0, 4000).matchAll(IMPORT)].map(([, target = '']) => target);
-  return [
-    ...new Set(
-      targets.flatMap((target) =>
-        target
-          .split(/[./:]+/)
-          .slice(-2)
-          .map(topicOf),
-      ),
-    ),
-  ];
-});

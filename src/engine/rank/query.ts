@@ -1,4 +1,4 @@
-import { STOP_WORDS } from './stopWords';
+import { STOP_WORDS, WEAK_WORDS } from './stopWords';
 import { nameKey, NOT_ASCII, stemOf, wordsOf } from './words';
 
 export interface Term {
@@ -7,7 +7,6 @@ export interface Term {
   /** As the task has it. */
   readonly text: string;
   readonly weight: number;
-  readonly inSubject: boolean;
 }
 
 /** A file that the task names, perhaps with a line as in a stack trace. */
@@ -35,6 +34,7 @@ export interface Query {
 }
 
 const BODY_WEIGHT = 0.45;
+const WEAK_WEIGHT = 0.3;
 const KIND_WEIGHTS = { word: 1, name: 1, pair: 0.5 };
 /** Of a longer task, such as a pasted log, the start and the end are read. */
 const MOST_CHARACTERS = 16_000;
@@ -45,7 +45,7 @@ const NOISE =
   /^(?:[\w-]{1,30}-by|change-id|pull-request):.*|https?:\/\/(?!localhost|127\.)\S+|#\d+|\b(?=[a-f]{0,39}\d)[\da-f]{7,40}\b/gim;
 const SCOPE = /^(?:\w+\(([^)]{1,60})\)!?|([\w./-]{1,60})):\s/;
 const FILE = /(?<![\w@./-])([\w@./-]{1,200}\.[a-z]\w{0,9})(?:(?::|\(|", line |#L)(\d{1,7}))?/gi;
-const IDENTIFIER = /(?<!\w)[A-Za-z_]\w{2,80}/g;
+const IDENTIFIER = /(?<!\w)[A-Za-z_]\w{0,80}(?:-[A-Za-z]{1,30}\b){0,4}/g;
 
 export function queryOf(task: string): Query {
   const text = shortened(task).replace(NOISE, ' ').trim();
@@ -62,16 +62,20 @@ export function queryOf(task: string): Query {
     const add = <K>(map: Map<K, number>, key: K, kind: Term['kind'], written: string): number | undefined => {
       if (!map.has(key) && terms.length < MOST_TERMS) {
         map.set(key, terms.length);
-        const weight = KIND_WEIGHTS[kind] * (index === 0 ? 1 : BODY_WEIGHT);
-        terms.push({ kind, text: written, weight, inSubject: index === 0 });
+        const isWeak = kind === 'word' && (WEAK_WORDS.has(written) || STOP_WORDS.has(written));
+        const weight = KIND_WEIGHTS[kind] * (index === 0 ? 1 : BODY_WEIGHT) * (isWeak ? WEAK_WEIGHT : 1);
+        terms.push({ kind, text: written, weight });
       }
       const id = map.get(key);
       if (id !== undefined) repeats[id] = (repeats[id] ?? 0) + 1;
       return id;
     };
-    for (const name of namesIn(line)) add(names, nameKey(name), 'name', name);
+    const lineNames = namesIn(line);
+    for (const name of lineNames) add(names, nameKey(name), 'name', name);
+    // In `beforeMount`, "before" is no stop word.
+    const inNames = new Set(lineNames.flatMap(wordsOf).filter((word) => word.length > 1));
     let previous: number | undefined;
-    for (const word of wordsOf(line).filter(isTelling)) {
+    for (const word of wordsOf(line).filter((one) => isTelling(one) || inNames.has(one))) {
       const id = add(words, stemOf(word), 'word', word);
       if (id !== undefined && previous !== undefined && id !== previous) {
         add(pairs, pairKey(previous, id), 'pair', `${terms[previous]?.text} ${word}`);
@@ -119,7 +123,7 @@ function namesIn(line: string): string[] {
     const before = line.slice(Math.max(0, index - 2), index);
     const after = line.slice(index + name.length, index + name.length + 2);
     const isCode =
-      /_|[a-z][A-Z]|[A-Z]{2}[a-z]{2}/.test(name) ||
+      /[_-]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}/.test(name) ||
       /`$|\w[.#]|::/.test(before) ||
       /^(?:`|\(\)|\.\w|::)/.test(after) ||
       (/^[A-Z][a-z]/.test(name) && /[a-z] /.test(before) && isTelling(name.toLowerCase()));

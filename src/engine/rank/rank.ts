@@ -1,12 +1,13 @@
-import { tokensOf } from '../cut/lines';
-import type { Passage, Ranker, RankOptions } from './passage';
+import type { Passage, Ranker } from './passage';
 import { queryOf, type Query } from './query';
 import { rankFiles, type RankedFile } from './rankFiles';
 import { rankPieces } from './rankPieces';
 import { searchFor } from './search';
 import { whyOf } from './why';
 
-const LEAST_FILES = 40;
+/** So many files are cut into pieces if they score within this much of the best; more, to fill the room. */
+const LIKELY_FILES = 40;
+const LIKELY_GAP = 7;
 /** More is ranked than is wanted, since some passages will not fit and others are kept anyway. */
 const SURPLUS = 2;
 
@@ -15,12 +16,12 @@ export const rankPassages: Ranker = async (files, task, options) => {
   const query = queryFor(task);
   if (query.terms.length + query.mentions.length === 0) return [];
   const search = await searchFor(query, files, options);
-  const best = bestFiles(await rankFiles(files, search, options), options);
+  const best = bestFiles(rankFiles(files, search, options.counter), options.wantedTokens);
 
   const passages: Passage[] = [];
   let left = options.wantedTokens * SURPLUS;
   for (const ranked of await rankPieces(best, search, options)) {
-    const { start, end, tokens } = ranked.piece;
+    const { start, end, tokens } = ranked.facts.piece;
     passages.push({ file: ranked.file, start, end, why: whyOf(ranked, search) });
     if (tokens <= options.wantedTokens) left -= tokens;
     if (left < 0) break;
@@ -36,11 +37,12 @@ function queryFor(task: string): Query {
   return latest.query;
 }
 
-function bestFiles(ranked: readonly RankedFile[], { counter, wantedTokens }: RankOptions): RankedFile[] {
+function bestFiles(ranked: readonly RankedFile[], wantedTokens: number): RankedFile[] {
+  const best = ranked[0]?.score ?? 0;
   let left = wantedTokens * SURPLUS;
-  return ranked.filter(({ file }, place) => {
-    const isWanted = place < LEAST_FILES || left > 0;
-    left -= Math.min(tokensOf(file.source, counter), wantedTokens / 4);
+  return ranked.filter(({ candidate, score }, place) => {
+    const isWanted = (place < LIKELY_FILES && best - score < LIKELY_GAP) || left > 0;
+    left -= Math.min(candidate.tokens, wantedTokens / 4);
     return isWanted;
   });
 }

@@ -9,16 +9,20 @@ export interface Search {
   readonly hitsOf: (file: TextItem) => Hits;
   /** By term: its weight in the task times its rarity. */
   readonly worth: Float64Array;
+  /** The same, but zero for all except whole identifiers. */
+  readonly nameWorth: Float64Array;
 }
 
 const FILES_PER_PAUSE = 16;
+
+const latest = new WeakMap<Query, Search>();
 
 export async function searchFor(
   query: Query,
   files: readonly TextItem[],
   { pause }: RankOptions,
 ): Promise<Search> {
-  const { inSource } = hitsFinder(query);
+  const inSource = hitsFinder(query);
   const holders = new Uint32Array(query.terms.length);
   for (const [index, { source }] of files.entries()) {
     if (index % FILES_PER_PAUSE === 0) await pause();
@@ -28,7 +32,13 @@ export async function searchFor(
     const count = holders[term] ?? 0;
     return weight * Math.log(1 + (files.length - count + 0.5) / (count + 0.5));
   });
-  return { query, worth, hitsOf: ({ source }) => inSource(source) };
+  // Most edits change no term's worth, and what is cached by the search then holds.
+  const known = latest.get(query);
+  if (known?.worth.every((value, term) => value === worth[term])) return known;
+  const nameWorth = worth.map((value, term) => (query.terms[term]?.kind === 'name' ? value : 0));
+  const search: Search = { query, worth, nameWorth, hitsOf: ({ source }) => inSource(source) };
+  latest.set(query, search);
+  return search;
 }
 
 /** BM25: a term's worth is half earned at `halfAt` lines that have it. */
@@ -45,7 +55,8 @@ export function spanScorer(
 ): (start: number, end: number, halfAt: number) => number {
   const counts = new Uint32Array(worth.length);
   return (start, end, halfAt) => {
-    const [from, to] = [firstFrom(lines, start), firstFrom(lines, end)];
+    const from = firstFrom(lines, start);
+    const to = firstFrom(lines, end);
     let score = 0;
     for (let at = from; at < to; at++) {
       const term = terms[at] ?? 0;
@@ -63,7 +74,8 @@ export function spanScorer(
 
 /** The index of the first of the ordered `lines` that is `line` or later. */
 export function firstFrom(lines: readonly number[], line: number): number {
-  let [low, high] = [0, lines.length];
+  let low = 0;
+  let high = lines.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if ((lines[middle] ?? 0) >= line) high = middle;

@@ -1,29 +1,37 @@
-export interface Weighed<Name extends string> {
-  readonly signals: Record<Name, number>;
-  score: number;
+/** One thing that tells whether a file or a piece is needed. */
+export interface Signal<T> {
+  /** What a value of 1 adds to the logarithm of the chance. */
+  readonly weight: number;
+  readonly of: (candidate: T) => number;
+  /** Taken as a share of the best candidate's value, so that the weight holds for any task and repository. */
+  readonly relative?: true;
 }
 
-/** Turns each named signal into a share of its best value, so that weights hold for any task and repository. */
-export function scaleToBest<Name extends string>(
-  all: readonly Weighed<Name>[],
-  names: readonly Name[],
-): void {
-  for (const name of names) {
+export interface Scored<T> {
+  readonly candidate: T;
+  readonly score: number;
+}
+
+/** Best first, by the weighted sum of the signals. Ties keep their order. */
+export function weigh<T>(
+  candidates: readonly T[],
+  signals: Readonly<Record<string, Signal<T>>>,
+): Scored<T>[] {
+  const scores = new Float64Array(candidates.length);
+  const values = new Float64Array(candidates.length);
+  for (const { weight, of, relative } of Object.values(signals)) {
     let best = 0;
-    for (const { signals } of all) best = Math.max(best, signals[name]);
-    if (best > 0) for (const { signals } of all) signals[name] /= best;
+    for (let at = 0; at < values.length; at++) best = Math.max(best, (values[at] = of(candidates[at] as T)));
+    const factor = relative && best > 0 ? weight / best : weight;
+    for (let at = 0; at < values.length; at++) scores[at] = (scores[at] ?? 0) + factor * (values[at] ?? 0);
   }
+  return candidates
+    .map((candidate, at) => ({ candidate, score: scores[at] ?? 0 }))
+    .sort((a, b) => b.score - a.score);
 }
 
-/** Scores by the weighted sum of the signals, and sorts best first. Ties keep their order. */
-export function weigh<Name extends string>(
-  all: Weighed<Name>[],
-  weights: Readonly<Record<Name, number>>,
-): void {
-  for (const one of all) one.score = 0;
-  for (const name of Object.keys(weights) as Name[]) {
-    const weight = weights[name];
-    for (const one of all) one.score += weight * one.signals[name];
-  }
-  all.sort((a, b) => b.score - a.score);
+export function highest(values: Iterable<number>): number {
+  let best = 0;
+  for (const value of values) best = Math.max(best, value);
+  return best;
 }

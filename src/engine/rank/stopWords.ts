@@ -8,9 +8,14 @@ wasn we were what when whenever where whether which while who whose why will wit
 das der des die el es est et la las le les los por que und wie где для как на не по что это`;
 
 /** What people say about any change or ask about any code. */
-const TALK = `actually add added adds allow already avoid bug bugs case cases caused causes change changed changes chore
-closes commit correct correctly currently ensure explain feat fix fixed fixes fixing happen happens improve incorrect
-incorrectly instead issue issues like longer make makes need needed needs please possible pr prevent previously problem
-proper properly regression see tell use used uses using want way work working works wrong`;
+const TALK = `actually already bug bugs caused causes chore closes correct correctly currently ensure explain feat fix
+fixed fixes fixing happen happens improve incorrect incorrectly instead longer need needed needs please possible pr
+previously problem proper properly regression see tell used using want way work working works wrong`;
 
 export const STOP_WORDS: ReadonlySet<string> = new Set(`${GRAMMAR} ${TALK}`.split(/\s+/));
+
+/** Mostly talk too, but now and then the very thing that is asked about. */
+export const WEAK_WORDS: ReadonlySet<string> = new Set(
+  `add added adds allow avoid case cases cause change changed changes commit issue issues like make makes prevent use
+uses`.split(/\s+/),
+);

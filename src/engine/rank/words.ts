@@ -24,9 +24,9 @@ export function stemOf(word: string): string {
   return word.replace(ENGLISH_ENDING, '').replace(/(?<=..)([a-z])\1$/, '$1');
 }
 
-/** One form for `parseUser`, `parse_user` and `PARSE_USER`. */
+/** One form for `parseUser`, `PARSE_USER` and `parse-user`. */
 export function nameKey(identifier: string): string {
-  return identifier.toLowerCase().replaceAll('_', '');
+  return identifier.toLowerCase().replace(/[_-]/g, '');
 }
 
 function addPairs(characters: readonly string[], words: string[]): void {

@@ -1,0 +1,92 @@
+import { linesOf } from '../cut/lines';
+import type { Source, TextItem } from '../input/item';
+import { memoize } from '../memoize';
+import { sum } from '../numbers';
+import { scanSections } from '../sections/scan';
+import type { Section } from '../sections/section';
+import type { Counter } from '../tokens/counter';
+import { piecesOf, type Piece } from './pieces';
+import { spanScorer, type Search } from './search';
+import { highest } from './signals';
+import { nameKey, stemOf, wordsOf } from './words';
+
+/** How a definition or a heading matches a task. */
+interface OwnerFacts {
+  /** BM25 of all its lines. */
+  readonly text: number;
+  /** The worth of the task's words in its name, and the share of the name that they are. */
+  readonly inName: number;
+  readonly shareOfName: number;
+  /** The task has its very name. */
+  readonly isNamed: boolean;
+}
+
+/** How a piece matches a task. The numbers are by BM25. */
+export interface PieceFacts {
+  readonly piece: Piece;
+  readonly text: number;
+  /** Of whole identifiers only. */
+  readonly names: number;
+  /** With the lines around it; `near` as a share of the file's best. */
+  readonly near: number;
+  readonly far: number;
+  readonly owner?: OwnerFacts;
+  /** Of what encloses the owner, such as a method's class. */
+  readonly inOuterName: number;
+  readonly isOuterNamed: boolean;
+}
+
+const [BESIDE_LINES, NEAR_LINES, FAR_LINES] = [3, 12, 60];
+
+/** Cached for as long as the search and the file stay the same. */
+export function pieceFacts(file: TextItem, search: Search, counter: Counter): readonly PieceFacts[] {
+  const sections = scanSections(file);
+  const pieces = knownPieces(counter)(file.source)(sections);
+  const known = knownFacts(search);
+  const facts = known.get(pieces) ?? factsOf(file, pieces, search, counter);
+  known.set(pieces, facts);
+  return facts;
+}
+
+const knownPieces = memoize((counter: Counter) =>
+  memoize((source: Source) =>
+    memoize((sections: readonly Section[]) => piecesOf(sections, linesOf(source, counter))),
+  ),
+);
+const knownFacts = memoize<Search, WeakMap<readonly Piece[], PieceFacts[]>>(() => new WeakMap());
+const stemsOfName = memoize(({ name = '' }: Section) => [...new Set(wordsOf(name).map(stemOf))]);
+
+function factsOf(file: TextItem, pieces: readonly Piece[], search: Search, counter: Counter): PieceFacts[] {
+  const { query, worth, nameWorth } = search;
+  const lines = linesOf(file.source, counter);
+  const score = spanScorer(search.hitsOf(file), worth);
+  const scoreNames = spanScorer(search.hitsOf(file), nameWorth);
+  const ownerFacts = memoize((section: Section): OwnerFacts => {
+    const { start, end, name = '' } = section;
+    const stems = stemsOfName(section);
+    const terms = stems.flatMap((stem) => query.words.get(stem) ?? []);
+    return {
+      text: score(start, end, 0.6 + lines.tokens(start, end) / 800),
+      inName: sum(terms.map((term) => worth[term] ?? 0)),
+      shareOfName: terms.length / (stems.length || 1),
+      isNamed: query.names.has(nameKey(name)),
+    };
+  });
+
+  const near = pieces.map(({ start, end }) => score(start - NEAR_LINES, end + NEAR_LINES, 1));
+  const bestNear = highest(near) || 1;
+  return pieces.map((piece, at) => {
+    const { start, end } = piece;
+    const [owner, ...outer] = piece.owners.map(ownerFacts);
+    return {
+      piece,
+      text: score(start, end, 0.6),
+      names: scoreNames(start - BESIDE_LINES, end + BESIDE_LINES, 0.6),
+      near: (near[at] ?? 0) / bestNear,
+      far: score(start - FAR_LINES, end + FAR_LINES, 2),
+      owner,
+      inOuterName: highest(outer.map(({ inName }) => inName)),
+      isOuterNamed: outer.some(({ isNamed }) => isNamed),
+    };
+  });
+}
