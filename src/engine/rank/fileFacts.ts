@@ -24,7 +24,9 @@ export interface FileFacts {
   readonly inFolders: number;
   /** The share of the task's scope that its path has. */
   readonly inScope: number;
+  /** The task has its path; with a line, it is also cited. */
   readonly isMentioned: boolean;
+  readonly isCited: boolean;
   /** From 0 to 1: how far the task asks for this file, or for its kind. */
   readonly asked: number;
   /** From 0 to 1: how far it is in a main language of the source. */
@@ -60,7 +62,8 @@ export function matchingFiles(files: readonly TextItem[], search: Search, counte
     const { counts, defined } = search.hitsOf(file);
     const { role, extension, nameStems, folderStems } = path;
     const [inName, inFolders] = [pathWorth(nameStems), pathWorth(folderStems)];
-    const isMentioned = mentionsOf(file.path, query).length > 0;
+    const mentions = mentionsOf(file.path, query);
+    const isMentioned = mentions.length > 0;
     if (counts.size + inName + inFolders === 0 && !isMentioned) return [];
     const halfAt = 1.2 * (0.4 + (0.6 * tokens) / meanTokens);
     const scoped = query.scope.filter((stem) => nameStems.includes(stem) || folderStems.includes(stem));
@@ -76,6 +79,7 @@ export function matchingFiles(files: readonly TextItem[], search: Search, counte
       inFolders,
       inScope: scoped.length / (query.scope.length || 1),
       isMentioned,
+      isCited: mentions.some(({ line }) => line !== undefined),
       asked: isMentioned && role !== 'source' ? 1 : (asked.get(role) ?? 0),
       inMainLanguage: isMentioned ? 1 : Math.min(1, Math.sqrt((byLanguage.get(extension) ?? 0) / mainTokens)),
     };

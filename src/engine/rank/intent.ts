@@ -14,5 +14,10 @@ const QUESTION = /^(?:how|what|where|why|explain|describe)\b|[?？]$/i;
 export function askedFor(role: Role, subject: string): number {
   if (role === 'source') return 0;
   if (ASKING_WORDS[role].test(subject)) return 1;
-  return (role === 'prose' || role === 'guide') && QUESTION.test(subject.trim()) ? 0.5 : 0;
+  return (role === 'prose' || role === 'guide') && isQuestion(subject) ? 0.5 : 0;
+}
+
+/** Prose and comments answer questions, though they are seldom what a fix changes. */
+export function isQuestion(subject: string): boolean {
+  return QUESTION.test(subject.trim());
 }

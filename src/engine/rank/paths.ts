@@ -37,8 +37,10 @@ export function pathFacts({ path, source }: TextItem): PathFacts {
 
 /** Either may be the longer: a task says `user.ts`, a stack trace `/app/src/user.ts`. */
 export function mentionsOf(path: string, query: Query): Mention[] {
-  return query.mentions.filter(
-    (mention) => endsWithPath(path, mention.path) || endsWithPath(mention.path, path),
+  return query.mentions.filter((mention) =>
+    mention.isBare
+      ? endsWithPath(path.toLowerCase().replace(/\.\w+$/, ''), mention.path)
+      : endsWithPath(path, mention.path) || endsWithPath(mention.path, path),
   );
 }
 

@@ -14,6 +14,8 @@ export interface Mention {
   readonly path: string;
   /** 0-based. */
   readonly line?: number;
+  /** In lower case and without its extension, as in "the readme". */
+  readonly isBare?: true;
 }
 
 /** What to look for. The maps give indexes into `terms`. */
@@ -45,6 +47,8 @@ const NOISE =
   /^(?:[\w-]{1,30}-by|change-id|pull-request):.*|https?:\/\/(?!localhost|127\.)\S+|#\d+|\b(?=[a-f]{0,39}\d)[\da-f]{7,40}\b/gim;
 const SCOPE = /^(?:\w+\(([^)]{1,60})\)!?|([\w./-]{1,60})):\s/;
 const FILE = /(?<![\w@./-])([\w@./-]{1,200}\.[a-z]\w{0,9})(?:(?::|\(|", line |#L)(\d{1,7}))?/gi;
+/** Files that people name without an extension. */
+const BARE_FILE = /\b(?:readme|changelog|contributing|dockerfile|makefile)\b(?!\.\w)/gi;
 const IDENTIFIER = /(?<!\w)[A-Za-z_]\w{0,80}(?:-[A-Za-z]{1,30}\b){0,4}/g;
 
 export function queryOf(task: string): Query {
@@ -90,7 +94,7 @@ export function queryOf(task: string): Query {
     words,
     names,
     pairs,
-    mentions: mentionsIn(text),
+    mentions: [...mentionsIn(text), ...bareMentionsIn(subject)],
     scope: wordsOf(inBrackets ?? bare ?? '')
       .filter(isTelling)
       .map(stemOf),
@@ -140,4 +144,8 @@ function mentionsIn(text: string): Mention[] {
     (a, b) => Number(a.line === undefined) - Number(b.line === undefined),
   );
   return withLinesFirst.slice(0, MOST_MENTIONS);
+}
+
+function bareMentionsIn(subject: string): Mention[] {
+  return [...new Set(subject.toLowerCase().match(BARE_FILE))].map((path) => ({ path, isBare: true }));
 }

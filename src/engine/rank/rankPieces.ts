@@ -1,5 +1,6 @@
 import type { TextItem } from '../input/item';
 import type { Span } from '../sections/section';
+import { isQuestion } from './intent';
 import type { RankOptions } from './passage';
 import { mentionsOf } from './paths';
 import { pieceFacts, type PieceFacts } from './pieceFacts';
@@ -15,6 +16,8 @@ export interface Candidate {
   readonly facts: PieceFacts;
   /** 1 if it holds a line that the task cites, and less with the distance. */
   readonly nearCitation: number;
+  /** The share of its lines that are comments; none count for a question. */
+  readonly comments: number;
 }
 
 /** The weights are fitted to past fixes, as docs/benchmarks.md tells, but for `cited`: few of them cite a line. */
@@ -40,8 +43,8 @@ const SIGNALS = {
   ownerless: { weight: 0.8, of: ({ facts }) => (facts.owner ? 0 : 1) },
 
   size: { weight: -0.5, of: ({ facts }) => Math.log(facts.piece.tokens + 10) },
-  comments: { weight: -1, of: ({ facts }) => facts.piece.comments },
-  onlyComments: { weight: -1.2, of: ({ facts }) => Number(facts.piece.comments > 0.9) },
+  comments: { weight: -1, of: ({ comments }) => comments },
+  onlyComments: { weight: -1.2, of: ({ comments }) => Number(comments > 0.9) },
   logic: { weight: 1.4, of: ({ facts }) => Math.sqrt(facts.piece.logic) },
   importsOfBestFile: {
     weight: 0.75,
@@ -58,6 +61,7 @@ export async function rankPieces(
   search: Search,
   options: RankOptions,
 ): Promise<Candidate[]> {
+  const wantsComments = isQuestion(search.query.subject);
   const candidates: Candidate[] = [];
   for (const ofFile of files) {
     await options.pause();
@@ -66,7 +70,8 @@ export async function rankPieces(
     const cited = mentionsOf(file.path, search.query).flatMap(({ line }) => line ?? []);
     for (const facts of pieceFacts(file, search, options.counter)) {
       const nearCitation = highest(cited.map((line) => nearness(line, facts.piece)));
-      candidates.push({ file, ofFile, behind, facts, nearCitation });
+      const comments = wantsComments ? 0 : facts.piece.comments;
+      candidates.push({ file, ofFile, behind, facts, nearCitation, comments });
     }
   }
   return weigh(candidates, SIGNALS).map(({ candidate }) => candidate);

@@ -11,8 +11,10 @@ export function whyOf({ file, facts, nearCitation }: Candidate, search: Search):
   const { piece } = facts;
   const [owner] = piece.owners;
   if (nearCitation === 1) return 'holds a line that the task cites';
-  if (facts.owner?.isNamed && owner?.kind === 'definition')
-    return `defines ${owner.name}, which the task names`;
+  if (facts.owner?.isNamed && owner?.kind === 'definition') {
+    const isWhole = piece.start === owner.start && piece.end === owner.end;
+    return `${isWhole ? 'defines' : 'is part of'} ${owner.name}, which the task names`;
+  }
   const own = termsIn(piece, file, search);
   if (own) return `matches ${own}`;
   const around = owner?.name && termsIn(owner, file, search);

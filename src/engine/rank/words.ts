@@ -3,7 +3,7 @@ const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{s
 const RUN = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{M}]){1,80}|\\d{1,20}`, 'gu');
 const CAMEL_JOINT = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
 const ENGLISH_ENDING =
-  /(?<=...)(?:ations?|ions?|at(?:e|es|ed|ing|ors?)|ings?|ers?|ors?|ie[sd]|ed|es|ly|(?<!s)s|e|y)$/;
+  /(?<=...)(?:(?<=....)at(?:ions?|e[sd]?|ing|ors?)|ions?|ings?|ers?|ors?|ie[sd]|ed|es|ly|(?<!s)s|e|y)$/;
 const CYRILLIC_ENDING = /(?<=...)(?:ами|ями|ого|его|ому|ему|[аеиоуыя][вмх]|[аеиоуыьэюяі]{1,3})$/;
 
 export const NOT_ASCII = /[^\0-\x7f]/;

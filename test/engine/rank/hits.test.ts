@@ -21,6 +21,7 @@ test.each([
   'query queries',
   'map maps mapped mapping',
   'validate validation validator',
+  'create creation creating',
   'class classes',
   'option options',
   'файл файлов файлами',

@@ -57,6 +57,7 @@ describe('the best passage', () => {
     ['how does commit work', 'src/plugins.py', 'plugin.commit()'],
     ['why does test_round_invoice fail', 'tests/test_billing.py', 'def test_round_invoice'],
     ["update the README's install section", 'README.md', 'Run pip.'],
+    ['shorten the readme', 'README.md', ''],
     ['improve the docs on invoices', 'docs/billing.md', 'An invoice'],
     ['the CI workflow should cache pip install', '.github/workflows/ci.yml', 'pip install'],
     ['fix(scheduler): crash on start', 'src/scheduler.py', 'def zeta_'],
