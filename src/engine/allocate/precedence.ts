@@ -5,20 +5,27 @@ import { roleOf, type Role } from '../input/roles';
 export type Tiers = (file: TextItem) => number;
 
 const PICKED = 0;
-const ROLE_TIERS: Record<Role, number> = { guide: 1, source: 2, prose: 3, other: 3, test: 4 };
-const EMPTY = 5;
+export const SOURCE_TIER = 2;
+const RELEVANT = 1.5;
+const ROLE_TIERS: Record<Role, number> = { guide: 1, source: SOURCE_TIER, prose: 3, other: 3, test: 4 };
+/** Empty files and licences. */
+const LAST = 5;
+const LICENCE = /(^|\/)(licen[cs]e|copying|notice)(-[\w.]+|\.md|\.txt)?$/i;
 
 /** A monorepo has a README and a manifest in every package, enough to fill a small budget with no source. */
 const MOST_GUIDES_FIRST = 8;
+const MOST_GUIDES_FIRST_WITH_TASK = 2;
 
-/** `files` are in the order of the pack. */
-export function tiersOf(files: readonly TextItem[]): Tiers {
+/** `files` are in the order of the pack; `relevant` are those that matter to the task. */
+export function tiersOf(files: readonly TextItem[], relevant: readonly TextItem[] = []): Tiers {
+  const mostGuides = relevant.length > 0 ? MOST_GUIDES_FIRST_WITH_TASK : MOST_GUIDES_FIRST;
   const tiers = new Map(files.map((file) => [file, ownTier(file)]));
   const guides = files.filter((file) => tiers.get(file) === ROLE_TIERS.guide);
-  for (const guide of guides.sort((a, b) => depthOf(a) - depthOf(b)).slice(MOST_GUIDES_FIRST)) {
+  for (const guide of guides.sort((a, b) => depthOf(a) - depthOf(b)).slice(mostGuides)) {
     tiers.set(guide, ROLE_TIERS.other);
   }
-  return (file) => tiers.get(file) ?? EMPTY;
+  for (const file of relevant) tiers.set(file, Math.min(tiers.get(file) ?? LAST, RELEVANT));
+  return (file) => tiers.get(file) ?? LAST;
 }
 
 /** By tier, and within one shallow before deep. */
@@ -31,7 +38,7 @@ export function inPrecedence(files: readonly TextItem[], tiers: Tiers): TextItem
 
 function ownTier({ path, picked, source }: TextItem): number {
   if (picked) return PICKED;
-  return source.text === '' ? EMPTY : ROLE_TIERS[roleOf(path)];
+  return source.text === '' || LICENCE.test(path) ? LAST : ROLE_TIERS[roleOf(path)];
 }
 
 function depthOf({ path }: TextItem): number {

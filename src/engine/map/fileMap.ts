@@ -14,6 +14,8 @@ export interface FileMap {
 
 type Symbols = ReadonlyMap<TextItem, string>;
 
+/** The rest is for the symbols of the files that the task needs. */
+const NAMES_SHARE_WITH_TASK = 0.6;
 const FIRST_SYMBOLS = 3;
 const MOST_SYMBOLS = { outline: Infinity, main: 8 } as const;
 const LEAST_SYMBOL_TOKENS = 20;
@@ -21,7 +23,8 @@ const LEAST_SYMBOL_TOKENS = 20;
 /** An indented tree of the files within about `limit` tokens. At the least it is one line with their number. */
 export function fileMap(input: MapInput, limit: number): FileMap {
   const { tree, counter } = input;
-  const named = unfold(input, limit);
+  const outlinesTask = [...input.needed.keys()].some((file) => input.detailFor(file) === 'outline');
+  const named = unfold(input, outlinesTask ? limit * NAMES_SHARE_WITH_TASK : limit);
   const textWith = (symbols: Symbols): string =>
     render(tree, 0, { named, symbols }) || `(${plural(tree.fileCount, 'file')})\n`;
   const bare = textWith(new Map());
@@ -31,14 +34,12 @@ export function fileMap(input: MapInput, limit: number): FileMap {
 
 /** Round by round, so that every file has a few symbols before any has many. Outlines go first. */
 function symbolsWithin(
-  { tree, tiers, counter, detailFor }: MapInput,
+  { tree, tiers, counter, detailFor, needed }: MapInput,
   named: FileMap['named'],
   room: number,
 ): Symbols {
-  const files = inPrecedence(
-    filesInOrder(tree).filter((file) => named.has(file)),
-    tiers,
-  );
+  const ordered = new Set([...needed.keys(), ...inPrecedence(filesInOrder(tree), tiers)]);
+  const files = [...ordered].filter((file) => named.has(file));
   const symbols = new Map<TextItem, string>();
   const cost = (list = ''): number => (list === '' ? 0 : counter.count(`: ${list}`));
   let left = room;
@@ -51,7 +52,7 @@ function symbolsWithin(
     ) {
       growing = growing.filter((file) => {
         if (left < LEAST_SYMBOL_TOKENS) return false;
-        const list = symbolList(file, most, detail === 'outline');
+        const list = symbolList(file, most, detail === 'outline', needed.get(file));
         const extra = cost(list) - cost(symbols.get(file));
         if (list === '' || extra > left) return false;
         symbols.set(file, list);

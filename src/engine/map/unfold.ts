@@ -1,6 +1,7 @@
-import { inPrecedence, type Tiers } from '../allocate/precedence';
+import { inPrecedence, SOURCE_TIER, type Tiers } from '../allocate/precedence';
 import type { TextItem } from '../input/item';
 import { sum } from '../numbers';
+import type { Span } from '../sections/section';
 import type { Counter } from '../tokens/counter';
 import type { Folder } from './folderTree';
 import { fileLine, foldedLine, moreLine } from './mapLines';
@@ -9,6 +10,8 @@ export interface MapInput {
   readonly tree: Folder;
   readonly tiers: Tiers;
   readonly counter: Counter;
+  /** What the task needs, by file, the best file first. */
+  readonly needed: ReadonlyMap<TextItem, readonly Span[]>;
   /** How much to say of a file, room permitting: its main symbols, or all of them with their lines. */
   readonly detailFor: (file: TextItem) => 'none' | 'main' | 'outline';
 }
@@ -23,10 +26,10 @@ interface Place {
 type Entry = Folder | TextItem;
 
 /**
- * Chooses the files and folders that get a line within about `limit` tokens: the top folder's, then those of
- * the folders whose files matter most, and last single ones with what is left.
+ * Chooses the files and folders that get a line within about `limit` tokens: the task's files and the top
+ * folder's, then those of the folders whose files matter most, and last single ones with what is left.
  */
-export function unfold({ tree, tiers, counter }: MapInput, limit: number): ReadonlySet<Entry> {
+export function unfold({ tree, tiers, counter, needed }: MapInput, limit: number): ReadonlySet<Entry> {
   const shown = new Set<Entry>([tree]);
   let left = limit - counter.count(moreLine(tree.fileCount, 0));
 
@@ -53,18 +56,42 @@ export function unfold({ tree, tiers, counter }: MapInput, limit: number): Reado
     if (opened.has(place)) return true;
     if (parent && !(open(parent) && show([folder], parent))) return false;
     opened.add(place);
-    show(folder.folders, place, left / 2);
     return true;
   };
 
-  const tierOf = ({ folder, parent }: Place): number =>
-    parent ? Math.round(sum(folder.files.map(tiers)) / folder.files.length) : -Infinity;
-  const byWorth = placesBelow({ folder: tree, depth: 0 })
-    .filter(({ folder }) => folder.files.length > 0)
-    .map((place) => ({ place, tier: tierOf(place) }))
+  const top: Place = { folder: tree, depth: 0 };
+  const places = placesBelow(top).filter(({ folder }) => folder.files.length > 0);
+  const placeOf = new Map(
+    places.flatMap((place) => place.folder.files.map((file) => [file, place] as const)),
+  );
+  for (const files of [
+    needed.keys(),
+    inPrecedence(tree.files, tiers).filter((file) => tiers(file) <= SOURCE_TIER),
+  ]) {
+    const spared = left / 2;
+    for (const file of files) {
+      const place = placeOf.get(file) ?? top;
+      if (left <= spared || !(open(place) && show([file], place))) break;
+    }
+  }
+
+  const byWorth = places
+    .map((place) => ({
+      place,
+      tier: Math.round(sum(place.folder.files.map(tiers)) / place.folder.files.length),
+    }))
     .sort((a, b) => a.tier - b.tier || a.place.depth - b.place.depth);
-  for (const { place } of byWorth)
-    if (open(place)) show(place.folder.files, place, place.parent ? left : left / 2);
+  const outlined = new Set<Place>();
+  const outline = (place: Place | undefined): void => {
+    if (!place || outlined.has(place)) return;
+    outlined.add(place);
+    outline(place.parent);
+    if (open(place)) show(place.folder.folders, place, left / 2);
+  };
+  for (const { place } of byWorth) {
+    outline(place);
+    if (open(place)) show(place.folder.files, place);
+  }
 
   for (const place of opened) {
     const { folders, files } = place.folder;

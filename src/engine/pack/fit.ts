@@ -1,3 +1,4 @@
+import { tiersOf } from '../allocate/precedence';
 import { renderExcerpt, wholeExcerpt } from '../cut/excerpt';
 import { linesOf, tokensOf } from '../cut/lines';
 import type { Item, TextItem } from '../input/item';
@@ -38,6 +39,9 @@ const SMALL_PICKS_SHARE = 0.5;
 /** Of what pins, small picks and the map leave. */
 const DEDUCTIONS_SHARE = 0.9;
 
+/** So many of the task's files get their floor before other source, which shows more of their outline. */
+const MOST_RELEVANT_FILES = 5;
+
 /** Packs the items into the budget. */
 export async function fit(items: readonly Item[], settings: FitSettings, tools: Tools): Promise<Fit> {
   const job = jobFor(items, settings, tools);
@@ -62,8 +66,9 @@ async function fitWhole(job: Job): Promise<Outcome | undefined> {
   const files = job.files.filter((file) => !job.isMapOnly(file));
   if (sum(files.map((file) => tokensOf(file.source, counter))) > limit) return undefined;
   const excerpts = wholeExcerpts(job, files);
+  const passages = files.length < job.files.length ? await passagesFor(job, limit) : [];
   const withMap = async (room: number): Promise<Draft> =>
-    draftOf(job, await packMap(job, room, false), excerpts);
+    draftOf(job, await packMap(job, room, false, passages), excerpts);
   // Twice the budget, since a map's lines are counted one by one and add up to more than the whole.
   const full = await withMap(limit * 2);
   if (full.tokens <= limit) return { draft: full };
@@ -88,30 +93,35 @@ async function fitCut(job: Job): Promise<Outcome> {
       ? smallPicks(job, Math.min(limit, limit - least.tokens) * SMALL_PICKS_SHARE)
       : new Map();
   const whole: Excerpts = new Map([...pins, ...picks]);
-  const passages = ranked.filter(({ file }) => !whole.has(file));
+  const passages = ranked.filter(({ file }) => !whole.has(file) && !job.isMapOnly(file));
 
   // When pins leave little, the map and the other files share it.
-  const share = ranked.length > 0 ? MAP_SHARE_WITH_DEDUCTIONS : MAP_SHARE;
+  const share = passages.length > 0 && !job.files.some(job.isMapOnly) ? MAP_SHARE_WITH_DEDUCTIONS : MAP_SHARE;
   const mapShare = toCounterTokens(Math.floor(settings.budget * share), settings.tokenizer);
   const mapRoom = Math.min(mapShare, Math.floor((limit - least.tokens - costOf(job, picks)) / 2));
-  const mapped = draftOf(job, await packMap(job, mapRoom, true), whole);
+  const mapped = draftOf(job, await packMap(job, mapRoom, true, ranked), whole);
 
+  const relevant = [...new Set(passages.map(({ file }) => file))].slice(0, MOST_RELEVANT_FILES);
+  const taxed = relevant.length > 0 ? { ...job, tiers: tiersOf(job.files, relevant) } : job;
   const withFiles = async (room: number): Promise<Outcome & { tokens: number }> => {
     const deducted = await deduct(job, passages, room * DEDUCTIONS_SHARE);
     const settled = new Map([...whole, ...deducted.excerpts]);
-    const draft = draftOf(job, mapped.map, await spend(job, settled, room - costOf(job, deducted.excerpts)));
+    const draft = draftOf(
+      job,
+      mapped.map,
+      await spend(taxed, settled, room - costOf(job, deducted.excerpts)),
+    );
     return { draft, deductions: deducted.passages, tokens: draft.tokens };
   };
   const outcome = (await shrinkToFit(limit - mapped.tokens, limit, withFiles)) ?? { draft: least };
   return outcome.draft?.excerpts.size ? outcome : { problem: cannotFit(job, least.tokens) };
 }
 
-/** Pinned files are ranked too, since what they mention tells on the others. */
+/** All files are ranked: what a pinned one mentions tells on the others, and an outline follows the task. */
 async function passagesFor(job: Job, room: number): Promise<Passage[]> {
   const task = job.settings.task?.trim();
   if (!task) return [];
-  const files = job.files.filter((file) => !job.isMapOnly(file));
-  return job.ranker(files, task, { ...job, wantedTokens: room });
+  return job.ranker(job.files, task, { ...job, wantedTokens: room });
 }
 
 /** The small files that were picked by name, smallest first, as far as they fit `room`. */

@@ -1,16 +1,29 @@
+import type { TextItem } from '../input/item';
 import { fileMap, type FileMap } from '../map/fileMap';
 import type { MapInput } from '../map/unfold';
+import type { Passage } from '../rank/passage';
 import type { Job } from './job';
 import { shrinkToFit } from './shrinkToFit';
 
 /** Below this, a file is likely to stay whole, and its symbols would be said twice. */
 const SMALLEST_OUTLINED_FILE = 400;
 
+const MOST_NEEDED_PER_FILE = 5;
+
 /** The map within `limit` tokens, wrapper included, with a key to the pack if there is room. */
-export async function packMap(job: Job, limit: number, anyCut: boolean): Promise<FileMap> {
+export async function packMap(
+  job: Job,
+  limit: number,
+  anyCut: boolean,
+  passages: readonly Passage[] = [],
+): Promise<FileMap> {
   const { counter, layout } = job;
+  const needed = new Map<TextItem, Passage[]>();
+  for (const passage of passages)
+    needed.set(passage.file, [...(needed.get(passage.file) ?? []), passage].slice(0, MOST_NEEDED_PER_FILE));
   const input: MapInput = {
     ...job,
+    needed,
     detailFor(file) {
       if (job.isMapOnly(file)) return 'outline';
       const lines = job.linesOf(file);
@@ -20,7 +33,7 @@ export async function packMap(job: Job, limit: number, anyCut: boolean): Promise
     },
   };
   const fullKey = keyFor(job, anyCut);
-  const key = counter.count(fullKey) * 2 <= limit ? fullKey : '';
+  const key = counter.count(fullKey) * 2.5 <= limit ? fullKey : '';
   const withRoom = (room: number): FileMap & { tokens: number } => {
     const map = fileMap(input, room);
     const text = key + map.text;

@@ -79,6 +79,25 @@ describe('the map', () => {
     expect([...stages]).toEqual(['all symbols', 'main symbols', 'folded']);
   });
 
+  test('names the files and symbols of the task first', async () => {
+    const task = 'Why has my voucher expired?';
+    const crowd = Array.from({ length: 300 }, (_, n) =>
+      item(`shop/a${n}.py`, `def work${n}():\n${filler(3)}`),
+    );
+    const tiny = item('shop/z.py', `class Big:\n${methods('work', 9)}${method('check', NEEDLE)}`);
+    expect((await pack([...crowd, tiny], { budget: 600, mapOnly: true, task }, tools)).text).toMatch(
+      /z\.py: Big .*check/,
+    );
+    expect(mapOf((await pack([...crowd, tiny], { budget: 3_000, task }, tools)).text)).toContain('z.py');
+  });
+
+  test('tells members of one name apart', async () => {
+    const text = `class A:\n${method('run', filler(1))}class B:\n${method('run', filler(1))}`;
+    expect((await pack([item('a.py', text)], { mapOnly: true })).text).toContain(
+      'A 1-3, A.run 2-3, B 5-7, B.run 6-7',
+    );
+  });
+
   test('stands in for one file, while a pin wins over it', async () => {
     const one = await pack([{ ...small[0], mapOnly: true }, small[1]]);
     expect([...blocksOf(one.text).keys()]).toEqual(['docs/b.md']);
