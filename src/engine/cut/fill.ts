@@ -1,4 +1,4 @@
-import type { Section, Span } from '../sections/section';
+import { comesLast, type Section, type Span } from '../sections/section';
 import type { Cuttable, Keeper } from './keeper';
 import { isProse } from './plans/choose';
 
@@ -8,7 +8,7 @@ const LONGEST_SENTENCE_LINES = 5;
 
 /**
  * Reads on from where each cut starts, by ever smaller sections and last by lines, until nothing more fits.
- * A licence waits until all else is kept. Fences and sentences stay whole unless `anywhere`.
+ * A licence or mere markup waits until all else is kept. Fences and sentences stay whole unless `anywhere`.
  */
 export function fill(keeper: Keeper, text: Cuttable, limit: number, anywhere: boolean): void {
   const keepLines = ({ start, end }: Span): boolean => {
@@ -32,10 +32,10 @@ export function fill(keeper: Keeper, text: Cuttable, limit: number, anywhere: bo
     let from = span.start;
     for (const section of sections) {
       const { kind, start, end, children } = section;
-      const mayPassOver = kind === 'licence' || (kind === 'fence' && !anywhere);
+      const mayPassOver = kind === 'fence' && !anywhere;
       const before = { start: from, end: start };
       from = end;
-      if (kind === 'licence') continue;
+      if (comesLast(section)) continue;
       if (!keepLines(before)) return false;
       if (!keeper.keep(section, limit) && !mayPassOver && !readOn(section, children)) return false;
     }
@@ -50,5 +50,9 @@ export function fill(keeper: Keeper, text: Cuttable, limit: number, anywhere: bo
   const start = sections[begun]?.start;
   if (start !== undefined && !readOn({ start, end: lines.count }, sections.slice(begun))) return;
   if (!readOn({ start: 0, end: lines.count }, sections)) return;
-  for (const licence of sections.filter(({ kind }) => kind === 'licence')) keepLines(licence);
+  for (const section of lastIn(sections)) keepLines(section);
+}
+
+function lastIn(sections: readonly Section[]): Section[] {
+  return sections.flatMap((section) => (comesLast(section) ? section : lastIn(section.children)));
 }

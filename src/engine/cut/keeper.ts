@@ -106,13 +106,15 @@ export function isWorthAMarker({ lines, markers }: Cuttable, { start, end }: Spa
   );
 }
 
-/** The span, and the header and guard of every section that it covers in part. */
+/** The span, and the header, guard and opener of every section that it covers in part. */
 function withContext(span: Span, sections: readonly Section[]): Span[] {
   const spans = [span];
   for (const line of [span.start, span.end - 1]) {
     for (let at = sectionAt(sections, line); at; at = sectionAt(at.children, line)) {
       if (at.header) spans.push(at.header);
-      if (at.guard) spans.push(at.guard);
+      // A guard is of no use without its statement.
+      if (at.guard) spans.push(at.header || at.children.length > 0 ? at.guard : at);
+      if (at.opener) spans.push(at.opener);
     }
   }
   return spans;

@@ -1,9 +1,12 @@
+import { sum } from '../numbers';
 import { type Code, lineAt, withoutCloser } from './code';
 import { commentAbove, guardIn, isDocstring, isLicence } from './comments';
 import type { Section, Span } from './section';
 import { LONGEST_LEAF, pieces, type Statement } from './statement';
 
-const LONGEST_HEADER = 6;
+const LONGEST_HEADER_LINES = 12;
+const LONGEST_HEADER_CHARACTERS = 300;
+const BRANCH = /^(?:\} ?)?(?:else|elif|elsif|elseif|catch|except|finally)\b/;
 const NONE: readonly Section[] = [];
 
 /** Turns the statements in `span` into sections, with their comments and the lines between them. */
@@ -11,6 +14,7 @@ export function assemble(code: Code, statements: readonly Statement[], span: Spa
   const sections: Section[] = [];
   let done = span.start;
   let decorated: number | undefined;
+  let opener: Span | undefined;
   for (const [index, statement] of statements.entries()) {
     const first = decorated ?? statement.start;
     const next = statement.kind === 'decorator' ? statements[index + 1] : undefined;
@@ -20,11 +24,24 @@ export function assemble(code: Code, statements: readonly Statement[], span: Spa
     const comment = above.start < first && !isLicence(code, above) ? above : undefined;
     const start = comment?.start ?? first;
     addLooseLines(code, { start: done, end: start }, sections);
-    add(code, sectionOf(code, statement, start, comment), sections);
+    const section = sectionOf(code, statement, start, comment);
+    const isBranch = isBranchAfter(code, statement, statements[index - 1]);
+    add(code, isBranch ? { ...section, opener } : section, sections);
+    if (!isBranch) opener = { start: section.guard?.start ?? statement.start, end: statement.start + 1 };
     done = statement.end;
   }
   addLooseLines(code, { start: done, end: span.end }, sections);
   return sections;
+}
+
+function isBranchAfter(code: Code, { start }: Statement, previous: Statement | undefined): boolean {
+  const { text, indent } = lineAt(code, start);
+  return previous !== undefined && BRANCH.test(text) && lineAt(code, previous.start).indent === indent;
+}
+
+function isShort(code: Code, { start, end }: Span): boolean {
+  if (end - start <= LONGEST_HEADER_LINES) return true;
+  return sum(code.lines.slice(start, end).map(({ text }) => text.length)) <= LONGEST_HEADER_CHARACTERS;
 }
 
 function sectionOf(code: Code, statement: Statement, start: number, comment: Span | undefined): Section {
@@ -35,8 +52,7 @@ function sectionOf(code: Code, statement: Statement, start: number, comment: Spa
     return { kind: leaf, start, end, guard, children: split(code, { start, end }, leaf) };
   }
   const nameLine = statement.nameLine ?? signature.start;
-  const header =
-    signature.end - signature.start <= LONGEST_HEADER ? signature : { start: nameLine, end: nameLine + 1 };
+  const header = isShort(code, signature) ? signature : { start: nameLine, end: nameLine + 1 };
   const [first] = children;
   const docstring =
     first && isDocstring(code, first.start) ? { start: first.start, end: first.end } : undefined;
@@ -48,19 +64,16 @@ function sectionOf(code: Code, statement: Statement, start: number, comment: Spa
   return { kind, name, start, end, header, doc, guard, children: all };
 }
 
-/** Joins imports, and statements that touch, unless a comment opens a new thought. */
+/** Joins imports, and statements that touch, unless a comment opens a new thought or one has lines tied to it. */
 function add(code: Code, section: Section, sections: Section[]): void {
   const last = sections.at(-1);
   const { kind, start, end } = section;
   const joins =
     last?.kind === kind &&
-    !section.guard &&
+    !(section.guard ?? section.opener ?? last.guard ?? last.opener) &&
     end - last.start <= LONGEST_LEAF &&
-    (kind === 'imports'
-      ? !last.guard
-      : kind === 'text' && last.end === start && lineAt(code, start).role !== 'comment');
-  if (joins)
-    sections[sections.length - 1] = { kind, start: last.start, end, guard: last.guard, children: NONE };
+    (kind === 'imports' || (kind === 'text' && last.end === start && lineAt(code, start).role !== 'comment'));
+  if (joins) sections[sections.length - 1] = { kind, start: last.start, end, children: NONE };
   else sections.push(section);
 }
 

@@ -129,7 +129,9 @@ function identify(code: Code, start: number, end: number, { depth, inType }: Pla
     definedName(head, dialect) ??
     callableName(head, tail, dialect, dialect.family === 'typed' ? isOutsideBody : inType);
   if (name) return { kind: 'definition', name, signature };
-  const constant = depth === 0 && dialect.family !== 'typed' ? constantName(text) : undefined;
+  // In a shell script an assignment is one step among others.
+  const constant =
+    depth === 0 && dialect.family !== 'typed' && dialect.family !== 'shell' ? constantName(text) : undefined;
   return constant ? { kind: 'definition', name: constant } : UNKNOWN;
 }
 

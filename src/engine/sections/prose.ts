@@ -1,3 +1,4 @@
+import { withoutMarkup } from './markup';
 import type { Section } from './section';
 import { pieces } from './statement';
 
@@ -51,7 +52,10 @@ function partsOf(lines: readonly string[], special: PartAt): Part[] {
       at++;
       continue;
     }
-    if (start < at) for (const piece of pieces({ start, end: at })) parts.push({ kind: 'text', ...piece });
+    for (const piece of pieces({ start, end: at })) {
+      const hasWords = /[\p{L}\p{N}]/u.test(withoutMarkup(lines.slice(piece.start, piece.end).join('\n')));
+      parts.push({ kind: hasWords ? 'text' : 'markup', ...piece });
+    }
     if (part) parts.push(part);
     start = at = part?.end ?? at + 1;
   }

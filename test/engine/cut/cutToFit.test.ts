@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { scanSections } from '../../../src/engine/sections/scan';
 import { referenceCount } from '../../support/counters';
 import { blocksOf, item, pack } from '../../support/packs';
 import { parser } from '../../support/parser';
@@ -118,4 +119,68 @@ describe('data', () => {
         expect(kept).toContain(part);
     },
   );
+});
+
+describe('what belongs together', () => {
+  test('a safety comment guards its own statement alone', () => {
+    const steps = times(30, (n) => `    let v${n} = compute(${n}, &mut state);\n`);
+    const text = `fn read() {\n${steps}    // SAFETY: checked above\n    let zebra = unsafe { *p };\n${steps}}\n`;
+    const { children } = scanSections(item('a.rs', text))[0];
+    expect(children.filter(({ guard }) => guard)).toMatchObject([{ start: 31, end: 33 }]);
+  });
+
+  test('a signature of many short lines stays whole', async () => {
+    const define = (n: number) =>
+      `def make${n}(\n${times(7, (at) => `    a${at},\n`)}):\n${times(40, (at) => `    step(${at})\n`)}\n`;
+    expect(count(await cut('a.py', times(4, define), 350), /a6,\n\):/g)).toBe(4);
+  });
+
+  test('a script is read in order', async () => {
+    const step = (n: number) =>
+      `if [ -z "$A" ]; then\n${times(6, () => `  echo step ${n}\n`)}fi\n\nV${n}=1\n\n`;
+    const kept = await cut('a.sh', `die() {\n  exit 1\n}\n${times(30, step)}`, 300);
+    expect(kept).toContain('V1=1');
+    expect(count(kept, /omitted/g)).toBe(1);
+  });
+
+  test('an else keeps its if', async () => {
+    const text = `if [ -z "$A" ]; then\n${times(200, (n) => `  echo step ${n}\n`)}else\n  zebra() {\n    true\n  }\nfi\n`;
+    const [, branch] = scanSections(item('a.sh', text));
+    expect(branch.opener).toEqual({ start: 0, end: 1 });
+    expect(await cut('a.sh', text, 150)).toMatch(/^if \[[^]*\nelse\n/);
+  });
+
+  test.each([150, 400])('a README in %i tokens says what the project is', async (budget) => {
+    const logo =
+      '<a href="https://example.com/">\n  <img alt="The logo" src="https://example.com/logo.svg">\n</a>\n\n';
+    const badges = times(3, (n) => `[![Build status ${n}][image${n}]][url${n}]\n`);
+    const parts = times(20, (n) => `## Part ${n}\n\n${times(9, () => 'More is said here. ')}\n\n`);
+    const kept = await cut('README.md', `${logo}# Shop\n\n${badges}\nA small web shop.\n\n${parts}`, budget);
+    expect(kept).toMatch(/# Shop\n[^]*A small web shop/);
+    expect(kept).not.toMatch(/<img|Build status/);
+  });
+});
+
+describe('output', () => {
+  const quiet = times(200, (n) => `step ${n} went well\n`);
+  const frames = times(30, (n) => `  File "m${n}.py", line 1\n    call${n}()\n`);
+
+  test.each([
+    ['Exception: disk on fire\n'],
+    ["thread 'main' panicked at src/main.rs:2:5\n"],
+    ['Segmentation fault\n'],
+    ['E0101 10:00:01.1 1 x.go:3] cannot sync\n'],
+    ['panic: boom\n\ngoroutine 1 [running]:\nmain.explode()\n\t/app/main.go:12 +0x1a\n'],
+  ])('a log keeps %j', async (event) => {
+    expect(await cut('a.log', quiet + event + quiet, 400)).toContain(event);
+  });
+
+  test('a long traceback keeps its innermost frames and its last line', async () => {
+    const text = `${quiet}Traceback (most recent call last):\n${frames}KeyboardInterrupt\n${quiet}`;
+    expect(await cut('a.log', text, 400)).toContain('call29()\nKeyboardInterrupt\n');
+  });
+
+  test.each(['ci.txt', '(stdin)'])('%s without timestamps keeps its verdict', async (path) => {
+    expect(await cut(path, `${quiet}FAILED test_x\n`, 300)).toContain('FAILED test_x');
+  });
 });

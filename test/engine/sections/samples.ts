@@ -51,7 +51,7 @@ export function wide(
      block 13-15 header 13
      definition clear 17 header 17
      definition add 20 header 20
-     definition wide 21-28 header 21`,
+     definition wide 21-28 header 21-28`,
   ),
   sample(
     'view.tsx',

@@ -8,8 +8,8 @@ const PUBLIC = /\b(export|pub|public) /;
 const LONGEST_WHOLE_DOC_TOKENS = 120;
 const DOC_SUMMARY_LINES = 4;
 
-/** Signatures, then doc comments and imports, then as many whole bodies as fit. A licence is left for last. */
-export function* codePlan({ sections, lines }: Cuttable, keeper: Keeper): Generator<Span[]> {
+/** Signatures, then doc comments and imports, then whole bodies, then top-level statements. A licence is left for last. */
+export function* codePlan({ sections, lines }: Cuttable, keeper: Keeper): Generator<Iterable<Span>> {
   const top = sections.filter(({ kind }) => kind !== 'licence');
   const levels: Section[][] = [];
   for (let level = definitionsIn(top); level.length > 0 && levels.length < OUTLINE_DEPTH;) {
@@ -29,8 +29,16 @@ export function* codePlan({ sections, lines }: Cuttable, keeper: Keeper): Genera
   yield top.filter(({ kind }) => kind === 'imports');
 
   const size = ({ start, end }: Span): number => lines.tokens(start, end);
-  const bodies = [...levels.flat(), ...top.filter(({ kind }) => kind === 'text' || kind === 'block')];
-  yield bodies.sort((a, b) => size(a) - size(b));
+  yield levels.flat().sort((a, b) => size(a) - size(b));
+  yield statementsInOrder(top, keeper);
+}
+
+/** Each step of a script builds on the last, so they end at the first that does not fit. */
+function* statementsInOrder(top: readonly Section[], keeper: Keeper): Generator<Span> {
+  for (const section of top.filter(({ kind }) => kind === 'text' || kind === 'block')) {
+    yield section;
+    if (keeper.lacks(section)) return;
+  }
 }
 
 /** When not all signatures fit, those of large and public things say most about the file. */

@@ -1,8 +1,20 @@
-import type { Section, Span } from '../../sections/section';
+import { withoutMarkup } from '../../sections/markup';
+import { comesLast, type Section, type Span } from '../../sections/section';
 import type { Cuttable } from '../keeper';
+import type { Lines } from '../lines';
+import { linesIn } from './plan';
 
-/** Headings level by level, then each one's first paragraph, then each one's second, and so on. */
-export function* prosePlan({ sections }: Cuttable): Generator<Span[]> {
+/** Three words in a row, or as much of a script without spaces. */
+const WORDS = /\p{L}[\]*_`,]* [[*_`]*\p{L}+[\]*_`,]* [[*_`]*\p{L}|\p{Lo}{6}/u;
+const LIST_OR_TABLE = /^\s*(?:[-*+] |\d+[.)] |\||\.\. )/;
+const SENTENCE_END = /[.!?。！？][)"'*_`]*\s*$/;
+
+/** The title and first sentence, headings level by level, then each one's first paragraph, second, and so on. */
+export function* prosePlan({ sections, lines }: Cuttable): Generator<Span[]> {
+  const sentence = firstSentence(sections, lines);
+  // It brings its title along.
+  if (sentence) yield [sentence];
+
   const headings: Section[] = [];
   for (
     let level = headingsIn(sections);
@@ -14,12 +26,28 @@ export function* prosePlan({ sections }: Cuttable): Generator<Span[]> {
   }
 
   let bodies = [sections, ...headings.map(({ children }) => children)].map((siblings) =>
-    siblings.filter(({ kind }) => kind !== 'heading' && kind !== 'licence'),
+    siblings.filter((section) => section.kind !== 'heading' && !comesLast(section)),
   );
   for (let index = 0; bodies.length > 0; index++) {
     yield bodies.flatMap((paragraphs) => paragraphs[index] ?? []);
     bodies = bodies.filter((paragraphs) => paragraphs.length > index + 1);
   }
+}
+
+function firstSentence(sections: readonly Section[], lines: Lines): Span | undefined {
+  const seen = ({ start, end }: Span): string =>
+    withoutMarkup(lines.text(start, end).slice(lines.margin(start)));
+  for (const section of sections) {
+    const inner = firstSentence(section.children, lines);
+    if (inner) return inner;
+    const paragraph = section.kind === 'text' ? [...linesIn(section)] : [];
+    if (paragraph[0] && LIST_OR_TABLE.test(seen(paragraph[0]))) continue;
+    const first = paragraph.find((line) => WORDS.test(seen(line)));
+    if (!first) continue;
+    const last = paragraph.find((line) => line.start >= first.start && SENTENCE_END.test(seen(line)));
+    return { start: first.start, end: (last ?? section).end };
+  }
+  return undefined;
 }
 
 function headingsIn(sections: readonly Section[]): Section[] {
