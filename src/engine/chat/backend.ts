@@ -1,0 +1,48 @@
+import type { Message, ToolCall } from './conversation';
+
+export interface ToolSchema {
+  readonly name: string;
+  readonly description: string;
+  /** JSON Schema. */
+  readonly inputSchema: object;
+}
+
+/** Exactly what is sent. The messages start with the user's, and every tool call has its result. */
+export interface ChatRequest {
+  readonly system: string;
+  readonly messages: readonly Message[];
+  readonly tools: readonly ToolSchema[];
+  readonly maxReplyTokens: number;
+}
+
+export type ReplyEvent =
+  | { readonly type: 'text'; readonly text: string }
+  | { readonly type: 'toolCall'; readonly call: ToolCall }
+  /** The whole prompt as the server counted it, cached tokens included. */
+  | { readonly type: 'usage'; readonly promptTokens: number }
+  /** The reply stopped at `maxReplyTokens`. */
+  | { readonly type: 'length' };
+
+/** One model behind one API. It never retries; a failure, also in mid-stream, is a `BackendError`. */
+export interface ChatBackend {
+  stream(request: ChatRequest, signal: AbortSignal): AsyncIterable<ReplyEvent>;
+}
+
+export type Fault =
+  /** Only a smaller request helps. `limit` is for the prompt and the reply together. */
+  | { readonly kind: 'too-long'; readonly promptTokens?: number; readonly limit?: number }
+  /** Waiting helps: a rate limit, or a server that is loading or overloaded. */
+  | { readonly kind: 'busy'; readonly retryAfterMs?: number }
+  /** The model takes no tools. */
+  | { readonly kind: 'no-tools' }
+  | { readonly kind: 'bad-key' | 'unreachable' | 'cut-off' | 'other' };
+
+/** The message is one plain sentence or two for the user, and never holds a key. */
+export class BackendError extends Error {
+  constructor(
+    message: string,
+    readonly fault: Fault,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,55 @@
+import { tokenizerOf, type Model } from '../budget/model';
+import type { Fault } from './backend';
+
+/** What a server has taught us about a model. Plain JSON. */
+export interface Calibration {
+  /** Its tokens for each one of ours. */
+  readonly ratio?: number;
+  /** Its limit, where that proved lower than the model's window. */
+  readonly window?: number;
+  readonly noTools?: boolean;
+}
+
+/** One text's ratio differs from the next one's. */
+const RATIO_MARGIN = 1.05;
+/** For a refusal that gives no figures, or figures that do not explain it. */
+const BLIND_STEP = 1.3;
+/** In a shorter prompt, a chat template's fixed tokens would pass for a ratio. */
+const LEAST_TOKENS_TO_LEARN_FROM = 200;
+
+export function ratioOf(model: Model, { ratio }: Calibration): number {
+  return ratio ?? tokenizerOf(model).factor;
+}
+
+export function windowOf(model: Model, { window = Infinity }: Calibration): number {
+  return Math.min(model.window, window);
+}
+
+/** The estimate rises at once but falls slowly, and never below our own count. */
+export function afterUsage(
+  model: Model,
+  calibration: Calibration,
+  ours: number,
+  theirs: number,
+): Calibration {
+  if (ours < LEAST_TOKENS_TO_LEARN_FROM || theirs <= 0) return calibration;
+  const before = ratioOf(model, calibration);
+  const seen = Math.max(1, (theirs / ours) * RATIO_MARGIN);
+  return { ...calibration, ratio: seen > before ? seen : before - (before - seen) / 4 };
+}
+
+/** Always gives a smaller next request than `refused`, whose prompt is in our tokens and reply in theirs. */
+export function afterRefusal(
+  model: Model,
+  calibration: Calibration,
+  refused: { readonly prompt: number; readonly reply: number },
+  { promptTokens, limit }: Extract<Fault, { kind: 'too-long' }>,
+): Calibration {
+  const before = ratioOf(model, calibration);
+  const ratio = promptTokens ? Math.max(before, (promptTokens / refused.prompt) * RATIO_MARGIN) : before;
+  const window = limit && limit < windowOf(model, calibration) ? limit : calibration.window;
+  const learned = { ...calibration, ratio, window };
+  if (refused.prompt * ratio + refused.reply > windowOf(model, learned)) return learned;
+  // Without figures, a window that is far smaller than we think is likelier than a ratio that far off.
+  return { ...learned, window: Math.floor((refused.prompt * ratio + refused.reply) / BLIND_STEP) };
+}

@@ -1,0 +1,109 @@
+import { tokenizerOf } from '../budget/model';
+import { grouped } from '../numbers';
+import type { Tokenizer } from '../tokens/counter';
+import type { ChatRequest, ToolSchema } from './backend';
+import { lastQuestionIndex, type Conversation } from './conversation';
+import { cutMiddle } from './cutMiddle';
+import type { ChatEnvironment, Meter } from './environment';
+import { messagesTokens, REQUEST_OVERHEAD, requestTokens, toolTokens } from './measure';
+import { rootOf, systemText, type RootPart } from './root';
+import { sharesOf, type Shares } from './shares';
+import { slidingWindow, type Window } from './window';
+
+/** The room for each part of the next request, in our counter's tokens. */
+export interface Plan {
+  readonly shares: Shares;
+  /** Counts as our counter does, so budgets handed on are in the same tokens. */
+  readonly tokenizer: Tokenizer;
+  readonly root: readonly RootPart[];
+  readonly tools: readonly ToolSchema[];
+  readonly metadataFirst: boolean;
+  readonly contextRoom: number;
+  readonly historyRoom: number;
+  readonly window: Window;
+}
+
+export class RootTooLarge extends Error {}
+
+/** The lines that join the root, the summary, the context and the question. */
+const JOINTS = 16;
+/** Shares of the prompt. */
+const LEAST_HISTORY = 0.1;
+const MOST_FOR_TOOLS = 0.3;
+
+/** A large root is paid for by the history first, then by the context. */
+export function planRequest(conversation: Conversation, environment: ChatEnvironment): Plan {
+  const { partner, settings, toolbox } = environment;
+  const { model, counter, calibration } = partner;
+  const shares = sharesOf(model, calibration, settings.contextShare);
+  const schemas = calibration.noTools ? [] : (toolbox?.schemas ?? []);
+  const leastHistory = Math.ceil(shares.prompt * LEAST_HISTORY);
+
+  const planWith = (tools: readonly ToolSchema[]): Omit<Plan, 'window' | 'tokenizer'> & { free: number } => {
+    const metadataFirst = settings.metadataFirst && tools.length > 0;
+    const root = rootOf(conversation, { ...settings, metadataFirst });
+    const fixed = REQUEST_OVERHEAD + JOINTS + counter.count(systemText(root)) + toolTokens(tools, counter);
+    const free = shares.prompt - fixed - shares.summary;
+    const contextRoom = Math.max(0, Math.min(shares.context, free - leastHistory));
+    return { shares, root, tools, metadataFirst, contextRoom, historyRoom: free - contextRoom, free };
+  };
+  const withTools = planWith(schemas);
+  const toolsFit =
+    toolTokens(schemas, counter) <= shares.prompt * MOST_FOR_TOOLS && withTools.free >= leastHistory;
+  const plan = toolsFit ? withTools : planWith([]);
+  if (plan.free < leastHistory) throw rootTooLarge(plan.root, leastHistory - plan.free, shares, environment);
+
+  const tokenizer = { encoding: counter.encoding, factor: 1, exact: true };
+  return { ...plan, tokenizer, window: slidingWindow(conversation.messages, plan.historyRoom, counter) };
+}
+
+/** The context goes with the question alone, so the history never repeats it and stays cacheable. */
+export function buildRequest(
+  plan: Plan,
+  { summary: stored }: Conversation,
+  context: string,
+  { partner: { counter, model } }: ChatEnvironment,
+): { request: ChatRequest; meter: Meter; tokens: number } {
+  const { shares, root, tools, window } = plan;
+  const summary = window.start > 0 ? cutMiddle(stored?.text ?? '', shares.summary, counter) : '';
+  const question = lastQuestionIndex(window.messages);
+  const messages = window.messages.map((message, index) =>
+    index === question && context !== '' ? { ...message, text: `${context}\n${message.text}` } : message,
+  );
+  const request = { system: systemText(root, summary), messages, tools, maxReplyTokens: shares.reply };
+
+  const tokens = requestTokens(request, counter);
+  const parts = {
+    summary: counter.count(summary),
+    context: counter.count(context),
+    history: messagesTokens(window.messages, counter),
+    tools: toolTokens(tools, counter),
+  };
+  const scaled = (count: number): number => Math.round(count * shares.ratio);
+  const meter = {
+    window: shares.window,
+    instructions: scaled(tokens - parts.summary - parts.context - parts.history - parts.tools),
+    summary: scaled(parts.summary),
+    context: scaled(parts.context),
+    history: scaled(parts.history),
+    tools: scaled(parts.tools),
+    reply: shares.reply,
+    contextBudget: scaled(plan.contextRoom),
+    exact: tokenizerOf(model).exact && shares.ratio === 1,
+  };
+  return { request, meter, tokens };
+}
+
+function rootTooLarge(
+  root: readonly RootPart[],
+  shortfall: number,
+  shares: Shares,
+  { partner }: ChatEnvironment,
+): Error {
+  const size = (tokens: number): string => grouped(Math.ceil(tokens * shares.ratio));
+  const parts = root.map(({ name, text }) => `${name} (${size(partner.counter.count(text))})`);
+  return new RootTooLarge(
+    `What is never pruned is ${size(shortfall)} tokens too large for the ${grouped(shares.window)}-token window: ` +
+      `${new Intl.ListFormat('en').format(parts)}. Shorten or unpin some of it, or choose a larger model.`,
+  );
+}

@@ -1,0 +1,128 @@
+import type { Counter } from '../tokens/counter';
+import type { Conversation, Message, Summary } from './conversation';
+import { cutMiddle } from './cutMiddle';
+import type { ChatEnvironment, Partner, TurnOptions } from './environment';
+import { exchange, type Attempt } from './exchange';
+import { extractiveSummary, withinLimit } from './extractiveSummary';
+import { requestTokens } from './measure';
+import type { Plan } from './plan';
+import { sharesOf } from './shares';
+import { slidingWindow } from './window';
+
+const INSTRUCTIONS =
+  'Update the summary of a conversation with its new messages. Reply with one line of the form ' +
+  '[Project: … | State: … | Remaining: …] and then a few "- " bullets of decisions and facts, most important first.';
+
+/** The summary runs this share of the window ahead of what has left it, so that most turns need none. */
+const HEAD_START = 0.5;
+/** A backlog, as after a switch to a smaller model, is not worth more requests than this. */
+const MOST_REQUESTS = 6;
+
+/** A summary that stands for all that `plan` leaves out, within its fixed size. */
+export async function summaryFor(
+  conversation: Conversation,
+  plan: Plan,
+  environment: ChatEnvironment,
+  options: TurnOptions,
+): Promise<Summary | undefined> {
+  const { messages } = conversation;
+  let summary = conversation.summary;
+  if (plan.window.start <= (summary?.covers ?? 0)) return summary;
+
+  const { counter } = environment.partner;
+  const ahead = slidingWindow(messages, Math.floor(plan.historyRoom * HEAD_START), counter).start;
+  const covers = Math.max(plan.window.start, ahead);
+  const limit = plan.shares.summary;
+  options.onEvent({ type: 'status', text: 'Summarising earlier turns' });
+  try {
+    for (let requests = 0; (summary?.covers ?? 0) < covers; requests++) {
+      if (requests === MOST_REQUESTS) throw new Error('There was too much to summarise at once.');
+      summary = await extend(summary, messages.slice(0, covers), limit, environment, options);
+    }
+    return summary;
+  } catch (error) {
+    options.signal.throwIfAborted();
+    if (!conversation.summary?.extractive) {
+      const cause = error instanceof Error ? ` ${error.message}` : '';
+      options.onEvent({
+        type: 'notice',
+        text: `Summarising failed, so excerpts stand in for earlier turns.${cause}`,
+      });
+    }
+    const leaving = messages.slice(summary?.covers, covers);
+    return {
+      text: extractiveSummary(summary?.text ?? '', leaving, covers, limit, counter),
+      covers,
+      extractive: true,
+    };
+  }
+}
+
+/** Folds as many of the next messages into the summary as one request holds. */
+async function extend(
+  summary: Summary | undefined,
+  messages: readonly Message[],
+  limit: number,
+  environment: ChatEnvironment,
+  options: TurnOptions,
+): Promise<Summary> {
+  const partner = environment.summariser ?? environment.partner;
+  let covers = 0;
+  const prepare = (): Attempt => {
+    const { attempt, taken } = summaryRequest(
+      summary?.text ?? '',
+      messages.slice(summary?.covers),
+      limit,
+      partner,
+    );
+    covers = (summary?.covers ?? 0) + taken;
+    return attempt;
+  };
+  let reply = '';
+  for await (const event of exchange({ ...options, partner, prepare, sleep: environment.sleep })) {
+    if (event.type === 'text') reply += event.text;
+  }
+  return { text: summaryIn(reply, limit, environment.partner.counter), covers };
+}
+
+function summaryRequest(
+  previous: string,
+  messages: readonly Message[],
+  limit: number,
+  partner: Partner,
+): { attempt: Attempt; taken: number } {
+  const { counter } = partner;
+  const shares = sharesOf(partner.model, partner.calibration, 0);
+  const maxReplyTokens = Math.min(shares.reply, Math.ceil(limit * shares.ratio * 2));
+  const requestWith = (text: string): Attempt => {
+    const request = {
+      system: INSTRUCTIONS,
+      messages: [{ role: 'user' as const, text }],
+      tools: [],
+      maxReplyTokens,
+    };
+    return { request, tokens: requestTokens(request, counter) };
+  };
+
+  let text = `Summary so far:\n${cutMiddle(previous, Math.floor(shares.prompt / 4), counter) || '(none)'}\n\nNew messages:\n`;
+  let left = shares.prompt - requestWith(text).tokens;
+  const mostForOne = Math.floor(left / 4);
+  let taken = 0;
+  for (const message of messages) {
+    const entry = `[${message.role}] ${cutMiddle(message.text, message.role === 'tool' ? mostForOne >> 2 : mostForOne, counter)}\n`;
+    left -= counter.count(entry) + 1;
+    if (left < 0) break;
+    text += entry;
+    taken++;
+  }
+  if (taken === 0) throw new Error("The model's window has no room for a summary.");
+  return { attempt: requestWith(text), taken };
+}
+
+function summaryIn(reply: string, limit: number, counter: Counter): string {
+  const lines = reply.split('\n').map((line) => line.trim());
+  const state = lines.map((line) => /\[[^\]]*\|[^\]]*\]/.exec(line)?.[0]).find(Boolean);
+  if (state === undefined) throw new Error('The model did not answer with a summary.');
+  const bullets = lines.filter((line) => /^[-*•] /.test(line)).map((line) => `-${line.slice(1)}`);
+  return withinLimit(state, bullets, limit, counter);
+}
