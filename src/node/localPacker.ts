@@ -12,6 +12,7 @@ import { LIMITS, OverLimit, type Limits } from './limits';
 import type {
   Comparison,
   FileChange,
+  FileText,
   Input,
   Overview,
   Packed,
@@ -72,6 +73,11 @@ export class LocalPacker implements Packer {
     const { items, fitted } = await this.run(request, false, {});
     const item = items.find((candidate) => candidate.uri === uri);
     return item && { original: item.source.text, kept: fitted.keptText(item) };
+  }
+
+  async read(request: PackRequest): Promise<FileText[]> {
+    const { items } = await this.prepare(request, true, {});
+    return items.map(({ path, source }) => ({ path, text: source.text }));
   }
 
   async suggest(request: PackRequest, options: RunOptions = {}): Promise<Suggestions> {

@@ -72,6 +72,11 @@ export interface Comparison {
   readonly kept: string;
 }
 
+export interface FileText {
+  readonly path: string;
+  readonly text: string;
+}
+
 export interface Progress {
   /** Such as "Reading files". */
   readonly activity: string;
@@ -98,6 +103,8 @@ export interface Packer {
   pack(request: PackRequest, options?: RunOptions): Promise<Packed>;
   /** Undefined when the request does not pack that file. */
   compare(request: PackRequest, uri: string): Promise<Comparison | undefined>;
+  /** The selection's texts as they are now, redacted and uncut. */
+  read(request: PackRequest): Promise<FileText[]>;
   /** Ranks the request's selection for its task. */
   suggest(request: PackRequest, options?: RunOptions): Promise<Suggestions>;
   /** A change to a folder stands for all that it holds. */

@@ -27,6 +27,7 @@ export function withEmbeddings(
     pack: async (request, options) => packer.pack(await completed(request), options),
     compare: async (request, uri) => packer.compare(await completed(request), uri),
     suggest: async (request, options) => packer.suggest(await completed(request), options),
+    read: (request) => packer.read(request),
     notify: (changes) => packer.notify(changes),
   };
 }

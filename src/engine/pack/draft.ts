@@ -20,7 +20,7 @@ export function draftOf(job: Job, map: FileMap, excerpts: Excerpts): Draft {
   const instructions = settings.instructions?.trim()
     ? layout.part('instructions', settings.instructions)
     : '';
-  const task = settings.task?.trim() ? layout.part('task', settings.task) : '';
+  const task = settings.task?.trim() && !settings.omitTask ? layout.part('task', settings.task) : '';
   const blocks = job.files.flatMap((file) => {
     const excerpt = excerpts.get(file);
     return excerpt ? wrap(layout.file(file), renderExcerpt(job.linesOf(file), excerpt, job.markers)) : [];

@@ -38,6 +38,7 @@ function uncutParts({ files, settings, counter }: Job): string[] {
     parts.push(plural(pinned.length - MOST_FILES_NAMED, 'more pinned file'));
   if (settings.instructions?.trim())
     parts.push(`the instructions (${size(counter.count(settings.instructions))})`);
-  if (settings.task?.trim()) parts.push(`the task (${size(counter.count(settings.task))}, twice)`);
+  if (settings.task?.trim() && !settings.omitTask)
+    parts.push(`the task (${size(counter.count(settings.task))}, twice)`);
   return parts;
 }

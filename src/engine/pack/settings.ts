@@ -19,6 +19,8 @@ export interface FitSettings extends TaxSettings {
   readonly tokenizer: Tokenizer;
   readonly format: Format;
   readonly task?: string;
+  /** Fit to the task but leave it out of the text, as in a chat, whose message carries it. */
+  readonly omitTask?: boolean;
   readonly instructions?: string;
   /** Put the original number before each line. */
   readonly lineNumbers?: boolean;

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import type { FileSystem } from '../fileSystem';
-import type { Comparison, FileChange, Overview, Packed, Packer, PackRequest } from '../request';
+import type { Comparison, FileChange, FileText, Overview, Packed, Packer, PackRequest } from '../request';
 import type { Progress, RunOptions, Suggestions } from '../request';
 import { Channel } from './channel';
 import type { HostMethods, WorkerMethods } from './protocol';
@@ -36,6 +36,10 @@ export class WorkerPacker implements Packer {
 
   compare(request: PackRequest, uri: string): Promise<Comparison | undefined> {
     return this.call('compare', { request, uri });
+  }
+
+  read(request: PackRequest): Promise<FileText[]> {
+    return this.call('read', request);
   }
 
   suggest(request: PackRequest, options?: RunOptions): Promise<Suggestions> {

@@ -20,6 +20,7 @@ const channel = new Channel<WorkerMethods, HostMethods, Progress>(parentPort, {
   overview: (request, options) => packer.overview(request, options),
   pack: (request, options) => packer.pack(request, options),
   compare: ({ request, uri }) => packer.compare(request, uri),
+  read: (request) => packer.read(request),
   suggest: (request, options) => packer.suggest(request, options),
   notify: (changes) => packer.notify(changes),
 });

@@ -1,11 +1,20 @@
 import type { Entry, Stat } from '../fileSystem';
-import type { Comparison, FileChange, Overview, Packed, PackRequest, Suggestions } from '../request';
+import type {
+  Comparison,
+  FileChange,
+  FileText,
+  Overview,
+  Packed,
+  PackRequest,
+  Suggestions,
+} from '../request';
 
 /** What the extension host asks of the worker. */
 export interface WorkerMethods {
   overview: { takes: PackRequest; gives: Overview };
   pack: { takes: PackRequest; gives: Packed };
   compare: { takes: { request: PackRequest; uri: string }; gives: Comparison | undefined };
+  read: { takes: PackRequest; gives: FileText[] };
   suggest: { takes: PackRequest; gives: Suggestions };
   notify: { takes: readonly FileChange[]; gives: unknown };
 }

@@ -1,0 +1,43 @@
+import { setTimeout } from 'node:timers/promises';
+import type { ChatEnvironment, Partner } from '../../engine/chat/environment';
+import { pickedUris, type Selection } from '../../engine/selection/selection';
+import type { Packer } from '../../node/request';
+import { packRequest } from '../packRequest';
+import { toolboxFor } from '../tools/toolbox';
+import { readChatSettings } from './chatSettings';
+
+export interface EnvironmentParts {
+  readonly packer: Packer;
+  /** Asked before each request, so that a chat follows the sidebar. */
+  readonly selection: () => Selection;
+  readonly partner: Partner;
+  readonly summariser?: Partner;
+}
+
+/** What the conversation engine needs for one turn, the same for our panel and for `@fit`. */
+export async function chatEnvironment({
+  packer,
+  selection,
+  partner,
+  summariser,
+}: EnvironmentParts): Promise<ChatEnvironment> {
+  return {
+    partner,
+    summariser,
+    settings: await readChatSettings(packer),
+    toolbox: toolboxFor(packer, selection),
+    sleep: (milliseconds, signal) => setTimeout(milliseconds, undefined, { signal }),
+    async context({ query, budget, tokenizer, mapOnly }, signal) {
+      if (pickedUris(selection()).length === 0) return '';
+      const request = packRequest(
+        { selection: selection(), task: query, mapOnly },
+        { budget, tokenizer, omitTask: true },
+      );
+      const { text, problem } = await packer.pack(request, { signal });
+      if (problem && problem.kind !== 'nothing-to-pack') {
+        throw new Error(`The files do not fit the chat's share for context. ${problem.message}`);
+      }
+      return text;
+    },
+  };
+}
