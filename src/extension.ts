@@ -2,8 +2,9 @@ import * as vscode from 'vscode';
 import { WorkerPacker } from './node/worker/client';
 import { registerBudgetView } from './vscode/budget/budgetView';
 import { createStatusBar } from './vscode/budget/statusBar';
+import { registerParticipant } from './vscode/chat/participant';
+import { registerChat } from './vscode/chat/registerChat';
 import { budgetCommands } from './vscode/commands/budget';
-import { chatCommands } from './vscode/commands/chat';
 import { copyCommands } from './vscode/commands/copy';
 import { embeddingsCommands } from './vscode/commands/embeddings';
 import { modelCommands } from './vscode/commands/model';
@@ -13,10 +14,12 @@ import { secretCommands } from './vscode/commands/secrets';
 import { selectionCommands } from './vscode/commands/selection';
 import { suggestCommands } from './vscode/commands/suggest';
 import { treeCommands } from './vscode/commands/tree';
+import { chatModels } from './vscode/connections/chatModels';
 import { withEmbeddings } from './vscode/embeddings';
 import { LiveFit } from './vscode/liveFit';
 import { registerPackDocuments } from './vscode/packDocuments';
 import { Store } from './vscode/state/store';
+import { registerLanguageModelTools } from './vscode/tools/languageModelTools';
 import { FilesView } from './vscode/tree/filesView';
 import { editorFileSystem } from './vscode/workspace/editorFileSystem';
 import { followFileOperations } from './vscode/workspace/fileOperations';
@@ -35,10 +38,16 @@ export function activate(context: vscode.ExtensionContext): LiveFit | undefined 
   const store = new Store(context.workspaceState, log);
   const live = new LiveFit(packer, store, log);
   const files = new FilesView(store, live);
+  const models = chatModels(context, log);
+  const chat = registerChat({ context, packer, store, live, models, log });
 
   context.subscriptions.push(
     live,
     files,
+    models,
+    chat,
+    registerParticipant(packer, store, models),
+    registerLanguageModelTools(packer, store),
     context.secrets.onDidChange(() => live.refresh()),
     followFileOperations(store),
     watchSelection(packer, store, live),
@@ -55,7 +64,8 @@ export function activate(context: vscode.ExtensionContext): LiveFit | undefined 
       ...budgetCommands,
       ...copyCommands(packer, store, live),
       ...previewCommands(store, live),
-      ...chatCommands(packer, store, live, context.storageUri ?? context.globalStorageUri),
+      ...models.commands,
+      ...chat.commands,
     }),
     store,
     worker,
