@@ -46,3 +46,8 @@ export class BackendError extends Error {
     super(message);
   }
 }
+
+/** By shape, since the providers' bundle has a copy of the class of its own. */
+export function isBackendError(error: unknown): error is BackendError {
+  return error instanceof Error && 'fault' in error;
+}

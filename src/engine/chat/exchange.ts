@@ -1,4 +1,4 @@
-import { BackendError, type ChatRequest, type ReplyEvent } from './backend';
+import { isBackendError, type ChatRequest, type ReplyEvent } from './backend';
 import { afterRefusal, afterUsage } from './calibration';
 import type { ChatEnvironment, Partner, TurnOptions } from './environment';
 
@@ -39,7 +39,7 @@ export async function* exchange(options: Exchange): AsyncGenerator<ReplyEvent> {
       }
       return;
     } catch (error) {
-      if (begun || signal.aborted || !(error instanceof BackendError)) throw error;
+      if (begun || signal.aborted || !isBackendError(error)) throw error;
       const { fault } = error;
       if (fault.kind === 'too-long' && refits++ < MOST_REFITS) {
         const refused = { prompt: tokens, reply: request.maxReplyTokens };

@@ -86,7 +86,10 @@ class Turn {
 
   private async reply(): Promise<{ text: string; calls: ToolCall[]; length: boolean }> {
     const { partner, settings, sleep } = this.environment;
-    const filter = settings.concise ? conciseFilter() : undefined;
+    const { messages } = this.conversation;
+    const filter = settings.concise
+      ? conciseFilter(messages[lastQuestionIndex(messages)]?.text ?? '')
+      : undefined;
     const reply = { text: '', calls: [] as ToolCall[], length: false };
     const show = (text = ''): void => {
       reply.text += text;

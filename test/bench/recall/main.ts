@@ -14,7 +14,7 @@ const USAGE = `Usage: npm run bench:recall -- REPO... [options]
   --budgets N,N            in tokens (8000,32000)
   --methods A,B            of ${METHODS.join(', ')} (all)
   --verbose                print each task's recall
-  --embeddings-url URL     with --embeddings-model NAME and --embeddings-api ollama|openai (ollama)`;
+  --embeddings-url URL     with --embeddings-model NAME and --embeddings-api openai|ollama (openai)`;
 
 run().catch((error: unknown) => {
   console.error(errorMessage(error));
@@ -62,7 +62,7 @@ function parse() {
       verbose: { type: 'boolean' },
       'embeddings-url': { type: 'string' },
       'embeddings-model': { type: 'string' },
-      'embeddings-api': { type: 'string', default: 'ollama' },
+      'embeddings-api': { type: 'string', default: 'openai' },
     },
   });
   const methods = values.methods.split(',');

@@ -1,0 +1,66 @@
+import { describe, expect, test } from 'vitest';
+import { clarificationFor } from '../../../src/engine/chat/ambiguity';
+import { constraintsIn } from '../../../src/engine/chat/constraints';
+
+describe('constraints', () => {
+  test.each([
+    'Never touch production.',
+    'never touch production',
+    "Please don't add dependencies, e.g. lodash.",
+    'Always answer in French.',
+    'From now on, use tabs.',
+    'The public API must not change.',
+    'Fix the login, but do not modify config.yml.',
+  ])('%j is one, verbatim', (rule) => {
+    expect(constraintsIn(`Thanks. That works.\n${rule}\nWhat next?`)).toEqual([rule]);
+  });
+
+  test.each([
+    'Never mind.',
+    "I don't know why it fails.",
+    "Don't worry about it.",
+    'The lock is never released.',
+    'Why must we never call it twice?',
+    'Always fails on Mondays.',
+    'Look:\n```\nNever call this twice.\n```',
+    'Look:\n// Do not remove this line.',
+    `Here is the licence.\n${'Words. '.repeat(200)}You must not sell it. ${'Words. '.repeat(200)}`,
+  ])('%j holds none', (text) => {
+    expect(constraintsIn(text)).toEqual([]);
+  });
+
+  test('one is found on either side of a huge paste', () => {
+    expect(constraintsIn(`Never push.\n${'a line of a log\n'.repeat(50_000)}Do not restart it.`)).toEqual([
+      'Never push.',
+      'Do not restart it.',
+    ]);
+  });
+});
+
+describe('the ambiguity check', () => {
+  const paths = ['index.ts', 'src/api/index.ts', 'src/web/index.ts', 'src/main.ts', 'a/util.ts', 'b/util.ts'];
+
+  test('asks one question, and each choice settles it', () => {
+    const asked = clarificationFor('Why does `index.ts` import util.ts?', paths)!;
+    expect(asked.question).toBe('Which index.ts do you mean? 3 are selected.');
+    expect(asked.choices[1]).toEqual({
+      label: 'src/api/index.ts',
+      message: 'Why does `src/api/index.ts` import util.ts?',
+    });
+    for (const { message } of clarificationFor('Explain (index.ts).', paths)!.choices) {
+      expect(clarificationFor(message, paths)).toBeUndefined();
+    }
+  });
+
+  test.each([
+    'Explain main.ts',
+    'Explain api/index.ts',
+    'Explain index.ts in the web folder',
+    'Compare the index.ts files',
+    'Check every index.ts',
+    'Explain myindex.ts and index.tsx',
+    'It prints:\n```\nat index.ts:3\n```',
+  ])('lets %j pass', (message) => {
+    expect(clarificationFor(message, paths)).toBeUndefined();
+  });
+});
