@@ -1,6 +1,26 @@
 import * as vscode from 'vscode';
+import { findModel } from '../../engine/budget/catalog';
+import { type Model, tokenizerOf } from '../../engine/budget/model';
+import type { ChatBackend } from '../../engine/chat/backend';
 import type { Partner } from '../../engine/chat/environment';
+import { errorMessage } from '../../node/fileSystem';
+import { loadCounter } from '../../node/vocabulary';
+import { chooseModel } from '../commands/model';
 import type { Commands } from '../commands/register';
+import {
+  onDidChangeSettings,
+  onDidDiscover,
+  readDiscoveries,
+  readSettings,
+  updateDiscoveries,
+} from '../settings/configuration';
+import { EDITOR_NAME } from '../settings/parseConnections';
+import { Calibrations } from './calibrations';
+import { type Discoveries, reportKey } from './discoveries';
+import { editorBackend } from './editorBackend';
+import { listEditorModels, lm } from './editorModels';
+import { type ConnectedModel, editorModel } from './limits';
+import { Servers } from './servers';
 
 /** The models that can be talked to. */
 export interface ChatModels extends vscode.Disposable {
@@ -17,18 +37,107 @@ export interface ChatModels extends vscode.Disposable {
   partnerFor(model: vscode.LanguageModelChat): Partner;
 }
 
+const DISCOVERIES_KEY = 'discoveries.v1';
+const ASK_AGAIN_MS = 10 * 60 * 1_000;
+const ANSWER_WAIT_MS = 3_000;
+
 export function chatModels(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): ChatModels {
+  const { globalState } = context;
+  const notSaved = (error: unknown): void =>
+    log.error('What was learned of a model could not be saved.', error);
+  const servers = new Servers(context);
+  const calibrations = new Calibrations(globalState, notSaved);
+  const asked = new Map<string, { at: number; done: Promise<void> }>();
   const changed = new vscode.EventEmitter<void>();
-  log.trace(context.extension.id);
+
+  updateDiscoveries(globalState.get<Discoveries>(DISCOVERIES_KEY) ?? {});
+  const subscriptions = vscode.Disposable.from(
+    changed,
+    onDidChangeSettings(() => changed.fire()),
+    onDidDiscover((all) => globalState.update(DISCOVERIES_KEY, all).then(undefined, notSaved)),
+    lm?.onDidChangeChatModels?.(() => {
+      if (isEditorId(chosenId())) void listEditorModels().then(() => changed.fire());
+    }) ?? vscode.Disposable.from(),
+  );
+
+  async function partnerNamed(id: string): Promise<Partner | undefined> {
+    if (isEditorId(id)) {
+      const served = (await listEditorModels()).find((model) => findModel(id, [editorModel(model)]));
+      return served && partnerFor(served);
+    }
+    const find = (): ConnectedModel | undefined =>
+      readSettings().connected.find(({ model }) => findModel(id, [model]));
+    const known = find();
+    if (known && known.entry.window === undefined) await askNowAndThen(known);
+    const connected = find();
+    return connected && partnerOf(connected.model, servers.backendFor(connected));
+  }
+
+  /** A local server may have been restarted with another window. */
+  function askNowAndThen(connected: ConnectedModel): Promise<void> {
+    const key = reportKey(connected.connection.url, connected.entry.id);
+    const last = asked.get(key);
+    if (last && Date.now() - last.at < ASK_AGAIN_MS) return last.done;
+    const done = askForLimits(connected, key).catch((error: unknown) => {
+      log.warn(`The limits of ${connected.model.id} could not be checked: ${errorMessage(error)}`);
+    });
+    asked.set(key, { at: Date.now(), done });
+    return done;
+  }
+
+  async function askForLimits(
+    { connection: { api, url }, entry }: ConnectedModel,
+    key: string,
+  ): Promise<void> {
+    const apiKey = await servers.keyFor(url);
+    const models = await servers.discover({ api, url, apiKey }, AbortSignal.timeout(ANSWER_WAIT_MS));
+    const report = models.find(({ id }) => id === entry.id);
+    if (report) updateDiscoveries({ reports: { ...readDiscoveries().reports, [key]: report } });
+  }
+
+  function partnerFor(model: vscode.LanguageModelChat): Partner {
+    return partnerOf(editorModel(model), editorBackend(model));
+  }
+
+  function partnerOf(model: Model, backend: ChatBackend): Partner {
+    return {
+      model,
+      backend,
+      get counter() {
+        return loadCounter(context.asAbsolutePath('dist/vocab'), tokenizerOf(model).encoding);
+      },
+      get calibration() {
+        return calibrations.of(model);
+      },
+      set calibration(calibration) {
+        calibrations.set(model, calibration);
+      },
+    };
+  }
+
   return {
     commands: {},
     onDidChange: changed.event,
-    current: () => Promise.resolve(undefined),
-    choose: () => Promise.resolve(),
-    summariser: () => Promise.resolve(undefined),
-    partnerFor() {
-      throw new Error('No model is connected.');
+    current: () => partnerNamed(chosenId()),
+    choose: () => chooseModel('chat'),
+    async summariser() {
+      const id = readSettings().summaryModelId;
+      if (id === '') return undefined;
+      const partner = await partnerNamed(id);
+      if (!partner)
+        log.warn(`contextFit.chat.summaryModel: "${id}" is not connected, so the chat's model summarises.`);
+      return partner;
     },
-    dispose: () => changed.dispose(),
+    partnerFor,
+    dispose: () => void subscriptions.dispose(),
   };
+}
+
+/** As it is written: the default that stands in for an unknown id cannot chat. */
+function chosenId(): string {
+  return String(vscode.workspace.getConfiguration('contextFit').get('model'));
+}
+
+function isEditorId(id: string): boolean {
+  return id.trim().toLowerCase().startsWith(`${EDITOR_NAME}/`);
 }

@@ -1,21 +1,46 @@
 import * as vscode from 'vscode';
+import { type Discoveries, NO_DISCOVERIES } from '../connections/discoveries';
 import { parseSettings, type Settings } from './parseSettings';
 
 const SECTION = 'contextFit';
 
+let discoveries = NO_DISCOVERIES;
+const discovered = new vscode.EventEmitter<Discoveries>();
+
+export const onDidDiscover = discovered.event;
+
 export function readSettings(): Settings {
   const configuration = vscode.workspace.getConfiguration(SECTION);
-  return parseSettings((key) => configuration.get(key));
+  return parseSettings((key) => configuration.get(key), discoveries);
 }
 
 export function onDidChangeSettings(listener: () => void): vscode.Disposable {
-  return vscode.workspace.onDidChangeConfiguration((event) => {
+  const configured = vscode.workspace.onDidChangeConfiguration((event) => {
     if (event.affectsConfiguration(SECTION) || event.affectsConfiguration('files.encoding')) listener();
   });
+  return vscode.Disposable.from(
+    configured,
+    onDidDiscover(() => listener()),
+  );
+}
+
+export function readDiscoveries(): Discoveries {
+  return discoveries;
+}
+
+/** Limits that were discovered count as settings: the budget and the views follow them. */
+export function updateDiscoveries(change: Partial<Discoveries>): void {
+  const next = { ...discoveries, ...change };
+  if (JSON.stringify(next) === JSON.stringify(discoveries)) return;
+  discoveries = next;
+  discovered.fire(next);
 }
 
 /** Writes where the setting is in force, since a workspace's value would hide a new user value. */
-export async function writeSetting(key: string, value: string | number | null): Promise<void> {
+export async function writeSetting(
+  key: string,
+  value: string | number | readonly unknown[] | null,
+): Promise<void> {
   const configuration = vscode.workspace.getConfiguration(SECTION);
   if (configuration.get(key) === value) return;
   if (configuration.inspect(key)?.workspaceValue === undefined) {

@@ -12,10 +12,19 @@ import { DEFAULT_SKIP_RULES, type SkipRules } from '../../engine/input/skipRules
 import { DEFAULT_SETTINGS, type FitSettings, FORMATS, STRATEGIES } from '../../engine/pack/settings';
 import type { EmbeddingsEndpoint } from '../../node/request';
 import { routeOf } from '../../providers/embeddings';
+import { type Discoveries, NO_DISCOVERIES, reportKey } from '../connections/discoveries';
+import { type ConnectedModel, connectedModel, editorModel } from '../connections/limits';
+import { type ConnectionEntry, parseConnections } from './parseConnections';
 
 export interface Settings {
   readonly models: readonly Model[];
   readonly model: Model;
+  readonly connections: readonly ConnectionEntry[];
+  readonly connected: readonly ConnectedModel[];
+  /** Those of `models` that a connection or the editor serves. */
+  readonly chatModels: readonly Model[];
+  /** '' when the chosen model summarises. */
+  readonly summaryModelId: string;
   readonly budgetChoice: BudgetChoice;
   readonly budget: Budget;
   readonly fit: FitSettings;
@@ -47,9 +56,13 @@ const PATTERNS: Kind<readonly string[]> = {
 };
 
 /** `valueOf` takes a key without the `contextFit.` prefix. */
-export function parseSettings(valueOf: (key: string) => unknown): Settings {
+export function parseSettings(
+  valueOf: (key: string) => unknown,
+  { reports, editorModels }: Discoveries = NO_DISCOVERIES,
+): Settings {
   const custom = parseCustomModels(valueOf('customModels'));
-  const problems = [...custom.problems];
+  const { connections, problems: badConnections } = parseConnections(valueOf('connections'));
+  const problems = [...custom.problems, ...badConnections];
 
   function read<T, D extends T | undefined>(key: string, kind: Kind<T>, fallback: D): T | D {
     const value = valueOf(key);
@@ -61,7 +74,15 @@ export function parseSettings(valueOf: (key: string) => unknown): Settings {
     return fallback;
   }
 
-  const models = allModels(custom.models);
+  const table = allModels(custom.models);
+  const connected = connections.flatMap((connection) =>
+    connection.models.map((entry) =>
+      connectedModel(connection, entry, reports[reportKey(connection.url, entry.id)], table),
+    ),
+  );
+  const chatModels = [...connected.map(({ model }) => model), ...editorModels.map(editorModel)];
+  const models = [...chatModels, ...table];
+  const summaryModelId = read('chat.summaryModel', MODEL_ID, undefined)?.trim() ?? '';
   const id = read('model', MODEL_ID, DEFAULT_MODEL_ID);
   const chosen = findModel(id, models);
   if (!chosen) {
@@ -98,7 +119,21 @@ export function parseSettings(valueOf: (key: string) => unknown): Settings {
   const fault = endpoint.url === '' ? undefined : endpointFault(endpoint);
   if (fault !== undefined) problems.push(`contextFit.embeddings.${fault} Embeddings are off.`);
   const embeddings = endpoint.url === '' || fault !== undefined ? undefined : endpoint;
-  return { models, model, budgetChoice, budget, fit, skipRules, attachmentShare, embeddings, problems };
+  return {
+    models,
+    model,
+    connections,
+    connected,
+    chatModels,
+    summaryModelId,
+    budgetChoice,
+    budget,
+    fit,
+    skipRules,
+    attachmentShare,
+    embeddings,
+    problems,
+  };
 }
 
 /** It never quotes the URL, which may hold a key. */
