@@ -1,1 +1,52 @@
-export {};
+import type { ChatState, ToChatPanel } from '../chatMessages';
+import { element } from '../dom';
+import { clarification } from './clarification';
+import { composer } from './composer';
+import { emptyState } from './emptyState';
+import { header } from './header';
+import { post } from './host';
+import { meter } from './meter';
+import { scroller } from './scroller';
+import { transcript } from './transcript';
+import { turnStatus } from './turnStatus';
+
+const top = header();
+const empty = emptyState();
+const log = transcript();
+const status = turnStatus();
+const scroll = scroller(empty.root, log.root, status.root);
+const input = composer(scroll.toEnd);
+const question = clarification(input.clarify);
+const usage = meter();
+const parts = [top, empty, log, status, question, input, usage, scroll];
+
+let state: ChatState | undefined;
+let frame: number | undefined;
+
+window.addEventListener('message', ({ data }: MessageEvent<ToChatPanel>) => {
+  if (data.type === 'draft') return input.setDraft(data.text);
+  if (data.type === 'state') state = data.state;
+  else if (state) state = { ...state, streaming: state.streaming + data.text };
+  frame ??= requestAnimationFrame(render);
+});
+
+// The editor focuses the page, not a control in it, when the panel is revealed.
+window.addEventListener('focus', () => {
+  if (document.activeElement === document.body && !document.body.matches(':hover')) input.focus();
+});
+
+post({ type: 'ready' });
+
+function render(): void {
+  frame = undefined;
+  if (!state) return;
+  const first = !top.root.isConnected;
+  if (first) {
+    const footer = element('footer', { class: 'column' }, question.root, input.root, usage.root);
+    document.body.append(top.root, scroll.root, footer);
+  }
+  const focused = document.activeElement;
+  for (const part of parts) part.update(state);
+  // A control that goes away, such as Retry, would leave the keyboard nowhere.
+  if (document.hasFocus() && (first || focused?.checkVisibility() === false)) input.focus();
+}

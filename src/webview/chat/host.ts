@@ -1,0 +1,11 @@
+import type { ChatAction, FromChatPanel } from '../chatMessages';
+
+const host = acquireVsCodeApi();
+
+export function post(message: FromChatPanel): void {
+  host.postMessage(message);
+}
+
+export function act(action: ChatAction): void {
+  post({ type: 'action', action });
+}

@@ -1,0 +1,75 @@
+import type { AssistantMessage, UserMessage } from '../../engine/chat/conversation';
+import { element, icon, setText, type Part } from '../dom';
+import { confirmOn, fold, iconButton, listIn } from './controls';
+import { act, post } from './host';
+import { markdownView } from './markdownView';
+import type { Row, ToolUse } from './rows';
+import { userText } from './userText';
+
+const UNFINISHED: Record<NonNullable<AssistantMessage['unfinished']>, string> = {
+  stopped: 'Stopped before the end',
+  broken: 'Broke off before the end',
+  length: 'Cut off at the reply limit',
+};
+
+export function messageView(role: (UserMessage | AssistantMessage)['role'], index: number): Part<Row> {
+  let shown: Row | undefined;
+  const body = role === 'user' ? userText() : markdownView();
+  const tools = element('div', { class: 'tool-uses' });
+  const showTools = listIn(tools, toolUse);
+  const reason = element('span');
+  const unfinished = element('p', { class: 'unfinished muted' }, icon('warning'), reason);
+  const pin = iconButton('pin', 'Pin message', () => post({ type: 'pin', index, pinned: !shown?.pinned }));
+  const copy = iconButton('copy', 'Copy message', () => {
+    post({ type: 'copy', text: shown?.text ?? '' });
+    confirmOn(copy);
+  });
+  const retry = iconButton('refresh', 'Retry', () => act('retry'));
+  const actions = element('div', { class: 'message-actions' }, retry, copy, pin);
+  const label = role === 'user' ? 'You' : 'Assistant';
+  const root = element(
+    'article',
+    { class: role, 'aria-label': label },
+    body.root,
+    unfinished,
+    actions,
+    tools,
+  );
+
+  return {
+    root,
+    update(row) {
+      if (shown && sameRow(shown, row)) return;
+      shown = row;
+      body.update(row.text);
+      showTools(row.tools);
+      setText(reason, row.unfinished ? UNFINISHED[row.unfinished] : '');
+      unfinished.hidden = !row.unfinished;
+      actions.hidden = row.streaming || (row.text === '' && !row.retry);
+      retry.hidden = !row.retry;
+      pin.ariaPressed = String(row.pinned);
+      pin.title = row.pinned ? 'Unpin message' : 'Pin message, so that every request carries it';
+      pin.replaceChildren(icon(row.pinned ? 'pinned' : 'pin'));
+      root.classList.toggle('pinned', row.pinned);
+      root.classList.toggle('last', row.retry);
+    },
+  };
+}
+
+function sameRow(a: Row, b: Row): boolean {
+  const fields = ['text', 'pinned', 'unfinished', 'streaming', 'retry'] as const;
+  return (
+    fields.every((field) => a[field] === b[field]) &&
+    a.tools.length === b.tools.length &&
+    a.tools.every(({ input, result }, at) => input === b.tools[at]?.input && result === b.tools[at].result)
+  );
+}
+
+function toolUse({ name, input, result }: ToolUse): HTMLElement {
+  const line = [
+    element('span', { class: 'tool-name' }, name),
+    ' ',
+    element('span', { class: 'ellipsis', title: input }, input),
+  ];
+  return fold('tool-use', line, element('pre', {}, result));
+}

@@ -1,0 +1,63 @@
+import type { AssistantMessage, Message } from '../../engine/chat/conversation';
+import type { ChatState } from '../chatMessages';
+
+export interface ToolUse {
+  readonly name: string;
+  readonly input: string;
+  readonly result: string;
+}
+
+/** A message as it is shown: tool results sit in the row that called for them. */
+export interface Row {
+  /** In the conversation. The answer being streamed has the index that it will get. */
+  readonly index: number;
+  readonly role: 'user' | 'assistant';
+  readonly text: string;
+  readonly pinned: boolean;
+  readonly unfinished?: AssistantMessage['unfinished'];
+  readonly tools: readonly ToolUse[];
+  readonly streaming: boolean;
+  readonly retry: boolean;
+}
+
+type Turn = Pick<ChatState, 'conversation' | 'streaming' | 'busy' | 'error'>;
+
+export function rowsOf(state: Turn): Row[] {
+  const { messages } = state.conversation;
+  const all: readonly Message[] =
+    state.streaming === '' ? messages : [...messages, { role: 'assistant', text: state.streaming }];
+  const last = all.findLastIndex(({ role }) => role !== 'tool');
+  return all.flatMap((message, index) => {
+    if (message.role === 'tool') return [];
+    const answer = message.role === 'assistant' ? message : undefined;
+    return {
+      index,
+      role: message.role,
+      text: message.text,
+      pinned: message.pinned ?? false,
+      unfinished: answer?.unfinished,
+      tools: (answer?.toolCalls ?? []).map(({ name, input }, at) => {
+        // By place, since some servers give every call the same id.
+        const result = all[index + 1 + at];
+        return { name, input: inputLine(input), result: result?.role === 'tool' ? result.text : '' };
+      }),
+      streaming: index === messages.length,
+      retry: index === last && !state.busy && !turnFailed(state),
+    };
+  });
+}
+
+/** An error after a whole answer is about the next turn, and a retry would only throw that answer away. */
+export function turnFailed({ conversation, error, busy }: Turn): boolean {
+  const last = conversation.messages.at(-1);
+  if (busy || error === undefined || !last) return false;
+  return last.role !== 'assistant' || last.unfinished === 'broken';
+}
+
+function inputLine(input: unknown): string {
+  if (input === undefined || input === null) return '';
+  if (typeof input !== 'object') return JSON.stringify(input);
+  return Object.entries(input)
+    .map(([name, value]) => (typeof value === 'string' ? value : `${name}: ${JSON.stringify(value)}`))
+    .join(' · ');
+}

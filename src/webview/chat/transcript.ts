@@ -1,0 +1,57 @@
+import type { Summary } from '../../engine/chat/conversation';
+import { plural } from '../../engine/numbers';
+import type { ChatState } from '../chatMessages';
+import { element, setText, type Part } from '../dom';
+import { fold } from './controls';
+import { markdownView } from './markdownView';
+import { messageView } from './messageView';
+import { rowsOf, type Row } from './rows';
+
+export function transcript(): Part<ChatState> {
+  const root = element('div', { class: 'transcript', role: 'log', 'aria-label': 'Conversation' });
+  const divider = summaryDivider();
+  const views: { key: string; view: Part<Row> }[] = [];
+
+  return {
+    root,
+    update(state) {
+      root.ariaBusy = String(state.busy);
+      const rows = rowsOf(state);
+      const keyOf = (row?: Row): string => (row ? `${state.id} ${row.index} ${row.role}` : '');
+      const stale = views.findIndex(({ key }, at) => key !== keyOf(rows[at]));
+      if (stale >= 0) for (const { view } of views.splice(stale)) view.root.remove();
+      for (const [at, row] of rows.entries()) {
+        const { view } = (views[at] ??= { key: keyOf(row), view: messageView(row.role, row.index) });
+        view.update(row);
+        if (!view.root.parentNode) root.append(view.root);
+      }
+
+      const { summary } = state.conversation;
+      if (!summary) return divider.root.remove();
+      divider.update(summary);
+      const next = views[rows.findIndex(({ index }) => index >= summary.covers)]?.view.root ?? null;
+      if (!divider.root.parentNode || divider.root.nextSibling !== next)
+        root.insertBefore(divider.root, next);
+    },
+  };
+}
+
+function summaryDivider(): Part<Summary> {
+  const title = element('span');
+  const note = element('p', { class: 'muted' });
+  const text = markdownView();
+  return {
+    root: fold('summary', [title], element('div', { class: 'summary-text' }, note, text.root)),
+    update(summary) {
+      const messages = plural(summary.covers, 'earlier message');
+      setText(title, summary.extractive ? `Excerpts of ${messages}` : `Summary of ${messages}`);
+      setText(
+        note,
+        summary.extractive
+          ? 'No summary could be written, so the model gets only these excerpts of the messages above.'
+          : 'The model gets this in place of the messages above.',
+      );
+      text.update(summary.text);
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import type { ChatState } from '../chatMessages';
+import { button, element, icon, setText, type Part } from '../dom';
+import { listIn } from './controls';
+import { act } from './host';
+import { turnFailed } from './rows';
+
+/** What follows the last message: notices, what is going on, and what went wrong. */
+export function turnStatus(): Part<ChatState> {
+  const notices = element('div', { class: 'notices', 'aria-live': 'polite' });
+  const showNotices = listIn(notices, (text: string) =>
+    element('p', { class: 'remark muted' }, icon('info'), element('span', {}, text)),
+  );
+  const spinner = icon('loading');
+  const activity = element('span');
+  const errors = element('div');
+  const showErrors = listIn(errors, errorBox);
+  const status = element('p', { class: 'remark status muted', role: 'status' }, spinner, activity);
+  return {
+    root: element('div', { class: 'turn-status' }, notices, status, errors),
+    update(state) {
+      const text = state.status ?? (state.busy && state.streaming === '' ? 'Working…' : '');
+      showNotices(state.notices);
+      setText(activity, text);
+      spinner.hidden = text === '';
+      showErrors(state.error === undefined ? [] : [{ text: state.error, retry: turnFailed(state) }]);
+    },
+  };
+}
+
+function errorBox({ text, retry }: { text: string; retry: boolean }): HTMLElement {
+  const box = element(
+    'div',
+    { class: 'notice error', role: 'alert' },
+    icon('error'),
+    element('span', {}, text),
+  );
+  if (retry) box.append(button('button secondary', () => act('retry'), 'Retry'));
+  return box;
+}
