@@ -1,0 +1,120 @@
+import { createAnthropic } from '@ai-sdk/anthropic';
+import { createGoogleGenerativeAI } from '@ai-sdk/google';
+import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
+import type { LanguageModelV3, LanguageModelV3StreamPart, LanguageModelV3ToolCall } from '@ai-sdk/provider';
+import { BackendError, type ChatRequest, type ReplyEvent } from '../engine/chat/backend';
+import type { ToolCall } from '../engine/chat/conversation';
+import { addressOf, baseOf } from './address';
+import type { Connection } from './connection';
+import { cutOff, refusal, wrongApi } from './errors';
+import { send } from './http';
+import { at, parsed, textAt } from './json';
+import { callOptionsFor } from './sdkPrompt';
+
+type Finish = Extract<LanguageModelV3StreamPart, { type: 'finish' }>;
+
+/** OpenAI's reasoning models refuse `max_tokens`, which is all that many other servers read. */
+const OPENAI_HOST = /(^|\.)(api\.openai\.com|openai\.azure\.com)$/;
+
+/** Calls the AI SDK's providers directly, below its layer of retries, telemetry and the gateway. */
+export async function* streamWithSdk(
+  connection: Connection,
+  { id }: { readonly id: string },
+  request: ChatRequest,
+  abortSignal: AbortSignal,
+): AsyncGenerator<ReplyEvent> {
+  const model = sdkModel(connection, id);
+  const calls: ToolCall[] = [];
+  let finish: Finish | undefined;
+  try {
+    const { stream } = await model.doStream({
+      ...callOptionsFor(request),
+      abortSignal,
+      includeRawChunks: true,
+    });
+    for await (const part of stream) {
+      // The SDK's own reading of an error drops fields that we need, such as llama.cpp's counts.
+      if (part.type === 'raw' && at(part.rawValue, 'error'))
+        throw refusal(connection, { body: part.rawValue });
+      if (part.type === 'error') throw part.error;
+      if (part.type === 'text-delta' && part.delta !== '') yield { type: 'text', text: part.delta };
+      if (part.type === 'tool-call') calls.push(toolCallOf(part));
+      if (part.type === 'finish') finish = part;
+    }
+  } catch (error) {
+    if (error instanceof BackendError) throw error;
+    // The SDK throws an error that opens Anthropic's stream.
+    const body = parsed(textAt(error, 'responseBody') ?? '');
+    throw body === undefined ? cutOff(connection) : refusal(connection, { body });
+  }
+  yield* ending(connection, finish, calls);
+}
+
+function* ending(
+  connection: Connection,
+  finish: Finish | undefined,
+  calls: ToolCall[],
+): Generator<ReplyEvent> {
+  if (finish?.finishReason.raw === undefined) throw cutOff(connection);
+  const { unified, raw } = finish.finishReason;
+  const promptTokens = finish.usage.inputTokens.total;
+  if (promptTokens) yield { type: 'usage', promptTokens };
+  if (unified === 'content-filter' || unified === 'error' || raw === 'error') {
+    const cause =
+      unified === 'content-filter'
+        ? 'The model declined, or a content filter stopped it'
+        : 'The model failed';
+    throw refusal(connection, { body: `${cause} (${raw}).` });
+  }
+  for (const call of calls) {
+    const halfWritten = unified === 'length' && typeof call.input === 'string';
+    if (!halfWritten) yield { type: 'toolCall', call };
+  }
+  if (unified === 'length') yield { type: 'length' };
+}
+
+function toolCallOf({
+  toolCallId,
+  toolName,
+  input,
+  providerMetadata = {},
+}: LanguageModelV3ToolCall): ToolCall {
+  const thoughtSignature = textAt(Object.values(providerMetadata)[0], 'thoughtSignature');
+  return {
+    id: toolCallId,
+    name: toolName,
+    // What is not JSON stays text, and the tool tells the model so.
+    input: parsed(input.trim() || '{}') ?? input,
+    ...(thoughtSignature && { echo: { thoughtSignature } }),
+  };
+}
+
+function sdkModel(connection: Connection, id: string): LanguageModelV3 {
+  const settings = {
+    baseURL: baseOf(connection),
+    // `send` adds the key. Given none at all, the SDK would take one from the environment.
+    apiKey: '',
+    fetch: async (url: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
+      const response = await send(connection, url instanceof Request ? url.url : String(url), init);
+      if (!/html|application\/json/.test(response.headers.get('content-type') ?? '')) return response;
+      // Some servers report an error with a 200, and some send a stream under the wrong type.
+      const text = await response.text();
+      if (/^data:/m.test(text)) return new Response(text);
+      throw at(parsed(text), 'error') ? refusal(connection, { body: text }) : wrongApi(connection);
+    },
+  };
+  if (connection.api === 'anthropic') return createAnthropic(settings)(id);
+  if (connection.api === 'gemini') return createGoogleGenerativeAI(settings)(id);
+  const limitField = OPENAI_HOST.test(addressOf(connection).hostname)
+    ? 'max_completion_tokens'
+    : 'max_tokens';
+  return createOpenAICompatible({
+    ...settings,
+    name: 'server',
+    includeUsage: true,
+    transformRequestBody: ({ max_tokens: limit, ...body }: Record<string, unknown>) => ({
+      ...body,
+      [limitField]: limit,
+    }),
+  })(id);
+}
