@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
 import { attachmentBudget } from '../../engine/budget/budget';
 import { grouped } from '../../engine/numbers';
-import type { Packer } from '../../node/request';
-import type { LiveFit } from '../liveFit';
+import type { ChatParts } from '../chat/registerChat';
 import { inform, warn } from '../notifications';
 import { PACK_EXTENSIONS } from '../packDocuments';
 import { packRequest } from '../packRequest';
-import { readSettings } from '../settings/configuration';
-import type { Store } from '../state/store';
+import { pickOne } from '../pickOne';
+import { readSettings, writeSetting } from '../settings/configuration';
 import { describePack, withRedactions } from '../wording';
 import { confirmPack, freshPack, requirePicks } from './freshPack';
 import type { Commands } from './register';
@@ -15,17 +14,51 @@ import type { Commands } from './register';
 /** Internal to VS Code, and absent from some of its forks. */
 const OPEN_CHAT = 'workbench.action.chat.open';
 const COPY_INSTEAD = { 'Copy Fitted Context': 'contextFit.copy' };
+const USE_PANEL = 'contextFit.useChatPanel';
 
-export function chatCommands(packer: Packer, store: Store, live: LiveFit, storage: vscode.Uri): Commands {
+const TARGETS = [
+  {
+    target: 'panel',
+    label: 'Context Fit Panel',
+    detail: 'Our own chat, with a model that you connect. It refits the files for every question.',
+  },
+  {
+    target: 'participant',
+    label: '@fit in Chat',
+    detail: "The editor's Chat and its models, with the model's whole window.",
+  },
+  {
+    target: 'attachment',
+    label: 'Attachment in Chat',
+    detail: "The editor's Chat with the pack attached, which holds only a share of the window.",
+  },
+] as const;
+
+type Target = (typeof TARGETS)[number]['target'];
+
+export function chatCommands(
+  { packer, store, live }: ChatParts,
+  storage: vscode.Uri,
+  sendToPanel: () => void,
+): Commands {
   async function sendToChat(): Promise<void> {
     if (!requirePicks(store.state.selection)) return;
-    if (!(await hasChatView())) {
-      return inform(
-        'This editor has no Chat view. Copy the context and paste it into any chat.',
-        COPY_INSTEAD,
-      );
+    if (storedTarget() !== 'panel' && !(await hasChatView())) return offerPanel();
+    switch (storedTarget() ?? (await chooseTarget())) {
+      case 'panel':
+        return sendToPanel();
+      case 'participant':
+        return vscode.commands.executeCommand(OPEN_CHAT, {
+          query: `@fit ${store.state.task.trim()}`,
+          isPartialQuery: true,
+        });
+      case 'attachment':
+        return attach();
+      case undefined:
     }
+  }
 
+  async function attach(): Promise<void> {
     const { model, budget: fullBudget, fit, attachmentShare } = readSettings();
     const budget = attachmentBudget(model, fullBudget, attachmentShare).tokens;
     const limit =
@@ -50,7 +83,41 @@ export function chatCommands(packer: Packer, store: Store, live: LiveFit, storag
     confirmPack(withRedactions(`Attached ${describePack(report, task)}.${limit}`, report), COPY_INSTEAD);
   }
 
-  return { 'contextFit.sendToChat': sendToChat };
+  return {
+    'contextFit.sendToChat': sendToChat,
+    'contextFit.chooseChatTarget': chooseTarget,
+    async [USE_PANEL]() {
+      sendToPanel();
+      await writeSetting('chat.target', 'panel');
+    },
+  };
+}
+
+function offerPanel(): void {
+  inform("This editor has no Chat view. Use Context Fit's own panel, or paste the context into any chat.", {
+    'Use the Panel': USE_PANEL,
+    ...COPY_INSTEAD,
+  });
+}
+
+function storedTarget(): Target | undefined {
+  const stored = vscode.workspace.getConfiguration('contextFit.chat').get('target');
+  return TARGETS.find(({ target }) => target === stored)?.target;
+}
+
+async function chooseTarget(): Promise<Target | undefined> {
+  const current = storedTarget();
+  const items = ((await hasChatView()) ? TARGETS : TARGETS.slice(0, 1)).map((item) => ({
+    ...item,
+    iconPath: new vscode.ThemeIcon(item.target === current ? 'check' : 'blank'),
+  }));
+  const choice = await pickOne(items, {
+    title: 'Send to Chat',
+    placeholder: 'Remembered until you run Choose Where Send to Chat Goes',
+    active: items.find(({ target }) => target === current),
+  });
+  if (choice) await writeSetting('chat.target', choice.target);
+  return choice?.target;
 }
 
 async function hasChatView(): Promise<boolean> {
