@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { truncateSync } from 'node:fs';
 import { promisify } from 'node:util';
+import type { Worker } from 'node:worker_threads';
 import * as vscode from 'vscode';
 import { LIMITS } from '../../../src/node/limits';
 import { topNodes } from '../../../src/vscode/tree/treeModel';
@@ -54,6 +55,10 @@ async function addSlowFile() {
   };
 }
 
+/** The suite loads before anything is selected, so before the first worker starts. */
+const workers: Worker[] = [];
+process.on('worker', (worker) => workers.push(worker));
+
 describe('In the middle of a pack', () => {
   startEachTestAfresh();
   let slow: Awaited<ReturnType<typeof addSlowFile>>;
@@ -73,7 +78,7 @@ describe('In the middle of a pack', () => {
 
   it("the worker's death loses neither the copy nor the selection", async () => {
     const before = await copied();
-    const worker = () => extension.exports['packer']['running'].worker;
+    const worker = () => workers.at(-1)!;
     const first = worker();
     slow.duringNextRead(() => first.terminate());
     assert.equal(await copied(), before);
