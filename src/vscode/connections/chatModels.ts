@@ -16,6 +16,7 @@ import {
 } from '../settings/configuration';
 import { EDITOR_NAME } from '../settings/parseConnections';
 import { Calibrations } from './calibrations';
+import { connectCommands } from './connectCommands';
 import { type Discoveries, reportKey } from './discoveries';
 import { editorBackend } from './editorBackend';
 import { listEditorModels, lm } from './editorModels';
@@ -116,7 +117,7 @@ export function chatModels(context: vscode.ExtensionContext, log: vscode.LogOutp
   }
 
   return {
-    commands: {},
+    commands: connectCommands(servers, calibrations),
     onDidChange: changed.event,
     current: () => partnerNamed(chosenId()),
     choose: () => chooseModel('chat'),

@@ -5,8 +5,15 @@ import { editorModel } from './limits';
 /** Absent in some forks of VS Code. */
 export const lm = (vscode as { lm?: Partial<typeof vscode.lm> }).lm;
 
-/** The editor's own models, which then join the model picker. */
-export async function listEditorModels(): Promise<vscode.LanguageModelChat[]> {
+let listing: Promise<vscode.LanguageModelChat[]> | undefined;
+
+/** The editor's own models, which then join the model picker. Asking can raise the event that makes us ask. */
+export function listEditorModels(): Promise<vscode.LanguageModelChat[]> {
+  listing ??= askEditor().finally(() => (listing = undefined));
+  return listing;
+}
+
+async function askEditor(): Promise<vscode.LanguageModelChat[]> {
   const served = (await lm?.selectChatModels?.().then(undefined, () => [])) ?? [];
   const ids = new Set(served.map((model) => editorModel(model).id));
   const chosen = vscode.workspace.getConfiguration('contextFit').get<unknown>('model');

@@ -1,0 +1,49 @@
+import { type ConnectionEntry, EDITOR_NAME, isRecord, type ModelEntry } from '../settings/parseConnections';
+
+// These work on the setting as it is written, so that an entry with a mistake in it is not lost.
+
+export function withModel(
+  written: readonly unknown[],
+  { name, api, url }: Omit<ConnectionEntry, 'models'>,
+  model: ModelEntry,
+): unknown[] {
+  if (!written.some((entry) => isNamed(entry, name)))
+    return [...written, { name, api, url, models: [model] }];
+  return editModels(written, name, (models) => [...models.filter((other) => !hasId(other, model.id)), model]);
+}
+
+/** A connection goes with its last model. */
+export function withoutModel(written: readonly unknown[], name: string, modelId: string): unknown[] {
+  return editModels(written, name, (models) => models.filter((model) => !hasId(model, modelId))).filter(
+    (entry) => !isNamed(entry, name) || modelsOf(entry).length > 0,
+  );
+}
+
+export function freeName(written: readonly unknown[], wanted: string): string {
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? wanted : `${wanted}-${number}`;
+    if (name !== EDITOR_NAME && !written.some((entry) => isNamed(entry, name))) return name;
+  }
+}
+
+function editModels(
+  written: readonly unknown[],
+  name: string,
+  edit: (models: unknown[]) => unknown[],
+): unknown[] {
+  return written.map((entry) =>
+    isRecord(entry) && isNamed(entry, name) ? { ...entry, models: edit(modelsOf(entry)) } : entry,
+  );
+}
+
+function modelsOf(entry: unknown): unknown[] {
+  return isRecord(entry) && Array.isArray(entry.models) ? entry.models : [];
+}
+
+function isNamed(entry: unknown, name: string): boolean {
+  return isRecord(entry) && String(entry.name).trim().toLowerCase() === name.toLowerCase();
+}
+
+function hasId(model: unknown, id: string): boolean {
+  return isRecord(model) && String(model.id).trim() === id;
+}
