@@ -16,6 +16,7 @@ const BUNDLES: readonly esbuild.BuildOptions[] = [
   { ...NODE, entryPoints: { extension: 'src/extension.ts' }, external: ['vscode'] },
   { ...NODE, entryPoints: { worker: 'src/node/worker/main.ts' } },
   { ...NODE, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
+  { ...NODE, entryPoints: { mcp: 'src/cli/mcpServer.ts' }, minify: true },
   { ...NODE, entryPoints: { providers: 'src/providers/main.ts' }, minify: true },
   { ...BROWSER, entryPoints: { 'webview/budget': 'src/webview/budget/main.ts' } },
   { ...BROWSER, entryPoints: { 'webview/chat': 'src/webview/chat/main.ts' }, minify: true },

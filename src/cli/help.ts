@@ -1,5 +1,6 @@
 import { DEFAULT_MODEL_ID } from '../engine/budget/modelTable';
 import { DEFAULT_SETTINGS } from '../engine/pack/settings';
+import { DEFAULT_CAPS } from '../engine/tools/page';
 
 export const HELP = `Packs files into one text that fits a model's window, and says what it left out.
 
@@ -8,6 +9,7 @@ Usage:
   context-fit count [PATH...] [--model ID] [--json]
                                                   Count each file's tokens
   context-fit models                              List the models and their limits
+  context-fit mcp [FOLDER] [options]              Serve read-only tools to an agent over stdio
   context-fit --help | --version
 
 PATH is a file or a folder; the default is "." and "-" is standard input.
@@ -38,6 +40,12 @@ Options of pack and count:
   --encoding NAME          Read files without a BOM in this encoding rather than guess
   --allow-secret PATH[:LINE]
                            Leave the secrets found there unredacted; may be repeated
+
+Options of mcp:
+  --model ID               Whose tokenizer counts the budgets
+  --exclude PATTERN        Also keep this from the tools; may be repeated
+  --max-lines N            The most lines of a search, outline or diff (default: ${DEFAULT_CAPS.maxLines})
+  --max-characters N       The most characters of one (default: ${DEFAULT_CAPS.maxCharacters})
 
 Exit codes: 0 done, 1 cannot fit or nothing to pack, 2 wrong usage.
 `;

@@ -4,11 +4,12 @@ import { count } from './count';
 import { EXIT_FAILED, Failure, wrongUsage } from './failure';
 import { suggestion } from './flags';
 import { HELP } from './help';
+import { mcp } from './mcp';
 import { models } from './models';
 import { tell, write } from './output';
 import { pack } from './pack';
 
-const COMMANDS = new Map(Object.entries({ pack, count, models }));
+const COMMANDS = new Map(Object.entries({ pack, count, models, mcp }));
 
 async function main(args: readonly string[]): Promise<void> {
   const [name, ...rest] = args;

@@ -6,6 +6,7 @@ import type { Tools } from '../engine/pack/job';
 import type { CountedFile, Problem, SkippedFile } from '../engine/pack/report';
 import { suggestFiles } from '../engine/rank/suggest';
 import type { Tokenizer } from '../engine/tokens/counter';
+import { toolsFor } from './engineTools';
 import type { FileSystem } from './fileSystem';
 import { Gatherer, type Gathered } from './gatherer';
 import { LIMITS, OverLimit, type Limits } from './limits';
@@ -20,8 +21,9 @@ import type {
   PackRequest,
   RunOptions,
   Suggestions,
+  ToolRequest,
+  ToolResult,
 } from './request';
-import { toolsFor } from './tools';
 import { loadCounter } from './vocabulary';
 
 export interface LocalPackerOptions {
@@ -52,9 +54,11 @@ interface Run {
 /** Runs the pipeline in the current thread: the worker's in the editor, the main one on the command line. */
 export class LocalPacker implements Packer {
   private readonly gatherer: Gatherer;
+  private readonly toolGatherer: Gatherer;
 
   constructor(private readonly options: LocalPackerOptions) {
     this.gatherer = new Gatherer(options.fileSystem, options.limits ?? LIMITS);
+    this.toolGatherer = new Gatherer(options.fileSystem, options.limits ?? LIMITS);
   }
 
   async overview(request: PackRequest, options: RunOptions = {}): Promise<Overview> {
@@ -85,6 +89,13 @@ export class LocalPacker implements Packer {
     const { items, refusal, tools, notices } = await this.prepare(request, true, options);
     const files = await suggestFiles(filesInOrder(folderTree(items)), { task, tokenizer }, tools);
     return { files, problem: refusal, notices };
+  }
+
+  async runTool(request: ToolRequest, { signal }: RunOptions = {}): Promise<ToolResult> {
+    const { fileSystem, assets } = this.options;
+    const tools = toolsFor(request, { signal, assets, onNotice: () => undefined });
+    const { runTool } = await import('./tools/runTool');
+    return runTool(request, { gatherer: this.toolGatherer, fileSystem, tools, signal });
   }
 
   notify(changes: readonly FileChange[]): void {

@@ -3,6 +3,8 @@ import type { Problem, Report } from '../engine/pack/report';
 import type { FitSettings } from '../engine/pack/settings';
 import type { Suggestion } from '../engine/rank/suggest';
 import type { Selection } from '../engine/selection/selection';
+import type { ToolName } from '../engine/tools/definitions';
+import type { Caps } from '../engine/tools/page';
 
 export interface Root {
   readonly uri: string;
@@ -31,6 +33,24 @@ export interface PackRequest extends Input {
   readonly settings: FitSettings;
   /** With this, passages are also ranked by meaning. */
   readonly embeddings?: EmbeddingsEndpoint;
+}
+
+/** Tools read the workspace's roots; the selection adds the user's picks and takes away what is unticked. */
+export interface ToolRequest extends Input {
+  /** As the model sent it, unchecked. */
+  readonly call: { readonly name: string; readonly input: unknown };
+  readonly offered: readonly ToolName[];
+  /** The budget and the task are the call's own. */
+  readonly settings: Omit<FitSettings, 'budget' | 'task'>;
+  readonly caps: Caps;
+  /** The most that the caller takes in one result of any tool. */
+  readonly ceiling: { readonly tokens: number; readonly characters?: number };
+}
+
+export interface ToolResult {
+  readonly text: string;
+  /** The text is one line on what was wrong with the call. */
+  readonly isError: boolean;
 }
 
 export interface EmbeddingsEndpoint {
@@ -107,6 +127,8 @@ export interface Packer {
   read(request: PackRequest): Promise<FileText[]>;
   /** Ranks the request's selection for its task. */
   suggest(request: PackRequest, options?: RunOptions): Promise<Suggestions>;
+  /** Answers a model's tool call from the files as they are now. */
+  runTool(request: ToolRequest, options?: RunOptions): Promise<ToolResult>;
   /** A change to a folder stands for all that it holds. */
   notify(changes: readonly FileChange[]): void;
 }

@@ -28,6 +28,7 @@ export function withEmbeddings(
     compare: async (request, uri) => packer.compare(await completed(request), uri),
     suggest: async (request, options) => packer.suggest(await completed(request), options),
     read: (request) => packer.read(request),
+    runTool: (request, options) => packer.runTool(request, options),
     notify: (changes) => packer.notify(changes),
   };
 }

@@ -2,7 +2,7 @@ import { cosine } from '../../engine/rank/fuse';
 import { embed, EmbeddingsError } from '../../providers/embeddings';
 import { paceFor } from '../pace';
 import type { EmbeddingsEndpoint } from '../request';
-import type { ToolOptions } from '../tools';
+import type { ToolOptions } from '../engineTools';
 import { keyOf, vectorCache, type VectorCache } from './vectorCache';
 
 export type EmbeddingOptions = Omit<ToolOptions, 'assets'>;

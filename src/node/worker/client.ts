@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import type { FileSystem } from '../fileSystem';
 import type { Comparison, FileChange, FileText, Overview, Packed, Packer, PackRequest } from '../request';
-import type { Progress, RunOptions, Suggestions } from '../request';
+import type { Progress, RunOptions, Suggestions, ToolRequest, ToolResult } from '../request';
 import { Channel } from './channel';
 import type { HostMethods, WorkerMethods } from './protocol';
 
@@ -44,6 +44,10 @@ export class WorkerPacker implements Packer {
 
   suggest(request: PackRequest, options?: RunOptions): Promise<Suggestions> {
     return this.call('suggest', request, options);
+  }
+
+  runTool(request: ToolRequest, options?: RunOptions): Promise<ToolResult> {
+    return this.call('runTool', request, options);
   }
 
   notify(changes: readonly FileChange[]): void {

@@ -22,5 +22,6 @@ const channel = new Channel<WorkerMethods, HostMethods, Progress>(parentPort, {
   compare: ({ request, uri }) => packer.compare(request, uri),
   read: (request) => packer.read(request),
   suggest: (request, options) => packer.suggest(request, options),
+  runTool: (request, options) => packer.runTool(request, options),
   notify: (changes) => packer.notify(changes),
 });

@@ -7,6 +7,8 @@ import type {
   Packed,
   PackRequest,
   Suggestions,
+  ToolRequest,
+  ToolResult,
 } from '../request';
 
 /** What the extension host asks of the worker. */
@@ -16,6 +18,7 @@ export interface WorkerMethods {
   compare: { takes: { request: PackRequest; uri: string }; gives: Comparison | undefined };
   read: { takes: PackRequest; gives: FileText[] };
   suggest: { takes: PackRequest; gives: Suggestions };
+  runTool: { takes: ToolRequest; gives: ToolResult };
   notify: { takes: readonly FileChange[]; gives: unknown };
 }
 

@@ -1,7 +1,7 @@
 import type { Tools } from '../engine/pack/job';
 import type { Ranker } from '../engine/rank/passage';
 import { paceFor } from './pace';
-import type { EmbeddingsEndpoint, PackRequest, RunOptions } from './request';
+import type { EmbeddingsEndpoint, PackRequest, RunOptions, ToolRequest } from './request';
 import { parserFrom } from './syntax/parser';
 import { loadCounter } from './vocabulary';
 
@@ -13,7 +13,10 @@ export interface ToolOptions extends RunOptions {
 }
 
 /** What the engine borrows for one request. */
-export function toolsFor({ settings, embeddings }: PackRequest, options: ToolOptions): Tools {
+export function toolsFor(
+  { settings, embeddings }: Pick<ToolRequest, 'settings'> & Pick<PackRequest, 'embeddings'>,
+  options: ToolOptions,
+): Tools {
   const { assets, signal } = options;
   return {
     counter: loadCounter(`${assets}/vocab`, settings.tokenizer.encoding),

@@ -1,0 +1,26 @@
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { displayName, name, version } from '../../package.json';
+import { AGENT_TOOLS, listingOf, TOOLS } from '../engine/tools/definitions';
+import type { ToolRequest, ToolResult } from '../node/request';
+
+/** Serves the tools on standard input and output, until the input ends. */
+export async function serve(
+  run: (call: ToolRequest['call'], signal: AbortSignal) => Promise<ToolResult>,
+): Promise<void> {
+  // The lower level takes our JSON Schemas as they are, and leaves the checks to the tools.
+  const { server } = new McpServer({ name, title: displayName, version }, { capabilities: { tools: {} } });
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: AGENT_TOOLS.map((tool) => ({
+      ...listingOf(tool),
+      title: TOOLS[tool].title,
+      annotations: { readOnlyHint: true, openWorldHint: false },
+    })),
+  }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
+    const { text, isError } = await run({ name: params.name, input: params.arguments }, signal);
+    return { content: [{ type: 'text', text }], isError };
+  });
+  await server.connect(new StdioServerTransport());
+}

@@ -1,0 +1,43 @@
+import { lineStarts } from '../cut/lines';
+import type { TextItem } from '../input/item';
+import { folderTree } from '../map/folderTree';
+import { symbolList } from '../map/symbols';
+import { plural } from '../numbers';
+import { safeName } from '../pack/layout';
+import type { Section } from '../sections/section';
+import { snippet } from './snippet';
+import { symbolsOf } from './symbols';
+
+const SYMBOLS_PER_FILE = 4;
+
+/** Each definition's lines and signature, or each heading's, indented by depth. */
+export function outlineFile(file: TextItem, sections: readonly Section[]): string {
+  const starts = lineStarts(file.source);
+  const rows = symbolsOf(sections).map(({ names, section: { kind, name = '', start, end, header } }) => {
+    const signature =
+      kind === 'definition' && header ? file.source.text.slice(starts[header.start], starts[header.end]) : '';
+    const label = snippet(signature.replace(/\s+/g, ' ').replace(/ ?[{:] ?$/, ''));
+    return `${'  '.repeat(names.length - 1)}${start + 1}-${end} ${label.includes(name) ? label : snippet(name)}`;
+  });
+  return [titleOf(file), ...(rows.length > 0 ? rows : ['No symbols or headings. Use read.'])].join('\n');
+}
+
+/** One level of the folder at `path`, which holds all of `files`: its folders, then its files. */
+export function outlineFolder(files: readonly TextItem[], path: string): string {
+  const prefix = path === '' ? '' : `${path}/`;
+  const tree = folderTree(files.map((file) => ({ ...file, path: file.path.slice(prefix.length) })));
+  return [
+    ...tree.folders.map(
+      ({ name, fileCount }) => `${safeName(prefix + name)}/ (${plural(fileCount, 'file')})`,
+    ),
+    ...tree.files.map((file) =>
+      [titleOf({ ...file, path: prefix + file.path }), symbolList(file, SYMBOLS_PER_FILE, false)]
+        .filter(Boolean)
+        .join(': '),
+    ),
+  ].join('\n');
+}
+
+export function titleOf({ path, source }: TextItem): string {
+  return `${safeName(path)} (${plural(lineStarts(source).length - 1, 'line')})`;
+}

@@ -1,0 +1,99 @@
+import { lineStarts } from '../cut/lines';
+import type { TextItem } from '../input/item';
+import { grouped } from '../numbers';
+import { rankingTools, type Tools } from '../pack/job';
+import { safeName } from '../pack/layout';
+import type { Passage } from '../rank/passage';
+import { quoted } from './mistake';
+import { snippet } from './snippet';
+
+const RANKED_TOKENS = 20_000;
+const MOST_PASSAGES = 30;
+const MOST_EXACT_LINES = 1_000;
+/** A longer string is found by its start, since a regular expression has a largest size. */
+const LONGEST_STRING = 2_000;
+/** More file names than this would push the passages off the first page, so the others come later. */
+const FIRST_NAMES = 5;
+
+/**
+ * One line for each result: files by name, ranked passages that hold the exact string, its other lines, and
+ * then the passages that only share words with it.
+ */
+export async function search(files: readonly TextItem[], query: string, tools: Tools): Promise<string> {
+  const { ranker, ...options } = rankingTools(tools);
+  const wanted = query.trim().toLowerCase();
+  const names = files
+    .filter(({ path }) => path.toLowerCase().includes(wanted))
+    .map(({ path }) => safeName(path));
+  const passages = await ranker(files, query, { ...options, wantedTokens: RANKED_TOKENS });
+
+  const exact = new Map<TextItem, Map<number, number>>();
+  for (const file of new Set([...passages.map((passage) => passage.file), ...files])) {
+    await options.pause();
+    exact.set(file, exactLines(file, query.trim()));
+  }
+
+  const withString: string[] = [];
+  const withWords: string[] = [];
+  const words = wanted.match(/[\p{L}\p{N}_]{3,}/gu) ?? [];
+  for (const passage of passages.slice(0, MOST_PASSAGES)) {
+    const { file, start, end } = passage;
+    const hit = [...(exact.get(file) ?? [])].find(([line]) => start <= line && line < end);
+    if (hit) exact.get(file)?.delete(hit[0]);
+    (hit ? withString : withWords).push(row(file, hit ?? bestLine(passage, words), ` (${start + 1}-${end})`));
+  }
+
+  const others = [...exact].flatMap(([file, lines]) => [...lines].map((hit) => ({ file, hit })));
+  const unlisted = others.length - MOST_EXACT_LINES;
+  const rows = [
+    ...names.slice(0, FIRST_NAMES),
+    ...withString,
+    ...others.slice(0, MOST_EXACT_LINES).map(({ file, hit }) => row(file, hit)),
+    ...(unlisted > 0 ? [`(${grouped(unlisted)} more matching lines. Narrow the query or give a path.)`] : []),
+    ...names.slice(FIRST_NAMES),
+    ...withWords,
+  ];
+  return (
+    rows.join('\n') || `Nothing matches ${quoted(query)}. Try other words; this is no regular expression.`
+  );
+}
+
+/** A 0-based line, and the column that matters. */
+type Hit = readonly [line: number, column: number];
+
+function row(file: TextItem, [line, column]: Hit, range = ''): string {
+  return `${safeName(file.path)}:${line + 1}${range} ${snippet(lineOf(file, line), column)}`;
+}
+
+/** By line, the column where `string` first starts in it, in any case. */
+function exactLines({ source }: TextItem, string: string): Map<number, number> {
+  const pattern = new RegExp(string.slice(0, LONGEST_STRING).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
+  const hits = new Map<number, number>();
+  let line = 0;
+  for (let match = pattern.exec(source.text); match; match = pattern.exec(source.text)) {
+    const starts = lineStarts(source);
+    while ((starts[line + 1] ?? Infinity) <= match.index) line++;
+    hits.set(line, match.index - (starts[line] ?? 0));
+    pattern.lastIndex = starts[line + 1] ?? source.text.length;
+  }
+  return hits;
+}
+
+/** The first of the lines with the most words of the query. */
+function bestLine({ file, start, end }: Passage, words: readonly string[]): Hit {
+  let best: Hit = [start, 0];
+  let most = -1;
+  for (let line = start; line < end; line++) {
+    const text = lineOf(file, line).toLowerCase();
+    const columns = words.map((word) => text.indexOf(word)).filter((column) => column >= 0);
+    if (columns.length <= most || !text.trim()) continue;
+    most = columns.length;
+    best = [line, columns[0] ?? 0];
+  }
+  return best;
+}
+
+function lineOf({ source }: TextItem, line: number): string {
+  const starts = lineStarts(source);
+  return source.text.slice(starts[line], starts[line + 1]);
+}

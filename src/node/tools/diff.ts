@@ -1,0 +1,106 @@
+import type { Source } from '../../engine/input/item';
+import { plural } from '../../engine/numbers';
+import { safeName } from '../../engine/pack/layout';
+import { isWithin } from '../../engine/selection/uris';
+import { Mistake, quoted } from '../../engine/tools/mistake';
+import type { Arguments } from '../../engine/tools/parseCall';
+import { patch } from '../../engine/tools/patch';
+import { changesIn, type Change, type Changes } from './changes';
+import { NO_TEXT, oldText, wouldBeKeptOut } from './oldText';
+import { holds, placeOf, type Place } from './places';
+import { filesAt, gatherAt, type Scope } from './scope';
+
+interface Readable extends Change {
+  readonly path: string;
+  readonly source: Source;
+}
+
+/** The changed files at a place, or the hunks of the one file that it is. */
+export async function diff({ path, ref }: Arguments<'diff'>, scope: Scope): Promise<string> {
+  if (!scope.request.workspace.trusted)
+    throw new Mistake('There is no diff: git does not run in an untrusted workspace.');
+  if (ref?.startsWith('-'))
+    throw new Mistake('ref must be a branch, tag or commit, and cannot start with "-".');
+  const place = placeOf(path, scope);
+  const { repositories, notes } = await changesByRoot(place, ref, scope);
+  const changes = withUnsaved(repositories, scope).filter(({ uri }) => holds(place.path, scope.nameOf(uri)));
+  const files = await readable(changes, scope);
+
+  const file = files.find((candidate) => candidate.path === place.path);
+  if (file) {
+    const commit = repositories.find(({ root }) => root === file.root)?.commit;
+    const before = commit === undefined ? NO_TEXT : await oldText(file, commit, scope.signal);
+    const hunks =
+      patch(before, file.source) || 'The text is the same, but for any redacted secrets and line ends.';
+    return `${row(file)}\n${hunks}`;
+  }
+
+  // This says what is wrong with a path that is mistyped or kept out.
+  if (files.length === 0 && place.path !== '') await filesAt([place], scope);
+  const since = `since ${quoted(ref ?? 'HEAD')}`;
+  const hidden = changes.length - files.length;
+  return [
+    ...notes,
+    ...(repositories.some(({ commit }) => !commit)
+      ? ['There are no commits yet, so every file is new.']
+      : []),
+    changes.length > 0 ? `Changed ${since}. Give a path for its diff.` : `No changes ${since}.`,
+    ...files.map(row),
+    ...(hidden > 0 ? [`(${plural(hidden, 'changed file')} not available to tools)`] : []),
+  ].join('\n');
+}
+
+/** A root without a repository or without the ref is only a note while another has it. */
+async function changesByRoot(
+  place: Place,
+  ref: string | undefined,
+  scope: Scope,
+): Promise<{ repositories: Changes[]; notes: string[] }> {
+  const repositories: Changes[] = [];
+  const notes: string[] = [];
+  for (const root of scope.request.workspace.roots) {
+    if (!place.uris.some((uri) => isWithin(uri, root.uri))) continue;
+    try {
+      repositories.push(await changesIn(root, ref, scope.signal));
+    } catch (error) {
+      if (!(error instanceof Mistake)) throw error;
+      notes.push(`${safeName(root.name)}: ${error.message}`);
+      if (scope.request.workspace.roots.length === 1) throw error;
+    }
+  }
+  if (repositories.length > 0) return { repositories, notes };
+  throw new Mistake(notes[0] ?? 'There is no diff: that path is in no folder of the workspace.');
+}
+
+function withUnsaved(repositories: readonly Changes[], { request }: Scope): Change[] {
+  const changes = new Map(
+    repositories.flatMap(({ files }) => files.map((file) => [file.uri, file] as const)),
+  );
+  for (const uri of Object.keys(request.workspace.unsaved)) {
+    const root = repositories.findLast((repository) => isWithin(uri, repository.root))?.root;
+    if (root !== undefined) changes.set(uri, { uri, root, status: 'unsaved' });
+  }
+  return [...changes.values()];
+}
+
+async function readable(changes: readonly Change[], scope: Scope): Promise<Readable[]> {
+  const { items, skipped } = await gatherAt(
+    changes.map(({ uri }) => uri),
+    scope,
+  );
+  const sources = new Map(items.map(({ uri, source }) => [uri, source]));
+  const files: Readable[] = [];
+  for (const change of changes) {
+    const isGone =
+      change.status === 'deleted' &&
+      !skipped.some(({ uri, reason }) => reason !== 'missing' && isWithin(change.uri, uri)) &&
+      !(await wouldBeKeptOut(change, scope));
+    const source = sources.get(change.uri) ?? (isGone ? NO_TEXT : undefined);
+    if (source) files.push({ ...change, source, path: scope.nameOf(change.uri) });
+  }
+  return files.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+function row({ path, status, size }: Readable): string {
+  return `${safeName(path)} (${status}${size === undefined ? '' : `, ${size}`})`;
+}

@@ -1,0 +1,80 @@
+import { fit } from '../../engine/pack/fit';
+import { rankingTools } from '../../engine/pack/job';
+import { toCounterTokens } from '../../engine/tokens/estimate';
+import { Mistake, quoted } from '../../engine/tools/mistake';
+import { outlineFile, outlineFolder } from '../../engine/tools/outline';
+import { page, type Room } from '../../engine/tools/page';
+import { parseCall, type Call } from '../../engine/tools/parseCall';
+import { read } from '../../engine/tools/read';
+import { search } from '../../engine/tools/search';
+import { OverLimit } from '../limits';
+import type { ToolRequest, ToolResult } from '../request';
+import { diff } from './diff';
+import { placeOf } from './places';
+import { filesAt, scopeOf, type Scope, type ToolContext } from './scope';
+
+const READ_BUDGET = 2_000;
+const PACK_BUDGET = 8_000;
+
+/** Runs one call of a model. Whatever the model can put right is a result, not an error. */
+export async function runTool(request: ToolRequest, context: ToolContext): Promise<ToolResult> {
+  try {
+    const call = parseCall(request.call.name, request.call.input, request.offered);
+    return { text: await answer(call, scopeOf(request, context)), isError: false };
+  } catch (error) {
+    if (error instanceof Mistake || error instanceof OverLimit) return { text: error.message, isError: true };
+    throw error;
+  }
+}
+
+async function answer(call: Call, scope: Scope): Promise<string> {
+  const { tools, request } = scope;
+  const { parsedSections } = rankingTools(tools);
+  const room = roomFor(call, scope);
+  switch (call.name) {
+    case 'search': {
+      const files = await filesAt([placeOf(call.path, scope)], scope);
+      return page(await search(files, call.query, tools), call.offset, room);
+    }
+    case 'outline': {
+      const place = placeOf(call.path, scope);
+      const files = await filesAt([place], scope);
+      const file = files.find(({ path }) => path === place.path);
+      const text = file ? outlineFile(file, await parsedSections(file)) : outlineFolder(files, place.path);
+      return page(text, call.offset, room);
+    }
+    case 'read': {
+      const place = placeOf(call.path, scope);
+      const file = (await filesAt([place], scope)).find(({ path }) => path === place.path);
+      if (!file) throw new Mistake(`${quoted(call.path)} is a folder. Use outline for its files.`);
+      return read(file, call.symbol === undefined ? [] : await parsedSections(file), call, room);
+    }
+    case 'diff':
+      return page(await diff(call, scope), call.offset, room);
+    case 'pack': {
+      const { paths = [], task, budget = PACK_BUDGET } = call;
+      const places = (paths.length > 0 ? paths : ['.']).map((path) => placeOf(path, scope));
+      const named = new Set(places.map(({ path }) => path));
+      const files = (await filesAt(places, scope)).map((file) => ({ ...file, picked: named.has(file.path) }));
+      const { text, problem } = await fit(
+        files,
+        { ...request.settings, task, budget, omitTask: true },
+        tools,
+      );
+      if (problem) throw new Mistake(problem.message);
+      return page(text, call.offset, room);
+    }
+  }
+}
+
+function roomFor(call: Call, { request: { caps, ceiling, settings }, tools: { counter } }: Scope): Room {
+  const { maxLines, maxCharacters } =
+    call.name === 'read' || call.name === 'pack' ? { maxLines: Infinity, maxCharacters: Infinity } : caps;
+  const budget = call.name === 'read' ? (call.budget ?? READ_BUDGET) : Infinity;
+  return {
+    maxLines,
+    maxCharacters: Math.min(maxCharacters, ceiling.characters ?? Infinity),
+    tokens: Math.max(1, toCounterTokens(Math.min(budget, ceiling.tokens), settings.tokenizer)),
+    counter,
+  };
+}

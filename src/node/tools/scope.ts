@@ -1,0 +1,93 @@
+import type { TextItem } from '../../engine/input/item';
+import { filesInOrder, folderTree } from '../../engine/map/folderTree';
+import type { Tools } from '../../engine/pack/job';
+import { safeName } from '../../engine/pack/layout';
+import { pickedUris, type Selection } from '../../engine/selection/selection';
+import { isWithin } from '../../engine/selection/uris';
+import { Mistake, quoted } from '../../engine/tools/mistake';
+import { isLeftOut, narrowed, reachOf } from '../../engine/tools/reach';
+import { namerFor } from '../discover/names';
+import type { FileSystem } from '../fileSystem';
+import type { Gathered, Gatherer } from '../gatherer';
+import type { ToolRequest } from '../request';
+import { holds, type Place } from './places';
+
+export interface ToolContext {
+  /** Not the sidebar's, which forgets whatever is not selected. */
+  readonly gatherer: Gatherer;
+  readonly fileSystem: FileSystem;
+  readonly tools: Tools;
+  readonly signal?: AbortSignal;
+}
+
+/** What one call may see. */
+export interface Scope extends ToolContext {
+  readonly request: ToolRequest;
+  readonly reach: Selection;
+  readonly nameOf: (uri: string) => string;
+}
+
+const MOST_SUGGESTIONS = 3;
+
+export function scopeOf(request: ToolRequest, context: ToolContext): Scope {
+  const { roots } = request.workspace;
+  const reach = reachOf(
+    request.selection,
+    roots.map(({ uri }) => uri),
+  );
+  return { ...context, request, reach, nameOf: namerFor(roots, pickedUris(reach)) };
+}
+
+/** The readable files at the places, in the pack's order. A place without any is a `Mistake` that says why. */
+export async function filesAt(places: readonly Place[], scope: Scope): Promise<TextItem[]> {
+  const gathered = await gatherAt(
+    places.flatMap(({ uris }) => uris),
+    scope,
+  );
+  const empty = places.find((place) => !gathered.items.some(({ path }) => holds(place.path, path)));
+  if (empty) throw new Mistake(whyEmpty(empty, gathered, scope));
+  return filesInOrder(folderTree(gathered.items));
+}
+
+/** Walks the whole workspace, so that every rule applies, but reads only at `uris`. The rest is `unticked`. */
+export async function gatherAt(uris: readonly string[], scope: Scope): Promise<Gathered> {
+  const { gatherer, request, reach, tools, signal } = scope;
+  const input = { ...request, selection: narrowed(reach, new Set(uris)) };
+  const gathered = await gatherer.gather(input, { counter: tools.counter, fresh: true, signal });
+  gatherer.keepOnly(reach, [...gathered.items, ...gathered.skipped, ...gathered.unticked]);
+  return { ...gathered, items: await withoutLinksToLeftOut(gathered.items, scope) };
+}
+
+async function withoutLinksToLeftOut(
+  items: readonly TextItem[],
+  { reach, fileSystem }: Scope,
+): Promise<readonly TextItem[]> {
+  const real = async (uri: string): Promise<string> =>
+    (await fileSystem.resolve?.(uri).catch(() => undefined)) ?? uri;
+  if (!Object.keys(reach).some((uri) => isLeftOut(reach, uri))) return items;
+  const bases = await Promise.all(pickedUris(reach).map(async (uri) => ({ uri, real: await real(uri) })));
+  const targets = await Promise.all(items.map(({ uri }) => real(uri)));
+  return items.filter(({ uri, picked }, index) => {
+    const target = targets[index] ?? uri;
+    const base = bases.find((candidate) => isWithin(target, candidate.real));
+    return picked === true || !base || !isLeftOut(reach, base.uri + target.slice(base.real.length));
+  });
+}
+
+function whyEmpty({ path, uris }: Place, { skipped, unticked }: Gathered, { reach }: Scope): string {
+  if (path === '') return 'The workspace has no readable files.';
+  if (uris.some((uri) => isLeftOut(reach, uri)))
+    return `The user left ${quoted(path)} out. Do without it, or ask.`;
+  const skip = skipped.find((file) => holds(file.path, path));
+  if (skip)
+    return `${quoted(path)} is not available to tools (${skip.reason}). Do without it, or ask the user.`;
+
+  const lastName = (of: string): string => of.slice(of.lastIndexOf('/') + 1).toLowerCase();
+  const alike = unticked
+    .filter((file) => lastName(file.path) === lastName(path) && !isLeftOut(reach, file.uri))
+    .slice(0, MOST_SUGGESTIONS)
+    .map((file) => safeName(file.path));
+  const advice =
+    alike.length > 0 ? `Did you mean ${alike.join(' or ')}?` : 'Find the path with search or outline.';
+  return `No readable file at ${quoted(path)}. ${advice}`;
+}
