@@ -32,7 +32,7 @@ export function codeInserter(): Inserter {
     }
   }
 
-  return { insert, dispose: () => void subscription.dispose() };
+  return Object.assign(subscription, { insert });
 }
 
 function isEditable({ document: { uri } }: vscode.TextEditor): boolean {

@@ -109,15 +109,14 @@ export function registerChat(parts: ChatParts): vscode.Disposable & { readonly c
   }
 
   const subscription = panel.onDidReceive(receive);
-  return {
+  return Object.assign(vscode.Disposable.from(chat, subscription, panel, inserter, request), {
     commands: {
       ...chatCommands(parts, storage, sendToPanel),
       'contextFit.openChat': () => panel.reveal(),
       'contextFit.newChat': actions.newChat,
       'contextFit.openConversation': actions.openConversation,
     },
-    dispose: () => void vscode.Disposable.from(chat, subscription, panel, inserter, request).dispose(),
-  };
+  });
 }
 
 function reportOnce({ context: { workspaceState }, log }: ChatParts, problem: string): void {

@@ -14,8 +14,8 @@ export function requestDocument(): RequestDocument {
     onDidChange: changed.event,
     provideTextDocumentContent: () => current,
   });
-  return {
-    async show(text) {
+  return Object.assign(vscode.Disposable.from(provider, changed), {
+    async show(text: string) {
       current = text;
       changed.fire(URI);
       const { all, activeTabGroup } = vscode.window.tabGroups;
@@ -24,6 +24,5 @@ export function requestDocument(): RequestDocument {
         viewColumn: other?.viewColumn ?? vscode.ViewColumn.Beside,
       });
     },
-    dispose: () => void vscode.Disposable.from(provider, changed).dispose(),
-  };
+  });
 }
