@@ -15,6 +15,7 @@ type Finish = Extract<LanguageModelV3StreamPart, { type: 'finish' }>;
 
 /** OpenAI's reasoning models refuse `max_tokens`, which is all that many other servers read. */
 const OPENAI_HOST = /(^|\.)(api\.openai\.com|openai\.azure\.com)$/;
+const FAILED = ['error', 'abort', 'insufficient_system_resource'];
 
 /** Calls the AI SDK's providers directly, below its layer of retries, telemetry and the gateway. */
 export async function* streamWithSdk(
@@ -59,7 +60,10 @@ function* ending(
   const { unified, raw } = finish.finishReason;
   const promptTokens = finish.usage.inputTokens.total;
   if (promptTokens) yield { type: 'usage', promptTokens };
-  if (unified === 'content-filter' || unified === 'error' || raw === 'error') {
+  // Compatible servers have many words for a normal end, but Gemini has one.
+  const failed =
+    unified === 'error' || (unified === 'other' && (connection.api === 'gemini' || FAILED.includes(raw)));
+  if (failed || unified === 'content-filter') {
     const cause =
       unified === 'content-filter'
         ? 'The model declined, or a content filter stopped it'
