@@ -25,7 +25,7 @@ export function messageView(role: (UserMessage | AssistantMessage)['role'], inde
     confirmOn(copy);
   });
   const retry = iconButton('refresh', 'Retry', () => act('retry'));
-  const actions = element('div', { class: 'message-actions' }, retry, copy, pin);
+  const actions = element('div', { class: 'message-actions' }, pin, copy, retry);
   const label = role === 'user' ? 'You' : 'Assistant';
   const root = element(
     'article',
