@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { tokenizerOf } from '../engine/budget/model';
@@ -31,7 +31,7 @@ export async function mcp(args: readonly string[]): Promise<void> {
   const [given = '.', extra] = positionals;
   if (extra !== undefined) throw wrongUsage(`"mcp" takes one folder, but also got ${JSON.stringify(extra)}.`);
   const folder = resolve(given);
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+  if (!existsSync(folder) || !statSync(folder).isDirectory())
     throw wrongUsage(`No such folder: ${JSON.stringify(given)}.`);
 
   const request: Omit<ToolRequest, 'call'> = {

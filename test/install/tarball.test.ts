@@ -58,6 +58,13 @@ test('the installed command finds the parser when it keeps most of a file', () =
   expect(stderr).toMatch(/ load ".*context-fit.+dist.+syntax.+tree-sitter\.js"/);
 });
 
+test('the installed command serves MCP', () => {
+  const args = [path.join(installed, 'dist/cli.js'), 'mcp'];
+  const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/list' })}\n`;
+  const { stdout } = spawnSync(process.execPath, args, { cwd: project, input, encoding: 'utf8' });
+  expect(JSON.parse(stdout).result.tools).toHaveLength(5);
+});
+
 test('the package holds no sources and needs no other package', () => {
   const shipped = ['LICENSE', 'README.md', 'THIRD_PARTY_NOTICES.md', 'dist', 'package.json'];
   expect(readdirSync(installed).filter((name) => !shipped.includes(name))).toEqual([]);

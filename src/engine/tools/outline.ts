@@ -6,17 +6,15 @@ import { plural } from '../numbers';
 import { safeName } from '../pack/layout';
 import type { Section } from '../sections/section';
 import { snippet } from './snippet';
-import { symbolsOf } from './symbols';
+import { signatureOf, symbolsOf } from './symbols';
 
 const SYMBOLS_PER_FILE = 4;
 
 /** Each definition's lines and signature, or each heading's, indented by depth. */
 export function outlineFile(file: TextItem, sections: readonly Section[]): string {
-  const starts = lineStarts(file.source);
-  const rows = symbolsOf(sections).map(({ names, section: { kind, name = '', start, end, header } }) => {
-    const signature =
-      kind === 'definition' && header ? file.source.text.slice(starts[header.start], starts[header.end]) : '';
-    const label = snippet(signature.replace(/\s+/g, ' ').replace(/ ?[{:] ?$/, ''));
+  const rows = symbolsOf(sections).map(({ names, section }) => {
+    const { name = '', start, end } = section;
+    const label = snippet(signatureOf(file, section));
     return `${'  '.repeat(names.length - 1)}${start + 1}-${end} ${label.includes(name) ? label : snippet(name)}`;
   });
   return [titleOf(file), ...(rows.length > 0 ? rows : ['No symbols or headings. Use read.'])].join('\n');

@@ -5,7 +5,7 @@ import { Mistake, quoted } from './mistake';
 import { titleOf } from './outline';
 import { firstPage, lineBreaks, type Room } from './page';
 import type { Arguments } from './parseCall';
-import { symbolsNamed, symbolsOf } from './symbols';
+import { symbolsNamed } from './symbols';
 
 /** Lines, 1-based and inclusive. */
 interface Range {
@@ -27,7 +27,9 @@ export function read(
   const count = starts.length - 1;
   if (count === 0) return titleOf(file);
   const whole: Range =
-    call.symbol === undefined ? { first: 1, last: count } : rangeOf(sections, call.symbol, call.startLine);
+    call.symbol === undefined
+      ? { first: 1, last: count }
+      : rangeOf(symbolsNamed(file, sections, call.symbol), call.symbol, call.startLine);
   const { startLine: first = whole.first, endLine = whole.last, offset = 0 } = call;
   if (first > count) throw new Mistake(`startLine ${first} is past the end of ${titleOf(file)}.`);
   if (endLine < first)
@@ -56,8 +58,8 @@ export function read(
 }
 
 /** Of several symbols with one name, a later page stays in the one that holds its `startLine`. */
-function rangeOf(sections: readonly Section[], name: string, startLine = 0): Range {
-  const found = symbolsNamed(symbolsOf(sections), name).map(({ section }) => ({
+function rangeOf(namesakes: readonly Section[], name: string, startLine = 0): Range {
+  const found = namesakes.map((section) => ({
     first: section.start + 1,
     last: section.end,
   }));

@@ -14,6 +14,8 @@ const MOST_EXACT_LINES = 1_000;
 const LONGEST_STRING = 2_000;
 /** More file names than this would push the passages off the first page, so the others come later. */
 const FIRST_NAMES = 5;
+/** A definition says more than its doc comment, which comes first. */
+const COMMENT = /^\s*(\/[/*]|\*|#|--)/;
 
 /**
  * One line for each result: files by name, ranked passages that hold the exact string, its other lines, and
@@ -38,7 +40,8 @@ export async function search(files: readonly TextItem[], query: string, tools: T
   const words = wanted.match(/[\p{L}\p{N}_]{3,}/gu) ?? [];
   for (const passage of passages.slice(0, MOST_PASSAGES)) {
     const { file, start, end } = passage;
-    const hit = [...(exact.get(file) ?? [])].find(([line]) => start <= line && line < end);
+    const hits = [...(exact.get(file) ?? [])].filter(([line]) => start <= line && line < end);
+    const hit = hits.find(([line]) => !COMMENT.test(lineOf(file, line))) ?? hits[0];
     if (hit) exact.get(file)?.delete(hit[0]);
     (hit ? withString : withWords).push(row(file, hit ?? bestLine(passage, words), ` (${start + 1}-${end})`));
   }
@@ -86,7 +89,7 @@ function bestLine({ file, start, end }: Passage, words: readonly string[]): Hit 
   for (let line = start; line < end; line++) {
     const text = lineOf(file, line).toLowerCase();
     const columns = words.map((word) => text.indexOf(word)).filter((column) => column >= 0);
-    if (columns.length <= most || !text.trim()) continue;
+    if (columns.length <= most || !/[\p{L}\p{N}]/u.test(text)) continue;
     most = columns.length;
     best = [line, columns[0] ?? 0];
   }

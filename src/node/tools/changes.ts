@@ -7,6 +7,7 @@ import type { Root } from '../request';
 
 export interface Change {
   readonly uri: string;
+  /** The folder where git was asked. */
   readonly root: string;
   readonly status: 'modified' | 'added' | 'deleted' | 'untracked' | 'unsaved';
   /** Such as "+3 -1". */

@@ -5,6 +5,8 @@ import { isWithin } from '../../engine/selection/uris';
 import { Mistake, quoted } from '../../engine/tools/mistake';
 import type { Arguments } from '../../engine/tools/parseCall';
 import { patch } from '../../engine/tools/patch';
+import { repositoryTop } from '../discover/gitRules';
+import type { Root } from '../request';
 import { changesIn, type Change, type Changes } from './changes';
 import { NO_TEXT, oldText, wouldBeKeptOut } from './oldText';
 import { holds, placeOf, type Place } from './places';
@@ -59,9 +61,10 @@ async function changesByRoot(
   const repositories: Changes[] = [];
   const notes: string[] = [];
   for (const root of scope.request.workspace.roots) {
-    if (!place.uris.some((uri) => isWithin(uri, root.uri))) continue;
+    const uri = place.uris.find((candidate) => isWithin(candidate, root.uri));
+    if (uri === undefined) continue;
     try {
-      repositories.push(await changesIn(root, ref, scope.signal));
+      repositories.push(await changesIn(await repositoryFor(uri, root, scope), ref, scope.signal));
     } catch (error) {
       if (!(error instanceof Mistake)) throw error;
       notes.push(`${safeName(root.name)}: ${error.message}`);
@@ -70,6 +73,14 @@ async function changesByRoot(
   }
   if (repositories.length > 0) return { repositories, notes };
   throw new Mistake(notes[0] ?? 'There is no diff: that path is in no folder of the workspace.');
+}
+
+/** The root, unless the place lies in a submodule or a nested repository that the walk enters. */
+async function repositoryFor(uri: string, root: Root, scope: Scope): Promise<Root> {
+  const top = await repositoryTop(uri, scope.fileSystem);
+  if (top === undefined || isWithin(root.uri, top)) return root;
+  const { unticked } = await gatherAt([], scope);
+  return unticked.some((file) => isWithin(file.uri, top)) ? { ...root, uri: top } : root;
 }
 
 function withUnsaved(repositories: readonly Changes[], { request }: Scope): Change[] {

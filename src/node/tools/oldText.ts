@@ -37,7 +37,8 @@ export async function wouldBeKeptOut({ uri, root }: Change, scope: Scope): Promi
   if (isLeftOut(reach, uri)) return true;
   const { exclude } = request.skipRules ?? DEFAULT_SKIP_RULES;
   const top = (await repositoryTop(root, fileSystem)) ?? root;
-  const own = await ownRules(root, exclude, { fileSystem, roots: [root], mayRunGit: false });
+  const roots = request.workspace.roots.map((folder) => folder.uri);
+  const own = await ownRules(root, exclude, { fileSystem, roots, mayRunGit: false });
   return (
     (await keepsOut(own, relativePath(uri, root))) ||
     keepsOut(await ignoreFileRules(top, fileSystem), relativePath(uri, top))

@@ -85,8 +85,9 @@ function whyEmpty({ path, uris }: Place, { skipped, unticked }: Gathered, { reac
   const lastName = (of: string): string => of.slice(of.lastIndexOf('/') + 1).toLowerCase();
   const alike = unticked
     .filter((file) => lastName(file.path) === lastName(path) && !isLeftOut(reach, file.uri))
-    .slice(0, MOST_SUGGESTIONS)
-    .map((file) => safeName(file.path));
+    .map((file) => safeName(file.path))
+    .sort()
+    .slice(0, MOST_SUGGESTIONS);
   const advice =
     alike.length > 0 ? `Did you mean ${alike.join(' or ')}?` : 'Find the path with search or outline.';
   return `No readable file at ${quoted(path)}. ${advice}`;

@@ -1,0 +1,20 @@
+import { AGENT_TOOLS } from '../../../src/engine/tools/definitions';
+import { DEFAULT_CAPS } from '../../../src/engine/tools/page';
+import type { ToolRequest } from '../../../src/node/request';
+import { localPacker, requestFor } from '../../support/product';
+
+/** Calls tools in `root`, with nothing picked. A mistake's text starts with "! ". */
+export function toolsIn(root: string, overrides: Partial<ToolRequest> = {}) {
+  const packer = localPacker();
+  const request = {
+    ...requestFor(root, { picks: [] }),
+    offered: AGENT_TOOLS,
+    caps: DEFAULT_CAPS,
+    ceiling: { tokens: 20_000 },
+    ...overrides,
+  };
+  return async (name: string, input: unknown = {}) => {
+    const { text, isError } = await packer.runTool({ ...request, call: { name, input } });
+    return isError ? `! ${text}` : text;
+  };
+}
