@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { ChatBackend } from '../../src/engine/chat/backend';
 import { NEW_CONVERSATION, withUserMessage } from '../../src/engine/chat/conversation';
 import type { ChatEnvironment } from '../../src/engine/chat/environment';
@@ -14,12 +14,6 @@ let server: LlamaServer;
 
 beforeAll(async () => {
   server = await startLlamaServer({ serves: 'chat', window: WINDOW, apiKey: KEY });
-  // The tiny model writes random bytes, and llama.cpp fails an answer that is not UTF-8.
-  const real = fetch;
-  const inLetters = (body: string) => JSON.stringify({ ...JSON.parse(body), grammar: 'root ::= [a-z ]{40}' });
-  vi.stubGlobal('fetch', (url: string, init?: RequestInit) =>
-    real(url, init?.body ? { ...init, body: inLetters(init.body as string) } : init),
-  );
 });
 afterAll(() => server?.stop());
 

@@ -10,6 +10,9 @@ import { tinyModel, type TinyModelOptions } from './tinyModel';
 
 const START_TIMEOUT_MS = 60_000;
 
+/** The tiny model writes random bytes, and llama.cpp fails an answer that is not UTF-8. */
+const IN_LETTERS = ['--grammar', 'root ::= [a-z ]{40}'];
+
 export interface LlamaServerOptions extends TinyModelOptions {
   serves: 'embeddings' | 'chat';
   /** Requests without it are refused. */
@@ -33,7 +36,9 @@ export async function startLlamaServer(options: LlamaServerOptions): Promise<Lla
   const flags = [
     ['--model', model, '--host', '127.0.0.1', '--port', port, '--offline', '--no-webui'],
     ['--ctx-size', window, '--parallel', 1, '--threads', 1, '--cache-ram', 0],
-    serves === 'chat' ? ['--chat-template', 'chatml'] : ['--embeddings', '-b', window, '-ub', window],
+    serves === 'chat'
+      ? ['--chat-template', 'chatml', ...IN_LETTERS]
+      : ['--embeddings', '-b', window, '-ub', window],
     apiKey ? ['--api-key', apiKey] : [],
   ];
   const env = { ...process.env, OMP_NUM_THREADS: '1' };

@@ -1,44 +1,47 @@
 import { plural } from '../numbers';
 import type { Counter } from '../tokens/counter';
-import type { Message } from './conversation';
+import type { Message, Summary } from './conversation';
 import { cutMiddle } from './cutMiddle';
 
-const LONGEST_EXCERPT = 160;
-
-/** Without a model: the opening words of each message, after the earlier bullets; the oldest give way. */
-export function extractiveSummary(
-  previous: string,
-  leaving: readonly Message[],
-  covers: number,
-  limit: number,
-  counter: Counter,
-): string {
-  const [first = '', ...rest] = previous.split('\n');
-  const written = first.startsWith('[') && !first.startsWith('[Excerpts');
-  const state = written ? first : `[Excerpts from ${plural(covers, 'earlier message')}]`;
-  return withinLimit(
-    state,
-    [...rest.filter(Boolean), ...leaving.flatMap(excerptOf)].reverse(),
-    limit,
-    counter,
-    true,
-  );
+export interface SummarySize {
+  readonly limit: number;
+  readonly counter: Counter;
 }
 
-/** The state line and as many of the bullets as fit, taken from the first on. */
-export function withinLimit(
+const LONGEST_EXCERPT = 160;
+const ANSWERED = '- Answered: ';
+
+/** Without a model: the opening words of each message. Answers give way before the rest, and old before new. */
+export function extractiveSummary(
+  previous: Summary | undefined,
+  messages: readonly Message[],
+  size: SummarySize,
+): Summary {
+  const [first = '', ...earlier] = previous?.text.split('\n') ?? [];
+  const written = first.startsWith('[') && !first.startsWith('[Excerpts');
+  const state = written ? first : `[Excerpts from ${plural(messages.length, 'earlier message')}]`;
+  const bullets = [...new Set([...earlier, ...messages.slice(previous?.covers).flatMap(excerptOf)])];
+  const wanted = bullets
+    .toReversed()
+    .sort((a, b) => Number(a.startsWith(ANSWERED)) - Number(b.startsWith(ANSWERED)));
+  return { text: summaryWithin(state, bullets, size, wanted), covers: messages.length, extractive: true };
+}
+
+/** The state line and the bullets, as many as fit of them in the order `wanted`. */
+export function summaryWithin(
   state: string,
   bullets: readonly string[],
-  limit: number,
-  counter: Counter,
-  newestFirst = false,
+  { limit, counter }: SummarySize,
+  wanted = bullets,
 ): string {
   const head = cutMiddle(state, limit, counter);
-  const textOf = (kept: readonly string[]): string =>
-    [head, ...(newestFirst ? kept.toReversed() : kept)].join('\n');
+  const textWith = (count: number): string => {
+    const kept = new Set(wanted.slice(0, count));
+    return [head, ...bullets.filter((bullet) => kept.has(bullet))].join('\n');
+  };
   let count = 0;
-  while (count < bullets.length && counter.count(textOf(bullets.slice(0, count + 1))) <= limit) count++;
-  return textOf(bullets.slice(0, count));
+  while (count < wanted.length && counter.count(textWith(count + 1)) <= limit) count++;
+  return textWith(count);
 }
 
 function excerptOf({ role, text }: Message): string[] {
@@ -50,6 +53,6 @@ function excerptOf({ role, text }: Message): string[] {
   if (role === 'tool' || words === '') return [];
   const sentence = /^.{20,}?[.!?。](?= |$)/.exec(words)?.[0] ?? words;
   return [
-    `- ${role === 'user' ? 'Asked' : 'Answered'}: ${Array.from(sentence).slice(0, LONGEST_EXCERPT).join('')}`,
+    (role === 'user' ? '- Asked: ' : ANSWERED) + Array.from(sentence).slice(0, LONGEST_EXCERPT).join(''),
   ];
 }

@@ -3,7 +3,7 @@ import type { Conversation, Message, Summary } from './conversation';
 import { cutMiddle } from './cutMiddle';
 import type { ChatEnvironment, Partner, TurnOptions } from './environment';
 import { exchange, type Attempt } from './exchange';
-import { extractiveSummary, withinLimit } from './extractiveSummary';
+import { extractiveSummary, summaryWithin } from './extractiveSummary';
 import { requestTokens } from './measure';
 import type { Plan } from './plan';
 import { sharesOf } from './shares';
@@ -49,12 +49,7 @@ export async function summaryFor(
         text: `Summarising failed, so excerpts stand in for earlier turns.${cause}`,
       });
     }
-    const leaving = messages.slice(summary?.covers, covers);
-    return {
-      text: extractiveSummary(summary?.text ?? '', leaving, covers, limit, counter),
-      covers,
-      extractive: true,
-    };
+    return extractiveSummary(summary, messages.slice(0, covers), { limit, counter });
   }
 }
 
@@ -124,5 +119,5 @@ function summaryIn(reply: string, limit: number, counter: Counter): string {
   const state = lines.map((line) => /\[[^\]]*\|[^\]]*\]/.exec(line)?.[0]).find(Boolean);
   if (state === undefined) throw new Error('The model did not answer with a summary.');
   const bullets = lines.filter((line) => /^[-*•] /.test(line)).map((line) => `-${line.slice(1)}`);
-  return withinLimit(state, bullets, limit, counter);
+  return summaryWithin(state, bullets, { limit, counter });
 }

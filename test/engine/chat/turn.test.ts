@@ -86,7 +86,7 @@ describe('the summary', () => {
     await talk(chat, 12);
     expect(chat.conversation.summary).toMatchObject({
       extractive: true,
-      text: expect.stringContaining('- Asked: This is question number'),
+      text: expect.stringContaining('- Asked: This is question number 1.'),
     });
     expect(chat.notices()).toEqual([expect.stringContaining('excerpts stand in')]);
   });
