@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { type Clarification, clarificationFor } from '../../engine/chat/ambiguity';
 import { withUserMessage } from '../../engine/chat/conversation';
+import type { ChatEnvironment } from '../../engine/chat/environment';
 import { takeTurn } from '../../engine/chat/turn';
 import { plural } from '../../engine/numbers';
 import type { Report } from '../../engine/pack/report';
@@ -63,10 +64,14 @@ export function registerParticipant(packer: Packer, store: Store, models: ChatMo
       summariser,
     });
     const message = [past.pending ? answered(past.pending, prompt) : prompt, ...quotes].join('\n\n');
-    const { conversation, error } = await takeTurn(withUserMessage(past.conversation, message), environment, {
-      signal,
-      onEvent: showTurn(stream, partner.model.inputLimit, () => report),
-    });
+    const { conversation, error } = await takeTurn(
+      withUserMessage(past.conversation, message),
+      favouring(references.attached, environment),
+      {
+        signal,
+        onEvent: showTurn(stream, partner.model.inputLimit, () => report),
+      },
+    );
     return {
       metadata: recordOf(past.conversation, conversation, uris),
       errorDetails: error && { message: escaped(error.message) },
@@ -103,7 +108,17 @@ export function registerParticipant(packer: Packer, store: Store, models: ChatMo
   if (!participant) return vscode.Disposable.from();
   participant.iconPath = new vscode.ThemeIcon('screen-normal');
   participant.followupProvider = { provideFollowups: followUps };
-  return participant;
+  return vscode.Disposable.from(participant);
+}
+
+/** A question is about what is attached to it, whether or not it says so. */
+function favouring(uris: readonly string[], environment: ChatEnvironment): ChatEnvironment {
+  const paths = uris.map((uri) => vscode.workspace.asRelativePath(vscode.Uri.parse(uri), false));
+  return {
+    ...environment,
+    context: (request, signal) =>
+      environment.context({ ...request, query: [request.query, ...paths].join('\n') }, signal),
+  };
 }
 
 function followUps({ metadata }: vscode.ChatResult): vscode.ChatFollowup[] {

@@ -8,23 +8,23 @@ import { loadCounter } from '../../node/vocabulary';
 import { chooseModel } from '../commands/model';
 import type { Commands } from '../commands/register';
 import {
+  chosenModelId,
   onDidChangeSettings,
   onDidDiscover,
   readDiscoveries,
   readSettings,
   updateDiscoveries,
 } from '../settings/configuration';
-import { EDITOR_NAME } from '../settings/parseConnections';
 import { Calibrations } from './calibrations';
 import { connectCommands } from './connectCommands';
 import { type Discoveries, reportKey } from './discoveries';
 import { editorBackend } from './editorBackend';
-import { listEditorModels, lm } from './editorModels';
+import { followEditorModels, isEditorId, listEditorModels } from './editorModels';
 import { type ConnectedModel, editorModel } from './limits';
 import { Servers } from './servers';
 
 /** The models that can be talked to. */
-export interface ChatModels extends vscode.Disposable {
+export interface ChatModels {
   /** Connect a Model and its kin. */
   readonly commands: Commands;
   readonly onDidChange: vscode.Event<void>;
@@ -36,6 +36,7 @@ export interface ChatModels extends vscode.Disposable {
   summariser(): Promise<Partner | undefined>;
   /** One of the editor's own, as a chat participant is handed it. */
   partnerFor(model: vscode.LanguageModelChat): Partner;
+  dispose(): void;
 }
 
 const DISCOVERIES_KEY = 'discoveries.v1';
@@ -56,9 +57,7 @@ export function chatModels(context: vscode.ExtensionContext, log: vscode.LogOutp
     changed,
     onDidChangeSettings(() => changed.fire()),
     onDidDiscover((all) => globalState.update(DISCOVERIES_KEY, all).then(undefined, notSaved)),
-    lm?.onDidChangeChatModels?.(() => {
-      if (isEditorId(chosenId())) void listEditorModels().then(() => changed.fire());
-    }) ?? vscode.Disposable.from(),
+    followEditorModels(() => changed.fire()),
   );
 
   async function partnerNamed(id: string): Promise<Partner | undefined> {
@@ -119,7 +118,7 @@ export function chatModels(context: vscode.ExtensionContext, log: vscode.LogOutp
   return {
     commands: connectCommands(servers, calibrations),
     onDidChange: changed.event,
-    current: () => partnerNamed(chosenId()),
+    current: () => partnerNamed(chosenModelId()),
     choose: () => chooseModel('chat'),
     async summariser() {
       const id = readSettings().summaryModelId;
@@ -132,13 +131,4 @@ export function chatModels(context: vscode.ExtensionContext, log: vscode.LogOutp
     partnerFor,
     dispose: () => void subscriptions.dispose(),
   };
-}
-
-/** As it is written: the default that stands in for an unknown id cannot chat. */
-function chosenId(): string {
-  return String(vscode.workspace.getConfiguration('contextFit').get('model'));
-}
-
-function isEditorId(id: string): boolean {
-  return id.trim().toLowerCase().startsWith(`${EDITOR_NAME}/`);
 }

@@ -9,7 +9,7 @@ import type { ConnectionEntry, ModelEntry } from '../settings/parseConnections';
 import { withoutIcons } from '../wording';
 import type { Calibrations } from './calibrations';
 import { reportKey } from './discoveries';
-import { freeName, withModel, withoutModel } from './editConnections';
+import { freeName, withModel, withoutConnection } from './editConnections';
 import { listEditorModels, lm } from './editorModels';
 import { type ConnectedModel, connectedModel, editorModel } from './limits';
 import { askModel, askWindow, pick } from './prompts';
@@ -78,25 +78,27 @@ export function connectCommands(servers: Servers, calibrations: Calibrations): C
   }
 
   async function disconnect(): Promise<void> {
-    const items = readSettings().connected.map((connected) => ({
-      ...connected,
-      label: withoutIcons(connected.model.id),
-      description: connected.connection.url,
+    const items = readSettings().connections.map((connection) => ({
+      connection,
+      label: withoutIcons(connection.name),
+      description: withoutIcons([connection.url, ...connection.models.map(({ id }) => id)].join(' · ')),
     }));
-    if (items.length === 0) return inform('No model is connected.');
+    if (items.length === 0) return inform('There is no connection.');
     const choice = await vscode.window.showQuickPick(items, {
-      title: 'Disconnect a Model',
-      placeHolder: "A server's key is deleted with its last model",
+      title: 'Remove a Connection',
+      placeHolder: 'Its models and its key go with it',
     });
     if (!choice) return;
 
-    const { model, connection, entry } = choice;
-    if (readSettings().model.id === model.id) await writeSetting('model', null);
-    await writeSetting('connections', withoutModel(writtenConnections(), connection.name, entry.id));
-    calibrations.forget(model.id);
-    const isInUse = readSettings().connections.some(({ url }) => url === connection.url);
-    if (!isInUse) await servers.setKey(connection.url, undefined);
-    inform(`Disconnected ${model.id}.`);
+    const { name, url } = choice.connection;
+    const { connected, model: chosen } = readSettings();
+    for (const { model } of connected.filter(({ connection }) => connection.name === name)) {
+      calibrations.forget(model.id);
+      if (model === chosen) await writeSetting('model', null);
+    }
+    await writeSetting('connections', withoutConnection(writtenConnections(), name));
+    if (!readSettings().connections.some((other) => other.url === url)) await servers.setKey(url, undefined);
+    inform(`Removed the connection ${name}.`);
   }
 
   return { 'contextFit.connectModel': connect, 'contextFit.disconnectModel': disconnect };

@@ -9,14 +9,15 @@ export function withModel(
 ): unknown[] {
   if (!written.some((entry) => isNamed(entry, name)))
     return [...written, { name, api, url, models: [model] }];
-  return editModels(written, name, (models) => [...models.filter((other) => !hasId(other, model.id)), model]);
+  return written.map((entry) =>
+    isRecord(entry) && isNamed(entry, name)
+      ? { ...entry, models: [...modelsOf(entry).filter((other) => !hasId(other, model.id)), model] }
+      : entry,
+  );
 }
 
-/** A connection goes with its last model. */
-export function withoutModel(written: readonly unknown[], name: string, modelId: string): unknown[] {
-  return editModels(written, name, (models) => models.filter((model) => !hasId(model, modelId))).filter(
-    (entry) => !isNamed(entry, name) || modelsOf(entry).length > 0,
-  );
+export function withoutConnection(written: readonly unknown[], name: string): unknown[] {
+  return written.filter((entry) => !isNamed(entry, name));
 }
 
 export function freeName(written: readonly unknown[], wanted: string): string {
@@ -26,18 +27,8 @@ export function freeName(written: readonly unknown[], wanted: string): string {
   }
 }
 
-function editModels(
-  written: readonly unknown[],
-  name: string,
-  edit: (models: unknown[]) => unknown[],
-): unknown[] {
-  return written.map((entry) =>
-    isRecord(entry) && isNamed(entry, name) ? { ...entry, models: edit(modelsOf(entry)) } : entry,
-  );
-}
-
-function modelsOf(entry: unknown): unknown[] {
-  return isRecord(entry) && Array.isArray(entry.models) ? entry.models : [];
+function modelsOf({ models }: Record<string, unknown>): unknown[] {
+  return Array.isArray(models) ? models : [];
 }
 
 function isNamed(entry: unknown, name: string): boolean {

@@ -2,8 +2,9 @@ import { BackendError, type Fault } from '../../engine/chat/backend';
 
 /** The editor has no codes for these, so they are told from the provider's words. */
 const FAULTS: readonly (readonly [RegExp, Fault])[] = [
+  [/is too long|too large|prompt token count|context.(length|window|size)/i, { kind: 'too-long' }],
   [/rate.?limit|too many requests|overloaded/i, { kind: 'busy' }],
-  [/too (long|large)|token limit|prompt token count|context.(length|window|size)/i, { kind: 'too-long' }],
+  [/token limit/i, { kind: 'too-long' }],
   [/(not|n't) support\w* (tool|function)|tool\w*( \w+){0,2} not supported/i, { kind: 'no-tools' }],
 ];
 

@@ -14,6 +14,11 @@ export function readSettings(): Settings {
   return parseSettings((key) => configuration.get(key), discoveries);
 }
 
+/** As it is written, whereas `readSettings` puts the default in place of an unknown one. */
+export function chosenModelId(): string {
+  return String(vscode.workspace.getConfiguration(SECTION).get('model'));
+}
+
 export function onDidChangeSettings(listener: () => void): vscode.Disposable {
   const configured = vscode.workspace.onDidChangeConfiguration((event) => {
     if (event.affectsConfiguration(SECTION) || event.affectsConfiguration('files.encoding')) listener();

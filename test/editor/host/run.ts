@@ -1,6 +1,6 @@
 // `npm run test:host [-- FILTER…]`: runs the *.test.ts files of this folder inside a real extension host.
 import * as esbuild from 'esbuild';
-import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -34,6 +34,8 @@ runScript(async () => {
   const eventsFile = path.join(tests, EVENTS_FILE);
   writeFileSync(eventsFile, '');
   writeUserSettings(path.join(home, 'data'));
+  const provider = path.join(import.meta.dirname, 'modelProvider');
+  cpSync(provider, path.join(home, 'extensions', 'model-provider'), { recursive: true });
 
   // With a workspace file, a test can add a second root without restarting the extension host.
   const workspace = path.join(home, 'tests.code-workspace');

@@ -17,7 +17,9 @@ describe('settings', () => {
     expect(fromManifest).toEqual(parse({}));
     expect(fromManifest).toMatchObject({ problems: [], fit: { budget: 89_600 } });
     expect(fromManifest.skipRules).toEqual(DEFAULT_SKIP_RULES);
-    expect(read).toEqual(new Set(Object.keys(declared)));
+    const readByChatAndTools =
+      /\.(chat\.(concise|contextPercent|instructions|metadataFirst|target)|tools\.\w+)$/;
+    expect(read).toEqual(new Set(Object.keys(declared).filter((key) => !readByChatAndTools.test(key))));
     expect(declared['contextFit.customModels'].items.properties.tokenizer.enum).toEqual(TOKENIZER_FAMILIES);
   });
 
