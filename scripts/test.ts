@@ -41,7 +41,7 @@ const STEPS: readonly Step[] = [
   { script: 'test:install', reportFlags: VITEST_REPORT },
   { script: 'test:models', reportFlags: VITEST_REPORT, installTools: ensureLlamaServer },
   { script: 'test:host', reportFlags: [], installTools: installHostTools },
-  { script: 'test:ui', reportFlags: VITEST_REPORT, installTools: installBrowserEditor },
+  { script: 'test:ui', reportFlags: VITEST_REPORT, installTools: installUiTools },
 ];
 
 runScript(async () => {
@@ -101,6 +101,11 @@ function runNpm(args: string[]): Promise<boolean> {
 
 async function installHostTools(): Promise<void> {
   if (chooseEditor() === 'code-server') await installBrowserEditor();
+}
+
+async function installUiTools(): Promise<void> {
+  await installBrowserEditor();
+  await ensureLlamaServer();
 }
 
 async function installBrowserEditor(): Promise<void> {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { startCodeServer } from '../../../scripts/editor/codeServer';
 import { openBrowser } from './browser';
 import { ActiveEditor } from './pages/activeEditor';
+import { ChatPanel } from './pages/chatPanel';
 import { Explorer } from './pages/explorer';
 import { QuickInput } from './pages/quickInput';
 import { TreeView } from './pages/treeView';
@@ -16,6 +17,8 @@ export interface EditorOptions {
   /** An existing folder to open instead. */
   folder?: string;
   settings?: Settings;
+  /** Those that code-server takes only from its Remote settings, such as connections. */
+  machineSettings?: Settings;
   /** False opens the folder in Restricted Mode. */
   trusted?: boolean;
   /** Folders of further extensions, each with a package.json. */
@@ -35,7 +38,7 @@ export async function launchEditor(vsix: string, options: EditorOptions = {}) {
 
   try {
     const folder = options.folder ?? createWorkspace(home, options.files);
-    writeUserSettings(path.join(home, 'data'), options.settings);
+    writeUserSettings(path.join(home, 'data'), options.settings, options.machineSettings);
     // Copied before the VSIX is installed: only the first scan adopts folders that it finds.
     for (const [index, extension] of (options.extensions ?? []).entries()) {
       cpSync(extension, path.join(home, 'extensions', `extra-${index}`), { recursive: true });
@@ -56,6 +59,7 @@ export async function launchEditor(vsix: string, options: EditorOptions = {}) {
       quickInput: new QuickInput(page),
       explorer: new Explorer(page),
       activeEditor: new ActiveEditor(page),
+      chat: new ChatPanel(page),
       tree: (title: string) => new TreeView(page, title),
       close,
     };

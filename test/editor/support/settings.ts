@@ -20,6 +20,9 @@ const QUIET: Settings = {
   'workbench.tips.enabled': false,
 };
 
-export function writeUserSettings(userDataFolder: string, settings: Settings = {}) {
-  writeFiles(userDataFolder, { 'User/settings.json': JSON.stringify({ ...QUIET, ...settings }, null, 2) });
+export function writeUserSettings(userDataFolder: string, settings: Settings = {}, machine?: Settings) {
+  writeFiles(userDataFolder, {
+    'User/settings.json': JSON.stringify({ ...QUIET, ...settings }, null, 2),
+    ...(machine && { 'Machine/settings.json': JSON.stringify(machine, null, 2) }),
+  });
 }

@@ -38,6 +38,9 @@ describe('the main job', () => {
   const copy = () => editor.workbench.copiedBy(() => click('Copy'));
   const message = (text: string) => editor.workbench.notification(text).innerText();
 
+  const chatInput = () => editor.page.locator('.interactive-input-part');
+  const typedInChat = async () => (await chatInput().innerText()).replaceAll('\u00a0', ' ');
+
   async function chooseModel(name: string) {
     await click(/^Model: /);
     await editor.quickInput.pick(name);
@@ -113,10 +116,10 @@ describe('the main job', () => {
   });
 
   it('unticks, pins, removes and sorts, several rows at once', async () => {
-    await files().checkbox('small.ts').click();
+    await files().setChecked('small.ts', false);
     await expect.poll(() => files().description('src')).toContain('2/3');
     expect(await copy()).not.toContain('small0');
-    await files().checkbox('small.ts').click();
+    await files().setChecked('small.ts', true);
     await expect.poll(() => files().description('src')).not.toContain('/');
 
     await files().contextMenu(['medium.ts', 'README.md'], 'Pin');
@@ -195,10 +198,14 @@ describe('the main job', () => {
   it('sends to Chat, fitted to an attachment and not submitted', async () => {
     await editor.workbench.clearNotifications();
     await click('Send to Chat');
+    await editor.quickInput.pick('Attachment in Chat');
+    const attachment = chatInput().locator('.chat-attached-context-attachment', {
+      hasText: 'fitted-context.txt',
+    });
+    // The first opening of Chat loads much of the workbench.
+    await attachment.waitFor({ timeout: 90_000 });
     expect(await message('Attached')).toContain('21,333 tokens, less than your budget of 38,400');
-    const input = editor.page.locator('.interactive-input-part');
-    await input.locator('.chat-attached-context-attachment', { hasText: 'fitted-context.txt' }).waitFor();
-    await expect.poll(async () => (await input.innerText()).replaceAll('\u00a0', ' ')).toContain('Why is');
+    await expect.poll(typedInChat).toContain('Why is');
     expect(await editor.page.locator('.interactive-request').count()).toBe(0);
 
     const data = path.join(editor.folder, '..', 'data');
@@ -210,14 +217,31 @@ describe('the main job', () => {
     expect(tokens).toBeGreaterThanOrEqual(0.95 * 21_333);
   });
 
-  it('offers Copy where there is no Chat view', async () => {
+  it('remembers another choice, and types the task in after @fit', async () => {
+    await editor.workbench.runCommand('Context Fit: Choose Where Send to Chat Goes');
+    await editor.quickInput.pick('@fit in Chat');
+    const settings = path.join(editor.folder, '../data/User/settings.json');
+    await expect.poll(() => readFileSync(settings, 'utf8')).toContain('"participant"');
+    await retry(async () => {
+      await click('Send to Chat');
+      await expect.poll(typedInChat, { timeout: 5000 }).toContain('@fit Why is');
+    });
+    expect(await editor.page.locator('.interactive-request').count()).toBe(0);
+  });
+
+  it('offers Copy and our panel where there is no Chat view', async () => {
     await editor.workbench.updateSettings({ 'chat.disableAIFeatures': true });
     await editor.page.locator('.interactive-input-part').waitFor({ state: 'hidden' });
     await click('Send to Chat');
-    const button = editor.workbench
-      .notification('no Chat view')
-      .getByRole('button', { name: 'Copy Fitted Context' });
-    expect(await editor.workbench.copiedBy(() => button.click())).toContain(TASK);
+    const offer = (name: string) =>
+      editor.workbench.notification('no Chat view').getByRole('button', { name }).click();
+    expect(await editor.workbench.copiedBy(() => offer('Copy Fitted Context'))).toContain(TASK);
+
+    await click('Send to Chat');
+    await offer('Use the Panel');
+    await editor.chat.ready();
+    await expect.poll(() => editor.chat.input.inputValue()).toBe(TASK);
+    await editor.workbench.runCommand('View: Close Editor');
   });
 
   it('copies the clicked files in one step, and keeps the selection, pins and task over a reload', async () => {

@@ -57,6 +57,11 @@ export class TreeView {
     return this.row(label).getByRole('checkbox');
   }
 
+  /** A click is lost when the row is redrawn under it, as after a recount. */
+  setChecked(label: Name, checked: boolean) {
+    return retry(() => this.checkbox(label).setChecked(checked, { timeout: 5000 }));
+  }
+
   /** Expands each of `labels` in turn. */
   async expand(...labels: Name[]) {
     for (const label of labels) {

@@ -1,0 +1,24 @@
+import { once } from 'node:events';
+import { createServer, request as forward } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+
+/**
+ * Passes all through to a llama.cpp server, and adds a grammar to each chat request: the tiny model's
+ * random bytes are not UTF-8, so the server would refuse its own answers.
+ */
+export async function inLetters(url: string) {
+  const server = createServer(async (request, response) => {
+    const body = await text(request);
+    forward(url + request.url, { method: request.method }, (reply) => {
+      reply.pipe(response.writeHead(reply.statusCode!, reply.headers));
+    })
+      .on('error', () => response.destroy())
+      .end(body && JSON.stringify({ ...JSON.parse(body), grammar: 'root ::= [a-z] [a-z ]*' }));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    close: () => server.close().closeAllConnections(),
+  };
+}
