@@ -47,7 +47,8 @@ describe('@fit', () => {
     });
     await run('add', uri('selected.ts'));
     await configure('chat.instructions', 'Answer in Dutch.');
-    model.respond = ({ text }, say) => say(/^You help/.test(text) ? 'An answer.' : '[State: pasting]');
+    model.respond = ({ text }, say) =>
+      say(/^You help/.test(text) ? 'An answer.' : '[Project: shop | State: pasting]');
 
     await ask('Speed up the checkout.', [uri('attached')]);
     const range = { startLineNumber: 901, startColumn: 1, endLineNumber: 902, endColumn: 1 };
@@ -71,7 +72,7 @@ describe('@fit', () => {
       'Speed up the checkout.',
       'Answer in Dutch.',
       'Never touch production.',
-      '[State: pasting]',
+      '[Project: shop | State: pasting]',
     ]) {
       assert.ok(root.includes(part), part);
     }
