@@ -1,28 +1,31 @@
+import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 
-const URI = vscode.Uri.from({ scheme: 'context-fit-request', path: '/Chat Request.txt' });
+const SCHEME = 'context-fit-request';
+const GONE = 'Choose Show request in the chat panel.';
 
 export interface RequestDocument extends vscode.Disposable {
   show(text: string): Promise<void>;
 }
 
-/** One read-only document, whose text changes only when it is shown again. */
+/** Each showing is a read-only document of its own: under one URI, the editor first shows the text that it kept. */
 export function requestDocument(): RequestDocument {
-  let current = 'Choose Show request in the chat panel.';
-  const changed = new vscode.EventEmitter<vscode.Uri>();
-  const provider = vscode.workspace.registerTextDocumentContentProvider(URI.scheme, {
-    onDidChange: changed.event,
-    provideTextDocumentContent: () => current,
+  const opening = new Map<string, string>();
+  const provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+    provideTextDocumentContent: ({ query }) => opening.get(query) ?? GONE,
   });
-  return Object.assign(vscode.Disposable.from(provider, changed), {
-    async show(text: string) {
-      current = text;
-      changed.fire(URI);
-      const { all, activeTabGroup } = vscode.window.tabGroups;
-      const other = all.find((group) => group !== activeTabGroup);
-      await vscode.window.showTextDocument(URI, {
-        viewColumn: other?.viewColumn ?? vscode.ViewColumn.Beside,
-      });
-    },
-  });
+
+  async function show(text: string): Promise<void> {
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: '/Chat Request.txt', query: randomUUID() });
+    const { all, activeTabGroup } = vscode.window.tabGroups;
+    const viewColumn = all.find((group) => group !== activeTabGroup)?.viewColumn ?? vscode.ViewColumn.Beside;
+    opening.set(uri.query, text);
+    try {
+      await vscode.window.showTextDocument(uri, { viewColumn, preview: true });
+    } finally {
+      opening.delete(uri.query);
+    }
+  }
+
+  return Object.assign(provider, { show });
 }

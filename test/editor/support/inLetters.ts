@@ -3,9 +3,12 @@ import { createServer, request as forward } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 
+/** The tiny model has three special tokens, then one for each byte. */
+const LETTERS = [...'abcdefghijklmnopqrstuvwxyz '].map((letter) => [letter.charCodeAt(0) + 3, 100]);
+
 /**
- * Passes all through to a llama.cpp server, and adds a grammar to each chat request: the tiny model's
- * random bytes are not UTF-8, so the server would refuse its own answers.
+ * Passes all through to a llama.cpp server, and biases each answer to letters: the tiny model's random bytes
+ * are not UTF-8, so the server would refuse its own answers. A grammar cannot go with tools.
  */
 export async function inLetters(url: string) {
   const server = createServer(async (request, response) => {
@@ -14,7 +17,7 @@ export async function inLetters(url: string) {
       reply.pipe(response.writeHead(reply.statusCode!, reply.headers));
     })
       .on('error', () => response.destroy())
-      .end(body && JSON.stringify({ ...JSON.parse(body), grammar: 'root ::= [a-z] [a-z ]*' }));
+      .end(body && JSON.stringify({ ...JSON.parse(body), logit_bias: LETTERS }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
