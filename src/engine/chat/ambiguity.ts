@@ -8,9 +8,13 @@ export interface Clarification {
 }
 
 const FILE_NAME = /(?<![\w./\\@-])[\w@()[\]./-]*[\w\]]\.[a-z]\w{0,9}(?![\w/]|\.\w)/gi;
-/** "every index.ts", "the two index.ts files": then all of them are meant. */
-const ALL_BEFORE = /\b(?:all|each|every|both|any|which|an?|new)(?: of)?(?: the| my| our)? \W?$/i;
+/** "every index.ts", "the two index.ts files": then all are meant, or none that could be chosen. */
+const ALL_BEFORE =
+  /\b(?:all|each|every|both|any|which|an?|new|create|root|top-level)(?: of)?(?: the| my| our)? \W?$/i;
 const ALL_AFTER = /^\W? files\b/i;
+/** "in web", "web/", "the web folder", "web's index.ts"; not the "test" of "write a test". */
+const AS_A_PLACE =
+  /(?<=\b(?:in|under|from|of|inside) (?:the )?\W?)[\w-]+|[\w-]+(?=\/|['’]s | (?:folder|directory|package|app)\b| \W?[\w-]+\.[a-z])/g;
 const MOST_CHOICES = 8;
 
 /** Where the message names a file that several selected ones could be, and says nothing that tells them apart. */
@@ -36,9 +40,9 @@ export function clarificationFor(
   return undefined;
 }
 
-/** Whether the message has a folder's name that only one of the candidates has. */
+/** Whether the message speaks of a folder that only one of the candidates is in. */
 function isSingledOut(candidates: readonly string[], message: string): boolean {
-  const said = new Set(message.toLowerCase().match(/[\w-]+/g));
+  const said = new Set(message.toLowerCase().match(AS_A_PLACE));
   const owners = new Map<string, number>();
   for (const path of candidates) {
     for (const folder of new Set(path.toLowerCase().split('/').slice(0, -1))) {

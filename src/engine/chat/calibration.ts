@@ -14,8 +14,12 @@ export interface Calibration {
 const RATIO_MARGIN = 1.05;
 /** For a refusal that gives no figures, or figures that do not explain it. */
 const BLIND_STEP = 1.3;
-/** In a shorter prompt, a chat template's fixed tokens would pass for a ratio. */
-const LEAST_TOKENS_TO_LEARN_FROM = 200;
+/** In a shorter prompt, a chat template or a gateway's hidden prompt would pass for a ratio. */
+const LEAST_TOKENS_TO_LEARN_FROM = 1_000;
+/** Unless it already takes this much of the window. */
+const LEAST_SHARE_TO_LEARN_FROM = 0.25;
+/** A shorter prompt that is refused without figures was not refused for its length. */
+const LEAST_TOKENS_TO_BLAME = 1_000;
 
 export function ratioOf(model: Model, { ratio }: Calibration): number {
   return ratio ?? tokenizerOf(model).factor;
@@ -32,24 +36,30 @@ export function afterUsage(
   ours: number,
   theirs: number,
 ): Calibration {
-  if (ours < LEAST_TOKENS_TO_LEARN_FROM || theirs <= 0) return calibration;
+  const telling =
+    ours >= LEAST_TOKENS_TO_LEARN_FROM || theirs >= windowOf(model, calibration) * LEAST_SHARE_TO_LEARN_FROM;
+  if (!telling || theirs <= 0) return calibration;
   const before = ratioOf(model, calibration);
   const seen = Math.max(1, (theirs / ours) * RATIO_MARGIN);
   return { ...calibration, ratio: seen > before ? seen : before - (before - seen) / 4 };
 }
 
-/** Always gives a smaller next request than `refused`, whose prompt is in our tokens and reply in theirs. */
+/**
+ * Gives a smaller next request than `refused`, whose prompt is in our tokens and reply in theirs. Undefined
+ * when a smaller one would not help.
+ */
 export function afterRefusal(
   model: Model,
   calibration: Calibration,
   refused: { readonly prompt: number; readonly reply: number },
   { promptTokens, limit }: Extract<Fault, { kind: 'too-long' }>,
-): Calibration {
+): Calibration | undefined {
   const before = ratioOf(model, calibration);
   const ratio = promptTokens ? Math.max(before, (promptTokens / refused.prompt) * RATIO_MARGIN) : before;
   const window = limit && limit < windowOf(model, calibration) ? limit : calibration.window;
   const learned = { ...calibration, ratio, window };
   if (refused.prompt * ratio + refused.reply > windowOf(model, learned)) return learned;
+  if (refused.prompt * ratio < LEAST_TOKENS_TO_BLAME) return undefined;
   // Without figures, a window that is far smaller than we think is likelier than a ratio that far off.
   return { ...learned, window: Math.floor((refused.prompt * ratio + refused.reply) / BLIND_STEP) };
 }

@@ -12,11 +12,15 @@ const LONGEST_FILLER = 120;
 const MOST_CLOSING_SENTENCES = 3;
 const FIRST_SENTENCE = /^[^\n]*?[.!:](?=\s)/;
 const SENTENCE_BREAK = /(?<=[.!?]) +|\s*\n\s*/g;
+/** "Is it safe", "…, right?", and "can you" unless it asks for something to be done. */
 const YES_OR_NO =
-  /(^|[.!?,\n]\s*)(is|are|was|were|does|do|did|has|have|should|(can|could|will|would)(?! you))\b[^\n]*\?/i;
+  /(^|[.!?,\n]\s*)(is|are|was|were|does|did|has|should|(do|have) (you|we|i|they)|(can|could|will|would)(?! you (please|help|explain|show|write|fix|add|give|tell|make)))\b|, *[\w' ]{2,12}\?/i;
+/** There such sentences are what was asked for. */
+const ASKS_FOR_WORDING = /\b(translate|rephrase|reword|proofread|draft|e-?mail|letter|verbatim)\b/i;
 
 /** Drops an answer's opening filler and closing offers of help, however it is split into pieces. */
 export function conciseFilter(question: string): StreamFilter {
+  if (ASKS_FOR_WORDING.test(question.slice(0, 200))) return { push: (piece) => piece, end: () => '' };
   const assentIsAnswer = YES_OR_NO.test(question.slice(-1_000));
   let text = '';
   /** Where the answer proper starts; undefined while that is open. */
@@ -95,7 +99,7 @@ function mayBegin(text: string, openings: readonly string[]): boolean {
 /** Whether the text from `at` on is outside fences, indented code, quotes and inline code. */
 function isPlainProse(text: string, at: number): boolean {
   let fence: string | undefined;
-  for (const [, mark = '', info] of text.matchAll(/^[ \t]*(`{3,}|~{3,})(.*)$/gm)) {
+  for (const [, mark = '', info] of text.matchAll(/^[ \t]*(?:[-*+] |\d+[.)] )?(`{3,}|~{3,})(.*)$/gm)) {
     if (fence === undefined) fence = mark;
     else if (mark.startsWith(fence) && info?.trim() === '') fence = undefined;
   }

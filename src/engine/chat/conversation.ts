@@ -85,6 +85,10 @@ export function withPin(conversation: Conversation, index: number, pinned: boole
   return { ...conversation, messages };
 }
 
+export function describeCall({ name, input }: ToolCall): string {
+  return `(called ${name} ${JSON.stringify(input)})`;
+}
+
 export function lastQuestionIndex(messages: readonly Message[]): number {
   return messages.findLastIndex((message) => message.role === 'user');
 }

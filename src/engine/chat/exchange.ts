@@ -22,6 +22,7 @@ const LONGEST_WAIT_MS = 120_000;
 /** One reply. Until its first word, a refusal that a smaller request or a wait can mend is tried again. */
 export async function* exchange(options: Exchange): AsyncGenerator<ReplyEvent> {
   const { partner, signal, onEvent } = options;
+  const before = partner.calibration;
   let refits = 0;
   let waits = 0;
   for (;;) {
@@ -43,7 +44,13 @@ export async function* exchange(options: Exchange): AsyncGenerator<ReplyEvent> {
       const { fault } = error;
       if (fault.kind === 'too-long' && refits++ < MOST_REFITS) {
         const refused = { prompt: tokens, reply: request.maxReplyTokens };
-        partner.calibration = afterRefusal(partner.model, partner.calibration, refused, fault);
+        const learned = afterRefusal(partner.model, partner.calibration, refused, fault);
+        if (!learned) {
+          // The refusals were about something else, so they taught nothing.
+          partner.calibration = before;
+          throw error;
+        }
+        partner.calibration = learned;
         onEvent({ type: 'status', text: "Refitting to the server's limit" });
       } else if (fault.kind === 'no-tools' && request.tools.length > 0) {
         partner.calibration = { ...partner.calibration, noTools: true };

@@ -9,9 +9,10 @@ export interface SummarySize {
 }
 
 const LONGEST_EXCERPT = 160;
+const ASKED = '- Asked: ';
 const ANSWERED = '- Answered: ';
 
-/** Without a model: the opening words of each message. Answers give way before the rest, and old before new. */
+/** Without a model: the opening words of each message. Answers give way first, a model's bullets last. */
 export function extractiveSummary(
   previous: Summary | undefined,
   messages: readonly Message[],
@@ -21,9 +22,8 @@ export function extractiveSummary(
   const written = first.startsWith('[') && !first.startsWith('[Excerpts');
   const state = written ? first : `[Excerpts from ${plural(messages.length, 'earlier message')}]`;
   const bullets = [...new Set([...earlier, ...messages.slice(previous?.covers).flatMap(excerptOf)])];
-  const wanted = bullets
-    .toReversed()
-    .sort((a, b) => Number(a.startsWith(ANSWERED)) - Number(b.startsWith(ANSWERED)));
+  const kind = (bullet: string): number => [ASKED, ANSWERED].findIndex((label) => bullet.startsWith(label));
+  const wanted = bullets.toReversed().sort((a, b) => kind(a) - kind(b));
   return { text: summaryWithin(state, bullets, size, wanted), covers: messages.length, extractive: true };
 }
 
@@ -52,7 +52,5 @@ function excerptOf({ role, text }: Message): string[] {
     .trim();
   if (role === 'tool' || words === '') return [];
   const sentence = /^.{20,}?[.!?。](?= |$)/.exec(words)?.[0] ?? words;
-  return [
-    (role === 'user' ? '- Asked: ' : ANSWERED) + Array.from(sentence).slice(0, LONGEST_EXCERPT).join(''),
-  ];
+  return [(role === 'user' ? ASKED : ANSWERED) + Array.from(sentence).slice(0, LONGEST_EXCERPT).join('')];
 }

@@ -1,4 +1,4 @@
-const LONGEST_TYPED = 2_000;
+const LONGEST_TYPED = 5_000;
 const AROUND_A_PASTE = 500;
 /** Indented or quoted lines, comments, and lines that end as code does. */
 const PASTED_LINE = /^(?: {4}|\t|\s*(?:>|\/\/|\/\*|\*\s.*\*\/|#|--|at )).*$|^.*[{};]\s*$/gm;

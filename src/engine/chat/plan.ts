@@ -1,8 +1,8 @@
 import { tokenizerOf } from '../budget/model';
 import { grouped } from '../numbers';
-import type { Tokenizer } from '../tokens/counter';
+import type { Counter, Tokenizer } from '../tokens/counter';
 import type { ChatRequest, ToolSchema } from './backend';
-import { lastQuestionIndex, type Conversation } from './conversation';
+import { describeCall, lastQuestionIndex, type Conversation, type Message } from './conversation';
 import { cutMiddle } from './cutMiddle';
 import type { ChatEnvironment, Meter } from './environment';
 import { messagesTokens, REQUEST_OVERHEAD, requestTokens, toolTokens } from './measure';
@@ -57,6 +57,19 @@ export function planRequest(conversation: Conversation, environment: ChatEnviron
   return { ...plan, tokenizer, window: slidingWindow(conversation.messages, plan.historyRoom, counter) };
 }
 
+/** Before a message is cut, it may have the room that the context left unused. */
+export function withSpareContext(
+  plan: Plan,
+  conversation: Conversation,
+  context: string,
+  counter: Counter,
+): Plan {
+  if (plan.window.cut.length === 0) return plan;
+  const historyRoom = plan.historyRoom + plan.contextRoom - counter.count(context);
+  const window = slidingWindow(conversation.messages, historyRoom, counter);
+  return window.start <= plan.window.start ? { ...plan, historyRoom, window } : plan;
+}
+
 /** The context goes with the question alone, so the history never repeats it and stays cacheable. */
 export function buildRequest(
   plan: Plan,
@@ -70,7 +83,12 @@ export function buildRequest(
   const messages = window.messages.map((message, index) =>
     index === question && context !== '' ? { ...message, text: `${context}\n${message.text}` } : message,
   );
-  const request = { system: systemText(root, summary), messages, tools, maxReplyTokens: shares.reply };
+  const request = {
+    system: systemText(root, summary),
+    messages: tools.length > 0 ? messages : messages.map(withoutTools),
+    tools,
+    maxReplyTokens: shares.reply,
+  };
 
   const tokens = requestTokens(request, counter);
   const parts = {
@@ -92,6 +110,13 @@ export function buildRequest(
     exact: tokenizerOf(model).exact && shares.ratio === 1,
   };
   return { request, meter, tokens };
+}
+
+/** Strict servers refuse tool messages in a request that offers no tools. */
+function withoutTools(message: Message): Message {
+  if (message.role === 'tool') return { role: 'user', text: `(result)\n${message.text}` };
+  if (message.role === 'user' || !message.toolCalls) return message;
+  return { role: 'assistant', text: [message.text, ...message.toolCalls.map(describeCall)].join(' ').trim() };
 }
 
 function rootTooLarge(

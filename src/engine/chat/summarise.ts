@@ -1,5 +1,5 @@
 import type { Counter } from '../tokens/counter';
-import type { Conversation, Message, Summary } from './conversation';
+import { describeCall, type Conversation, type Message, type Summary } from './conversation';
 import { cutMiddle } from './cutMiddle';
 import type { ChatEnvironment, Partner, TurnOptions } from './environment';
 import { exchange, type Attempt } from './exchange';
@@ -12,6 +12,8 @@ import { slidingWindow } from './window';
 const INSTRUCTIONS =
   'Update the summary of a conversation with its new messages. Reply with one line of the form ' +
   '[Project: … | State: … | Remaining: …] and then a few "- " bullets of decisions and facts, most important first.';
+
+const BULLET = /^(?:[-*•]|\d+[.)]) /;
 
 /** The summary runs this share of the window ahead of what has left it, so that most turns need none. */
 const HEAD_START = 0.5;
@@ -101,10 +103,12 @@ function summaryRequest(
 
   let text = `Summary so far:\n${cutMiddle(previous, Math.floor(shares.prompt / 4), counter) || '(none)'}\n\nNew messages:\n`;
   let left = shares.prompt - requestWith(text).tokens;
-  const mostForOne = Math.floor(left / 4);
+  const mostForOne = Math.floor(left * 0.6);
   let taken = 0;
   for (const message of messages) {
-    const entry = `[${message.role}] ${cutMiddle(message.text, message.role === 'tool' ? mostForOne >> 2 : mostForOne, counter)}\n`;
+    const calls = message.role === 'assistant' ? (message.toolCalls ?? []) : [];
+    const said = [message.text, ...calls.map(describeCall)].join(' ');
+    const entry = `[${message.role}] ${cutMiddle(said, message.role === 'tool' ? mostForOne >> 3 : mostForOne, counter)}\n`;
     left -= counter.count(entry) + 1;
     if (left < 0) break;
     text += entry;
@@ -115,9 +119,12 @@ function summaryRequest(
 }
 
 function summaryIn(reply: string, limit: number, counter: Counter): string {
-  const lines = reply.split('\n').map((line) => line.trim());
+  const lines = reply
+    .replace(/^[^]*<\/think>/, '')
+    .split('\n')
+    .map((line) => line.trim());
   const state = lines.map((line) => /\[[^\]]*\|[^\]]*\]/.exec(line)?.[0]).find(Boolean);
   if (state === undefined) throw new Error('The model did not answer with a summary.');
-  const bullets = lines.filter((line) => /^[-*•] /.test(line)).map((line) => `-${line.slice(1)}`);
+  const bullets = lines.filter((line) => BULLET.test(line)).map((line) => line.replace(BULLET, '- '));
   return summaryWithin(state, bullets, { limit, counter });
 }

@@ -10,7 +10,7 @@ import {
 import { cutMiddle } from './cutMiddle';
 import type { ChatEnvironment, Meter, TurnOptions } from './environment';
 import { exchange, type Attempt } from './exchange';
-import { buildRequest, planRequest, type Plan } from './plan';
+import { buildRequest, planRequest, withSpareContext, type Plan } from './plan';
 import { summaryFor } from './summarise';
 import type { ChatRequest } from './backend';
 
@@ -24,6 +24,7 @@ export interface TurnResult {
 const MOST_TOOL_STEPS = 12;
 /** Of the history's room, for all the results of one step. */
 const TOOL_RESULTS_SHARE = 0.5;
+const ROOM_PER_TOOL_CALL = 250;
 const LONGEST_QUERY_TOKENS = 2_000;
 /** A shorter question, such as "and why?", says too little to choose files by. */
 const SHORT_QUESTION_LENGTH = 80;
@@ -54,12 +55,9 @@ export async function previewRequest(
   signal: AbortSignal,
 ): Promise<{ request: ChatRequest; meter: Meter }> {
   const plan = planRequest(conversation, environment);
-  return buildRequest(
-    plan,
-    conversation,
-    await contextFor(conversation, plan, environment, signal),
-    environment,
-  );
+  const context = await contextFor(conversation, plan, environment, signal);
+  const roomier = withSpareContext(plan, conversation, context, environment.partner.counter);
+  return buildRequest(roomier, conversation, context, environment);
 }
 
 class Turn {
@@ -130,11 +128,14 @@ class Turn {
     }
 
     const context = await contextFor(this.conversation, plan, environment, options.signal);
+    plan = withSpareContext(plan, this.conversation, context, environment.partner.counter);
     const { request, meter, tokens } = buildRequest(plan, this.conversation, context, environment);
     if (tokens > plan.shares.prompt)
       throw new Error(`The ${grouped(meter.window)}-token window is too small for this request.`);
-    if (plan.window.cut.includes(lastQuestionIndex(this.conversation.messages))) {
-      this.tell('Your message is too long for the window, so its middle was left out of the request.');
+    for (const index of plan.window.cut) {
+      const which =
+        index === lastQuestionIndex(this.conversation.messages) ? 'Your message' : 'An earlier message';
+      this.tell(`${which} is too long for the window, so its middle was left out of the request.`);
     }
     if (environment.settings.metadataFirst && !plan.metadataFirst) {
       this.tell(
@@ -146,9 +147,12 @@ class Turn {
   }
 
   /** A call and its results join the transcript together, so a stop in between leaves no call unanswered. */
-  private async useTools(text: string, toolCalls: readonly ToolCall[]): Promise<void> {
+  private async useTools(text: string, wanted: readonly ToolCall[]): Promise<void> {
     const { environment, options } = this;
     const { historyRoom, tokenizer } = planRequest(this.conversation, environment);
+    const toolCalls = wanted.slice(0, Math.max(1, Math.floor(historyRoom / ROOM_PER_TOOL_CALL)));
+    if (toolCalls.length < wanted.length)
+      this.tell('The model made more tool calls at once than the window holds; only the first were run.');
     const limit = { budget: Math.floor((historyRoom * TOOL_RESULTS_SHARE) / toolCalls.length), tokenizer };
     const answer: AssistantMessage = { role: 'assistant', text, toolCalls };
     const results: Message[] = [];

@@ -36,6 +36,7 @@ const UNTOUCHED = [
   'Which index.ts do you mean?',
   'Let me know if you have any questions!',
   'The mail reads:\n\n```\nThanks.\nLet me know if you have any questions!',
+  '- ```\n  x\nHope this helps.',
   'The mail reads:\n\n    Hope this helps!',
   'The mail reads:\n\n> Thanks. Hope this helps!',
   '```\nSure! Here is the code:\n```\n',
@@ -65,6 +66,16 @@ test('assent that answers a yes-or-no question stays', () => {
     'Absolutely. It takes a lock.',
   );
   expect(filtered(['Absolutely. It takes a lock.'], 'Can you explain it?')).toBe('It takes a lock.');
+});
+
+test.each([
+  ['The cache is thread-safe, right?', 'Absolutely. It takes the lock first.'],
+  ['Is it safe to delete', 'Absolutely. Run the tests after.'],
+  ['Can you call it from two threads?', 'Certainly. See lock.ts.'],
+  ['Translate to English: Natürlich! Ich komme.', 'Of course! I am coming.'],
+  ['Draft an email to the team', 'The fix is out.\n\nLet me know if you have any questions.'],
+])('after %j, stock words are the answer', (question, answer) => {
+  expect(filtered([...answer], question)).toBe(answer);
 });
 
 test('an ordinary answer is not held back', () => {

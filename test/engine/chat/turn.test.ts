@@ -92,7 +92,44 @@ describe('the summary', () => {
   });
 });
 
+test('a long message has the room that the context leaves, and the user is told of a later cut', async () => {
+  const chat = chatWith(talkative, { context: async () => '' });
+  await chat.say(textOfTokens(4_500));
+  expect([chat.requests[0].messages[0].text, chat.notices()]).toEqual([textOfTokens(4_500), []]);
+  await chat.say(textOfTokens(2_000));
+  expect(chat.notices()).toEqual([expect.stringMatching(/^An earlier message is too long/)]);
+});
+
+test("a summary is read past the model's thinking, and its bullets outlast excerpts", async () => {
+  let summaries = 0;
+  const first = `<think>[Project: … | State: …]\n- hmm</think>\n${SUMMARY.replace('- ', '1. ')}`;
+  const chat = chatWith((request) =>
+    isSummaryRequest(request) ? says(summaries++ === 0 ? first : '') : talkative(request),
+  );
+  await talk(chat, 60);
+  expect(chat.conversation.summary).toMatchObject({
+    extractive: true,
+    text: expect.stringContaining(`${SUMMARY}\n`),
+  });
+});
+
 describe('faults', () => {
+  test('a refusal that no smaller request mends is shown as it is, and teaches nothing', async () => {
+    const chat = chatWith(() => fail({ kind: 'too-long' }, 'Monthly token limit reached.'));
+    expect((await chat.say('Hi'))?.message).toBe('Monthly token limit reached.');
+    expect(chat.environment.partner.calibration).toEqual({});
+  });
+
+  test("a gateway's hidden prompt is not taken for a ratio", async () => {
+    const script: Script = (request) => [
+      ...says('Hi'),
+      { type: 'usage', promptTokens: promptTokens(request) + 3_000 },
+    ];
+    const chat = chatWith(script, { context: async () => textOfTokens(200) }, { ...MODEL, window: 16_000 });
+    await talk(chat, 1);
+    expect(chat.environment.partner.calibration).toEqual({});
+  });
+
   test.each([
     ['figures', (prompt: number) => ({ promptTokens: prompt, limit: 4_096 })],
     ['the limit alone', () => ({ limit: 4_096 })],
@@ -171,6 +208,20 @@ describe('tools', () => {
     await talk(chat, 1);
     expect(chat.requests.at(-1)!.messages[0].text).toContain('<file path="big.txt">');
     expect(chat.notices()).toEqual([expect.stringContaining('takes no tools')]);
+  });
+
+  test('more calls than the window holds are thinned, and a model that then refuses tools gets them as text', async () => {
+    const calls = Array.from(
+      { length: 40 },
+      (_, id) => ({ type: 'toolCall', call: { id: `${id}`, name: 'read', input: {} } }) as const,
+    );
+    const script: Script = ({ messages, tools }) =>
+      messages.length === 1 ? calls : tools.length > 0 ? fail({ kind: 'no-tools' }) : says('Done.');
+    const chat = chatWith(script, { toolbox: TOOLBOX }, { ...MODEL, window: 2_600 });
+    await talk(chat, 1);
+    expect(chat.requests[1].messages.at(-1)).toMatchObject({ role: 'tool', text: 'text' });
+    expect(chat.requests[2].messages.at(-1)).toEqual({ role: 'user', text: '(result)\ntext' });
+    expect(chat.notices()).toEqual([expect.stringContaining('only the first were run')]);
   });
 
   test('a model that never stops calling them is stopped', async () => {

@@ -8,6 +8,15 @@ describe('constraints', () => {
     'never touch production',
     "Please don't add dependencies, e.g. lodash.",
     'Always answer in French.',
+    '**Never** touch production.',
+    'Do NOT, under any circumstances, touch production.',
+    'Remember to never touch production.',
+    "I don't want you to touch production.",
+    'Can you fix it but never touch production?',
+    'Never touch production, ok?',
+    'The error handler must never throw.',
+    'Every endpoint must have auth.',
+    'No new dependencies.',
     'From now on, use tabs.',
     'The public API must not change.',
     'Fix the login, but do not modify config.yml.',
@@ -17,6 +26,13 @@ describe('constraints', () => {
 
   test.each([
     'Never mind.',
+    'src/f.ts:3: warning: field x must not be null',
+    'src/f.ts:3: warning: do not use any',
+    'TypeError: argument must not be None',
+    'You must be joking.',
+    'That must not be the cause.',
+    'Always the same error here.',
+    "Don't do that.",
     "I don't know why it fails.",
     "Don't worry about it.",
     'The lock is never released.',
@@ -24,7 +40,7 @@ describe('constraints', () => {
     'Always fails on Mondays.',
     'Look:\n```\nNever call this twice.\n```',
     'Look:\n// Do not remove this line.',
-    `Here is the licence.\n${'Words. '.repeat(200)}You must not sell it. ${'Words. '.repeat(200)}`,
+    `Here is the licence.\n${'Words. '.repeat(500)}You must not sell it. ${'Words. '.repeat(500)}`,
   ])('%j holds none', (text) => {
     expect(constraintsIn(text)).toEqual([]);
   });
@@ -52,8 +68,14 @@ describe('the ambiguity check', () => {
     }
   });
 
+  test('takes no ordinary word for a folder', () => {
+    expect(clarificationFor('Write a test for index.ts', ['src/index.ts', 'test/index.ts'])).toBeDefined();
+  });
+
   test.each([
     'Explain main.ts',
+    'Update the root index.ts',
+    'Create index.ts in foo',
     'Explain api/index.ts',
     'Explain index.ts in the web folder',
     'Compare the index.ts files',
