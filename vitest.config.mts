@@ -6,6 +6,9 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
+          // Files share a worker's vocabularies and grammars, which take longer to load than most tests to run.
+          isolate: false,
+          maxWorkers: '100%',
           include: ['test/**/*.test.ts'],
           exclude: ['test/editor/**', 'test/install/**', 'test/models/**'],
           testTimeout: 60_000,

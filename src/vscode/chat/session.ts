@@ -143,11 +143,10 @@ export class ChatSession {
     return this.run(() => {
       const conversation = withUserMessage(this.chat.conversation, text);
       this.change({ conversation });
-      // The user may have gone on typing.
-      if (this.chat.draft === draft) {
-        this.change({ draft: '' });
-        this.host.show({ type: 'draft', text: '' });
-      }
+      // The user may have gone on typing, and that stays.
+      const typed = this.chat.draft;
+      this.change({ draft: typed.startsWith(draft) ? typed.slice(draft.length).trimStart() : typed });
+      if (typed.startsWith(draft)) this.host.show({ type: 'draft', text: '' });
       this.save();
       return conversation;
     });

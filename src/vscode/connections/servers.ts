@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as vscode from 'vscode';
-import { BackendError, type ChatBackend, type Fault } from '../../engine/chat/backend';
+import { BackendError, isBackendError, type ChatBackend, type Fault } from '../../engine/chat/backend';
 import { errorMessage } from '../../node/fileSystem';
 import type { Connection, DiscoveredModel, Providers } from '../../providers/connection';
 import type { ConnectedModel } from './limits';
@@ -29,7 +29,7 @@ export class Servers {
         try {
           yield* backend.stream(request, signal);
         } catch (error) {
-          throw ownError(error, apiKey);
+          throw ownError(error, apiKey, ' Run Connect a Model to enter one.');
         }
       },
     };
@@ -56,8 +56,8 @@ function keyName(url: string): string {
 }
 
 /** The bundle has a `BackendError` class of its own. No cause is kept, as it may hold the request's headers. */
-function ownError(error: unknown, apiKey: string | undefined): BackendError {
-  const fault = error instanceof Error && 'fault' in error ? (error.fault as Fault) : undefined;
-  const message = errorMessage(error);
-  return new BackendError(apiKey ? message.replaceAll(apiKey, '[key]') : message, fault ?? { kind: 'other' });
+function ownError(error: unknown, apiKey: string | undefined, keyAdvice = ''): BackendError {
+  const fault: Fault = isBackendError(error) ? error.fault : { kind: 'other' };
+  const message = errorMessage(error) + (fault.kind === 'bad-key' ? keyAdvice : '');
+  return new BackendError(apiKey ? message.replaceAll(apiKey, '[key]') : message, fault);
 }
