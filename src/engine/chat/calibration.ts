@@ -14,6 +14,7 @@ export interface Calibration {
 const RATIO_MARGIN = 1.05;
 /** For a refusal that gives no figures, or figures that do not explain it. */
 const BLIND_STEP = 1.3;
+const MOST_BLIND_RATIO = 2;
 /** In a shorter prompt, a chat template or a gateway's hidden prompt would pass for a ratio. */
 const LEAST_TOKENS_TO_LEARN_FROM = 1_000;
 /** Unless it already takes this much of the window. */
@@ -58,8 +59,13 @@ export function afterRefusal(
   const ratio = promptTokens ? Math.max(before, (promptTokens / refused.prompt) * RATIO_MARGIN) : before;
   const window = limit && limit < windowOf(model, calibration) ? limit : calibration.window;
   const learned = { ...calibration, ratio, window };
-  if (refused.prompt * ratio + refused.reply > windowOf(model, learned)) return learned;
-  if (refused.prompt * ratio < LEAST_TOKENS_TO_BLAME) return undefined;
-  // Without figures, a window that is far smaller than we think is likelier than a ratio that far off.
-  return { ...learned, window: Math.floor((refused.prompt * ratio + refused.reply) / BLIND_STEP) };
+  const size = refused.prompt * ratio + refused.reply;
+  const room = windowOf(model, learned);
+  if (size > room) return learned;
+  if (refused.prompt < Math.min(LEAST_TOKENS_TO_BLAME, model.window * LEAST_SHARE_TO_LEARN_FROM))
+    return undefined;
+  // Where a believable ratio explains it, that is the likelier fault, and reported usage will correct it again.
+  const explaining = Math.max(ratio * BLIND_STEP, ((room - refused.reply) / refused.prompt) * RATIO_MARGIN);
+  if (explaining <= tokenizerOf(model).factor * MOST_BLIND_RATIO) return { ...learned, ratio: explaining };
+  return { ...learned, window: Math.floor(size / BLIND_STEP) };
 }

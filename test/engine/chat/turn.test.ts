@@ -114,6 +114,16 @@ test("a summary is read past the model's thinking, and its bullets outlast excer
 });
 
 describe('faults', () => {
+  test('in a tiny window too, a refusal without figures corrects the estimate and leaves the window', async () => {
+    const script: Script = (request) =>
+      promptTokens(request) * 1.6 + request.maxReplyTokens > 1_024
+        ? fail({ kind: 'too-long' })
+        : says('Done.');
+    const chat = chatWith(script, { context: async () => '' }, { ...MODEL, window: 1_024 });
+    expect(await chat.say(textOfTokens(3_000))).toBeUndefined();
+    expect(chat.environment.partner.calibration).toEqual({ ratio: expect.closeTo(1.7, 0.7) });
+  });
+
   test('a refusal that no smaller request mends is shown as it is, and teaches nothing', async () => {
     const chat = chatWith(() => fail({ kind: 'too-long' }, 'Monthly token limit reached.'));
     expect((await chat.say('Hi'))?.message).toBe('Monthly token limit reached.');
