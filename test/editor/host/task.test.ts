@@ -51,11 +51,15 @@ describe('A task', () => {
   it('gets suggestions from the whole workspace, and accepting adds them', async () => {
     write({ 'parcel.ts': 'export function weighParcel() {}\n', 'other.ts': code(5) });
     await run('setTask', 'weighParcel');
-    let isDone = false;
-    void run('suggestFiles').then(() => (isDone = true));
+    // The list opens before its items arrive, and accepting it then adds nothing, so the whole step repeats.
     await eventually(async () => {
-      await vscode.commands.executeCommand('workbench.action.acceptSelectedQuickOpenItem');
-      assert.ok(isDone);
+      let isDone = false;
+      void run('suggestFiles').then(() => (isDone = true));
+      await eventually(async () => {
+        await vscode.commands.executeCommand('workbench.action.acceptSelectedQuickOpenItem');
+        assert.ok(isDone);
+      });
+      assert.ok(extension.exports.status.counting || extension.exports.status.fit);
     });
     await eventually(() => assert.deepEqual(Object.keys(shown()), ['parcel.ts']));
   });
