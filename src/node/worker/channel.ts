@@ -97,11 +97,15 @@ export class Channel<Ours extends Methods<Ours>, Theirs extends Methods<Theirs>,
   private async serve(id: number, method: keyof Ours, input: unknown): Promise<void> {
     const controller = new AbortController();
     this.serving.set(id, controller);
-    let quietUntil = performance.now() + PROGRESS_INTERVAL_MS;
+    // Delayed, not dropped: the last word before a long wait is the one that matters.
+    let latest: P;
+    let timer: NodeJS.Timeout | undefined;
     const onProgress = (progress: P): void => {
-      if (performance.now() < quietUntil) return;
-      quietUntil = performance.now() + PROGRESS_INTERVAL_MS;
-      this.post({ type: 'progress', id, progress });
+      latest = progress;
+      timer ??= setTimeout(() => {
+        timer = undefined;
+        this.post({ type: 'progress', id, progress: latest });
+      }, PROGRESS_INTERVAL_MS);
     };
     try {
       const result: unknown = await this.handlers[method](input, { signal: controller.signal, onProgress });
@@ -114,6 +118,7 @@ export class Channel<Ours extends Methods<Ours>, Theirs extends Methods<Theirs>,
         error: { message: errorMessage(error), code: errorCode(error), stack },
       });
     } finally {
+      clearTimeout(timer);
       this.serving.delete(id);
     }
   }
