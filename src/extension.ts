@@ -16,8 +16,13 @@ import { suggestCommands } from './vscode/commands/suggest';
 import { treeCommands } from './vscode/commands/tree';
 import { chatModels } from './vscode/connections/chatModels';
 import { withEmbeddings } from './vscode/embeddings';
+import { registerGit } from './vscode/git/registerGit';
 import { LiveFit } from './vscode/liveFit';
 import { registerPackDocuments } from './vscode/packDocuments';
+import { registerOutputs } from './vscode/outputs/registerOutputs';
+import { registerPrompts } from './vscode/prompts/registerPrompts';
+import { registerSets } from './vscode/sets/registerSets';
+import { registerSources } from './vscode/sources/registerSources';
 import { Store } from './vscode/state/store';
 import { registerLanguageModelTools } from './vscode/tools/languageModelTools';
 import { FilesView } from './vscode/tree/filesView';
@@ -40,8 +45,12 @@ export function activate(context: vscode.ExtensionContext): LiveFit | undefined 
   const files = new FilesView(store, live);
   const models = chatModels(context, log);
   const chat = registerChat({ context, packer, store, live, models, log });
+  const features = [registerSources, registerGit, registerSets, registerPrompts, registerOutputs].map(
+    (register) => register({ packer, store, live, log }),
+  );
 
   context.subscriptions.push(
+    ...features,
     live,
     files,
     models,
@@ -66,6 +75,7 @@ export function activate(context: vscode.ExtensionContext): LiveFit | undefined 
       ...previewCommands(store, live),
       ...models.commands,
       ...chat.commands,
+      ...Object.fromEntries(features.flatMap(({ commands }) => Object.entries(commands))),
     }),
     store,
     worker,

@@ -1,4 +1,5 @@
 import { grouped } from '../engine/numbers';
+import { Refusal } from './refusal';
 
 export interface Limits {
   readonly fileBytes: number;
@@ -11,9 +12,12 @@ const MB = 1024 * 1024;
 export const LIMITS: Limits = { fileBytes: 50 * MB, totalBytes: 1024 * MB, files: 200_000 };
 
 /** The selection as a whole is refused. */
-export class OverLimit extends Error {
+export class OverLimit extends Refusal {
   constructor(what: string) {
-    super(`The selection holds more than ${what}. Select less, or list large folders in .contextfitignore.`);
+    super(
+      `The selection holds more than ${what}. Select less, or list large folders in .contextfitignore.`,
+      'over-limit',
+    );
   }
 }
 

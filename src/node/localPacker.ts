@@ -1,24 +1,32 @@
-import type { TextItem } from '../engine/input/item';
+import { sum } from '../engine/numbers';
 import { filesInOrder, folderTree } from '../engine/map/folderTree';
 import { describeFile } from '../engine/pack/fileReport';
 import { fit, type Fit } from '../engine/pack/fit';
 import type { Tools } from '../engine/pack/job';
-import type { CountedFile, Problem, SkippedFile } from '../engine/pack/report';
+import type { CountedFile, Problem, Report, SkippedFile } from '../engine/pack/report';
+import type { FitSettings } from '../engine/pack/settings';
+import { split } from '../engine/pack/split';
 import { suggestFiles } from '../engine/rank/suggest';
 import type { Tokenizer } from '../engine/tokens/counter';
 import { toolsFor } from './engineTools';
 import type { FileSystem } from './fileSystem';
+import { findFiles } from './find/findFiles';
 import { Gatherer, type Gathered } from './gatherer';
-import { LIMITS, OverLimit, type Limits } from './limits';
+import { LIMITS, type Limits } from './limits';
+import { instructionsOf } from './prompts/instructions';
+import { Refusal } from './refusal';
 import type {
   Comparison,
   FileChange,
   FileText,
+  FindRequest,
+  FoundFile,
   Input,
   Overview,
   Packed,
   Packer,
   PackRequest,
+  Parts,
   RunOptions,
   Suggestions,
   ToolRequest,
@@ -40,13 +48,13 @@ export interface Counted {
 
 interface Prepared extends Gathered {
   readonly refusal?: Problem;
+  readonly settings: FitSettings;
   readonly tools: Tools;
   /** Grows while the tools are used. */
   readonly notices: readonly string[];
 }
 
-interface Run {
-  readonly items: readonly TextItem[];
+interface Run extends Pick<Gathered, 'items' | 'picks'> {
   readonly fitted: Fit;
   readonly overview: Overview;
 }
@@ -62,15 +70,26 @@ export class LocalPacker implements Packer {
   }
 
   async overview(request: PackRequest, options: RunOptions = {}): Promise<Overview> {
-    const { overview } = await this.run(request, false, options);
+    const { overview, picks } = await this.run(request, false, options);
     const { files, skipped } = overview.report;
-    this.gatherer.keepOnly(request.selection, [...files, ...skipped, ...overview.unticked]);
+    this.gatherer.keepOnly(picks, [...files, ...skipped, ...overview.unticked]);
     return overview;
   }
 
   async pack(request: PackRequest, options: RunOptions = {}): Promise<Packed> {
     const { overview, fitted } = await this.run(request, true, options);
     return { ...overview, text: fitted.text };
+  }
+
+  async split(request: PackRequest, options: RunOptions = {}): Promise<Parts> {
+    const prepared = await this.prepare(request, true, options);
+    const { parts, files, problem } = await split(prepared.items, prepared.settings, prepared.tools);
+    const tokens = sum(parts.map((part) => part.tokens));
+    return { parts, report: reportOf(prepared, { tokens, files }), problem: prepared.refusal ?? problem };
+  }
+
+  async find(request: FindRequest, { signal }: RunOptions = {}): Promise<FoundFile[]> {
+    return findFiles(await this.toolGatherer.list(request, signal), request.query);
   }
 
   async compare(request: PackRequest, uri: string): Promise<Comparison | undefined> {
@@ -111,25 +130,38 @@ export class LocalPacker implements Packer {
   }
 
   private async run(request: PackRequest, fresh: boolean, options: RunOptions): Promise<Run> {
-    const { settings } = request;
-    const { items, skipped, unticked, refusal, tools, notices } = await this.prepare(request, fresh, options);
-    const fitted = await fit(items, settings, tools);
-    const { tokens, files, problem } = fitted;
-    const report = { budget: settings.budget, tokens, exact: settings.tokenizer.exact, files, skipped };
-    return { items, fitted, overview: { report, unticked, problem: refusal ?? problem, notices } };
+    const prepared = await this.prepare(request, fresh, options);
+    const { items, picks, unticked, refusal, notices } = prepared;
+    const fitted = await fit(items, prepared.settings, prepared.tools);
+    const report = reportOf(prepared, fitted);
+    return {
+      items,
+      picks,
+      fitted,
+      overview: { report, unticked, problem: refusal ?? fitted.problem, notices },
+    };
   }
 
   private async prepare(request: PackRequest, fresh: boolean, options: RunOptions): Promise<Prepared> {
     const notices: string[] = [];
     const onNotice = (notice: string): void => void notices.push(notice);
     const tools = toolsFor(request, { ...options, assets: this.options.assets, onNotice });
+    const { settings } = request;
     try {
+      const instructions = await instructionsOf(request, this.options.fileSystem);
       const gathered = await this.gatherer.gather(request, { ...options, counter: tools.counter, fresh });
-      return { ...gathered, tools, notices };
+      return { ...gathered, settings: { ...settings, instructions }, tools, notices };
     } catch (error) {
-      if (!(error instanceof OverLimit)) throw error;
-      const refusal: Problem = { kind: 'over-limit', message: error.message };
-      return { items: [], skipped: [], unticked: [], refusal, tools, notices };
+      if (!(error instanceof Refusal)) throw error;
+      const refusal: Problem = { kind: error.kind, message: error.message };
+      return { items: [], skipped: [], unticked: [], picks: [], settings, refusal, tools, notices };
     }
   }
+}
+
+function reportOf(
+  { settings, skipped }: Prepared,
+  { tokens, files }: Pick<Report, 'tokens' | 'files'>,
+): Report {
+  return { budget: settings.budget, tokens, exact: settings.tokenizer.exact, files, skipped };
 }

@@ -1,6 +1,7 @@
 import type { SkipRules } from '../engine/input/skipRules';
-import type { Problem, Report } from '../engine/pack/report';
+import type { LineRange, Problem, Report } from '../engine/pack/report';
 import type { FitSettings } from '../engine/pack/settings';
+import type { Prompt } from '../engine/prompts/prompt';
 import type { Suggestion } from '../engine/rank/suggest';
 import type { Selection } from '../engine/selection/selection';
 import type { ToolName } from '../engine/tools/definitions';
@@ -31,6 +32,8 @@ export interface Input {
 
 export interface PackRequest extends Input {
   readonly settings: FitSettings;
+  /** They become the settings' instructions. */
+  readonly prompts?: readonly Prompt[];
   /** With this, passages are also ranked by meaning. */
   readonly embeddings?: EmbeddingsEndpoint;
 }
@@ -86,6 +89,29 @@ export interface Packed extends Overview {
   readonly text: string;
 }
 
+/** The selection uncut, in texts of at most the budget each. */
+export interface Parts {
+  /** Empty when there is a problem. */
+  readonly parts: readonly { readonly text: string; readonly tokens: number }[];
+  /** Of all the parts together; its budget is that of one. */
+  readonly report: Report;
+  readonly problem?: Problem;
+}
+
+/** Files by glob, or by their paths in a text such as a stack trace. */
+export type FileQuery = { readonly globs: readonly string[] } | { readonly mentionedIn: string };
+
+export interface FindRequest extends Input {
+  readonly query: FileQuery;
+}
+
+export interface FoundFile {
+  readonly uri: string;
+  readonly path: string;
+  /** The ranges that the text asks for, as in `src/a.ts:10-40`. A single line only points, and is not one. */
+  readonly lines?: readonly LineRange[];
+}
+
 /** One file's text before the cut, and as it stands in the pack. */
 export interface Comparison {
   readonly original: string;
@@ -121,6 +147,10 @@ export interface Packer {
   overview(request: PackRequest, options?: RunOptions): Promise<Overview>;
   /** For text that leaves: checks every file afresh, so it is never stale. */
   pack(request: PackRequest, options?: RunOptions): Promise<Packed>;
+  /** Like `pack`, but nothing is cut for want of room. */
+  split(request: PackRequest, options?: RunOptions): Promise<Parts>;
+  /** Looks among the files that the request's selection stands for, without reading them. */
+  find(request: FindRequest, options?: RunOptions): Promise<FoundFile[]>;
   /** Undefined when the request does not pack that file. */
   compare(request: PackRequest, uri: string): Promise<Comparison | undefined>;
   /** The selection's texts as they are now, redacted and uncut. */

@@ -27,6 +27,8 @@ export function withEmbeddings(
     pack: async (request, options) => packer.pack(await completed(request), options),
     compare: async (request, uri) => packer.compare(await completed(request), uri),
     suggest: async (request, options) => packer.suggest(await completed(request), options),
+    split: (request, options) => packer.split(request, options),
+    find: (request, options) => packer.find(request, options),
     read: (request) => packer.read(request),
     runTool: (request, options) => packer.runTool(request, options),
     notify: (changes) => packer.notify(changes),

@@ -47,7 +47,7 @@ export class LiveFit implements vscode.Disposable {
       this.changed,
       store.onDidChange((change) => {
         if (change.selection) this.follow(change.selection);
-        else if (change.task !== undefined || change.mapOnly !== undefined) this.refresh();
+        else if (change.sortBy === undefined) this.refresh();
       }),
       onDidChangeSettings(() => this.refresh()),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.refresh()),

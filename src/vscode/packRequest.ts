@@ -1,29 +1,32 @@
 import * as vscode from 'vscode';
 import type { FitSettings } from '../engine/pack/settings';
-import { pickedUris } from '../engine/selection/selection';
+import { watchedUris } from '../engine/selection/selection';
 import type { PackRequest } from '../node/request';
+import { promptsFor } from './prompts/chosen';
 import { readSettings } from './settings/configuration';
+import { problemTexts } from './sources/problems';
 import type { State } from './state/storedState';
 import { chosenEncodings } from './workspace/encodings';
 import { unsavedTexts } from './workspace/unsaved';
 
 /** The request for the editor as it is now, unsaved text included. */
 export function packRequest(
-  { selection, task = '', mapOnly }: Pick<State, 'selection'> & Partial<State>,
+  { selection, task = '', mapOnly, prompts = [] }: Pick<State, 'selection'> & Partial<State>,
   overrides?: Partial<FitSettings>,
 ): PackRequest {
   const { fit, skipRules } = readSettings();
-  const picks = new Set(pickedUris(selection));
+  const picks = new Set(watchedUris(selection));
   const folders = vscode.workspace.workspaceFolders ?? [];
   return {
     selection,
     workspace: {
       roots: folders.map(({ uri, name }) => ({ uri: uri.toString(), name })),
       trusted: vscode.workspace.isTrusted,
-      unsaved: unsavedTexts(picks),
+      unsaved: { ...unsavedTexts(picks), ...problemTexts(selection) },
       encodings: chosenEncodings(picks),
     },
     skipRules,
+    prompts: promptsFor(prompts),
     settings: { ...fit, ...overrides, mapOnly, task: task.trim() || undefined },
   };
 }

@@ -50,6 +50,12 @@ export interface FileReport extends CountedFile {
   readonly pinned: boolean;
   /** Left out at the user's wish, not for want of room. */
   readonly mapOnly?: true;
+  /** The only lines that were asked for. */
+  readonly lines?: readonly LineRange[];
+  /** It is not whole, but has all that its lines or caps allow: nothing was cut for want of room. */
+  readonly asAsked?: true;
+  /** The saved sets that it came in through, by URI and outermost first. */
+  readonly sets?: readonly string[];
   /** Best first. */
   readonly deductions?: readonly Deduction[];
 }
@@ -94,6 +100,6 @@ export interface Report {
 
 /** Why there is no pack. The message is one line for the user. */
 export interface Problem {
-  readonly kind: 'nothing-to-pack' | 'cannot-fit' | 'over-limit';
+  readonly kind: 'nothing-to-pack' | 'cannot-fit' | 'over-limit' | 'bad-source';
   readonly message: string;
 }

@@ -1,6 +1,9 @@
+import type { LineRange } from '../pack/report';
+import { originUri, type Origin } from './origin';
+import { joinRanges } from './ranges';
 import { isWithin, nearest } from './uris';
 
-/** What the user said about one file or folder. What lies below it inherits each choice but `picked`. */
+/** What the user said about one file or folder. What lies below it inherits each `Choice`. */
 export interface Rule {
   /** Added by name. A picked folder is live: whatever it holds at the time is selected. */
   readonly picked?: true;
@@ -10,12 +13,19 @@ export interface Rule {
   readonly mapOnly?: boolean;
   /** Findings to leave unredacted, by id or by line. */
   readonly allowedSecrets?: readonly (string | number)[] | 'all';
+  /** Only these lines of the file are wanted: in order, neither touching nor overlapping. */
+  readonly lines?: readonly LineRange[];
+  /** The most tokens that the file, or all in the folder together, may keep. */
+  readonly cap?: number;
+  readonly origin?: Origin;
+  /** It came in through these picks of saved sets, by URI and outermost first. Never stored. */
+  readonly sets?: readonly string[];
 }
 
 /** Rules by URI. Every function here returns a new selection. */
 export type Selection = Readonly<Record<string, Rule>>;
 
-type Choice = Exclude<keyof Rule, 'picked'>;
+type Choice = 'state' | 'pinned' | 'mapOnly' | 'allowedSecrets';
 
 export const EMPTY_SELECTION: Selection = {};
 
@@ -28,10 +38,37 @@ export function choiceFor<K extends Choice>(selection: Selection, uri: string, c
   return nearest(uri, (at) => selection[at]?.[choice]);
 }
 
-/** Picks each URI and ticks all that lies below it. */
+/** The files and folders whose changes can alter the pack. */
+export function watchedUris(selection: Selection): string[] {
+  return pickedUris(selection).flatMap((uri) => {
+    const origin = selection[uri]?.origin;
+    return !origin ? uri : 'folder' in origin ? origin.folder : [];
+  });
+}
+
+/** Picks each URI whole and ticks all that lies below it. */
 export function add(selection: Selection, uris: readonly string[]): Selection {
-  const ticked = choose(selection, uris, 'state', 'ticked');
-  return { ...ticked, ...Object.fromEntries(uris.map((uri) => [uri, { ...ticked[uri], picked: true }])) };
+  return amend(choose(selection, uris, 'state', 'ticked'), uris, { picked: true, lines: undefined });
+}
+
+/** Picks these lines of a file, besides any that were picked before. */
+export function addLines(selection: Selection, uri: string, lines: readonly LineRange[]): Selection {
+  const all = [...(selection[uri]?.lines ?? []), ...lines];
+  return setLines(add(selection, [uri]), uri, all);
+}
+
+export function setLines(selection: Selection, uri: string, lines: readonly LineRange[]): Selection {
+  return amend(selection, [uri], { lines: joinRanges(lines) });
+}
+
+/** Picks what is no file, in place of any such pick with the same label. */
+export function addOrigin(selection: Selection, label: string, origin: Origin): Selection {
+  const uri = originUri(label);
+  return amend(add(selection, [uri]), [uri], { origin });
+}
+
+export function setCap(selection: Selection, uris: readonly string[], cap: number | undefined): Selection {
+  return amend(selection, uris, { cap });
 }
 
 export function setTicked(selection: Selection, uris: readonly string[], ticked: boolean): Selection {
@@ -84,6 +121,16 @@ export function rename(selection: Selection, from: string, to: string): Selectio
 /** Whether `uri` is one of `places` or lies below one. */
 export function isCovered(uri: string, places: ReadonlySet<string>): boolean {
   return nearest(uri, (at) => places.has(at) || undefined) ?? false;
+}
+
+/** A field that is `undefined` in `change` is dropped. */
+function amend(selection: Selection, uris: readonly string[], change: Rule): Selection {
+  const rules = { ...selection };
+  for (const uri of uris) {
+    const fields = Object.entries<unknown>({ ...rules[uri], ...change });
+    rules[uri] = Object.fromEntries(fields.filter(([, value]) => value !== undefined));
+  }
+  return rules;
 }
 
 function turnOff(selection: Selection, uris: readonly string[], choice: 'pinned' | 'mapOnly'): Selection {

@@ -1,3 +1,4 @@
+import { isOriginUri } from '../selection/origin';
 import { choiceFor, isCovered, type Rule, type Selection } from '../selection/selection';
 
 /**
@@ -6,7 +7,9 @@ import { choiceFor, isCovered, type Rule, type Selection } from '../selection/se
  */
 export function reachOf(selection: Selection, roots: readonly string[]): Selection {
   const rules: Record<string, Rule> = {};
-  for (const [uri, { picked, state }] of Object.entries(selection)) rules[uri] = { picked, state };
+  for (const [uri, { picked, state }] of Object.entries(selection)) {
+    if (!isOriginUri(uri)) rules[uri] = { picked, state };
+  }
   for (const uri of roots) rules[uri] = { ...rules[uri], picked: true };
   return rules;
 }

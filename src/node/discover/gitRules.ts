@@ -1,7 +1,7 @@
 import { childUri, isWithin, parentUri, relativePath } from '../../engine/selection/uris';
 import { isOnDisk, pathOfUri } from '../disk';
 import type { FileSystem } from '../fileSystem';
-import { git } from '../git';
+import { git } from '../git/run';
 import { gitExcludes, trackedFiles } from './gitFolder';
 import { IGNORES_CASE, type IgnoreRules } from './ignoreRules';
 import { patternRules } from './patternRules';

@@ -43,6 +43,7 @@ export class Listings {
     const found = new Map<string, Found>();
     // Outer picks sort first, so that a pick inside one overrules its verdict.
     for (const pick of pickedUris(selection).sort()) {
+      if (selection[pick]?.origin) continue;
       const known = this.byPick.get(pick);
       const usable = !fresh && known?.conditions === conditions ? known.found : undefined;
       const listing =

@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { isOriginUri } from '../../engine/selection/origin';
 import { baseName, isWithin, parentUri, relativePath } from '../../engine/selection/uris';
 import { uriOfPath } from '../disk';
 import type { Root } from '../request';
@@ -18,7 +19,7 @@ export function namerFor(roots: readonly Root[], picks: readonly string[]): (uri
   for (const pick of picks.toSorted()) {
     if (bases.some((base) => isWithin(pick, base.uri))) continue;
     const folder = parentUri(pick);
-    if (folder === undefined) {
+    if (folder === undefined || isOriginUri(pick)) {
       bases.push({ uri: pick, name: unique(`(${baseName(pick)})`) });
       continue;
     }

@@ -2,7 +2,7 @@ import { childUri } from '../../engine/selection/uris';
 import { Mistake, quoted } from '../../engine/tools/mistake';
 import { isOnDisk, pathOfUri } from '../disk';
 import { errorCode } from '../fileSystem';
-import { git } from '../git';
+import { git } from '../git/run';
 import type { Root } from '../request';
 
 export interface Change {

@@ -7,7 +7,7 @@ import { ignoreFileRules, repositoryTop } from '../discover/gitRules';
 import type { IgnoreRules } from '../discover/ignoreRules';
 import { ownRules } from '../discover/ownRules';
 import { pathOfUri } from '../disk';
-import { git } from '../git';
+import { git } from '../git/run';
 import { LIMITS } from '../limits';
 import { Content } from '../read/content';
 import { decode } from '../read/decode';

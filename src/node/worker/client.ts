@@ -1,7 +1,16 @@
 import { Worker } from 'node:worker_threads';
 import type { FileSystem } from '../fileSystem';
 import type { Comparison, FileChange, FileText, Overview, Packed, Packer, PackRequest } from '../request';
-import type { Progress, RunOptions, Suggestions, ToolRequest, ToolResult } from '../request';
+import type {
+  FindRequest,
+  FoundFile,
+  Parts,
+  Progress,
+  RunOptions,
+  Suggestions,
+  ToolRequest,
+  ToolResult,
+} from '../request';
 import { Channel } from './channel';
 import type { HostMethods, WorkerMethods } from './protocol';
 
@@ -32,6 +41,14 @@ export class WorkerPacker implements Packer {
 
   pack(request: PackRequest, options?: RunOptions): Promise<Packed> {
     return this.call('pack', request, options);
+  }
+
+  split(request: PackRequest, options?: RunOptions): Promise<Parts> {
+    return this.call('split', request, options);
+  }
+
+  find(request: FindRequest, options?: RunOptions): Promise<FoundFile[]> {
+    return this.call('find', request, options);
   }
 
   compare(request: PackRequest, uri: string): Promise<Comparison | undefined> {

@@ -3,9 +3,12 @@ import type {
   Comparison,
   FileChange,
   FileText,
+  FindRequest,
+  FoundFile,
   Overview,
   Packed,
   PackRequest,
+  Parts,
   Suggestions,
   ToolRequest,
   ToolResult,
@@ -15,6 +18,8 @@ import type {
 export interface WorkerMethods {
   overview: { takes: PackRequest; gives: Overview };
   pack: { takes: PackRequest; gives: Packed };
+  split: { takes: PackRequest; gives: Parts };
+  find: { takes: FindRequest; gives: FoundFile[] };
   compare: { takes: { request: PackRequest; uri: string }; gives: Comparison | undefined };
   read: { takes: PackRequest; gives: FileText[] };
   suggest: { takes: PackRequest; gives: Suggestions };

@@ -10,6 +10,8 @@ export interface State {
   readonly sortBy: SortOrder;
   /** The whole pack is the map, and what is pinned. */
   readonly mapOnly?: boolean;
+  /** The ids of the chosen prompts. */
+  readonly prompts?: readonly string[];
 }
 
 export interface Loaded {
@@ -31,8 +33,8 @@ export function loadState(storage: Memento): Loaded {
   const key = keyIn(storage);
   const stored = storage.get<unknown>(key);
   if (isCurrent(stored)) {
-    const { selection, task, sortBy, mapOnly } = stored;
-    return { state: { selection, task, sortBy, mapOnly } };
+    const { selection, task, sortBy, mapOnly, prompts } = stored;
+    return { state: { selection, task, sortBy, mapOnly, prompts } };
   }
   if (stored === undefined) {
     if (key === STATE_KEY) return { state: EMPTY_STATE };

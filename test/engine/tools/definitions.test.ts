@@ -4,6 +4,7 @@ import { AGENT_TOOLS, CHAT_TOOLS, editorName, listingOf, TOOLS } from '../../../
 import { DEFAULT_CAPS, LEAST_CAPS } from '../../../src/engine/tools/page';
 import { parseCall } from '../../../src/engine/tools/parseCall';
 import { referenceCount } from '../../support/counters';
+import { declaredSettings } from '../../support/manifest';
 
 test('the manifest declares the tools as they are defined', () => {
   const declared = manifest.contributes.languageModelTools.map((tool) => [
@@ -23,7 +24,7 @@ test('the manifest declares the tools as they are defined', () => {
 });
 
 test.each(['maxLines', 'maxCharacters'] as const)('the manifest has the default and the least %s', (cap) => {
-  expect(manifest.contributes.configuration.properties[`contextFit.tools.${cap}`]).toMatchObject({
+  expect(declaredSettings[`contextFit.tools.${cap}`]).toMatchObject({
     default: DEFAULT_CAPS[cap],
     minimum: LEAST_CAPS[cap],
   });

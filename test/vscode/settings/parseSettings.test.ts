@@ -1,11 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import manifest from '../../../package.json';
 import { TOKENIZER_FAMILIES } from '../../../src/engine/budget/model';
 import { DEFAULT_SKIP_RULES } from '../../../src/engine/input/skipRules';
 import { parseSettings } from '../../../src/vscode/settings/parseSettings';
+import { declaredSettings as declared } from '../../support/manifest';
 
 const parse = (values) => parseSettings((key) => values[key]);
-const declared = manifest.contributes.configuration.properties;
 
 describe('settings', () => {
   it('have the defaults that the manifest declares, and no others are read', () => {

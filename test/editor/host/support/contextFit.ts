@@ -4,6 +4,7 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { LiveFit } from '../../../../src/vscode/liveFit';
+import { declaredSettings } from '../../../support/manifest';
 import { type Files, removeFolder, writeFiles } from '../../support/workspace';
 
 export const root = vscode.workspace.workspaceFolders![0].uri;
@@ -25,7 +26,7 @@ export function startEachTestAfresh() {
       await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
     }
     const configuration = vscode.workspace.getConfiguration();
-    for (const key of Object.keys(extension.packageJSON.contributes.configuration.properties)) {
+    for (const key of Object.keys(declaredSettings)) {
       const { globalValue, workspaceValue } = configuration.inspect(key)!;
       if (globalValue !== undefined) await configuration.update(key, undefined, true);
       if (workspaceValue !== undefined) await configuration.update(key, undefined, false);
