@@ -7,6 +7,7 @@ import { registerChat } from './vscode/chat/registerChat';
 import { budgetCommands } from './vscode/commands/budget';
 import { copyCommands } from './vscode/commands/copy';
 import { embeddingsCommands } from './vscode/commands/embeddings';
+import { getStartedCommands } from './vscode/commands/getStarted';
 import { modelCommands } from './vscode/commands/model';
 import { previewCommands } from './vscode/commands/preview';
 import { registerCommands } from './vscode/commands/register';
@@ -69,6 +70,7 @@ export function activate(context: vscode.ExtensionContext): LiveFit | undefined 
       ...embeddingsCommands(context.secrets),
       ...treeCommands(store, files),
       ...secretCommands(store, live),
+      ...getStartedCommands(context.extension.id),
       ...modelCommands,
       ...budgetCommands,
       ...copyCommands(packer, store, live),

@@ -5,13 +5,11 @@ import { extension } from './support/contextFit';
 describe('The manifest', () => {
   const { commands, keybindings } = extension.packageJSON.contributes;
 
-  it('declares only commands that exist', async () => {
+  it('declares every command that the code registers, and no other', async () => {
     await extension.activate();
-    const registered = await vscode.commands.getCommands();
-    assert.deepEqual(
-      commands.filter(({ command }) => !registered.includes(command)),
-      [],
-    );
+    // The editor adds commands of its own for each view, which have a second dot.
+    const registered = (await vscode.commands.getCommands()).filter((id) => /^contextFit\.\w+$/.test(id));
+    assert.deepEqual(registered.sort(), commands.map(({ command }) => command).sort());
   });
 
   it('takes no key that VS Code uses on this platform', async () => {

@@ -65,7 +65,7 @@ describe('the main job', () => {
 
   it('starts from the buttons of the empty view', async () => {
     await editor.workbench.showViewContainer('Context Fit');
-    await files().welcomeButton('Add Open Editors').waitFor();
+    await files().welcomeButton('Add…').waitFor();
     const titleActions = files().pane.locator('.pane-header .action-label');
     const names = await titleActions.evaluateAll((actions) => actions.map(({ ariaLabel }) => ariaLabel));
     expect(names.join()).toContain('More Actions');
