@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { withoutLinks } from './wording';
 
-/** Command ids by button title. */
-export type Buttons = Readonly<Record<string, string>>;
+/** By button title, a command's id or what to do. */
+export type Buttons = Readonly<Record<string, string | (() => void)>>;
 
 type Show = (message: string, ...buttons: string[]) => Thenable<string | undefined>;
 
@@ -15,7 +15,8 @@ function notifier(show: Show): (message: string, buttons?: Buttons) => void {
   return (message, buttons = {}) => {
     void show(withoutLinks(message), ...Object.keys(buttons)).then((title) => {
       const command = title === undefined ? undefined : buttons[title];
-      if (command !== undefined) void vscode.commands.executeCommand(command);
+      if (typeof command === 'function') command();
+      else if (command !== undefined) void vscode.commands.executeCommand(command);
     });
   };
 }

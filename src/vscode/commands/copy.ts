@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
+import type { Problem } from '../../engine/pack/report';
 import { add } from '../../engine/selection/selection';
 import type { Packer, PackRequest } from '../../node/request';
+import type { Core } from '../feature';
 import type { LiveFit } from '../liveFit';
 import { type Buttons, warn } from '../notifications';
 import { packRequest } from '../packRequest';
@@ -11,33 +13,38 @@ import { clickedUris } from '../workspace/sources';
 import { confirmPack, freshPack, requirePicks } from './freshPack';
 import type { Commands } from './register';
 
-const CHOOSE_BUDGET = { 'Choose Budget': 'contextFit.chooseBudget' };
-
 export function copyCommands(packer: Packer, store: Store, live: LiveFit): Commands {
-  async function copy(currentRequest: () => PackRequest, buttons?: Buttons): Promise<void> {
-    const { text, report, problem, request } = await freshPack(packer, live, currentRequest);
-    if (problem) {
-      return warn(
-        `Nothing was copied. ${problem.message}`,
-        problem.kind === 'cannot-fit' ? CHOOSE_BUDGET : {},
-      );
-    }
-    await vscode.env.clipboard.writeText(text);
-    confirmPack(withRedactions(`Copied ${describePack(report, request.settings.task)}.`, report), buttons);
-  }
-
   return {
     'contextFit.copy': async (clicked: unknown, selected: unknown) => {
       if (clicked instanceof vscode.Uri) {
         // The stored task belongs to the stored selection, so both stay out.
         const uris = clickedUris(clicked, selected);
-        await copy(() => packRequest({ selection: add(allowancesOf(store.state.selection), uris) }));
+        await copyPack({ packer, live }, () =>
+          packRequest({ selection: add(allowancesOf(store.state.selection), uris) }),
+        );
       } else if (requirePicks(store.state.selection)) {
         // A message with a button is shown in full; without one, its end is cut off, and the task with it.
-        await copy(() => packRequest(store.state), { Preview: 'contextFit.preview' });
+        await copyPack({ packer, live }, () => packRequest(store.state), { Preview: 'contextFit.preview' });
         // The pack may have met a change that no watcher reported.
         live.refreshSoon();
       }
     },
   };
+}
+
+/** Packs any request afresh, copies the text and says what it holds; or says why there is none. */
+export async function copyPack(
+  { packer, live }: Pick<Core, 'packer' | 'live'>,
+  currentRequest: () => PackRequest,
+  buttons?: Buttons,
+): Promise<void> {
+  const { text, report, problem, request } = await freshPack(packer, live, currentRequest);
+  if (problem) return warn(`Nothing was copied. ${problem.message}`, remedyFor(problem));
+  await vscode.env.clipboard.writeText(text);
+  confirmPack(withRedactions(`Copied ${describePack(report, request.settings.task)}.`, report), buttons);
+}
+
+export function remedyFor({ kind }: Problem): Buttons {
+  if (kind === 'bad-source') return { 'Show Selection': 'workbench.view.extension.contextFit' };
+  return kind === 'cannot-fit' ? { 'Choose Budget': 'contextFit.chooseBudget' } : {};
 }

@@ -21,6 +21,15 @@ export function selectionCommands(store: Store): Commands {
     if (task !== undefined) store.update({ task });
   }
 
+  function clear(): void {
+    const { selection, task, mapOnly, prompts } = store.state;
+    if (Object.keys(selection).length === 0 && task === '' && !mapOnly && !prompts?.length) return;
+    store.replace(
+      { selection: EMPTY_SELECTION, task: '', mapOnly: false, prompts: [] },
+      'Cleared the selection',
+    );
+  }
+
   return {
     'contextFit.add': (clicked: unknown, selected: unknown) =>
       addAll(
@@ -33,7 +42,8 @@ export function selectionCommands(store: Store): Commands {
     'contextFit.addOpenEditors': () => addAll(openEditorUris(), 'No file is open.'),
     'contextFit.setTask': setTask,
     'contextFit.toggleMapOnly': () => store.update({ mapOnly: !store.state.mapOnly }),
-    'contextFit.clear': () => store.update({ selection: EMPTY_SELECTION, task: '', mapOnly: false }),
+    'contextFit.clear': clear,
+    'contextFit.undo': () => store.undo(),
   };
 }
 

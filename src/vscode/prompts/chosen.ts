@@ -1,6 +1,6 @@
-import type { Prompt } from '../../engine/prompts/prompt';
+import { type Prompt, promptFor } from '../../engine/prompts/prompt';
+import { readSettings } from '../settings/configuration';
 
 export function promptsFor(ids: readonly string[]): Prompt[] {
-  void ids;
-  return [];
+  return ids.map((id) => promptFor(id, readSettings().prompts));
 }

@@ -10,11 +10,12 @@ import { type Model, tokenizerOf } from '../../engine/budget/model';
 import { DEFAULT_MODEL_ID } from '../../engine/budget/modelTable';
 import { DEFAULT_SKIP_RULES, type SkipRules } from '../../engine/input/skipRules';
 import { DEFAULT_SETTINGS, type FitSettings, FORMATS, STRATEGIES } from '../../engine/pack/settings';
+import type { OwnPrompts } from '../../engine/prompts/prompt';
 import type { EmbeddingsEndpoint } from '../../node/request';
 import { routeOf } from '../../providers/embeddings';
 import { type Discoveries, NO_DISCOVERIES, reportKey } from '../connections/discoveries';
 import { type ConnectedModel, connectedModel, editorModel } from '../connections/limits';
-import { type ConnectionEntry, parseConnections } from './parseConnections';
+import { type ConnectionEntry, isRecord, parseConnections } from './parseConnections';
 
 export interface Settings {
   readonly models: readonly Model[];
@@ -29,6 +30,9 @@ export interface Settings {
   readonly budget: Budget;
   readonly fit: FitSettings;
   readonly skipRules: SkipRules;
+  readonly prompts: OwnPrompts;
+  /** How many commits Add Git Log brings. */
+  readonly logCommits: number;
   readonly attachmentShare: number;
   /** Absent while embeddings are off. */
   readonly embeddings?: Pick<EmbeddingsEndpoint, 'api' | 'url' | 'model'>;
@@ -43,6 +47,7 @@ interface Kind<T> {
 }
 
 export const DEFAULT_PERCENT = 50;
+const DEFAULT_LOG_COMMITS = 20;
 export const PERCENT = numberKind('a number above 0 and at most 100', (n) => n > 0 && n <= 100);
 export const TOKENS = numberKind('a whole number above 0', (n) => Number.isSafeInteger(n) && n > 0);
 const GUARD = numberKind('a whole number, 0 or more', (n) => Number.isSafeInteger(n) && n >= 0);
@@ -53,6 +58,10 @@ const SWITCH: Kind<boolean> = { expected: 'true or false', accepts: (value) => t
 const PATTERNS: Kind<readonly string[]> = {
   expected: 'a list of patterns',
   accepts: (value) => Array.isArray(value) && value.every((pattern) => typeof pattern === 'string'),
+};
+const TEXTS_BY_NAME: Kind<OwnPrompts> = {
+  expected: 'texts by name, like { "French": "Answer in French." }',
+  accepts: (value): value is OwnPrompts => isRecord(value) && Object.values(value).every(TEXT.accepts),
 };
 
 /** `valueOf` takes a key without the `contextFit.` prefix. */
@@ -68,7 +77,7 @@ export function parseSettings(
     const value = valueOf(key);
     if (value === undefined || value === null) return fallback;
     if (kind.accepts(value)) return value;
-    const standIn = Array.isArray(fallback) ? 'the default' : String(fallback);
+    const standIn = typeof fallback === 'object' ? 'the default' : String(fallback);
     const outcome = fallback === undefined ? 'Ignoring it.' : `Using ${standIn}.`;
     problems.push(`contextFit.${key} must be ${kind.expected}, not ${JSON.stringify(value)}. ${outcome}`);
     return fallback;
@@ -110,6 +119,8 @@ export function parseSettings(
     exclude: read('exclude', PATTERNS, DEFAULT_SKIP_RULES.exclude),
     detectGenerated: read('detectGenerated', SWITCH, DEFAULT_SKIP_RULES.detectGenerated),
   };
+  const prompts = { ...read('prompts', TEXTS_BY_NAME, {}) };
+  const logCommits = read('git.logCommits', TOKENS, DEFAULT_LOG_COMMITS);
   const attachmentShare = read('chat.attachmentShare', SHARE, DEFAULT_ATTACHMENT_SHARE);
   const endpoint = {
     api: read('embeddings.api', oneOf(['openai', 'ollama'] as const), 'openai' as const),
@@ -130,6 +141,8 @@ export function parseSettings(
     budget,
     fit,
     skipRules,
+    prompts,
+    logCommits,
     attachmentShare,
     embeddings,
     problems,

@@ -1,5 +1,8 @@
 import type { Memento } from 'vscode';
 import { EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
+import { isText, listOf, optional } from '../chat/shape';
+import { isRecord } from '../settings/parseConnections';
+import { isRule, isUri } from './storedRule';
 
 export type SortOrder = 'name' | 'tokens';
 
@@ -74,38 +77,8 @@ function isCurrent(value: unknown): value is State {
     typeof value.task === 'string' &&
     (value.sortBy === 'name' || value.sortBy === 'tokens') &&
     (value.mapOnly === undefined || typeof value.mapOnly === 'boolean') &&
+    optional(listOf(isText))(value.prompts) &&
     isRecord(value.selection) &&
     Object.entries(value.selection).every(([uri, rule]) => isUri(uri) && isRule(rule))
   );
-}
-
-function isRule(value: unknown): boolean {
-  const allowed: Record<string, readonly unknown[]> = {
-    picked: [undefined, true],
-    state: [undefined, 'ticked', 'unticked', 'removed'],
-    pinned: [undefined, true, false],
-    mapOnly: [undefined, true, false],
-  };
-  return (
-    isRecord(value) &&
-    Object.entries(allowed).every(([field, values]) => values.includes(value[field])) &&
-    isAllowance(value.allowedSecrets)
-  );
-}
-
-/** The editor allows by id alone: a line, or all, would let a later secret through. */
-function isAllowance(value: unknown): boolean {
-  return value === undefined || (Array.isArray(value) && value.every((id) => typeof id === 'string'));
-}
-
-function isUri(text: string): boolean {
-  try {
-    return /^\w[\w+.-]*:/.test(decodeURIComponent(text));
-  } catch {
-    return false;
-  }
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,0 +1,34 @@
+export const BUILT_IN_PROMPTS = {
+  review: {
+    label: 'Review',
+    text:
+      'Review this code. If there is a diff, review the change and use the files as background. ' +
+      'Report bugs, security risks and missing tests, the most serious first. For each, give the file and ' +
+      'line, what goes wrong and when, and a fix. Skip matters of taste. If you find nothing, say so.',
+  },
+  explain: {
+    label: 'Explain',
+    text:
+      'Explain this code to a programmer who is new to it. Start with what it is for, then follow the main ' +
+      'flow, naming files and functions. End with what is surprising or easy to get wrong.',
+  },
+  bug: {
+    label: 'Find the Bug',
+    text:
+      'Find the root cause of the problem, not its symptom. Point to the lines that show it, and propose the ' +
+      'smallest fix. If the evidence does not settle it, give the likeliest causes and how to tell them apart.',
+  },
+  tests: {
+    label: 'Write Tests',
+    text:
+      'Write tests for this code, in the framework and style that the project uses. Test behaviour through ' +
+      'its public interface: the main cases, the edges and the errors. Give complete code that runs, and ' +
+      'name any bug that you notice instead of asserting it.',
+  },
+  concise: {
+    label: 'Concise Answers',
+    text:
+      'Start with the answer. No preamble, no recap and no closing offer. ' +
+      'Show only the code that changes.',
+  },
+} as const satisfies Record<string, { readonly label: string; readonly text: string }>;

@@ -1,0 +1,30 @@
+import { PROMPT_FILE_ENDING, withoutEnding } from '../../engine/prompts/prompt';
+import { baseName, childUri } from '../../engine/selection/uris';
+import type { FileSystem } from '../fileSystem';
+
+export interface PromptFile {
+  /** Without its ending. A name that an earlier folder has taken starts with its own folder's. */
+  readonly name: string;
+  readonly uri: string;
+}
+
+/** Each folder's `.github/prompts/*.prompt.md`, unread. Never throws. */
+export async function promptFiles(
+  rootUris: readonly string[],
+  fileSystem: FileSystem,
+): Promise<PromptFile[]> {
+  const uris = new Map<string, string>();
+  for (const root of rootUris) {
+    const folder = childUri(childUri(root, '.github'), 'prompts');
+    const entries = await fileSystem.list(folder).catch(() => []);
+    const fileNames = entries
+      .filter(({ name, kind }) => kind !== 'folder' && name.endsWith(PROMPT_FILE_ENDING))
+      .map(({ name }) => name);
+    for (const fileName of fileNames.sort()) {
+      const name = withoutEnding(fileName);
+      if (name !== '')
+        uris.set(uris.has(name) ? `${baseName(root)}/${name}` : name, childUri(folder, fileName));
+    }
+  }
+  return Array.from(uris, ([name, uri]) => ({ name, uri }));
+}
