@@ -1,4 +1,4 @@
-import type { Item, TextItem } from '../../src/engine/input/item';
+import type { TextItem } from '../../src/engine/input/item';
 import { fit } from '../../src/engine/pack/fit';
 import type { Tools } from '../../src/engine/pack/job';
 import { DEFAULT_SETTINGS, type FitSettings, type Format } from '../../src/engine/pack/settings';
@@ -20,7 +20,7 @@ export function settingsWith(settings: Partial<FitSettings>): FitSettings {
 }
 
 export async function pack(
-  items: readonly Item[],
+  items: readonly TextItem[],
   settings: Partial<FitSettings> = {},
   tools: Partial<Tools> = {},
 ) {

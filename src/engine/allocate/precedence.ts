@@ -4,6 +4,8 @@ import { roleOf, type Role } from '../input/roles';
 /** A file's tier: the lower, the sooner it gets room when there is not enough for all. */
 export type Tiers = (file: TextItem) => number;
 
+/** A diff, a log or problems, which the files are usually there to explain. */
+const NO_FILE = -1;
 const PICKED = 0;
 export const SOURCE_TIER = 2;
 const RELEVANT = 1.5;
@@ -36,7 +38,8 @@ export function inPrecedence(files: readonly TextItem[], tiers: Tiers): TextItem
     .map(({ file }) => file);
 }
 
-function ownTier({ path, picked, source }: TextItem): number {
+function ownTier({ path, picked, kind, source }: TextItem): number {
+  if (kind) return NO_FILE;
   if (picked) return PICKED;
   return source.text === '' || LICENCE.test(path) ? LAST : ROLE_TIERS[roleOf(path)];
 }

@@ -11,6 +11,8 @@ export interface Claim {
 /** Taxed as one item; its allowance is then taxed again among the members. */
 export interface ClaimGroup<T extends Claim> {
   readonly members: readonly (T | ClaimGroup<T>)[];
+  /** What its members keep already. */
+  readonly spent: number;
 }
 
 export interface Share<T extends Claim> {
@@ -43,12 +45,42 @@ export function shareRoom<T extends Claim>(
   const markers = allowancesFor(sizes, target, settings).map((allowance, index) =>
     allowance < (sizes[index] ?? 0) ? settings.markerTokens : 0,
   );
-  const allowances = allowancesFor(sizes, Math.max(0, target - sum(markers)), settings);
+  const allowances = withGroupsHeld(admitted, sizes, Math.max(0, target - sum(markers)), settings);
 
   return admitted.flatMap((claim, index) => {
     const tokens = (allowances[index] ?? 0) + (markers[index] ?? 0);
     return 'members' in claim ? shareRoom(claim.members, tokens, settings) : [{ claim, tokens }];
   });
+}
+
+/** What the others leave of `room`, or else half of it. */
+export function mostForGroup(room: number, others: number, spent = 0): number {
+  return Math.floor(Math.max(room - others, (room - spent) / 2));
+}
+
+/** When not even the protected fit, the tax goes by size alone, and a huge group would take nearly all. */
+function withGroupsHeld(
+  claims: readonly (Claim | ClaimGroup<Claim>)[],
+  sizes: readonly number[],
+  target: number,
+  settings: ShareSettings,
+): number[] {
+  const allowances = allowancesFor(sizes, target, settings);
+  const total = sum(sizes);
+  for (const [index, claim] of claims.entries()) {
+    if (!('members' in claim)) continue;
+    const fair = mostForGroup(target, total - (sizes[index] ?? 0), claim.spent);
+    const most = Math.max(fair, settings.floorTokens);
+    if ((allowances[index] ?? 0) <= most) continue;
+    const others = withGroupsHeld(
+      claims.toSpliced(index, 1),
+      sizes.toSpliced(index, 1),
+      target - most,
+      settings,
+    );
+    return others.toSpliced(index, 0, most);
+  }
+  return allowances;
 }
 
 function admit<C extends Claim | ClaimGroup<Claim>>(

@@ -2,7 +2,7 @@ import { LEAST_USEFUL_TOKENS } from '../allocate/shareRoom';
 import type { LineRange } from '../pack/report';
 import type { Span } from '../sections/section';
 import type { Counter } from '../tokens/counter';
-import { wholeExcerpt, type Excerpt } from './excerpt';
+import type { Excerpt } from './excerpt';
 import { fill } from './fill';
 import { Keeper, type Cuttable, type Step } from './keeper';
 import { withPartialLine } from './partial';
@@ -28,12 +28,10 @@ const MOST_UNSPENT_SHARE = 0.25;
 /** A round ends once so many of its spans in a row have not fitted. */
 const MOST_MISSES = 40;
 
-/** Chooses what to keep of one text. Undefined when nothing of it fits. */
+/** Chooses what to keep of a text that does not fit whole. Undefined when nothing of it fits. */
 export function cutToFit(text: Cuttable, options: CutOptions): Excerpt | undefined {
   const { lines } = text;
   const { limit, grain } = options;
-  if (lines.tokens(0, lines.count) <= limit) return wholeExcerpt(lines);
-
   const keeper = new Keeper(text, options.kept);
   for (const round of planFor(text)(text, keeper)) {
     if (limit - keeper.cost < 2) break;

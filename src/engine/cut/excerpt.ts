@@ -1,4 +1,5 @@
 import type { LineRange } from '../pack/report';
+import type { Span } from '../sections/section';
 import type { Lines } from './lines';
 import type { Markers } from './markers';
 
@@ -18,6 +19,26 @@ export interface Excerpt {
 export function wholeExcerpt(lines: Lines): Excerpt {
   const tokens = lines.tokens(0, lines.count);
   return { kept: lines.count > 0 ? [[1, lines.count]] : [], tokens, cost: tokens, whole: true };
+}
+
+/** Just these lines, which are in order and within the text. */
+export function excerptOf(lines: Lines, kept: readonly LineRange[], markers: Markers): Excerpt {
+  let [tokens, marking, next] = [0, 0, 1];
+  for (const [first, last] of kept) {
+    if (first > next) marking += markers.tokens(next, first - 1);
+    tokens += lines.tokens(first - 1, last);
+    next = last + 1;
+  }
+  if (next <= lines.count) marking += markers.tokens(next, lines.count);
+  return { kept, tokens, cost: tokens + marking, whole: marking === 0 };
+}
+
+/** The lines that it has any of, in order; undefined when it is whole. */
+export function boundsOf({ whole, kept, partial }: Excerpt): Span[] | undefined {
+  if (whole) return undefined;
+  return [...kept, ...(partial ? [[partial.line, partial.line] as const] : [])]
+    .map(([first, last]) => ({ start: first - 1, end: last }))
+    .sort((a, b) => a.start - b.start);
 }
 
 /** The kept text, with a marker for each gap. */

@@ -1,4 +1,4 @@
-import type { Source } from '../input/item';
+import type { Source, TextItem } from '../input/item';
 import { sum } from '../numbers';
 import type { LineRange } from '../pack/report';
 import type { Section, Span } from '../sections/section';
@@ -13,6 +13,9 @@ export interface Cuttable {
   readonly lines: Lines;
   readonly sections: readonly Section[];
   readonly markers: Markers;
+  readonly kind?: TextItem['kind'];
+  /** If given, no other lines may be kept. */
+  readonly bounds?: readonly Span[];
 }
 
 /** Lines to keep, maybe with the bracket that closes them: both or neither. */
@@ -27,6 +30,7 @@ export interface Step extends Span {
 export class Keeper {
   /** In order. */
   private readonly gaps: Span[];
+  private readonly barred: readonly Span[];
   private spent: number;
 
   /** `kept` is taken as it is, from an earlier excerpt of the same text. */
@@ -37,6 +41,7 @@ export class Keeper {
     const all = { start: 0, end: text.lines.count };
     const spans = kept.map(([first, last]) => ({ start: first - 1, end: last }));
     this.gaps = without([all], spans);
+    this.barred = text.bounds ? without([all], text.bounds) : [];
     this.spent = text.lines.tokens(0, all.end) - this.saving(this.gaps);
   }
 
@@ -45,22 +50,23 @@ export class Keeper {
     return this.spent;
   }
 
-  /** What is not kept, in order. */
+  /** What is not kept but may be, in order. */
   get omitted(): readonly Span[] {
-    return this.gaps;
+    return this.withinBounds(this.gaps);
   }
 
   /** Keeps `span` unless that would exceed `limit` or add a cut beyond `mostCuts`, and says whether it is kept. */
   keep(span: Step, limit = Infinity, mostCuts = Infinity): boolean {
-    const wanted = span.closer ? [span, span.closer] : [span];
-    if (!wanted.some((part) => this.lacks(part))) return true;
-    const spans = wanted
-      .flatMap((part) => withContext(part, this.text.sections))
-      .filter((part) => this.lacks(part));
+    const wanted = this.withinBounds(span.closer ? [span, span.closer] : [span]);
+    if (!wanted.some((part) => overlaps(this.gaps, part))) return true;
+    const inContext = this.withinBounds(wanted.flatMap((part) => withContext(part, this.text.sections)));
+    const spans = inContext.filter((part) => overlaps(this.gaps, part));
     const first = this.firstGapEndingAfter(Math.min(...spans.map(({ start }) => start)));
     const last = this.firstGapEndingAfter(Math.max(...spans.map(({ end }) => end)) - 1);
     const before = this.gaps.slice(first, last + 1);
-    const after = without(before, spans).filter((gap) => isWorthAMarker(this.text, gap));
+    const after = without(before, spans).filter(
+      (gap) => isWorthAMarker(this.text, gap) || overlaps(this.barred, gap),
+    );
     const cost = this.spent + this.saving(before) - this.saving(after);
     const cuts = this.gaps.length + after.length - before.length;
     if (cost > limit || cuts > Math.max(mostCuts, this.gaps.length)) return false;
@@ -82,10 +88,13 @@ export class Keeper {
     };
   }
 
-  /** Whether any of the lines is not kept. */
-  lacks({ start, end }: Span): boolean {
-    const gap = this.gaps[this.firstGapEndingAfter(start)];
-    return start < end && gap !== undefined && gap.start < end;
+  /** Whether any of the lines is not kept but may be. */
+  lacks(span: Span): boolean {
+    return this.withinBounds([span]).some((part) => overlaps(this.gaps, part));
+  }
+
+  private withinBounds(spans: readonly Span[]): readonly Span[] {
+    return this.barred.length > 0 ? without(spans, this.barred) : spans;
   }
 
   private firstGapEndingAfter(line: number): number {
@@ -125,6 +134,11 @@ function sectionAt(siblings: readonly Section[], line: number): Section | undefi
   return section && section.start <= line ? section : undefined;
 }
 
+function overlaps(spans: readonly Span[], { start, end }: Span): boolean {
+  const span = spans[firstEndingAfter(spans, start)];
+  return start < end && span !== undefined && span.start < end;
+}
+
 function firstEndingAfter(spans: readonly Span[], line: number): number {
   let [low, high] = [0, spans.length];
   while (low < high) {
@@ -135,7 +149,7 @@ function firstEndingAfter(spans: readonly Span[], line: number): number {
   return low;
 }
 
-/** What is left of `spans`, which are in order, once `holes` are taken out. */
+/** What is left of `spans` once `holes` are taken out. */
 function without(spans: readonly Span[], holes: readonly Span[]): Span[] {
   const sorted = holes.toSorted((a, b) => a.start - b.start);
   return spans.flatMap(({ start, end }) => {

@@ -6,6 +6,8 @@ import type { Counter } from '../tokens/counter';
 export interface Markers {
   lines(first: number | string, last: number | string): string;
   restOfLine(line: number): string;
+  /** Where a line goes on that an earlier part began. */
+  startOfLine(line: number): string;
   /** Of `lines(first, last)`. */
   tokens(first: number, last: number): number;
 }
@@ -22,6 +24,7 @@ export function markersFor(sources: readonly Source[], counter: Counter): Marker
   return {
     lines,
     restOfLine: (line) => mark(`rest of line ${line}`),
+    startOfLine: (line) => mark(`start of line ${line}`),
     tokens: (first, last) =>
       (counts[size(first) * 4 + (first === last ? 0 : size(last))] ??= counter.count(lines(first, last))),
   };
@@ -30,7 +33,7 @@ export function markersFor(sources: readonly Source[], counter: Counter): Marker
 const lookalikeDepth = memoize(({ text }: Source): number => {
   if (!text.includes(' omitted]')) return 0;
   let deepest = 0;
-  for (const match of text.matchAll(/\[(?:rest of )?lines? [\d-]+ omitted(\]+)/g)) {
+  for (const match of text.matchAll(/\[(?:rest of |start of )?lines? [\d-]+ omitted(\]+)/g)) {
     deepest = Math.max(deepest, match[1]?.length ?? 0);
   }
   return deepest;

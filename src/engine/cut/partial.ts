@@ -24,7 +24,9 @@ export function withPartialLine(
   const oldMarker = markers.tokens(line, restStays ? gap.end : line);
   const newMarkers =
     counter.count(markers.restOfLine(line)) + (restStays ? markers.tokens(line + 1, gap.end) : 0);
-  const cost = keeper.cost - oldMarker + newMarkers;
+  // Within bounds, the gap may be the middle of a longer one.
+  const markersAround = text.bounds ? 2 * markers.tokens(line, lines.count + 1) : 0;
+  const cost = keeper.cost - oldMarker + newMarkers + markersAround;
   if (limit - cost < LEAST_USEFUL_TOKENS || !keeper.omitted.some(({ start }) => start === gap.start))
     return undefined;
 

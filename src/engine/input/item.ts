@@ -31,15 +31,3 @@ export interface Cap {
   readonly uri: string;
   readonly tokens: number;
 }
-
-/** Items that are taxed as one. */
-export interface ItemGroup {
-  readonly uri: string;
-  readonly members: readonly Item[];
-}
-
-export type Item = TextItem | ItemGroup;
-
-export function textItemsOf(items: readonly Item[]): TextItem[] {
-  return items.flatMap((item) => ('members' in item ? textItemsOf(item.members) : item));
-}

@@ -1,5 +1,7 @@
+import { mostForGroup } from '../allocate/shareRoom';
 import { Keeper } from '../cut/keeper';
 import type { TextItem } from '../input/item';
+import { sum } from '../numbers';
 import type { Passage } from '../rank/passage';
 import type { Excerpts } from './draft';
 import { cuttable, type Job } from './job';
@@ -17,22 +19,32 @@ const MOST_MISSES = 20;
 export async function deduct(job: Job, ranked: readonly Passage[], room: number): Promise<Deductions> {
   const keepers = new Map<TextItem, Keeper>();
   const passages: Passage[] = [];
+  const leftForSet = ranked.length > 0 ? roomBySet(job, room) : new Map<string | undefined, number>();
   let left = room;
   let misses = 0;
   for (const passage of ranked) {
     const { file, start, end } = passage;
+    const set = file.sets?.[0];
     const started = keepers.get(file);
     const paid = started ? started.cost + job.wrapperTokens(file) : 0;
-    const limit = paid + left - job.wrapperTokens(file);
+    const limitWith = (more = Infinity): number => paid + more - job.wrapperTokens(file);
+    const most = job.mostOf(file);
+    const limit = Math.min(
+      limitWith(left),
+      limitWith(leftForSet.get(set)),
+      most?.whole ? Infinity : (most?.cost ?? 0),
+    );
     // Checked first, so that no file is parsed for a passage that cannot fit.
-    const mayFit = job.linesOf(file).tokens(start, end) <= limit;
-    const keeper = mayFit ? (started ?? new Keeper(await cuttable(job, file, true))) : undefined;
+    const tokens = Math.min(job.linesOf(file).tokens(start, end), most?.cost ?? 0);
+    const keeper = tokens <= limit ? (started ?? new Keeper(await cuttable(job, file, true))) : undefined;
     if (keeper?.keep(passage, limit)) {
+      const price = keeper.cost + job.wrapperTokens(file) - paid;
       keepers.set(file, keeper);
       passages.push(passage);
-      left = limit - keeper.cost;
+      left -= price;
+      if (set !== undefined) leftForSet.set(set, (leftForSet.get(set) ?? 0) - price);
       misses = 0;
-    } else if (++misses > MOST_MISSES) {
+    } else if (limit === limitWith(left) && ++misses > MOST_MISSES) {
       break;
     }
     await job.pause();
@@ -43,4 +55,16 @@ export async function deduct(job: Job, ranked: readonly Passage[], room: number)
     return excerpt ? [[file, excerpt] as const] : [];
   });
   return { excerpts: new Map(excerpts), passages };
+}
+
+/** However well a saved set matches the task, it must not crowd out the rest. */
+function roomBySet(job: Job, room: number): Map<string | undefined, number> {
+  const sizes = new Map<string | undefined, number>();
+  for (const file of job.files) {
+    const set = file.sets?.[0];
+    if (!file.pinned) sizes.set(set, (sizes.get(set) ?? 0) + (job.mostOf(file)?.cost ?? 0));
+  }
+  const total = sum(sizes.values());
+  sizes.delete(undefined);
+  return new Map([...sizes].map(([set, size]) => [set, mostForGroup(room, total - size)]));
 }

@@ -15,7 +15,11 @@ export function describeFile(file: TextItem, tokenizer: Tokenizer, counter: Coun
 }
 
 /** Without a draft there is no pack, and nothing of any file was kept. */
-export function fileReports(job: Job, draft: Draft | undefined, passages: readonly Passage[]): FileReport[] {
+export function fileReports(
+  job: Job,
+  draft: Pick<Draft, 'map' | 'excerpts'> | undefined,
+  passages: readonly Passage[],
+): FileReport[] {
   const { settings, counter } = job;
   const deductions = deductionsByFile(passages);
   return job.files.map((file) => {
@@ -28,9 +32,17 @@ export function fileReports(job: Job, draft: Draft | undefined, passages: readon
       kept: excerpt?.kept ?? [],
       pinned: file.pinned === true,
       ...(job.isMapOnly(file) && { mapOnly: true }),
+      ...(file.lines && { lines: file.lines }),
+      ...(draft && isAsAsked(job, file, excerpt) && { asAsked: true }),
+      ...(file.sets && { sets: file.sets }),
       ...(deductions.has(file) && { deductions: deductions.get(file) }),
     };
   });
+}
+
+function isAsAsked(job: Job, file: TextItem, excerpt: Excerpt | undefined): boolean {
+  const most = job.mostOf(file);
+  return !most?.whole && !job.isMapOnly(file) && excerpt?.tokens === most?.tokens;
 }
 
 /** Not the excerpt's own figure, which includes any line numbers. */

@@ -1,17 +1,20 @@
 import { tiersOf, type Tiers } from '../allocate/precedence';
+import { boundsOf, type Excerpt } from '../cut/excerpt';
 import type { Cuttable } from '../cut/keeper';
 import { linesOf, type Lines } from '../cut/lines';
 import { markersFor, type Markers } from '../cut/markers';
-import { textItemsOf, type Item, type TextItem } from '../input/item';
+import type { TextItem } from '../input/item';
 import { filesInOrder, folderTree, type Folder } from '../map/folderTree';
 import { memoize } from '../memoize';
 import type { Ranker, RankOptions } from '../rank/passage';
 import { rankPassages } from '../rank/rank';
 import { scanSections } from '../sections/scan';
-import type { Parser } from '../sections/section';
+import type { Parser, Section } from '../sections/section';
 import type { Counter } from '../tokens/counter';
 import { toCounterTokens } from '../tokens/estimate';
+import { askedExcerpt } from './asked';
 import { layoutFor, type Layout } from './layout';
+import { questionOf } from './passages';
 import type { FitSettings } from './settings';
 
 /** What the engine borrows from the place where it runs. */
@@ -27,59 +30,80 @@ export interface Tools {
 
 /** What stays the same while different cuts are tried. Its numbers are in the counter's own tokens. */
 export interface Job extends Omit<RankOptions, 'wantedTokens'> {
-  readonly items: readonly Item[];
   /** In the order of the pack. */
   readonly files: readonly TextItem[];
   readonly tree: Folder;
   readonly tiers: Tiers;
   readonly settings: FitSettings;
   readonly limit: number;
+  /** What the files are ranked for; '' if there is nothing. */
+  readonly question: string;
   readonly ranker: Ranker;
+  readonly parser?: Parser;
   readonly layout: Layout;
   readonly markers: Markers;
   /** As they stand in the pack, so with their numbers where those are wanted. */
   readonly linesOf: (file: TextItem) => Lines;
   readonly wrapperTokens: (file: TextItem) => number;
   readonly isMapOnly: (file: TextItem) => boolean;
+  /** What it would keep if there were room for all; undefined if that is nothing. */
+  readonly mostOf: (file: TextItem) => Excerpt | undefined;
 }
 
-export function jobFor(items: readonly Item[], settings: FitSettings, tools: Tools): Job {
+export function jobFor(items: readonly TextItem[], settings: FitSettings, tools: Tools): Job {
   const { counter } = tools;
-  const tree = folderTree(textItemsOf(items));
+  const tree = folderTree(items);
   const files = filesInOrder(tree);
   const sources = files.map((file) => file.source);
   const prompts = [settings.task, settings.instructions].map((text = '') => ({ text }));
   const layout = layoutFor(settings.format, [...sources, ...prompts]);
+  const markers = markersFor(sources, counter);
+  const linesIn: Job['linesOf'] = ({ source }) => linesOf(source, counter, settings.lineNumbers);
+  const isMapOnly: Job['isMapOnly'] = (file) =>
+    !file.pinned && (settings.mapOnly === true || file.mapOnly === true);
   return {
     ...rankingTools(tools),
-    items,
+    parser: tools.parser,
+    question: questionOf(settings.task, files),
     files,
     tree,
     tiers: tiersOf(files),
     settings,
     limit: toCounterTokens(settings.budget, settings.tokenizer),
     layout,
-    markers: markersFor(sources, counter),
-    linesOf: ({ source }) => linesOf(source, counter, settings.lineNumbers),
+    markers,
+    linesOf: linesIn,
     wrapperTokens: memoize((file: TextItem) => {
       const { open, close } = layout.file(file);
       return counter.count(open) + counter.count(close);
     }),
-    isMapOnly: (file) => !file.pinned && (settings.mapOnly === true || file.mapOnly === true),
+    isMapOnly,
+    mostOf: memoize((file: TextItem) =>
+      isMapOnly(file) ? undefined : askedExcerpt(file, linesIn(file), markers),
+    ),
   };
 }
 
-export function rankingTools(tools: Tools): Pick<Job, 'counter' | 'ranker' | 'pause' | 'parsedSections'> {
+export function rankingTools(tools: Tools): Pick<Job, 'counter' | 'ranker' | 'pause'> {
   return {
     counter: tools.counter,
     ranker: tools.ranker ?? rankPassages,
     pause: tools.pause ?? (() => Promise.resolve()),
-    parsedSections: async (file) => (await tools.parser?.(file)) ?? scanSections(file),
   };
+}
+
+export async function parsedSections(
+  file: TextItem,
+  { parser }: Pick<Tools, 'parser'>,
+): Promise<readonly Section[]> {
+  return (await parser?.(file)) ?? scanSections(file);
 }
 
 /** Parsing is slow, so it is for files that keep bodies; an outline needs only the scan. */
 export async function cuttable(job: Job, file: TextItem, keepsBodies: boolean): Promise<Cuttable> {
-  const sections = keepsBodies ? await job.parsedSections(file) : scanSections(file);
-  return { path: file.path, source: file.source, lines: job.linesOf(file), sections, markers: job.markers };
+  const { path, source, kind } = file;
+  const sections = keepsBodies ? await parsedSections(file, job) : scanSections(file);
+  const most = job.mostOf(file);
+  const bounds = most ? boundsOf(most) : [];
+  return { path, source, kind, sections, bounds, lines: job.linesOf(file), markers: job.markers };
 }

@@ -2,7 +2,7 @@ import type { Source, TextItem } from '../input/item';
 import { memoize } from '../memoize';
 import type { Format } from './settings';
 
-export type PartName = 'instructions' | 'task' | 'map';
+export type PartName = 'part' | 'instructions' | 'task' | 'map';
 
 /** The text around a body. */
 export interface Wrapper {
@@ -24,8 +24,9 @@ export function wrap({ open, close }: Wrapper, body: string): string {
   return open + body + (body === '' || body.endsWith('\n') ? '' : '\n') + close;
 }
 
-/** Whether a text is one of our packs. */
+/** Whether a text is one of our packs, or a part of one. */
 export function isPack(text: string): boolean {
+  if (/^(<part>|# Part\n)\nPart \d+ of \d+[.,] /.test(text)) return true;
   if (/^<(instructions|task|map)(-\d+)?>\n/.test(text)) return /^<\/map>\n\n<file(-\d+)? path="/m.test(text);
   return (
     /^# (Instructions|Task|Map)\n\n/.test(text) && /^# Map\n\n```/m.test(text) && text.includes('```\n\n## `')
@@ -73,7 +74,12 @@ function attribute(value: string): string {
   );
 }
 
-const HEADINGS: Record<PartName, string> = { instructions: 'Instructions', task: 'Task', map: 'Map' };
+const HEADINGS: Record<PartName, string> = {
+  part: 'Part',
+  instructions: 'Instructions',
+  task: 'Task',
+  map: 'Map',
+};
 
 const MARKDOWN_LAYOUT: Layout = {
   part(name, body) {

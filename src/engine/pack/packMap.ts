@@ -5,6 +5,11 @@ import type { Passage } from '../rank/passage';
 import type { Job } from './job';
 import { shrinkToFit } from './shrinkToFit';
 
+/** Of the budget, when anything is cut. */
+export const MAP_SHARE = 0.12;
+
+const HOW_TO_ASK = 'If you need more, reply with a list of path:A-B, or of whole paths.';
+
 /** Below this, a file is likely to stay whole, and its symbols would be said twice. */
 const SMALLEST_OUTLINED_FILE = 400;
 
@@ -32,8 +37,7 @@ export async function packMap(
         : 'none';
     },
   };
-  const fullKey = keyFor(job, anyCut);
-  const key = counter.count(fullKey) * 2.5 <= limit ? fullKey : '';
+  const key = keysFor(job, anyCut).find((text) => counter.count(text) * 2.5 <= limit) ?? '';
   const withRoom = (room: number): FileMap & { tokens: number } => {
     const map = fileMap(input, room);
     const text = key + map.text;
@@ -42,10 +46,16 @@ export async function packMap(
   return (await shrinkToFit(limit - counter.count(layout.part('map', key)), limit, withRoom)) ?? withRoom(0);
 }
 
-function keyFor({ files, markers, isMapOnly }: Job, anyCut: boolean): string {
-  const marker = markers.lines('A', 'B').trim();
-  if (anyCut) return `Cut to fit: ${marker} marks a cut, and files with no block below were left out.\n\n`;
-  return files.some(isMapOnly)
-    ? 'Files with no block below are only outlined, with the lines of each symbol.\n\n'
-    : '';
+/** The longest first. In a chat the model has tools to ask with. */
+function keysFor({ files, markers, settings, isMapOnly, mostOf }: Job, anyCut: boolean): string[] {
+  const marks = `${markers.lines('A', 'B').trim()} marks a cut, and files with no block below were left out.`;
+  const outlined = 'Files with no block below are only outlined, with the lines of each symbol.';
+  const isPartial = (file: TextItem): boolean => !isMapOnly(file) && !mostOf(file)?.whole;
+  const key = anyCut
+    ? `Cut to fit: ${marks}`
+    : files.some(isPartial)
+      ? marks
+      : files.some(isMapOnly) && outlined;
+  if (!key) return [];
+  return [...(settings.omitTask ? [] : [`${key} ${HOW_TO_ASK}`]), key].map((text) => `${text}\n\n`);
 }

@@ -1,4 +1,3 @@
-import { tokensOf } from '../cut/lines';
 import { grouped, plural } from '../numbers';
 import { toModelTokens } from '../tokens/estimate';
 import type { Job } from './job';
@@ -25,11 +24,11 @@ export function cannotFit(job: Job, needed: number): Problem {
   return { kind: 'cannot-fit', message };
 }
 
-function uncutParts({ files, settings, counter }: Job): string[] {
+function uncutParts({ files, settings, counter, mostOf }: Job): string[] {
   const size = (tokens: number): string => grouped(toModelTokens(tokens, settings.tokenizer));
   const pinned = files
     .filter((file) => file.pinned)
-    .map((file) => ({ path: file.path, tokens: tokensOf(file.source, counter) }))
+    .map((file) => ({ path: file.path, tokens: mostOf(file)?.tokens ?? 0 }))
     .sort((a, b) => b.tokens - a.tokens);
   const parts = pinned
     .slice(0, MOST_FILES_NAMED)

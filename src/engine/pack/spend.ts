@@ -1,16 +1,9 @@
-import { inPrecedence } from '../allocate/precedence';
-import { shareRoom, type Claim, type ClaimGroup } from '../allocate/shareRoom';
+import { shareRoom } from '../allocate/shareRoom';
 import { cutToFit, type Grain } from '../cut/cutToFit';
-import { wholeExcerpt } from '../cut/excerpt';
-import type { Item, TextItem } from '../input/item';
+import type { TextItem } from '../input/item';
+import { claimsOf, flatten, type FileClaim } from './claims';
 import type { Excerpts } from './draft';
 import { cuttable, type Job } from './job';
-
-interface FileClaim extends Claim {
-  readonly file: TextItem;
-}
-
-type Claims = readonly (FileClaim | ClaimGroup<FileClaim>)[];
 
 /** While more than this share of the budget is unspent, files are offered the rest at this grain. */
 const TOP_UPS: readonly (readonly [number, Grain])[] = [
@@ -45,14 +38,14 @@ export async function spend(job: Job, settled: Excerpts, room: number): Promise<
   const offer = async ({ file }: FileClaim, tokens: number, grain: Grain = 'sections'): Promise<number> => {
     const before = costOf(file);
     const limit = before + tokens - job.wrapperTokens(file);
-    const lines = job.linesOf(file);
-    const size = lines.tokens(0, lines.count);
-    if (size <= limit) {
-      excerpts.set(file, wholeExcerpt(lines));
+    const most = job.mostOf(file);
+    if (!most) return 0;
+    if (most.cost <= limit) {
+      excerpts.set(file, most);
     } else if (limit > 0) {
       await job.pause();
       const kept = settled.get(file)?.kept;
-      const keepsBodies = limit >= Math.max(LEAST_TOKENS_FOR_BODIES, size * LEAST_SHARE_FOR_BODIES);
+      const keepsBodies = limit >= Math.max(LEAST_TOKENS_FOR_BODIES, most.cost * LEAST_SHARE_FOR_BODIES);
       const text = await cuttable(job, file, keepsBodies || kept !== undefined);
       const crowded = shares.length > CROWDED_FILES && !keepsBodies;
       const mostCuts = crowded ? Math.max(3, Math.round(limit / CROWDED_TOKENS_PER_CUT)) : undefined;
@@ -82,31 +75,4 @@ export async function spend(job: Job, settled: Excerpts, room: number): Promise<
     }
   }
   return excerpts;
-}
-
-/** In order of precedence. A file that is kept in part claims the rest of itself. */
-function claimsOf(job: Job, settled: Excerpts): Claims {
-  const position = new Map(inPrecedence(job.files, job.tiers).map((file, index) => [file, index]));
-  const orderOf = (item: Item): number =>
-    'members' in item
-      ? item.members.reduce((first, member) => Math.min(first, orderOf(member)), Infinity)
-      : (position.get(item) ?? 0);
-
-  const claimOf = (file: TextItem): FileClaim => {
-    const lines = job.linesOf(file);
-    const kept = settled.get(file);
-    const size = Math.max(0, lines.tokens(0, lines.count) - (kept?.cost ?? 0));
-    return { file, size, wrapperTokens: () => (kept ? 0 : job.wrapperTokens(file)) };
-  };
-  const claimsAmong = (siblings: readonly Item[]): Claims =>
-    siblings
-      .filter((item) => 'members' in item || !(settled.get(item)?.whole || job.isMapOnly(item)))
-      .map((item) => ({ item, order: orderOf(item) }))
-      .sort((a, b) => a.order - b.order)
-      .map(({ item }) => ('members' in item ? { members: claimsAmong(item.members) } : claimOf(item)));
-  return claimsAmong(job.items);
-}
-
-function flatten(claims: Claims): FileClaim[] {
-  return claims.flatMap((claim) => ('members' in claim ? flatten(claim.members) : claim));
 }

@@ -4,6 +4,8 @@ import { grouped, plural } from '../numbers';
 export interface Totals extends Record<FileStatus, number> {
   /** Left out at the user's wish, and so counted under no status. */
   readonly mapOnly: number;
+  /** Kept in part because of their lines or caps, and likewise under no status. */
+  readonly asAsked: number;
   readonly selectedTokens: number;
   readonly keptTokens: number;
 }
@@ -45,9 +47,18 @@ export const OVERRULED_BY_PICKING: ReadonlySet<SkipReason> = new Set<SkipReason>
 ]);
 
 export function totalsOf(report: Report): Totals {
-  const totals = { whole: 0, cut: 0, listed: 0, folded: 0, mapOnly: 0, selectedTokens: 0, keptTokens: 0 };
+  const totals = {
+    whole: 0,
+    cut: 0,
+    listed: 0,
+    folded: 0,
+    mapOnly: 0,
+    asAsked: 0,
+    selectedTokens: 0,
+    keptTokens: 0,
+  };
   for (const file of report.files) {
-    totals[file.mapOnly ? 'mapOnly' : file.status]++;
+    totals[file.mapOnly ? 'mapOnly' : file.asAsked ? 'asAsked' : file.status]++;
     totals.selectedTokens += file.tokens;
     totals.keptTokens += file.keptTokens;
   }
@@ -56,12 +67,13 @@ export function totalsOf(report: Report): Totals {
 
 /** "12 files: 9 whole, 2 cut, 1 only listed". */
 export function describeFiles(report: Report): string {
-  const { whole, cut, listed, folded, mapOnly } = totalsOf(report);
+  const { whole, cut, listed, folded, mapOnly, asAsked } = totalsOf(report);
   const files = plural(report.files.length, 'file');
   if (whole === report.files.length) return `${files}, none cut`;
   if (mapOnly === report.files.length) return `${files}, map only`;
   const parts = [`${grouped(whole)} whole`];
-  if (whole + mapOnly < report.files.length) parts.push(`${grouped(cut)} cut`);
+  if (asAsked > 0) parts.push(`${grouped(asAsked)} in part as asked`);
+  if (whole + mapOnly + asAsked < report.files.length) parts.push(`${grouped(cut)} cut`);
   if (listed > 0) parts.push(`${grouped(listed)} only listed`);
   if (folded > 0) parts.push(`${grouped(folded)} folded into counts`);
   if (mapOnly > 0) parts.push(`${grouped(mapOnly)} map only`);

@@ -1,5 +1,5 @@
 import type { TextItem } from '../input/item';
-import type { Section, Span } from '../sections/section';
+import type { Span } from '../sections/section';
 import type { Counter } from '../tokens/counter';
 
 /** Lines that a task seems to need. */
@@ -13,8 +13,8 @@ export interface RankOptions {
   readonly counter: Counter;
   /** Passages beyond about this many tokens in all will not be used. */
   readonly wantedTokens: number;
-  /** By the parser where it can, which is slow: for the few files that matter. */
-  readonly parsedSections: (file: TextItem) => Promise<readonly Section[]>;
+  /** Such a passage cannot be kept, and so does not count towards `wantedTokens`. */
+  readonly isBarred?: (passage: Passage) => boolean;
   /** To await between steps of long work; it throws once the work is cancelled. */
   readonly pause: () => Promise<void>;
 }

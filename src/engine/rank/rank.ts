@@ -22,7 +22,9 @@ export const rankPassages: Ranker = async (files, task, options) => {
   let left = options.wantedTokens * SURPLUS;
   for (const ranked of await rankPieces(best, search, options)) {
     const { start, end, tokens } = ranked.facts.piece;
-    passages.push({ file: ranked.file, start, end, why: whyOf(ranked, search) });
+    const passage = { file: ranked.file, start, end, why: whyOf(ranked, search) };
+    if (options.isBarred?.(passage)) continue;
+    passages.push(passage);
     if (tokens <= options.wantedTokens) left -= tokens;
     if (left < 0) break;
   }

@@ -1,5 +1,5 @@
 import { fit } from '../../engine/pack/fit';
-import { rankingTools } from '../../engine/pack/job';
+import { parsedSections } from '../../engine/pack/job';
 import { toCounterTokens } from '../../engine/tokens/estimate';
 import { Mistake, quoted } from '../../engine/tools/mistake';
 import { outlineFile, outlineFolder } from '../../engine/tools/outline';
@@ -29,7 +29,6 @@ export async function runTool(request: ToolRequest, context: ToolContext): Promi
 
 async function answer(call: Call, scope: Scope): Promise<string> {
   const { tools, request } = scope;
-  const { parsedSections } = rankingTools(tools);
   const room = roomFor(call, scope);
   switch (call.name) {
     case 'search': {
@@ -40,14 +39,16 @@ async function answer(call: Call, scope: Scope): Promise<string> {
       const place = placeOf(call.path, scope);
       const files = await filesAt([place], scope);
       const file = files.find(({ path }) => path === place.path);
-      const text = file ? outlineFile(file, await parsedSections(file)) : outlineFolder(files, place.path);
+      const text = file
+        ? outlineFile(file, await parsedSections(file, tools))
+        : outlineFolder(files, place.path);
       return page(text, call.offset, room);
     }
     case 'read': {
       const place = placeOf(call.path, scope);
       const file = (await filesAt([place], scope)).find(({ path }) => path === place.path);
       if (!file) throw new Mistake(`${quoted(call.path)} is a folder. Use outline for its files.`);
-      return read(file, call.symbol === undefined ? [] : await parsedSections(file), call, room);
+      return read(file, call.symbol === undefined ? [] : await parsedSections(file, tools), call, room);
     }
     case 'diff':
       return page(await diff(call, scope), call.offset, room);

@@ -62,7 +62,8 @@ describe('the map', () => {
   test('alone gives symbols and headings with their lines', async () => {
     const { text, files } = await pack(small, { mapOnly: true });
     expect(text).toBe(
-      '<map>\nFiles with no block below are only outlined, with the lines of each symbol.\n\n' +
+      '<map>\nFiles with no block below are only outlined, with the lines of each symbol. ' +
+        'If you need more, reply with a list of path:A-B, or of whole paths.\n\n' +
         'a.py: Cart 1-3, add 2-3, pay 5-6\ndocs/\n  b.md: Guide 1-5, Install 3-5\n</map>\n',
     );
     expect(files).toMatchObject([0, 1].map(() => ({ status: 'listed', mapOnly: true, keptTokens: 0 })));

@@ -67,7 +67,7 @@ describe('the tax in a pack', () => {
       return files.filter((file) => file.path.startsWith('src/') && file.status === 'whole').length;
     };
     expect(await wholeSources([...sources, ...docs])).toBe(0);
-    expect(await wholeSources([...sources, { uri: 'set:docs', members: docs }])).toBe(5);
+    expect(await wholeSources([...sources, ...docs.map((doc) => ({ ...doc, sets: ['docs'] }))])).toBe(5);
   });
 });
 

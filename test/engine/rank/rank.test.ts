@@ -2,14 +2,12 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { TextItem } from '../../../src/engine/input/item';
 import { rankPassages } from '../../../src/engine/rank/rank';
-import { scanSections } from '../../../src/engine/sections/scan';
 import { counterFor } from '../../support/counters';
 import { item, pack } from '../../support/packs';
 
 const options = {
   counter: counterFor('o200k_base'),
   wantedTokens: 4_000,
-  parsedSections: async (file: TextItem) => scanSections(file),
   pause: async () => {},
 };
 

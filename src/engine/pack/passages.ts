@@ -1,0 +1,34 @@
+import { boundsOf } from '../cut/excerpt';
+import type { Source, TextItem } from '../input/item';
+import { memoize } from '../memoize';
+import type { Passage } from '../rank/passage';
+import { queryOf } from '../rank/query';
+import type { Job } from './job';
+
+/** All files are ranked: what a pinned one mentions tells on the others, and an outline follows the task. */
+export async function passagesFor(job: Job, room: number): Promise<Passage[]> {
+  if (!job.question) return [];
+  const files = job.files.filter((file) => !pointsAtCode(file));
+  const isBarred = (passage: Passage): boolean => !job.isMapOnly(passage.file) && !mayKeep(job, passage);
+  return job.ranker(files, job.question, { ...job, wantedTokens: room, isBarred });
+}
+
+/** Whether any of it is within the lines and caps of its file. */
+export function mayKeep(job: Job, { file, start, end }: Passage): boolean {
+  const most = job.mostOf(file);
+  return most !== undefined && (boundsOf(most)?.some((span) => span.start < end && start < span.end) ?? true);
+}
+
+/** The task, and any stack trace or list of problems, which asks about the lines that it cites. */
+export function questionOf(task: string | undefined, files: readonly TextItem[]): string {
+  const pointers = files.filter(pointsAtCode).map(({ source }) => source.text);
+  return [task ?? '', ...pointers].join('\n').trim();
+}
+
+function pointsAtCode({ kind, source }: TextItem): boolean {
+  return (kind === 'log' || kind === 'problems') && citesLines(source);
+}
+
+const citesLines = memoize(({ text }: Source) =>
+  queryOf(text).mentions.some(({ line }) => line !== undefined),
+);
