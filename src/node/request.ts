@@ -1,5 +1,6 @@
+import type { MentionedFile } from '../engine/find/mentionedFiles';
 import type { SkipRules } from '../engine/input/skipRules';
-import type { LineRange, Problem, Report } from '../engine/pack/report';
+import type { Problem, Report } from '../engine/pack/report';
 import type { FitSettings } from '../engine/pack/settings';
 import type { Prompt } from '../engine/prompts/prompt';
 import type { Suggestion } from '../engine/rank/suggest';
@@ -98,19 +99,17 @@ export interface Parts {
   readonly problem?: Problem;
 }
 
-/** Files by glob, or by their paths in a text such as a stack trace. */
-export type FileQuery = { readonly globs: readonly string[] } | { readonly mentionedIn: string };
+/** Files by glob, by URI, or by their paths in a text such as a stack trace, which may also name `besides`. */
+export type FileQuery =
+  | { readonly globs: readonly string[] }
+  | { readonly uris: readonly string[] }
+  | { readonly mentionedIn: string; readonly besides?: readonly FoundFile[] };
 
 export interface FindRequest extends Input {
   readonly query: FileQuery;
 }
 
-export interface FoundFile {
-  readonly uri: string;
-  readonly path: string;
-  /** The ranges that the text asks for, as in `src/a.ts:10-40`. A single line only points, and is not one. */
-  readonly lines?: readonly LineRange[];
-}
+export type FoundFile = MentionedFile;
 
 /** One file's text before the cut, and as it stands in the pack. */
 export interface Comparison {

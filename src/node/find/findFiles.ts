@@ -1,7 +1,18 @@
+import { mentionedFiles } from '../../engine/find/mentionedFiles';
+import { plainLog } from '../../engine/find/plainLog';
 import type { FileQuery, FoundFile } from '../request';
+import { globTest } from './globs';
 
 /** Those of `files` that the query means. Throws `Refusal`. */
 export function findFiles(files: readonly FoundFile[], query: FileQuery): FoundFile[] {
-  void query;
-  return [...files];
+  if ('globs' in query) {
+    const matches = globTest(query.globs);
+    return files.filter(({ path }) => matches(path));
+  }
+  if ('uris' in query) {
+    const wanted = new Set(query.uris);
+    return files.filter(({ uri }) => wanted.has(uri));
+  }
+  const byUri = new Map([...files, ...(query.besides ?? [])].map((file) => [file.uri, file]));
+  return mentionedFiles(plainLog(query.mentionedIn), [...byUri.values()]);
 }
