@@ -64,14 +64,18 @@ export class Gatherer {
     const nameOf = namerFor(workspace.roots, picks);
     const skipped: SkippedFile[] = [];
     const unticked: UntickedFile[] = [];
+    const setsOf = (uri: string): Pick<UntickedFile, 'sets'> => {
+      const { sets } = choicesFor(selection, uri);
+      return sets ? { sets } : {};
+    };
 
     /** Its path if the file is to be packed; if not, it is noted as what it is. */
     const admit = (uri: string, skip?: Skip): string | undefined => {
       const state = choiceFor(selection, uri, 'state');
       if (state === 'removed') return undefined;
       const path = nameOf(uri);
-      if (skip) skipped.push({ uri, path, ...skip });
-      else if (state === 'unticked') unticked.push({ uri, path });
+      if (skip) skipped.push({ uri, path, ...skip, ...setsOf(uri) });
+      else if (state === 'unticked') unticked.push({ uri, path, ...setsOf(uri) });
       else return path;
       return undefined;
     };
@@ -96,7 +100,7 @@ export class Gatherer {
       onProgress?.({ activity: 'Reading files', done, total: files.length });
       const item = await itemOf(file, input);
       if ('reason' in item) {
-        skipped.push({ uri: file.uri, path: file.path, ...item });
+        skipped.push({ uri: file.uri, path: file.path, ...item, ...setsOf(file.uri) });
       } else {
         // Counted here, between pauses, so that a newer request need not wait for all of it.
         tokensOf(item.source, counter);

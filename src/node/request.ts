@@ -69,6 +69,8 @@ export interface EmbeddingsEndpoint {
 export interface UntickedFile {
   readonly uri: string;
   readonly path: string;
+  /** As in `FileReport`. */
+  readonly sets?: readonly string[];
 }
 
 /** All that the views show. With a problem there is no pack, but the report still has each file's tokens. */

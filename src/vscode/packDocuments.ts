@@ -1,6 +1,9 @@
 import * as vscode from 'vscode';
 import type { FileReport } from '../engine/pack/report';
 import type { Format } from '../engine/pack/settings';
+import { isOriginUri, originUri } from '../engine/selection/origin';
+import { setTicked } from '../engine/selection/selection';
+import { baseName, parentUri } from '../engine/selection/uris';
 import type { Comparison, Packer } from '../node/request';
 import { diffSides } from './diffSides';
 import type { LiveFit } from './liveFit';
@@ -18,7 +21,25 @@ export function previewUri(format: Format): vscode.Uri {
 
 /** One side of a file's diff. The path gives it the file's language. */
 export function comparisonUri(file: FileReport, side: keyof Comparison): vscode.Uri {
-  return vscode.Uri.from({ scheme: SCHEME, path: `/${file.path}`, query: side, fragment: file.uri });
+  const path = `/${file.path}${endingOf(file.uri)}`;
+  return vscode.Uri.from({ scheme: SCHEME, path, query: side, fragment: file.uri });
+}
+
+/** Where the editor can open an item: a file itself, and what is no file as a read-only text. */
+export function documentUri(uri: string): vscode.Uri {
+  if (!isOriginUri(uri)) return vscode.Uri.parse(uri);
+  return vscode.Uri.from({
+    scheme: SCHEME,
+    path: `/${baseName(uri)}${endingOf(uri)}`,
+    query: 'text',
+    fragment: uri,
+  });
+}
+
+/** Only a diff has items below it. */
+function endingOf(uri: string): string {
+  if (!isOriginUri(uri)) return '';
+  return parentUri(uri) === originUri('') ? '.log' : '.diff';
 }
 
 /** Serves the preview and the diffs as read-only documents that follow the selection while in sight. */
@@ -27,6 +48,13 @@ export function registerPackDocuments(packer: Packer, store: Store, live: LiveFi
   const outdated = new WeakSet<vscode.TextDocument>();
 
   async function contentOf(uri: vscode.Uri): Promise<string> {
+    if (uri.query === 'text') {
+      const selection = setTicked(store.state.selection, [uri.fragment], true);
+      const comparison = await packer.compare(packRequest({ ...store.state, selection }), uri.fragment);
+      return (
+        comparison?.original ?? live.status.fit?.problem?.message ?? 'This is no longer in the selection.'
+      );
+    }
     const request = packRequest(store.state);
     if (uri.query === 'original' || uri.query === 'kept') {
       const comparison = await packer.compare(request, uri.fragment);

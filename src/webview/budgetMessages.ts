@@ -5,6 +5,8 @@ export interface BudgetFile {
   readonly path: string;
   readonly tokens: number;
   readonly keptTokens: number;
+  /** Only some lines were asked for, or it has a cap; `tokens` is then what it keeps. */
+  readonly asAsked?: true;
   /** Why the task keeps its best part. */
   readonly why?: string;
 }
@@ -20,6 +22,8 @@ export interface BudgetFigures {
   readonly folded: number;
   /** Left out at the user's wish. */
   readonly mapOnly: number;
+  /** Kept in part because of their lines or caps. */
+  readonly asAsked: number;
   /** Largest first. */
   readonly largest: readonly BudgetFile[];
   /** `largest` goes by what each file keeps, not by its size. */
@@ -51,6 +55,8 @@ export interface BudgetState {
   /** False when counts are estimates, shown with ≈. */
   readonly exact: boolean;
   readonly task: string;
+  /** The names of the chosen prompts. */
+  readonly prompts: readonly string[];
   /** The whole pack is map only. */
   readonly mapOnly: boolean;
   /** A recount is under way; the figures are the last known. */
@@ -70,7 +76,14 @@ export interface BudgetState {
 export type ToBudgetView = { readonly type: 'state'; readonly state: BudgetState };
 
 export type BudgetAction =
-  'copy' | 'preview' | 'sendToChat' | 'chooseModel' | 'chooseBudget' | 'reviewSecrets' | 'toggleMapOnly';
+  | 'copy'
+  | 'preview'
+  | 'sendToChat'
+  | 'chooseModel'
+  | 'chooseBudget'
+  | 'choosePrompts'
+  | 'reviewSecrets'
+  | 'toggleMapOnly';
 
 export type FromBudgetView =
   | { readonly type: 'ready' }

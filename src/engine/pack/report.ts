@@ -73,6 +73,7 @@ export type SkipReason =
   | 'earlier-pack'
   | 'too-large'
   | 'missing'
+  | 'no-changes'
   | 'unreadable'
   | 'special-file'
   | 'broken-link'
@@ -87,6 +88,8 @@ export interface SkippedFile {
   /** A skipped folder is reported once, not file by file. */
   readonly folder?: true;
   readonly detail?: string;
+  /** As in `FileReport`. */
+  readonly sets?: readonly string[];
 }
 
 export interface Report {

@@ -1,11 +1,13 @@
 import { sum } from '../../engine/numbers';
-import type { Report } from '../../engine/pack/report';
+import type { FileReport, Report } from '../../engine/pack/report';
 import { totalsOf } from '../../engine/pack/summary';
+import { promptLabel } from '../../engine/prompts/prompt';
 import type { BudgetFigures, BudgetSecrets, BudgetState } from '../../webview/budgetMessages';
 import type { Fit, FitStatus } from '../liveFit';
 import { findingsOf } from '../secrets';
 import type { Settings } from '../settings/parseSettings';
 import type { State } from '../state/storedState';
+import { isRefused, wantedTokens } from '../tree/amounts';
 import { describeProgress } from '../wording';
 
 const LARGEST_FILES = 8;
@@ -14,7 +16,7 @@ const LISTED_SECRETS = 50;
 export function budgetState(
   status: FitStatus,
   settings: Settings,
-  { task, mapOnly = false }: Pick<State, 'task' | 'mapOnly'>,
+  { task, mapOnly = false, prompts = [] }: Pick<State, 'task' | 'mapOnly' | 'prompts'>,
 ): BudgetState {
   const { fit, counting, progress, failure } = status;
   const problems = [failure ?? fit?.problem?.message, ...settings.problems, ...new Set(fit?.notices)].filter(
@@ -27,40 +29,43 @@ export function budgetState(
     budgetOrigin: settings.budget.origin,
     exact: settings.fit.tokenizer.exact,
     task,
+    prompts: prompts.map((id) => promptLabel(id, settings.prompts)),
     mapOnly,
     counting,
     progress: progress && describeProgress(progress),
     hint: fit && taskHint(fit),
-    figures: fit && fit.problem?.kind !== 'over-limit' ? figuresOf(fit) : undefined,
+    figures: fit && !isRefused(fit) ? figuresOf(fit) : undefined,
     secrets: fit && secretsOf(fit.report),
     problem: problems.length > 0 ? problems.join('\n') : undefined,
   };
 }
 
 function figuresOf({ report, request, problem }: Fit): BudgetFigures {
-  const { selectedTokens, whole, cut, listed, folded, mapOnly } = totalsOf(report);
+  const { whole, cut, listed, folded, mapOnly, asAsked } = totalsOf(report);
   // Under a task the largest files may keep nothing, and say nothing of the pack.
   const byKept = request.settings.task !== undefined && !problem && cut + listed + folded > 0;
-  const size = byKept ? 'keptTokens' : 'tokens';
+  const sizeOf = (file: FileReport): number => (byKept ? file.keptTokens : wantedTokens(file));
   const largest = report.files
-    .filter((file) => !file.mapOnly && (!byKept || file.keptTokens > 0))
-    .sort((a, b) => b[size] - a[size])
+    .filter((file) => !file.mapOnly && (file.keptTokens > 0 || !(byKept || file.asAsked)))
+    .sort((a, b) => sizeOf(b) - sizeOf(a))
     .slice(0, LARGEST_FILES)
-    .map(({ uri, path, tokens, keptTokens, deductions }) => ({
-      uri,
-      path,
-      tokens,
-      keptTokens,
-      why: deductions?.[0]?.why,
+    .map((file) => ({
+      uri: file.uri,
+      path: file.path,
+      tokens: wantedTokens(file),
+      keptTokens: file.keptTokens,
+      asAsked: file.asAsked,
+      why: file.deductions?.[0]?.why,
     }));
   return {
     packedTokens: report.tokens,
-    selectedTokens,
+    selectedTokens: sum(report.files.map(wantedTokens)),
     whole,
     cut,
     listed,
     folded,
     mapOnly,
+    asAsked,
     largest,
     byKept,
   };
@@ -68,7 +73,7 @@ function figuresOf({ report, request, problem }: Fit): BudgetFigures {
 
 /** Says when a task would choose what stays, and is not doing so. */
 function taskHint({ report, request, problem }: Fit): string | undefined {
-  const files = report.files.filter((file) => !file.mapOnly);
+  const files = report.files.filter((file) => !file.mapOnly && !file.asAsked);
   if (problem || files.every((file) => file.status === 'whole')) return undefined;
   if (request.settings.task !== undefined) {
     if (files.some((file) => file.deductions?.length)) return undefined;

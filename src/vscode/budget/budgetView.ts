@@ -12,6 +12,7 @@ const COMMANDS: Record<BudgetAction, string> = {
   sendToChat: 'contextFit.sendToChat',
   chooseModel: 'contextFit.chooseModel',
   chooseBudget: 'contextFit.chooseBudget',
+  choosePrompts: 'contextFit.choosePrompts',
   reviewSecrets: 'contextFit.reviewSecrets',
   toggleMapOnly: 'contextFit.toggleMapOnly',
 };

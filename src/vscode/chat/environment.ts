@@ -10,6 +10,8 @@ export interface EnvironmentParts {
   readonly packer: Packer;
   /** Asked before each request, so that a chat follows the sidebar. */
   readonly selection: () => Selection;
+  /** The ids of the chosen prompts, which open the context as they do a pack. */
+  readonly prompts: readonly string[] | undefined;
   readonly partner: Partner;
   readonly summariser?: Partner;
 }
@@ -18,6 +20,7 @@ export interface EnvironmentParts {
 export async function chatEnvironment({
   packer,
   selection,
+  prompts,
   partner,
   summariser,
 }: EnvironmentParts): Promise<ChatEnvironment> {
@@ -30,10 +33,11 @@ export async function chatEnvironment({
     async context({ query, budget, tokenizer, mapOnly }, signal) {
       if (pickedUris(selection()).length === 0) return '';
       const request = packRequest(
-        { selection: selection(), task: query, mapOnly },
+        { selection: selection(), task: query, mapOnly, prompts },
         { budget, tokenizer, omitTask: true },
       );
       const { text, problem } = await packer.pack(request, { signal });
+      if (problem?.kind === 'bad-source') throw new Error(problem.message);
       if (problem && problem.kind !== 'nothing-to-pack') {
         throw new Error(`The files do not fit the chat's share for context. ${problem.message}`);
       }

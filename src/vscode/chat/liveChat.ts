@@ -116,7 +116,8 @@ export class LiveChat implements vscode.Disposable {
     }
     if (!partner) return undefined;
     const summariser = await models.summariser();
-    return chatEnvironment({ packer, partner, summariser, selection: () => store.state.selection });
+    const { prompts } = store.state;
+    return chatEnvironment({ packer, partner, summariser, prompts, selection: () => store.state.selection });
   }
 
   /** Until the first message, the objective is the sidebar's task, unless the user has written another. */

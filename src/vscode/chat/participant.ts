@@ -60,6 +60,7 @@ export function registerParticipant(packer: Packer, store: Store, models: ChatMo
     const environment = await chatEnvironment({
       packer: { ...packer, pack },
       selection,
+      prompts: store.state.prompts,
       partner,
       summariser,
     });

@@ -2,10 +2,10 @@ import * as vscode from 'vscode';
 import { baseName } from '../../engine/selection/uris';
 import { bestKeptLine } from '../diffSides';
 import type { LiveFit } from '../liveFit';
-import { comparisonUri, previewUri } from '../packDocuments';
+import { comparisonUri, documentUri, previewUri } from '../packDocuments';
 import { readSettings } from '../settings/configuration';
 import type { Store } from '../state/store';
-import { isCut } from '../tree/rowText';
+import { isCut } from '../tree/amounts';
 import { requirePicks } from './freshPack';
 import type { Commands } from './register';
 
@@ -15,12 +15,15 @@ export function previewCommands(store: Store, live: LiveFit): Commands {
     await vscode.window.showTextDocument(previewUri(readSettings().fit.format), { preview: false });
   }
 
-  /** A cut file opens as a diff against what is kept. The focus stays in the view, as in the Explorer. */
-  async function openFile(uri: string): Promise<void> {
+  /** A cut or capped file opens as a diff against what is kept. The focus stays in the view, as in the Explorer. */
+  async function openFile(given: unknown): Promise<void> {
+    if (typeof given !== 'string' && !(given instanceof vscode.Uri))
+      throw new Error('Open needs the URI of a row.');
+    const uri = given.toString();
     const { fit } = live.status;
     const file = fit?.report.files.find((candidate) => candidate.uri === uri);
     const options: vscode.TextDocumentShowOptions = { preserveFocus: true };
-    if (fit && file && isCut(file, fit)) {
+    if (fit && file && (isCut(file, fit) || (file.asAsked && !file.lines))) {
       const sides = [comparisonUri(file, 'original'), comparisonUri(file, 'kept')];
       const line = bestKeptLine(file);
       if (line !== undefined) options.selection = new vscode.Range(line, 0, line, 0);
@@ -31,7 +34,9 @@ export function previewCommands(store: Store, live: LiveFit): Commands {
         options,
       );
     } else {
-      await vscode.commands.executeCommand('vscode.open', vscode.Uri.parse(uri), options);
+      const first = file?.lines?.[0]?.[0];
+      if (first !== undefined) options.selection = new vscode.Range(first - 1, 0, first - 1, 0);
+      await vscode.commands.executeCommand('vscode.open', documentUri(uri), options);
     }
   }
 

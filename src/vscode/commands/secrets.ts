@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { LiveFit } from '../liveFit';
 import { inform } from '../notifications';
+import { documentUri } from '../packDocuments';
 import { type Finding, findingsOf, type Verdict, withVerdict } from '../secrets';
 import type { Store } from '../state/store';
 import { withoutIcons } from '../wording';
@@ -39,7 +40,7 @@ export function secretCommands(store: Store, live: LiveFit): Commands {
 
   async function revealSecret({ uri, line }: Pick<Finding, 'uri' | 'line'>): Promise<void> {
     const selection = new vscode.Range(line - 1, 0, line - 1, 0);
-    await vscode.commands.executeCommand('vscode.open', vscode.Uri.parse(uri), {
+    await vscode.commands.executeCommand('vscode.open', documentUri(uri), {
       selection,
       preserveFocus: true,
     });

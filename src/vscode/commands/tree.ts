@@ -1,40 +1,68 @@
 import * as vscode from 'vscode';
-import { add, remove, setMapOnly, setPinned } from '../../engine/selection/selection';
+import { plural } from '../../engine/numbers';
+import { add, setCap, setMapOnly, setPinned } from '../../engine/selection/selection';
+import { baseName } from '../../engine/selection/uris';
+import { askForTokens } from '../askForTokens';
+import { inform } from '../notifications';
 import type { Store } from '../state/store';
 import type { FilesView } from '../tree/filesView';
-import { canIncludeAnyway, type TreeNode } from '../tree/treeModel';
+import { canCap, capUri, choiceUris, withoutRows, withoutUris } from '../tree/rowEdits';
+import { canIncludeAnyway, nameOf, type TreeNode } from '../tree/treeModel';
 import type { Commands } from './register';
 
 /** A row from a menu, a URI from another extension, or nothing from a keybinding. */
 type Target = TreeNode | vscode.Uri | undefined;
 
 export function treeCommands(store: Store, files: FilesView): Commands {
-  function urisOf(target: Target, uriOf = (node: TreeNode) => node.uri): string[] {
-    return target instanceof vscode.Uri ? [target.toString()] : files.targets(target).map(uriOf);
+  function urisOf(target: Target, ofRows: (nodes: readonly TreeNode[]) => string[]): string[] {
+    return target instanceof vscode.Uri ? [target.toString()] : ofRows(files.targets(target));
   }
 
-  const pin = (pinned: boolean) => (target: Target) =>
-    store.editSelection((selection) => setPinned(selection, urisOf(target), pinned));
-  const mapOnly = (on: boolean) => (target: Target) =>
-    store.editSelection((selection) => setMapOnly(selection, urisOf(target), on));
+  const choose = (set: typeof setPinned, on: boolean) => (target: Target) =>
+    store.editSelection((selection) =>
+      set(
+        selection,
+        urisOf(target, (nodes) => choiceUris(nodes, selection)),
+        on,
+      ),
+    );
+
+  function remove(target: Target): void {
+    const { selection } = store.state;
+    if (target instanceof vscode.Uri) {
+      const uri = target.toString();
+      return store.replace({ selection: withoutUris(selection, [uri]) }, `Removed ${baseName(uri)}`);
+    }
+    const nodes = files.targets(target);
+    if (!nodes[0]) return;
+    const what = nodes.length === 1 ? nameOf(nodes[0]) : plural(nodes.length, 'item');
+    store.replace({ selection: withoutRows(selection, nodes) }, `Removed ${what}`);
+  }
+
+  /** The cap may be given after the target or, from a keybinding, alone. */
+  async function cap(first: Target | string | number, second: unknown): Promise<void> {
+    const [target, given] = typeof first === 'object' ? [first, second] : [undefined, first];
+    const { selection } = store.state;
+    const uris = urisOf(target, (nodes) => nodes.filter(canCap).map((node) => capUri(node, selection)));
+    if (uris[0] === undefined) return inform('Select a ticked row in the Files view first.');
+    const answer = await askForTokens(given, {
+      title: 'Set Token Cap',
+      prompt: `The most tokens that ${uris.length === 1 ? 'it' : 'each row'} may keep, such as 2k. Leave this empty for no cap.`,
+      value: selection[uris[0]]?.cap?.toString(),
+      optional: true,
+    });
+    if (answer) store.editSelection((current) => setCap(current, uris, answer.tokens));
+  }
 
   return {
-    'contextFit.pin': pin(true),
-    'contextFit.unpin': pin(false),
-    'contextFit.mapOnly': mapOnly(true),
-    'contextFit.includeText': mapOnly(false),
-    'contextFit.remove': (target: Target) => {
-      const uris = urisOf(target, (node) => (node.kind === 'folder' ? node.topUri : node.uri));
-      store.editSelection((selection) => remove(selection, uris));
-    },
+    'contextFit.pin': choose(setPinned, true),
+    'contextFit.unpin': choose(setPinned, false),
+    'contextFit.mapOnly': choose(setMapOnly, true),
+    'contextFit.includeText': choose(setMapOnly, false),
+    'contextFit.remove': remove,
+    'contextFit.setCap': cap,
     'contextFit.includeAnyway': (target: Target) => {
-      const uris =
-        target instanceof vscode.Uri
-          ? [target.toString()]
-          : files
-              .targets(target)
-              .filter(canIncludeAnyway)
-              .map(({ uri }) => uri);
+      const uris = urisOf(target, (nodes) => nodes.filter(canIncludeAnyway).map(({ uri }) => uri));
       store.editSelection((selection) => add(selection, uris));
     },
     'contextFit.sortByName': () => store.update({ sortBy: 'name' }),

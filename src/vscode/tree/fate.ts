@@ -12,14 +12,30 @@ const LEFT_OUT: Record<Exclude<FileStatus, 'whole' | 'cut'>, string> = {
 
 /** What became of a file and why, as the lines of a tooltip. */
 export function fate(file: FileReport, fit: Fit): string[] {
+  if (file.asAsked) return askedFate(file);
   if (file.pinned) return ['Pinned: never cut.'];
   if (file.mapOnly) return mapOnlyFate(file, fit);
   if (fit.problem) return [];
   if (file.status === 'whole') return ['Kept whole.', ...reasons(file)];
-  const remedy = 'Pin it to keep it whole.';
+  const remedy = file.lines ? `Pin it to keep ${linesText(file.lines)}.` : 'Pin it to keep it whole.';
   if (file.status !== 'cut') return [LEFT_OUT[file.status], remedy];
   const why = `Cut because the selection exceeds the ${grouped(fit.report.budget)}-token budget; ${rule(file, fit)}.`;
   return [why, ...reasons(file), keptLines(file.kept), remedy];
+}
+
+/** "lines 10–40, 52 +3". */
+export function linesText(ranges: readonly LineRange[], most = MOST_RANGES): string {
+  const isOneLine = ranges.length === 1 && ranges[0]?.[0] === ranges[0]?.[1];
+  const more = ranges.length > most ? ` +${grouped(ranges.length - most)}` : '';
+  return `${isOneLine ? 'line' : 'lines'} ${ranges.slice(0, most).map(rangeText).join(', ')}${more}`;
+}
+
+function askedFate(file: FileReport): string[] {
+  const { lines, kept, status } = file;
+  const why = lines
+    ? `You chose ${linesText(lines)}. Add the file again to have all of it.`
+    : 'A token cap on it, its folder or its set holds it to this; the budget takes nothing.';
+  return [why, ...reasons(file), status === 'cut' ? keptLines(kept) : 'None of its text is in the pack.'];
 }
 
 function mapOnlyFate(file: FileReport, fit: Fit): string[] {

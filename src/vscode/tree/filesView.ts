@@ -4,8 +4,9 @@ import type { Fit, FitStatus, LiveFit } from '../liveFit';
 import type { Store } from '../state/store';
 import { droppedUris } from '../workspace/sources';
 import { registerDimming } from './dimming';
+import { choiceUris } from './rowEdits';
 import { treeItem } from './treeItem';
-import { childNodes, topNodes, type TreeNode } from './treeModel';
+import { childNodes, idOf, topNodes, type TreeNode } from './treeModel';
 
 const VIEW_ID = 'contextFit.files';
 const URI_LIST = 'text/uri-list';
@@ -55,7 +56,7 @@ export class FilesView
   /** The rows that an action on `node` is meant for: all selected rows, if it is among them or absent. */
   targets(node?: TreeNode): readonly TreeNode[] {
     const { selection } = this.view;
-    return !node || selection.some(({ uri }) => uri === node.uri) ? selection : [node];
+    return !node || selection.some((other) => idOf(other) === idOf(node)) ? selection : [node];
   }
 
   getChildren(node?: TreeNode): TreeNode[] {
@@ -79,14 +80,16 @@ export class FilesView
   }
 
   private tick(node: TreeNode, ticked: boolean): void {
-    const uris = this.targets(node).map(({ uri }) => uri);
+    const uris = choiceUris(this.targets(node), this.store.state.selection);
     this.store.editSelection((selection) => setTicked(selection, uris, ticked));
   }
 
   private show({ fit, counting, failure }: FitStatus): void {
     // A message also hides the welcome buttons, which would be wrong while the first count runs.
     const waiting = counting && !fit ? 'Counting tokens…' : undefined;
-    this.view.message = failure === undefined ? waiting : 'Counting failed. The Budget view says why.';
+    const badSource = fit?.problem?.kind === 'bad-source' ? fit.problem.message : undefined;
+    this.view.message =
+      failure === undefined ? (badSource ?? waiting) : 'Counting failed. The Budget view says why.';
     this.showProgress(counting);
     if (fit === this.fit) return;
     this.fit = fit;

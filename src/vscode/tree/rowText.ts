@@ -2,8 +2,12 @@ import { approximate, compact, grouped, plural } from '../../engine/numbers';
 import type { FileReport, ReadNotes } from '../../engine/pack/report';
 import { SKIP_EXPLANATIONS } from '../../engine/pack/summary';
 import type { Fit } from '../liveFit';
-import { fate } from './fate';
-import type { FolderTotals, TreeNode } from './treeModel';
+import { isCut, isRefused, wantedTokens } from './amounts';
+import { fate, linesText } from './fate';
+import type { FolderTotals } from './leaves';
+import { originLook } from './origins';
+import { canCap, capUri } from './rowEdits';
+import type { TreeNode } from './treeModel';
 
 /** Plain text, never Markdown. */
 export interface RowText {
@@ -13,7 +17,26 @@ export interface RowText {
   readonly details: readonly string[];
 }
 
+const MOST_RANGES_BESIDE = 2;
+
 export function rowText(node: TreeNode, fit: Fit): RowText {
+  const look = originLook(node, fit);
+  const about = look ? [look.about] : [];
+  if (isRefused(fit) && node.kind !== 'unticked') {
+    return { description: 'not read', details: [...about, fit.problem?.message ?? ''] };
+  }
+  if (look && node.kind === 'empty') return { description: look.empty, details: about };
+  const { description, details } = contentText(node, fit);
+  const { selection } = fit.request;
+  const cap = canCap(node) ? selection[capUri(node, selection)]?.cap : undefined;
+  if (cap === undefined) return { description, details: [...about, ...details] };
+  return {
+    description: `${description} · cap ${compact(cap)}`,
+    details: [...about, ...details, `Capped at ${plural(cap, 'token')}, except what is pinned.`],
+  };
+}
+
+function contentText(node: TreeNode, fit: Fit): RowText {
   switch (node.kind) {
     case 'file':
       return fileText(node, fit);
@@ -22,8 +45,6 @@ export function rowText(node: TreeNode, fit: Fit): RowText {
     case 'unticked':
       return { description: '', details: ['Unticked, so not in the pack.'] };
     case 'empty':
-      if (fit.problem?.kind === 'over-limit')
-        return { description: 'not read', details: [fit.problem.message] };
       return { description: 'no files', details: ['No files yet. Any created here will be included.'] };
     case 'skipped': {
       const reason = SKIP_EXPLANATIONS[node.reason];
@@ -33,15 +54,14 @@ export function rowText(node: TreeNode, fit: Fit): RowText {
   }
 }
 
-/** Without a pack nothing is kept, and so nothing counts as cut. */
-export function isCut(file: FileReport, fit: Fit): boolean {
-  return file.status !== 'whole' && !file.mapOnly && !fit.problem;
-}
-
 function fileText(file: FileReport, fit: Fit): RowText {
-  const { description, sentence } = amount(file, isCut(file, fit), fit);
+  const cut = isCut(file, fit);
+  const { description } = amount({ ...file, tokens: wantedTokens(file) }, cut, fit);
+  const { sentence } = amount(file, cut || file.asAsked === true, fit);
+  const hasOwnCap = fit.request.selection[file.uri]?.cap !== undefined;
   const beside = [
     description,
+    file.lines ? linesText(file.lines, MOST_RANGES_BESIDE) : file.asAsked && !hasOwnCap && 'capped',
     file.pinned && 'pinned',
     file.mapOnly && 'map only',
     file.encodingUncertain && 'encoding?',
@@ -66,7 +86,7 @@ function readNotes({ encoding, encodingUncertain, badBytes, notebook, secrets = 
 }
 
 function folderText(totals: FolderTotals, fit: Fit): RowText {
-  const { ticked, unticked, pinned, mapOnly } = totals;
+  const { ticked, unticked, pinned, mapOnly, asAsked } = totals;
   if (ticked + unticked === 0)
     return { description: 'all skipped', details: ['All that it holds is skipped.'] };
   const cut = fit.problem ? 0 : totals.cut;
@@ -82,6 +102,7 @@ function folderText(totals: FolderTotals, fit: Fit): RowText {
   const counts = [
     unticked > 0 ? `${grouped(ticked)} of ${files} ticked` : files,
     cut > 0 && `${grouped(cut)} cut or left out`,
+    asAsked > 0 && `${grouped(asAsked)} in part as asked`,
     pinned > 0 && `${grouped(pinned)} pinned`,
     mapOnly > 0 && `${grouped(mapOnly)} map only`,
   ];

@@ -1,21 +1,27 @@
 import * as vscode from 'vscode';
+import { isOriginUri } from '../../engine/selection/origin';
 import type { Fit } from '../liveFit';
+import { isRefused } from './amounts';
 import { DIMMED, dimmedUri } from './dimming';
+import { originLook } from './origins';
+import { canCap } from './rowEdits';
 import { rowText } from './rowText';
-import { canIncludeAnyway, isFolder, nameOf, startsOpen, type TreeNode } from './treeModel';
+import { canIncludeAnyway, idOf, isFolder, nameOf, startsOpen, type TreeNode } from './treeModel';
 
 const SKIPPED_ICON = new vscode.ThemeIcon('circle-slash', DIMMED);
 const OVER_LIMIT_ICON = new vscode.ThemeIcon('warning');
+/** Whether it is a file or a folder is not known. */
+const UNREAD_ICON = new vscode.ThemeIcon('circle-small', DIMMED);
 
 export function treeItem(node: TreeNode, fit: Fit, picks: ReadonlySet<string>): vscode.TreeItem {
   const name = nameOf(node);
   const { description, details } = rowText(node, fit);
   const item = new vscode.TreeItem(name);
-  item.id = node.uri;
+  item.id = idOf(node);
   item.description = description;
   const uri = vscode.Uri.parse(node.uri);
   item.resourceUri = node.kind === 'skipped' ? dimmedUri(uri) : uri;
-  item.iconPath = fit.problem?.kind === 'over-limit' ? OVER_LIMIT_ICON : iconOf(node);
+  item.iconPath = iconOf(node, fit);
   item.tooltip = ['path' in node ? node.path : name, ...details].join('\n');
   item.accessibilityInformation = { label: `${name}. ${details.join(' ')}` };
   item.checkboxState = checkboxOf(node);
@@ -23,14 +29,22 @@ export function treeItem(node: TreeNode, fit: Fit, picks: ReadonlySet<string>): 
   if (node.kind === 'folder') {
     const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
     item.collapsibleState = startsOpen(node, picks) ? Expanded : Collapsed;
-  } else if (node.kind === 'file' || node.kind === 'unticked') {
+  } else if (hasText(node, fit)) {
     item.command = { command: 'contextFit.openFile', title: 'Open', arguments: [node.uri] };
   }
   return item;
 }
 
-function iconOf(node: TreeNode): vscode.ThemeIcon {
+function hasText(node: TreeNode, fit: Fit): boolean {
+  return (node.kind === 'file' || node.kind === 'unticked') && originLook(node, fit)?.opens !== false;
+}
+
+function iconOf(node: TreeNode, fit: Fit): vscode.ThemeIcon {
+  if (fit.problem?.kind === 'over-limit') return OVER_LIMIT_ICON;
   if (node.kind === 'skipped') return SKIPPED_ICON;
+  const look = originLook(node, fit);
+  if (look) return new vscode.ThemeIcon(look.icon);
+  if (node.kind === 'empty' && isRefused(fit)) return UNREAD_ICON;
   return isFolder(node) ? vscode.ThemeIcon.Folder : vscode.ThemeIcon.File;
 }
 
@@ -52,7 +66,8 @@ function checkboxOf(node: TreeNode): vscode.TreeItem['checkboxState'] {
 /** The manifest's menus look for these words, and for `canUnpin` as the first. */
 function actionsOf(node: TreeNode, fit: Fit): string[] {
   if (canIncludeAnyway(node)) return ['canInclude'];
-  if (node.kind !== 'file' && node.kind !== 'folder') return [];
+  const isFile = hasText(node, fit) && !isOriginUri(node.uri);
+  if (node.kind !== 'file' && node.kind !== 'folder') return isFile ? ['isFile'] : [];
   const { ticked, pinned, mapOnly } =
     node.kind === 'folder'
       ? node.totals
@@ -64,5 +79,7 @@ function actionsOf(node: TreeNode, fit: Fit): string[] {
     pinned > 0 && 'canUnpin',
     byRow && mapOnly < ticked && 'canMapOnly',
     byRow && mapOnly > 0 && 'canIncludeText',
+    canCap(node) && 'canCap',
+    isFile && 'isFile',
   ].filter((action) => action !== false);
 }

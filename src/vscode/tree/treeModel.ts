@@ -1,17 +1,12 @@
-import type { FileReport, SkippedFile } from '../../engine/pack/report';
 import { OVERRULED_BY_PICKING } from '../../engine/pack/summary';
+import { isOriginUri, originUri } from '../../engine/selection/origin';
 import { isCovered, pickedUris } from '../../engine/selection/selection';
 import { baseName, isWithin, parentUri } from '../../engine/selection/uris';
-import type { UntickedFile } from '../../node/request';
+import type { Root } from '../../node/request';
 import type { Fit } from '../liveFit';
 import type { SortOrder } from '../state/storedState';
-
-/** One row of the report, or a pick that gave none. */
-export type Leaf =
-  | ({ readonly kind: 'file' } & FileReport)
-  | ({ readonly kind: 'unticked' } & UntickedFile)
-  | ({ readonly kind: 'skipped' } & SkippedFile)
-  | { readonly kind: 'empty'; readonly uri: string };
+import { wantedTokens } from './amounts';
+import { type FolderTotals, type Leaf, leavesOf, totalsOf } from './leaves';
 
 export interface Folder {
   readonly kind: 'folder';
@@ -22,48 +17,33 @@ export interface Folder {
   /** All that lies below, at any depth. It is sorted into subfolders only when the folder is opened. */
   readonly leaves: readonly Leaf[];
   readonly totals: FolderTotals;
-}
-
-export interface FolderTotals {
-  readonly tokens: number;
-  readonly keptTokens: number;
-  readonly ticked: number;
-  readonly unticked: number;
-  /** Files that are not whole for want of room. */
-  readonly cut: number;
-  readonly mapOnly: number;
-  readonly pinned: number;
+  /** The saved sets that the row is shown within, outermost first. */
+  readonly sets: readonly string[];
+  /** Only on a saved set's own row: the workspace's folders, by which its members are arranged. */
+  readonly roots?: readonly Root[];
 }
 
 export type TreeNode = Leaf | Folder;
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-/** As in the Explorer, a lone workspace folder has no row of its own. What lies outside comes last. */
 export function topNodes(fit: Fit, order: SortOrder): TreeNode[] {
-  const { roots } = fit.request.workspace;
   const picks = new Set(pickedUris(fit.request.selection));
-  const groups = groupBy(
-    leavesOf(fit, picks),
-    ({ uri }) => roots.find((root) => isWithin(uri, root.uri))?.uri ?? outermostPick(uri, picks),
-  );
-  const inside = roots.flatMap(({ uri, name }) => {
-    const leaves = groups.get(uri);
-    groups.delete(uri);
-    if (!leaves) return [];
-    if (leaves.every((leaf) => leaf.uri === uri)) return leaves;
-    const root = { ...folderOf(uri, leaves), name };
-    return roots.length === 1 ? childNodes(root, order) : [root];
-  });
-  const outside = [...groups].map(([uri, leaves]) => nodeAt(uri, leaves));
-  return [...inside, ...sorted(outside, order)];
+  return arranged(leavesOf(fit, picks), { roots: fit.request.workspace.roots, picks, sets: [], order });
 }
 
 export function childNodes(folder: Folder, order: SortOrder): TreeNode[] {
+  const { uri, leaves, roots, sets } = folder;
+  if (roots) return arranged(leaves, { roots, picks: new Set(), sets: [...sets, uri], order });
   return sorted(
-    [...byChild(folder)].map(([uri, leaves]) => nodeAt(uri, leaves)),
+    [...byChild(folder)].map(([child, within]) => nodeAt(child, within, sets)),
     order,
   );
+}
+
+/** A folder can have a row of its own and one in each set. */
+export function idOf({ uri, sets = [] }: TreeNode): string {
+  return [...sets, uri].join(' ');
 }
 
 export function nameOf(node: TreeNode): string {
@@ -78,50 +58,69 @@ export function canIncludeAnyway(node: TreeNode): boolean {
   return node.kind === 'skipped' && OVERRULED_BY_PICKING.has(node.reason);
 }
 
-/** Folders open as far as the picks, so that what was just added is in sight. */
+/** Folders open as far as the picks, so that what was just added is in sight. A diff or a set is one row. */
 export function startsOpen(folder: Folder, picks: ReadonlySet<string>): boolean {
+  if (folder.roots || folder.sets.length > 0 || isOriginUri(folder.uri)) return false;
   const parent = parentUri(folder.topUri);
   return parent === undefined || !isCovered(parent, picks);
 }
 
-function leavesOf({ report, unticked }: Fit, picks: ReadonlySet<string>): Leaf[] {
-  const leaves = [
-    ...report.files.map((file): Leaf => ({ kind: 'file', ...file })),
-    ...unticked.map((file): Leaf => ({ kind: 'unticked', ...file })),
-    ...report.skipped.map((file): Leaf => ({ kind: 'skipped', ...file })),
+interface Level extends Pick<Folder, 'sets'> {
+  readonly roots: readonly Root[];
+  readonly picks: ReadonlySet<string>;
+  readonly order: SortOrder;
+}
+
+/**
+ * The rows at the top, or in a set. What is no file comes first, since a long tree would bury it. As in the
+ * Explorer, a lone workspace folder has no row of its own. What lies outside comes last.
+ */
+function arranged(all: readonly Leaf[], { roots, picks, sets, order }: Level): TreeNode[] {
+  const setOf = (leaf: Leaf): string | undefined => leaf.sets?.[sets.length];
+  const groups = groupBy(
+    all,
+    (leaf) =>
+      setOf(leaf) ??
+      roots.find((root) => isWithin(leaf.uri, root.uri))?.uri ??
+      outermostPick(leaf.uri, picks),
+  );
+  const inside = roots.flatMap(({ uri, name }) => {
+    const leaves = groups.get(uri);
+    groups.delete(uri);
+    if (!leaves) return [];
+    if (leaves.every((leaf) => leaf.uri === uri)) return leaves;
+    const root = { ...folderOf(uri, leaves, sets), name };
+    return roots.length === 1 ? childNodes(root, order) : [root];
+  });
+  const others = [...groups].map(([uri, leaves]) =>
+    leaves.some((leaf) => setOf(leaf) === uri)
+      ? { ...folderOf(uri, leaves, sets), roots }
+      : nodeAt(uri, leaves, sets),
+  );
+  const rest = sorted(others, order);
+  return [
+    ...rest.filter(({ uri }) => isOriginUri(uri)),
+    ...inside,
+    ...rest.filter(({ uri }) => !isOriginUri(uri)),
   ];
-  const others = new Set(picks);
-  for (const leaf of leaves) others.delete(leaf.uri);
-  const empty = [...others].filter((pick) => !leaves.some((leaf) => isWithin(leaf.uri, pick)));
-  return [...leaves, ...empty.map((uri): Leaf => ({ kind: 'empty', uri }))];
 }
 
 /** The leaf at `uri`, or else the folder there, merged with any chain of only subfolders. */
-function nodeAt(uri: string, leaves: readonly Leaf[]): TreeNode {
+function nodeAt(uri: string, leaves: readonly Leaf[], sets: Folder['sets']): TreeNode {
   const [first] = leaves;
   if (first && leaves.every((leaf) => leaf.uri === uri)) return first;
-  let folder = folderOf(uri, leaves);
+  let folder = folderOf(uri, leaves, sets);
+  if (parentUri(uri) === originUri('')) return folder;
   for (let only = onlySubfolder(folder); only !== undefined; only = onlySubfolder(folder)) {
     folder = { ...folder, uri: only, name: `${folder.name}/${baseName(only)}` };
   }
   return folder;
 }
 
-function folderOf(uri: string, within: readonly Leaf[]): Folder {
+function folderOf(uri: string, within: readonly Leaf[], sets: Folder['sets']): Folder {
   // A skipped folder can hold a file that was picked by name; it then shows as an ordinary folder.
   const leaves = within.filter((leaf) => leaf.uri !== uri);
-  const totals = { tokens: 0, keptTokens: 0, ticked: 0, unticked: 0, cut: 0, mapOnly: 0, pinned: 0 };
-  for (const leaf of leaves) {
-    if (leaf.kind === 'unticked') totals.unticked++;
-    if (leaf.kind !== 'file') continue;
-    totals.ticked++;
-    totals.tokens += leaf.tokens;
-    totals.keptTokens += leaf.keptTokens;
-    if (leaf.mapOnly) totals.mapOnly++;
-    else if (leaf.status !== 'whole') totals.cut++;
-    if (leaf.pinned) totals.pinned++;
-  }
-  return { kind: 'folder', uri, topUri: uri, name: baseName(uri), leaves, totals };
+  return { kind: 'folder', uri, topUri: uri, name: baseName(uri), leaves, totals: totalsOf(leaves), sets };
 }
 
 function onlySubfolder({ uri, leaves }: Folder): string | undefined {
@@ -162,7 +161,7 @@ function sorted(nodes: readonly TreeNode[], order: SortOrder): TreeNode[] {
 
 function tokensOf(node: TreeNode): number {
   if (node.kind === 'folder') return node.totals.tokens;
-  return node.kind === 'file' ? node.tokens : 0;
+  return node.kind === 'file' ? wantedTokens(node) : 0;
 }
 
 function groupBy(leaves: readonly Leaf[], keyOf: (leaf: Leaf) => string): Map<string, Leaf[]> {

@@ -20,14 +20,15 @@ export function usageLabels(state: BudgetState): UsageLabels {
 
 function summary({ figures, exact, counting }: BudgetState): [string, string] {
   if (!figures) return counting ? ['Counting…', ''] : ['Nothing selected', 'Add files to see the fit'];
-  const { selectedTokens, packedTokens, whole, cut, listed, folded, mapOnly } = figures;
+  const { selectedTokens, packedTokens, whole, cut, listed, folded, mapOnly, asAsked } = figures;
   if (packedTokens === 0) return [`${count(selectedTokens, exact)} selected`, 'Nothing packed'];
   const leftOut =
     folded > 0 ? `${grouped(listed)} listed · ${grouped(folded)} folded` : `${grouped(listed)} only listed`;
   const files =
     cut + listed + folded > 0
       ? [`${grouped(whole)} whole`, `${grouped(cut)} cut`, leftOut]
-      : [mapOnly > 0 ? `${grouped(whole)} whole` : `${plural(whole, 'file')}, nothing cut`];
+      : [mapOnly + asAsked > 0 ? `${grouped(whole)} whole` : `${plural(whole, 'file')}, nothing cut`];
+  if (asAsked > 0) files.splice(1, 0, `${grouped(asAsked)} in part as asked`);
   if (mapOnly > 0) files.push(`${grouped(mapOnly)} map only`);
   return [
     `${count(selectedTokens, exact)} selected → ${count(packedTokens, exact)} packed`,
@@ -43,13 +44,17 @@ export interface FileLabels {
   readonly description: string;
 }
 
-export function fileLabels({ path, tokens, keptTokens, why }: BudgetFile, exact: boolean): FileLabels {
+export function fileLabels(
+  { path, tokens, keptTokens, asAsked, why }: BudgetFile,
+  exact: boolean,
+): FileLabels {
   const slash = path.lastIndexOf('/');
   const place = { name: path.slice(slash + 1), folder: path.slice(0, Math.max(0, slash)) };
   const size = approximate(plural(tokens, 'token'), exact);
   const reason = why === undefined ? '' : `. For the task: ${why}`;
   if (keptTokens >= tokens) {
-    return { ...place, tokens: count(tokens, exact), description: `${path}: ${size}, whole${reason}` };
+    const kept = asAsked ? 'in part as asked' : 'whole';
+    return { ...place, tokens: count(tokens, exact), description: `${path}: ${size}, ${kept}${reason}` };
   }
   const fate = keptTokens === 0 ? 'none kept' : `cut to ${count(keptTokens, exact, grouped)}`;
   return {

@@ -47,6 +47,7 @@ describe('@fit', () => {
     });
     await run('add', uri('selected.ts'));
     await configure('chat.instructions', 'Answer in Dutch.');
+    await run('choosePrompts', 'bug');
     model.respond = ({ text }, say) =>
       say(/^You help/.test(text) ? 'An answer.' : '[Project: shop | State: pasting]');
 
@@ -64,6 +65,7 @@ describe('@fit', () => {
       assert.ok(tokens <= INPUT_LIMIT, `${tokens} tokens`);
       assert.ok(!text.includes(token));
     }
+    assert.match(turns[0].text, /<instructions>\nFind the root cause/);
     assert.match(turns[0].text, /<file path="[^"]*selected\.ts">/);
     for (const { text } of [turns[0], turns[5]]) assert.match(text, /The attached fact/);
     assert.ok(Math.max(...turns.map(({ tokens }) => tokens)) > INPUT_LIMIT * 0.8);

@@ -131,7 +131,8 @@ describe('the main job', () => {
     await files().select(ODD_NAME, '.gitignore');
     await editor.page.keyboard.press(process.platform === 'darwin' ? 'Meta+Backspace' : 'Delete');
     await files().rowAction('todo.txt', 'Remove');
-    await files().titleAction('Sort by Tokens');
+    await files().titleAction('More Actions');
+    await chooseFromOpenMenu(editor.page, 'Sort by Tokens');
     await expect
       .poll(() => files().labels())
       .toEqual(['src', 'big.ts', 'medium.ts', 'small.ts', 'debug.log', 'logo.png', 'notes.txt', 'README.md']);
@@ -312,8 +313,7 @@ describe('the main job', () => {
 
     server.status = 401;
     await useUrl(server.url);
-    await files().titleAction('More Actions');
-    await chooseFromOpenMenu(editor.page, 'Add Workspace');
+    await workbench.runCommand('Context Fit: Add Workspace');
     await expect.poll(async () => (await budget()).getByRole('alert').innerText()).toContain('401');
     await setKey('test-key', 'is stored');
     await expect.poll(() => lastRequest()?.authorization).toBe('Bearer test-key');

@@ -114,3 +114,16 @@ it('words progress, and gives each notice once', () => {
     problem: 'It is down.',
   });
 });
+
+it('counts what lines and caps leave out as neither selected nor cut, and names the prompts', () => {
+  const files = [file('a.ts', 9_000, { keptTokens: 40, asAsked: true }), file('b.ts', 100)];
+  const { figures, hint, prompts } = budgetState(
+    { fit: fitOf({ files }), counting: false },
+    parseSettings(() => undefined),
+    { task: '', prompts: ['bug', 'house.prompt.md'] },
+  );
+  expect(figures).toMatchObject({ selectedTokens: 140, whole: 1, cut: 0, asAsked: 1 });
+  expect(figures.largest.map(({ tokens }) => tokens)).toEqual([100, 40]);
+  expect(hint).toBeUndefined();
+  expect(prompts).toEqual(['Find the Bug', 'house']);
+});

@@ -18,9 +18,14 @@ function storageWith(values = {}) {
 const state = {
   selection: {
     'file:///a': { picked: true, pinned: true, allowedSecrets: ['id'] },
-    'file:///b': { mapOnly: true },
+    'file:///b': { mapOnly: true, lines: [[2, 2]], cap: 500 },
+    'context-fit-item:/log': { picked: true, origin: { kind: 'text', text: 'Boom' } },
+    'context-fit-item:/diff': {
+      origin: { kind: 'diff', folder: 'file:///', scope: { of: 'since', ref: 'main' } },
+    },
   },
   mapOnly: true,
+  prompts: ['review'],
   task: 'Why?',
   sortBy: 'tokens',
 };
@@ -40,6 +45,11 @@ describe('stored state', () => {
     expect(loadState(storage)).toEqual({ state });
   });
 
+  it('opens without any of its optional fields', () => {
+    const plain = { selection: { 'file:///a': { picked: true } }, task: '', sortBy: 'name' };
+    expect(loadState(storageWith({ [STATE_KEY]: { version: 1, ...plain } }))).toEqual({ state: plain });
+  });
+
   it('of a newer version stays in place for the next upgrade, while this one works beside it', async () => {
     const newer = { version: 2, picks: ['file:///b'] };
     const storage = storageWith({ [STATE_KEY]: newer });
@@ -57,6 +67,15 @@ describe('stored state', () => {
     [{ ...stored, selection: { 'file:///a': { allowedSecrets: 'all' } } }],
     [{ ...stored, selection: { 'file:///a': { allowedSecrets: [null] } } }],
     ['text'],
+    [{ ...stored, prompts: 'review' }],
+    ...[
+      { lines: [[5, 2]] },
+      { lines: [[0, 2]] },
+      { cap: '2k' },
+      { sets: [] },
+      { origin: { kind: 'text' } },
+      { origin: { kind: 'diff', folder: 'file:///', scope: { of: 'since' } } },
+    ].map((rule) => [{ ...stored, selection: { 'file:///a': rule } }]),
     [state],
     [{ ...stored, task: 3 }],
     [{ ...stored, mapOnly: 'yes' }],

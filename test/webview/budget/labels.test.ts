@@ -18,6 +18,7 @@ const figures = {
   listed: 1_400,
   folded: 0,
   mapOnly: 0,
+  asAsked: 0,
   largest: [],
 };
 
@@ -48,6 +49,11 @@ test('map-only files are not called cut, and progress takes their line', () => {
   const state = { ...empty, figures: { ...figures, cut: 0, listed: 0, mapOnly: 3 } };
   expect(usageLabels(state).summary[1]).toBe('12 whole · 3 map only');
   expect(usageLabels({ ...state, progress: 'Reading files 1 of 2' }).summary[1]).toBe('Reading files 1 of 2');
+});
+
+test('lines and caps are not called cut', () => {
+  const state = { ...empty, figures: { ...figures, cut: 0, listed: 0, asAsked: 2 } };
+  expect(usageLabels(state).summary[1]).toBe('12 whole · 2 in part as asked');
 });
 
 test('a selection that fits says so', () => {

@@ -1,0 +1,50 @@
+import { homedir } from 'node:os';
+import { isAbsolute } from 'node:path';
+import * as vscode from 'vscode';
+import { isPack } from '../../engine/pack/layout';
+import { isCovered, pickedUris, remove } from '../../engine/selection/selection';
+import { baseName } from '../../engine/selection/uris';
+import { errorMessage } from '../../node/fileSystem';
+import { remedyFor } from '../commands/copy';
+import { confirmPack, freshPack, requirePicks } from '../commands/freshPack';
+import type { Core } from '../feature';
+import { warn } from '../notifications';
+import { PACK_EXTENSIONS } from '../packDocuments';
+import { packRequest } from '../packRequest';
+import { describePack, withRedactions } from '../wording';
+
+/** `given` is a URI, or a path from the first workspace folder. */
+export async function saveToFile({ packer, store, live }: Core, given: unknown): Promise<void> {
+  if (!requirePicks(store.state.selection)) return;
+  const { text, report, problem, request } = await freshPack(packer, live, () => packRequest(store.state));
+  if (problem) return warn(`Nothing was saved. ${problem.message}`, remedyFor(problem));
+  const target = await targetOf(given, `fitted-context.${PACK_EXTENSIONS[request.settings.format]}`);
+  if (!target) return;
+
+  const uri = target.toString();
+  try {
+    await vscode.workspace.fs.writeFile(target, new TextEncoder().encode(text));
+  } catch (error) {
+    return warn(`Nothing was saved to ${baseName(uri)}. ${errorMessage(error)}`);
+  }
+  // Inside a folder a pack is told by its text and skipped, but not one that is picked by name or only a map.
+  const picks = new Set(pickedUris(store.state.selection));
+  if (picks.has(uri) || (isCovered(uri, picks) && !isPack(text))) {
+    store.editSelection((selection) => remove(selection, [uri]));
+  }
+  const message = `Saved to ${baseName(uri)}: ${describePack(report, request.settings.task)}.`;
+  confirmPack(withRedactions(message, report), {
+    Open: () => void vscode.commands.executeCommand('vscode.open', target),
+  });
+}
+
+async function targetOf(given: unknown, defaultName: string): Promise<vscode.Uri | undefined> {
+  if (given instanceof vscode.Uri) return given;
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
+  if (typeof given === 'string' && isAbsolute(given)) return vscode.Uri.file(given);
+  if (typeof given === 'string' && folder) return vscode.Uri.joinPath(folder, given);
+  return vscode.window.showSaveDialog({
+    title: 'Save Fitted Context',
+    defaultUri: vscode.Uri.joinPath(folder ?? vscode.Uri.file(homedir()), defaultName),
+  });
+}

@@ -1,0 +1,62 @@
+import { isOriginUri } from '../../engine/selection/origin';
+import { isCovered, pickedUris, remove, type Selection } from '../../engine/selection/selection';
+import { isWithin, parentUri } from '../../engine/selection/uris';
+import type { TreeNode } from './treeModel';
+
+/** What a tick, a pin or Map Only on these rows is set on. */
+export function choiceUris(nodes: readonly TreeNode[], selection: Selection): string[] {
+  return nodes.flatMap((node) => {
+    if (node.kind !== 'folder') return node.uri;
+    const members = node.leaves.map(({ uri }) => uri);
+    // Members do not lie below their set's URI, so what was chosen for them is replaced one by one.
+    if (node.roots) return [node.uri, ...members.filter((uri) => selection[uri])];
+    // The folder itself may also hold files that are not in the set.
+    return node.sets?.length ? members : node.uri;
+  });
+}
+
+/** A folder within a set is only a part of that folder, so it takes no cap. */
+export function canCap(node: TreeNode): boolean {
+  if (node.kind === 'folder')
+    return node.totals.ticked > 0 && (node.roots !== undefined || !node.sets?.length);
+  return node.kind === 'file';
+}
+
+/** Where a row's cap is, or would go. A compact row such as "a/b/c" may have it on any of its folders. */
+export function capUri(node: TreeNode, selection: Selection): string {
+  const top = node.kind === 'folder' ? node.topUri : node.uri;
+  for (let at: string | undefined = node.uri; at !== undefined && isWithin(at, top); at = parentUri(at)) {
+    if (selection[at]?.cap !== undefined) return at;
+  }
+  return node.uri;
+}
+
+/** A member leaves only this selection, never its saved set. */
+export function withoutRows(selection: Selection, nodes: readonly TreeNode[]): Selection {
+  const own = nodes.filter((node) => !node.sets?.length);
+  const members = nodes
+    .filter((node) => node.sets?.length)
+    .flatMap((node) => (node.kind === 'folder' ? node.leaves : node))
+    .map(({ uri }) => [uri, { state: 'removed' }] as const);
+  const uris = own.map((node) => (node.kind === 'folder' ? node.topUri : node.uri));
+  return withoutUris({ ...selection, ...Object.fromEntries(members) }, uris);
+}
+
+/** With the last set goes what was chosen for members, which would otherwise lie in wait for the next. */
+export function withoutUris(selection: Selection, uris: readonly string[]): Selection {
+  const rest = remove(selection, uris);
+  if (!hasSet(selection) || hasSet(rest)) return rest;
+  const picks = pickedUris(rest);
+  const places = new Set(picks);
+  const folders = new Set<string>();
+  for (const pick of picks.filter((uri) => !isOriginUri(uri))) {
+    for (let at = parentUri(pick); at !== undefined && !folders.has(at); at = parentUri(at)) folders.add(at);
+  }
+  return Object.fromEntries(
+    Object.entries(rest).filter(([uri]) => folders.has(uri) || isCovered(uri, places)),
+  );
+}
+
+function hasSet(selection: Selection): boolean {
+  return Object.values(selection).some(({ origin }) => origin?.kind === 'set');
+}
