@@ -1,14 +1,15 @@
 import * as vscode from 'vscode';
 import type { FileReport } from '../engine/pack/report';
 import type { Format } from '../engine/pack/settings';
-import { isOriginUri, originUri } from '../engine/selection/origin';
+import { isOriginUri } from '../engine/selection/origin';
 import { setTicked } from '../engine/selection/selection';
-import { baseName, parentUri } from '../engine/selection/uris';
+import { baseName } from '../engine/selection/uris';
 import type { Comparison, Packer } from '../node/request';
 import { diffSides } from './diffSides';
 import type { LiveFit } from './liveFit';
 import { packRequest } from './packRequest';
 import type { Store } from './state/store';
+import { isOriginPick } from './tree/origins';
 
 const SCHEME = 'context-fit';
 
@@ -39,7 +40,7 @@ export function documentUri(uri: string): vscode.Uri {
 /** Only a diff has items below it. */
 function endingOf(uri: string): string {
   if (!isOriginUri(uri)) return '';
-  return parentUri(uri) === originUri('') ? '.log' : '.diff';
+  return isOriginPick(uri) ? '.log' : '.diff';
 }
 
 /** Serves the preview and the diffs as read-only documents that follow the selection while in sight. */

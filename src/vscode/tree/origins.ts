@@ -1,4 +1,5 @@
-import type { Origin } from '../../engine/selection/origin';
+import { type Origin, originUri } from '../../engine/selection/origin';
+import { parentUri } from '../../engine/selection/uris';
 import type { Fit } from '../liveFit';
 import type { TreeNode } from './treeModel';
 
@@ -11,6 +12,8 @@ export interface OriginLook {
   /** It is one text, not a folder of them. */
   readonly opens: boolean;
 }
+
+const TOP = originUri('');
 
 const LOOKS: Record<Origin['kind'], OriginLook> = {
   text: { icon: 'output', about: 'Pasted text.', empty: 'empty', opens: true },
@@ -26,8 +29,15 @@ const LOOKS: Record<Origin['kind'], OriginLook> = {
 };
 
 export function originLook(node: TreeNode, { request }: Fit): OriginLook | undefined {
-  // A set within a set is not in the stored selection.
   if (node.kind === 'folder' && node.roots) return LOOKS.set;
   const origin = request.selection[node.uri]?.origin;
-  return origin && LOOKS[origin.kind];
+  if (origin) return LOOKS[origin.kind];
+  // What a set brings is not in the stored selection, and is told by its shape.
+  if (!isOriginPick(node.uri)) return undefined;
+  return node.kind === 'folder' ? LOOKS.diff : { ...LOOKS.text, about: 'A log that the set brings.' };
+}
+
+/** The pick itself, not what lies below it. */
+export function isOriginPick(uri: string): boolean {
+  return parentUri(uri) === TOP;
 }

@@ -1,5 +1,5 @@
 import { OVERRULED_BY_PICKING } from '../../engine/pack/summary';
-import { isOriginUri, originUri } from '../../engine/selection/origin';
+import { isOriginUri } from '../../engine/selection/origin';
 import { isCovered, pickedUris } from '../../engine/selection/selection';
 import { baseName, isWithin, parentUri } from '../../engine/selection/uris';
 import type { Root } from '../../node/request';
@@ -7,6 +7,7 @@ import type { Fit } from '../liveFit';
 import type { SortOrder } from '../state/storedState';
 import { wantedTokens } from './amounts';
 import { type FolderTotals, type Leaf, leavesOf, totalsOf } from './leaves';
+import { isOriginPick } from './origins';
 
 export interface Folder {
   readonly kind: 'folder';
@@ -110,7 +111,7 @@ function nodeAt(uri: string, leaves: readonly Leaf[], sets: Folder['sets']): Tre
   const [first] = leaves;
   if (first && leaves.every((leaf) => leaf.uri === uri)) return first;
   let folder = folderOf(uri, leaves, sets);
-  if (parentUri(uri) === originUri('')) return folder;
+  if (isOriginPick(uri)) return folder;
   for (let only = onlySubfolder(folder); only !== undefined; only = onlySubfolder(folder)) {
     folder = { ...folder, uri: only, name: `${folder.name}/${baseName(only)}` };
   }
@@ -143,7 +144,7 @@ function childOnWay(folder: string, uri: string): string {
 function outermostPick(uri: string, picks: ReadonlySet<string>): string {
   let outermost = uri;
   for (let at = parentUri(uri); at !== undefined; at = parentUri(at)) {
-    if (picks.has(at)) outermost = at;
+    if (picks.has(at) || isOriginPick(at)) outermost = at;
   }
   return outermost;
 }
