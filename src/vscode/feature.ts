@@ -13,6 +13,7 @@ export interface Core {
 }
 
 /** Commands, with whatever listens on their behalf. */
-export interface Feature extends vscode.Disposable {
+export interface Feature {
   readonly commands: Commands;
+  readonly dispose: () => void;
 }

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { add, pickedUris, setTicked } from '../../engine/selection/selection';
+import { add, pickedUris } from '../../engine/selection/selection';
 import type { Fit, FitStatus, LiveFit } from '../liveFit';
 import type { Store } from '../state/store';
 import { droppedUris } from '../workspace/sources';
 import { registerDimming } from './dimming';
-import { choiceUris } from './rowEdits';
+import { withTicks } from './rowEdits';
 import { treeItem } from './treeItem';
 import { childNodes, idOf, topNodes, type TreeNode } from './treeModel';
 
@@ -80,8 +80,9 @@ export class FilesView
   }
 
   private tick(node: TreeNode, ticked: boolean): void {
-    const uris = choiceUris(this.targets(node), this.store.state.selection);
-    this.store.editSelection((selection) => setTicked(selection, uris, ticked));
+    this.store.editSelection((selection) =>
+      withTicks(selection, this.targets(node), ticked, this.fit?.unticked ?? []),
+    );
   }
 
   private show({ fit, counting, failure }: FitStatus): void {

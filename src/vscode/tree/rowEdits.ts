@@ -1,6 +1,7 @@
 import { isOriginUri } from '../../engine/selection/origin';
-import { isCovered, pickedUris, remove, type Selection } from '../../engine/selection/selection';
+import { isCovered, pickedUris, remove, type Selection, setTicked } from '../../engine/selection/selection';
 import { isWithin, parentUri } from '../../engine/selection/uris';
+import type { UntickedFile } from '../../node/request';
 import type { TreeNode } from './treeModel';
 
 /** What a tick, a pin or Map Only on these rows is set on. */
@@ -9,16 +10,34 @@ export function choiceUris(nodes: readonly TreeNode[], selection: Selection): st
     if (node.kind !== 'folder') return node.uri;
     const members = node.leaves.map(({ uri }) => uri);
     // Members do not lie below their set's URI, so what was chosen for them is replaced one by one.
-    if (node.roots) return [node.uri, ...members.filter((uri) => selection[uri])];
-    // The folder itself may also hold files that are not in the set.
-    return node.sets?.length ? members : node.uri;
+    if (node.roots && node.sets.length === 0) return [node.uri, ...members.filter((uri) => selection[uri])];
+    // A folder in a set may also hold files that are not members.
+    return node.sets.length > 0 ? members : node.uri;
   });
+}
+
+/** An unticked set holds back all its members, so ticking one of them unticks the others instead. */
+export function withTicks(
+  selection: Selection,
+  nodes: readonly TreeNode[],
+  ticked: boolean,
+  unticked: readonly UntickedFile[],
+): Selection {
+  const holding = new Set(
+    nodes.flatMap(({ sets: [set] = [] }) =>
+      ticked && set && selection[set]?.state === 'unticked' ? set : [],
+    ),
+  );
+  const members = unticked.filter(({ sets }) => holding.has(sets?.[0] ?? '')).map(({ uri }) => uri);
+  const freed =
+    holding.size > 0 ? setTicked(setTicked(selection, members, false), [...holding], true) : selection;
+  return setTicked(freed, choiceUris(nodes, freed), ticked);
 }
 
 /** A folder within a set is only a part of that folder, so it takes no cap. */
 export function canCap(node: TreeNode): boolean {
   if (node.kind === 'folder')
-    return node.totals.ticked > 0 && (node.roots !== undefined || !node.sets?.length);
+    return node.totals.ticked > 0 && (node.roots !== undefined || node.sets.length === 0);
   return node.kind === 'file';
 }
 
