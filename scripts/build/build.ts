@@ -9,7 +9,13 @@ import { updateVocabularies, VOCABULARY_PACKAGES } from './vocabularies';
 
 const DIST = path.join(ROOT, 'dist');
 
-const NODE: esbuild.BuildOptions = { platform: 'node', format: 'cjs', target: 'node20' };
+const NODE: esbuild.BuildOptions = {
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  // Its default entry hides its own imports from a bundler.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+};
 const BROWSER: esbuild.BuildOptions = { platform: 'browser', format: 'iife', target: 'es2023' };
 
 const BUNDLES: readonly esbuild.BuildOptions[] = [

@@ -1,17 +1,21 @@
 import type { Cap, TextItem } from '../engine/input/item';
 import { choiceFor, type Selection } from '../engine/selection/selection';
 import { nearest } from '../engine/selection/uris';
+import { capKey } from '../engine/sets/merge';
 
 type Choices = Pick<TextItem, 'picked' | 'pinned' | 'mapOnly' | 'lines' | 'caps' | 'sets'>;
 
 /** What the selection says about one of its files. */
 export function choicesFor(selection: Selection, uri: string): Choices {
   const own = selection[uri];
-  const sets = nearest(uri, (at) => (selection[at]?.picked ? selection[at] : undefined))?.sets;
+  const sets = setsOf(selection, uri);
   const caps: Cap[] = [];
   const noteCap = (at: string): undefined => {
-    const tokens = selection[at]?.cap;
-    if (tokens !== undefined) caps.push({ uri: at, tokens });
+    // The user's cap on a place stands in for a set's, and an outer set's for an inner one's.
+    const keys = sets ? [at, ...sets.map((set) => capKey(set, at))] : [at];
+    const key = keys.find((candidate) => selection[candidate]?.cap !== undefined) ?? at;
+    const tokens = selection[key]?.cap;
+    if (tokens !== undefined) caps.push({ uri: key, tokens });
   };
   nearest(uri, noteCap);
   sets?.toReversed().forEach(noteCap);
@@ -24,4 +28,10 @@ export function choicesFor(selection: Selection, uri: string): Choices {
     caps: caps.length > 0 ? caps : undefined,
     sets,
   };
+}
+
+/** The saved sets that a file or folder came in through, outermost first. */
+export function setsOf(selection: Selection, uri: string): readonly string[] | undefined {
+  return nearest(uri, (at) => (selection[at]?.picked || selection[at]?.sets ? selection[at] : undefined))
+    ?.sets;
 }

@@ -42,7 +42,7 @@ interface Rules {
   readonly own: IgnoreRules;
 }
 
-const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
+export const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
 
 /** Everything that a pick stands for. What was picked by name is never ignored, only what lies in it. */
 export async function walk(pick: string, context: WalkContext): Promise<Found[]> {
