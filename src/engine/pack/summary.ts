@@ -23,6 +23,7 @@ export const SKIP_EXPLANATIONS: Record<SkipReason, string> = {
   'earlier-pack': 'an earlier pack',
   'too-large': 'too large',
   missing: 'no longer exists',
+  'no-changes': 'no changes',
   unreadable: 'cannot be read',
   'special-file': 'not a regular file',
   'broken-link': 'broken link',

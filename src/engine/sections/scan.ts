@@ -2,6 +2,7 @@ import type { Source, TextItem } from '../input/item';
 import { assemble } from './assemble';
 import { readCode } from './code';
 import { dialectOf, extensionOf } from './dialect';
+import { commitSections, diffSections, isDiff } from './diff';
 import { statementsByIndent } from './indentation';
 import { markdownSections, restructuredSections } from './prose';
 import type { Section } from './section';
@@ -17,6 +18,8 @@ export function scanSections(file: TextItem): readonly Section[] {
 
 function scan(file: TextItem): Section[] {
   const { text } = file.source;
+  if (file.kind === 'history') return commitSections(text);
+  if (isDiff(file)) return diffSections(text);
   const extension = extensionOf(file);
   if (/^(md|mdx|mdc|markdown|rmd|qmd)$/.test(extension)) return markdownSections(text);
   if (extension === 'rst') return restructuredSections(text);

@@ -1,5 +1,5 @@
 import type { LineRange } from '../pack/report';
-import { originUri, type Origin } from './origin';
+import { isOriginUri, originUri, type Origin } from './origin';
 import { joinRanges } from './ranges';
 import { isWithin, nearest } from './uris';
 
@@ -42,7 +42,8 @@ export function choiceFor<K extends Choice>(selection: Selection, uri: string, c
 export function watchedUris(selection: Selection): string[] {
   return pickedUris(selection).flatMap((uri) => {
     const origin = selection[uri]?.origin;
-    return !origin ? uri : 'folder' in origin ? origin.folder : [];
+    if (origin && 'folder' in origin) return origin.folder;
+    return isOriginUri(uri) ? [] : uri;
   });
 }
 

@@ -1,4 +1,5 @@
 import { DEFAULT_SKIP_RULES, IGNORE_FILE } from '../../engine/input/skipRules';
+import { isOriginUri } from '../../engine/selection/origin';
 import { isCovered, pickedUris } from '../../engine/selection/selection';
 import { isWithin } from '../../engine/selection/uris';
 import type { FileSystem } from '../fileSystem';
@@ -43,7 +44,7 @@ export class Listings {
     const found = new Map<string, Found>();
     // Outer picks sort first, so that a pick inside one overrules its verdict.
     for (const pick of pickedUris(selection).sort()) {
-      if (selection[pick]?.origin) continue;
+      if (isOriginUri(pick)) continue;
       const known = this.byPick.get(pick);
       const usable = !fresh && known?.conditions === conditions ? known.found : undefined;
       const listing =

@@ -1,95 +1,53 @@
-import { childUri } from '../../engine/selection/uris';
+import { isWithin, relativePath } from '../../engine/selection/uris';
 import { Mistake, quoted } from '../../engine/tools/mistake';
-import { isOnDisk, pathOfUri } from '../disk';
-import { errorCode } from '../fileSystem';
-import { git } from '../git/run';
-import type { Root } from '../request';
+import { changesIn, type Change } from '../git/changes';
+import { Repository } from '../git/repository';
+import { Refusal } from '../refusal';
+import type { Scope } from './scope';
 
-export interface Change {
-  readonly uri: string;
-  /** The folder where git was asked. */
-  readonly root: string;
+export interface ToolChange extends Change {
+  readonly repository: Repository;
   readonly status: 'modified' | 'added' | 'deleted' | 'untracked' | 'unsaved';
-  /** Such as "+3 -1". */
-  readonly size?: string;
 }
 
-/** One root's working files against a commit. */
+/** One folder's working files against a commit. */
 export interface Changes {
-  readonly root: string;
-  /** Absent before the first commit. */
-  readonly commit?: string;
-  readonly files: readonly Change[];
+  readonly hasCommits: boolean;
+  readonly files: readonly ToolChange[];
 }
 
-const STATUSES: Readonly<Record<string, Change['status']>> = { A: 'added', D: 'deleted' };
+/** Throws `Mistake`. */
+export async function changesSince(folder: string, ref: string | undefined, scope: Scope): Promise<Changes> {
+  try {
+    return await list(folder, ref ?? 'HEAD', scope);
+  } catch (error) {
+    throw error instanceof Refusal ? new Mistake(`There is no diff. ${error.message}`) : error;
+  }
+}
 
-/** Asks git for names and counts only, never for text. Throws `Mistake`. */
-export async function changesIn(
-  { uri: root, name }: Root,
-  ref: string | undefined,
-  signal?: AbortSignal,
-): Promise<Changes> {
-  if (!isOnDisk(root)) throw new Mistake(`There is no diff: ${quoted(name)} is not on a disk.`);
-  const run = (...args: string[]): Promise<string> => git(pathOfUri(root), args, signal);
-  await run('rev-parse', '--show-toplevel').catch((error: unknown) => {
-    signal?.throwIfAborted();
-    const cause =
-      errorCode(error) === 'ENOENT'
-        ? 'git is not installed'
-        : `${quoted(name)} is in no repository that git can open`;
-    throw new Mistake(`There is no diff: ${cause}.`);
-  });
-  const found = await run('rev-parse', '--verify', '--quiet', `${ref ?? 'HEAD'}^{commit}`).catch(() => '');
-  const commit = /^[0-9a-f]+$/m.exec(found)?.[0];
-  if (commit === undefined && ref !== undefined && ref !== 'HEAD') {
+async function list(folder: string, ref: string, { request, signal }: Scope): Promise<Changes> {
+  const { trusted, unsaved } = request.workspace;
+  const repository = await Repository.open(folder, { trusted, signal });
+  const commit = await repository.findCommit(ref);
+  if (commit === undefined && ref !== 'HEAD') {
     throw new Mistake(
       `git knows no commit ${quoted(ref)}. Give one branch, tag or commit as ref, or leave it out.`,
     );
   }
+  const hasCommits = commit !== undefined;
+  const typedIn = Object.keys(unsaved).filter((uri) => isWithin(uri, folder));
+  const files = new Map<string, ToolChange>();
+  for (const change of await changesIn(repository, { commit, unsaved: typedIn })) {
+    files.set(change.uri, { ...change, repository, status: statusOf(change, hasCommits) });
+  }
+  for (const uri of typedIn) {
+    const { before } = files.get(uri) ?? {};
+    files.set(uri, { uri, path: relativePath(uri, folder), before, repository, status: 'unsaved' });
+  }
+  return { hasCommits, files: [...files.values()] };
+}
 
-  const uriOf = (path: string): string => path.split('/').filter(Boolean).reduce(childUri, root);
-  const fresh = await run(
-    'ls-files',
-    '-z',
-    '--others',
-    '--exclude-standard',
-    ...(commit ? [] : ['--cached']),
-  );
-  const files = new Map<string, Change>();
-  for (const path of fresh.split('\0').filter(Boolean)) {
-    files.set(path, { uri: uriOf(path), root, status: commit ? 'untracked' : 'added' });
-  }
-  if (commit !== undefined) {
-    // Unlike `git diff`, this never writes the index. Its counts leave out the files that were only touched.
-    const output = await run(
-      'diff-index',
-      '-z',
-      '--raw',
-      '--numstat',
-      '--no-renames',
-      '--relative',
-      commit,
-      '--',
-    );
-    const statuses = new Map<string, string>();
-    for (const [, letter, rawPath, added, removed, path] of output.matchAll(
-      /:[^\0]* (\w)\0([^\0]+)\0|([\d-]+)\t([\d-]+)\t([^\0]+)\0/g,
-    )) {
-      if (rawPath !== undefined) statuses.set(rawPath, letter ?? '');
-      if (path === undefined) continue;
-      // Taken out of the index but still there, it is both deleted and untracked to git.
-      if (files.has(path)) files.set(path, { uri: uriOf(path), root, status: 'modified' });
-      else {
-        const status = STATUSES[statuses.get(path) ?? ''] ?? 'modified';
-        files.set(path, {
-          uri: uriOf(path),
-          root,
-          status,
-          size: added === '-' ? undefined : `+${added} -${removed}`,
-        });
-      }
-    }
-  }
-  return { root, commit, files: [...files.values()] };
+function statusOf({ before, after }: Change, hasCommits: boolean): ToolChange['status'] {
+  if (before) return after ? 'modified' : 'deleted';
+  return hasCommits && after?.mode === undefined ? 'untracked' : 'added';
 }

@@ -5,14 +5,16 @@ import { isWithin } from '../../engine/selection/uris';
 import { Mistake, quoted } from '../../engine/tools/mistake';
 import type { Arguments } from '../../engine/tools/parseCall';
 import { patch } from '../../engine/tools/patch';
+import { isLeftOut } from '../../engine/tools/reach';
 import { repositoryTop } from '../discover/gitRules';
+import { pathRules, type PathRules } from '../git/pathRules';
 import type { Root } from '../request';
-import { changesIn, type Change, type Changes } from './changes';
-import { NO_TEXT, oldText, wouldBeKeptOut } from './oldText';
+import { changesSince, type Changes, type ToolChange } from './changes';
+import { NO_TEXT, oldText } from './oldText';
 import { holds, placeOf, type Place } from './places';
 import { filesAt, gatherAt, type Scope } from './scope';
 
-interface Readable extends Change {
+interface Readable extends ToolChange {
   readonly path: string;
   readonly source: Source;
 }
@@ -25,13 +27,13 @@ export async function diff({ path, ref }: Arguments<'diff'>, scope: Scope): Prom
     throw new Mistake('ref must be a branch, tag or commit, and cannot start with "-".');
   const place = placeOf(path, scope);
   const { repositories, notes } = await changesByRoot(place, ref, scope);
-  const changes = withUnsaved(repositories, scope).filter(({ uri }) => holds(place.path, scope.nameOf(uri)));
+  const byUri = new Map(repositories.flatMap(({ files }) => files.map((file) => [file.uri, file] as const)));
+  const changes = [...byUri.values()].filter(({ uri }) => holds(place.path, scope.nameOf(uri)));
   const files = await readable(changes, scope);
 
   const file = files.find((candidate) => candidate.path === place.path);
   if (file) {
-    const commit = repositories.find(({ root }) => root === file.root)?.commit;
-    const before = commit === undefined ? NO_TEXT : await oldText(file, commit, scope.signal);
+    const before = await oldText(file.repository, file.before);
     const hunks =
       patch(before, file.source) || 'The text is the same, but for any redacted secrets and line ends.';
     return `${row(file)}\n${hunks}`;
@@ -43,7 +45,7 @@ export async function diff({ path, ref }: Arguments<'diff'>, scope: Scope): Prom
   const hidden = changes.length - files.length;
   return [
     ...notes,
-    ...(repositories.some(({ commit }) => !commit)
+    ...(repositories.some(({ hasCommits }) => !hasCommits)
       ? ['There are no commits yet, so every file is new.']
       : []),
     changes.length > 0 ? `Changed ${since}. Give a path for its diff.` : `No changes ${since}.`,
@@ -64,7 +66,7 @@ async function changesByRoot(
     const uri = place.uris.find((candidate) => isWithin(candidate, root.uri));
     if (uri === undefined) continue;
     try {
-      repositories.push(await changesIn(await repositoryFor(uri, root, scope), ref, scope.signal));
+      repositories.push(await changesSince(await repositoryFor(uri, root, scope), ref, scope));
     } catch (error) {
       if (!(error instanceof Mistake)) throw error;
       notes.push(`${safeName(root.name)}: ${error.message}`);
@@ -76,36 +78,34 @@ async function changesByRoot(
 }
 
 /** The root, unless the place lies in a submodule or a nested repository that the walk enters. */
-async function repositoryFor(uri: string, root: Root, scope: Scope): Promise<Root> {
+async function repositoryFor(uri: string, root: Root, scope: Scope): Promise<string> {
   const top = await repositoryTop(uri, scope.fileSystem);
-  if (top === undefined || isWithin(root.uri, top)) return root;
+  if (top === undefined || isWithin(root.uri, top)) return root.uri;
   const { unticked } = await gatherAt([], scope);
-  return unticked.some((file) => isWithin(file.uri, top)) ? { ...root, uri: top } : root;
+  return unticked.some((file) => isWithin(file.uri, top)) ? top : root.uri;
 }
 
-function withUnsaved(repositories: readonly Changes[], { request }: Scope): Change[] {
-  const changes = new Map(
-    repositories.flatMap(({ files }) => files.map((file) => [file.uri, file] as const)),
-  );
-  for (const uri of Object.keys(request.workspace.unsaved)) {
-    const root = repositories.findLast((repository) => isWithin(uri, repository.root))?.root;
-    if (root !== undefined) changes.set(uri, { uri, root, status: 'unsaved' });
-  }
-  return [...changes.values()];
-}
-
-async function readable(changes: readonly Change[], scope: Scope): Promise<Readable[]> {
+async function readable(changes: readonly ToolChange[], scope: Scope): Promise<Readable[]> {
   const { items, skipped } = await gatherAt(
     changes.map(({ uri }) => uri),
     scope,
   );
   const sources = new Map(items.map(({ uri, source }) => [uri, source]));
+  const { fileSystem, reach, request } = scope;
+  const roots = request.workspace.roots.map(({ uri }) => uri);
+  const rulesByFolder = new Map<string, PathRules>();
+  /** The walk cannot meet a deleted file, so the rules are put to its path. */
+  const wouldBeKeptOut = async ({ uri, repository: { folder } }: ToolChange): Promise<boolean> => {
+    const rules = rulesByFolder.get(folder) ?? (await pathRules(folder, { ...request, fileSystem, roots }));
+    rulesByFolder.set(folder, rules);
+    return isLeftOut(reach, uri) || (await rules(uri, { deleted: true })) !== undefined;
+  };
   const files: Readable[] = [];
   for (const change of changes) {
     const isGone =
       change.status === 'deleted' &&
       !skipped.some(({ uri, reason }) => reason !== 'missing' && isWithin(change.uri, uri)) &&
-      !(await wouldBeKeptOut(change, scope));
+      !(await wouldBeKeptOut(change));
     const source = sources.get(change.uri) ?? (isGone ? NO_TEXT : undefined);
     if (source) files.push({ ...change, source, path: scope.nameOf(change.uri) });
   }

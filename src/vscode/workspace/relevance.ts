@@ -1,6 +1,6 @@
 import { IGNORE_FILE } from '../../engine/input/skipRules';
 import type { SkippedFile } from '../../engine/pack/report';
-import { pickedUris, type Selection } from '../../engine/selection/selection';
+import { pickedUris, watchedUris, type Selection } from '../../engine/selection/selection';
 import { isWithin, parentUri } from '../../engine/selection/uris';
 import type { FileChange } from '../../node/request';
 
@@ -9,12 +9,13 @@ export function relevanceTest(
   selection: Selection,
   skipped: readonly SkippedFile[],
 ): (change: FileChange) => boolean {
-  const picks = pickedUris(selection);
+  const picks = watchedUris(selection);
+  const watched = new Set(picks);
   const ignored = new Set(skipped.filter(isSkippedByRule).map(({ uri }) => uri));
 
   function isSelected({ uri, kind }: FileChange): boolean {
     for (let at: string | undefined = uri; at !== undefined; at = parentUri(at)) {
-      if (selection[at]?.picked) return true;
+      if (watched.has(at)) return true;
       if (selection[at]?.state === 'removed' || at.endsWith('/.git')) return false;
       if (ignored.has(at)) return at === uri && kind === 'deleted';
     }

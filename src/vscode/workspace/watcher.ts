@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { pickedUris } from '../../engine/selection/selection';
+import { watchedUris } from '../../engine/selection/selection';
 import { parentUri } from '../../engine/selection/uris';
 import type { FileChange, Packer } from '../../node/request';
 import type { LiveFit } from '../liveFit';
@@ -46,7 +46,7 @@ export function watchSelection(packer: Packer, store: Store, live: LiveFit): vsc
     }
   }
 
-  const update = (): void => keepWatching(patternsFor(pickedUris(store.state.selection)));
+  const update = (): void => keepWatching(patternsFor(watchedUris(store.state.selection)));
   update();
   return vscode.Disposable.from(
     store.onDidChange(({ selection }) => {

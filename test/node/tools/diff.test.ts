@@ -74,7 +74,7 @@ test('redacts both sides, also where a hunk would start inside a private key', a
   const text = await call('diff', { path: 'a.txt' });
   expect(text).toContain('-old\n-[REDACTED: GitHub token]\n+new');
   for (const line of key.split('\n').slice(1, -1)) expect(text).not.toContain(line);
-  expect(await call('diff', { path: 'wide.txt' })).toMatch(/^! .*not UTF-8/);
+  expect(await call('diff', { path: 'wide.txt' })).toContain('-[REDACTED: GitHub token]\n+plain');
 });
 
 test('keeps out changed and deleted files that the rules or the user keep out', async () => {
@@ -97,7 +97,7 @@ test('says why there is no diff', async () => {
   expect(await call('diff', { ref: '--output=x' })).toMatch(/^! .*cannot start with "-"/);
   for (const ref of ['nope', 'HEAD:a.txt', '^HEAD', 'HEAD..HEAD', 'a\0'])
     expect(await call('diff', { ref })).toMatch(/^! git knows no commit/);
-  expect(await toolsIn(folderWith({ 'a.txt': 'a' }))('diff')).toMatch(/^! .*in no repository/);
+  expect(await toolsIn(folderWith({ 'a.txt': 'a' }))('diff')).toMatch(/^! .*not in a git repository/);
   expect(await toolsIn(repositoryWith({ 'a.txt': 'a' }))('diff')).toMatch(
     /^There are no commits yet[^]*\na.txt \(added\)$/,
   );
@@ -106,5 +106,5 @@ test('says why there is no diff', async () => {
 
   vi.stubEnv('PATH', folderWith());
   onTestFinished(() => void vi.unstubAllEnvs());
-  expect(await call('diff')).toBe('! There is no diff: git is not installed.');
+  expect(await call('diff')).toBe('! There is no diff. Git is not installed, or not on PATH.');
 });

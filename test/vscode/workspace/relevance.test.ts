@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { addDiff } from '../../../src/engine/selection/gitPicks';
 import { add, remove, setPinned } from '../../../src/engine/selection/selection';
 import { newlyWatched, relevanceTest } from '../../../src/vscode/workspace/relevance';
 import { uriOf } from '../fits';
@@ -39,4 +40,14 @@ it('names what comes under watch: new picks, and what was removed and is back', 
     ['b.ts', 'apps/web/old'].map(uriOf),
   );
   expect(newlyWatched(selection, setPinned(selection, [uriOf('apps/web')], true))).toEqual([]);
+});
+
+it('counts any file in the folder of a diff, but not the noise of git', () => {
+  const isRelevant = relevanceTest(addDiff({}, uriOf('apps/web'), { of: 'working' }), []);
+  const changed = ['apps/web/a.ts', 'apps/api/a.ts', 'apps/web/.git/index.lock'];
+  expect(changed.map((path) => isRelevant({ uri: uriOf(path), kind: 'changed' }))).toEqual([
+    true,
+    false,
+    false,
+  ]);
 });

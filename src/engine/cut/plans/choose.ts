@@ -1,6 +1,8 @@
+import { isDiff } from '../../sections/diff';
 import type { Cuttable } from '../keeper';
 import { codePlan } from './code';
 import { dataPlan, tablePlan } from './data';
+import { diffPlan, historyPlan } from './diff';
 import { logPlan, looksLikeLog } from './log';
 import type { Plan } from './plan';
 import { prosePlan } from './prose';
@@ -22,6 +24,9 @@ export function isProse({ path }: Cuttable): boolean {
 }
 
 export function planFor(text: Cuttable): Plan {
+  if (text.kind === 'history') return historyPlan;
+  if (isDiff(text)) return diffPlan;
+  if (text.kind === 'log') return logPlan;
   const named = BY_NAME.find(([pattern]) => pattern.test(text.path))?.[1];
   return named ?? (UNTYPED.test(text.path) && looksLikeLog(text.lines) ? logPlan : codePlan);
 }
