@@ -4,6 +4,7 @@ import { registerBudgetView } from './vscode/budget/budgetView';
 import { createStatusBar } from './vscode/budget/statusBar';
 import { registerParticipant } from './vscode/chat/participant';
 import { registerChat } from './vscode/chat/registerChat';
+import { addSourceCommands } from './vscode/commands/addSource';
 import { budgetCommands } from './vscode/commands/budget';
 import { copyCommands } from './vscode/commands/copy';
 import { embeddingsCommands } from './vscode/commands/embeddings';
@@ -74,6 +75,7 @@ export function activate(context: vscode.ExtensionContext): LiveFit | undefined 
       ...modelCommands,
       ...budgetCommands,
       ...copyCommands(packer, store, live),
+      ...addSourceCommands,
       ...previewCommands(store, live),
       ...models.commands,
       ...chat.commands,

@@ -2,8 +2,10 @@ import { tokenizerOf } from '../engine/budget/model';
 import { approximate, grouped, plural, sum } from '../engine/numbers';
 import { safeName } from '../engine/pack/layout';
 import { parseFlags } from './flags';
-import { INPUT_FLAGS, inputsOf, shownPath } from './inputs';
+import { INPUT_FLAGS, inputsOf } from './inputs';
 import { tell, write } from './output';
+import { withoutOutputs } from './outputFiles';
+import { existingUri, shownPath } from './paths';
 import { modelNamed, withPacker } from './pipeline';
 import { describeReading } from './readingNotes';
 import { reportJson } from './reportFile';
@@ -13,7 +15,9 @@ const FLAGS = { ...INPUT_FLAGS, model: { type: 'string' }, json: { type: 'boolea
 export async function count(args: readonly string[]): Promise<void> {
   const { values, positionals } = parseFlags(args, FLAGS);
   const tokenizer = tokenizerOf(modelNamed(values.model));
-  const inputs = inputsOf({ paths: positionals }, values);
+  const picks = (positionals.length > 0 ? positionals : ['.']).map((path) => ({ uri: existingUri(path) }));
+  const given = inputsOf(picks, values);
+  const inputs = { ...given, selection: withoutOutputs(given.selection, []) };
   const { files, skipped } = await withPacker((packer, options) => packer.count(inputs, tokenizer, options));
   const tokens = sum(files.map((file) => file.tokens));
 

@@ -2,11 +2,10 @@ import { findModel, unknownModelMessage } from '../engine/budget/catalog';
 import type { Model } from '../engine/budget/model';
 import { DEFAULT_MODEL_ID, MODELS } from '../engine/budget/modelTable';
 import { grouped } from '../engine/numbers';
-import { diskAnd } from '../node/disk';
 import { LocalPacker } from '../node/localPacker';
 import type { RunOptions } from '../node/request';
 import { wrongUsage } from './failure';
-import { standardInput } from './standardInput';
+import { FILE_SYSTEM } from './standardInput';
 
 const PROGRESS_INTERVAL_MS = 250;
 const CLEAR_LINE = '\r\x1b[K';
@@ -21,7 +20,7 @@ export function modelNamed(id: string = DEFAULT_MODEL_ID): Model {
 export async function withPacker<T>(
   work: (packer: LocalPacker, options: RunOptions) => Promise<T>,
 ): Promise<T> {
-  const packer = new LocalPacker({ fileSystem: diskAnd(standardInput()), assets: __dirname });
+  const packer = new LocalPacker({ fileSystem: FILE_SYSTEM, assets: __dirname });
   if (!process.stderr.isTTY) return work(packer, {});
 
   let quietUntil = performance.now() + PROGRESS_INTERVAL_MS;

@@ -2,7 +2,7 @@ import { grouped, plural } from '../engine/numbers';
 import { safeName } from '../engine/pack/layout';
 import type { CountedFile, SkippedFile } from '../engine/pack/report';
 import { SKIP_EXPLANATIONS } from '../engine/pack/summary';
-import { shownPath } from './inputs';
+import { shownPath } from './paths';
 import type { Reading } from './reportFile';
 
 const MOST_NAMES = 3;

@@ -1,5 +1,6 @@
-import type { CountedFile, SkippedFile } from '../engine/pack/report';
-import { shownPath } from './inputs';
+import type { CountedFile, FileReport, SkippedFile } from '../engine/pack/report';
+import { baseName } from '../engine/selection/uris';
+import { shownPath } from './paths';
 
 export interface Reading {
   readonly files: readonly CountedFile[];
@@ -10,12 +11,13 @@ const REPORT_VERSION = 1;
 
 /** The public JSON form. A row's `name` is what the pack calls the file, where that is not its `path`. */
 export function reportJson(report: Reading): string {
-  const publish = (row: CountedFile | SkippedFile): object => {
+  const publish = (row: CountedFile | FileReport | SkippedFile): object => {
     const path = shownPath(row);
     // A finding's id is a hash of the value, from which a weak password could be guessed.
     const secrets =
       'secrets' in row ? row.secrets?.map(({ line, kind, allowed }) => ({ line, kind, allowed })) : undefined;
-    return { ...row, uri: undefined, path, name: path === row.path ? undefined : row.path, secrets };
+    const sets = 'sets' in row ? row.sets?.map(baseName) : undefined;
+    return { ...row, uri: undefined, path, name: path === row.path ? undefined : row.path, secrets, sets };
   };
   const { files, skipped } = report;
   const json = {

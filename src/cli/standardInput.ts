@@ -1,11 +1,14 @@
 import { once } from '../engine/memoize';
+import { diskAnd } from '../node/disk';
 import type { FileSystem } from '../node/fileSystem';
 import { LIMITS } from '../node/limits';
 
 export const STANDARD_INPUT = 'input:stdin';
 
+export const FILE_SYSTEM = diskAnd(standardInput());
+
 /** Standard input as a file, so that it is decoded, limited and redacted like any other. */
-export function standardInput(): FileSystem {
+function standardInput(): FileSystem {
   const bytes = once(async () => {
     const chunks: Buffer[] = [];
     let size = 0;

@@ -1,0 +1,57 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { relative, resolve, sep } from 'node:path';
+import type { LineRange } from '../engine/pack/report';
+import { isWithin } from '../engine/selection/uris';
+import { isOnDisk, pathOfUri, uriOfPath } from '../node/disk';
+import { skipForError } from '../node/skip';
+import { wrongUsage } from './failure';
+import { STANDARD_INPUT } from './standardInput';
+
+export interface Pick {
+  readonly uri: string;
+  readonly lines?: readonly LineRange[];
+}
+
+/** For the report and messages: `/`-separated and relative to the working folder. */
+export function shownPath({ uri, path }: { readonly uri: string; readonly path: string }): string {
+  return isOnDisk(uri) ? relative('.', pathOfUri(uri)).replaceAll(sep, '/') || '.' : path;
+}
+
+/** `given` is a path, or a file's with line ranges as in `a.ts:10-40,90-95`. */
+export function pickOf(given: string): Pick {
+  const [, path, ranges] =
+    (!existsSync(given) && /^([^]+):(\d+(?:-\d+)?(?:,\d+(?:-\d+)?)*)$/.exec(given)) || [];
+  if (path === undefined || ranges === undefined) return { uri: existingUri(given) };
+  const uri = existingUri(path);
+  if (isFolder(uri)) throw wrongUsage(`${JSON.stringify(path)} is a folder, and has no lines.`);
+  const lines = ranges.split(',').map((range): LineRange => {
+    const [first = 0, last = first] = range.split('-').map(Number);
+    if (first >= 1 && first <= last) return [first, last];
+    throw wrongUsage(`${range} in ${JSON.stringify(given)} is no range: lines count from 1, as in 10-40.`);
+  });
+  return { uri, lines };
+}
+
+export function existingUri(path: string): string {
+  if (path === '-') return STANDARD_INPUT;
+  try {
+    statSync(path);
+  } catch (error) {
+    const { reason, detail } = skipForError(error);
+    const cause = reason === 'missing' ? 'No such file or folder' : `Cannot open (${detail ?? reason})`;
+    throw wrongUsage(`${cause}: ${JSON.stringify(path)}.`);
+  }
+  return uriOf(path);
+}
+
+export function isFolder(uri: string): boolean {
+  return isOnDisk(uri) && statSync(pathOfUri(uri)).isDirectory();
+}
+
+/** The working folder is known by its real path, while a shell's `$PWD/a.ts` may go through links. */
+export function uriOf(given: string): string {
+  const { PWD } = process.env;
+  const path = resolve(given);
+  if (PWD === undefined || !isWithin(uriOfPath(path), uriOfPath(PWD))) return uriOfPath(path);
+  return uriOfPath(resolve(realpathSync(PWD), relative(PWD, path)));
+}

@@ -1,0 +1,133 @@
+import { readFileSync } from 'node:fs';
+import { plainLog } from '../engine/find/plainLog';
+import { plural } from '../engine/numbers';
+import { addDiff, addLog } from '../engine/selection/gitPicks';
+import type { GitScope } from '../engine/selection/origin';
+import { add, addOrigin, pickedUris, type Selection } from '../engine/selection/selection';
+import { baseName } from '../engine/selection/uris';
+import { addSet } from '../engine/sets/addSet';
+import { changedFiles } from '../node/git/changedFiles';
+import { describeBytes, LIMITS } from '../node/limits';
+import { decode } from '../node/read/decode';
+import type { FileQuery, FoundFile, Input, Packer } from '../node/request';
+import { loadSet } from '../node/sets/loadSet';
+import { EXIT_FAILED, Failure, wrongUsage } from './failure';
+import type { Parsed } from './flags';
+import { addPicks } from './inputs';
+import { existingUri, isFolder } from './paths';
+import { FILE_SYSTEM } from './standardInput';
+
+/** The flags that add to the selection in other ways than by path. */
+export const SOURCE_FLAGS = {
+  include: { type: 'string', multiple: true },
+  'files-from': { type: 'string', multiple: true },
+  log: { type: 'string', multiple: true },
+  changed: { type: 'boolean' },
+  diff: { type: 'boolean' },
+  staged: { type: 'boolean' },
+  since: { type: 'string' },
+  commits: { type: 'string' },
+  set: { type: 'string', multiple: true },
+} as const;
+
+type Values = Parsed<typeof SOURCE_FLAGS>['values'];
+
+export interface Sourced {
+  readonly selection: Selection;
+  /** Those of a saved set that is packed by itself. */
+  readonly task?: string;
+  readonly prompts?: readonly string[];
+  readonly mapOnly?: boolean;
+  readonly notices?: readonly string[];
+}
+
+export function sourcesIn(values: Values): string[] {
+  return Object.keys(SOURCE_FLAGS).filter((flag) => flag in values);
+}
+
+/** The input's selection with all that the flags add. */
+export async function withSources(input: Input, values: Values, packer: Packer): Promise<Sourced> {
+  const root = input.workspace.roots[0]?.uri ?? '';
+  const { set: sets = [], include } = values;
+  const picks = pickedUris(input.selection);
+  if (sets[0] !== undefined && sets.length === 1 && picks.length === 0 && sourcesIn(values).length === 1) {
+    const loaded = await loadSet(root, sets[0], FILE_SYSTEM);
+    return { ...loaded, selection: mergeRules(loaded.selection, input.selection) };
+  }
+
+  const find = async (folders: readonly string[], query: FileQuery, none: string): Promise<FoundFile[]> => {
+    const found = await packer.find({ ...input, selection: add({}, folders), query });
+    if (found.length === 0) throw new Failure(none, EXIT_FAILED);
+    return found;
+  };
+  let { selection } = input;
+  if (include) {
+    const folders = picks.filter(isFolder);
+    const none = `No file matches --include ${include.map((glob) => JSON.stringify(glob)).join(' or ')}.`;
+    const found = await find(folders.length > 0 ? folders : [root], { globs: include }, none);
+    selection = addPicks(unpicked(selection, folders), found);
+  }
+  for (const path of values['files-from'] ?? []) {
+    const none = `--files-from ${JSON.stringify(path)} names no file of this folder.`;
+    selection = addPicks(selection, await find([root], { mentionedIn: await textOf(path) }, none));
+  }
+  for (const path of values.log ?? []) {
+    const text = plainLog(await textOf(path));
+    selection = addOrigin(selection, baseName(existingUri(path)), { kind: 'text', text });
+  }
+  for (const name of sets) selection = addSet(selection, root, name);
+  return withGit({ ...input, selection }, root, values);
+}
+
+async function withGit(input: Input, root: string, values: Values): Promise<Sourced> {
+  const { staged, since, diff } = values;
+  if (staged && since !== undefined) throw wrongUsage('Give --staged or --since, not both.');
+  const scope: GitScope =
+    since === undefined ? { of: staged ? 'staged' : 'working' } : { of: 'since', ref: since };
+  const commits = commitCount(values.commits);
+  let { selection } = input;
+  const notices: string[] = [];
+  if (values.changed || (scope.of !== 'working' && !diff && commits === undefined)) {
+    const options = { trusted: true, fileSystem: FILE_SYSTEM, skipRules: input.skipRules };
+    const { uris, leftOut } = await changedFiles(root, scope, options);
+    selection = add(selection, uris);
+    if (leftOut > 0) notices.push(`Left out ${plural(leftOut, 'changed file')} that the skip rules exclude.`);
+    if (uris.length === 0) notices.push('No file has changed.');
+  }
+  if (diff) selection = addDiff(selection, root, scope);
+  if (commits !== undefined) selection = addLog(selection, root, { commits, since });
+  return { selection, notices };
+}
+
+function commitCount(value: string | undefined): number | undefined {
+  if (value === undefined) return undefined;
+  if (/^[1-9]\d{0,5}$/.test(value)) return Number(value);
+  throw wrongUsage(`--commits must be a positive whole number, not ${JSON.stringify(value)}.`);
+}
+
+async function textOf(path: string): Promise<string> {
+  const uri = existingUri(path);
+  const { kind, size } = await FILE_SYSTEM.stat(uri);
+  if (kind === 'folder') throw wrongUsage(`${JSON.stringify(path)} is a folder, not a text.`);
+  if (size > LIMITS.fileBytes) {
+    throw wrongUsage(`${JSON.stringify(path)} is over the limit of ${describeBytes(LIMITS.fileBytes)}.`);
+  }
+  // Not through the file system, which would not wait for a pipe such as `<(npm test)`.
+  const decoded = decode(path === '-' ? await FILE_SYSTEM.read(uri) : readFileSync(path));
+  if (!decoded) throw wrongUsage(`${JSON.stringify(path)} is not text.`);
+  return decoded.text;
+}
+
+function unpicked(selection: Selection, folders: readonly string[]): Selection {
+  return {
+    ...selection,
+    ...Object.fromEntries(folders.map((uri) => [uri, { ...selection[uri], picked: undefined }])),
+  };
+}
+
+function mergeRules(base: Selection, over: Selection): Selection {
+  return {
+    ...base,
+    ...Object.fromEntries(Object.entries(over).map(([uri, rule]) => [uri, { ...base[uri], ...rule }])),
+  };
+}
