@@ -1,4 +1,5 @@
 import { tokensOf } from '../engine/cut/lines';
+import { problemsOf } from '../engine/find/problemList';
 import type { TextItem } from '../engine/input/item';
 import { DEFAULT_SKIP_RULES } from '../engine/input/skipRules';
 import { sum } from '../engine/numbers';
@@ -89,7 +90,8 @@ export class Gatherer {
       const path = admit(uri, skip);
       if (path === undefined) continue;
       const encoding = nearest(uri, (at) => workspace.encodings?.[at]);
-      const unsaved = givenText(input, uri);
+      const text = givenText(input, uri);
+      const unsaved = selection[uri]?.origin?.kind === 'problems' ? problemsOf(text ?? '', files) : text;
       files.push({ uri, path, opened: await this.reader.open(uri, { fresh, unsaved, encoding, target }) });
     }
     await checkTotalSize(files, this.limits, pace);

@@ -27,11 +27,11 @@ const SPELLED_OUT = new RegExp(
   'iy',
 );
 const SUB_ITEM = new RegExp(
-  String.raw`[^\n]{0,200}\n *[-*•] [*\x60]{0,2}(?:lines? (${LIST})|(${SPANS}))`,
+  String.raw`[^\n]{0,200}\n[ \t]+[-*•] [*\x60]{0,2}(?:lines? (${LIST})|(${SPANS}))`,
   'iy',
 );
 const LEADING = new RegExp(
-  String.raw`\b(?:lines? [*\x60]{0,2}|(?=L\d))(${LIST})${OF}(?:\S*|[\x60"(][^\x60")]*\)?)$`,
+  String.raw`\b(?:lines? [*\x60]{0,2}|(?=L\d))(${LIST})${OF}(?:\S*|\x60[^\x60]*|"[^"]*|\([^)]*(?:\)/\S*)?)$`,
   'i',
 );
 

@@ -1,3 +1,5 @@
+import { citationsIn, hasExtension } from '../find/citations';
+import { isInDependency } from '../find/dependencies';
 import { STOP_WORDS, WEAK_WORDS } from './stopWords';
 import { nameKey, NOT_ASCII, stemOf, wordsOf } from './words';
 
@@ -46,7 +48,6 @@ const MOST_MENTIONS = 50;
 const NOISE =
   /^(?:[\w-]{1,30}-by|change-id|pull-request):.*|https?:\/\/(?!localhost|127\.)\S+|#\d+|\b(?=[a-f]{0,39}\d)[\da-f]{7,40}\b/gim;
 const SCOPE = /^(?:\w+\(([^)]{1,60})\)!?|([\w./-]{1,60})):\s/;
-const FILE = /(?<![\w@./-])([\w@./-]{1,200}\.[a-z]\w{0,9})(?:(?::|\(|", line |#L)(\d{1,7}))?/gi;
 /** Files that people name without an extension. */
 const BARE_FILE = /\b(?:readme|changelog|contributing|dockerfile|makefile)\b(?!\.\w)/gi;
 const IDENTIFIER = /(?<!\w)[A-Za-z_]\w{0,80}(?:-[A-Za-z]{1,30}\b){0,4}/g;
@@ -137,8 +138,9 @@ function namesIn(line: string): string[] {
 
 function mentionsIn(text: string): Mention[] {
   const found = new Map<string, Mention>();
-  for (const [all, path = '', line] of text.replaceAll('\\', '/').matchAll(FILE)) {
-    found.set(all, { path: path.replace(/^(?:\.{1,2}\/)+/, ''), line: line ? Number(line) - 1 : undefined });
+  for (const { path, ranges, line = ranges?.[0]?.[0] } of citationsIn(text, hasExtension)) {
+    if (isInDependency(path)) continue;
+    found.set(`${path}:${line}`, { path: path.replace(/^(?:\.{1,2}\/)+/, ''), line: line && line - 1 });
   }
   const withLinesFirst = [...found.values()].sort(
     (a, b) => Number(a.line === undefined) - Number(b.line === undefined),

@@ -1,0 +1,16 @@
+import { joinRanges } from '../selection/ranges';
+import { add, choiceFor, isCovered, pickedUris, type Rule, type Selection } from '../selection/selection';
+import type { MentionedFile } from './mentionedFiles';
+
+/** Picks each file, or its lines. Adding takes nothing away: a file that is there whole stays whole. */
+export function addFound(selection: Selection, files: readonly MentionedFile[]): Selection {
+  const picks = new Set(pickedUris(selection));
+  const uris = files.map(({ uri }) => uri);
+  const rules: Record<string, Rule> = { ...add(selection, uris) };
+  for (const { uri, lines } of files) {
+    const earlier = selection[uri]?.lines;
+    const isWhole = !earlier && isCovered(uri, picks) && choiceFor(selection, uri, 'state') === 'ticked';
+    if (lines && !isWhole) rules[uri] = { ...rules[uri], lines: joinRanges([...(earlier ?? []), ...lines]) };
+  }
+  return rules;
+}

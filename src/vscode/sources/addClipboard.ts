@@ -1,0 +1,58 @@
+import { addFound } from '../../engine/find/addFound';
+import { isTrace } from '../../engine/find/isTrace';
+import { unfoundPaths } from '../../engine/find/mentionedFiles';
+import { plural } from '../../engine/numbers';
+import { originUri } from '../../engine/selection/origin';
+import { addOrigin, type Selection } from '../../engine/selection/selection';
+import { confirmAdded } from '../confirmAdded';
+import type { Core } from '../feature';
+import { inform } from '../notifications';
+import { workspaceUris } from '../workspace/sources';
+import { clipboardText } from './clipboardText';
+import { listed } from './listed';
+import { findInWorkspace } from './workspaceFiles';
+
+export async function addClipboardText({ store }: Core, given: unknown): Promise<void> {
+  const text = await clipboardText(given);
+  if (text === undefined) return;
+  store.editSelection((selection) => addText(selection, 'Clipboard', text));
+  confirmAdded(`${plural(text.trimEnd().split('\n').length, 'line')} from the clipboard`);
+}
+
+export async function addClipboardPaths({ packer, store }: Core, given: unknown): Promise<void> {
+  if (workspaceUris().length === 0) return inform('No folder is open.');
+  const text = await clipboardText(given);
+  if (text === undefined) return;
+  const found = await findInWorkspace(packer, { mentionedIn: text });
+  if (found.length === 0) {
+    return inform('The clipboard names no file of this workspace. Copy a stack trace or a list of paths.', {
+      'Add as Text': 'contextFit.addClipboardText',
+    });
+  }
+
+  const files = `${plural(found.length, 'file')} (${listed(found.map(({ path }) => path))})`;
+  const selection = addFound(store.state.selection, found);
+  if (isTrace(text)) {
+    const { prompts = [] } = store.state;
+    store.update({
+      selection: addText(selection, 'Stack trace', text),
+      prompts: prompts.length > 0 ? prompts : ['bug'],
+    });
+    confirmAdded(`the trace and ${files}${prompts.length > 0 ? '' : ', with the prompt to find the bug'}`);
+  } else {
+    store.update({ selection });
+    const unfound = unfoundPaths(text, found);
+    confirmAdded(unfound.length > 0 ? `${files}. Found no single file for ${listed(unfound)}` : files);
+  }
+}
+
+/** Under a label of its own, since an earlier text may be nowhere else by now. */
+function addText(selection: Selection, name: string, text: string): Selection {
+  for (let number = 1; ; number++) {
+    const label = number === 1 ? name : `${name} ${number}`;
+    const taken = selection[originUri(label)]?.origin;
+    if (!taken || (taken.kind === 'text' && taken.text === text)) {
+      return addOrigin(selection, label, { kind: 'text', text });
+    }
+  }
+}

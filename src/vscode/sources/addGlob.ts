@@ -1,0 +1,41 @@
+import * as vscode from 'vscode';
+import { addFound } from '../../engine/find/addFound';
+import { plural } from '../../engine/numbers';
+import { confirmAdded } from '../confirmAdded';
+import type { Core } from '../feature';
+import { inform } from '../notifications';
+import { workspaceUris } from '../workspace/sources';
+import { findInWorkspace } from './workspaceFiles';
+
+/** A comma in braces, as in `*.{ts,js}`, is part of its pattern. */
+const PATTERN = /(?:\{[^}]*\}|[^,])+/g;
+
+export async function addGlob({ packer, store }: Core, given: unknown): Promise<void> {
+  if (workspaceUris().length === 0) return inform('No folder is open.');
+  const answer = given ?? (await askForGlobs());
+  if (answer === undefined) return;
+  const globs = globsIn(answer);
+  const found = await findInWorkspace(packer, { globs });
+  if (found.length === 0)
+    return inform(`No file matches ${globs.join(', ')}. Ignored files are not searched.`);
+  store.editSelection((selection) => addFound(selection, found));
+  confirmAdded(plural(found.length, 'file'));
+}
+
+async function askForGlobs(): Promise<string | undefined> {
+  const answer = await vscode.window.showInputBox({
+    title: 'Add Files by Pattern',
+    prompt: 'Globs with commas between them. One that starts with ! takes files out.',
+    placeHolder: 'src/**/*.ts, !*.test.ts',
+  });
+  return answer?.trim() ? answer : undefined;
+}
+
+function globsIn(answer: unknown): string[] {
+  const parts: unknown = typeof answer === 'string' ? answer.match(PATTERN) : answer;
+  if (Array.isArray(parts) && parts.every((part) => typeof part === 'string')) {
+    const globs = parts.map((glob) => glob.trim()).filter((glob) => glob !== '');
+    if (globs.length > 0) return globs;
+  }
+  throw new Error('Add Files by Pattern takes a glob, such as "src/**/*.ts", or a list of them.');
+}

@@ -1,0 +1,29 @@
+import * as vscode from 'vscode';
+import { plural, sum } from '../../engine/numbers';
+import type { LineRange } from '../../engine/pack/report';
+import { joinRanges } from '../../engine/selection/ranges';
+import { addLines } from '../../engine/selection/selection';
+import { baseName } from '../../engine/selection/uris';
+import { confirmAdded } from '../confirmAdded';
+import type { Core } from '../feature';
+import { inform } from '../notifications';
+import { clickedUris } from '../workspace/sources';
+
+export function addSelection({ store }: Core): void {
+  const editor = vscode.window.activeTextEditor;
+  const selections = editor?.selections.filter(({ isEmpty }) => !isEmpty) ?? [];
+  if (!editor || selections.length === 0) return inform('Select some lines in an editor first.');
+  const [uri] = clickedUris(editor.document.uri, undefined);
+  if (uri === undefined) {
+    return inform('This text is not a file. Copy it, and choose Add Clipboard Text.');
+  }
+  const lines = joinRanges(selections.map(linesOf));
+  store.editSelection((selection) => addLines(selection, uri, lines));
+  const count = sum(lines.map(([first, last]) => last - first + 1));
+  confirmAdded(`${plural(count, 'line')} of ${baseName(uri)}`);
+}
+
+/** Selecting whole lines leaves the cursor at the start of the next. */
+function linesOf({ start, end }: vscode.Range): LineRange {
+  return [start.line + 1, end.character === 0 ? end.line : end.line + 1];
+}

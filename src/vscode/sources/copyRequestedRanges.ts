@@ -1,0 +1,114 @@
+import * as vscode from 'vscode';
+import { unfoundPaths } from '../../engine/find/mentionedFiles';
+import { problemsOf } from '../../engine/find/problemList';
+import { requestedSelection } from '../../engine/find/requestedSelection';
+import type { Report } from '../../engine/pack/report';
+import { SKIP_EXPLANATIONS } from '../../engine/pack/summary';
+import { isOriginUri } from '../../engine/selection/origin';
+import { add, EMPTY_SELECTION, pickedUris, type Selection } from '../../engine/selection/selection';
+import { isLeftOut } from '../../engine/tools/reach';
+import type { FoundFile, Overview, Packer } from '../../node/request';
+import { remedyFor } from '../commands/copy';
+import { confirmPack, freshPack } from '../commands/freshPack';
+import type { Core } from '../feature';
+import { inform, warn } from '../notifications';
+import { packRequest } from '../packRequest';
+import { describePack, withRedactions } from '../wording';
+import { workspaceUris } from '../workspace/sources';
+import { clipboardText } from './clipboardText';
+import { listed } from './listed';
+import { PROBLEMS_URI, problemTexts } from './problems';
+
+/** Copies what the model's answer on the clipboard asks for, and leaves the stored selection alone. */
+export async function copyRequestedRanges({ packer, store, live }: Core, given: unknown): Promise<void> {
+  const answer = await clipboardText(given);
+  if (answer === undefined) return;
+  const { state } = store;
+  const { fit, counting } = live.status;
+  const overview = fit && !counting ? fit : await packer.overview(packRequest(state));
+  const found = await findRequested(packer, answer, state.selection, overview);
+
+  const unticked = new Set(overview.unticked.map(({ uri }) => uri));
+  const isWithheld = ({ uri }: FoundFile): boolean => unticked.has(uri) || isLeftOut(state.selection, uri);
+  const requested = found.filter((file) => !isWithheld(file));
+  const notes = [
+    ...note('Not found, or not one file', unfoundPaths(answer, found)),
+    ...note(
+      'Unticked or removed',
+      found.filter(isWithheld).map(({ path }) => path),
+    ),
+  ];
+  if (requested.length === 0) {
+    if (notes.length > 0) return warn(['Nothing was copied.', ...notes].join(' '));
+    return inform(
+      "The clipboard names no file. Copy the model's answer, with ranges such as src/app.ts:10-40.",
+    );
+  }
+
+  const selection = requestedSelection(
+    withProblemsAsText(state.selection, overview),
+    requested,
+    workspaceUris(),
+  );
+  // The model has the task already, but it still decides what is kept if there is too much.
+  const { text, report, problem, request } = await freshPack(packer, live, () =>
+    packRequest({ selection, task: state.task }, { omitTask: true }),
+  );
+  notes.push(...notesOn(report, requested));
+  if (problem || (report.files.every(({ keptTokens }) => keptTokens === 0) && notes.length > 0)) {
+    return warn(
+      ['Nothing was copied.', problem?.message ?? [], notes].flat().join(' '),
+      problem && remedyFor(problem),
+    );
+  }
+  await vscode.env.clipboard.writeText(text);
+  const copied = withRedactions(`Copied ${describePack(report, request.settings.task)}.`, report);
+  if (notes.length === 0) confirmPack(copied);
+  else warn([...notes, copied].join(' '), { 'Show Selection': 'workbench.view.extension.contextFit' });
+}
+
+/** Looks among all that the workspace and the pack hold, so that a file that is left out is not taken for another. */
+function findRequested(
+  packer: Packer,
+  answer: string,
+  selection: Selection,
+  { report, unticked }: Overview,
+): Promise<FoundFile[]> {
+  const places = [...workspaceUris(), ...pickedUris(selection).filter((uri) => !isOriginUri(uri))];
+  const besides = [...report.files, ...unticked]
+    .filter((file) => isOriginUri(file.uri) || 'sets' in file)
+    .map(({ uri, path }) => ({ uri, path }));
+  const request = packRequest({ selection: add(EMPTY_SELECTION, places) });
+  return packer.find({ ...request, query: { mentionedIn: answer, besides } });
+}
+
+/** Which problems are listed depends on the files that are selected, and these are about to be others. */
+function withProblemsAsText(selection: Selection, { report }: Overview): Selection {
+  const list = problemTexts(selection)[PROBLEMS_URI];
+  if (list === undefined) return selection;
+  const origin = { kind: 'text', text: problemsOf(list, report.files) } as const;
+  return { ...selection, [PROBLEMS_URI]: { ...selection[PROBLEMS_URI], origin } };
+}
+
+function notesOn({ files, skipped }: Report, requested: readonly FoundFile[]): string[] {
+  const asked = new Map(requested.map(({ uri, lines = [] }) => [uri, lines]));
+  const pastTheEnd = files
+    .filter(({ asAsked, status }) => asAsked ?? status === 'whole')
+    .flatMap(({ uri, path, kept }) =>
+      (asked.get(uri) ?? [])
+        .filter(([first]) => first > (kept.at(-1)?.[1] ?? 0))
+        .map((range) => `${path}:${range.join('-')}`),
+    );
+  const unread = skipped.filter(({ uri }) => asked.has(uri));
+  return [
+    ...note('Past the end of the file', pastTheEnd),
+    ...note(
+      'Skipped',
+      unread.map(({ path, reason }) => `${path} (${SKIP_EXPLANATIONS[reason]})`),
+    ),
+  ];
+}
+
+function note(heading: string, names: readonly string[]): string[] {
+  return names.length > 0 ? [`${heading}: ${listed(names)}.`] : [];
+}

@@ -1,0 +1,80 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { createTemporaryFolder, removeFolder, writeFiles } from '../support/workspace';
+import { code, configure, copied, root, run, startEachTestAfresh, uri, write } from './support/contextFit';
+
+const pathOf = (name: string) => vscode.workspace.asRelativePath(uri(name), false);
+const namesIn = (pack: string) => Array.from(pack.matchAll(/<file path="(.*)">/g), ([, name]) => name);
+
+async function answered(answer: string) {
+  await vscode.env.clipboard.writeText(answer);
+  await run('copyRequestedRanges');
+  return vscode.env.clipboard.readText();
+}
+
+describe('Copy Requested Ranges', () => {
+  startEachTestAfresh();
+
+  it('copies just what was asked for, fitted and redacted, and leaves the selection alone', async () => {
+    const password = ['hunter', '2Xk9fQ7zLm'].join('');
+    write({
+      'a.js': code(3_000),
+      'b.js': code(3_000),
+      'db.txt': `postgres://app:${password}@db.internal/app\n`,
+    });
+    await configure('budget.tokens', 2_000);
+    await run('add', uri('a.js'));
+    await run('setTask', 'Why so slow?');
+    const before = await copied();
+
+    const pack = await answered(
+      `Please send:\n- \`${pathOf('a.js')}:2001-2002,2500-2500\`\n- ${pathOf('db.txt')}`,
+    );
+    assert.deepEqual(pack.match(/value\d+ =/g), ['value2000 =', 'value2001 =', 'value2499 =']);
+    assert.ok(pack.includes('postgres://app:') && !pack.includes(password) && !pack.includes('Why so slow?'));
+    const whole = await answered(pathOf('b.js'));
+    assert.ok(whole.includes('value0 =') && whole.length < 10_000);
+    assert.equal(await copied(), before);
+  });
+
+  it('hands out nothing that is removed, ignored, outside or past the end', async () => {
+    write({
+      'a.js': 'a',
+      'removed.js': 'r',
+      'lib/removed.js': 'l',
+      'ignored.js': 'i',
+      '.gitignore': 'ignored.js',
+    });
+    await run('add', uri());
+    await run('remove', uri('removed.js'));
+    for (const answer of [
+      pathOf('removed.js'),
+      pathOf('ignored.js'),
+      '../tests.code-workspace',
+      `${pathOf('a.js')}:50-60`,
+    ]) {
+      assert.equal(await answered(answer), answer);
+    }
+  });
+
+  it('knows each name that the pack gave', async () => {
+    const outside = createTemporaryFolder();
+    try {
+      writeFiles(outside, { 'one/a.txt': 'first outside', 'two/a.txt': 'second outside' });
+      for (const name of ['one', 'two']) await run('add', vscode.Uri.file(path.join(outside, name, 'a.txt')));
+      await run('addClipboardText', 'log one\nlog two\n');
+      write({ 'x.txt': 'new x\n', 'y.txt': 'new y\n' });
+      execFileSync('git', ['add', uri().fsPath], { cwd: root.fsPath });
+      await run('addDiff', { of: 'staged' });
+      const names = namesIn(await copied());
+      assert.equal(names.length, 5);
+      for (const name of names) assert.deepEqual(namesIn(await answered(`- ${name}:1-9`)), [name]);
+      assert.match(await answered('(external)-2/a.txt'), /second outside/);
+    } finally {
+      execFileSync('git', ['rm', '-rq', '--cached', '--ignore-unmatch', uri().fsPath], { cwd: root.fsPath });
+      removeFolder(outside);
+    }
+  });
+});
