@@ -106,9 +106,9 @@ function* commonLines(old: readonly string[], now: readonly string[]): Generator
   const [left, right] = [alsoIn(old, new Set(now)), alsoIn(now, new Set(old))];
   const comparator = (a: number, b: number): boolean => old[a] === now[b];
   const parts = diffArrays(left, right, { comparator, maxEditLength: MOST_EDITS });
-  if (!parts) return yield* commonEnds(old, now);
+  if (!parts) yield* commonEnds(old, now);
   let [at, to] = [0, 0];
-  for (const { added, removed, count } of parts) {
+  for (const { added, removed, count } of parts ?? []) {
     for (let step = 0; !added && !removed && step < count; step++)
       yield [left[at + step] ?? 0, right[to + step] ?? 0];
     if (!added) at += count;

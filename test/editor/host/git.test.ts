@@ -1,0 +1,109 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { createTemporaryFolder, createWorkspace, removeFolder, writeFiles } from '../support/workspace';
+import { configure, copied, eventually, extension, run, startEachTestAfresh } from './support/contextFit';
+
+async function changeRoots(...change: Parameters<typeof vscode.workspace.updateWorkspaceFolders>) {
+  const changed = new Promise((resolve) => vscode.workspace.onDidChangeWorkspaceFolders(resolve));
+  assert.ok(vscode.workspace.updateWorkspaceFolders(...change));
+  await changed;
+}
+
+function untilPacked(expected: string[]) {
+  const paths = () => extension.exports.status.fit?.report.files.map((file) => file.path) ?? [];
+  return eventually(() => assert.deepEqual(paths().sort(), expected));
+}
+
+// The second root is a subfolder of a linked worktree, so all of git's own files lie outside the workspace.
+describe('Git, in one of several folders', () => {
+  startEachTestAfresh();
+  const folder = 'app';
+  let home: string;
+  let app: string;
+
+  function git(cwd: string, ...args: string[]) {
+    const config = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false'];
+    execFileSync('git', [...config.flatMap((setting) => ['-c', setting]), ...args], { cwd, stdio: 'pipe' });
+  }
+
+  function commit(cwd: string, message: string) {
+    git(cwd, 'add', '--all');
+    git(cwd, 'commit', '-m', message);
+  }
+
+  before(async () => {
+    home = createTemporaryFolder();
+    const main = createWorkspace(home, { 'app/a.txt': 'one\n', 'app/b.txt': 'same\n' });
+    git(main, 'symbolic-ref', 'HEAD', 'refs/heads/main');
+    commit(main, 'Start');
+    git(main, 'worktree', 'add', '-b', 'feature', path.join(home, 'tree'));
+    app = path.join(home, 'tree', folder);
+    writeFiles(app, { 'a.txt': 'two\n', 'yarn.lock': 'locked\n', '../outside.txt': 'outside\n' });
+    commit(app, 'Count on');
+    await changeRoots(1, 0, { uri: vscode.Uri.file(app) });
+  });
+  after(async () => {
+    await changeRoots(1, 1);
+    removeFolder(home);
+  });
+
+  it('reviews a branch: its diff, files and commits, under the review prompt', async () => {
+    await run('reviewBranch', { folder, ref: 'main' });
+    await untilPacked(['(commits since main in app)', '(diff since main in app)/a.txt.diff', 'app/a.txt']);
+    const pack = await copied();
+    assert.match(pack, /^<instructions>\nReview/);
+    assert.match(pack, /^-one\n\+two$/m);
+    assert.match(pack, /^ {2}Count on$/m);
+    assert.doesNotMatch(pack, /locked|outside|Start/);
+  });
+
+  it('adds the changed files, and as many commits as the setting says', async () => {
+    await configure('git.logCommits', 1);
+    await run('addChangedFiles', { folder, ref: 'main' });
+    await run('addLog', { folder });
+    await untilPacked(['(git log in app)', 'app/a.txt']);
+    assert.equal((await copied()).match(/^commit /gm)?.length, 1);
+  });
+
+  it('adds nothing for a bad ref or folder, without changes, or without commits', async () => {
+    for (const given of [
+      { ref: '--all' },
+      { ref: 'nope' },
+      { of: 'staged' },
+      { ref: 'main', folder: 'nope' },
+    ])
+      await run('addDiff', { folder, ...given });
+    await run('addLog', { folder: 'workspace' });
+    assert.deepEqual(extension.exports.status, { counting: false });
+  });
+
+  it('keeps diffs and the log up to date through edits, staging and commits', async () => {
+    const [log, staged, working] = ['git log', 'staged diff', 'uncommitted diff'].map(
+      (name) => `(${name} in app)`,
+    );
+    writeFiles(app, { 'c.txt': 'new\n' });
+    git(app, 'add', 'c.txt');
+    await run('addDiff', { folder, of: 'working' });
+    await run('addDiff', { folder, of: 'staged' });
+    await run('addLog', { folder });
+    const first = [log, `${staged}/c.txt.diff`, `${working}/c.txt.diff`];
+    await untilPacked(first);
+    const logTokens = () =>
+      extension.exports.status.fit!.report.files.find((file) => file.path === log)!.tokens;
+    const before = logTokens();
+
+    const editor = await vscode.window.showTextDocument(vscode.Uri.file(path.join(app, 'b.txt')));
+    await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), 'not the '));
+    await untilPacked([...first, `${working}/b.txt.diff`].sort());
+    await editor.document.save();
+    assert.match(await copied(), /^\+not the same$/m);
+
+    git(app, 'add', 'b.txt');
+    await untilPacked([...first, `${working}/b.txt.diff`, `${staged}/b.txt.diff`].sort());
+    commit(app, 'Differ');
+    await untilPacked([log]);
+    await eventually(() => assert.ok(logTokens() > before));
+  });
+});

@@ -1,0 +1,123 @@
+// One person's session on a branch. Each test goes on from the one before.
+import { rmSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { runGit, writeFiles } from '../../support/folders';
+import { blocksOf } from '../../support/packs';
+import { chooseFromContextMenu, chooseFromOpenMenu } from '../support/pages/contextMenu';
+import { TreeView } from '../support/pages/treeView';
+import { useEditor } from '../support/useEditor';
+
+const FILES = {
+  'src/cart.ts': 'export const total = 1;\n',
+  'src/till.ts': 'open();\n',
+  'gone.txt': 'Bye.\n',
+};
+
+describe('git', () => {
+  const editor = useEditor({ files: FILES, viewport: { width: 1400, height: 1000 } });
+  const scm = () => new TreeView(editor.page, editor.page.locator('.scm-view').first());
+  const message = (text: string) => editor.workbench.notification(text).waitFor();
+  const git = (...args: string[]) => runGit(editor.folder, ...args);
+
+  /** Copies from the message that confirms an addition, and starts afresh. */
+  async function packedAfter(confirmation: string) {
+    const { workbench } = editor;
+    const copy = workbench.notification(confirmation).getByRole('button', { name: 'Copy', exact: true });
+    const pack = await workbench.copiedBy(() => copy.click());
+    await workbench.runCommand('Context Fit: Clear Selection');
+    await workbench.clearNotifications();
+    return [...blocksOf(pack).keys()].sort();
+  }
+
+  it('says that there are no commits yet', async () => {
+    await editor.workbench.runCommand('Context Fit: Review Branch…');
+    await message('has no commits yet');
+  });
+
+  it('reviews a branch against main in four actions', async () => {
+    const { workbench, quickInput, folder } = editor;
+    git('symbolic-ref', 'HEAD', 'refs/heads/main');
+    git('add', '--all');
+    git('commit', '-m', 'Open the shop');
+    git('branch', 'earlier');
+    git('switch', '-c', 'discount');
+    writeFiles(folder, { 'src/cart.ts': 'export const total = 2;\n', 'yarn.lock': 'locked\n' });
+    git('add', '--all');
+    git('commit', '-m', 'Double the total');
+    await workbench.showViewContainer('Context Fit');
+
+    await editor.tree('Files').titleAction('Add…');
+    await quickInput.pick(/Review Branch…/, 'Review');
+    await quickInput.row('earlier').waitFor();
+    await workbench.screenshot('git-base');
+    await quickInput.input.press('Enter');
+    await message('Added the diff and commits since main, the review prompt and 1 changed file (1 left out');
+    const budget = await workbench.webview('Budget');
+    const pack = await workbench.copiedBy(() =>
+      budget.getByRole('button', { name: 'Copy', exact: true }).click(),
+    );
+
+    expect(pack).toMatch(/^<instructions>\nReview/);
+    expect(Object.fromEntries(blocksOf(pack))).toEqual({
+      '(commits since main)': expect.stringContaining('Double the total'),
+      '(diff since main)/src/cart.ts.diff': expect.stringContaining('-export const total = 1;'),
+      'src/cart.ts': 'export const total = 2;\n',
+    });
+    await workbench.screenshot('git-review');
+    await workbench.runCommand('Context Fit: Clear Selection');
+    await workbench.clearNotifications();
+  });
+
+  it('takes a typed ref, and says what is wrong with a bad one', async () => {
+    const { workbench, quickInput } = editor;
+    const addDiffSince = async (ref: string) => {
+      await workbench.runCommand('Context Fit: Add Diff…');
+      await quickInput.row('Staged').waitFor();
+      await quickInput.input.fill(ref);
+      await quickInput.row(ref).waitFor();
+      await quickInput.input.press('Enter');
+    };
+    await addDiffSince('--all');
+    await message('a ref cannot start with "-"');
+    await addDiffSince('HEAD~1');
+    expect(await packedAfter('Added the diff of 2 files')).toEqual(['(diff since HEAD~1)/src/cart.ts.diff']);
+  });
+
+  it('adds files and diffs from the Source Control view', async () => {
+    const { workbench, folder } = editor;
+    writeFiles(folder, { 'src/till.ts': 'close();\n', 'notes.txt': 'New.\n', 'yarn.lock': 'relocked\n' });
+    rmSync(path.join(folder, 'gone.txt'));
+    git('add', 'src/till.ts');
+    await workbench.showViewContainer('Source Control');
+    await workbench.runCommand('Git: Refresh');
+    const group = (name: string) =>
+      scm().pane.locator('.resource-group .name').getByText(name, { exact: true });
+
+    await chooseFromContextMenu(group('Staged Changes'), 'Add Diff to Context Fit');
+    expect(await packedAfter('Added the diff of 1 file (staged)')).toEqual([
+      '(staged diff)/src/till.ts.diff',
+    ]);
+    await chooseFromContextMenu(group('Changes'), 'Add Diff to Context Fit');
+    expect(await packedAfter('Added the diff of 4 files (uncommitted)')).toContain(
+      '(uncommitted diff)/gone.txt.diff',
+    );
+    await chooseFromContextMenu(group('Changes'), 'Add to Context Fit');
+    expect(await packedAfter('Added 1 changed file (1 left out')).toEqual(['notes.txt']);
+    await chooseFromContextMenu(scm().row('yarn.lock').locator('.label-name'), 'Add to Context Fit');
+    expect(await packedAfter('Added 1 changed file.')).toEqual(['yarn.lock']);
+  });
+
+  it("reviews the branch from that view's title", async () => {
+    const { page, quickInput } = editor;
+    const header = page
+      .locator('.pane', { has: page.locator('.scm-view') })
+      .locator('.pane-header')
+      .first();
+    await header.hover();
+    await header.getByRole('button', { name: 'More Actions' }).click();
+    await chooseFromOpenMenu(page, 'Review Branch…');
+    await quickInput.pick('earlier');
+    expect(await packedAfter('Added the diff and commits since earlier')).toContain('notes.txt');
+  });
+});
