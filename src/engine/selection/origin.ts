@@ -11,6 +11,8 @@ export type Origin =
   | { readonly kind: 'log'; readonly folder: string; readonly commits: number; readonly since?: string }
   | { readonly kind: 'set'; readonly folder: string; readonly name: string };
 
+export const PROBLEMS_LABEL = 'Problems';
+
 const TOP = 'context-fit-item:/';
 
 /** The place of such a pick in a selection. The tree shows `label`, and the pack shows it in brackets. */

@@ -1,5 +1,6 @@
 import type { LineRange } from '../pack/report';
 import { addDiff, addLog } from '../selection/gitPicks';
+import { PROBLEMS_LABEL } from '../selection/origin';
 import { joinRanges } from '../selection/ranges';
 import { addOrigin, EMPTY_SELECTION, type Rule, type Selection } from '../selection/selection';
 import { addSet, pickOfSet } from './addSet';
@@ -39,7 +40,7 @@ export function selectionOf(set: SavedSet, folder: string, folderName?: string):
 
 function otherPick({ diff, log, since }: Member, folder: string, folderName?: string): Selection {
   if (log !== undefined) return addLog(EMPTY_SELECTION, folder, { commits: log, since }, folderName);
-  if (diff === undefined) return addOrigin(EMPTY_SELECTION, 'problems', { kind: 'problems' });
+  if (diff === undefined) return addOrigin(EMPTY_SELECTION, PROBLEMS_LABEL, { kind: 'problems' });
   const scope = diff === 'branch' ? ({ of: 'since', ref: since ?? 'HEAD' } as const) : { of: diff };
   return addDiff(EMPTY_SELECTION, folder, scope, folderName);
 }
