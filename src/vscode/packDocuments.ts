@@ -37,10 +37,9 @@ export function documentUri(uri: string): vscode.Uri {
   });
 }
 
-/** Only a diff has items below it. */
+/** The parts of a diff have their ending already. */
 function endingOf(uri: string): string {
-  if (!isOriginUri(uri)) return '';
-  return isOriginPick(uri) ? '.log' : '.diff';
+  return isOriginPick(uri) ? '.log' : '';
 }
 
 /** Serves the preview and the diffs as read-only documents that follow the selection while in sight. */

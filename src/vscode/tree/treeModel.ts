@@ -61,7 +61,8 @@ export function canIncludeAnyway(node: TreeNode): boolean {
 
 /** Folders open as far as the picks, so that what was just added is in sight. A diff or a set is one row. */
 export function startsOpen(folder: Folder, picks: ReadonlySet<string>): boolean {
-  if (folder.roots || folder.sets.length > 0 || isOriginUri(folder.uri)) return false;
+  if (folder.roots || folder.sets.length > 0) return false;
+  if (isOriginUri(folder.uri)) return !isOriginPick(folder.uri);
   const parent = parentUri(folder.topUri);
   return parent === undefined || !isCovered(parent, picks);
 }

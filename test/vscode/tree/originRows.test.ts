@@ -29,8 +29,8 @@ describe('rows', () => {
   });
 
   it('put a diff first, as a folder that keeps its own name', () => {
-    const files = [file('a.ts'), file(`${DIFF}/src/x/a.ts`, 30)];
-    expect(lines(withDiff, { files })).toEqual(['diff: 30', '  src/x: 30', '    a.ts: 30', 'a.ts: 100']);
+    const files = [file('a.ts'), file(`${DIFF}/src/x/a.ts.diff`, 30)];
+    expect(lines(withDiff, { files })).toEqual(['diff: 30', '  src/x: 30', '    a.ts.diff: 30', 'a.ts: 100']);
     expect(lines(withDiff, { files: [file('a.ts')] })).toEqual(['diff: no changes', 'a.ts: 100']);
   });
 
