@@ -3,6 +3,7 @@ import { plural } from '../../engine/numbers';
 import { addDiff, addLog, describeScope, type LogRange } from '../../engine/selection/gitPicks';
 import type { GitScope } from '../../engine/selection/origin';
 import { add } from '../../engine/selection/selection';
+import { isLeftOut } from '../../engine/tools/reach';
 import { worthPicking, type ChangedFiles } from '../../node/git/changedFiles';
 import { changesOf, type Change } from '../../node/git/changes';
 import { logOf } from '../../node/git/log';
@@ -34,13 +35,16 @@ export async function addReviewOf(store: Store, folder: Opened, ref: string): Pr
   const hasCommits = (await logOf(folder.repository, { ...range, commits: 1 })) !== '';
 
   const { selection, prompts = [] } = store.state;
-  const withDiff = addDiff(add(selection, files.uris), folder.uri, scope, folder.name);
+  // Picking a file would tick it again, and let its diff in with it.
+  const uris = files.uris.filter((uri) => !isLeftOut(selection, uri));
+  const added = { uris, leftOut: files.leftOut + files.uris.length - uris.length };
+  const withDiff = addDiff(add(selection, uris), folder.uri, scope, folder.name);
   store.update({
     selection: hasCommits ? addLog(withDiff, folder.uri, range, folder.name) : withDiff,
     prompts: [...new Set([...prompts, 'review'])],
   });
   confirmAdded(
-    `the diff${hasCommits ? ' and commits' : ''} since ${ref}, the review prompt and ${describe(files)}`,
+    `the diff${hasCommits ? ' and commits' : ''} since ${ref}, the review prompt and ${describe(added)}`,
   );
 }
 

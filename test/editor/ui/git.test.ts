@@ -50,7 +50,6 @@ describe('git', () => {
     await editor.tree('Files').titleAction('Add…');
     await quickInput.pick(/Review Branch…/, 'Review');
     await quickInput.row('earlier').waitFor();
-    await workbench.screenshot('git-base');
     await quickInput.input.press('Enter');
     await message('Added the diff and commits since main, the review prompt and 1 changed file (1 left out');
     const budget = await workbench.webview('Budget');
@@ -64,9 +63,15 @@ describe('git', () => {
       '(diff since main)/src/cart.ts.diff': expect.stringContaining('-export const total = 1;'),
       'src/cart.ts': 'export const total = 2;\n',
     });
-    await workbench.screenshot('git-review');
-    await workbench.runCommand('Context Fit: Clear Selection');
+  });
+
+  it('keeps an unticked file and its diff out of the next review', async () => {
+    const { workbench, quickInput } = editor;
     await workbench.clearNotifications();
+    await editor.tree('Files').setChecked('cart.ts', false);
+    await workbench.runCommand('Context Fit: Review Branch…');
+    await quickInput.pick('main');
+    expect(await packedAfter('0 changed files (2 left out')).toEqual(['(commits since main)']);
   });
 
   it('takes a typed ref, and says what is wrong with a bad one', async () => {
