@@ -2,6 +2,8 @@ import { IGNORE_FILE } from '../../engine/input/skipRules';
 import type { SkippedFile } from '../../engine/pack/report';
 import { pickedUris, watchedUris, type Selection } from '../../engine/selection/selection';
 import { isWithin, parentUri } from '../../engine/selection/uris';
+import { pickedSets } from '../../engine/sets/addSet';
+import { setsFileUri } from '../../engine/sets/savedSet';
 import type { FileChange } from '../../node/request';
 
 /** Tells the changes that can alter the pack from the noise of builds and of git. */
@@ -10,7 +12,8 @@ export function relevanceTest(
   skipped: readonly SkippedFile[],
 ): (change: FileChange) => boolean {
   const picks = watchedUris(selection);
-  const watched = new Set(picks);
+  // A set's file counts even in a folder that is ignored or removed.
+  const watched = new Set([...picks, ...pickedSets(selection).map(({ folder }) => setsFileUri(folder))]);
   const ignored = new Set(skipped.filter(isSkippedByRule).map(({ uri }) => uri));
 
   function isSelected({ uri, kind }: FileChange): boolean {
@@ -48,5 +51,6 @@ export function newlyWatched(before: Selection, after: Selection): string[] {
   const restored = Object.keys(before).filter(
     (uri) => before[uri]?.state === 'removed' && after[uri]?.state !== 'removed',
   );
-  return [...pickedUris(after).filter((uri) => !before[uri]?.picked), ...restored];
+  const sets = pickedSets(after).flatMap(({ uri, folder }) => (before[uri]?.picked ? [] : folder));
+  return [...pickedUris(after).filter((uri) => !before[uri]?.picked), ...sets, ...restored];
 }

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { createTemporaryFolder, removeFolder, writeFiles } from '../support/workspace';
 import {
@@ -83,14 +84,20 @@ describe('Saved sets', () => {
     writeSets({ s: { include: [inRoot('c.txt')] } });
     await run('addSet', 's');
     await untilShown({ 'c.txt': 30 });
-    writeSets({ s: { include: [inRoot('src')] } });
-    await untilShown({ 'src/a.txt': 10, 'src/b.txt': 20 });
-    write({ 'src/a.txt': words(11), 'src/new.txt': words(5) });
-    await untilShown({ 'src/a.txt': 11, 'src/b.txt': 20, 'src/new.txt': 5 });
+    writeSets({ s: { include: [inRoot('.')] } });
+    const src = { 'src/a.txt': 10, 'src/b.txt': 20 };
+    await untilShown({ ...src, 'c.txt': 30 });
+    write({ 'c.txt': words(31), 'new.txt': words(5) });
+    await untilShown({ ...src, 'c.txt': 31, 'new.txt': 5 });
+    await run('clear');
+    write({ 'c.txt': words(32) });
+    await setTimeout(1000);
+    await run('addSet', 's');
+    await untilShown({ ...src, 'c.txt': 32, 'new.txt': 5 });
 
     const editor = await openFile();
-    const at = editor.document.positionAt(stored().indexOf('/src"') + '/src'.length);
-    await editor.edit((edit) => edit.insert(at, '/b.txt'));
+    const at = editor.document.positionAt(stored().lastIndexOf('"'));
+    await editor.edit((edit) => edit.insert(at, '/src/b.txt'));
     await untilShown({ 'src/b.txt': 20 });
     await editor.edit((edit) => edit.insert(at, '"'));
     await eventually(() =>
