@@ -48,6 +48,7 @@ describe('@fit', () => {
     await run('add', uri('selected.ts'));
     await configure('chat.instructions', 'Answer in Dutch.');
     await run('choosePrompts', 'bug');
+    await run('addClipboardText', 'The pasted output.');
     model.respond = ({ text }, say) =>
       say(/^You help/.test(text) ? 'An answer.' : '[Project: shop | State: pasting]');
 
@@ -65,7 +66,7 @@ describe('@fit', () => {
       assert.ok(tokens <= INPUT_LIMIT, `${tokens} tokens`);
       assert.ok(!text.includes(token));
     }
-    assert.match(turns[0].text, /<instructions>\nFind the root cause/);
+    assert.match(turns[0].text, /<instructions>\nFind the root cause.*The pasted output/s);
     assert.match(turns[0].text, /<file path="[^"]*selected\.ts">/);
     for (const { text } of [turns[0], turns[5]]) assert.match(text, /The attached fact/);
     assert.ok(Math.max(...turns.map(({ tokens }) => tokens)) > INPUT_LIMIT * 0.8);
@@ -79,7 +80,7 @@ describe('@fit', () => {
       assert.ok(root.includes(part), part);
     }
     const shown = await transcript();
-    assert.match(shown, /Sent [\d,]+ of 4,000 tokens, with 2 files/);
+    assert.match(shown, /Sent [\d,]+ of 4,000 tokens, with 3 files/);
     assert.match(shown, /its middle was left out/);
   });
 

@@ -130,6 +130,7 @@ describe('the main job', () => {
 
     await files().select(ODD_NAME, '.gitignore');
     await editor.page.keyboard.press(process.platform === 'darwin' ? 'Meta+Backspace' : 'Delete');
+    await files().row(ODD_NAME).waitFor({ state: 'detached' });
     await files().rowAction('todo.txt', 'Remove');
     await files().titleAction('More Actions');
     await chooseFromOpenMenu(editor.page, 'Sort by Tokens');
