@@ -19,12 +19,13 @@ const IN_WORD = new RegExp(`[${WORD_CHARACTER}]`, 'u');
 const EXTENSION = /\.[a-z]\w{0,9}$/i;
 const LONGEST_PATH = 400;
 const LONGEST_AFTER = 20;
+const SAMPLE = 1_000;
 
 /** Such a frame has only the file's name; its package gives the folders. */
 const JVM_FRAME = /\bat (?:\S*\/)?((?:\w+\.)*)[\w$]+\.[\w$<>-]+\($/;
 
-/** Each word that `isWanted` as the end of a file's name, in the order of the text. */
-export function citationsIn(given: string, isWanted: (name: string) => boolean): Citation[] {
+/** Each word that `isWanted` as the end of a file's name, in the order of the text, up to `most`. */
+export function citationsIn(given: string, isWanted: (name: string) => boolean, most = Infinity): Citation[] {
   const text = given.replaceAll('\r', '').replace(/\S+/g, withPlainSeparators);
   const citations: Citation[] = [];
   for (const { 0: word, index: start } of text.matchAll(WORD)) {
@@ -36,8 +37,14 @@ export function citationsIn(given: string, isWanted: (name: string) => boolean):
     const after = text.slice(end, end + LONGEST_AFTER).split('\n', 1)[0] ?? '';
     const path = before.slice(pathStart(before)) + name;
     citations.push({ path, name, before, after, ...citedLines(text, end, before) });
+    if (citations.length >= most) break;
   }
   return citations;
+}
+
+/** Enough to judge a text by, and few enough for the editor's own thread. */
+export function firstFileCitations(text: string): Citation[] {
+  return citationsIn(text, hasExtension, SAMPLE);
 }
 
 export function hasExtension(name: string): boolean {

@@ -1,4 +1,4 @@
-import { citationsIn, hasExtension, type Citation } from './citations';
+import { firstFileCitations, type Citation } from './citations';
 
 const FRAME_START = /^\s*(?:at |File "|from |--> |❯ |#\d+ )|^\t|panicked at /;
 const MARKDOWN = /^\s*(?:[-*+•|]|\d+[.)]) |`/;
@@ -7,7 +7,7 @@ const AFTER_LINE = /^:\d+(?::| \+0x)|^\(\d+,\d+[,)]|^:\[\d/;
 
 /** Whether a text is a program's own report of where it failed, and not someone's list of files. */
 export function isTrace(text: string): boolean {
-  const citations = citationsIn(text, hasExtension);
+  const citations = firstFileCitations(text);
   return citations.filter(isFrame).length > citations.filter(({ ranges }) => ranges).length;
 }
 

@@ -1,6 +1,6 @@
 import type { LineRange } from '../pack/report';
 import { joinRanges } from '../selection/ranges';
-import { citationsIn, hasExtension, type Citation } from './citations';
+import { citationsIn, firstFileCitations, hasExtension, type Citation } from './citations';
 import { isInDependency } from './dependencies';
 import { PathIndex, type NamedFile } from './pathIndex';
 
@@ -42,7 +42,7 @@ export function mentionedFiles(text: string, files: readonly NamedFile[]): Menti
 /** What clearly is a path in the text, but led to no file or to several. */
 export function unfoundPaths(text: string, found: readonly MentionedFile[]): string[] {
   const known = new Set(found.flatMap(({ writtenAs = [] }) => writtenAs));
-  const paths = citationsIn(text, hasExtension)
+  const paths = firstFileCitations(text)
     .filter((one) => one.path.includes('/') || hasLines(one) || isListed(one))
     .map(({ path }) => path)
     .filter((path) => !known.has(path) && !WEB_ADDRESS.test(path));

@@ -7,12 +7,14 @@ import { SKIP_EXPLANATIONS } from '../../engine/pack/summary';
 import { isOriginUri } from '../../engine/selection/origin';
 import { add, EMPTY_SELECTION, pickedUris, type Selection } from '../../engine/selection/selection';
 import { isLeftOut } from '../../engine/tools/reach';
-import type { FoundFile, Overview, Packer } from '../../node/request';
+import type { FoundFile, Packer } from '../../node/request';
+import { withSetMembers } from '../../node/sets/expand';
 import { remedyFor } from '../commands/copy';
 import { confirmPack, freshPack } from '../commands/freshPack';
 import type { Core } from '../feature';
 import { inform, warn } from '../notifications';
 import { packRequest } from '../packRequest';
+import { fileSystem } from '../sets/storage';
 import { describePack, withRedactions } from '../wording';
 import { workspaceUris } from '../workspace/sources';
 import { clipboardText } from './clipboardText';
@@ -25,11 +27,11 @@ export async function copyRequestedRanges({ packer, store, live }: Core, given: 
   if (answer === undefined) return;
   const { state } = store;
   const { fit, counting } = live.status;
-  const overview = fit && !counting ? fit : await packer.overview(packRequest(state));
-  const found = await findRequested(packer, answer, state.selection, overview);
+  const { report: packed } = fit && !counting ? fit : await packer.overview(packRequest(state));
+  const chosen = withProblemsAsText(await withSetMembers(packRequest(state), fileSystem), packed);
+  const found = await findRequested(packer, answer, chosen, packed);
 
-  const unticked = new Set(overview.unticked.map(({ uri }) => uri));
-  const isWithheld = ({ uri }: FoundFile): boolean => unticked.has(uri) || isLeftOut(state.selection, uri);
+  const isWithheld = ({ uri }: FoundFile): boolean => isLeftOut(chosen, uri);
   const requested = found.filter((file) => !isWithheld(file));
   const notes = [
     ...note('Not found, or not one file', unfoundPaths(answer, found)),
@@ -45,11 +47,7 @@ export async function copyRequestedRanges({ packer, store, live }: Core, given: 
     );
   }
 
-  const selection = requestedSelection(
-    withProblemsAsText(state.selection, overview),
-    requested,
-    workspaceUris(),
-  );
+  const selection = requestedSelection(chosen, requested, workspaceUris());
   // The model has the task already, but it still decides what is kept if there is too much.
   const { text, report, problem, request } = await freshPack(packer, live, () =>
     packRequest({ selection, task: state.task }, { omitTask: true }),
@@ -72,21 +70,19 @@ function findRequested(
   packer: Packer,
   answer: string,
   selection: Selection,
-  { report, unticked }: Overview,
+  { files }: Report,
 ): Promise<FoundFile[]> {
   const places = [...workspaceUris(), ...pickedUris(selection).filter((uri) => !isOriginUri(uri))];
-  const besides = [...report.files, ...unticked]
-    .filter((file) => isOriginUri(file.uri) || 'sets' in file)
-    .map(({ uri, path }) => ({ uri, path }));
+  const besides = files.filter(({ uri }) => isOriginUri(uri)).map(({ uri, path }) => ({ uri, path }));
   const request = packRequest({ selection: add(EMPTY_SELECTION, places) });
   return packer.find({ ...request, query: { mentionedIn: answer, besides } });
 }
 
 /** Which problems are listed depends on the files that are selected, and these are about to be others. */
-function withProblemsAsText(selection: Selection, { report }: Overview): Selection {
+function withProblemsAsText(selection: Selection, { files }: Report): Selection {
   const list = problemTexts(selection)[PROBLEMS_URI];
   if (list === undefined) return selection;
-  const origin = { kind: 'text', text: problemsOf(list, report.files) } as const;
+  const origin = { kind: 'text', text: problemsOf(list, files) } as const;
   return { ...selection, [PROBLEMS_URI]: { ...selection[PROBLEMS_URI], origin } };
 }
 

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { createTemporaryFolder, removeFolder, writeFiles } from '../support/workspace';
@@ -63,18 +64,22 @@ describe('Copy Requested Ranges', () => {
     const outside = createTemporaryFolder();
     try {
       writeFiles(outside, { 'one/a.txt': 'first outside', 'two/a.txt': 'second outside' });
-      for (const name of ['one', 'two']) await run('add', vscode.Uri.file(path.join(outside, name, 'a.txt')));
-      await run('addClipboardText', 'log one\nlog two\n');
       write({ 'x.txt': 'new x\n', 'y.txt': 'new y\n' });
       execFileSync('git', ['add', uri().fsPath], { cwd: root.fsPath });
-      await run('addDiff', { of: 'staged' });
+      await run('addDiff', { folder: `${root}`, of: 'staged' });
+      await run('saveSet', 'staged');
+      await run('clear');
+      await run('addSet', 'staged');
+      await run('addClipboardText', 'log one\nlog two\n');
+      for (const name of ['one', 'two']) await run('add', vscode.Uri.file(path.join(outside, name, 'a.txt')));
       const names = namesIn(await copied());
-      assert.equal(names.length, 5);
+      assert.equal(names.length, 5, names.join());
       for (const name of names) assert.deepEqual(namesIn(await answered(`- ${name}:1-9`)), [name]);
       assert.match(await answered('(external)-2/a.txt'), /second outside/);
     } finally {
       execFileSync('git', ['rm', '-rq', '--cached', '--ignore-unmatch', uri().fsPath], { cwd: root.fsPath });
       removeFolder(outside);
+      rmSync(path.join(root.fsPath, '.vscode/context-fit.json'), { force: true });
     }
   });
 });

@@ -5,7 +5,9 @@ import { unfoundPaths } from '../../../src/engine/find/mentionedFiles';
 import { plainLog } from '../../../src/engine/find/plainLog';
 import { queryOf } from '../../../src/engine/rank/query';
 import { originUri } from '../../../src/engine/selection/origin';
+import { add, EMPTY_SELECTION } from '../../../src/engine/selection/selection';
 import { childUri } from '../../../src/engine/selection/uris';
+import { uriOfPath } from '../../../src/node/disk';
 import { findFiles } from '../../../src/node/find/findFiles';
 import { Refusal } from '../../../src/node/refusal';
 import { FILES, TRACES } from '../../engine/find/traces';
@@ -143,6 +145,22 @@ describe("a model's answer", () => {
       }
     }
     expect(mentioned('at /srv/api/a.ts:1:1. Use the Clipboard.', files)).toEqual(['Back end/a.ts']);
+  });
+
+  test('tells the roots of a workspace apart', async () => {
+    const roots = ['api', 'web'].map((name) => ({ name, uri: uriOfPath(folderWith({ 'src/a.ts': name })) }));
+    const request = requestFor('/', { workspace: { roots } });
+    const selection = add(
+      EMPTY_SELECTION,
+      roots.map(({ uri }) => uri),
+    );
+    const find = (mentionedIn: string) =>
+      localPacker().find({ ...request, selection, query: { mentionedIn } });
+    expect(await find('web/src/a.ts:1-2')).toMatchObject([
+      { uri: `${roots[1].uri}/src/a.ts`, lines: [[1, 2]] },
+    ]);
+    expect(await find(`at ${roots[0].uri}/src/a.ts:1:1`)).toMatchObject([{ path: 'api/src/a.ts' }]);
+    expect(await find('src/a.ts')).toEqual([]);
   });
 
   test('says which paths led nowhere', () => {
