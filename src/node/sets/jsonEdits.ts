@@ -41,7 +41,7 @@ export class JsonEdits {
     const lastKept = children.findLast((child) => !remove.has(child));
     for (const child of children) {
       const comma = this.commaAfter(child);
-      if (remove.has(child)) this.cutChild(child, comma);
+      if (remove.has(child)) this.cutChild(child, comma, child.offset < (lastKept?.offset ?? 0));
       else if (child !== lastKept || endsInComma) continue;
       else if (append.length > 0 && comma === undefined) this.insert(endOf(child), ',');
       else if (append.length === 0 && comma !== undefined) this.cut(comma, comma + 1);
@@ -90,12 +90,13 @@ export class JsonEdits {
   }
 
   /** With its line, if nothing else stands there. */
-  private cutChild(child: Node, comma: number | undefined): void {
+  private cutChild(child: Node, comma: number | undefined, isBeforeKept: boolean): void {
     const end = comma === endOf(child) ? comma + 1 : endOf(child);
     if (comma !== undefined && comma >= end) this.cut(comma, comma + 1);
     const [before, after] = [this.blankBefore(child.offset), this.blankAfter(end)];
-    if (!this.startsLine(child)) return this.cut(before, end);
-    if (!/[\r\n]/.test(this.text.charAt(after))) return this.cut(child.offset, after);
+    const endsLine = /[\r\n]/.test(this.text.charAt(after));
+    if (!this.startsLine(child) && (endsLine || !isBeforeKept)) return this.cut(before, end);
+    if (!endsLine) return this.cut(child.offset, after);
     this.cut(before - (this.text.startsWith('\r\n', before - 2) ? 2 : 1), after);
   }
 

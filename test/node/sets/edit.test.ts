@@ -70,6 +70,15 @@ test('renaming follows references, and deleting takes them out', () => {
   );
 });
 
+test.each([[['c']], [['a', 'c']], [['b']], [['a']]])(
+  'a list on one line stays tidy when cut to %j',
+  (include) => {
+    const holding = (paths: string[]) =>
+      `{ "version": 1, "sets": { "s": { "include": ["${paths.join('", "')}"] } } }`;
+    expect(withSet(file(holding(['a', 'b', 'c'])), 's', { include })).toBe(holding(include));
+  },
+);
+
 test('a name that is taken, and a set that would contain itself, are refused', () => {
   expect(() => withSetRenamed(file(BY_HAND), 'docs', 'auth')).toThrow('There is a set "auth" already.');
   expect(() => withSet(file(BY_HAND), 'docs', { include: [{ set: 'auth' }] })).toThrow('docs → auth → docs');
