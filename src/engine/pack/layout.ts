@@ -16,6 +16,9 @@ export interface Layout {
   file(item: TextItem): Wrapper;
 }
 
+/** Opens the map of a pack that may have nothing else to be known by. */
+export const ONLY_OUTLINED = 'Files with no block below are only outlined, with the lines of each symbol.';
+
 export function layoutFor(format: Format, sources: readonly Source[]): Layout {
   return format === 'xml' ? xmlLayout(sources) : MARKDOWN_LAYOUT;
 }
@@ -27,10 +30,11 @@ export function wrap({ open, close }: Wrapper, body: string): string {
 /** Whether a text is one of our packs, or a part of one. */
 export function isPack(text: string): boolean {
   if (/^(<part>|# Part\n)\nPart \d+ of \d+[.,] /.test(text)) return true;
-  if (/^<(instructions|task|map)(-\d+)?>\n/.test(text)) return /^<\/map>\n\n<file(-\d+)? path="/m.test(text);
-  return (
-    /^# (Instructions|Task|Map)\n\n/.test(text) && /^# Map\n\n```/m.test(text) && text.includes('```\n\n## `')
-  );
+  if (/^<(instructions|task|map)(-\d+)?>\n/.test(text)) {
+    return /^<\/map>\n\n<file(-\d+)? path="/m.test(text) || text.includes(`<map>\n${ONLY_OUTLINED}`);
+  }
+  if (!/^# (Instructions|Task|Map)\n\n/.test(text) || !/^# Map\n\n```/m.test(text)) return false;
+  return text.includes('```\n\n## `') || text.includes(`\`\n${ONLY_OUTLINED}`);
 }
 
 /** A name as one line of plain text: itself if it can be, else a JSON string. */

@@ -3,6 +3,7 @@ import { fileMap, type FileMap } from '../map/fileMap';
 import type { MapInput } from '../map/unfold';
 import type { Passage } from '../rank/passage';
 import type { Job } from './job';
+import { ONLY_OUTLINED } from './layout';
 import { shrinkToFit } from './shrinkToFit';
 
 /** Of the budget, when anything is cut. */
@@ -49,13 +50,12 @@ export async function packMap(
 /** The longest first. In a chat the model has tools to ask with. */
 function keysFor({ files, markers, settings, isMapOnly, mostOf }: Job, anyCut: boolean): string[] {
   const marks = `${markers.lines('A', 'B').trim()} marks a cut, and files with no block below were left out.`;
-  const outlined = 'Files with no block below are only outlined, with the lines of each symbol.';
   const isPartial = (file: TextItem): boolean => !isMapOnly(file) && !mostOf(file)?.whole;
   const key = anyCut
     ? `Cut to fit: ${marks}`
     : files.some(isPartial)
       ? marks
-      : files.some(isMapOnly) && outlined;
+      : files.some(isMapOnly) && ONLY_OUTLINED;
   if (!key) return [];
   return [...(settings.omitTask ? [] : [`${key} ${HOW_TO_ASK}`]), key].map((text) => `${text}\n\n`);
 }

@@ -95,6 +95,11 @@ test.each(['xml', 'markdown'] as const)(
   },
 );
 
+test.each(['xml', 'markdown'] as const)('so is a map alone in %s', async (format) => {
+  const { text } = await pack([item('a.py', 'def pay():\n  pass\n')], { mapOnly: true, format });
+  expect(isPack(text)).toBe(true);
+});
+
 test('parts too small for the task are refused with the size that would do', async () => {
   const settings = { task: textOfTokens(300) };
   const items = [item('a.txt', textOfTokens(2_000))];
