@@ -9,6 +9,11 @@ import { code, configure, copied, root, run, startEachTestAfresh, uri, write } f
 const pathOf = (name: string) => vscode.workspace.asRelativePath(uri(name), false);
 const namesIn = (pack: string) => Array.from(pack.matchAll(/<file path="(.*)">/g), ([, name]) => name);
 
+function git(...args: string[]) {
+  const config = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false'];
+  execFileSync('git', [...config.flatMap((setting) => ['-c', setting]), ...args], { cwd: root.fsPath });
+}
+
 async function answered(answer: string) {
   await vscode.env.clipboard.writeText(answer);
   await run('copyRequestedRanges');
@@ -65,7 +70,8 @@ describe('Copy Requested Ranges', () => {
     try {
       writeFiles(outside, { 'one/a.txt': 'first outside', 'two/a.txt': 'second outside' });
       write({ 'x.txt': 'new x\n', 'y.txt': 'new y\n' });
-      execFileSync('git', ['add', uri().fsPath], { cwd: root.fsPath });
+      git('commit', '--allow-empty', '-m', 'Start');
+      git('add', uri().fsPath);
       await run('addDiff', { folder: `${root}`, of: 'staged' });
       await run('saveSet', 'staged');
       await run('clear');
@@ -77,7 +83,8 @@ describe('Copy Requested Ranges', () => {
       for (const name of names) assert.deepEqual(namesIn(await answered(`- ${name}:1-9`)), [name]);
       assert.match(await answered('(external)-2/a.txt'), /second outside/);
     } finally {
-      execFileSync('git', ['rm', '-rq', '--cached', '--ignore-unmatch', uri().fsPath], { cwd: root.fsPath });
+      git('read-tree', '--empty');
+      git('update-ref', '-d', 'HEAD');
       removeFolder(outside);
       rmSync(path.join(root.fsPath, '.vscode/context-fit.json'), { force: true });
     }
