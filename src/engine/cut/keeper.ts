@@ -59,6 +59,7 @@ export class Keeper {
   keep(span: Step, limit = Infinity, mostCuts = Infinity): boolean {
     const wanted = this.withinBounds(span.closer ? [span, span.closer] : [span]);
     if (!wanted.some((part) => overlaps(this.gaps, part))) return true;
+    if (!span.closer && this.barred.length === 0 && this.spent + this.leastPrice(span) > limit) return false;
     const inContext = this.withinBounds(wanted.flatMap((part) => withContext(part, this.text.sections)));
     const spans = inContext.filter((part) => overlaps(this.gaps, part));
     const first = this.firstGapEndingAfter(Math.min(...spans.map(({ start }) => start)));
@@ -93,6 +94,17 @@ export class Keeper {
     return this.withinBounds([span]).some((part) => overlaps(this.gaps, part));
   }
 
+  /** A quick bound on what keeping it adds. Once a small allowance is nearly spent, it turns most spans away. */
+  private leastPrice({ start, end }: Span): number {
+    const gap = this.gaps[this.firstGapEndingAfter(start)];
+    if (!gap || gap.start > start || gap.end < end) return -Infinity;
+    const { lines, markers } = this.text;
+    const marker = markers.tokens(1, 1);
+    const beside =
+      Math.min(lines.tokens(gap.start, start), marker) + Math.min(lines.tokens(end, gap.end), marker);
+    return lines.tokens(start, end) + beside - markers.tokens(gap.start + 1, gap.end);
+  }
+
   private withinBounds(spans: readonly Span[]): readonly Span[] {
     return this.barred.length > 0 ? without(spans, this.barred) : spans;
   }
@@ -119,7 +131,7 @@ export function isWorthAMarker({ lines, markers }: Cuttable, { start, end }: Spa
 function withContext(span: Span, sections: readonly Section[]): Span[] {
   const spans = [span];
   for (const line of [span.start, span.end - 1]) {
-    for (let at = sectionAt(sections, line); at; at = sectionAt(at.children, line)) {
+    for (let at = sectionAt(sections, line); at; at = innerSectionAt(at, line)) {
       if (at.header) spans.push(at.header);
       // A guard is of no use without its statement.
       if (at.guard) spans.push(at.header || at.children.length > 0 ? at.guard : at);
@@ -127,6 +139,12 @@ function withContext(span: Span, sections: readonly Section[]): Span[] {
     }
   }
   return spans;
+}
+
+/** A header is not looked into, so that keeping it does not scan the body. */
+function innerSectionAt(section: Section, line: number): Section | undefined {
+  const { header } = section;
+  return header && header.start <= line && line < header.end ? undefined : sectionAt(section.children, line);
 }
 
 function sectionAt(siblings: readonly Section[], line: number): Section | undefined {

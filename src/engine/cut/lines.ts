@@ -54,5 +54,5 @@ export const lineStarts = memoize(({ text }: Source): Uint32Array => {
   const starts = [0];
   for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
   if (starts.at(-1) !== text.length) starts.push(text.length);
-  return Uint32Array.from(starts);
+  return new Uint32Array(starts);
 });

@@ -3,7 +3,7 @@ import type { TextItem } from '../input/item';
 import { plural, sum } from '../numbers';
 import { filesInOrder, type Folder } from './folderTree';
 import { fileLine, foldedLine, folderLine, moreLine } from './mapLines';
-import { symbolCount, symbolList } from './symbols';
+import { symbolList } from './symbols';
 import { unfold, type MapInput } from './unfold';
 
 export interface FileMap {
@@ -52,12 +52,12 @@ function symbolsWithin(
     ) {
       growing = growing.filter((file) => {
         if (left < LEAST_SYMBOL_TOKENS) return false;
-        const list = symbolList(file, most, detail === 'outline', needed.get(file));
+        const { text: list, goesOn } = symbolList(file, most, detail === 'outline', needed.get(file));
         const extra = cost(list) - cost(symbols.get(file));
         if (list === '' || extra > left) return false;
         symbols.set(file, list);
         left -= extra;
-        return most < symbolCount(file);
+        return goesOn;
       });
     }
   }

@@ -4,6 +4,12 @@ import { safeName } from '../pack/layout';
 import { scanSections } from '../sections/scan';
 import type { Section, Span } from '../sections/section';
 
+export interface SymbolList {
+  readonly text: string;
+  /** The file has more symbols than it names. */
+  readonly goesOn: boolean;
+}
+
 interface Named {
   readonly name: string;
   /** The definition that it is a member of. */
@@ -22,42 +28,69 @@ export function symbolList(
   most: number,
   withLines: boolean,
   needed: readonly Span[] = [],
-): string {
-  const all = byWorth(scanSections(file));
+): SymbolList {
+  const sections = scanSections(file);
+  const all = withLines || needed.length > 0 ? allSymbols(sections) : outerSymbols(sections, most);
   const forTask = needed.flatMap(({ start, end }) =>
     all.filter(({ section }) => section.start < end && start < section.end),
   );
-  const labels = [...new Set([...forTask, ...all])]
+  const labels = [...new Set([...forTask, ...all.slice(0, most)])]
     .slice(0, most)
     .sort((a, b) => a.section.start - b.section.start)
-    .map(({ name, section }) => (withLines ? `${name} ${section.start + 1}-${section.end}` : name));
-  return [...new Set(labels), ...(all.length > most ? ['…'] : [])].join(', ');
+    .map(({ name, section }) =>
+      withLines ? `${label(name)} ${section.start + 1}-${section.end}` : label(name),
+    );
+  const goesOn = all.length > most;
+  return { text: [...new Set(labels), ...(goesOn ? ['…'] : [])].join(', '), goesOn };
 }
 
-export function symbolCount(file: TextItem): number {
-  return byWorth(scanSections(file)).length;
+const allSymbols = memoize((sections: readonly Section[]) => outerSymbols(sections, Infinity));
+
+/** Level by level until there are more than `enough`, which spares the scan of most bodies. The best come first. */
+function outerSymbols(sections: readonly Section[], enough: number): Named[] {
+  let level = namedIn(sections, 1, undefined, []);
+  let all = level;
+  for (let weight = NESTED_WORTH; level.length > 0 && all.length <= enough; weight *= NESTED_WORTH) {
+    const members: Named[] = [];
+    for (const { name, section } of level) {
+      namedIn(section.children, weight, section.kind === 'definition' ? name : undefined, members);
+    }
+    all = all.concat((level = members));
+  }
+  return withOwners(all.sort((a, b) => b.worth - a.worth || a.section.start - b.section.start));
+}
+
+/** Adds the outermost named ones to `found`. */
+function namedIn(
+  sections: readonly Section[],
+  weight: number,
+  owner: string | undefined,
+  found: Named[],
+): Named[] {
+  for (const section of sections) {
+    const { kind, name, start, end } = section;
+    if (!name || (kind !== 'definition' && kind !== 'heading')) {
+      namedIn(section.children, weight, owner, found);
+      continue;
+    }
+    // Headings go by level and order: the first says more than the longest, as in a changelog.
+    const worth = (kind === 'heading' ? 1 : end - start) * weight * (/^[_#]/.test(name) ? NESTED_WORTH : 1);
+    found.push({ name, owner, section, worth });
+  }
+  return found;
 }
 
 /** A name that several members share gets its owner's before it. */
-const byWorth = memoize((sections: readonly Section[]) => {
-  const all = named(sections, 1).sort((a, b) => b.worth - a.worth);
+function withOwners(all: Named[]): Named[] {
+  if (!all.some(({ owner }) => owner)) return all;
   const uses = new Map<string, number>();
   for (const { name } of all) uses.set(name, (uses.get(name) ?? 0) + 1);
-  const isShared = (name: string): boolean => (uses.get(name) ?? 0) > 1;
   return all.map((one) =>
-    one.owner && isShared(one.name) ? { ...one, name: `${safeName(one.owner)}.${one.name}` } : one,
+    one.owner && (uses.get(one.name) ?? 0) > 1 ? { ...one, name: `${one.owner}.${one.name}` } : one,
   );
-});
+}
 
-function named(sections: readonly Section[], weight: number, owner?: string): Named[] {
-  return sections.flatMap((section) => {
-    const { kind, name, start, end, children } = section;
-    if (!name || (kind !== 'definition' && kind !== 'heading')) return named(children, weight, owner);
-    const characters = Array.from(name);
-    const short = characters.length > LONGEST_NAME ? `${characters.slice(0, LONGEST_NAME).join('')}…` : name;
-    // Headings go by level and order: the first says more than the longest, as in a changelog.
-    const worth = (kind === 'heading' ? 1 : end - start) * weight * (/^[_#]/.test(name) ? NESTED_WORTH : 1);
-    const members = named(children, weight * NESTED_WORTH, kind === 'definition' ? name : undefined);
-    return [{ name: safeName(short), owner, section, worth }, ...members];
-  });
+function label(name: string): string {
+  const characters = name.length > LONGEST_NAME ? Array.from(name) : [];
+  return safeName(characters.length > LONGEST_NAME ? `${characters.slice(0, LONGEST_NAME).join('')}…` : name);
 }

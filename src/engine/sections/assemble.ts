@@ -1,8 +1,13 @@
-import { sum } from '../numbers';
-import { type Code, lineAt, withoutCloser } from './code';
+import { type Code, indentAt, lineAt, roleAt, textAt, withoutCloser } from './code';
 import { commentAbove, guardIn, isDocstring, isLicence } from './comments';
+import { Nested } from './nested';
 import type { Section, Span } from './section';
 import { LONGEST_LEAF, pieces, type Statement } from './statement';
+
+/** What goes before a statement and belongs to it. */
+interface Lead extends Pick<Section, 'start' | 'opener'> {
+  readonly comment?: Span;
+}
 
 const LONGEST_HEADER_LINES = 12;
 const LONGEST_HEADER_CHARACTERS = 300;
@@ -24,9 +29,9 @@ export function assemble(code: Code, statements: readonly Statement[], span: Spa
     const comment = above.start < first && !isLicence(code, above) ? above : undefined;
     const start = comment?.start ?? first;
     addLooseLines(code, { start: done, end: start }, sections);
-    const section = sectionOf(code, statement, start, comment);
-    const isBranch = isBranchAfter(code, statement, statements[index - 1]);
-    add(code, isBranch ? { ...section, opener } : section, sections);
+    const isBranch = index > 0 && isBranchAfter(code, statement, statements[index - 1]);
+    const section = sectionOf(code, statement, { start, comment, opener: isBranch ? opener : undefined });
+    add(code, section, sections);
     if (!isBranch) opener = { start: section.guard?.start ?? statement.start, end: statement.start + 1 };
     done = statement.end;
   }
@@ -36,32 +41,38 @@ export function assemble(code: Code, statements: readonly Statement[], span: Spa
 
 function isBranchAfter(code: Code, { start }: Statement, previous: Statement | undefined): boolean {
   const { text, indent } = lineAt(code, start);
-  return previous !== undefined && BRANCH.test(text) && lineAt(code, previous.start).indent === indent;
+  return previous !== undefined && BRANCH.test(text) && indentAt(code, previous.start) === indent;
 }
 
 function isShort(code: Code, { start, end }: Span): boolean {
   if (end - start <= LONGEST_HEADER_LINES) return true;
-  return sum(code.lines.slice(start, end).map(({ text }) => text.length)) <= LONGEST_HEADER_CHARACTERS;
+  let characters = 0;
+  for (let line = start; line < end; line++) characters += textAt(code, line).length;
+  return characters <= LONGEST_HEADER_CHARACTERS;
 }
 
-function sectionOf(code: Code, statement: Statement, start: number, comment: Span | undefined): Section {
-  const { kind, name, end, signature, children } = statement;
+function sectionOf(code: Code, statement: Statement, { start, comment, opener }: Lead): Section {
+  const { kind, name, end, signature } = statement;
   const guard = comment && guardIn(code, comment);
   if (kind !== 'definition' && kind !== 'block') {
     const leaf = kind === 'imports' ? kind : isDocstring(code, statement.start) ? 'comment' : 'text';
-    return { kind: leaf, start, end, guard, children: split(code, { start, end }, leaf) };
+    return { kind: leaf, start, end, guard, opener, children: split(code, { start, end }, leaf) };
   }
   const nameLine = statement.nameLine ?? signature.start;
   const header = isShort(code, signature) ? signature : { start: nameLine, end: nameLine + 1 };
-  const [first] = children;
-  const docstring =
-    first && isDocstring(code, first.start) ? { start: first.start, end: first.end } : undefined;
-  const doc = kind === 'definition' ? (docstring ?? comment) : undefined;
-  const inner = assemble(code, children, withoutCloser(code, { start: signature.end, end }));
-  const lead = header === signature ? signature.start : signature.end;
-  const before = header !== signature || lead - start > LONGEST_LEAF ? pieces({ start, end: lead }) : [];
-  const all = before.length > 0 ? [...before.map((piece) => leafOf('text', piece)), ...inner] : inner;
-  return { kind, name, start, end, header, doc, guard, children: all };
+  return new Nested({ kind, name, start, end, header, guard, opener }, () => {
+    const children = statement.children();
+    const [first] = children;
+    const docstring =
+      first && isDocstring(code, first.start) ? { start: first.start, end: first.end } : undefined;
+    const inner = assemble(code, children, withoutCloser(code, { start: signature.end, end }));
+    const lead = header === signature ? signature.start : signature.end;
+    const before = header !== signature || lead - start > LONGEST_LEAF ? pieces({ start, end: lead }) : [];
+    return {
+      doc: kind === 'definition' ? (docstring ?? comment) : undefined,
+      children: before.length > 0 ? [...before.map((piece) => leafOf('text', piece)), ...inner] : inner,
+    };
+  });
 }
 
 /** Joins imports, and statements that touch, unless a comment opens a new thought or one has lines tied to it. */
@@ -72,17 +83,17 @@ function add(code: Code, section: Section, sections: Section[]): void {
     last?.kind === kind &&
     !(section.guard ?? section.opener ?? last.guard ?? last.opener) &&
     end - last.start <= LONGEST_LEAF &&
-    (kind === 'imports' || (kind === 'text' && last.end === start && lineAt(code, start).role !== 'comment'));
-  if (joins) sections[sections.length - 1] = { kind, start: last.start, end, children: NONE };
+    (kind === 'imports' || (kind === 'text' && last.end === start && roleAt(code, start) !== 'comment'));
+  if (joins) sections[sections.length - 1] = leafOf(kind, { start: last.start, end });
   else sections.push(section);
 }
 
 /** Comments that stand alone, and whatever else no statement claimed. */
 function addLooseLines(code: Code, span: Span, sections: Section[]): void {
   for (let start = span.start, end = start + 1; start < span.end; start = end++) {
-    const { role } = lineAt(code, start);
+    const role = roleAt(code, start);
     if (role === 'blank') continue;
-    while (end < span.end && lineAt(code, end).role === role) end++;
+    while (end < span.end && roleAt(code, end) === role) end++;
     const run = { start, end };
     if (role === 'comment' && isLicence(code, run)) sections.push(leafOf('licence', run));
     else for (const piece of pieces(run)) sections.push(leafOf(role === 'comment' ? role : 'text', piece));
@@ -94,8 +105,8 @@ function split(code: Code, span: Span, kind: Section['kind']): readonly Section[
   if (span.end - span.start <= LONGEST_LEAF) return NONE;
   const parts: Section[] = [];
   for (let start = span.start, end = start + 1; start < span.end; start = end++) {
-    if (lineAt(code, start).role === 'blank') continue;
-    while (end < span.end && lineAt(code, end).role !== 'blank') end++;
+    if (roleAt(code, start) === 'blank') continue;
+    while (end < span.end && roleAt(code, end) !== 'blank') end++;
     for (const piece of pieces({ start, end })) parts.push(leafOf(kind, piece));
   }
   return parts;

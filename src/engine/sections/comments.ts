@@ -1,4 +1,4 @@
-import { type Code, lineAt } from './code';
+import { type Code, roleAt, textAt } from './code';
 import type { Span } from './section';
 
 const GUARD =
@@ -13,7 +13,7 @@ const LAST_LICENCE_START = 10;
 /** Where the comment that ends just above `line` starts, no earlier than `limit`. */
 export function commentAbove(code: Code, line: number, limit: number): number {
   let start = line;
-  while (start > limit && lineAt(code, start - 1).role === 'comment') start--;
+  while (start > limit && roleAt(code, start - 1) === 'comment') start--;
   return start;
 }
 
@@ -22,7 +22,7 @@ export function guardIn(code: Code, comment: Span): Span | undefined {
   const hit = firstMatch(code, comment, GUARD);
   if (hit === undefined) return undefined;
   if (comment.end - comment.start <= LONGEST_GUARD) return comment;
-  const hasWords = (line: number): boolean => /[^\s/*#!-]/.test(lineAt(code, line).text);
+  const hasWords = (line: number): boolean => /[^\s/*#!-]/.test(textAt(code, line));
   let [start, end] = [hit, hit + 1];
   while (start > Math.max(comment.start, hit - 2) && hasWords(start - 1)) start--;
   // A heading such as "# Safety" has an empty line below it.
@@ -35,10 +35,10 @@ export function isLicence(code: Code, comment: Span): boolean {
 }
 
 export function isDocstring(code: Code, line: number): boolean {
-  return code.dialect.docstrings === true && DOCSTRING.test(lineAt(code, line).text);
+  return code.dialect.docstrings === true && DOCSTRING.test(textAt(code, line));
 }
 
 function firstMatch(code: Code, { start, end }: Span, pattern: RegExp): number | undefined {
-  for (let at = start; at < end; at++) if (pattern.test(lineAt(code, at).text)) return at;
+  for (let at = start; at < end; at++) if (pattern.test(textAt(code, at))) return at;
   return undefined;
 }

@@ -1,4 +1,4 @@
-import { type Code, type Line, lineAt, withoutCloser } from './code';
+import { type Code, type Line, indentAt, lineAt, roleAt, textAt, withoutCloser } from './code';
 import {
   callableName,
   constantName,
@@ -33,7 +33,7 @@ export function statementsByIndent(code: Code, span: Span, place: Place): readon
   if (place.depth > DEEPEST || span.start >= span.end) return NONE;
   const statements: Statement[] = [];
   for (let start = span.start; start < span.end;) {
-    if (lineAt(code, start).role !== 'code') start++;
+    if (roleAt(code, start) !== 'code') start++;
     else {
       const end = statementEnd(code, start, span.end);
       statements.push(describe(code, start, end, place));
@@ -50,13 +50,18 @@ function statementEnd(code: Code, start: number, limit: number): number {
   const isDirective = code.dialect.family === 'typed' && first.text.startsWith('#');
   let end = start + 1;
   for (let at = end; at < limit; at++) {
+    const role = roleAt(code, at);
+    const isDeeper = indentAt(code, at) > first.indent;
+    if (role === 'comment' && code.dialect.docstrings && isDeeper) end = at + 1;
+    if (role === 'blank' || role === 'comment') continue;
+    if (isDirective && !/[\\(,]$/.test(textAt(code, end - 1))) break;
+    if (role === 'inside' || isDeeper) {
+      end = at + 1;
+      continue;
+    }
     const line = lineAt(code, at);
-    if (line.role === 'comment' && code.dialect.docstrings && line.indent > first.indent) end = at + 1;
-    if (line.role === 'blank' || line.role === 'comment') continue;
-    const last = lineAt(code, end - 1);
-    if (isDirective && !/[\\(,]$/.test(last.text)) break;
-    if (line.role === 'inside' || line.indent > first.indent) end = at + 1;
-    else if (line.indent === first.indent && continues(code, first, last, line)) end = at + 1;
+    const last = end === start + 1 ? first : lineAt(code, end - 1);
+    if (line.indent === first.indent && continues(code, first, last, line)) end = at + 1;
     else {
       // The items of a list may stand at the margin, as long strings in C do.
       isInList =
@@ -93,13 +98,13 @@ function isOutdented({ dialect }: Code, line: Line, last: Line, first: Line): bo
 
 function describe(code: Code, start: number, end: number, place: Place): Statement {
   const firstLine = { start, end: start + 1 };
-  const { text } = lineAt(code, start);
+  const text = textAt(code, start);
   const isLong = end > start + 1;
   const found = identify(code, start, end, place);
   const signature = found.signature ?? firstLine;
-  const isString = isLong && lineAt(code, end - 1).role === 'inside' && /^\w?["'`]/.test(text);
+  const isString = isLong && roleAt(code, end - 1) === 'inside' && /^\w?["'`]/.test(text);
   const kind = found.kind ?? (isLong && !isString ? 'block' : 'simple');
-  const children =
+  const children = (): readonly Statement[] =>
     isLong && (kind === 'definition' || kind === 'block')
       ? statementsByIndent(code, withoutCloser(code, { start: signature.end, end }), {
           depth: place.depth + 1,
@@ -111,7 +116,7 @@ function describe(code: Code, start: number, end: number, place: Place): Stateme
 
 function identify(code: Code, start: number, end: number, { depth, inType }: Place): Partial<Statement> {
   const { dialect } = code;
-  const { text } = lineAt(code, start);
+  const text = textAt(code, start);
   const isLong = end > start + 1;
   if (dialect.family === 'plain') return UNKNOWN;
   if (dialect.family === 'data') return isLong ? { name: keyName(text) } : UNKNOWN;
@@ -121,11 +126,10 @@ function identify(code: Code, start: number, end: number, { depth, inType }: Pla
   if (!isLong && !isOutsideBody && !/=>|\}$|^def /.test(text)) return UNKNOWN;
   if (isImport(text, dialect)) return { kind: 'imports' };
   const signature = { start, end: isLong ? signatureEnd(code, start, end) : end };
-  const head =
-    signature.end > start + 1 && isReturnType(text) ? `${text} ${lineAt(code, start + 1).text}` : text;
-  const tail = lineAt(code, signature.end - 1).text;
+  const head = signature.end > start + 1 && isReturnType(text) ? `${text} ${textAt(code, start + 1)}` : text;
+  const tail = textAt(code, signature.end - 1);
   const name =
-    typedefName(text, lineAt(code, end - 1).text) ??
+    typedefName(text, textAt(code, end - 1)) ??
     definedName(head, dialect) ??
     callableName(head, tail, dialect, dialect.family === 'typed' ? isOutsideBody : inType);
   if (name) return { kind: 'definition', name, signature };
@@ -136,7 +140,7 @@ function identify(code: Code, start: number, end: number, { depth, inType }: Pla
 }
 
 function signatureEnd(code: Code, start: number, end: number): number {
-  const { indent } = lineAt(code, start);
+  const indent = indentAt(code, start);
   let open = 0;
   for (let at = start; at < Math.min(end, start + LONGEST_SIGNATURE); at++) {
     const line = lineAt(code, at);

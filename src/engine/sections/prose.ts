@@ -1,5 +1,5 @@
 import { withoutMarkup } from './markup';
-import type { Section } from './section';
+import type { Section, Span } from './section';
 import { pieces } from './statement';
 
 /** A heading before the text below it is known, or a section without children. */
@@ -52,14 +52,19 @@ function partsOf(lines: readonly string[], special: PartAt): Part[] {
       at++;
       continue;
     }
-    for (const piece of pieces({ start, end: at })) {
-      const hasWords = /[\p{L}\p{N}]/u.test(withoutMarkup(lines.slice(piece.start, piece.end).join('\n')));
-      parts.push({ kind: hasWords ? 'text' : 'markup', ...piece });
+    for (const piece of at > start ? pieces({ start, end: at }) : []) {
+      parts.push({ kind: hasWords(lines, piece) ? 'text' : 'markup', start: piece.start, end: piece.end });
     }
     if (part) parts.push(part);
     start = at = part?.end ?? at + 1;
   }
   return parts;
+}
+
+function hasWords(lines: readonly string[], { start, end }: Span): boolean {
+  // No markup starts like this, and nearly every paragraph does.
+  if (/^[^<&![.]*?[A-Za-z\d]/.test(lines[start] ?? '')) return true;
+  return /[\p{L}\p{N}]/u.test(withoutMarkup(lines.slice(start, end).join('\n')));
 }
 
 function frontMatter(lines: readonly string[], start: number): Part | undefined {

@@ -23,7 +23,7 @@ function scan(file: TextItem): Section[] {
   const extension = extensionOf(file);
   if (/^(md|mdx|mdc|markdown|rmd|qmd)$/.test(extension)) return markdownSections(text);
   if (extension === 'rst') return restructuredSections(text);
-  const code = readCode(text, dialectOf(extension));
-  const all = { start: 0, end: code.lines.length };
+  const code = readCode(file.source, dialectOf(extension));
+  const all = { start: 0, end: code.count };
   return assemble(code, statementsByIndent(code, all, { depth: 0, inType: false }), all);
 }

@@ -8,7 +8,8 @@ export interface Statement extends Span {
   readonly signature: Span;
   /** The line that has the name, where that is not the signature's first. */
   readonly nameLine?: number;
-  readonly children: readonly Statement[];
+  /** Most bodies are never looked into, so the scan finds these on demand. */
+  readonly children: () => readonly Statement[];
 }
 
 /** No section without children is longer, a fence and a licence apart. */

@@ -1,6 +1,6 @@
 import type { TextItem } from '../input/item';
 import { assemble } from './assemble';
-import { type Code, lineAt, readCode, withoutCloser } from './code';
+import { type Code, lineAt, roleAt, textAt, readCode, withoutCloser } from './code';
 import { dialectOf, extensionOf } from './dialect';
 import { BODIES, DECORATORS, type Grammar } from './grammars';
 import { statementsByIndent } from './indentation';
@@ -22,8 +22,8 @@ const DEEPEST_SEARCH = 40;
 
 /** A file's sections by its syntax tree. Undefined if too much of it failed to parse. */
 export function treeSections(file: TextItem, grammar: Grammar, root: SyntaxNode): Section[] | undefined {
-  const code = readCode(file.source.text, dialectOf(extensionOf(file)));
-  const all = { start: 0, end: code.lines.length };
+  const code = readCode(file.source, dialectOf(extensionOf(file)));
+  const all = { start: 0, end: code.count };
   if (faultyLines(root) > all.end * MOST_FAULTY_SHARE) return undefined;
   return assemble(code, statementsIn({ code, grammar }, root, all, 0), all);
 }
@@ -54,8 +54,8 @@ function statementsIn(parsed: Parsed, parent: SyntaxNode, span: Span, depth: num
 function describe(parsed: Parsed, node: SyntaxNode, span: Span, depth: number): Statement {
   const { code, grammar } = parsed;
   const { start, end } = span;
-  const { text } = lineAt(code, start);
-  const plain = { start, end, signature: { start, end: start + 1 }, children: [] };
+  const text = textAt(code, start);
+  const plain = { start, end, signature: { start, end: start + 1 }, children: () => [] };
   if (DECORATORS.has(node.type)) return { ...plain, kind: 'decorator' };
   if (grammar.imports.has(node.type) || isImport(text, code.dialect)) return { ...plain, kind: 'imports' };
   const definition = definitionOf(node, grammar, depth === 0);
@@ -72,7 +72,15 @@ function describe(parsed: Parsed, node: SyntaxNode, span: Span, depth: number): 
       ? statementsIn(parsed, node, body, depth + 1)
       : statementsByIndent(code, withoutCloser(code, body), { depth: depth + 1, inType: false });
   const nameLine = definition && Math.min(definition.name.startPosition.row, signature.end - 1);
-  return { kind: name ? 'definition' : 'block', name, start, end, signature, nameLine, children };
+  return {
+    kind: name ? 'definition' : 'block',
+    name,
+    start,
+    end,
+    signature,
+    nameLine,
+    children: () => children,
+  };
 }
 
 /** From the return type or the name, so below any annotations, to where the body opens. */
@@ -82,12 +90,12 @@ function signatureOf({ code, grammar }: Parsed, { form, name, body }: Definition
   if (nameLine >= span.end - 1 && form === 'type' && grammar.name === 'cpp')
     return { start: span.start, end: span.start + 1 };
   const named = Math.min(nameLine, span.end - 1);
-  const start = named > span.start && isReturnType(lineAt(code, named - 1).text) ? named - 1 : named;
-  const isPrototype = form === 'function' && !grammar.braceless && !lineAt(code, named).text.endsWith('{');
+  const start = named > span.start && isReturnType(textAt(code, named - 1)) ? named - 1 : named;
+  const isPrototype = form === 'function' && !grammar.braceless && !textAt(code, named).endsWith('{');
   if (!body) return { start, end: isPrototype ? span.end : named + 1 };
   const { row } = body.startPosition;
   const [opening] = body.text;
-  let end = opening !== '{' && lineAt(code, row).text[0] === opening ? row : row + 1;
-  while (end > named + 1 && lineAt(code, end - 1).role !== 'code') end--;
+  let end = opening !== '{' && textAt(code, row)[0] === opening ? row : row + 1;
+  while (end > named + 1 && roleAt(code, end - 1) !== 'code') end--;
   return { start, end: Math.min(Math.max(end, named + 1), span.end) };
 }

@@ -1,16 +1,8 @@
 import type { Counter, Encoding } from './counter';
 import { countPiece, createPieceCache } from './pieceCache';
-import { PIECE_SCANNERS } from './pieces';
+import { CR, LF, PIECE_SCANNERS, SLASH } from './pieces';
 import { readTable } from './table';
-import { encode, type Utf8 } from './utf8';
-
-/** How far a count has come: the start of the next piece, and the tokens before it. */
-interface Progress {
-  at: number;
-  tokens: number;
-}
-
-const LF = 0x0a;
+import { encode } from './utf8';
 
 /**
  * Takes the scanners through their branches. If a giant word comes first instead, V8 compiles a loop whose
@@ -26,32 +18,32 @@ export function createCounter(encoding: Encoding, stored: Uint8Array): Counter {
   const pieceEnd = PIECE_SCANNERS[encoding];
 
   function count(text: string): number {
-    const utf8 = encode(text);
-    return advance({ at: 0, tokens: 0 }, utf8, utf8.length);
+    const { bytes, view, length } = encode(text);
+    let tokens = 0;
+    for (let at = 0, end = 0; at < length; at = end) {
+      end = pieceEnd(table.traits, bytes, at);
+      tokens += countPiece(cache, view, at, end);
+    }
+    return tokens;
   }
 
   function countByLine(text: string): Uint32Array {
-    const utf8 = encode(text);
-    const bytes = utf8.bytes.subarray(0, utf8.length);
-    const progress = { at: 0, tokens: 0 };
+    const { bytes, view, length } = encode(text);
     const totals = [0];
-    for (let lineEnd = 0; lineEnd < bytes.length;) {
-      lineEnd = bytes.indexOf(LF, lineEnd) + 1 || bytes.length;
-      totals.push(advance(progress, utf8, lineEnd));
+    let tokens = 0;
+    for (let at = 0, end = 0; at < length; at = end) {
+      end = pieceEnd(table.traits, bytes, at);
+      tokens += countPiece(cache, view, at, end);
+      // A piece that holds a line end ends with one, or with a slash.
+      const last = bytes[end - 1];
+      if (last !== LF && last !== CR && last !== SLASH) continue;
+      for (; at < end; at++) if (bytes[at] === LF) totals.push(tokens);
     }
+    if (length > 0 && bytes[length - 1] !== LF) totals.push(tokens);
     return new Uint32Array(totals);
   }
 
-  /** Adds the pieces that start before `limit`, and returns the tokens so far. */
-  function advance(progress: Progress, { bytes, view }: Utf8, limit: number): number {
-    while (progress.at < limit) {
-      const end = pieceEnd(table.traits, bytes, progress.at);
-      progress.tokens += countPiece(cache, view, progress.at, end);
-      progress.at = end;
-    }
-    return progress.tokens;
-  }
-
   count(WARM_UP);
+  countByLine(WARM_UP);
   return { encoding, count, countByLine };
 }

@@ -14,9 +14,9 @@ export const PIECE_SCANNERS: Record<Encoding, PieceScanner> = {
 
 const BLANK = 0x20;
 const APOSTROPHE = 0x27;
-const SLASH = 0x2f;
-const CR = 0x0d;
-const LF = 0x0a;
+export const SLASH = 0x2f;
+export const CR = 0x0d;
+export const LF = 0x0a;
 
 /** The commonest piece in source is a plain ASCII word. Trying that first takes a fifth off a count's time. */
 function o200kPieceEnd(traits: Uint8Array, bytes: Uint8Array, start: number): number {

@@ -29,7 +29,7 @@ export function outlineFolder(files: readonly TextItem[], path: string): string 
       ({ name, fileCount }) => `${safeName(prefix + name)}/ (${plural(fileCount, 'file')})`,
     ),
     ...tree.files.map((file) =>
-      [titleOf({ ...file, path: prefix + file.path }), symbolList(file, SYMBOLS_PER_FILE, false)]
+      [titleOf({ ...file, path: prefix + file.path }), symbolList(file, SYMBOLS_PER_FILE, false).text]
         .filter(Boolean)
         .join(': '),
     ),

@@ -11,26 +11,35 @@ const DOC_SUMMARY_LINES = 4;
 /** Signatures, then doc comments and imports, then whole bodies, then top-level statements. A licence is left for last. */
 export function* codePlan({ sections, lines }: Cuttable, keeper: Keeper): Generator<Iterable<Span>> {
   const top = sections.filter(({ kind }) => kind !== 'licence');
+  const outermost = definitionsIn(top);
   const levels: Section[][] = [];
-  for (let level = definitionsIn(top); level.length > 0 && levels.length < OUTLINE_DEPTH;) {
+  for (let level = outermost; level.length > 0;) {
     const ranked = level.map((definition) => ({ definition, worth: worthOf(definition, lines) }));
-    levels.push(ranked.sort((a, b) => b.worth - a.worth).map(({ definition }) => definition));
-    level = level.flatMap(({ children }) => definitionsIn(children));
+    level = ranked.sort((a, b) => b.worth - a.worth).map(({ definition }) => definition);
+    yield level.map(headerOf);
+    // Nothing of a definition can be kept without its header, so its body need not be scanned.
+    const begun = level.filter((definition) => !keeper.lacks(headerOf(definition)));
+    levels.push(begun);
+    if (levels.length === OUTLINE_DEPTH) break;
+    level = begun.toSorted((a, b) => a.start - b.start).flatMap(({ children }) => definitionsIn(children));
   }
   // Without definitions nothing stands out, and the text is best read from its start.
   if (levels.length === 0) return;
 
-  for (const level of levels) yield level.map((definition) => definition.header ?? definition);
   const opening = top[0]?.kind === 'comment' ? [top[0]] : [];
   const docs = [...opening, ...levels.flat().flatMap(({ doc }) => doc ?? [])];
   yield docs.map((doc) => summaryOf(doc, lines));
   // With signatures left out for want of room, imports would only take it from the bodies of those kept.
-  if (levels[0]?.some(({ header }) => header && keeper.lacks(header))) return;
+  if (levels[0]?.length !== outermost.length) return;
   yield top.filter(({ kind }) => kind === 'imports');
 
   const size = ({ start, end }: Span): number => lines.tokens(start, end);
   yield levels.flat().sort((a, b) => size(a) - size(b));
   yield statementsInOrder(top, keeper);
+}
+
+function headerOf(definition: Section): Span {
+  return definition.header ?? definition;
 }
 
 /** Each step of a script builds on the last, so they end at the first that does not fit. */
@@ -48,10 +57,12 @@ function worthOf({ start, end, header, name = '' }: Section, lines: Lines): numb
 }
 
 /** The outermost ones, also inside a block such as `if TYPE_CHECKING:` or a wrapping call. */
-function definitionsIn(sections: readonly Section[]): Section[] {
-  return sections.flatMap((section) =>
-    section.kind === 'definition' ? section : definitionsIn(section.children),
-  );
+function definitionsIn(sections: readonly Section[], found: Section[] = []): Section[] {
+  for (const section of sections) {
+    if (section.kind === 'definition') found.push(section);
+    else definitionsIn(section.children, found);
+  }
+  return found;
 }
 
 /** A long doc comment's first paragraph. */
