@@ -2,8 +2,26 @@
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const results = new WeakMap<K, V>();
   return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as V;
+    const known = results.get(key);
+    if (known !== undefined || results.has(key)) return known as V;
+    const result = compute(key);
+    results.set(key, result);
+    return result;
+  };
+}
+
+/** Caches a few results for each owner, by a key that holds all else that they depend on. */
+export function recentResults<O extends object, V>(
+  most: number,
+): (owner: O, key: string, compute: () => V) => V {
+  const resultsOf = memoize<O, Map<string, V>>(() => new Map());
+  return (owner, key, compute) => {
+    const results = resultsOf(owner);
+    if (results.has(key)) return results.get(key) as V;
+    const result = compute();
+    if (results.size >= most) results.delete(results.keys().next().value ?? '');
+    results.set(key, result);
+    return result;
   };
 }
 

@@ -5,7 +5,6 @@ import { DEFAULT_SKIP_RULES } from '../engine/input/skipRules';
 import { sum } from '../engine/numbers';
 import type { SkippedFile } from '../engine/pack/report';
 import { choiceFor, pickedUris } from '../engine/selection/selection';
-import { nearest } from '../engine/selection/uris';
 import type { Counter } from '../engine/tokens/counter';
 import { choicesFor } from './choices';
 import { Listings } from './discover/listings';
@@ -18,6 +17,7 @@ import { paceFor, type Pace } from './pace';
 import { Content } from './read/content';
 import { Reader, type Opened } from './read/reader';
 import type { FileChange, FoundFile, Input, RunOptions, UntickedFile } from './request';
+import { Roster, type Wanted } from './roster';
 import { withSetMembers } from './sets/expand';
 import type { Skip } from './skip';
 
@@ -36,10 +36,13 @@ export interface GatherOptions extends RunOptions {
   readonly fresh: boolean;
 }
 
-interface OpenFile {
-  readonly uri: string;
-  readonly path: string;
-  readonly opened: Opened;
+type Row = TextItem | SkippedFile;
+
+interface Known {
+  /** What the roster depends on, besides `found`. */
+  readonly conditions: string;
+  readonly found: readonly Found[];
+  readonly roster: Roster;
 }
 
 /** Turns a selection into counted items, and remembers what it read. Throws `Refusal`. */
@@ -47,6 +50,9 @@ export class Gatherer {
   private readonly listings: Listings;
   private readonly reader: Reader;
   private readonly gitTexts: GitTexts;
+  private known?: Known;
+  /** Whether anything may have been read for another roster than the known one. */
+  private hasStrays = false;
 
   constructor(
     private readonly fileSystem: FileSystem,
@@ -57,64 +63,30 @@ export class Gatherer {
     this.gitTexts = new GitTexts(fileSystem, limits);
   }
 
-  async gather(given: Input, { counter, fresh, signal, onProgress }: GatherOptions): Promise<Gathered> {
+  async gather(given: Input, options: GatherOptions): Promise<Gathered> {
+    const { fresh, signal } = options;
     const input = { ...given, selection: await withSetMembers(given, this.fileSystem) };
-    const { selection, workspace } = input;
-    const picks = pickedUris(selection);
-    const pace = paceFor(signal);
-    const nameOf = namerFor(workspace.roots, picks);
-    const skipped: SkippedFile[] = [];
-    const unticked: UntickedFile[] = [];
-    const setsOf = (uri: string): Pick<UntickedFile, 'sets'> => {
-      const { sets } = choicesFor(selection, uri);
-      return sets ? { sets } : {};
-    };
-
-    /** Its path if the file is to be packed; if not, it is noted as what it is. */
-    const admit = (uri: string, skip?: Skip): string | undefined => {
-      const state = choiceFor(selection, uri, 'state');
-      if (state === 'removed') return undefined;
-      const path = nameOf(uri);
-      if (skip) skipped.push({ uri, path, ...skip, ...setsOf(uri) });
-      else if (state === 'unticked') unticked.push({ uri, path, ...setsOf(uri) });
-      else return path;
-      return undefined;
-    };
-
-    const files: OpenFile[] = [];
-    const found = await this.listings.of(input, fresh, signal);
-    const texts = picks.filter((uri) => givenText(input, uri) !== undefined && selection[uri]?.origin);
-    this.reader.catchUp();
-    for (const { uri, skip, target } of [...found, ...texts.map((uri): Found => ({ uri }))]) {
-      await pace();
-      const path = admit(uri, skip);
-      if (path === undefined) continue;
-      const encoding = nearest(uri, (at) => workspace.encodings?.[at]);
-      const text = givenText(input, uri);
-      const unsaved = selection[uri]?.origin?.kind === 'problems' ? problemsOf(text ?? '', files) : text;
-      files.push({ uri, path, opened: await this.reader.open(uri, { fresh, unsaved, encoding, target }) });
-    }
-    await checkTotalSize(files, this.limits, pace);
+    const { selection } = input;
+    const roster = await this.rosterOf(input, options);
 
     const items: TextItem[] = [];
-    for (const [done, file] of files.entries()) {
-      await pace();
-      onProgress?.({ activity: 'Reading files', done, total: files.length });
-      const item = await itemOf(file, input);
-      if ('reason' in item) {
-        skipped.push({ uri: file.uri, path: file.path, ...item, ...setsOf(file.uri) });
-      } else {
-        // Counted here, between pauses, so that a newer request need not wait for all of it.
-        tokensOf(item.source, counter);
-        items.push(item);
-      }
+    const skipped = [...roster.skipped];
+    for (const row of await this.rowsOf(roster, input, options)) {
+      if ('reason' in row) skipped.push(row);
+      else items.push(row);
     }
+    const fromGit = new Roster(input);
     for (const { uri, kind, text } of await this.gitTexts.of(input, fresh, signal)) {
-      const path = admit(uri, 'reason' in text ? text : undefined);
+      const path = fromGit.add({ uri, skip: 'reason' in text ? text : undefined })?.path;
       if (path === undefined || 'reason' in text) continue;
       items.push({ uri, path, kind, ...text, ...choicesFor(selection, uri) });
     }
-    return { items, skipped: skipped.sort((a, b) => (a.path < b.path ? -1 : 1)), unticked, picks };
+    return {
+      items,
+      skipped: skipped.concat(fromGit.skipped).sort((a, b) => (a.path < b.path ? -1 : 1)),
+      unticked: roster.unticked.concat(fromGit.unticked),
+      picks: pickedUris(selection),
+    };
   }
 
   /** The files that the picks stand for, unread. */
@@ -130,39 +102,97 @@ export class Gatherer {
     this.gitTexts.notify(changes);
   }
 
-  keepOnly(picks: readonly string[], files: readonly { readonly uri: string }[]): void {
+  /** Forgets all that was read for other selections. */
+  keepOnly({ picks, items, skipped, unticked }: Gathered): void {
+    if (!this.hasStrays) return;
+    this.hasStrays = false;
     this.listings.keepOnly(new Set(picks));
-    this.reader.keepOnly(new Set(files.map(({ uri }) => uri)));
+    this.reader.keepOnly(new Set([items, skipped, unticked].flatMap((rows) => rows.map(({ uri }) => uri))));
+  }
+
+  private async rosterOf(input: Input, { fresh, signal }: GatherOptions): Promise<Roster> {
+    const { selection, workspace, skipRules } = input;
+    const found = await this.listings.of(input, fresh, signal);
+    const texts = pickedUris(selection).filter((uri) => {
+      const origin = selection[uri]?.origin;
+      return origin && (origin.kind === 'text' || uri in workspace.unsaved);
+    });
+    const conditions = JSON.stringify([selection, texts, workspace.roots, workspace.encodings, skipRules]);
+    if (this.known?.found === found && this.known.conditions === conditions) return this.known.roster;
+
+    const roster = new Roster(input);
+    await roster.addAll([...found, ...texts.map((uri) => ({ uri }))], paceFor(signal));
+    this.known = { conditions, found, roster };
+    this.hasStrays = true;
+    return roster;
+  }
+
+  /** Each wanted file as an item, or as skipped. Only those that may have changed are opened. */
+  private async rowsOf(roster: Roster, input: Input, options: GatherOptions): Promise<Row[]> {
+    const { counter, fresh, signal, onProgress } = options;
+    const pace = paceFor(signal);
+    const unsavedTexts = new Map(Object.entries(input.workspace.unsaved));
+    const rows = new Array<Row>(roster.wanted.length);
+    const toRead: { index: number; file: Wanted; opened: Opened }[] = [];
+    let unchangedBytes = 0;
+    this.reader.catchUp();
+    for (const [index, file] of roster.wanted.entries()) {
+      const { uri, origin, encoding, target, last } = file;
+      const text = origin?.kind === 'text' ? origin.text : unsavedTexts.get(uri);
+      if (last && !fresh && text === undefined && last.content === this.reader.unchanged(uri, encoding)) {
+        rows[index] = last.row;
+        unchangedBytes += last.bytes;
+        continue;
+      }
+      await pace();
+      const unsaved = origin?.kind === 'problems' ? problemsOf(text ?? '', roster.wanted) : text;
+      toRead.push({ index, file, opened: await this.reader.open(uri, { fresh, unsaved, encoding, target }) });
+    }
+    await checkTotalSize(toRead, unchangedBytes, this.limits, pace);
+
+    for (const [done, { index, file, opened }] of toRead.entries()) {
+      await pace();
+      onProgress?.({ activity: 'Reading files', done, total: toRead.length });
+      const content = await opened.read();
+      const row = file.last?.content === content ? file.last.row : await rowOf(file, content, roster, input);
+      // Counted here, between pauses, so that a newer request need not wait for all of it.
+      if ('source' in row) tokensOf(row.source, counter);
+      file.last = { content, row, bytes: content instanceof Content ? opened.bytes : 0 };
+      rows[index] = row;
+    }
+    return rows;
   }
 }
 
-/** The text that stands in for a file, or that is all there is to a pick. */
-function givenText({ selection, workspace }: Input, uri: string): string | undefined {
-  const origin = selection[uri]?.origin;
-  return origin?.kind === 'text' ? origin.text : workspace.unsaved[uri];
-}
-
-async function itemOf({ uri, path, opened }: OpenFile, input: Input): Promise<TextItem | Skip> {
+async function rowOf(file: Wanted, content: Content | Skip, roster: Roster, input: Input): Promise<Row> {
+  const { uri, path, origin } = file;
   const { selection, skipRules = DEFAULT_SKIP_RULES } = input;
-  const content = await opened.read();
-  if (!(content instanceof Content)) return content;
+  const skipped = (skip: Skip): SkippedFile => ({ ...roster.rowOf(file), ...skip });
+  if (!(content instanceof Content)) return skipped(content);
 
-  const picked = selection[uri]?.picked;
   const { machineMade } = content;
-  if (machineMade && !picked && (skipRules.detectGenerated || machineMade === 'earlier-pack')) {
-    return { reason: machineMade };
+  if (
+    machineMade &&
+    !selection[uri]?.picked &&
+    (skipRules.detectGenerated || machineMade === 'earlier-pack')
+  ) {
+    return skipped({ reason: machineMade });
   }
   const redacted = await content.redacted(choiceFor(selection, uri, 'allowedSecrets')).catch(() => undefined);
-  if (!redacted) return { reason: 'unreadable', detail: 'the scan for secrets failed' };
-  const origin = selection[uri]?.origin;
+  if (!redacted) return skipped({ reason: 'unreadable', detail: 'the scan for secrets failed' });
   const kind = origin && (origin.kind === 'problems' ? 'problems' : 'log');
   return { uri, path, kind, ...redacted, ...choicesFor(selection, uri) };
 }
 
 /** Binaries are never held, so before a refusal they are told apart and left out of the sum. */
-async function checkTotalSize(files: readonly OpenFile[], { totalBytes }: Limits, pace: Pace): Promise<void> {
-  if (sum(files.map(({ opened }) => opened.bytes)) <= totalBytes) return;
-  let textBytes = 0;
+async function checkTotalSize(
+  files: readonly { readonly opened: Opened }[],
+  heldBytes: number,
+  { totalBytes }: Limits,
+  pace: Pace,
+): Promise<void> {
+  if (heldBytes + sum(files.map(({ opened }) => opened.bytes)) <= totalBytes) return;
+  let textBytes = heldBytes;
   for (const { opened } of files) {
     await pace();
     if (!(await opened.isBinary())) textBytes += opened.bytes;

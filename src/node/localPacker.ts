@@ -54,7 +54,8 @@ interface Prepared extends Gathered {
   readonly notices: readonly string[];
 }
 
-interface Run extends Pick<Gathered, 'items' | 'picks'> {
+interface Run {
+  readonly gathered: Gathered;
   readonly fitted: Fit;
   readonly overview: Overview;
 }
@@ -70,9 +71,8 @@ export class LocalPacker implements Packer {
   }
 
   async overview(request: PackRequest, options: RunOptions = {}): Promise<Overview> {
-    const { overview, picks } = await this.run(request, false, options);
-    const { files, skipped } = overview.report;
-    this.gatherer.keepOnly(picks, [...files, ...skipped, ...overview.unticked]);
+    const { overview, gathered } = await this.run(request, false, options);
+    this.gatherer.keepOnly(gathered);
     return overview;
   }
 
@@ -93,8 +93,8 @@ export class LocalPacker implements Packer {
   }
 
   async compare(request: PackRequest, uri: string): Promise<Comparison | undefined> {
-    const { items, fitted } = await this.run(request, false, {});
-    const item = items.find((candidate) => candidate.uri === uri);
+    const { gathered, fitted } = await this.run(request, false, {});
+    const item = gathered.items.find((candidate) => candidate.uri === uri);
     return item && { original: item.source.text, kept: fitted.keptText(item) };
   }
 
@@ -131,12 +131,11 @@ export class LocalPacker implements Packer {
 
   private async run(request: PackRequest, fresh: boolean, options: RunOptions): Promise<Run> {
     const prepared = await this.prepare(request, fresh, options);
-    const { items, picks, unticked, refusal, notices } = prepared;
+    const { items, unticked, refusal, notices } = prepared;
     const fitted = await fit(items, prepared.settings, prepared.tools);
     const report = reportOf(prepared, fitted);
     return {
-      items,
-      picks,
+      gathered: prepared,
       fitted,
       overview: { report, unticked, problem: refusal ?? fitted.problem, notices },
     };

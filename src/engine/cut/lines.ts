@@ -3,36 +3,47 @@ import { memoize } from '../memoize';
 import type { Counter } from '../tokens/counter';
 
 /** A text seen as lines. Line indexes are 0-based, and `end` is exclusive. */
-export interface Lines {
+export class Lines {
   readonly count: number;
-  text(start: number, end: number): string;
+  private starts?: Uint32Array;
+
+  constructor(
+    private readonly source: Source,
+    private readonly totals: Uint32Array,
+    private readonly withNumbers: boolean,
+  ) {
+    this.count = totals.length - 1;
+  }
+
+  text(start: number, end: number): string {
+    const starts = (this.starts ??= lineStarts(this.source));
+    return this.source.text.slice(starts[start], starts[end]);
+  }
+
   /** The characters that a line's number takes before its own text. */
-  margin(index: number): number;
+  margin(index: number): number {
+    return this.withNumbers ? lineNumber(index + 1).length : 0;
+  }
+
   /** In characters. */
-  length(start: number, end: number): number;
-  tokens(start: number, end: number): number;
+  length(start: number, end: number): number {
+    const starts = (this.starts ??= lineStarts(this.source));
+    return (starts[end] ?? 0) - (starts[start] ?? 0);
+  }
+
+  tokens(start: number, end: number): number {
+    return (this.totals[end] ?? 0) - (this.totals[start] ?? 0);
+  }
 }
 
 export function tokensOf(source: Source, counter: Counter): number {
-  return runningTotals(counter)(source).at(-1) ?? 0;
+  const totals = runningTotals(counter)(source);
+  return totals[totals.length - 1] ?? 0;
 }
 
 export function linesOf(original: Source, counter: Counter, withNumbers = false): Lines {
   const source = withNumbers ? numbered(original) : original;
-  const totals = runningTotals(counter)(source);
-  return {
-    count: totals.length - 1,
-    text(start, end) {
-      const starts = lineStarts(source);
-      return source.text.slice(starts[start], starts[end]);
-    },
-    margin: (index) => (withNumbers ? lineNumber(index + 1).length : 0),
-    length(start, end) {
-      const starts = lineStarts(source);
-      return (starts[end] ?? 0) - (starts[start] ?? 0);
-    },
-    tokens: (start, end) => (totals[end] ?? 0) - (totals[start] ?? 0),
-  };
+  return new Lines(source, runningTotals(counter)(source), withNumbers);
 }
 
 /** The text with its number before each line. */

@@ -1,7 +1,7 @@
 import { inPrecedence } from '../allocate/precedence';
 import type { TextItem } from '../input/item';
 import { plural, sum } from '../numbers';
-import { filesInOrder, type Folder } from './folderTree';
+import type { Folder } from './folderTree';
 import { fileLine, foldedLine, folderLine, moreLine } from './mapLines';
 import { symbolList } from './symbols';
 import { unfold, type MapInput } from './unfold';
@@ -38,8 +38,8 @@ function symbolsWithin(
   named: FileMap['named'],
   room: number,
 ): Symbols {
-  const ordered = new Set([...needed.keys(), ...inPrecedence(filesInOrder(tree), tiers)]);
-  const files = [...ordered].filter((file) => named.has(file));
+  const forTask = [...needed.keys()].filter((file) => named.has(file));
+  const files = [...new Set([...forTask, ...inPrecedence(namedFiles(tree, named), tiers)])];
   const symbols = new Map<TextItem, string>();
   const cost = (list = ''): number => (list === '' ? 0 : counter.count(`: ${list}`));
   let left = room;
@@ -62,6 +62,11 @@ function symbolsWithin(
     }
   }
   return symbols;
+}
+
+function namedFiles({ files, folders }: Folder, named: FileMap['named']): TextItem[] {
+  const below = folders.flatMap((folder) => (named.has(folder) ? namedFiles(folder, named) : []));
+  return files.filter((file) => named.has(file)).concat(below);
 }
 
 /** The lines inside a folder; '' if nothing in it is named. */

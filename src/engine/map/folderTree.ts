@@ -17,12 +17,13 @@ interface Draft {
 /** Sorted by code unit, not by locale, so that the order is the same on every machine. */
 export function folderTree(items: readonly TextItem[]): Folder {
   const root: Draft = { files: [], folders: new Map() };
+  let [draft, prefix] = [root, ''];
   for (const item of items) {
-    let draft = root;
-    for (const name of item.path.split('/').slice(0, -1)) {
-      const child: Draft = draft.folders.get(name) ?? { files: [], folders: new Map() };
-      draft.folders.set(name, child);
-      draft = child;
+    const { path } = item;
+    // Most files follow one of the same folder.
+    if (!path.startsWith(prefix) || path.includes('/', prefix.length)) {
+      prefix = path.slice(0, path.lastIndexOf('/') + 1);
+      draft = prefix.split('/').slice(0, -1).reduce(childOf, root);
     }
     draft.files.push(item);
   }
@@ -30,8 +31,20 @@ export function folderTree(items: readonly TextItem[]): Folder {
 }
 
 /** The order of the pack: a folder's files, then its folders. */
-export function filesInOrder(folder: Folder): TextItem[] {
-  return [...folder.files, ...folder.folders.flatMap(filesInOrder)];
+export function filesInOrder(tree: Folder): TextItem[] {
+  const all: TextItem[] = [];
+  const visit = ({ files, folders }: Folder): void => {
+    for (const file of files) all.push(file);
+    folders.forEach(visit);
+  };
+  visit(tree);
+  return all;
+}
+
+function childOf(draft: Draft, name: string): Draft {
+  const child: Draft = draft.folders.get(name) ?? { files: [], folders: new Map() };
+  draft.folders.set(name, child);
+  return child;
 }
 
 function finish(name: string, draft: Draft): Folder {

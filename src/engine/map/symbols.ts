@@ -1,5 +1,5 @@
 import type { TextItem } from '../input/item';
-import { memoize } from '../memoize';
+import { memoize, recentResults } from '../memoize';
 import { safeName } from '../pack/layout';
 import { scanSections } from '../sections/scan';
 import type { Section, Span } from '../sections/section';
@@ -30,6 +30,18 @@ export function symbolList(
   needed: readonly Span[] = [],
 ): SymbolList {
   const sections = scanSections(file);
+  const key = [most, withLines, ...needed.map(({ start, end }) => `${start}-${end}`)].join();
+  return recentLists(sections, key, () => listOf(sections, most, withLines, needed));
+}
+
+const recentLists = recentResults<readonly Section[], SymbolList>(8);
+
+function listOf(
+  sections: readonly Section[],
+  most: number,
+  withLines: boolean,
+  needed: readonly Span[],
+): SymbolList {
   const all = withLines || needed.length > 0 ? allSymbols(sections) : outerSymbols(sections, most);
   const forTask = needed.flatMap(({ start, end }) =>
     all.filter(({ section }) => section.start < end && start < section.end),

@@ -32,18 +32,18 @@ type Entry = Folder | TextItem;
 export function unfold({ tree, tiers, counter, needed }: MapInput, limit: number): ReadonlySet<Entry> {
   const shown = new Set<Entry>([tree]);
   let left = limit - counter.count(moreLine(tree.fileCount, 0));
+  if (left <= 0) return shown;
 
   /** All of them or none. */
   const show = (entries: readonly Entry[], { depth }: Place, most = left): boolean => {
     const hidden = entries.filter((entry) => !shown.has(entry));
     // No line has fewer than two tokens, which rules out a huge folder without counting it.
     if (hidden.length * 2 > most) return false;
-    const tokens = sum(
-      hidden.map((entry) =>
-        counter.count('path' in entry ? fileLine(entry, depth) : foldedLine(entry, depth)),
-      ),
-    );
-    if (tokens > most) return false;
+    let tokens = 0;
+    for (const entry of hidden) {
+      tokens += counter.count('path' in entry ? fileLine(entry, depth) : foldedLine(entry, depth));
+      if (tokens > most) return false;
+    }
     left -= tokens;
     for (const entry of hidden) shown.add(entry);
     return true;
@@ -61,9 +61,10 @@ export function unfold({ tree, tiers, counter, needed }: MapInput, limit: number
 
   const top: Place = { folder: tree, depth: 0 };
   const places = placesBelow(top).filter(({ folder }) => folder.files.length > 0);
-  const placeOf = new Map(
-    places.flatMap((place) => place.folder.files.map((file) => [file, place] as const)),
-  );
+  const placeOf = new Map<TextItem, Place>();
+  for (const place of needed.size > 0 ? places : []) {
+    for (const file of place.folder.files) if (needed.has(file)) placeOf.set(file, place);
+  }
   for (const files of [
     needed.keys(),
     inPrecedence(tree.files, tiers).filter((file) => tiers(file) <= SOURCE_TIER),
@@ -89,6 +90,7 @@ export function unfold({ tree, tiers, counter, needed }: MapInput, limit: number
     if (open(place)) show(place.folder.folders, place, left / 2);
   };
   for (const { place } of byWorth) {
+    if (left < 2) break;
     outline(place);
     if (open(place)) show(place.folder.files, place);
   }

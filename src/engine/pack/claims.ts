@@ -1,5 +1,5 @@
 import { inPrecedence } from '../allocate/precedence';
-import type { Claim, ClaimGroup } from '../allocate/shareRoom';
+import { LEAST_USEFUL_TOKENS, type Claim, type ClaimGroup } from '../allocate/shareRoom';
 import type { TextItem } from '../input/item';
 import { sum } from '../numbers';
 import type { Excerpts } from './draft';
@@ -12,13 +12,18 @@ export interface FileClaim extends Claim {
 export type Claims = readonly (FileClaim | ClaimGroup<FileClaim>)[];
 
 /** In order of precedence, a saved set standing where its first file would. A file kept in part claims the rest. */
-export function claimsOf(job: Job, settled: Excerpts): Claims {
+export function claimsOf(job: Job, settled: Excerpts, room: number): Claims {
   const claims: FileClaim[] = [];
+  const floor = Math.max(job.settings.floorTokens, LEAST_USEFUL_TOKENS);
+  // Once the floors would fill the room twice over, no later file can get a share.
+  let left = 2 * Math.max(room, floor);
   for (const file of inPrecedence(job.files, job.tiers)) {
+    if (left < 0 && !file.sets) continue;
     const most = job.mostOf(file);
     const kept = settled.get(file);
     if (!most || kept?.tokens === most.tokens) continue;
     const size = Math.max(0, most.cost - (kept?.cost ?? 0));
+    if (!file.sets) left -= Math.min(size, floor);
     claims.push({ file, size, wrapperTokens: () => (kept ? 0 : job.wrapperTokens(file)) });
   }
   return bySet(claims, 0, settled);

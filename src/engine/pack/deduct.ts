@@ -19,7 +19,9 @@ const MOST_MISSES = 20;
 export async function deduct(job: Job, ranked: readonly Passage[], room: number): Promise<Deductions> {
   const keepers = new Map<TextItem, Keeper>();
   const passages: Passage[] = [];
-  const leftForSet = ranked.length > 0 ? roomBySet(job, room) : new Map<string | undefined, number>();
+  const leftForSet = ranked.some(({ file }) => file.sets)
+    ? roomBySet(job, room)
+    : new Map<string | undefined, number>();
   let left = room;
   let misses = 0;
   for (const passage of ranked) {

@@ -20,15 +20,27 @@ export function fileReports(
   draft: Pick<Draft, 'map' | 'excerpts'> | undefined,
   passages: readonly Passage[],
 ): FileReport[] {
-  const { settings, counter } = job;
   const deductions = deductionsByFile(passages);
+  const { encoding, factor } = job.settings.tokenizer;
+  const conditions = [encoding, factor, job.settings.mapOnly, draft !== undefined].join();
   return job.files.map((file) => {
     const excerpt = draft?.excerpts.get(file);
-    const leftOut = draft?.map.named.has(file) === false ? 'folded' : 'listed';
-    return {
-      ...describeFile(file, settings.tokenizer, counter),
-      keptTokens: toModelTokens(excerpt ? ownTokens(file, excerpt, counter) : 0, settings.tokenizer),
-      status: excerpt ? (excerpt.whole ? 'whole' : 'cut') : leftOut,
+    const status = excerpt
+      ? excerpt.whole
+        ? 'whole'
+        : 'cut'
+      : draft?.map.named.has(file) === false
+        ? 'folded'
+        : 'listed';
+    const cut = status === 'cut' ? excerpt : undefined;
+    const known = lastRows.get(file);
+    const isSame = known?.row.status === status && known.cut === cut && known.conditions === conditions;
+    if (isSame && !file.caps && isSameList(known.row.deductions, deductions.get(file))) return known.row;
+
+    const row: FileReport = {
+      ...describeFile(file, job.settings.tokenizer, job.counter),
+      keptTokens: toModelTokens(excerpt ? ownTokens(file, excerpt, job.counter) : 0, job.settings.tokenizer),
+      status,
       kept: excerpt?.kept ?? [],
       pinned: file.pinned === true,
       ...(job.isMapOnly(file) && { mapOnly: true }),
@@ -37,10 +49,20 @@ export function fileReports(
       ...(file.sets && { sets: file.sets }),
       ...(deductions.has(file) && { deductions: deductions.get(file) }),
     };
+    lastRows.set(file, { row, cut, conditions });
+    return row;
   });
 }
 
+/** A row that does not change stays the same object, so that only the others need be sent and drawn again. */
+const lastRows = new WeakMap<TextItem, { row: FileReport; cut?: Excerpt; conditions: string }>();
+
+function isSameList(a?: readonly Deduction[], b?: readonly Deduction[]): boolean {
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
+}
+
 function isAsAsked(job: Job, file: TextItem, excerpt: Excerpt | undefined): boolean {
+  if (!file.lines && !file.caps) return false;
   const most = job.mostOf(file);
   return !most?.whole && !job.isMapOnly(file) && excerpt?.tokens === most?.tokens;
 }

@@ -1,7 +1,6 @@
 import { renderExcerpt } from '../cut/excerpt';
 import { linesOf } from '../cut/lines';
 import type { TextItem } from '../input/item';
-import { sum } from '../numbers';
 import type { Passage } from '../rank/passage';
 import { toCounterTokens, toModelTokens } from '../tokens/estimate';
 import { withCaps } from './caps';
@@ -57,7 +56,8 @@ export async function fit(items: readonly TextItem[], settings: FitSettings, too
 /** Every file with all that is wanted of it. The map then says little that is new, so it folds before any is cut. */
 async function fitWhole(job: Job): Promise<Outcome | undefined> {
   const { counter, limit } = job;
-  if (sum(job.files.map((file) => job.mostOf(file)?.tokens ?? 0)) > limit) return undefined;
+  let left = limit;
+  if (job.files.some((file) => (left -= job.mostOf(file)?.tokens ?? 0) < 0)) return undefined;
   const excerpts = uncut(job, job.files);
   const passages = job.files.some(job.isMapOnly) ? await passagesFor(job, limit) : [];
   const withMap = async (room: number): Promise<Draft> =>

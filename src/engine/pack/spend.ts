@@ -1,6 +1,8 @@
 import { shareRoom } from '../allocate/shareRoom';
-import { cutToFit, type Grain } from '../cut/cutToFit';
-import type { TextItem } from '../input/item';
+import { cutToFit, type CutOptions, type Grain } from '../cut/cutToFit';
+import type { Excerpt } from '../cut/excerpt';
+import type { Source, TextItem } from '../input/item';
+import { recentResults } from '../memoize';
 import { claimsOf, flatten, type FileClaim } from './claims';
 import type { Excerpts } from './draft';
 import { cuttable, type Job } from './job';
@@ -26,7 +28,7 @@ const LEAST_SHARE_FOR_BODIES = 1 / 8;
 
 /** Taxes all that is not `settled` yet, so that it fills `room` more tokens with its wrappers. */
 export async function spend(job: Job, settled: Excerpts, room: number): Promise<Excerpts> {
-  const claims = claimsOf(job, settled);
+  const claims = claimsOf(job, settled, room);
   const shares = shareRoom(claims, room, { ...job.settings, markerTokens: job.markers.tokens(10, 100) });
 
   const excerpts = new Map(settled);
@@ -46,10 +48,14 @@ export async function spend(job: Job, settled: Excerpts, room: number): Promise<
       await job.pause();
       const kept = settled.get(file)?.kept;
       const keepsBodies = limit >= Math.max(LEAST_TOKENS_FOR_BODIES, most.cost * LEAST_SHARE_FOR_BODIES);
-      const text = await cuttable(job, file, keepsBodies || kept !== undefined);
       const crowded = shares.length > CROWDED_FILES && !keepsBodies;
       const mostCuts = crowded ? Math.max(3, Math.round(limit / CROWDED_TOKENS_PER_CUT)) : undefined;
-      const excerpt = cutToFit(text, { limit, kept, counter: job.counter, grain, mostCuts });
+      const excerpt = await cut(job, file, keepsBodies || kept !== undefined, {
+        limit,
+        kept,
+        grain,
+        mostCuts,
+      });
       if (excerpt && excerpt.cost > (excerpts.get(file)?.cost ?? 0)) excerpts.set(file, excerpt);
     }
     return costOf(file) - before;
@@ -75,4 +81,20 @@ export async function spend(job: Job, settled: Excerpts, room: number): Promise<
     }
   }
   return excerpts;
+}
+
+const recentCuts = recentResults<Source, Excerpt | undefined>(8);
+
+/** After an edit nearly every other file gets the offer that it had, and cutting them all again took most of a refit. */
+async function cut(
+  job: Job,
+  file: TextItem,
+  parsed: boolean,
+  options: Omit<CutOptions, 'counter'>,
+): Promise<Excerpt | undefined> {
+  const { counter, markers, settings } = job;
+  const text = await cuttable(job, file, parsed);
+  const rendering = [counter.encoding, markers.restOfLine(1), settings.lineNumbers];
+  const key = JSON.stringify([file.path, file.kind, parsed && !!job.parser, text.bounds, rendering, options]);
+  return recentCuts(file.source, key, () => cutToFit(text, { ...options, counter }));
 }

@@ -10,14 +10,13 @@ export function childUri(folder: string, name: string): string {
 
 /** The folder that holds `uri`; undefined at the top. */
 export function parentUri(uri: string): string | undefined {
-  const top = /^[^:]+:(\/\/[^/]*\/?|\/)/.exec(uri)?.[0];
-  if (top === undefined || uri.length <= top.length) return undefined;
-  return uri.slice(0, Math.max(uri.lastIndexOf('/'), top.length));
+  return parentBelow(topLength(uri), uri);
 }
 
 /** What `lookUp` finds for `uri`, or else for the nearest folder above it. */
 export function nearest<T>(uri: string, lookUp: (uri: string) => T | undefined): T | undefined {
-  for (let at: string | undefined = uri; at !== undefined; at = parentUri(at)) {
+  const top = topLength(uri);
+  for (let at: string | undefined = uri; at !== undefined; at = parentBelow(top, at)) {
     const value = lookUp(at);
     if (value !== undefined) return value;
   }
@@ -36,6 +35,15 @@ export function relativePath(uri: string, folder: string): string {
 export function baseName(uri: string): string {
   const path = uri.replace(/^[^:]+:|[?#].*$/g, '');
   return decodeURIComponent(path.slice(path.lastIndexOf('/') + 1));
+}
+
+/** Of the scheme, the authority and the first slash; of all of it where there is no path. */
+function topLength(uri: string): number {
+  return /^[^:]+:(\/\/[^/]*\/?|\/)/.exec(uri)?.[0].length ?? uri.length;
+}
+
+function parentBelow(top: number, uri: string): string | undefined {
+  return uri.length > top ? uri.slice(0, Math.max(uri.lastIndexOf('/'), top)) : undefined;
 }
 
 function withSlash(folder: string): string {

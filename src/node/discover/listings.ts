@@ -18,6 +18,7 @@ interface Listing {
 /** What each pick stands for, remembered until a change could alter it. */
 export class Listings {
   private readonly byPick = new Map<string, Listing>();
+  private last?: { readonly listings: readonly (readonly Found[])[]; readonly found: readonly Found[] };
   private revision = 0;
 
   constructor(
@@ -25,7 +26,8 @@ export class Listings {
     private readonly limits: Limits,
   ) {}
 
-  async of(input: Input, fresh: boolean, signal?: AbortSignal): Promise<Found[]> {
+  /** The same array for as long as nothing changes. */
+  async of(input: Input, fresh: boolean, signal?: AbortSignal): Promise<readonly Found[]> {
     const { selection, workspace, skipRules = DEFAULT_SKIP_RULES } = input;
     const roots = workspace.roots.map((root) => root.uri);
     const removed = Object.keys(selection).filter((uri) => selection[uri]?.state === 'removed');
@@ -41,21 +43,33 @@ export class Listings {
       pace: paceFor(signal),
     };
 
-    const found = new Map<string, Found>();
     // Outer picks sort first, so that a pick inside one overrules its verdict.
-    for (const pick of pickedUris(selection).sort()) {
-      if (isOriginUri(pick)) continue;
+    const picks = pickedUris(selection)
+      .filter((pick) => !isOriginUri(pick))
+      .sort();
+    const listings: (readonly Found[])[] = [];
+    for (const pick of picks) {
       const known = this.byPick.get(pick);
       const usable = !fresh && known?.conditions === conditions ? known.found : undefined;
-      const listing =
-        pick in workspace.unsaved
-          ? [{ uri: pick }]
-          : (usable ?? (await this.walk(pick, context, conditions)));
+      // An untitled document is nowhere to be looked up.
+      const isUnsaved = pick in workspace.unsaved;
+      listings.push(isUnsaved ? [{ uri: pick }] : (usable ?? (await this.walk(pick, context, conditions))));
+    }
+    const { last } = this;
+    if (
+      last?.listings.length === listings.length &&
+      last.listings.every((one, at) => isSame(one, listings[at]))
+    )
+      return last.found;
+
+    const found = new Map<string, Found>();
+    for (const [index, pick] of picks.entries()) {
       found.delete(pick);
-      for (const entry of listing) found.set(entry.uri, entry);
+      for (const entry of listings[index] ?? []) found.set(entry.uri, entry);
       checkFileCount(found.size, limits);
     }
-    return [...found.values()];
+    this.last = { listings, found: [...found.values()] };
+    return this.last.found;
   }
 
   notify(changes: readonly FileChange[]): void {
@@ -82,4 +96,8 @@ export class Listings {
     else this.byPick.delete(pick);
     return found;
   }
+}
+
+function isSame(a: readonly Found[], b: readonly Found[] | undefined): boolean {
+  return a === b || (a.length === 1 && JSON.stringify(a) === JSON.stringify(b?.slice(0, 2)));
 }

@@ -56,8 +56,7 @@ export class Reader {
       const result = this.tooLarge(bytes) ?? this.contentOf(uri, { text: unsaved, notes: {} }, target);
       return settled(this.remember(uri, { result, bytes }));
     }
-    const cached = this.cache.get(uri);
-    const known = cached?.stamp !== undefined && cached.encoding === encoding ? cached : undefined;
+    const known = this.stored(uri, encoding);
     if (known && !fresh) return settled(known);
 
     const { revision } = this;
@@ -89,6 +88,11 @@ export class Reader {
     }
   }
 
+  /** What was read of the stored file, if no change to it is known. */
+  unchanged(uri: string, encoding: string | undefined): Content | Skip | undefined {
+    return this.stored(uri, encoding)?.result;
+  }
+
   notify(changes: readonly FileChange[]): void {
     this.revision++;
     for (const { uri, kind } of changes) {
@@ -107,6 +111,11 @@ export class Reader {
 
   keepOnly(uris: ReadonlySet<string>): void {
     for (const uri of this.cache.keys()) if (!uris.has(uri)) this.cache.delete(uri);
+  }
+
+  private stored(uri: string, encoding: string | undefined): Cached | undefined {
+    const cached = this.cache.get(uri);
+    return cached?.stamp !== undefined && cached.encoding === encoding ? cached : undefined;
   }
 
   private async load(uri: string, bytes: number, { encoding, target }: ReadOptions): Promise<Content | Skip> {

@@ -54,7 +54,7 @@ export async function gatherAt(uris: readonly string[], scope: Scope): Promise<G
   const { gatherer, request, reach, tools, signal } = scope;
   const input = { ...request, selection: narrowed(reach, new Set(uris)) };
   const gathered = await gatherer.gather(input, { counter: tools.counter, fresh: true, signal });
-  gatherer.keepOnly(gathered.picks, [...gathered.items, ...gathered.skipped, ...gathered.unticked]);
+  gatherer.keepOnly(gathered);
   return { ...gathered, items: await withoutLinksToLeftOut(gathered.items, scope) };
 }
 
