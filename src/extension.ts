@@ -32,8 +32,14 @@ import { editorFileSystem } from './vscode/workspace/editorFileSystem';
 import { followFileOperations } from './vscode/workspace/fileOperations';
 import { watchSelection } from './vscode/workspace/watcher';
 
-/** Under test, the result lets the suite read what the views show. There is no public API. */
-export function activate(context: vscode.ExtensionContext): LiveFit | undefined {
+/** Lets the tests and the benchmark read what the views show. There is no public API. */
+export interface UnderTest {
+  readonly live: LiveFit;
+  readonly files: FilesView;
+  readonly worker: WorkerPacker;
+}
+
+export function activate(context: vscode.ExtensionContext): UnderTest | undefined {
   const log = vscode.window.createOutputChannel('Context Fit', { log: true });
   const workerPath = context.asAbsolutePath('dist/worker.js');
   const worker = new WorkerPacker({
@@ -85,5 +91,5 @@ export function activate(context: vscode.ExtensionContext): LiveFit | undefined 
     worker,
     log,
   );
-  return context.extensionMode === vscode.ExtensionMode.Test ? live : undefined;
+  return context.extensionMode === vscode.ExtensionMode.Test ? { live, files, worker } : undefined;
 }

@@ -8,6 +8,7 @@ import { runScript } from '../../../scripts/runScript';
 import { once } from '../../../src/engine/memoize';
 import { textsOf, type Text } from './corpus';
 import { counting, hardTexts } from './counting';
+import { inEditor } from './editor';
 import type { Row } from './figures';
 import { packing, refitting, scaling } from './packing';
 
@@ -25,6 +26,7 @@ const PARTS: Record<string, (bench: Bench) => Iterable<Row> | AsyncIterable<Row>
   pack: packing,
   refit: refitting,
   scale: scaling,
+  editor: inEditor,
 };
 
 const USAGE = `Usage: npm run bench -- REPO... [options]

@@ -59,7 +59,7 @@ describe('Copy', () => {
     assert.match(pack, /first.*second/s);
     assert.doesNotMatch(pack, /stored|Another matter/);
     assert.match(await copied(), /Another matter.*stored/s);
-    assert.deepEqual(Object.keys(extension.exports.status.fit!.request.selection), [`${uri('a.txt')}`]);
+    assert.deepEqual(Object.keys(extension.exports.live.status.fit!.request.selection), [`${uri('a.txt')}`]);
   });
 
   it('has no task after Clear', async () => {

@@ -12,7 +12,7 @@ async function changeRoots(...change: Parameters<typeof vscode.workspace.updateW
 }
 
 function untilPacked(expected: string[]) {
-  const paths = () => extension.exports.status.fit?.report.files.map((file) => file.path) ?? [];
+  const paths = () => extension.exports.live.status.fit?.report.files.map((file) => file.path) ?? [];
   return eventually(() => assert.deepEqual(paths().sort(), expected));
 }
 
@@ -76,7 +76,7 @@ describe('Git, in one of several folders', () => {
     ])
       await run('addDiff', { folder, ...given });
     await run('addLog', { folder: 'workspace' });
-    assert.deepEqual(extension.exports.status, { counting: false });
+    assert.deepEqual(extension.exports.live.status, { counting: false });
   });
 
   it('keeps diffs and the log up to date through edits, staging and commits', async () => {
@@ -91,7 +91,7 @@ describe('Git, in one of several folders', () => {
     const first = [log, `${staged}/c.txt.diff`, `${working}/c.txt.diff`];
     await untilPacked(first);
     const logTokens = () =>
-      extension.exports.status.fit!.report.files.find((file) => file.path === log)!.tokens;
+      extension.exports.live.status.fit!.report.files.find((file) => file.path === log)!.tokens;
     const before = logTokens();
 
     const editor = await vscode.window.showTextDocument(vscode.Uri.file(path.join(app, 'b.txt')));

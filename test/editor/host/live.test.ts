@@ -141,10 +141,10 @@ describe('Counts follow', () => {
     await setTimeout(1000);
     await run('add', uri('a.txt'));
     await untilShown({ 'a.txt': 1 });
-    const { fit } = extension.exports.status;
+    const { fit } = extension.exports.live.status;
     write({ 'c.txt': words(1) });
     await edit((change) => change.insert(uri('b.txt'), new vscode.Position(0, 0), 'typed'));
     await setTimeout(1000);
-    assert.equal(extension.exports.status.fit, fit);
+    assert.equal(extension.exports.live.status.fit, fit);
   });
 });

@@ -91,7 +91,7 @@ describe('Prompts', () => {
   });
 
   it('follow their file, and say when it is gone', async () => {
-    const fit = () => extension.exports.status.fit!;
+    const fit = () => extension.exports.live.status.fit!;
     write({ 'a.txt': words(1) });
     writeFiles(root.fsPath, { [FILE]: 'Short.' });
     await run('add', uri());

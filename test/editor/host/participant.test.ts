@@ -132,7 +132,7 @@ describe('@fit', () => {
     write({ 'a.ts': code(2_000) });
     await run('add', uri('a.ts'));
     await configure('model', 'vscode/test/small');
-    await eventually(() => assert.equal(extension.exports.status.fit?.report.budget, 3_500));
+    await eventually(() => assert.equal(extension.exports.live.status.fit?.report.budget, 3_500));
     assert.match(await copied(), /value0 /);
   });
 });

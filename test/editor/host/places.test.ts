@@ -14,7 +14,7 @@ import {
   write,
 } from './support/contextFit';
 
-const paths = () => extension.exports.status.fit?.report.files.map((file) => file.path) ?? [];
+const paths = () => extension.exports.live.status.fit?.report.files.map((file) => file.path) ?? [];
 
 async function changeRoots(...change: Parameters<typeof vscode.workspace.updateWorkspaceFolders>) {
   const changed = new Promise((resolve) => vscode.workspace.onDidChangeWorkspaceFolders(resolve));

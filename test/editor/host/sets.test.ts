@@ -101,7 +101,10 @@ describe('Saved sets', () => {
     await untilShown({ 'src/b.txt': 20 });
     await editor.edit((edit) => edit.insert(at, '"'));
     await eventually(() =>
-      assert.match(extension.exports.status.fit?.problem?.message ?? '', /context-fit\.json:7:\d+: Syntax/),
+      assert.match(
+        extension.exports.live.status.fit?.problem?.message ?? '',
+        /context-fit\.json:7:\d+: Syntax/,
+      ),
     );
   });
 

@@ -100,7 +100,7 @@ describe('Add Problems', () => {
       assert.deepEqual((await vscode.env.clipboard.readText()).match(/Two lines|Unused|Other/g), ['Unused']);
 
       const tokens = () => shown()['context-fit-item:/Problems'];
-      await eventually(() => assert.ok(tokens() > 20 && !extension.exports.status.counting));
+      await eventually(() => assert.ok(tokens() > 20 && !extension.exports.live.status.counting));
       problems.clear();
       await eventually(() => assert.ok(tokens() < 10));
     } finally {

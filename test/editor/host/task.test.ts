@@ -59,7 +59,7 @@ describe('A task', () => {
         await vscode.commands.executeCommand('workbench.action.acceptSelectedQuickOpenItem');
         assert.ok(isDone);
       });
-      assert.ok(extension.exports.status.counting || extension.exports.status.fit);
+      assert.ok(extension.exports.live.status.counting || extension.exports.live.status.fit);
     });
     await eventually(() => assert.deepEqual(Object.keys(shown()), ['parcel.ts']));
   });
@@ -114,11 +114,13 @@ describe('Embeddings', () => {
     let open!: () => void;
     server.gate = new Promise((resolve) => (open = resolve));
     await run('setTask', 'refundInvoice');
-    await eventually(() => assert.match(extension.exports.status.progress?.activity ?? '', /^Embedding/));
+    await eventually(() =>
+      assert.match(extension.exports.live.status.progress?.activity ?? '', /^Embedding/),
+    );
     open();
     await eventually(() => assert.ok(reported('billing.ts')?.deductions));
-    assert.deepEqual(extension.exports.status.fit!.notices, []);
-    assert.equal(extension.exports.status.progress, undefined);
+    assert.deepEqual(extension.exports.live.status.fit!.notices, []);
+    assert.equal(extension.exports.live.status.progress, undefined);
     assert.equal(server.requests[0].model, 'slow');
 
     server.requests.length = 0;
@@ -131,7 +133,7 @@ describe('Embeddings', () => {
     await configure('embeddings.model', 'missing');
     await selectShop();
     await run('setTask', 'refundInvoice');
-    await eventually(() => assert.equal(extension.exports.status.fit?.notices?.length, 1));
+    await eventually(() => assert.equal(extension.exports.live.status.fit?.notices?.length, 1));
     assert.ok((await copied()).includes(REFUND));
   });
 });

@@ -84,7 +84,7 @@ describe('In the middle of a pack', () => {
     assert.equal(await copied(), before);
     assert.notEqual(worker(), first);
     await untilShown({ 'slow:/a.txt': 1, 'b.txt': 1 });
-    assert.equal(extension.exports.status.failure, undefined);
+    assert.equal(extension.exports.live.status.failure, undefined);
   });
 });
 
@@ -98,9 +98,9 @@ describe('A large selection', () => {
     }
     write({ 'a.txt': words(1) });
     await run('add', [uri('logs'), uri('a.txt')]);
-    await eventually(() => assert.equal(extension.exports.status.fit?.problem?.kind, 'over-limit'));
+    await eventually(() => assert.equal(extension.exports.live.status.fit?.problem?.kind, 'over-limit'));
     assert.equal(await copied(), 'untouched');
-    const [folder] = topNodes(extension.exports.status.fit!, 'name');
+    const [folder] = topNodes(extension.exports.live.status.fit!, 'name');
     assert.ok(folder.kind === 'folder');
     await run(
       'remove',
@@ -137,7 +137,7 @@ describe('A large selection', () => {
     await untilShown(branches.before);
     await git('checkout', '--quiet', 'after');
     await eventually(() => {
-      assert.equal(extension.exports.status.counting, false);
+      assert.equal(extension.exports.live.status.counting, false);
       assert.deepEqual(shown(), branches.after);
     });
   });

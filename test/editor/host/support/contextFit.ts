@@ -3,12 +3,12 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { LiveFit } from '../../../../src/vscode/liveFit';
+import type { UnderTest } from '../../../../src/extension';
 import { declaredSettings } from '../../../support/manifest';
 import { type Files, removeFolder, writeFiles } from '../../support/workspace';
 
 export const root = vscode.workspace.workspaceFolders![0].uri;
-export const extension = vscode.extensions.getExtension<LiveFit>('context-fit.context-fit')!;
+export const extension = vscode.extensions.getExtension<UnderTest>('context-fit.context-fit')!;
 
 let folder = root;
 let folders = 0;
@@ -65,12 +65,12 @@ export async function copied(...args: unknown[]) {
 
 /** The report's row for a file in the test's folder. */
 export function reported(name: string) {
-  return extension.exports.status.fit?.report.files.find((file) => file.uri === `${uri(name)}`);
+  return extension.exports.live.status.fit?.report.files.find((file) => file.uri === `${uri(name)}`);
 }
 
 /** What the views show, by name within the test's folder: a file's tokens, or why it is skipped. */
 export function shown() {
-  const { files = [], skipped = [] } = extension.exports.status.fit?.report ?? {};
+  const { files = [], skipped = [] } = extension.exports.live.status.fit?.report ?? {};
   const nameOf = (row: { uri: string }) => row.uri.replace(`${folder}/`, '');
   return Object.fromEntries([
     ...files.map((file) => [nameOf(file), file.pinned ? `${file.tokens} pinned` : file.tokens]),

@@ -1,0 +1,104 @@
+// The extension in a real editor, with its views in sight. probes/editor.ts is the side in the extension host.
+import * as esbuild from 'esbuild';
+import { existsSync, mkdtempSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { stageExtension, writeVsix } from '../../../scripts/build/vsix';
+import { runInCodeServer } from '../../editor/support/hostRunners';
+import { writeUserSettings } from '../../editor/support/settings';
+import { writeProject } from './corpus';
+import { duration, mebibytes, type Row } from './figures';
+import type { Bench } from './main';
+import type { Job, Measured, Step } from './probes/editor';
+
+const MOST_BLOCKED_MS = 50;
+const MOST_GROWTH = 1.1;
+
+export async function* inEditor({ scratch, runs, texts }: Bench): AsyncGenerator<Row> {
+  const folder = join(scratch, 'editor');
+  const [edited] = writeProject(folder, texts(), 50_000);
+  yield* rowsOf(await measure(scratch, { folder, edited, runs }));
+
+  const vsix = join(scratch, 'context-fit.vsix');
+  await writeVsix(vsix);
+  const megabytes = statSync(vsix).size / 1e6;
+  const ours = `${megabytes.toFixed(1)} MB`;
+  yield { work: 'The VSIX', ours, peer: '', result: '', target: '12 MB', met: megabytes < 12 };
+}
+
+export function* rowsOf({ steps, loadedAtStart, memory }: Measured): Generator<Row> {
+  yield* steps.map(stepRow);
+  yield {
+    work: 'Threads and bundles that activation loads',
+    ours: loadedAtStart.join(', '),
+    peer: '',
+    result: '',
+    target: 'extension.js alone',
+    met: loadedAtStart.join() === 'extension.js',
+  };
+  const { unused, early, late, refits, idle } = memory;
+  yield {
+    work: `Memory after 1,000 edits (${refits} refits)`,
+    ours: mebibytes(late),
+    peer: `After 200: ${mebibytes(early)}`,
+    result: `${(late / early).toFixed(2)}×`,
+    target: `${MOST_GROWTH}×`,
+    met: late / early <= MOST_GROWTH,
+  };
+  yield {
+    work: 'Memory once the idle worker has ended',
+    ours: mebibytes(idle),
+    peer: `Unused: ${mebibytes(unused)}`,
+    result: '',
+    target: '',
+  };
+}
+
+function stepRow({ work, ms, blockedMs, busyMs, mostMs }: Step): Row {
+  const mayBlock = work === 'Activation' ? Infinity : MOST_BLOCKED_MS;
+  return {
+    work,
+    ours: duration(ms),
+    peer: '',
+    result: `Blocked ${duration(blockedMs)}, ${duration(busyMs)} on the CPU`,
+    target: [mostMs && duration(mostMs), mayBlock < Infinity && `blocked ${duration(mayBlock)}`]
+      .filter(Boolean)
+      .join(', '),
+    met: ms <= (mostMs ?? Infinity) && blockedMs <= mayBlock,
+  };
+}
+
+export async function measure(scratch: string, job: Job): Promise<Measured> {
+  const home = mkdtempSync(join(scratch, 'home-'));
+  const extension = join(home, 'extension');
+  await stageExtension(extension);
+  // The probe activates it, to time that.
+  const manifest = JSON.parse(readFileSync(join(extension, 'package.json'), 'utf8'));
+  writeFileSync(join(extension, 'package.json'), JSON.stringify({ ...manifest, activationEvents: [] }));
+
+  const [testsEntry, answer] = [join(extension, 'probe.js'), join(home, 'answer.json')];
+  await esbuild.build({
+    entryPoints: [join(import.meta.dirname, 'probes/editor.ts')],
+    outfile: testsEntry,
+    bundle: true,
+    platform: 'node',
+    external: ['vscode'],
+    define: { JOB: JSON.stringify(job), ANSWER: JSON.stringify(answer) },
+  });
+  // The git extension shares the event loop, and would list 50,000 untracked files on it.
+  writeUserSettings(join(home, 'data'), { 'git.enabled': false, 'contextFit.budget.tokens': 128_000 });
+  const workspace = join(home, 'bench.code-workspace');
+  writeFileSync(workspace, JSON.stringify({ folders: [{ path: job.folder }] }));
+
+  return runInCodeServer({ home, workspace, extension, testsEntry }, async (ended) => {
+    let lastWords: unknown;
+    void ended.then((words) => (lastWords = String(words)));
+    for (const deadline = Date.now() + 30 * 60_000; !existsSync(answer); await setTimeout(500)) {
+      if (lastWords !== undefined || Date.now() > deadline)
+        throw new Error(`The editor gave no figures. ${lastWords ?? ''}`);
+    }
+    const measured = JSON.parse(readFileSync(answer, 'utf8'));
+    if (measured.error) throw new Error(measured.error);
+    return measured;
+  });
+}

@@ -1,0 +1,171 @@
+// Runs inside the extension host, which calls `run`, and does what a user does with a large selection.
+import { renameSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import type { UnderTest } from '../../../../src/extension';
+import type { TreeNode } from '../../../../src/vscode/tree/treeModel';
+import { median } from '../figures';
+import { timed, type Timed } from './eventLoop';
+
+export interface Job {
+  folder: string;
+  /** The first file in the tree. */
+  edited: string;
+  runs: number;
+}
+
+export interface Step extends Timed {
+  work: string;
+  mostMs?: number;
+}
+
+export interface Measured {
+  steps: Step[];
+  loadedAtStart: string[];
+  /** Resident bytes of the extension host, with its threads. */
+  memory: { unused: number; early: number; late: number; refits: number; idle: number };
+}
+
+declare const JOB: Job;
+declare const ANSWER: string;
+
+const TASK = 'Fix the cache key of a query whose options are changed after the connection is closed';
+const KEYSTROKE_MS = 80;
+
+const extension = vscode.extensions.getExtension<UnderTest>('context-fit.context-fit')!;
+const edited = vscode.Uri.file(JOB.edited);
+const command = vscode.commands.executeCommand;
+const steps: Step[] = [];
+/** The rows as the editor was last given them, by URI. */
+const drawn = new Map<string, TreeNode>();
+
+export async function run() {
+  const answer = await measure().catch((error: Error) => ({ error: error.stack }));
+  writeFileSync(`${ANSWER}.part`, JSON.stringify(answer));
+  renameSync(`${ANSWER}.part`, ANSWER);
+}
+
+async function measure(): Promise<Measured> {
+  await vscode.window.showTextDocument(edited, { preview: false });
+  // The editor is still starting.
+  await setTimeout(10_000);
+  const loadedAtStart = await activate();
+  const { live, files, worker } = extension.exports;
+  const getTreeItem = files.getTreeItem.bind(files);
+  files.getTreeItem = (node) => (drawn.set(node.uri, node), getTreeItem(node));
+  await command('workbench.view.extension.contextFit');
+  await setTimeout(3_000);
+  const unused = process.memoryUsage.rss();
+
+  const type = () => changing('tokens', () => press('total = weigh(item)\n'));
+  const firstCount = timed(() => until(() => live.status.fit), settle);
+  const add = () => command('contextFit.add', vscode.Uri.file(JOB.folder));
+  await step('Adding 50,000 files, until rows show', () => add().then(() => until(() => drawn.size > 0)), {
+    settled: () => undefined,
+  });
+  await step('Opening two folders meanwhile', expandFirst, { settled: () => undefined });
+  steps.push({ work: 'The first count', ...(await firstCount) });
+
+  const { runs } = JOB;
+  await step('Typing, until the row has its count', type, { runs: runs * 3, mostMs: 500 });
+  let ticked = true;
+  const tick = () => files['tick'](row(), (ticked = !ticked));
+  await step('Ticking a row', () => changing('kind', tick), { runs: runs * 2 });
+  const pin = () => command(row().pinned ? 'contextFit.unpin' : 'contextFit.pin', row());
+  await step('Pinning a row', () => changing('pinned', pin), { runs: runs * 2 });
+  await step('Copy', () => command('contextFit.copy'), { runs });
+  await step('Preview', () => command('contextFit.preview'));
+  await command('workbench.action.closeActiveEditor');
+  await step('Setting a task', () => command('contextFit.setTask', TASK).then(counted));
+  await step('Typing with a task', type, { runs: runs * 3, mostMs: 500 });
+
+  let refits = 0;
+  const listener = live.onDidChange(({ counting }) => counting || refits++);
+  const resident: number[] = [];
+  await step('1,000 keystrokes with a task', async () => {
+    while (resident.length < 1_000) {
+      await Promise.all([press(resident.length % 8 ? 'x' : '\n'), setTimeout(KEYSTROKE_MS)]);
+      resident.push(process.memoryUsage.rss());
+    }
+  });
+  listener.dispose();
+
+  // As its timer does after some minutes.
+  worker.release?.();
+  await setTimeout(5_000);
+  const idle = process.memoryUsage.rss();
+  await step('Typing after that', type);
+
+  await command('contextFit.clear');
+  await step('Picking 50,000 files one by one', () => command('contextFit.addGlob', '**/*').then(counted));
+  await expandFirst();
+  await step('Typing in one of those', type, { runs, mostMs: 500 });
+
+  const [early, late] = [median(resident.slice(100, 300)), median(resident.slice(-200))];
+  return { steps, loadedAtStart, memory: { unused, early, late, refits, idle } };
+}
+
+/** Gives what it loaded. */
+async function activate() {
+  if (extension.isActive) throw new Error('The extension was active before it could be timed.');
+  const threads: string[] = [];
+  process.on('worker', () => threads.push('a worker'));
+  await step('Activation', () => extension.activate(), { mostMs: 100, settled: () => setTimeout(1_000) });
+  const bundles = Object.keys(require.cache).filter((path) =>
+    path.startsWith(`${extension.extensionPath}/dist`),
+  );
+  return [...bundles.map((path) => basename(path)), ...threads];
+}
+
+/** The median time, and the longest block of any run. */
+async function step(
+  work: string,
+  act: () => unknown,
+  { runs = 1, mostMs, settled = settle }: { runs?: number; mostMs?: number; settled?: () => unknown } = {},
+) {
+  const all: Timed[] = [];
+  while (all.length < runs) all.push(await timed(act, settled));
+  const most = (field: keyof Timed) => Math.max(...all.map((one) => one[field]));
+  const ms = median(all.map((one) => one.ms));
+  steps.push({ work, mostMs, ms, blockedMs: most('blockedMs'), busyMs: most('busyMs') });
+}
+
+/** By the keyboard, down to the edited file. */
+async function expandFirst() {
+  await command('contextFit.files.focus');
+  await command('list.focusFirst');
+  await until(async () => {
+    await command('list.expand');
+    return row();
+  });
+}
+
+function press(text: string) {
+  const edit = new vscode.WorkspaceEdit();
+  edit.insert(edited, new vscode.Position(0, 0), text);
+  return vscode.workspace.applyEdit(edit);
+}
+
+const row = () => drawn.get(`${edited}`) as TreeNode & { tokens?: number; pinned?: boolean };
+
+/** Acts, and waits until the editor has the row anew with another value. */
+async function changing(field: 'tokens' | 'kind' | 'pinned', act: () => unknown) {
+  const before = row()[field];
+  await act();
+  await until(() => row()[field] !== before);
+}
+
+const counted = () => until(() => !extension.exports.live.status.counting);
+
+async function settle() {
+  await setTimeout(300);
+  await counted();
+  await setTimeout(500);
+}
+
+async function until(isDone: () => unknown) {
+  for (const deadline = Date.now() + 300_000; !(await isDone()); await setTimeout(5)) {
+    if (Date.now() > deadline) throw new Error(`After "${steps.at(-1)?.work}", never: ${isDone}`);
+  }
+}

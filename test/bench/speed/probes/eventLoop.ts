@@ -1,0 +1,36 @@
+export interface Timed {
+  ms: number;
+  /** The longest wait between two turns of the event loop. */
+  blockedMs: number;
+  /** The most that this thread computed between two turns. The rest of a wait is for a free core. */
+  busyMs: number;
+}
+
+const TURN_MS = 2;
+
+/** Times `work`, and watches the event loop until `settle` is done too. */
+export async function timed(work: () => unknown, settle: () => unknown): Promise<Timed> {
+  const longest = { blockedMs: 0, busyMs: 0 };
+  let last = clocks();
+  const timer = setInterval(() => {
+    const now = clocks();
+    longest.blockedMs = Math.max(longest.blockedMs, now.wall - last.wall);
+    longest.busyMs = Math.max(longest.busyMs, now.cpu - last.cpu);
+    last = now;
+  }, TURN_MS);
+  try {
+    const started = performance.now();
+    await work();
+    const ms = performance.now() - started;
+    await settle();
+    return { ms, ...longest };
+  } finally {
+    clearInterval(timer);
+  }
+}
+
+function clocks() {
+  // The editor's Node has it; the types are of Node 20.
+  const { user, system } = (process as unknown as { threadCpuUsage(): NodeJS.CpuUsage }).threadCpuUsage();
+  return { wall: performance.now(), cpu: (user + system) / 1_000 };
+}
