@@ -1,5 +1,6 @@
 import { mostForGroup } from '../allocate/shareRoom';
 import { Keeper } from '../cut/keeper';
+import { tokensOf } from '../cut/lines';
 import type { TextItem } from '../input/item';
 import { sum } from '../numbers';
 import type { Passage } from '../rank/passage';
@@ -14,6 +15,8 @@ export interface Deductions {
 
 /** Once so many passages in a row have not fitted, the room is as good as full. */
 const MOST_MISSES = 20;
+/** A third of a second of parsing, for the best files. The scan, by which all were ranked, serves the others. */
+const MOST_PARSED_TOKENS = 120_000;
 
 /** Keeps the best passages that fit `room`, with their wrappers, headers and markers. */
 export async function deduct(job: Job, ranked: readonly Passage[], room: number): Promise<Deductions> {
@@ -24,6 +27,13 @@ export async function deduct(job: Job, ranked: readonly Passage[], room: number)
     : new Map<string | undefined, number>();
   let left = room;
   let misses = 0;
+  let leftToParse = MOST_PARSED_TOKENS;
+  const keeperFor = async (file: TextItem): Promise<Keeper> => {
+    const tokens = tokensOf(file.source, job.counter);
+    const parses = tokens <= leftToParse;
+    if (parses) leftToParse -= tokens;
+    return new Keeper(await cuttable(job, file, parses));
+  };
   for (const passage of ranked) {
     const { file, start, end } = passage;
     const set = file.sets?.[0];
@@ -38,7 +48,7 @@ export async function deduct(job: Job, ranked: readonly Passage[], room: number)
     );
     // Checked first, so that no file is parsed for a passage that cannot fit.
     const tokens = Math.min(job.linesOf(file).tokens(start, end), most?.cost ?? 0);
-    const keeper = tokens <= limit ? (started ?? new Keeper(await cuttable(job, file, true))) : undefined;
+    const keeper = tokens <= limit ? (started ?? (await keeperFor(file))) : undefined;
     if (keeper?.keep(passage, limit)) {
       const price = keeper.cost + job.wrapperTokens(file) - paid;
       keepers.set(file, keeper);

@@ -46,11 +46,12 @@ export async function spend(job: Job, settled: Excerpts, room: number): Promise<
       excerpts.set(file, most);
     } else if (limit > 0) {
       await job.pause();
-      const kept = settled.get(file)?.kept;
-      const keepsBodies = limit >= Math.max(LEAST_TOKENS_FOR_BODIES, most.cost * LEAST_SHARE_FOR_BODIES);
-      const crowded = shares.length > CROWDED_FILES && !keepsBodies;
+      const { kept, cost: deducted = 0 } = settled.get(file) ?? {};
+      const leastForBodies = Math.max(LEAST_TOKENS_FOR_BODIES, most.cost * LEAST_SHARE_FOR_BODIES);
+      const keepsBodies = limit - deducted >= leastForBodies;
+      const crowded = shares.length > CROWDED_FILES && limit < leastForBodies;
       const mostCuts = crowded ? Math.max(3, Math.round(limit / CROWDED_TOKENS_PER_CUT)) : undefined;
-      const excerpt = await cut(job, file, keepsBodies || kept !== undefined, {
+      const excerpt = await cut(job, file, keepsBodies, {
         limit,
         kept,
         grain,
