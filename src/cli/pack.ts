@@ -82,7 +82,6 @@ export async function pack(args: readonly string[]): Promise<void> {
       prompts: await promptsNamed(values.prompt ?? sourced.prompts ?? [], input.workspace),
       embeddings,
     };
-    tell(sourced.notices ?? []);
     return (values.split === undefined ? packOne : packParts)(packer, request, output, options);
   });
 

@@ -18,8 +18,8 @@ export function describeReading({ files, skipped }: Reading): string[] {
   );
   return [
     ...describeSkipped(skipped),
-    ...line('Unsure of the encoding, which --encoding sets', guessed),
-    ...line('Replaced bytes that are not text', damaged),
+    ...listLine('Unsure of the encoding, which --encoding sets', guessed),
+    ...listLine('Replaced bytes that are not text', damaged),
     ...describeSecrets(files),
   ];
 }
@@ -31,7 +31,7 @@ export function describeSkipped(skipped: readonly SkippedFile[]): string[] {
     (file.folder ? '/' : '') +
     (file.detail === undefined ? '' : ` (${safeName(file.detail)})`);
   return [...new Set(skipped.map((file) => file.reason))].flatMap((reason) =>
-    line(
+    listLine(
       `Skipped (${SKIP_EXPLANATIONS[reason]})`,
       skipped.filter((file) => file.reason === reason).map(nameAndDetail),
     ),
@@ -53,7 +53,8 @@ function describeSecrets(files: readonly CountedFile[]): string[] {
   return [heading, ...places.slice(0, MOST_SECRETS), ...more];
 }
 
-function line(label: string, names: readonly string[]): string[] {
+/** One line with the first few names; none without names. */
+export function listLine(label: string, names: readonly string[]): string[] {
   const more = names.length > MOST_NAMES ? ` and ${grouped(names.length - MOST_NAMES)} more` : '';
   return names.length === 0 ? [] : [`${label}: ${names.slice(0, MOST_NAMES).join(', ')}${more}`];
 }

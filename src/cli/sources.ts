@@ -1,6 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { isTrace } from '../engine/find/isTrace';
+import { unfoundPaths } from '../engine/find/mentionedFiles';
 import { plainLog } from '../engine/find/plainLog';
 import { plural } from '../engine/numbers';
+import { safeName } from '../engine/pack/layout';
 import { addDiff, addLog } from '../engine/selection/gitPicks';
 import type { GitScope } from '../engine/selection/origin';
 import { add, addOrigin, pickedUris, type Selection } from '../engine/selection/selection';
@@ -14,7 +17,9 @@ import { loadSet } from '../node/sets/loadSet';
 import { EXIT_FAILED, Failure, wrongUsage } from './failure';
 import type { Parsed } from './flags';
 import { addPicks } from './inputs';
+import { tell } from './output';
 import { existingUri, isFolder } from './paths';
+import { listLine } from './readingNotes';
 import { FILE_SYSTEM } from './standardInput';
 
 /** The flags that add to the selection in other ways than by path. */
@@ -38,7 +43,6 @@ export interface Sourced {
   readonly task?: string;
   readonly prompts?: readonly string[];
   readonly mapOnly?: boolean;
-  readonly notices?: readonly string[];
 }
 
 export function sourcesIn(values: Values): string[] {
@@ -69,34 +73,37 @@ export async function withSources(input: Input, values: Values, packer: Packer):
   }
   for (const path of values['files-from'] ?? []) {
     const none = `--files-from ${JSON.stringify(path)} names no file of this folder.`;
-    selection = addPicks(selection, await find([root], { mentionedIn: await textOf(path) }, none));
+    const text = await textOf(path);
+    const found = await find([root], { mentionedIn: text }, none);
+    selection = addPicks(selection, found);
+    // A trace names many files that are nobody's business here.
+    if (!isTrace(text)) tell(listLine('Not found', unfoundPaths(text, found).map(safeName)));
   }
   for (const path of values.log ?? []) {
     const text = plainLog(await textOf(path));
     selection = addOrigin(selection, baseName(existingUri(path)), { kind: 'text', text });
   }
   for (const name of sets) selection = addSet(selection, root, name);
-  return withGit({ ...input, selection }, root, values);
+  return { selection: await withGit({ ...input, selection }, root, values) };
 }
 
-async function withGit(input: Input, root: string, values: Values): Promise<Sourced> {
+async function withGit(input: Input, root: string, values: Values): Promise<Selection> {
   const { staged, since, diff } = values;
   if (staged && since !== undefined) throw wrongUsage('Give --staged or --since, not both.');
   const scope: GitScope =
     since === undefined ? { of: staged ? 'staged' : 'working' } : { of: 'since', ref: since };
   const commits = commitCount(values.commits);
   let { selection } = input;
-  const notices: string[] = [];
   if (values.changed || (scope.of !== 'working' && !diff && commits === undefined)) {
     const options = { trusted: true, fileSystem: FILE_SYSTEM, skipRules: input.skipRules };
     const { uris, leftOut } = await changedFiles(root, scope, options);
     selection = add(selection, uris);
-    if (leftOut > 0) notices.push(`Left out ${plural(leftOut, 'changed file')} that the skip rules exclude.`);
-    if (uris.length === 0) notices.push('No file has changed.');
+    if (leftOut > 0) tell([`Left out ${plural(leftOut, 'changed file')} that the skip rules exclude.`]);
+    if (uris.length === 0) tell(['No file has changed.']);
   }
   if (diff) selection = addDiff(selection, root, scope);
   if (commits !== undefined) selection = addLog(selection, root, { commits, since });
-  return { selection, notices };
+  return selection;
 }
 
 function commitCount(value: string | undefined): number | undefined {

@@ -38,6 +38,11 @@ describe('files', () => {
     expect(names(project(), ['--files-from', '-'], 'src/my b.py\nd.ts\n')).toEqual(['d.ts', 'src/my b.py']);
   });
 
+  test('that a list names in vain are said', () => {
+    const { err } = cli(project(), ['pack', '--files-from', '-'], { input: 'd.ts\nsrc/gone.ts\n' });
+    expect(err).toContain('Not found: src/gone.ts\n');
+  });
+
   test('by a stack trace, which comes along without its colours', () => {
     const trace = '\x1b[31mError: boom\x1b[0m\n    at run (/app/src/a.ts:3:1)\n';
     expect(packed(project(), ['--files-from', '-', '--log', '-'], trace)).toEqual({
