@@ -28,6 +28,7 @@ import { registerSources } from './vscode/sources/registerSources';
 import { Store } from './vscode/state/store';
 import { registerLanguageModelTools } from './vscode/tools/languageModelTools';
 import { FilesView } from './vscode/tree/filesView';
+import { restWorker } from './vscode/workerRest';
 import { editorFileSystem } from './vscode/workspace/editorFileSystem';
 import { followFileOperations } from './vscode/workspace/fileOperations';
 import { watchSelection } from './vscode/workspace/watcher';
@@ -68,6 +69,7 @@ export function activate(context: vscode.ExtensionContext): UnderTest | undefine
     context.secrets.onDidChange(() => live.refresh()),
     followFileOperations(store),
     watchSelection(packer, store, live),
+    restWorker(worker, store, live),
     registerBudgetView(context.extensionUri, store, live),
     createStatusBar(live),
     registerPackDocuments(packer, store, live),
@@ -80,6 +82,8 @@ export function activate(context: vscode.ExtensionContext): UnderTest | undefine
       ...getStartedCommands(context.extension.id),
       ...modelCommands,
       ...budgetCommands,
+      'contextFit.cancelCount': () => live.cancel(),
+      'contextFit.countAgain': () => live.refresh(),
       ...copyCommands(packer, store, live),
       ...addSourceCommands,
       ...previewCommands(store, live),

@@ -89,6 +89,12 @@ export class Gatherer {
     };
   }
 
+  /** The one that `gather` works through. */
+  async roster(given: Input, signal?: AbortSignal): Promise<Roster> {
+    const input = { ...given, selection: await withSetMembers(given, this.fileSystem) };
+    return this.rosterOf(input, { fresh: false, signal });
+  }
+
   /** The files that the picks stand for, unread. */
   async list(input: Input, signal?: AbortSignal): Promise<FoundFile[]> {
     const nameOf = namerFor(input.workspace.roots, pickedUris(input.selection));
@@ -110,7 +116,7 @@ export class Gatherer {
     this.reader.keepOnly(new Set([items, skipped, unticked].flatMap((rows) => rows.map(({ uri }) => uri))));
   }
 
-  private async rosterOf(input: Input, { fresh, signal }: GatherOptions): Promise<Roster> {
+  private async rosterOf(input: Input, { fresh, signal }: Omit<GatherOptions, 'counter'>): Promise<Roster> {
     const { selection, workspace, skipRules } = input;
     const found = await this.listings.of(input, fresh, signal);
     const texts = pickedUris(selection).filter((uri) => {

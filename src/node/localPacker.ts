@@ -32,6 +32,7 @@ import type {
   ToolRequest,
   ToolResult,
 } from './request';
+import { overviewSoFar } from './soFar';
 import { loadCounter } from './vocabulary';
 
 export interface LocalPackerOptions {
@@ -74,6 +75,11 @@ export class LocalPacker implements Packer {
     const { overview, gathered } = await this.run(request, false, options);
     this.gatherer.keepOnly(gathered);
     return overview;
+  }
+
+  async soFar(request: PackRequest, { signal }: RunOptions = {}): Promise<Overview> {
+    const counter = loadCounter(`${this.options.assets}/vocab`, request.settings.tokenizer.encoding);
+    return overviewSoFar(await this.gatherer.roster(request, signal), request.settings, counter);
   }
 
   async pack(request: PackRequest, options: RunOptions = {}): Promise<Packed> {

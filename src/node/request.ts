@@ -73,10 +73,18 @@ export interface UntickedFile {
   readonly sets?: readonly string[];
 }
 
+/** A file that is to be packed, while the count goes on. */
+export interface PendingFile extends UntickedFile {
+  /** Absent until it is read. */
+  readonly tokens?: number;
+}
+
 /** All that the views show. With a problem there is no pack, but the report still has each file's tokens. */
 export interface Overview {
   readonly report: Report;
   readonly unticked: readonly UntickedFile[];
+  /** Only from `soFar`, in place of the report's files. */
+  readonly pending?: readonly PendingFile[];
   readonly problem?: Problem;
   /** What did not work as asked, though there is a pack. */
   readonly notices?: readonly string[];
@@ -146,6 +154,8 @@ export interface FileChange {
 export interface Packer {
   /** For live views: trusts what was read before, except where `notify` says otherwise. */
   overview(request: PackRequest, options?: RunOptions): Promise<Overview>;
+  /** Lists the files and reads none, so it has the tokens of those that an overview under way has read. */
+  soFar(request: PackRequest, options?: RunOptions): Promise<Overview>;
   /** For text that leaves: checks every file afresh, so it is never stale. */
   pack(request: PackRequest, options?: RunOptions): Promise<Packed>;
   /** Like `pack`, but nothing is cut for want of room. */

@@ -27,6 +27,7 @@ export function withEmbeddings(
     pack: async (request, options) => packer.pack(await completed(request), options),
     compare: async (request, uri) => packer.compare(await completed(request), uri),
     suggest: async (request, options) => packer.suggest(await completed(request), options),
+    soFar: (request, options) => packer.soFar(request, options),
     split: (request, options) => packer.split(request, options),
     find: (request, options) => packer.find(request, options),
     read: (request) => packer.read(request),

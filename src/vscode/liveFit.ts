@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
-import { pickedUris, type Selection } from '../engine/selection/selection';
+import type { Selection } from '../engine/selection/selection';
 import { errorMessage } from '../node/fileSystem';
-import type { Overview, Packer, PackRequest, Progress } from '../node/request';
+import type { Overview, Packer, PackRequest } from '../node/request';
+import { type CountNews, countWithNews } from './countNews';
 import { packRequest } from './packRequest';
 import { onDidChangeSettings } from './settings/configuration';
+import { picksOf } from './state/picks';
 import type { Store } from './state/store';
 import { newlyWatched } from './workspace/relevance';
 
@@ -12,18 +14,17 @@ export interface Fit extends Overview {
   readonly request: PackRequest;
 }
 
-export interface FitStatus {
+export interface FitStatus extends CountNews {
   /** The last known; absent while nothing is selected. */
   readonly fit?: Fit;
   readonly counting: boolean;
-  /** How far a count has come, once it has taken a while. */
-  readonly progress?: Progress;
+  /** The user stopped the last count. Edits start no other. */
+  readonly cancelled?: boolean;
   /** Why the last count broke off. */
   readonly failure?: string;
 }
 
-const EDIT_DELAY_MS = 200;
-const PROGRESS_INTERVAL_MS = 400;
+const EDIT_DELAY_MS = 100;
 
 /** Keeps one overview of the stored selection up to date, for every view to show. */
 export class LiveFit implements vscode.Disposable {
@@ -68,7 +69,7 @@ export class LiveFit implements vscode.Disposable {
   /** Counts now, in place of any count under way. */
   refresh(): void {
     this.stop();
-    if (pickedUris(this.store.state.selection).length === 0) this.publish({ counting: false });
+    if (picksOf(this.store.state.selection).size === 0) this.publish({ counting: false });
     else void this.count();
   }
 
@@ -76,7 +77,15 @@ export class LiveFit implements vscode.Disposable {
   refreshSoon(): void {
     this.edits++;
     this.outdated = true;
-    if (!this.running) this.schedule();
+    if (!this.running && !this.current.cancelled) this.schedule();
+  }
+
+  /** What was read stays with the worker, so the next count goes on from there. */
+  cancel(): void {
+    if (!this.running) return;
+    this.stop();
+    const { fit, partial } = this.current;
+    this.publish({ fit, partial, counting: false, cancelled: true });
   }
 
   dispose(): void {
@@ -95,37 +104,24 @@ export class LiveFit implements vscode.Disposable {
   private async count(): Promise<void> {
     const running = (this.running = new AbortController());
     const { signal } = running;
-    const onProgress = this.progressListener(running);
-    this.publish({ fit: this.current.fit, counting: true });
+    const { fit, partial } = this.current;
+    this.publish({ fit, partial, counting: true });
     let status: FitStatus;
     try {
       const request = packRequest(this.store.state);
-      status = {
-        fit: { ...(await this.packer.overview(request, { signal, onProgress })), request },
-        counting: false,
-      };
+      const onNews = (news: CountNews): void => this.publish({ ...this.current, ...news });
+      const fillsIn = partial !== undefined || hasNewPicks(request.selection, fit?.request.selection);
+      const shownFiles = (partial ?? fit)?.report.files.length ?? 0;
+      const options = { signal, fillsIn, shownFiles, onNews };
+      status = { fit: await countWithNews(this.packer, request, options), counting: false };
     } catch (error) {
       if (!signal.aborted) this.log.error('Counting failed.', error);
-      status = { fit: this.current.fit, counting: false, failure: `Counting failed: ${errorMessage(error)}` };
+      status = { fit, counting: false, failure: `Counting failed: ${errorMessage(error)}` };
     }
     if (signal.aborted) return;
     this.running = undefined;
     this.publish(status);
     if (this.outdated) this.schedule();
-  }
-
-  /** Publishes the latest progress now and then, so quick counts show none. */
-  private progressListener(count: AbortController): (progress: Progress) => void {
-    let latest: Progress;
-    let timer: NodeJS.Timeout | undefined;
-    return (progress) => {
-      latest = progress;
-      timer ??= setTimeout(() => {
-        timer = undefined;
-        if (this.running !== count) return;
-        this.publish({ ...this.current, progress: latest.done < latest.total ? latest : undefined });
-      }, PROGRESS_INTERVAL_MS);
-    };
   }
 
   private schedule(): void {
@@ -143,4 +139,8 @@ export class LiveFit implements vscode.Disposable {
     this.current = status;
     this.changed.fire(status);
   }
+}
+
+function hasNewPicks(selection: Selection, before: Selection = {}): boolean {
+  return selection !== before && [...picksOf(selection)].some((uri) => !before[uri]?.picked);
 }

@@ -77,8 +77,8 @@ export function registerPackDocuments(packer: Packer, store: Store, live: LiveFi
       provideTextDocumentContent: contentOf,
     }),
     vscode.window.onDidChangeVisibleTextEditors(updateVisible),
-    live.onDidChange(({ counting }) => {
-      if (counting) return;
+    live.onDidChange(({ counting, cancelled }) => {
+      if (counting || cancelled) return;
       for (const document of vscode.workspace.textDocuments) {
         if (document.uri.scheme === SCHEME) outdated.add(document);
       }

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { FitSettings } from '../engine/pack/settings';
-import { watchedUris } from '../engine/selection/selection';
 import type { PackRequest } from '../node/request';
 import { promptsFor } from './prompts/chosen';
 import { readSettings } from './settings/configuration';
 import { problemTexts } from './sources/problems';
+import { watchedOf } from './state/picks';
 import type { State } from './state/storedState';
 import { chosenEncodings } from './workspace/encodings';
 import { unsavedTexts } from './workspace/unsaved';
@@ -15,7 +15,7 @@ export function packRequest(
   overrides?: Partial<FitSettings>,
 ): PackRequest {
   const { fit, skipRules } = readSettings();
-  const picks = new Set(watchedUris(selection));
+  const picks = watchedOf(selection);
   const folders = vscode.workspace.workspaceFolders ?? [];
   return {
     selection,

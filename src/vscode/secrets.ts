@@ -10,9 +10,9 @@ export interface Finding extends SecretFinding {
 export type Verdict = Pick<Finding, 'uri' | 'id' | 'allowed'>;
 
 export function findingsOf(report: Report): Finding[] {
-  return report.files.flatMap(({ uri, path, secrets = [] }) =>
-    secrets.map((secret) => ({ ...secret, uri, path })),
-  );
+  return report.files
+    .filter(({ secrets }) => secrets)
+    .flatMap(({ uri, path, secrets = [] }) => secrets.map((secret) => ({ ...secret, uri, path })));
 }
 
 /** Allows one value in one file, or takes that back. */

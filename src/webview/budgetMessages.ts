@@ -61,6 +61,10 @@ export interface BudgetState {
   readonly mapOnly: boolean;
   /** A recount is under way; the figures are the last known. */
   readonly counting: boolean;
+  /** It has taken long enough to offer Cancel. */
+  readonly slow?: boolean;
+  /** The user stopped it; any figures are out of date. */
+  readonly cancelled?: boolean;
   /** Such as "Embedding passages 120 of 900". */
   readonly progress?: string;
   /** Advice on the task. */
@@ -83,6 +87,8 @@ export type BudgetAction =
   | 'chooseBudget'
   | 'choosePrompts'
   | 'reviewSecrets'
+  | 'cancelCount'
+  | 'countAgain'
   | 'toggleMapOnly';
 
 export type FromBudgetView =

@@ -35,7 +35,7 @@ interface Pending<P> extends CallOptions<P> {
   reject(error: unknown): void;
 }
 
-const PROGRESS_INTERVAL_MS = 100;
+const PROGRESS_INTERVAL_MS = 250;
 
 /** Calls in both directions between two threads, with cancellation and progress of type `P`. */
 export class Channel<Ours extends Methods<Ours>, Theirs extends Methods<Theirs>, P> {

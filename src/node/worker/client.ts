@@ -13,38 +13,66 @@ import type {
 } from '../request';
 import { Channel } from './channel';
 import type { HostMethods, WorkerMethods } from './protocol';
+import { ReportReceiver } from './reports';
 
 export interface WorkerPackerOptions {
   readonly workerPath: string;
   /** For URIs that are not on the disk. */
   readonly fileSystem: FileSystem;
   readonly onRestart?: (cause: string) => void;
+  /** How long the worker, and all that it has read, outlasts its last request. */
+  readonly idleMs?: number;
 }
 
 interface Running {
   readonly worker: Worker;
   readonly channel: Channel<HostMethods, WorkerMethods, Progress>;
+  readonly reports: ReportReceiver;
 }
+
+const IDLE_MS = 10 * 60_000;
 
 class WorkerStopped extends Error {}
 
-/** Runs the pipeline in a worker thread, which starts when it is needed, and again if it dies. */
+/** Runs the pipeline in a worker thread, which starts when it is needed and ends when it is idle. */
 export class WorkerPacker implements Packer {
   private running: Running | undefined;
+  private calls = 0;
+  private idleTimer?: NodeJS.Timeout;
+  private released = false;
   private disposed = false;
 
   constructor(private readonly options: WorkerPackerOptions) {}
 
+  get isRunning(): boolean {
+    return this.running !== undefined;
+  }
+
   overview(request: PackRequest, options?: RunOptions): Promise<Overview> {
-    return this.call('overview', request, options);
+    return this.use(({ channel, reports }) =>
+      reports.receiveOverview(
+        (since) => channel.call('overview', { request, since }, options),
+        options?.signal,
+      ),
+    );
+  }
+
+  soFar(request: PackRequest, options?: RunOptions): Promise<Overview> {
+    return this.use(({ channel, reports }) =>
+      reports.receive((since) => channel.call('soFar', { request, since }, options), options?.signal),
+    );
   }
 
   pack(request: PackRequest, options?: RunOptions): Promise<Packed> {
-    return this.call('pack', request, options);
+    return this.use(({ channel, reports }) =>
+      reports.receive((since) => channel.call('pack', { request, since }, options), options?.signal),
+    );
   }
 
   split(request: PackRequest, options?: RunOptions): Promise<Parts> {
-    return this.call('split', request, options);
+    return this.use(({ channel, reports }) =>
+      reports.receive((since) => channel.call('split', { request, since }, options), options?.signal),
+    );
   }
 
   find(request: FindRequest, options?: RunOptions): Promise<FoundFile[]> {
@@ -72,25 +100,60 @@ export class WorkerPacker implements Packer {
     this.running?.channel.call('notify', changes).catch(() => undefined);
   }
 
-  dispose(): void {
-    this.disposed = true;
-    void this.running?.worker.terminate();
-    this.running = undefined;
+  /** Puts off the end of an idle worker. */
+  stayAwake(): void {
+    this.idleTimer?.refresh();
   }
 
-  /** A request holds all that the worker needs, so a new one can take it over. Only once: it may be the cause. */
-  private async call<K extends keyof WorkerMethods>(
+  /** Ends the worker as soon as it has nothing to do. */
+  release(): void {
+    this.released = true;
+    if (this.calls === 0) this.stop();
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    this.stop();
+  }
+
+  private call<K extends keyof WorkerMethods>(
     method: K,
     input: WorkerMethods[K]['takes'],
     options?: RunOptions,
   ): Promise<WorkerMethods[K]['gives']> {
+    return this.use(({ channel }) => channel.call(method, input, options));
+  }
+
+  /** A request holds all that the worker needs, so a new one can take it over. Only once: it may be the cause. */
+  private async use<T>(ask: (running: Running) => Promise<T>): Promise<T> {
+    this.calls++;
+    this.released = false;
+    this.clearIdleTimer();
     try {
-      return await this.start().channel.call(method, input, options);
+      return await ask(this.start());
     } catch (error) {
       if (!(error instanceof WorkerStopped) || this.disposed) throw error;
       this.options.onRestart?.(error.message);
-      return this.start().channel.call(method, input, options);
+      return await ask(this.start());
+    } finally {
+      if (--this.calls === 0) this.rest();
     }
+  }
+
+  private rest(): void {
+    if (this.released) this.stop();
+    else if (this.running) this.idleTimer = setTimeout(() => this.stop(), this.options.idleMs ?? IDLE_MS);
+  }
+
+  private stop(): void {
+    this.clearIdleTimer();
+    void this.running?.worker.terminate();
+    this.running = undefined;
+  }
+
+  private clearIdleTimer(): void {
+    clearTimeout(this.idleTimer);
+    this.idleTimer = undefined;
   }
 
   private start(): Running {
@@ -108,7 +171,7 @@ export class WorkerPacker implements Packer {
     };
     worker.on('error', (error) => stopped(error.message));
     worker.on('exit', (code) => stopped(`exit code ${code}`));
-    this.running = { worker, channel };
+    this.running = { worker, channel, reports: new ReportReceiver() };
     return this.running;
   }
 }

@@ -4,6 +4,7 @@ import { LocalPacker } from '../localPacker';
 import type { Progress } from '../request';
 import { Channel } from './channel';
 import type { HostMethods, WorkerMethods } from './protocol';
+import { ReportSender } from './reports';
 
 if (!parentPort) throw new Error('This file runs as a worker thread.');
 
@@ -16,10 +17,14 @@ const packer: LocalPacker = new LocalPacker({
   }),
 });
 
+const reports = new ReportSender();
+
 const channel = new Channel<WorkerMethods, HostMethods, Progress>(parentPort, {
-  overview: (request, options) => packer.overview(request, options),
-  pack: (request, options) => packer.pack(request, options),
-  split: (request, options) => packer.split(request, options),
+  overview: async ({ request, since }, options) =>
+    reports.sendOverview(await packer.overview(request, options), since),
+  soFar: async ({ request, since }, options) => reports.send(await packer.soFar(request, options), since),
+  pack: async ({ request, since }, options) => reports.send(await packer.pack(request, options), since),
+  split: async ({ request, since }, options) => reports.send(await packer.split(request, options), since),
   find: (request, options) => packer.find(request, options),
   compare: ({ request, uri }) => packer.compare(request, uri),
   read: (request) => packer.read(request),

@@ -13,12 +13,20 @@ import type {
   ToolRequest,
   ToolResult,
 } from '../request';
+import type { Sent } from './reports';
+
+interface ReportRequest {
+  readonly request: PackRequest;
+  /** The id of the overview that the host holds. */
+  readonly since?: number;
+}
 
 /** What the extension host asks of the worker. */
 export interface WorkerMethods {
-  overview: { takes: PackRequest; gives: Overview };
-  pack: { takes: PackRequest; gives: Packed };
-  split: { takes: PackRequest; gives: Parts };
+  overview: { takes: ReportRequest; gives: Sent<Overview> };
+  soFar: { takes: ReportRequest; gives: Sent<Overview> };
+  pack: { takes: ReportRequest; gives: Sent<Packed> };
+  split: { takes: ReportRequest; gives: Sent<Parts> };
   find: { takes: FindRequest; gives: FoundFile[] };
   compare: { takes: { request: PackRequest; uri: string }; gives: Comparison | undefined };
   read: { takes: PackRequest; gives: FileText[] };

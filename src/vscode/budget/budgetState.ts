@@ -1,3 +1,4 @@
+import { memoize } from '../../engine/memoize';
 import { sum } from '../../engine/numbers';
 import type { FileReport, Report } from '../../engine/pack/report';
 import { totalsOf } from '../../engine/pack/summary';
@@ -18,7 +19,8 @@ export function budgetState(
   settings: Settings,
   { task, mapOnly = false, prompts = [] }: Pick<State, 'task' | 'mapOnly' | 'prompts'>,
 ): BudgetState {
-  const { fit, counting, progress, failure } = status;
+  const { fit, counting, slow, cancelled, progress, failure } = status;
+  const { hint, figures, secrets } = fit ? summaryOf(fit) : {};
   const problems = [failure ?? fit?.problem?.message, ...settings.problems, ...new Set(fit?.notices)].filter(
     Boolean,
   );
@@ -32,31 +34,39 @@ export function budgetState(
     prompts: prompts.map((id) => promptLabel(id, settings.prompts)),
     mapOnly,
     counting,
+    slow,
+    cancelled,
     progress: progress && describeProgress(progress),
-    hint: fit && taskHint(fit),
-    figures: fit && !isRefused(fit) ? figuresOf(fit) : undefined,
-    secrets: fit && secretsOf(fit.report),
+    hint,
+    figures,
+    secrets,
     problem: problems.length > 0 ? problems.join('\n') : undefined,
   };
 }
+
+/** Each passes over all files, and progress is posted several times a second. */
+const summaryOf = memoize((fit: Fit): Pick<BudgetState, 'hint' | 'figures' | 'secrets'> => ({
+  hint: taskHint(fit),
+  figures: isRefused(fit) ? undefined : figuresOf(fit),
+  secrets: secretsOf(fit.report),
+}));
 
 function figuresOf({ report, request, problem }: Fit): BudgetFigures {
   const { whole, cut, listed, folded, mapOnly, asAsked } = totalsOf(report);
   // Under a task the largest files may keep nothing, and say nothing of the pack.
   const byKept = request.settings.task !== undefined && !problem && cut + listed + folded > 0;
   const sizeOf = (file: FileReport): number => (byKept ? file.keptTokens : wantedTokens(file));
-  const largest = report.files
-    .filter((file) => !file.mapOnly && (file.keptTokens > 0 || !(byKept || file.asAsked)))
-    .sort((a, b) => sizeOf(b) - sizeOf(a))
-    .slice(0, LARGEST_FILES)
-    .map((file) => ({
-      uri: file.uri,
-      path: file.path,
-      tokens: wantedTokens(file),
-      keptTokens: file.keptTokens,
-      asAsked: file.asAsked,
-      why: file.deductions?.[0]?.why,
-    }));
+  const candidates = report.files.filter(
+    (file) => !file.mapOnly && (file.keptTokens > 0 || !(byKept || file.asAsked)),
+  );
+  const largest = largestOf(candidates, sizeOf).map((file) => ({
+    uri: file.uri,
+    path: file.path,
+    tokens: wantedTokens(file),
+    keptTokens: file.keptTokens,
+    asAsked: file.asAsked,
+    why: file.deductions?.[0]?.why,
+  }));
   return {
     packedTokens: report.tokens,
     selectedTokens: sum(report.files.map(wantedTokens)),
@@ -69,6 +79,17 @@ function figuresOf({ report, request, problem }: Fit): BudgetFigures {
     largest,
     byKept,
   };
+}
+
+/** In one pass: sorting 50,000 files would take much of the time that the extension host may be held. */
+function largestOf(files: readonly FileReport[], sizeOf: (file: FileReport) => number): FileReport[] {
+  let largest: FileReport[] = [];
+  for (const file of files) {
+    const last = largest[LARGEST_FILES - 1];
+    if (last && sizeOf(file) <= sizeOf(last)) continue;
+    largest = [...largest, file].sort((a, b) => sizeOf(b) - sizeOf(a)).slice(0, LARGEST_FILES);
+  }
+  return largest;
 }
 
 /** Says when a task would choose what stays, and is not doing so. */

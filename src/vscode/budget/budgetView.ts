@@ -14,6 +14,8 @@ const COMMANDS: Record<BudgetAction, string> = {
   chooseBudget: 'contextFit.chooseBudget',
   choosePrompts: 'contextFit.choosePrompts',
   reviewSecrets: 'contextFit.reviewSecrets',
+  cancelCount: 'contextFit.cancelCount',
+  countAgain: 'contextFit.countAgain',
   toggleMapOnly: 'contextFit.toggleMapOnly',
 };
 

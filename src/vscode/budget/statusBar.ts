@@ -9,9 +9,9 @@ export function createStatusBar(live: LiveFit): vscode.Disposable {
   item.name = 'Context Fit';
   item.command = 'workbench.view.extension.contextFit';
 
-  function show({ fit, counting, failure }: FitStatus): void {
-    if (!fit && !counting && failure === undefined) return item.hide();
-    const problem = failure ?? fit?.problem?.message;
+  function show({ fit, counting, cancelled, failure }: FitStatus): void {
+    const problem = cancelled ? 'Counting was cancelled.' : (failure ?? fit?.problem?.message);
+    if (!fit && !counting && problem === undefined) return item.hide();
     let summary = 'counting tokens';
     let figures = 'Context Fit';
     if (fit) {

@@ -34,7 +34,7 @@ export class LiveChat implements vscode.Disposable {
       panel.onDidChangeVisibility(() => this.refresh()),
       models.onDidChange(() => this.measureSoon()),
       // It also fires for any change of our settings.
-      live.onDidChange(({ counting }) => counting || this.refresh()),
+      live.onDidChange(({ counting, cancelled }) => counting || cancelled || this.refresh()),
       store.onDidChange(() => this.followTask(store.state.task.trim())),
     );
   }

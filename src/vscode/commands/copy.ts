@@ -26,7 +26,8 @@ export function copyCommands(packer: Packer, store: Store, live: LiveFit): Comma
         // A message with a button is shown in full; without one, its end is cut off, and the task with it.
         await copyPack({ packer, live }, () => packRequest(store.state), { Preview: 'contextFit.preview' });
         // The pack may have met a change that no watcher reported.
-        live.refreshSoon();
+        if (live.status.cancelled) live.refresh();
+        else live.refreshSoon();
       }
     },
   };

@@ -15,7 +15,7 @@ export function secretCommands(store: Store, live: LiveFit): Commands {
 
   async function reviewSecrets(): Promise<void> {
     if (!requirePicks(store.state.selection)) return;
-    const { fit, counting } = live.status;
+    const { fit, counting, cancelled } = live.status;
     const items = (fit ? findingsOf(fit.report) : []).map((finding) => ({
       finding,
       label: withoutIcons(`${finding.path}:${finding.line}`),
@@ -23,6 +23,10 @@ export function secretCommands(store: Store, live: LiveFit): Commands {
       picked: finding.allowed,
     }));
     if (items.length === 0) {
+      if (cancelled)
+        return inform('Counting was cancelled, so not all of the selection was read.', {
+          'Count Again': 'contextFit.countAgain',
+        });
       return inform(
         counting ? 'The selection is still being read.' : 'No secrets were found in the selection.',
       );

@@ -26,8 +26,8 @@ export async function copyRequestedRanges({ packer, store, live }: Core, given: 
   const answer = await clipboardText(given);
   if (answer === undefined) return;
   const { state } = store;
-  const { fit, counting } = live.status;
-  const { report: packed } = fit && !counting ? fit : await packer.overview(packRequest(state));
+  const { fit, counting, cancelled } = live.status;
+  const { report: packed } = fit && !counting && !cancelled ? fit : await packer.overview(packRequest(state));
   const chosen = withProblemsAsText(await withSetMembers(packRequest(state), fileSystem), packed);
   const found = await findRequested(packer, answer, chosen, packed);
 

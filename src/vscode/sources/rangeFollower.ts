@@ -40,6 +40,10 @@ export class RangeFollower implements vscode.Disposable {
   }
 
   private followAll(): void {
+    if (this.diskWatcher && !Object.values(this.store.state.selection).some(({ lines }) => lines)) {
+      this.diskWatcher.dispose();
+      this.diskWatcher = undefined;
+    }
     for (const document of vscode.workspace.textDocuments) this.follow(document);
   }
 

@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
-import { add, pickedUris } from '../../engine/selection/selection';
+import { add } from '../../engine/selection/selection';
 import type { Fit, FitStatus, LiveFit } from '../liveFit';
+import { picksOf } from '../state/picks';
 import type { Store } from '../state/store';
+import { describeProgress } from '../wording';
 import { droppedUris } from '../workspace/sources';
 import { registerDimming } from './dimming';
 import { withTicks } from './rowEdits';
@@ -21,8 +23,8 @@ export class FilesView
   readonly dragMimeTypes = [];
   private readonly view: vscode.TreeView<TreeNode>;
   private readonly subscriptions: vscode.Disposable;
+  private readonly context = new Map<string, unknown>();
   private fit?: Fit;
-  private picks: ReadonlySet<string> = new Set();
   private endProgress?: () => void;
 
   constructor(
@@ -66,7 +68,7 @@ export class FilesView
   }
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
-    return this.fit ? treeItem(node, this.fit, this.picks) : new vscode.TreeItem('');
+    return this.fit ? treeItem(node, this.fit, picksOf(this.fit.request.selection)) : new vscode.TreeItem('');
   }
 
   async handleDrop(_target: TreeNode | undefined, data: vscode.DataTransfer): Promise<void> {
@@ -85,16 +87,17 @@ export class FilesView
     );
   }
 
-  private show({ fit, counting, failure }: FitStatus): void {
-    // A message also hides the welcome buttons, which would be wrong while the first count runs.
-    const waiting = counting && !fit ? 'Counting tokens…' : undefined;
-    const badSource = fit?.problem?.kind === 'bad-source' ? fit.problem.message : undefined;
-    this.view.message =
-      failure === undefined ? (badSource ?? waiting) : 'Counting failed. The Budget view says why.';
+  private show(status: FitStatus): void {
+    const { counting, slow = false, cancelled = false, progress } = status;
+    this.view.message = messageFor(status);
+    // Not in the message, whose coming and going moves the rows under the pointer.
+    this.view.description = progress && describeProgress(progress);
     this.showProgress(counting);
+    this.setContext('countIsSlow', slow);
+    this.setContext('countIsCancelled', cancelled);
+    const fit = status.partial ?? status.fit;
     if (fit === this.fit) return;
     this.fit = fit;
-    this.picks = new Set(fit ? pickedUris(fit.request.selection) : []);
     this.changed.fire(undefined);
   }
 
@@ -110,11 +113,22 @@ export class FilesView
 
   private setMenuContext(): void {
     const { sortBy, selection } = this.store.state;
-    void vscode.commands.executeCommand('setContext', 'contextFit.sortBy', sortBy);
-    void vscode.commands.executeCommand(
-      'setContext',
-      'contextFit.hasPicks',
-      pickedUris(selection).length > 0,
-    );
+    this.setContext('sortBy', sortBy);
+    this.setContext('hasPicks', picksOf(selection).size > 0);
   }
+
+  private setContext(key: string, value: unknown): void {
+    if (this.context.get(key) === value) return;
+    this.context.set(key, value);
+    void vscode.commands.executeCommand('setContext', `contextFit.${key}`, value);
+  }
+}
+
+function messageFor({ fit, partial, counting, cancelled, failure }: FitStatus): string | undefined {
+  if (failure !== undefined) return 'Counting failed. The Budget view says why.';
+  if (cancelled) return 'Counting was cancelled, so figures are missing or out of date.';
+  if (partial) return undefined;
+  if (fit?.problem?.kind === 'bad-source') return fit.problem.message;
+  // A message also hides the welcome buttons, which would be wrong while the first count runs.
+  return counting && !fit ? 'Counting tokens…' : undefined;
 }

@@ -1,7 +1,7 @@
 import type { FileReport, SkippedFile } from '../../engine/pack/report';
 import { isOriginUri } from '../../engine/selection/origin';
 import { baseName, parentUri } from '../../engine/selection/uris';
-import type { UntickedFile } from '../../node/request';
+import type { PendingFile, UntickedFile } from '../../node/request';
 import type { Fit } from '../liveFit';
 import { wantedTokens } from './amounts';
 
@@ -9,6 +9,7 @@ import { wantedTokens } from './amounts';
 export type Leaf = Pick<FileReport, 'sets'> &
   (
     | ({ readonly kind: 'file' } & FileReport)
+    | ({ readonly kind: 'pending' } & PendingFile)
     | ({ readonly kind: 'unticked' } & UntickedFile)
     | ({ readonly kind: 'skipped' } & SkippedFile)
     | { readonly kind: 'empty'; readonly uri: string }
@@ -25,29 +26,41 @@ export interface FolderTotals {
   readonly asAsked: number;
   readonly mapOnly: number;
   readonly pinned: number;
+  /** Ticked files whose tokens are still to come. */
+  readonly uncounted: number;
 }
 
-export function leavesOf({ report, unticked, request }: Fit, picks: ReadonlySet<string>): Leaf[] {
-  const leaves = [
-    ...report.files.map((file): Leaf => ({ kind: 'file', ...file })),
-    ...unticked.map((file): Leaf => ({ kind: 'unticked', ...file })),
-    ...report.skipped.map((file): Leaf => ({ kind: 'skipped', ...file })),
-  ];
-  const filled = new Set<string>();
+export function leavesOf(
+  { report, unticked, pending = [], request }: Fit,
+  picks: ReadonlySet<string>,
+): Leaf[] {
+  const leaves: Leaf[] = [];
+  for (const file of report.files) leaves.push({ ...file, kind: 'file' });
+  for (const file of pending) leaves.push({ ...file, kind: 'pending' });
+  for (const file of unticked) leaves.push({ ...file, kind: 'unticked' });
+  for (const file of report.skipped) leaves.push({ ...file, kind: 'skipped' });
+  const empty = withoutLeaves(picks, leaves).map((uri): Leaf =>
+    // An unticked diff or set may not have been read, and needs its checkbox all the same.
+    isOriginUri(uri) && request.selection[uri]?.state === 'unticked'
+      ? { kind: 'unticked', uri, path: baseName(uri) }
+      : { kind: 'empty', uri },
+  );
+  return leaves.concat(empty);
+}
+
+function withoutLeaves(picks: ReadonlySet<string>, leaves: readonly Leaf[]): string[] {
+  const left = new Set(picks);
+  const folders = new Set<string>();
   for (const { uri, sets = [] } of leaves) {
-    for (let at: string | undefined = uri; at !== undefined && !filled.has(at); at = parentUri(at))
-      filled.add(at);
-    for (const set of sets) filled.add(set);
+    // With a picked folder, the first of its 50,000 leaves settles it.
+    if (left.size === 0) break;
+    for (const place of [uri, ...sets]) left.delete(place);
+    for (let at = parentUri(uri); at !== undefined && !folders.has(at); at = parentUri(at)) {
+      folders.add(at);
+      left.delete(at);
+    }
   }
-  const empty = [...picks]
-    .filter((uri) => !filled.has(uri))
-    .map((uri): Leaf =>
-      // An unticked diff or set may not have been read, and needs its checkbox all the same.
-      isOriginUri(uri) && request.selection[uri]?.state === 'unticked'
-        ? { kind: 'unticked', uri, path: baseName(uri) }
-        : { kind: 'empty', uri },
-    );
-  return [...leaves, ...empty];
+  return [...left];
 }
 
 export function totalsOf(leaves: readonly Leaf[]): FolderTotals {
@@ -60,9 +73,15 @@ export function totalsOf(leaves: readonly Leaf[]): FolderTotals {
     asAsked: 0,
     mapOnly: 0,
     pinned: 0,
+    uncounted: 0,
   };
   for (const leaf of leaves) {
     if (leaf.kind === 'unticked') totals.unticked++;
+    if (leaf.kind === 'pending') {
+      totals.ticked++;
+      totals.tokens += leaf.tokens ?? 0;
+      if (leaf.tokens === undefined) totals.uncounted++;
+    }
     if (leaf.kind !== 'file') continue;
     totals.ticked++;
     totals.tokens += wantedTokens(leaf);

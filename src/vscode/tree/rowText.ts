@@ -18,6 +18,7 @@ export interface RowText {
 }
 
 const MOST_RANGES_BESIDE = 2;
+const UNCOUNTED: RowText = { description: '…', details: ['Not counted yet.'] };
 
 export function rowText(node: TreeNode, fit: Fit): RowText {
   const look = originLook(node, fit);
@@ -25,6 +26,7 @@ export function rowText(node: TreeNode, fit: Fit): RowText {
   if (isRefused(fit) && node.kind !== 'unticked') {
     return { description: 'not read', details: [...about, fit.problem?.message ?? ''] };
   }
+  if (fit.pending && node.kind === 'empty') return UNCOUNTED;
   if (look && node.kind === 'empty') return { description: look.empty, details: about };
   const { description, details } = contentText(node, fit);
   const { selection } = fit.request;
@@ -42,6 +44,11 @@ function contentText(node: TreeNode, fit: Fit): RowText {
       return fileText(node, fit);
     case 'folder':
       return folderText(node.totals, fit);
+    case 'pending': {
+      if (node.tokens === undefined) return UNCOUNTED;
+      const { description, sentence } = amount({ tokens: node.tokens, keptTokens: 0 }, false, fit);
+      return { description, details: [sentence] };
+    }
     case 'unticked':
       return { description: '', details: ['Unticked, so not in the pack.'] };
     case 'empty':
@@ -86,7 +93,7 @@ function readNotes({ encoding, encodingUncertain, badBytes, notebook, secrets = 
 }
 
 function folderText(totals: FolderTotals, fit: Fit): RowText {
-  const { ticked, unticked, pinned, mapOnly, asAsked } = totals;
+  const { ticked, unticked, pinned, mapOnly, asAsked, uncounted } = totals;
   if (ticked + unticked === 0)
     return { description: 'all skipped', details: ['All that it holds is skipped.'] };
   const cut = fit.problem ? 0 : totals.cut;
@@ -94,13 +101,14 @@ function folderText(totals: FolderTotals, fit: Fit): RowText {
   const { description, sentence } = amount(totals, cut > 0 || (someMapOnly && !fit.problem), fit);
   const files = plural(ticked + unticked, 'file');
   const beside = [
-    ticked > 0 && description,
+    ticked > 0 && (uncounted === 0 ? description : `${uncounted < ticked ? description : ''}…`),
     unticked > 0 && `${grouped(ticked)}/${grouped(ticked + unticked)}`,
     ticked > 0 && pinned === ticked && 'pinned',
     mapOnly > 0 && (someMapOnly ? `${grouped(mapOnly)} map only` : 'map only'),
   ];
   const counts = [
     unticked > 0 ? `${grouped(ticked)} of ${files} ticked` : files,
+    uncounted > 0 && `${grouped(uncounted)} not counted yet`,
     cut > 0 && `${grouped(cut)} cut or left out`,
     asAsked > 0 && `${grouped(asAsked)} in part as asked`,
     pinned > 0 && `${grouped(pinned)} pinned`,

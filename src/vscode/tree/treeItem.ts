@@ -36,7 +36,7 @@ export function treeItem(node: TreeNode, fit: Fit, picks: ReadonlySet<string>): 
 }
 
 function hasText(node: TreeNode, fit: Fit): boolean {
-  return (node.kind === 'file' || node.kind === 'unticked') && originLook(node, fit)?.opens !== false;
+  return ['file', 'pending', 'unticked'].includes(node.kind) && originLook(node, fit)?.opens !== false;
 }
 
 function iconOf(node: TreeNode, fit: Fit): vscode.ThemeIcon {
@@ -44,7 +44,7 @@ function iconOf(node: TreeNode, fit: Fit): vscode.ThemeIcon {
   if (node.kind === 'skipped') return SKIPPED_ICON;
   const look = originLook(node, fit);
   if (look) return new vscode.ThemeIcon(look.icon);
-  if (node.kind === 'empty' && isRefused(fit)) return UNREAD_ICON;
+  if (node.kind === 'empty' && (isRefused(fit) || fit.pending)) return UNREAD_ICON;
   return isFolder(node) ? vscode.ThemeIcon.Folder : vscode.ThemeIcon.File;
 }
 
@@ -53,7 +53,10 @@ function checkboxOf(node: TreeNode): vscode.TreeItem['checkboxState'] {
   const { ticked, unticked } =
     node.kind === 'folder'
       ? node.totals
-      : { ticked: Number(node.kind === 'file'), unticked: Number(node.kind === 'unticked') };
+      : {
+          ticked: Number(node.kind === 'file' || node.kind === 'pending'),
+          unticked: Number(node.kind === 'unticked'),
+        };
   if (ticked + unticked === 0) return undefined;
   const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
   return {
@@ -67,7 +70,8 @@ function checkboxOf(node: TreeNode): vscode.TreeItem['checkboxState'] {
 function actionsOf(node: TreeNode, fit: Fit): string[] {
   if (canIncludeAnyway(node)) return ['canInclude'];
   const isFile = hasText(node, fit) && !isOriginUri(node.uri);
-  if (node.kind !== 'file' && node.kind !== 'folder') return isFile ? ['isFile'] : [];
+  // What is pinned or map only is not known until the fit is.
+  if (fit.pending || (node.kind !== 'file' && node.kind !== 'folder')) return isFile ? ['isFile'] : [];
   const { ticked, pinned, mapOnly } =
     node.kind === 'folder'
       ? node.totals

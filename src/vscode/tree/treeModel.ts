@@ -1,9 +1,10 @@
 import { OVERRULED_BY_PICKING } from '../../engine/pack/summary';
 import { isOriginUri } from '../../engine/selection/origin';
-import { isCovered, pickedUris } from '../../engine/selection/selection';
+import { isCovered } from '../../engine/selection/selection';
 import { baseName, isWithin, parentUri } from '../../engine/selection/uris';
 import type { Root } from '../../node/request';
 import type { Fit } from '../liveFit';
+import { picksOf } from '../state/picks';
 import type { SortOrder } from '../state/storedState';
 import { wantedTokens } from './amounts';
 import { type FolderTotals, type Leaf, leavesOf, totalsOf } from './leaves';
@@ -26,10 +27,13 @@ export interface Folder {
 
 export type TreeNode = Leaf | Folder;
 
+/** The editor draws all open rows anew after each count, which for thousands takes seconds. */
+const MOST_PICKS_IN_SIGHT = 300;
+
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 export function topNodes(fit: Fit, order: SortOrder): TreeNode[] {
-  const picks = new Set(pickedUris(fit.request.selection));
+  const picks = picksOf(fit.request.selection);
   return arranged(leavesOf(fit, picks), { roots: fit.request.workspace.roots, picks, sets: [], order });
 }
 
@@ -61,7 +65,7 @@ export function canIncludeAnyway(node: TreeNode): boolean {
 
 /** Folders open as far as the picks, so that what was just added is in sight. A diff or a set is one row. */
 export function startsOpen(folder: Folder, picks: ReadonlySet<string>): boolean {
-  if (folder.roots || folder.sets.length > 0) return false;
+  if (folder.roots || folder.sets.length > 0 || picks.size > MOST_PICKS_IN_SIGHT) return false;
   if (isOriginUri(folder.uri)) return !isOriginPick(folder.uri);
   const parent = parentUri(folder.topUri);
   return parent === undefined || !isCovered(parent, picks);
@@ -163,6 +167,7 @@ function sorted(nodes: readonly TreeNode[], order: SortOrder): TreeNode[] {
 
 function tokensOf(node: TreeNode): number {
   if (node.kind === 'folder') return node.totals.tokens;
+  if (node.kind === 'pending') return node.tokens ?? 0;
   return node.kind === 'file' ? wantedTokens(node) : 0;
 }
 

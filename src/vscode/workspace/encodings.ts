@@ -1,14 +1,13 @@
 import * as vscode from 'vscode';
 import { isCovered } from '../../engine/selection/selection';
+import { outsideWorkspace } from './outside';
 
 const DEFAULT_ENCODING = 'utf8';
 
 /** By URI, the encodings that the user chose in `files.encoding` or for an open document. */
 export function chosenEncodings(picks: ReadonlySet<string>): Record<string, string> {
   const roots = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri);
-  const outside = [...picks]
-    .map((pick) => vscode.Uri.parse(pick))
-    .filter((uri) => !vscode.workspace.getWorkspaceFolder(uri));
+  const outside = outsideWorkspace(picks).map((pick) => vscode.Uri.parse(pick));
   const places = [...roots, ...outside].map((uri) => [uri.toString(), configuredEncoding(uri)] as const);
   // UTF-8 is what the editor assumes, so it is a choice only where it overrides another.
   const others = new Set(places.filter(([, encoding]) => encoding !== DEFAULT_ENCODING).map(([uri]) => uri));

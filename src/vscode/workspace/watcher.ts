@@ -1,25 +1,33 @@
 import * as vscode from 'vscode';
-import { watchedUris } from '../../engine/selection/selection';
+import { IGNORE_FILE } from '../../engine/input/skipRules';
+import type { SkippedFile } from '../../engine/pack/report';
+import type { Selection } from '../../engine/selection/selection';
 import { parentUri } from '../../engine/selection/uris';
 import type { FileChange, Packer } from '../../node/request';
+import { ignoredTest, splitGitPicks } from '../git/ignoredWrites';
 import type { LiveFit } from '../liveFit';
+import { watchedOf } from '../state/picks';
 import type { Store } from '../state/store';
 import { hasOwnEncoding } from './encodings';
+import { outsideWorkspace } from './outside';
 import { relevanceTest } from './relevance';
 import { isUnsaved } from './unsaved';
+
+type Judge = (change: FileChange, ifRelevant: () => void) => void;
 
 /** Has the selection recounted when typing or a change on disk touches it. With no picks it watches nothing. */
 export function watchSelection(packer: Packer, store: Store, live: LiveFit): vscode.Disposable {
   const watchers = new Map<string, vscode.Disposable>();
-  let isRelevant: ((change: FileChange) => boolean) | undefined;
+  let judge: Judge | undefined;
 
   function onChange(uri: vscode.Uri, kind: FileChange['kind']): void {
     if (watchers.size === 0) return;
     const change = { uri: uri.toString(), kind };
-    isRelevant ??= relevanceTest(store.state.selection, live.status.fit?.report.skipped ?? []);
-    if (!isRelevant(change)) return;
-    packer.notify([change]);
-    live.refreshSoon();
+    judge ??= judgeFor(store.state.selection, live.status.fit?.report.skipped ?? []);
+    judge(change, () => {
+      packer.notify([change]);
+      live.refreshSoon();
+    });
   }
 
   function onOpenOrClose(document: vscode.TextDocument | vscode.NotebookDocument): void {
@@ -46,13 +54,17 @@ export function watchSelection(packer: Packer, store: Store, live: LiveFit): vsc
     }
   }
 
-  const update = (): void => keepWatching(patternsFor(watchedUris(store.state.selection)));
+  const update = (): void => keepWatching(patternsFor(watchedOf(store.state.selection)));
   update();
   return vscode.Disposable.from(
     store.onDidChange(({ selection }) => {
-      if (selection) update();
+      if (!selection) return;
+      judge = undefined;
+      update();
     }),
-    live.onDidChange(() => (isRelevant = undefined)),
+    live.onDidChange(({ counting }) => {
+      if (!counting) judge = undefined;
+    }),
     vscode.workspace.onDidChangeWorkspaceFolders(update),
     vscode.workspace.onDidChangeTextDocument(({ document }) => onChange(document.uri, 'changed')),
     vscode.workspace.onDidOpenTextDocument(onOpenOrClose),
@@ -64,14 +76,27 @@ export function watchSelection(packer: Packer, store: Store, live: LiveFit): vsc
   );
 }
 
+function judgeFor(selection: Selection, skipped: readonly SkippedFile[]): Judge {
+  const isRelevant = relevanceTest(selection, skipped);
+  const { folders, others } = splitGitPicks(selection);
+  const isRelevantWithoutGit = folders.length > 0 ? relevanceTest(others, skipped) : isRelevant;
+  const isIgnored = ignoredTest(folders);
+  return (change, ifRelevant) => {
+    if (!isRelevant(change)) return;
+    if (isRelevantWithoutGit(change)) return ifRelevant();
+    // An ignore file applies even when it is ignored itself, unless its folder is.
+    void isIgnored(change.uri.replace(IGNORE_FILE, '')).then((ignored) => ignored || ifRelevant());
+  };
+}
+
 /** One pattern covers the workspace. A pick outside it needs its folder watched, and what it may hold. */
-function patternsFor(picks: readonly string[]): Map<string, vscode.GlobPattern> {
+function patternsFor(picks: ReadonlySet<string>): Map<string, vscode.GlobPattern> {
   const patterns = new Map<string, vscode.GlobPattern>();
-  for (const pick of picks) {
-    patterns.set('workspace', '**/*');
+  if (picks.size > 0) patterns.set('workspace', '**/*');
+  for (const pick of outsideWorkspace(picks)) {
     const uri = vscode.Uri.parse(pick);
     const parent = parentUri(pick);
-    if (parent === undefined || vscode.workspace.getWorkspaceFolder(uri)) continue;
+    if (parent === undefined) continue;
     patterns.set(`${parent}/*`, new vscode.RelativePattern(vscode.Uri.parse(parent), '*'));
     patterns.set(`${pick}/**`, new vscode.RelativePattern(uri, '**/*'));
   }

@@ -17,8 +17,8 @@ export function actionButtons(act: (action: BudgetAction) => void): Part<BudgetS
   });
   return {
     root: element('div', { class: 'actions' }, ...buttons),
-    update({ figures, counting }) {
-      for (const node of buttons) node.ariaDisabled = String(!figures && !counting);
+    update({ figures, counting, cancelled }) {
+      for (const node of buttons) node.ariaDisabled = String(!figures && !counting && !cancelled);
     },
   };
 }

@@ -12,13 +12,18 @@ export function usageLabels(state: BudgetState): UsageLabels {
   const { figures, exact, progress } = state;
   const [tokens, files] = summary(state);
   return {
-    packed: figures ? count(figures.packedTokens, exact, grouped) : state.counting ? '…' : '0',
+    packed: figures
+      ? count(figures.packedTokens, exact, grouped)
+      : state.counting || state.cancelled
+        ? '…'
+        : '0',
     budget: grouped(state.budget),
     summary: [tokens, progress ?? files],
   };
 }
 
-function summary({ figures, exact, counting }: BudgetState): [string, string] {
+function summary({ figures, exact, counting, cancelled }: BudgetState): [string, string] {
+  if (!figures && cancelled) return ['Not counted', ''];
   if (!figures) return counting ? ['Counting…', ''] : ['Nothing selected', 'Add files to see the fit'];
   const { selectedTokens, packedTokens, whole, cut, listed, folded, mapOnly, asAsked } = figures;
   if (packedTokens === 0) return [`${count(selectedTokens, exact)} selected`, 'Nothing packed'];

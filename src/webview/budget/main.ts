@@ -1,5 +1,6 @@
 import type { BudgetAction, FromBudgetView, ToBudgetView } from '../budgetMessages';
 import { actionButtons } from './actionButtons';
+import { cancelledBanner } from './cancelledBanner';
 import { choices } from './choices';
 import { hint } from './hint';
 import { largestFiles } from './largestFiles';
@@ -24,7 +25,8 @@ const secrets = secretList({
 
 const parts = [
   choices(act),
-  usage(),
+  usage(() => act('cancelCount')),
+  cancelledBanner(act),
   mapOnlyBanner(() => act('toggleMapOnly')),
   notice(),
   task,

@@ -1,12 +1,12 @@
 import type { BudgetState } from '../budgetMessages';
-import { element, setText, type Part } from '../dom';
+import { button, element, setText, type Part } from '../dom';
 import { usageLabels } from './labels';
 import { windowBar } from './windowBar';
 
 const ESTIMATE_HINT = "Estimated: this model's tokens cannot be counted exactly, so the count errs high.";
 
 /** The packed tokens against the budget and the window, and what became of the files. */
-export function usage(): Part<BudgetState> {
+export function usage(cancel: () => void): Part<BudgetState> {
   const packed = element('strong', { class: 'packed' });
   const budget = element('span');
   const limit = element(
@@ -20,7 +20,14 @@ export function usage(): Part<BudgetState> {
   const bar = windowBar();
   const tokens = element('div');
   const files = element('div', { class: 'muted' });
-  const summary = element('div', { class: 'summary' }, tokens, files);
+  const stop = button('link cancel', cancel, 'Cancel');
+  stop.ariaLabel = 'Cancel counting';
+  const summary = element(
+    'div',
+    { class: 'summary' },
+    tokens,
+    element('div', { class: 'with-cancel' }, files, stop),
+  );
   const progress = element('div', { class: 'progress', 'aria-hidden': 'true' });
   const root = element(
     'section',
@@ -39,8 +46,9 @@ export function usage(): Part<BudgetState> {
       setText(budget, labels.budget);
       setPhrases(tokens, labels.summary[0]);
       setPhrases(files, labels.summary[1]);
+      stop.hidden = !state.slow;
       // The notice below says why there are no figures.
-      summary.hidden = !state.figures && state.problem !== undefined;
+      summary.hidden = !state.figures && state.problem !== undefined && !state.slow;
       figure.title = state.exact ? '' : ESTIMATE_HINT;
       bar.update(state);
     },

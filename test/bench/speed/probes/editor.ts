@@ -92,7 +92,7 @@ async function measure(): Promise<Measured> {
   listener.dispose();
 
   // As its timer does after some minutes.
-  worker.release?.();
+  worker.release();
   await setTimeout(5_000);
   const idle = process.memoryUsage.rss();
   await step('Typing after that', type);
