@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { createTemporaryFolder, createWorkspace, removeFolder, writeFiles } from '../support/workspace';
 import { configure, copied, eventually, extension, run, startEachTestAfresh } from './support/contextFit';
@@ -105,5 +106,39 @@ describe('Git, in one of several folders', () => {
     commit(app, 'Differ');
     await untilPacked([log]);
     await eventually(() => assert.ok(logTokens() > before));
+  });
+
+  it('is not asked again for writes in an ignored folder, but for a file that it tracks there', async () => {
+    writeFiles(app, {
+      '.gitignore': 'out/\n*.log\n',
+      'out/kept.txt': 'one\n',
+      'out/js/a.js': '',
+      'logs/a.log': '',
+    });
+    git(app, 'add', '--force', 'out/kept.txt');
+    commit(app, 'Build');
+    await run('addDiff', { folder, of: 'working' });
+    const { live } = extension.exports;
+    // Until the events of the commit are over.
+    await eventually(async () => {
+      const { revision } = live;
+      await setTimeout(1_000);
+      assert.ok(live.revision === revision && !live.status.counting);
+    });
+
+    const { revision } = live;
+    const watcher = vscode.workspace.createFileSystemWatcher('**/b.js');
+    const heard = new Promise((resolve) => watcher.onDidCreate(resolve));
+    writeFiles(app, { 'logs/a.log': 'more\n', 'out/js/b.js': 'built\n' });
+    await heard;
+    watcher.dispose();
+    await setTimeout(1_000);
+    assert.equal(live.revision, revision);
+
+    const diff = '(uncommitted diff in app)';
+    writeFiles(app, { 'logs/notes.txt': 'new\n' });
+    await untilPacked([`${diff}/logs/notes.txt.diff`]);
+    writeFiles(app, { 'out/kept.txt': 'two\n' });
+    await untilPacked([`${diff}/logs/notes.txt.diff`, `${diff}/out/kept.txt.diff`]);
   });
 });

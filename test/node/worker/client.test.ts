@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { add } from '../../../src/engine/selection/selection';
 import type { FileSystem } from '../../../src/node/fileSystem';
 import { WorkerPacker } from '../../../src/node/worker/client';
-import { folderWith } from '../../support/folders';
+import { folderWith, writeFiles } from '../../support/folders';
 import { blocksOf, settingsWith } from '../../support/packs';
 import { DIST, localPacker, requestFor } from '../../support/product';
 
@@ -98,5 +98,29 @@ describe('a worker that dies', () => {
     const { packer } = dying(2);
     await expect(packer.pack(VIRTUAL_REQUEST)).rejects.toThrow('exit code 3');
     expect((await packer.pack(VIRTUAL_REQUEST)).text).toContain('let a;');
+  });
+});
+
+describe('a worker at rest', () => {
+  test('ends when idle, and the next one sees what changed unannounced', async () => {
+    const packer = new WorkerPacker({ workerPath: join(DIST, 'worker.js'), fileSystem: VIRTUAL, idleMs: 1 });
+    onTestFinished(() => packer.dispose());
+    const root = folderWith({ 'a.txt': 'one' });
+    await packer.overview(requestFor(root));
+    await expect.poll(() => packer.isRunning).toBe(false);
+
+    writeFiles(root, { 'a.txt': 'one two', 'b.txt': 'three' });
+    packer.notify([]);
+    expect(packer.isRunning).toBe(false);
+    const { report } = await packer.overview(requestFor(root));
+    expect(report.files.map(({ tokens }) => tokens)).toEqual([2, 1]);
+  });
+
+  test('is released only after the request in hand', async () => {
+    const packer = workerPacker();
+    const packed = packer.pack(VIRTUAL_REQUEST);
+    packer.release();
+    expect((await packed).text).toContain('let a;');
+    expect(packer.isRunning).toBe(false);
   });
 });

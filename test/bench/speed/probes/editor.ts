@@ -41,7 +41,9 @@ const steps: Step[] = [];
 const drawn = new Map<string, TreeNode>();
 
 export async function run() {
-  const answer = await measure().catch((error: Error) => ({ error: error.stack }));
+  const answer = await measure().catch((error: Error) => ({
+    error: `${error.stack}\n${JSON.stringify(steps)}`,
+  }));
   writeFileSync(`${ANSWER}.part`, JSON.stringify(answer));
   renameSync(`${ANSWER}.part`, ANSWER);
 }
@@ -98,6 +100,8 @@ async function measure(): Promise<Measured> {
   await step('Typing after that', type);
 
   await command('contextFit.clear');
+  await settle();
+  drawn.clear();
   await step('Picking 50,000 files one by one', () => command('contextFit.addGlob', '**/*').then(counted));
   await expandFirst();
   await step('Typing in one of those', type, { runs, mostMs: 500 });
@@ -133,10 +137,11 @@ async function step(
 
 /** By the keyboard, down to the edited file. */
 async function expandFirst() {
-  await command('contextFit.files.focus');
-  await command('list.focusFirst');
   await until(async () => {
-    await command('list.expand');
+    // Keys are lost on rows that are not there yet. On an open folder, this one moves to its first row.
+    for (const key of ['contextFit.files.focus', 'list.focusFirst', ...Array(3).fill('list.expand')]) {
+      await command(key);
+    }
     return row();
   });
 }
@@ -165,7 +170,7 @@ async function settle() {
 }
 
 async function until(isDone: () => unknown) {
-  for (const deadline = Date.now() + 300_000; !(await isDone()); await setTimeout(5)) {
+  for (const deadline = Date.now() + 120_000; !(await isDone()); await setTimeout(5)) {
     if (Date.now() > deadline) throw new Error(`After "${steps.at(-1)?.work}", never: ${isDone}`);
   }
 }

@@ -1,0 +1,114 @@
+import assert from 'node:assert/strict';
+import { setTimeout } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import {
+  eventually,
+  extension,
+  run,
+  startEachTestAfresh,
+  untilShown,
+  uri,
+  words,
+  write,
+} from './support/contextFit';
+
+const status = () => extension.exports.live.status;
+
+function rows() {
+  const { files } = extension.exports;
+  const [top] = files.getChildren();
+  const items = [top, ...files.getChildren(top)].map((node) => files.getTreeItem(node));
+  return Object.fromEntries(items.map(({ label, description }) => [label, description]));
+}
+
+describe('A long count', () => {
+  startEachTestAfresh();
+  const folder = vscode.Uri.parse('held:/shop');
+  const changed = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
+  let letGo: () => void;
+  let provider: vscode.Disposable;
+
+  // A folder whose second file is read only when the test says so.
+  beforeEach(async () => {
+    const gate = new Promise<void>((resolve) => (letGo = resolve));
+    const { File, Directory } = vscode.FileType;
+    provider = vscode.workspace.registerFileSystemProvider('held', {
+      onDidChangeFile: changed.event,
+      watch: () => new vscode.Disposable(() => undefined),
+      stat({ path }) {
+        if (!/^\/shop(\/[abc]\.txt)?$/.test(path)) throw vscode.FileSystemError.FileNotFound();
+        return { type: path === folder.path ? Directory : File, ctime: 0, mtime: 0, size: 50 };
+      },
+      readDirectory: () => ['a.txt', 'b.txt', 'c.txt'].map((name) => [name, File]),
+      async readFile({ path }) {
+        if (!path.endsWith('.txt')) throw vscode.FileSystemError.FileNotFound();
+        if (!path.endsWith('a.txt')) await gate;
+        return Buffer.from(words(10));
+      },
+    } as vscode.FileSystemProvider);
+    await eventually(() => assert.ok(vscode.workspace.fs.isWritableFileSystem('held')));
+    await run('add', folder);
+    await eventually(() =>
+      assert.deepEqual(rows(), { shop: '10…', 'a.txt': '10', 'b.txt': '…', 'c.txt': '…' }),
+    );
+  });
+  afterEach(() => {
+    letGo();
+    provider.dispose();
+  });
+  const COUNTED = { shop: '30', 'a.txt': '10', 'b.txt': '10', 'c.txt': '10' };
+
+  it('shows its rows and progress, and fills in', async () => {
+    await eventually(() => assert.ok(status().slow && status().progress?.total === 3));
+    letGo();
+    await eventually(() => assert.deepEqual(rows(), COUNTED));
+    assert.deepEqual([status().slow, status().progress, status().partial], [undefined, undefined, undefined]);
+  });
+
+  it('stays cancelled through edits, keeps its rows, and goes on when asked', async () => {
+    await run('cancelCount');
+    letGo();
+    extension.exports.live.refreshSoon();
+    await setTimeout(500);
+    assert.deepEqual([status().cancelled, status().counting, status().fit], [true, false, undefined]);
+    assert.equal(rows()['b.txt'], '…');
+    await run('countAgain');
+    await eventually(() => assert.deepEqual(rows(), COUNTED));
+    assert.ok(!status().cancelled);
+  });
+});
+
+describe('The worker', () => {
+  startEachTestAfresh();
+  const untilRunning = (expected: boolean) =>
+    eventually(() => assert.equal(extension.exports.worker.isRunning, expected));
+
+  it('runs only while something is selected', async () => {
+    write({ 'a.txt': words(3) });
+    await vscode.window.showTextDocument(uri('a.txt'));
+    await run('setTask', 'Anything');
+    assert.equal(extension.exports.worker.isRunning, false);
+    await run('add', uri());
+    await untilShown({ 'a.txt': 3 });
+    await run('clear');
+    await untilRunning(false);
+  });
+
+  it('leaves the figures standing when it ends, and is back for a change on disk or the cursor', async () => {
+    write({ 'a.txt': words(3) });
+    const editor = await vscode.window.showTextDocument(uri('a.txt'));
+    await run('add', uri());
+    await untilShown({ 'a.txt': 3 });
+    const end = () =>
+      eventually(() => {
+        extension.exports.worker.release();
+        assert.ok(!extension.exports.worker.isRunning && !status().counting && status().fit);
+      });
+    await end();
+    write({ 'b.txt': words(5) });
+    await untilShown({ 'a.txt': 3, 'b.txt': 5 });
+    await end();
+    editor.selection = new vscode.Selection(0, 2, 0, 2);
+    await untilRunning(true);
+  });
+});
