@@ -1,4 +1,4 @@
-import { Worker } from 'node:worker_threads';
+import { type ResourceLimits, Worker } from 'node:worker_threads';
 import type { FileSystem } from '../fileSystem';
 import type { Comparison, FileChange, FileText, Overview, Packed, Packer, PackRequest } from '../request';
 import type {
@@ -31,12 +31,15 @@ interface Running {
 }
 
 const IDLE_MS = 10 * 60_000;
+/** With a limit under 2 GB, V8 collects when the heap has doubled. Without, typing took it to four times. */
+const THRIFTY: ResourceLimits = { maxOldGenerationSizeMb: 2_000 };
 
 class WorkerStopped extends Error {}
 
 /** Runs the pipeline in a worker thread, which starts when it is needed and ends when it is idle. */
 export class WorkerPacker implements Packer {
   private running: Running | undefined;
+  private limits = THRIFTY;
   private calls = 0;
   private idleTimer?: NodeJS.Timeout;
   private released = false;
@@ -134,6 +137,8 @@ export class WorkerPacker implements Packer {
     } catch (error) {
       if (!(error instanceof WorkerStopped) || this.disposed) throw error;
       this.options.onRestart?.(error.message);
+      // It may have run out of memory.
+      this.limits = {};
       return await ask(this.start());
     } finally {
       if (--this.calls === 0) this.rest();
@@ -159,7 +164,7 @@ export class WorkerPacker implements Packer {
   private start(): Running {
     if (this.running) return this.running;
     const { workerPath, fileSystem } = this.options;
-    const worker = new Worker(workerPath);
+    const worker = new Worker(workerPath, { resourceLimits: this.limits });
     const channel = new Channel<HostMethods, WorkerMethods, Progress>(worker, {
       stat: (uri) => fileSystem.stat(uri),
       list: (uri) => fileSystem.list(uri),

@@ -94,6 +94,23 @@ describe('a worker that dies', () => {
     expect(restarts).toEqual(['The counting thread stopped: exit code 3']);
   });
 
+  test('for want of memory is replaced by one that may take more', async () => {
+    const script = `
+      const { resourceLimits } = require('node:worker_threads');
+      if (resourceLimits.maxOldGenerationSizeMb === 2000) throw new Error('out of memory');
+      require(${JSON.stringify(join(DIST, 'worker.js'))});`;
+    const workerPath = join(folderWith({ 'worker.cjs': script }), 'worker.cjs');
+    const restarts: string[] = [];
+    const packer = new WorkerPacker({
+      workerPath,
+      fileSystem: VIRTUAL,
+      onRestart: (cause) => restarts.push(cause),
+    });
+    onTestFinished(() => packer.dispose());
+    expect((await packer.pack(VIRTUAL_REQUEST)).text).toContain('let a;');
+    expect(restarts).toEqual(['The counting thread stopped: out of memory']);
+  });
+
   test('twice fails that request, but not the next', async () => {
     const { packer } = dying(2);
     await expect(packer.pack(VIRTUAL_REQUEST)).rejects.toThrow('exit code 3');
