@@ -1,9 +1,8 @@
+import { incrementalFilter, incrementalMap } from '../incremental';
 import type { TextItem } from '../input/item';
 import { roleOf, type Role } from '../input/roles';
 import { memoize } from '../memoize';
-
-/** A file's tier: the lower, the sooner it gets room when there is not enough for all. */
-export type Tiers = (file: TextItem) => number;
+import { sum } from '../numbers';
 
 /** A diff, a log or problems, which the files are usually there to explain. */
 const NO_FILE = -1;
@@ -13,41 +12,64 @@ const RELEVANT = 1.5;
 const ROLE_TIERS: Record<Role, number> = { guide: 1, source: SOURCE_TIER, prose: 3, other: 3, test: 4 };
 /** Empty files and licences. */
 const LAST = 5;
-const DEEPER_THAN_ANY = 100_000;
 const LICENCE = /(^|\/)(licen[cs]e|copying|notice)(-[\w.]+|\.md|\.txt)?$/i;
 
 /** A monorepo has a README and a manifest in every package, enough to fill a small budget with no source. */
 const MOST_GUIDES_FIRST = 8;
 const MOST_GUIDES_FIRST_WITH_TASK = 2;
 
-/** `files` are in the order of the pack; `relevant` are those that matter to the task. */
-export function tiersOf(files: readonly TextItem[], relevant: readonly TextItem[] = []): Tiers {
-  const mostGuides = relevant.length > 0 ? MOST_GUIDES_FIRST_WITH_TASK : MOST_GUIDES_FIRST;
-  const guides = files.filter((file) => standingOf(file).tier === ROLE_TIERS.guide);
-  const laterGuides = guides.sort((a, b) => standingOf(a).depth - standingOf(b).depth).slice(mostGuides);
-  const moved = new Map(laterGuides.map((guide) => [guide, ROLE_TIERS.other]));
-  const tiers: Tiers = (file) => moved.get(file) ?? standingOf(file).tier;
-  for (const file of relevant) moved.set(file, Math.min(tiers(file), RELEVANT));
-  return tiers;
-}
+const DEEPER_THAN_ANY = 100_000;
 
-/** By tier, and within one shallow before deep. There are few of either, so buckets beat a sort. */
-export function inPrecedence(files: readonly TextItem[], tiers: Tiers): TextItem[] {
-  const buckets = new Map<number, TextItem[]>();
-  for (const file of files) {
-    const rank = tiers(file) * DEEPER_THAN_ANY + standingOf(file).depth;
-    const bucket = buckets.get(rank);
-    if (bucket) bucket.push(file);
-    else buckets.set(rank, [file]);
+/** Who gets room first when there is not enough for all: the lower a file's tier, the sooner. */
+export class Precedence {
+  /** Those whose tier is not their own. */
+  private readonly moved: Map<TextItem, number>;
+
+  /** `files` are in the order of the pack; `relevant` are those that matter to the task. */
+  constructor(
+    private readonly files: readonly TextItem[],
+    relevant: readonly TextItem[] = [],
+  ) {
+    const mostGuides = relevant.length > 0 ? MOST_GUIDES_FIRST_WITH_TASK : MOST_GUIDES_FIRST;
+    const guides = guidesIn(files).sort((a, b) => depthOf(a) - depthOf(b));
+    this.moved = new Map(guides.slice(mostGuides).map((guide) => [guide, ROLE_TIERS.other]));
+    for (const file of relevant) this.moved.set(file, Math.min(this.tierOf(file), RELEVANT));
   }
-  const ranks = [...buckets.keys()].sort((a, b) => a - b);
-  return new Array<TextItem>().concat(...ranks.map((rank) => buckets.get(rank) ?? []));
+
+  tierOf(file: TextItem): number {
+    return this.moved.get(file) ?? ownTier(file);
+  }
+
+  meanTier(files: readonly TextItem[]): number {
+    const own = ownTiersOfFolder(files);
+    return sum(files.map((file, at) => this.moved.get(file) ?? own[at] ?? LAST)) / files.length;
+  }
+
+  /** By tier, and within one shallow before deep. Without `some`, all the files. */
+  sorted(some?: readonly TextItem[]): TextItem[] {
+    const files = some ?? this.files;
+    const [own, depths] = some ? [some.map(ownTier), some.map(depthOf)] : [ownTiers(files), depthsOf(files)];
+    // There are few tiers and depths, so buckets beat a sort.
+    const buckets = new Map<number, TextItem[]>();
+    files.forEach((file, at) => {
+      const rank = (this.moved.get(file) ?? own[at] ?? LAST) * DEEPER_THAN_ANY + (depths[at] ?? 0);
+      const bucket = buckets.get(rank);
+      if (bucket) bucket.push(file);
+      else buckets.set(rank, [file]);
+    });
+    const ranks = [...buckets.keys()].sort((a, b) => a - b);
+    return new Array<TextItem>().concat(...ranks.map((rank) => buckets.get(rank) ?? []));
+  }
 }
 
-const standingOf = memoize((file: TextItem) => ({ tier: ownTier(file), depth: file.path.split('/').length }));
-
-function ownTier({ path, picked, kind, source }: TextItem): number {
+const ownTier = memoize(({ path, picked, kind, source }: TextItem): number => {
   if (kind) return NO_FILE;
   if (picked) return PICKED;
   return source.text === '' || LICENCE.test(path) ? LAST : ROLE_TIERS[roleOf(path)];
-}
+});
+const depthOf = memoize(({ path }: TextItem): number => path.split('/').length);
+
+const ownTiers = incrementalMap(ownTier);
+const ownTiersOfFolder = memoize((files: readonly TextItem[]) => files.map(ownTier));
+const depthsOf = incrementalMap(depthOf);
+const guidesIn = incrementalFilter((file: TextItem) => ownTier(file) === ROLE_TIERS.guide);

@@ -30,6 +30,10 @@ export function markersFor(sources: readonly Source[], counter: Counter): Marker
   };
 }
 
+export function hasFalseMarker(source: Source): boolean {
+  return lookalikeDepth(source) > 0;
+}
+
 const lookalikeDepth = memoize(({ text }: Source): number => {
   if (!text.includes(' omitted]')) return 0;
   let deepest = 0;

@@ -1,4 +1,3 @@
-import { inPrecedence } from '../allocate/precedence';
 import type { TextItem } from '../input/item';
 import { plural, sum } from '../numbers';
 import type { Folder } from './folderTree';
@@ -34,12 +33,12 @@ export function fileMap(input: MapInput, limit: number): FileMap {
 
 /** Round by round, so that every file has a few symbols before any has many. Outlines go first. */
 function symbolsWithin(
-  { tree, tiers, counter, detailFor, needed }: MapInput,
+  { tree, precedence, counter, detailFor, needed }: MapInput,
   named: FileMap['named'],
   room: number,
 ): Symbols {
   const forTask = [...needed.keys()].filter((file) => named.has(file));
-  const files = [...new Set([...forTask, ...inPrecedence(namedFiles(tree, named), tiers)])];
+  const files = [...new Set([...forTask, ...precedence.sorted(namedFiles(tree, named))])];
   const symbols = new Map<TextItem, string>();
   const cost = (list = ''): number => (list === '' ? 0 : counter.count(`: ${list}`));
   let left = room;

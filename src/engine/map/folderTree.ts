@@ -1,3 +1,4 @@
+import { incremental } from '../incremental';
 import type { TextItem } from '../input/item';
 
 export interface Folder {
@@ -13,6 +14,8 @@ interface Draft {
   readonly files: TextItem[];
   readonly folders: Map<string, Draft>;
 }
+
+const MOST_REPLACED = 100;
 
 /** Sorted by code unit, not by locale, so that the order is the same on every machine. */
 export function folderTree(items: readonly TextItem[]): Folder {
@@ -30,6 +33,21 @@ export function folderTree(items: readonly TextItem[]): Folder {
   return finish('', root);
 }
 
+/** The same, by mending the last tree where a few files have new texts. Other folders stay the same objects. */
+export const liveFolderTree = incremental<TextItem, Folder>((items, last) => {
+  if (!last) return folderTree(items);
+  let tree = last.result;
+  let replaced = 0;
+  for (let at = 0; at < items.length; at++) {
+    const [before, now] = [last.items[at], items[at]];
+    if (!before || !now || before === now) continue;
+    if (before.path !== now.path || before.uri !== now.uri || ++replaced > MOST_REPLACED)
+      return folderTree(items);
+    tree = withReplaced(tree, now.path, before, now);
+  }
+  return tree;
+});
+
 /** The order of the pack: a folder's files, then its folders. */
 export function filesInOrder(tree: Folder): TextItem[] {
   const all: TextItem[] = [];
@@ -39,6 +57,18 @@ export function filesInOrder(tree: Folder): TextItem[] {
   };
   visit(tree);
   return all;
+}
+
+/** `path` leads from `folder` to the file. */
+function withReplaced(folder: Folder, path: string, before: TextItem, now: TextItem): Folder {
+  if (!path.includes('/'))
+    return { ...folder, files: folder.files.map((file) => (file === before ? now : file)) };
+  const folders = folder.folders.map((child) =>
+    path.startsWith(`${child.name}/`)
+      ? withReplaced(child, path.slice(child.name.length + 1), before, now)
+      : child,
+  );
+  return { ...folder, folders };
 }
 
 function childOf(draft: Draft, name: string): Draft {

@@ -1,6 +1,5 @@
-import { inPrecedence, SOURCE_TIER, type Tiers } from '../allocate/precedence';
+import { SOURCE_TIER, type Precedence } from '../allocate/precedence';
 import type { TextItem } from '../input/item';
-import { sum } from '../numbers';
 import type { Span } from '../sections/section';
 import type { Counter } from '../tokens/counter';
 import type { Folder } from './folderTree';
@@ -8,7 +7,7 @@ import { fileLine, foldedLine, moreLine } from './mapLines';
 
 export interface MapInput {
   readonly tree: Folder;
-  readonly tiers: Tiers;
+  readonly precedence: Precedence;
   readonly counter: Counter;
   /** What the task needs, by file, the best file first. */
   readonly needed: ReadonlyMap<TextItem, readonly Span[]>;
@@ -29,7 +28,7 @@ type Entry = Folder | TextItem;
  * Chooses the files and folders that get a line within about `limit` tokens: the task's files and the top
  * folder's, then those of the folders whose files matter most, and last single ones with what is left.
  */
-export function unfold({ tree, tiers, counter, needed }: MapInput, limit: number): ReadonlySet<Entry> {
+export function unfold({ tree, precedence, counter, needed }: MapInput, limit: number): ReadonlySet<Entry> {
   const shown = new Set<Entry>([tree]);
   let left = limit - counter.count(moreLine(tree.fileCount, 0));
   if (left <= 0) return shown;
@@ -67,7 +66,7 @@ export function unfold({ tree, tiers, counter, needed }: MapInput, limit: number
   }
   for (const files of [
     needed.keys(),
-    inPrecedence(tree.files, tiers).filter((file) => tiers(file) <= SOURCE_TIER),
+    precedence.sorted(tree.files).filter((file) => precedence.tierOf(file) <= SOURCE_TIER),
   ]) {
     const spared = left / 2;
     for (const file of files) {
@@ -79,7 +78,7 @@ export function unfold({ tree, tiers, counter, needed }: MapInput, limit: number
   const byWorth = places
     .map((place) => ({
       place,
-      tier: Math.round(sum(place.folder.files.map(tiers)) / place.folder.files.length),
+      tier: Math.round(precedence.meanTier(place.folder.files)),
     }))
     .sort((a, b) => a.tier - b.tier || a.place.depth - b.place.depth);
   const outlined = new Set<Place>();
@@ -96,8 +95,9 @@ export function unfold({ tree, tiers, counter, needed }: MapInput, limit: number
   }
 
   for (const place of opened) {
+    if (left < 2) break;
     const { folders, files } = place.folder;
-    for (const entry of [...folders, ...inPrecedence(files, tiers)]) if (!show([entry], place)) break;
+    for (const entry of [...folders, ...precedence.sorted(files)]) if (!show([entry], place)) break;
   }
   return shown;
 }

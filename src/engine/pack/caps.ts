@@ -1,3 +1,4 @@
+import { Precedence } from '../allocate/precedence';
 import type { Excerpt } from '../cut/excerpt';
 import type { TextItem } from '../input/item';
 import { sum } from '../numbers';
@@ -9,7 +10,7 @@ import { deductAndTax } from './tax';
 /** The job, with what lies under each cap cut to it as if that were the budget. The tax may cut further. */
 export async function withCaps(job: Job): Promise<Job> {
   const groups = new Map<string, { tokens: number; depth: number; files: TextItem[] }>();
-  for (const file of job.files) {
+  for (const file of job.chosen) {
     if (!file.caps || file.pinned) continue;
     for (const [index, { uri, tokens }] of file.caps.entries()) {
       const group = groups.get(uri) ?? { tokens, depth: 0, files: [] };
@@ -27,7 +28,7 @@ export async function withCaps(job: Job): Promise<Job> {
     const sizes = files.map((file) => toModelTokens(capped.mostOf(file)?.tokens ?? 0, tokenizer));
     if (sum(sizes) <= tokens) continue;
     const limit = toCounterTokens(tokens, tokenizer);
-    const inside: Job = { ...capped, files, limit };
+    const inside: Job = { ...capped, files, chosen: files, precedence: new Precedence(files), limit };
     const { excerpts } = await deductAndTax(inside, new Map(), await passagesFor(inside, limit), limit);
     for (const file of files) cut.set(file, excerpts.get(file));
   }

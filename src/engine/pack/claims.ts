@@ -1,4 +1,3 @@
-import { inPrecedence } from '../allocate/precedence';
 import { LEAST_USEFUL_TOKENS, type Claim, type ClaimGroup } from '../allocate/shareRoom';
 import type { TextItem } from '../input/item';
 import { sum } from '../numbers';
@@ -17,7 +16,7 @@ export function claimsOf(job: Job, settled: Excerpts, room: number): Claims {
   const floor = Math.max(job.settings.floorTokens, LEAST_USEFUL_TOKENS);
   // Once the floors would fill the room twice over, no later file can get a share.
   let left = 2 * Math.max(room, floor);
-  for (const file of inPrecedence(job.files, job.tiers)) {
+  for (const file of job.precedence.sorted()) {
     if (left < 0 && !file.sets) continue;
     const most = job.mostOf(file);
     const kept = settled.get(file);

@@ -1,6 +1,7 @@
 import { renderExcerpt, type Excerpt } from '../cut/excerpt';
 import type { TextItem } from '../input/item';
 import type { FileMap } from '../map/fileMap';
+import { filesInOrder, folderTree } from '../map/folderTree';
 import type { Job } from './job';
 import { wrap } from './layout';
 
@@ -18,7 +19,7 @@ export interface Draft {
 export function draftOf(job: Job, map: FileMap, excerpts: Excerpts): Draft {
   const { layout } = job;
   const { instructions, task } = promptsOf(job);
-  const blocks = job.files.flatMap((file) => {
+  const blocks = filesInOrder(folderTree([...excerpts.keys()])).flatMap((file) => {
     const excerpt = excerpts.get(file);
     return excerpt ? wrap(layout.file(file), renderExcerpt(job.linesOf(file), excerpt, job.markers)) : [];
   });

@@ -1,5 +1,6 @@
 import type { Excerpt } from '../cut/excerpt';
 import { linesOf, tokensOf } from '../cut/lines';
+import { incremental, type Last } from '../incremental';
 import type { TextItem } from '../input/item';
 import { sum } from '../numbers';
 import type { Passage } from '../rank/passage';
@@ -7,58 +8,82 @@ import type { Counter, Tokenizer } from '../tokens/counter';
 import { toModelTokens } from '../tokens/estimate';
 import type { Draft } from './draft';
 import type { Job } from './job';
-import type { CountedFile, Deduction, FileReport } from './report';
+import type { CountedFile, Deduction, FileReport, FileStatus } from './report';
 
 export function describeFile(file: TextItem, tokenizer: Tokenizer, counter: Counter): CountedFile {
   const { uri, path, source, notes } = file;
   return { uri, path, tokens: toModelTokens(tokensOf(source, counter), tokenizer), ...notes };
 }
 
+type Outcome = Pick<Draft, 'map' | 'excerpts'>;
+
+type ByFile = Map<TextItem, Deduction[]>;
+
+interface Rows {
+  readonly conditions: string;
+  /** What each row was made from, besides its file and the conditions. */
+  readonly causes: readonly unknown[];
+  readonly rows: FileReport[];
+}
+
 /** Without a draft there is no pack, and nothing of any file was kept. */
 export function fileReports(
   job: Job,
-  draft: Pick<Draft, 'map' | 'excerpts'> | undefined,
+  draft: Outcome | undefined,
   passages: readonly Passage[],
 ): FileReport[] {
-  const deductions = deductionsByFile(passages);
-  const { encoding, factor } = job.settings.tokenizer;
-  const conditions = [encoding, factor, job.settings.mapOnly, draft !== undefined].join();
-  return job.files.map((file) => {
-    const excerpt = draft?.excerpts.get(file);
-    const status = excerpt
-      ? excerpt.whole
-        ? 'whole'
-        : 'cut'
-      : draft?.map.named.has(file) === false
-        ? 'folded'
-        : 'listed';
-    const cut = status === 'cut' ? excerpt : undefined;
-    const known = lastRows.get(file);
-    const isSame = known?.row.status === status && known.cut === cut && known.conditions === conditions;
-    if (isSame && !file.caps && isSameList(known.row.deductions, deductions.get(file))) return known.row;
-
-    const row: FileReport = {
-      ...describeFile(file, job.settings.tokenizer, job.counter),
-      keptTokens: toModelTokens(excerpt ? ownTokens(file, excerpt, job.counter) : 0, job.settings.tokenizer),
-      status,
-      kept: excerpt?.kept ?? [],
-      pinned: file.pinned === true,
-      ...(job.isMapOnly(file) && { mapOnly: true }),
-      ...(file.lines && { lines: file.lines }),
-      ...(draft && isAsAsked(job, file, excerpt) && { asAsked: true }),
-      ...(file.sets && { sets: file.sets }),
-      ...(deductions.has(file) && { deductions: deductions.get(file) }),
-    };
-    lastRows.set(file, { row, cut, conditions });
-    return row;
-  });
+  return rowsOf(job.files, job, draft, deductionsByFile(passages)).rows;
 }
 
 /** A row that does not change stays the same object, so that only the others need be sent and drawn again. */
-const lastRows = new WeakMap<TextItem, { row: FileReport; cut?: Excerpt; conditions: string }>();
+const rowsOf = incremental(
+  (
+    files,
+    last: Last<TextItem, Rows> | undefined,
+    job: Job,
+    draft: Outcome | undefined,
+    deductions: ByFile,
+  ): Rows => {
+    const { tokenizer, mapOnly } = job.settings;
+    const conditions = JSON.stringify([tokenizer, mapOnly, draft !== undefined]);
+    const known = last?.result.conditions === conditions ? last : undefined;
+    const causes: unknown[] = [];
+    const rows = files.map((file, at) => {
+      const excerpt = draft?.excerpts.get(file);
+      const status = statusOf(file, excerpt, draft);
+      const cause = excerpt || file.caps ? causeOf(job, file, excerpt, status, deductions.get(file)) : status;
+      causes.push(cause);
+      const same = known?.items[at] === file && known.result.causes[at] === cause && known.result.rows[at];
+      return same || rowOf(job, file, draft, deductions.get(file));
+    });
+    return { conditions, causes, rows };
+  },
+);
 
-function isSameList(a?: readonly Deduction[], b?: readonly Deduction[]): boolean {
-  return a === b || JSON.stringify(a) === JSON.stringify(b);
+function causeOf(job: Job, file: TextItem, excerpt: Excerpt | undefined, ...more: unknown[]): string {
+  return JSON.stringify([excerpt?.kept, excerpt?.partial, isAsAsked(job, file, excerpt), more]);
+}
+
+function statusOf(file: TextItem, excerpt: Excerpt | undefined, draft: Outcome | undefined): FileStatus {
+  if (excerpt) return excerpt.whole ? 'whole' : 'cut';
+  return draft?.map.named.has(file) === false ? 'folded' : 'listed';
+}
+
+function rowOf(job: Job, file: TextItem, draft: Outcome | undefined, deductions?: Deduction[]): FileReport {
+  const { settings, counter } = job;
+  const excerpt = draft?.excerpts.get(file);
+  return {
+    ...describeFile(file, settings.tokenizer, counter),
+    keptTokens: toModelTokens(excerpt ? ownTokens(file, excerpt, counter) : 0, settings.tokenizer),
+    status: statusOf(file, excerpt, draft),
+    kept: excerpt?.kept ?? [],
+    pinned: file.pinned === true,
+    ...(job.isMapOnly(file) && { mapOnly: true }),
+    ...(file.lines && { lines: file.lines }),
+    ...(draft && isAsAsked(job, file, excerpt) && { asAsked: true }),
+    ...(file.sets && { sets: file.sets }),
+    ...(deductions && { deductions }),
+  };
 }
 
 function isAsAsked(job: Job, file: TextItem, excerpt: Excerpt | undefined): boolean {
@@ -76,8 +101,8 @@ function ownTokens({ source }: TextItem, { kept, partial }: Excerpt, counter: Co
 }
 
 /** Best first. Passages that touch become one, with the reason of the better. */
-function deductionsByFile(passages: readonly Passage[]): Map<TextItem, Deduction[]> {
-  const byFile = new Map<TextItem, Deduction[]>();
+function deductionsByFile(passages: readonly Passage[]): ByFile {
+  const byFile: ByFile = new Map();
   for (const { file, start, end, why } of passages) {
     const known = byFile.get(file) ?? [];
     const touching = known.filter(({ lines: [first, last] }) => first <= end + 1 && last >= start);

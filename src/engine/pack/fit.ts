@@ -59,7 +59,7 @@ async function fitWhole(job: Job): Promise<Outcome | undefined> {
   let left = limit;
   if (job.files.some((file) => (left -= job.mostOf(file)?.tokens ?? 0) < 0)) return undefined;
   const excerpts = uncut(job, job.files);
-  const passages = job.files.some(job.isMapOnly) ? await passagesFor(job, limit) : [];
+  const passages = job.hasMapOnly ? await passagesFor(job, limit) : [];
   const withMap = async (room: number): Promise<Draft> =>
     draftOf(job, await packMap(job, room, false, passages), excerpts);
   // Twice the budget, since a map's lines are counted one by one and add up to more than the whole.
@@ -75,7 +75,7 @@ async function fitCut(job: Job): Promise<Outcome> {
   const { limit, settings } = job;
   const pins = uncut(
     job,
-    job.files.filter((file) => file.pinned),
+    job.chosen.filter((file) => file.pinned),
   );
   const least = draftOf(job, await packMap(job, 0, true), pins);
   if (least.tokens > limit) return { problem: cannotFit(job, least.tokens) };
@@ -85,7 +85,7 @@ async function fitCut(job: Job): Promise<Outcome> {
   const whole: Excerpts = new Map([...pins, ...picks]);
 
   // When pins leave little, the map and the other files share it.
-  const deducts = ranked.some(({ file }) => !whole.has(file)) && !job.files.some(job.isMapOnly);
+  const deducts = ranked.some(({ file }) => !whole.has(file)) && !job.hasMapOnly;
   const share = deducts ? MAP_SHARE_WITH_DEDUCTIONS : MAP_SHARE;
   const mapShare = toCounterTokens(Math.floor(settings.budget * share), settings.tokenizer);
   const mapRoom = Math.min(mapShare, Math.floor((limit - least.tokens - costOf(job, picks)) / 2));
@@ -102,7 +102,7 @@ async function fitCut(job: Job): Promise<Outcome> {
 
 /** The small files that were picked by name, smallest first, as far as they fit `room`. */
 function smallPicks(job: Job, room: number): Excerpts {
-  const picks = job.files.filter((file) => file.picked && !file.pinned);
+  const picks = job.chosen.filter((file) => file.picked && !file.pinned);
   const small = [...uncut(job, picks)]
     .filter(([, { tokens }]) => tokens <= job.settings.smallItemTokens)
     .sort(([, a], [, b]) => a.tokens - b.tokens);

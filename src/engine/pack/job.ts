@@ -1,10 +1,11 @@
-import { tiersOf, type Tiers } from '../allocate/precedence';
+import { Precedence } from '../allocate/precedence';
 import { boundsOf, type Excerpt } from '../cut/excerpt';
 import type { Cuttable } from '../cut/keeper';
 import { linesOf, type Lines } from '../cut/lines';
-import { markersFor, type Markers } from '../cut/markers';
+import { hasFalseMarker, markersFor, type Markers } from '../cut/markers';
+import { incrementalFilter } from '../incremental';
 import type { TextItem } from '../input/item';
-import { filesInOrder, folderTree, type Folder } from '../map/folderTree';
+import { filesInOrder, liveFolderTree, type Folder } from '../map/folderTree';
 import { memoize } from '../memoize';
 import type { Ranker, RankOptions } from '../rank/passage';
 import { rankPassages } from '../rank/rank';
@@ -13,7 +14,7 @@ import type { Parser, Section } from '../sections/section';
 import type { Counter } from '../tokens/counter';
 import { toCounterTokens } from '../tokens/estimate';
 import { askedExcerpt } from './asked';
-import { layoutFor, type Layout } from './layout';
+import { hasFileTag, layoutFor, type Layout } from './layout';
 import { questionOf } from './passages';
 import type { FitSettings } from './settings';
 
@@ -32,8 +33,10 @@ export interface Tools {
 export interface Job extends Omit<RankOptions, 'wantedTokens'> {
   /** In the order of the pack. */
   readonly files: readonly TextItem[];
+  /** Those that are no plain file of a folder: picked, pinned, capped and so on. Usually few. */
+  readonly chosen: readonly TextItem[];
   readonly tree: Folder;
-  readonly tiers: Tiers;
+  readonly precedence: Precedence;
   readonly settings: FitSettings;
   readonly limit: number;
   /** What the files are ranked for; '' if there is nothing. */
@@ -46,15 +49,17 @@ export interface Job extends Omit<RankOptions, 'wantedTokens'> {
   readonly linesOf: (file: TextItem) => Lines;
   readonly wrapperTokens: (file: TextItem) => number;
   readonly isMapOnly: (file: TextItem) => boolean;
+  readonly hasMapOnly: boolean;
   /** What it would keep if there were room for all; undefined if that is nothing. */
   readonly mostOf: (file: TextItem) => Excerpt | undefined;
 }
 
 export function jobFor(items: readonly TextItem[], settings: FitSettings, tools: Tools): Job {
   const { counter } = tools;
-  const tree = folderTree(items);
+  const tree = liveFolderTree(items);
   const files = filesInOrder(tree);
-  const sources = files.map((file) => file.source);
+  const chosen = chosenIn(files);
+  const sources = withLookalikes(files).map((file) => file.source);
   const prompts = [settings.task, settings.instructions].map((text = '') => ({ text }));
   const layout = layoutFor(settings.format, [...sources, ...prompts]);
   const markers = markersFor(sources, counter);
@@ -64,10 +69,11 @@ export function jobFor(items: readonly TextItem[], settings: FitSettings, tools:
   return {
     ...rankingTools(tools),
     parser: tools.parser,
-    question: questionOf(settings.task, files),
+    question: questionOf(settings.task, chosen),
     files,
+    chosen,
     tree,
-    tiers: tiersOf(files),
+    precedence: new Precedence(files),
     settings,
     limit: toCounterTokens(settings.budget, settings.tokenizer),
     layout,
@@ -78,11 +84,19 @@ export function jobFor(items: readonly TextItem[], settings: FitSettings, tools:
       return counter.count(open) + counter.count(close);
     }),
     isMapOnly,
+    hasMapOnly: (settings.mapOnly ? files : chosen).some(isMapOnly),
     mostOf: memoize((file: TextItem) =>
       isMapOnly(file) ? undefined : askedExcerpt(file, linesIn(file), markers),
     ),
   };
 }
+
+const chosenIn = incrementalFilter(({ picked, pinned, mapOnly, caps, kind }: TextItem) =>
+  Boolean(picked || pinned || mapOnly || caps || kind),
+);
+const withLookalikes = incrementalFilter(
+  ({ source }: TextItem) => hasFileTag(source) || hasFalseMarker(source),
+);
 
 export function rankingTools(tools: Tools): Pick<Job, 'counter' | 'ranker' | 'pause'> {
   return {

@@ -59,7 +59,12 @@ function xmlLayout(sources: readonly Source[]): Layout {
   };
 }
 
+export function hasFileTag(source: Source): boolean {
+  return fileTagsIn(source).length > 0;
+}
+
 const fileTagsIn = memoize(({ text }: Source): string[] => {
+  if (!text.includes('<')) return [];
   const tags = text.matchAll(/<\/(file(?:-\d+)?)(?![\w-])|<(file(?:-\d+)?)\s+path/g);
   return [...new Set(Array.from(tags, (match) => match[1] ?? match[2] ?? ''))];
 });

@@ -25,8 +25,10 @@ export async function packMap(
 ): Promise<FileMap> {
   const { counter, layout } = job;
   const needed = new Map<TextItem, Passage[]>();
-  for (const passage of passages)
-    needed.set(passage.file, [...(needed.get(passage.file) ?? []), passage].slice(0, MOST_NEEDED_PER_FILE));
+  for (const passage of passages) {
+    const known = needed.get(passage.file) ?? [];
+    if (known.length < MOST_NEEDED_PER_FILE) needed.set(passage.file, [...known, passage]);
+  }
   const input: MapInput = {
     ...job,
     needed,
@@ -48,14 +50,13 @@ export async function packMap(
 }
 
 /** The longest first. In a chat the model has tools to ask with. */
-function keysFor({ files, markers, settings, isMapOnly, mostOf }: Job, anyCut: boolean): string[] {
+function keysFor(
+  { files, markers, settings, isMapOnly, hasMapOnly, mostOf }: Job,
+  anyCut: boolean,
+): string[] {
   const marks = `${markers.lines('A', 'B').trim()} marks a cut, and files with no block below were left out.`;
   const isPartial = (file: TextItem): boolean => !isMapOnly(file) && !mostOf(file)?.whole;
-  const key = anyCut
-    ? `Cut to fit: ${marks}`
-    : files.some(isPartial)
-      ? marks
-      : files.some(isMapOnly) && ONLY_OUTLINED;
+  const key = anyCut ? `Cut to fit: ${marks}` : files.some(isPartial) ? marks : hasMapOnly && ONLY_OUTLINED;
   if (!key) return [];
   return [...(settings.omitTask ? [] : [`${key} ${HOW_TO_ASK}`]), key].map((text) => `${text}\n\n`);
 }

@@ -8,7 +8,8 @@ import type { Job } from './job';
 /** All files are ranked: what a pinned one mentions tells on the others, and an outline follows the task. */
 export async function passagesFor(job: Job, room: number): Promise<Passage[]> {
   if (!job.question) return [];
-  const files = job.files.filter((file) => !pointsAtCode(file));
+  const pointers = new Set(job.chosen.filter(pointsAtCode));
+  const files = pointers.size > 0 ? job.files.filter((file) => !pointers.has(file)) : job.files;
   const isBarred = (passage: Passage): boolean => !job.isMapOnly(passage.file) && !mayKeep(job, passage);
   return job.ranker(files, job.question, { ...job, wantedTokens: room, isBarred });
 }

@@ -44,7 +44,7 @@ export async function split(items: readonly TextItem[], settings: FitSettings, t
   if (job.files.length === 0) return failed(NOTHING_TO_PACK);
 
   const excerpts = uncut(job, job.files);
-  const mapShare = job.files.some(job.isMapOnly) ? MAP_SHARE_WITH_OUTLINES : MAP_SHARE;
+  const mapShare = job.hasMapOnly ? MAP_SHARE_WITH_OUTLINES : MAP_SHARE;
   const map = await packMap(job, Math.floor(job.limit * mapShare), false);
   const files = fileReports(job, { map, excerpts }, []);
   const inModelTokens = ({ text, tokens }: Part): Part => ({

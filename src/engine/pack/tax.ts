@@ -1,4 +1,4 @@
-import { tiersOf } from '../allocate/precedence';
+import { Precedence } from '../allocate/precedence';
 import type { Passage } from '../rank/passage';
 import { deduct } from './deduct';
 import { costOf, type Excerpts } from './draft';
@@ -26,7 +26,7 @@ export async function deductAndTax(
 ): Promise<Taxed> {
   const passages = ranked.filter((passage) => !settled.has(passage.file) && mayKeep(job, passage));
   const relevant = [...new Set(passages.map(({ file }) => file))].slice(0, MOST_RELEVANT_FILES);
-  const taxed = relevant.length > 0 ? { ...job, tiers: tiersOf(job.files, relevant) } : job;
+  const taxed = relevant.length > 0 ? { ...job, precedence: new Precedence(job.files, relevant) } : job;
 
   const deducted = await deduct(job, passages, room * DEDUCTIONS_SHARE);
   const left = room - costOf(job, deducted.excerpts);

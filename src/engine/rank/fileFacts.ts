@@ -1,12 +1,13 @@
 import { tokensOf } from '../cut/lines';
+import { incrementalMap } from '../incremental';
 import type { TextItem } from '../input/item';
 import type { Role } from '../input/roles';
+import { recentResults } from '../memoize';
 import { sum } from '../numbers';
 import type { Counter } from '../tokens/counter';
-import { askedFor } from './intent';
-import { mentionsOf, pathFacts, type PathFacts } from './paths';
+import { backgroundOf, type Background } from './background';
+import { mentionsOf, pathFacts } from './paths';
 import { bm25, type Search } from './search';
-import { highest } from './signals';
 
 /** How one file matches a task. */
 export interface FileFacts {
@@ -33,72 +34,52 @@ export interface FileFacts {
   readonly inMainLanguage: number;
 }
 
-/** A language with this share of the commonest one's tokens counts as a main one too. */
-const MAIN_LANGUAGE_SHARE = 0.25;
-/** With so much more prose than source, the prose is the project. */
-const PROSE_PROJECT_RATIO = 10;
-
 /** Of the files that have any of the task's terms, or that it names. */
 export function matchingFiles(files: readonly TextItem[], search: Search, counter: Counter): FileFacts[] {
-  const { query, worth, nameWorth } = search;
-  const all = files.map((file) => ({ file, path: pathFacts(file), tokens: tokensOf(file.source, counter) }));
-  const meanTokens = sum(all.map(({ tokens }) => tokens)) / all.length || 1;
-  const pathWorth = pathWorthIn(
-    all.map(({ path }) => path),
-    search,
+  const background = backgroundOf(files, search.query, counter);
+  const factsOfAll = factsFinders(search, `${counter.encoding} ${JSON.stringify(background)}`, () =>
+    incrementalMap((file: TextItem) => factsOf(file, search, background, counter)),
   );
-
-  const byRole = new Map<Role, number>();
-  const byLanguage = new Map<string, number>();
-  for (const { path, tokens } of all) {
-    addTo(byRole, path.role, tokens);
-    if (path.role === 'source') addTo(byLanguage, path.extension, tokens);
-  }
-  const mainTokens = highest(byLanguage.values()) * MAIN_LANGUAGE_SHARE || 1;
-  const asked = new Map([...byRole.keys()].map((role) => [role, askedFor(role, query.subject)]));
-  if ((byRole.get('prose') ?? 0) > (byRole.get('source') ?? 0) * PROSE_PROJECT_RATIO) asked.set('prose', 1);
-
-  return all.flatMap(({ file, path, tokens }): FileFacts | [] => {
-    const { counts, defined } = search.hitsOf(file);
-    const { role, extension, nameStems, folderStems } = path;
-    const [inName, inFolders] = [pathWorth(nameStems), pathWorth(folderStems)];
-    const mentions = mentionsOf(file.path, query);
-    const isMentioned = mentions.length > 0;
-    if (counts.size + inName + inFolders === 0 && !isMentioned) return [];
-    const halfAt = 1.2 * (0.4 + (0.6 * tokens) / meanTokens);
-    const scoped = query.scope.filter((stem) => nameStems.includes(stem) || folderStems.includes(stem));
-    return {
-      file,
-      role,
-      tokens,
-      text: bm25(counts, worth, halfAt),
-      repeats: bm25(counts, worth, halfAt * 6),
-      names: bm25(counts, nameWorth, halfAt),
-      defines: sum([...defined].map((term) => worth[term] ?? 0)),
-      inName,
-      inFolders,
-      inScope: scoped.length / (query.scope.length || 1),
-      isMentioned,
-      isCited: mentions.some(({ line }) => line !== undefined),
-      asked: isMentioned && role !== 'source' ? 1 : (asked.get(role) ?? 0),
-      inMainLanguage: isMentioned ? 1 : Math.min(1, Math.sqrt((byLanguage.get(extension) ?? 0) / mainTokens)),
-    };
-  });
+  return factsOfAll(files).filter((facts) => facts !== undefined);
 }
 
-/** A word tells more in a path the fewer paths have it. */
-function pathWorthIn(paths: readonly PathFacts[], { query }: Search): (stems: readonly string[]) => number {
-  const holders = new Map<string, number>();
-  for (const { nameStems, folderStems } of paths) {
-    for (const stem of [...nameStems, ...folderStems]) if (query.words.has(stem)) addTo(holders, stem, 1);
-  }
-  const worth = new Map<string, number>();
-  for (const [stem, term] of query.words) {
-    worth.set(stem, (query.terms[term]?.weight ?? 0) * Math.log(1 + paths.length / (holders.get(stem) ?? 1)));
-  }
-  return (stems) => stems.reduce((total, stem) => total + (worth.get(stem) ?? 0), 0);
-}
+const factsFinders = recentResults<
+  Search,
+  (files: readonly TextItem[]) => readonly (FileFacts | undefined)[]
+>(1);
 
-function addTo<K>(totals: Map<K, number>, key: K, amount: number): void {
-  totals.set(key, (totals.get(key) ?? 0) + amount);
+function factsOf(
+  file: TextItem,
+  search: Search,
+  background: Background,
+  counter: Counter,
+): FileFacts | undefined {
+  const { query, worth, nameWorth } = search;
+  const { counts, defined } = search.hitsOf(file);
+  const { role, extension, nameStems, folderStems } = pathFacts(file);
+  const worthOf = (stems: readonly string[]): number =>
+    stems.reduce((total, stem) => total + (query.words.has(stem) ? (background.pathWorth[stem] ?? 0) : 0), 0);
+  const [inName, inFolders] = [worthOf(nameStems), worthOf(folderStems)];
+  const mentions = mentionsOf(file.path, query);
+  const isMentioned = mentions.length > 0;
+  if (counts.size + inName + inFolders === 0 && !isMentioned) return undefined;
+  const tokens = tokensOf(file.source, counter);
+  const halfAt = 1.2 * (0.4 + (0.6 * tokens) / background.meanTokens);
+  const scoped = query.scope.filter((stem) => nameStems.includes(stem) || folderStems.includes(stem));
+  return {
+    file,
+    role,
+    tokens,
+    text: bm25(counts, worth, halfAt),
+    repeats: bm25(counts, worth, halfAt * 6),
+    names: bm25(counts, nameWorth, halfAt),
+    defines: sum([...defined].map((term) => worth[term] ?? 0)),
+    inName,
+    inFolders,
+    inScope: scoped.length / (query.scope.length || 1),
+    isMentioned,
+    isCited: mentions.some(({ line }) => line !== undefined),
+    asked: isMentioned && role !== 'source' ? 1 : (background.asked[role] ?? 0),
+    inMainLanguage: isMentioned ? 1 : (background.inMainLanguage[extension] ?? 0),
+  };
 }

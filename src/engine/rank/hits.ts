@@ -27,6 +27,7 @@ const CLASSES = Uint8Array.from({ length: 0x10000 }, (_, code) => {
   if (code >= 48 && code <= 57) return DIGIT;
   return code === 95 ? UNDERSCORE : OTHER;
 });
+const NONE: ReadonlySet<number> = new Set();
 const NEWLINE = 10;
 const LONGEST_WORD = 80;
 /** Two words are a pair with at most this many characters between them, which lets " the " through. */
@@ -89,7 +90,8 @@ function finderFor(query: Query): (text: string) => Hits {
       }
     }
     const { lines, terms, counts, defined } = found;
-    return { lines, terms, counts, defined };
+    // Copies drop the room that arrays keep for growth, which adds up over many files.
+    return { lines: lines.slice(), terms: terms.slice(), counts, defined: defined.size > 0 ? defined : NONE };
   };
 }
 

@@ -1,4 +1,6 @@
+import { incremental, type Last } from '../incremental';
 import type { TextItem } from '../input/item';
+import { memoize } from '../memoize';
 import { hitsFinder, type Hits } from './hits';
 import type { RankOptions } from './passage';
 import type { Query } from './query';
@@ -13,8 +15,6 @@ export interface Search {
   readonly nameWorth: Float64Array;
 }
 
-const FILES_PER_PAUSE = 16;
-
 const latest = new WeakMap<Query, Search>();
 
 export async function searchFor(
@@ -23,11 +23,7 @@ export async function searchFor(
   { pause }: RankOptions,
 ): Promise<Search> {
   const inSource = hitsFinder(query);
-  const holders = new Uint32Array(query.terms.length);
-  for (const [index, { source }] of files.entries()) {
-    if (index % FILES_PER_PAUSE === 0) await pause();
-    for (const term of inSource(source).counts.keys()) holders[term] = (holders[term] ?? 0) + 1;
-  }
+  const holders = await holdersCounter(query)(files, pause);
   const worth = Float64Array.from(query.terms, ({ weight }, term) => {
     const count = holders[term] ?? 0;
     return weight * Math.log(1 + (files.length - count + 0.5) / (count + 0.5));
@@ -40,6 +36,28 @@ export async function searchFor(
   latest.set(query, search);
   return search;
 }
+
+/** By term, how many of the files have it. */
+const holdersCounter = memoize((query: Query) => {
+  const inSource = hitsFinder(query);
+  return incremental(
+    async (files, last: Last<TextItem, Promise<Int32Array>> | undefined, pause: RankOptions['pause']) => {
+      const earlier = await last?.result.catch(() => undefined);
+      const holders = earlier?.slice() ?? new Int32Array(query.terms.length);
+      const tally = ({ source }: TextItem, change: number): void => {
+        for (const term of inSource(source).counts.keys()) holders[term] = (holders[term] ?? 0) + change;
+      };
+      for (const [at, file] of files.entries()) {
+        const before = earlier && last?.items[at];
+        if (before === file) continue;
+        await pause();
+        if (before) tally(before, -1);
+        tally(file, 1);
+      }
+      return holders;
+    },
+  );
+});
 
 /** BM25: a term's worth is half earned at `halfAt` lines that have it. */
 export function bm25(counts: ReadonlyMap<number, number>, worth: Float64Array, halfAt: number): number {

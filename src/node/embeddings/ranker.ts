@@ -1,4 +1,4 @@
-import { inPrecedence, tiersOf } from '../../engine/allocate/precedence';
+import { Precedence } from '../../engine/allocate/precedence';
 import type { TextItem } from '../../engine/input/item';
 import { grouped } from '../../engine/numbers';
 import { CHUNK_LENGTH, chunksOf, type Chunk } from '../../engine/rank/chunks';
@@ -66,7 +66,7 @@ async function chooseChunks(
   pause: () => Promise<void>,
 ): Promise<{ chunks: (Chunk & { file: TextItem })[]; isAll: boolean }> {
   const chunks = [];
-  for (const file of new Set([...byWords.map(({ file }) => file), ...inPrecedence(files, tiersOf(files))])) {
+  for (const file of new Set([...byWords.map(({ file }) => file), ...new Precedence(files).sorted()])) {
     for (const chunk of chunksOf(file)) {
       if (chunks.length === MOST_CHUNKS) return { chunks, isAll: false };
       chunks.push({ ...chunk, file });

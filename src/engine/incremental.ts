@@ -1,0 +1,41 @@
+// After an edit, a fit gets the list of the last one with a file or two replaced. With 50,000 files each pass
+// that looks into all of them costs up to 50 ms, and comparing the two lists by identity costs next to nothing.
+
+export interface Last<T, R> {
+  readonly items: readonly T[];
+  readonly result: R;
+}
+
+/** Gives `compute` what it last made of a list of the same length and with the same first or last item. */
+export function incremental<T extends object, R, A extends unknown[] = []>(
+  compute: (items: readonly T[], last: Last<T, R> | undefined, ...more: A) => R,
+): (items: readonly T[], ...more: A) => R {
+  // Kept by the items, so that it goes when they do.
+  const known = new WeakMap<T, Last<T, R>>();
+  return (items, ...more) => {
+    const ends = [items[0], items.at(-1)].filter((item) => item !== undefined);
+    const last = ends.map((item) => known.get(item)).find((one) => one?.items.length === items.length);
+    const current = { items, result: compute(items, last, ...more) };
+    for (const item of ends) known.set(item, current);
+    return current.result;
+  };
+}
+
+/** Maps only the items that were not in the same place the last time. */
+export function incrementalMap<T extends object, R>(
+  map: (item: T) => R,
+): (items: readonly T[]) => readonly R[] {
+  return incremental<T, readonly R[]>((items, last) =>
+    items.map((item, at) => (last?.items[at] === item ? (last.result[at] as R) : map(item))),
+  );
+}
+
+export function incrementalFilter<T extends object>(
+  test: (item: T) => boolean,
+): (items: readonly T[]) => T[] {
+  const verdictsOn = incrementalMap(test);
+  return (items) => {
+    const verdicts = verdictsOn(items);
+    return items.filter((_, at) => verdicts[at]);
+  };
+}
