@@ -1,5 +1,5 @@
-import { existsSync, fstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { extname, relative } from 'node:path';
+import { existsSync, fstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, extname, parse, relative } from 'node:path';
 import { isPack } from '../engine/pack/layout';
 import { remove, type Selection } from '../engine/selection/selection';
 import { pathOfUri } from '../node/disk';
@@ -27,6 +27,17 @@ export function partPaths(output: string, count: number): string[] {
   const taken = paths.find(wouldLoseText);
   if (taken === undefined) return paths;
   throw wrongUsage(`A part would replace ${JSON.stringify(taken)}, which is no pack. Choose another -o.`);
+}
+
+/** Files beside the `parts` that are named like them. */
+export function staleParts(output: string, parts: readonly string[]): string[] {
+  const { dir, name, ext } = parse(output);
+  const isNumbered = (file: string): boolean =>
+    file.startsWith(`${name}.`) &&
+    file.endsWith(ext) &&
+    /^\d+$/.test(file.slice(name.length + 1, file.length - ext.length));
+  const names = existsSync(dir || '.') ? readdirSync(dir || '.') : [];
+  return names.filter((file) => isNumbered(file) && !parts.some((part) => basename(part) === file));
 }
 
 /** A glob may well name the last run's pack, or the empty file of `>`; anything else would be lost. */

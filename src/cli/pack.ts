@@ -12,11 +12,11 @@ import { EXIT_FAILED, Failure, wrongUsage } from './failure';
 import { oneOf, parseFlags, tokenCount, type Parsed } from './flags';
 import { INPUT_FLAGS, inputsOf } from './inputs';
 import { tell, write } from './output';
-import { partPaths, withoutOutputs } from './outputFiles';
+import { partPaths, staleParts, withoutOutputs } from './outputFiles';
 import { pickOf } from './paths';
 import { modelNamed, withPacker } from './pipeline';
 import { promptsNamed } from './prompts';
-import { describeReading, describeSkipped } from './readingNotes';
+import { describeReading, describeSkipped, listLine, nameOf } from './readingNotes';
 import { reportJson } from './reportFile';
 import { SOURCE_FLAGS, sourcesIn, withSources } from './sources';
 
@@ -91,6 +91,12 @@ export async function pack(args: readonly string[]): Promise<void> {
     `${summary} for ${model.id}. ${describeFiles(report)}.`,
     ...(largest > model.inputLimit ? [`The budget is ${budget.origin}.`] : []),
     ...(notices ?? []),
+    ...listLine(
+      'No such lines',
+      report.files
+        .filter(({ lines, asAsked, keptTokens }) => lines && asAsked && keptTokens === 0)
+        .map(nameOf),
+    ),
     ...describeReading(report),
   ]);
 }
@@ -118,6 +124,7 @@ async function packParts(
   const paths = partPaths(output, parts.length);
   const names = [...new Set([paths[0], paths.at(-1)])].join(' to ');
   return {
+    notices: listLine('Parts of an earlier run remain', staleParts(output, paths)),
     texts: new Map(paths.map((path, index) => [path, parts[index]?.text ?? ''])),
     report,
     largest: parts.reduce((most, { tokens }) => Math.max(most, tokens), 0),

@@ -59,6 +59,6 @@ export function listLine(label: string, names: readonly string[]): string[] {
   return names.length === 0 ? [] : [`${label}: ${names.slice(0, MOST_NAMES).join(', ')}${more}`];
 }
 
-function nameOf(file: CountedFile | SkippedFile): string {
+export function nameOf(file: CountedFile | SkippedFile): string {
   return safeName(shownPath(file));
 }

@@ -59,22 +59,21 @@ export async function withSources(input: Input, values: Values, packer: Packer):
     return { ...loaded, selection: mergeRules(loaded.selection, input.selection) };
   }
 
-  const find = async (folders: readonly string[], query: FileQuery, none: string): Promise<FoundFile[]> => {
-    const found = await packer.find({ ...input, selection: add({}, folders), query });
-    if (found.length === 0) throw new Failure(none, EXIT_FAILED);
-    return found;
-  };
+  const find = (folders: readonly string[], query: FileQuery): Promise<FoundFile[]> =>
+    packer.find({ ...input, selection: add({}, folders), query });
   let { selection } = input;
   if (include) {
     const folders = picks.filter(isFolder);
-    const none = `No file matches --include ${include.map((glob) => JSON.stringify(glob)).join(' or ')}.`;
-    const found = await find(folders.length > 0 ? folders : [root], { globs: include }, none);
+    const found = await find(folders.length > 0 ? folders : [root], { globs: include });
+    const globs = include.map((glob) => JSON.stringify(glob)).join(' or ');
+    if (found.length === 0) throw new Failure(`No file matches --include ${globs}.`, EXIT_FAILED);
     selection = addPicks(unpicked(selection, folders), found);
   }
   for (const path of values['files-from'] ?? []) {
-    const none = `--files-from ${JSON.stringify(path)} names no file of this folder.`;
     const text = await textOf(path);
-    const found = await find([root], { mentionedIn: text }, none);
+    const found = await find([root], { mentionedIn: text });
+    // Beside other sources that is no failure, as when the same output is also the log.
+    if (found.length === 0) tell([`--files-from ${JSON.stringify(path)} names no file of this folder.`]);
     selection = addPicks(selection, found);
     // A trace names many files that are nobody's business here.
     if (!isTrace(text)) tell(listLine('Not found', unfoundPaths(text, found).map(safeName)));

@@ -51,6 +51,18 @@ describe('files', () => {
     });
   });
 
+  test('need not be named by a text that is also the log', () => {
+    const { code, out, err } = cli(project(), ['pack', '--files-from', '-', '--log', '-'], {
+      input: '5 failed',
+    });
+    expect([code, [...blocksOf(out).values()]]).toEqual([0, ['5 failed\n']]);
+    expect(err).toContain('names no file');
+  });
+
+  test('that lack the lines are said', () => {
+    expect(cli(project(), ['pack', 'd.ts:9-12', 'src/a.ts:1']).err).toContain('No such lines: d.ts\n');
+  });
+
   test('never include what the run writes', () => {
     const folder = project();
     cli(folder, ['pack', '-o', 'out.xml']);
@@ -157,6 +169,14 @@ describe('--split', () => {
     expect(parts.map((part) => /<file path="(.*)">/.exec(part)?.[1])).toEqual(['a.txt', 'b.txt']);
   });
 
+  test('says which parts of an earlier run are left over', () => {
+    const folder = texts();
+    cli(folder, ['pack', '--split', '1k', '-o', 'all.xml']);
+    expect(cli(folder, ['pack', '--split', '9k', '-o', 'all.xml']).err).toContain(
+      'earlier run remain: all.2.xml\n',
+    );
+  });
+
   test('replaces no file of the user', () => {
     const folder = texts();
     writeFiles(folder, { 'notes.2.md': 'mine' });
@@ -170,7 +190,6 @@ test.each([
   [['src/a.ts:5-2'], 2, 'is no range'],
   [['src:1-2'], 2, '"src" is a folder'],
   [['--include', '*.rs'], 1, 'No file matches --include "*.rs"'],
-  [['--files-from', 'd.ts'], 1, 'names no file'],
   [['--log', 'src'], 2, '"src" is a folder'],
   [['--staged', '--since', 'main'], 2, 'not both'],
   [['--changed'], 1, 'git'],

@@ -1,5 +1,6 @@
 import { LEAST_USEFUL_TOKENS } from '../allocate/shareRoom';
 import type { LineRange } from '../pack/report';
+import { isDiff } from '../sections/diff';
 import type { Span } from '../sections/section';
 import type { Counter } from '../tokens/counter';
 import type { Excerpt } from './excerpt';
@@ -7,6 +8,7 @@ import { fill } from './fill';
 import { Keeper, type Cuttable, type Step } from './keeper';
 import { withPartialLine } from './partial';
 import { isProse, planFor } from './plans/choose';
+import { keepsAHunk } from './plans/diff';
 
 /** How fine a cut may be in order to use up the limit. A file that would keep little is cut finer anyway. */
 export type Grain = 'sections' | 'lines' | 'characters';
@@ -40,7 +42,9 @@ export function cutToFit(text: Cuttable, options: CutOptions): Excerpt | undefin
 
   const keepsLittle = (): boolean => limit - keeper.cost > limit * MOST_UNSPENT_SHARE;
   const keepsNothing = (): boolean => (keeper.excerpt()?.tokens ?? 0) < LEAST_USEFUL_TOKENS;
-  if (grain !== 'sections' || keepsLittle()) fill(keeper, text, limit, false);
+  // Half a hunk misleads, so one is begun only where none fits whole, or as a last resort.
+  const readsOn = isDiff(text) ? !keepsAHunk(text, keeper) : grain !== 'sections' || keepsLittle();
+  if (readsOn) fill(keeper, text, limit, false);
   if (grain === 'characters' || keepsNothing()) fill(keeper, text, limit, true);
 
   const isGiant = ({ start }: Span): boolean => lines.tokens(start, start + 1) > GIANT_LINE_TOKENS;

@@ -1,6 +1,8 @@
+import { isDiff } from '../sections/diff';
 import { comesLast, type Section, type Span } from '../sections/section';
 import type { Cuttable, Keeper } from './keeper';
 import { isProse } from './plans/choose';
+import { splitsAChange } from './plans/diff';
 
 const SENTENCE_END = /[.!?:。！？|][)"'*_`]*\s*$|^\s*$/;
 
@@ -11,6 +13,7 @@ const LONGEST_SENTENCE_LINES = 5;
  * A licence or mere markup waits until all else is kept. Fences and sentences stay whole unless `anywhere`.
  */
 export function fill(keeper: Keeper, text: Cuttable, limit: number, anywhere: boolean): void {
+  const inDiff = isDiff(text);
   const keepLines = ({ start, end }: Span): boolean => {
     for (let from = start, index = start; index < end; index++) {
       // Wrapped prose stops only where a sentence does.
@@ -20,7 +23,7 @@ export function fill(keeper: Keeper, text: Cuttable, limit: number, anywhere: bo
         index - from >= LONGEST_SENTENCE_LINES ||
         !isProse(text) ||
         SENTENCE_END.test(text.lines.text(index, index + 1));
-      if (!mayStop) continue;
+      if (!mayStop || (inDiff && !anywhere && index < end - 1 && splitsAChange(text, index))) continue;
       if (!keeper.keep({ start: from, end: index + 1 }, limit)) return false;
       from = index + 1;
     }

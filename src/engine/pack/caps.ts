@@ -1,9 +1,8 @@
-import { Precedence } from '../allocate/precedence';
 import type { Excerpt } from '../cut/excerpt';
 import type { TextItem } from '../input/item';
 import { sum } from '../numbers';
 import { toCounterTokens, toModelTokens } from '../tokens/estimate';
-import type { Job } from './job';
+import { jobWithin, type Job } from './job';
 import { passagesFor } from './passages';
 import { deductAndTax } from './tax';
 
@@ -28,7 +27,7 @@ export async function withCaps(job: Job): Promise<Job> {
     const sizes = files.map((file) => toModelTokens(capped.mostOf(file)?.tokens ?? 0, tokenizer));
     if (sum(sizes) <= tokens) continue;
     const limit = toCounterTokens(tokens, tokenizer);
-    const inside: Job = { ...capped, files, chosen: files, precedence: new Precedence(files), limit };
+    const inside = jobWithin(capped, files, limit);
     const { excerpts } = await deductAndTax(inside, new Map(), await passagesFor(inside, limit), limit);
     for (const file of files) cut.set(file, excerpts.get(file));
   }

@@ -13,7 +13,7 @@ import { cannotFit, NOTHING_TO_PACK } from './problems';
 import type { FileReport, Problem } from './report';
 import type { FitSettings } from './settings';
 import { shrinkToFit } from './shrinkToFit';
-import { deductAndTax } from './tax';
+import { deductAndTax, taxSubjects } from './tax';
 
 export interface Fit {
   /** '' when there is a problem. */
@@ -70,7 +70,7 @@ async function fitWhole(job: Job): Promise<Outcome | undefined> {
   return draft && { draft };
 }
 
-/** The order: pins; with a task, small picks; the map; with a task, deductions; then the tax. */
+/** The order: pins; diffs and logs; with a task, small picks; the map; with a task, deductions; then the tax. */
 async function fitCut(job: Job): Promise<Outcome> {
   const { limit, settings } = job;
   const pins = uncut(
@@ -81,20 +81,22 @@ async function fitCut(job: Job): Promise<Outcome> {
   if (least.tokens > limit) return { problem: cannotFit(job, least.tokens) };
 
   const ranked = await passagesFor(job, limit - least.tokens);
-  const picks = ranked.length > 0 ? smallPicks(job, (limit - least.tokens) * SMALL_PICKS_SHARE) : new Map();
-  const whole: Excerpts = new Map([...pins, ...picks]);
+  const subjects = await taxSubjects(job, ranked, limit - least.tokens);
+  const left = limit - least.tokens - costOf(job, subjects.excerpts);
+  const picks = ranked.length > 0 ? smallPicks(job, left * SMALL_PICKS_SHARE) : new Map();
+  const settled: Excerpts = new Map([...pins, ...subjects.excerpts, ...picks]);
 
   // When pins leave little, the map and the other files share it.
-  const deducts = ranked.some(({ file }) => !whole.has(file)) && !job.hasMapOnly;
+  const deducts = ranked.some(({ file }) => !settled.has(file)) && !job.hasMapOnly;
   const share = deducts ? MAP_SHARE_WITH_DEDUCTIONS : MAP_SHARE;
   const mapShare = toCounterTokens(Math.floor(settings.budget * share), settings.tokenizer);
-  const mapRoom = Math.min(mapShare, Math.floor((limit - least.tokens - costOf(job, picks)) / 2));
-  const mapped = draftOf(job, await packMap(job, mapRoom, true, ranked), whole);
+  const mapRoom = Math.min(mapShare, Math.floor((left - costOf(job, picks)) / 2));
+  const mapped = draftOf(job, await packMap(job, mapRoom, true, ranked), settled);
 
   const withFiles = async (room: number): Promise<Outcome & { tokens: number }> => {
-    const { excerpts, deductions } = await deductAndTax(job, whole, ranked, room);
+    const { excerpts, deductions } = await deductAndTax(job, settled, ranked, room);
     const draft = draftOf(job, mapped.map, excerpts);
-    return { draft, deductions, tokens: draft.tokens };
+    return { draft, deductions: [...subjects.deductions, ...deductions], tokens: draft.tokens };
   };
   const outcome = (await shrinkToFit(limit - mapped.tokens, limit, withFiles)) ?? { draft: least };
   return outcome.draft?.excerpts.size ? outcome : { problem: cannotFit(job, least.tokens) };

@@ -98,6 +98,11 @@ const withLookalikes = incrementalFilter(
   ({ source }: TextItem) => hasFileTag(source) || hasFalseMarker(source),
 );
 
+/** The same job for a few of its files, as if `limit` were the budget. */
+export function jobWithin(job: Job, files: readonly TextItem[], limit: number): Job {
+  return { ...job, files, chosen: files, precedence: new Precedence(files), limit };
+}
+
 export function rankingTools(tools: Tools): Pick<Job, 'counter' | 'ranker' | 'pause'> {
   return {
     counter: tools.counter,

@@ -3,11 +3,22 @@ import type { Source, TextItem } from '../input/item';
 import { memoize } from '../memoize';
 import type { Passage } from '../rank/passage';
 import { queryOf } from '../rank/query';
+import { queryFor } from '../rank/rank';
 import type { Job } from './job';
+import { changedPassages, citedPassages } from './pointers';
+
+/** What to keep before the tax, best first. */
+export async function passagesFor(job: Job, room: number): Promise<Passage[]> {
+  const ranked = job.question ? await rankedFor(job, room) : [];
+  const cited = citedPassages(job, queryFor(job.question));
+  const changed = changedPassages(job);
+  // The task and the diff take turns.
+  const inTurns = ranked.flatMap((passage, at) => [passage, ...changed.slice(at, at + 1)]);
+  return [...cited, ...inTurns, ...changed.slice(ranked.length)];
+}
 
 /** All files are ranked: what a pinned one mentions tells on the others, and an outline follows the task. */
-export async function passagesFor(job: Job, room: number): Promise<Passage[]> {
-  if (!job.question) return [];
+function rankedFor(job: Job, room: number): Promise<Passage[]> {
   const pointers = new Set(job.chosen.filter(pointsAtCode));
   const files = pointers.size > 0 ? job.files.filter((file) => !pointers.has(file)) : job.files;
   const isBarred = (passage: Passage): boolean => !job.isMapOnly(passage.file) && !mayKeep(job, passage);

@@ -1,8 +1,8 @@
 import { Precedence } from '../allocate/precedence';
 import type { Passage } from '../rank/passage';
 import { deduct } from './deduct';
-import { costOf, type Excerpts } from './draft';
-import type { Job } from './job';
+import { costOf, uncut, type Excerpts } from './draft';
+import { jobWithin, type Job } from './job';
 import { mayKeep } from './passages';
 import { spend } from './spend';
 
@@ -16,6 +16,33 @@ const DEDUCTIONS_SHARE = 0.9;
 
 /** So many of the task's files get their floor before other source, which shows more of their outline. */
 const MOST_RELEVANT_FILES = 5;
+
+/** Of the room, the most that diffs take before the files, and of the rest, the most that logs and problems do. */
+const DIFFS_SHARE = 0.75;
+const LOGS_SHARE = 0.3;
+
+/** A diff or a log is what the question is about, and the files beside it are background, so those pay first. */
+export async function taxSubjects(job: Job, ranked: readonly Passage[], room: number): Promise<Taxed> {
+  const subjects = job.chosen.filter(({ kind, pinned, sets }) => kind && !pinned && !sets);
+  let taxed: Taxed = { excerpts: new Map(), deductions: [] };
+  if (subjects.length === job.files.length) return taxed;
+  for (const isDiff of [true, false]) {
+    const files = subjects.filter(({ kind }) => (kind === 'diff') === isDiff);
+    if (files.length === 0) continue;
+    const limit = Math.floor((room - costOf(job, taxed.excerpts)) * (isDiff ? DIFFS_SHARE : LOGS_SHARE));
+    const all = uncut(job, files);
+    const passages = ranked.filter(({ file }) => all.has(file));
+    const more =
+      costOf(job, all) <= limit
+        ? { excerpts: all, deductions: [] }
+        : await deductAndTax(jobWithin(job, files, limit), new Map(), passages, limit);
+    taxed = {
+      excerpts: new Map([...taxed.excerpts, ...more.excerpts]),
+      deductions: [...taxed.deductions, ...more.deductions],
+    };
+  }
+  return taxed;
+}
 
 /** Fills `room` more tokens beside what is `settled`: first with the task's passages, then by the tax. */
 export async function deductAndTax(

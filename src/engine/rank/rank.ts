@@ -34,7 +34,7 @@ export const rankPassages: Ranker = async (files, task, options) => {
 let latest: { readonly task: string; readonly query: Query } | undefined;
 
 /** The same object while the task stays, because what is found in each file is cached by it. */
-function queryFor(task: string): Query {
+export function queryFor(task: string): Query {
   if (latest?.task !== task) latest = { task, query: queryOf(task) };
   return latest.query;
 }

@@ -141,9 +141,56 @@ describe('a pasted text', () => {
     expect(packed.text).not.toContain('<task>');
   });
 
+  test('keeps every frame, though one file has most of the matches', async () => {
+    const frames = [20, 150, 300, 470, 800]
+      .map((line) => `    at step (/app/src/cart.js:${line}:9)\n`)
+      .join('');
+    const thrower = item(
+      'src/tiny.js',
+      `${textOfTokens(3_000)}throw new Error(boom);\n${textOfTokens(3_000)}`,
+    );
+    const trace = `Error: total weigh input\n    at /app/src/tiny.js:301:1\n${frames}`;
+    const { files } = await pack([code, thrower, log(trace)], { budget: 1_200 });
+    const keeps = (at: number, line: number) => files[at].kept.some(([a, b]) => a <= line && line <= b);
+    expect([keeps(2, 301), ...[20, 150, 300, 470, 800].map((line) => keeps(1, line))]).not.toContain(false);
+  });
+
   test('that cites nothing does not steer the cut', async () => {
     const { files } = await pack([code, log('redeem took 3 s\n')], { budget: 2_000 });
     expect(files.flatMap(({ deductions = [] }) => deductions)).toEqual([]);
+  });
+});
+
+describe('a diff beside its files', () => {
+  const change = (line: number) =>
+    `@@ -${line},7 +${line},7 @@\n${' same\n'.repeat(3)}-${textOfTokens(10)}+changed ${line}\n${' same\n'.repeat(3)}`;
+  const diffOf = (path: string, lines: number[]) =>
+    item(`(diff)/${path}.diff`, `--- a/${path}\n+++ b/${path}\n${lines.map(change).join('')}`, {
+      kind: 'diff',
+    });
+  const files = [
+    item('src/cart.js', numbered(20) + functions(['redeem']) + numbered(20), { picked: true }),
+    item('CHANGES.md', textOfTokens(30_000), { picked: true }),
+  ];
+  const many = Array.from({ length: 40 }, (_, index) => 1 + index * 20);
+
+  test('stays whole while they can pay, and keeps the code around its hunks', async () => {
+    const packed = await pack([...files, diffOf('src/cart.js', [650]), diffOf('CHANGES.md', many)], {
+      budget: 4_000,
+    });
+    expect(packed.files.slice(1, 3).map(({ status }) => status)).toEqual(['whole', 'whole']);
+    expect(packed.text).toContain(functions(['redeem']));
+  });
+
+  test('is cut between hunks, and leaves the files a part', async () => {
+    const diffs = ['a', 'b', 'c', 'd'].map((name) => diffOf(`${name}.js`, many));
+    const packed = await pack([...files, ...diffs], { budget: 3_000 });
+    for (const { path } of diffs) {
+      expect(blocksOf(packed.text).get(path)).toMatch(
+        /^---.*\n\+\+\+.*\n(@@.*\n(?:[ +-].*\n){8})+\[lines .*\n$/,
+      );
+    }
+    expect(keptOf(packed.files, 'src/')).toBeGreaterThan(0);
   });
 });
 

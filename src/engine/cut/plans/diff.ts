@@ -17,6 +17,17 @@ export function* diffPlan({ sections }: Cuttable): Generator<Span[]> {
   yield sections.flatMap(({ header }) => header ?? []);
 }
 
+export function keepsAHunk({ sections }: Cuttable, keeper: Keeper): boolean {
+  return sections.some(({ children }) => children.some((hunk) => !keeper.lacks(hunk)));
+}
+
+/** Whether a stop after line `index` would make a replacement read as a removal. */
+export function splitsAChange({ lines }: Cuttable, index: number): boolean {
+  const markAt = (at: number): string =>
+    at < lines.count ? lines.text(at, at + 1).charAt(lines.margin(at)) : '';
+  return markAt(index) === '-' && /[-+]/.test(markAt(index + 1));
+}
+
 /** The newest commits, up to the first that does not fit. */
 export function historyPlan({ sections }: Cuttable, keeper: Keeper): Iterable<Span>[] {
   function* newestFirst(): Generator<Span> {
