@@ -37,6 +37,9 @@ export interface Comparison {
 export const SUBMODULE = '160000';
 export const LINK = '120000';
 
+/** Few enough for a command line on Windows. */
+const PATHS_PER_CALL = 100;
+
 export async function changesOf(
   repository: Repository,
   scope: GitScope,
@@ -77,8 +80,9 @@ async function trackedChanges(
   { staged, renames }: Comparison,
 ): Promise<Change[]> {
   // Unlike `git diff`, this never writes the index, and it heeds no setting for external diffs or textconv.
+  const noFilters = await withoutFilters(repository);
   const output = await repository.run([
-    ...(await withoutFilters(repository)),
+    ...noFilters,
     ...['diff-index', '-z', '--raw', '--numstat', '--no-abbrev', '--relative', '--ignore-submodules=dirty'],
     ...(staged ? ['--cached', '--ita-invisible-in-index'] : []),
     ...[renames ? '--find-renames' : '--no-renames', commit, '--'],
@@ -99,14 +103,39 @@ async function trackedChanges(
     const sides = { before: version(oldPath, oldMode, oldId), after: version(path, mode, id) };
     if (status !== 'U') listed.set(path, { ...placeOf(repository, path), ...sides });
   }
-  // The counts leave out the files that were only touched.
+  // The counts leave out the texts that were only touched.
   const changes: Change[] = [];
   for (; field !== ''; field = next()) {
     const [, added, removed, path] = /^(\S+)\t(\S+)\t([^]*)/.exec(field) ?? [];
     const change = listed.get(path || ([next(), next()][1] ?? ''));
     if (change) changes.push({ ...change, size: added === '-' ? undefined : `+${added} -${removed}` });
   }
-  return changes;
+  const touched = await onlyTouched(repository, changes, noFilters);
+  return changes.filter((change) => !touched.has(change));
+}
+
+/** Git lists a binary whose times differ from the index's without comparing its bytes. */
+async function onlyTouched(
+  repository: Repository,
+  changes: readonly Change[],
+  noFilters: readonly string[],
+): Promise<Set<Change>> {
+  const doubtful = changes.filter(
+    ({ size, before, after }) =>
+      size === undefined &&
+      after?.id === undefined &&
+      before?.mode?.startsWith('100') &&
+      before.mode === after?.mode &&
+      before.path === after.path,
+  );
+  const touched = new Set<Change>();
+  for (let start = 0; start < doubtful.length; start += PATHS_PER_CALL) {
+    const batch = doubtful.slice(start, start + PATHS_PER_CALL);
+    const paths = batch.map(({ path }) => path);
+    const ids = (await repository.find([...noFilters, 'hash-object', '--', ...paths]))?.split('\n') ?? [];
+    for (const [index, change] of batch.entries()) if (ids[index] === change.before?.id) touched.add(change);
+  }
+  return touched;
 }
 
 /** To compare a working file, git would pipe it through the programs that its config names as filters. */

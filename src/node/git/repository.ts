@@ -6,6 +6,8 @@ import { errorCode, errorMessage } from '../fileSystem';
 import { Refusal } from '../refusal';
 import { git, gitBytes, GitFailure } from './run';
 
+export const UNTRUSTED = 'Git does not run in an untrusted workspace (Restricted Mode).';
+
 export interface GitOptions {
   /** No process is started for an untrusted workspace. */
   readonly trusted: boolean;
@@ -20,7 +22,7 @@ export class Repository {
   ) {}
 
   static async open(folder: string, { trusted, signal }: GitOptions): Promise<Repository> {
-    if (!trusted) throw new Refusal('Git does not run in an untrusted workspace (Restricted Mode).');
+    if (!trusted) throw new Refusal(UNTRUSTED);
     const repository = new Repository(folder, signal);
     if (!isOnDisk(folder)) throw new Refusal(`Git cannot read ${repository.name}, which is not on a disk.`);
     await repository.run(['rev-parse', '--show-toplevel']);

@@ -6,20 +6,21 @@ import type { PackRequest } from '../request';
 import { promptFiles } from './promptFiles';
 import { readPrompt } from './readPrompt';
 
-/** The request's prompts, read afresh and redacted, and then its own instructions. Throws `Refusal`. */
+/** The request's prompts, read afresh, and then its own instructions, all redacted. Throws `Refusal`. */
 export async function instructionsOf(
   { prompts = [], settings, workspace }: Pick<PackRequest, 'prompts' | 'settings' | 'workspace'>,
   fileSystem: FileSystem,
 ): Promise<string | undefined> {
-  if (prompts.length === 0) return settings.instructions;
+  const own = settings.instructions && (await redacted(settings.instructions));
+  if (prompts.length === 0) return own;
   const roots = workspace.roots.map(({ uri }) => uri);
   const texts: string[] = [];
-  for (const prompt of prompts) {
-    const text = await textOf(prompt, roots, fileSystem);
-    const { source } = await Content.of('prompt.md', { text, notes: {} }).redacted();
-    texts.push(source.text.trim());
-  }
-  return [...texts, settings.instructions].filter(Boolean).join('\n\n');
+  for (const prompt of prompts) texts.push((await redacted(await textOf(prompt, roots, fileSystem))).trim());
+  return [...texts, own].filter(Boolean).join('\n\n');
+}
+
+async function redacted(text: string): Promise<string> {
+  return (await Content.of('prompt.md', { text, notes: {} }).redacted()).source.text;
 }
 
 async function textOf(prompt: Prompt, roots: readonly string[], fileSystem: FileSystem): Promise<string> {

@@ -128,3 +128,13 @@ test('offers the default branch first, and of its copies the one that is not beh
   expect((await bases(root))[0]).toBe('origin/stable');
   expect(await bases(root)).not.toContain('feature');
 });
+
+test('a binary that was only touched has not changed', async () => {
+  const names = ['app/-a.bin', 'app/b.bin'];
+  const root = onMain(Object.fromEntries(names.map((name) => [name, new Uint8Array([0, 1, 2])])));
+  for (const name of names) utimesSync(join(root, name), 1, 1);
+  expect(await changed(root)).toEqual([]);
+  writeFiles(root, { 'app/b.bin': new Uint8Array([0, 1, 3]) });
+  expect(await changed(root)).toEqual([1]);
+  expect(await changed(join(root, 'app'), SINCE_MAIN)).toEqual([1]);
+});

@@ -34,6 +34,17 @@ describe('prompts', () => {
     expect(text).not.toContain(token);
   });
 
+  it.each([[[]], [[{ text: 'First.' }]]])(
+    'come before the instructions, which are redacted too: %j',
+    async (prompts) => {
+      const token = fakeGithubToken();
+      const settings = { instructions: `Use ${token} here.` };
+      const text = await instructionsOf({ prompts, settings, workspace: { roots: [] } }, DISK);
+      expect(text).toMatch(/^(First\.\n\n)?Use .+ here\.$/);
+      expect(text).not.toContain(token);
+    },
+  );
+
   it.each([
     ['is larger than 100 KB', 'word '.repeat(30_000)],
     ['holds no instructions', '---\nmode: ask\n---\n'],
