@@ -1,23 +1,17 @@
 import * as vscode from 'vscode';
 import type { ChatSettings } from '../../engine/chat/environment';
-import { DEFAULT_CONTEXT_SHARE, LARGEST_CONTEXT_SHARE } from '../../engine/chat/shares';
 import { add, EMPTY_SELECTION } from '../../engine/selection/selection';
 import type { Packer } from '../../node/request';
 import { packRequest } from '../packRequest';
+import { readChatChoices } from '../settings/configuration';
 
 export async function readChatSettings(packer: Packer): Promise<ChatSettings> {
-  const configuration = vscode.workspace.getConfiguration('contextFit.chat');
-  const instructions = configuration.get<unknown>('instructions');
-  const percent = configuration.get<unknown>('contextPercent');
-  const share = typeof percent === 'number' && percent > 0 ? percent / 100 : DEFAULT_CONTEXT_SHARE;
+  const { concise, metadataFirst, contextShare, instructions } = readChatChoices();
   return {
-    concise: configuration.get<unknown>('concise') !== false,
-    metadataFirst: configuration.get<unknown>('metadataFirst') === true,
-    contextShare: Math.min(share, LARGEST_CONTEXT_SHARE),
-    standing: [
-      { name: 'contextFit.chat.instructions', text: typeof instructions === 'string' ? instructions : '' },
-      ...(await agentsFiles(packer)),
-    ],
+    concise,
+    metadataFirst,
+    contextShare,
+    standing: [{ name: 'contextFit.chat.instructions', text: instructions }, ...(await agentsFiles(packer))],
   };
 }
 

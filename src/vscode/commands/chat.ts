@@ -6,7 +6,7 @@ import { inform, warn } from '../notifications';
 import { PACK_EXTENSIONS } from '../packDocuments';
 import { packRequest } from '../packRequest';
 import { pickOne } from '../pickOne';
-import { readSettings, writeSetting } from '../settings/configuration';
+import { readChatChoices, readSettings, writeSetting } from '../settings/configuration';
 import { describePack, withRedactions } from '../wording';
 import { confirmPack, freshPack, requirePicks } from './freshPack';
 import type { Commands } from './register';
@@ -43,8 +43,8 @@ export function chatCommands(
 ): Commands {
   async function sendToChat(): Promise<void> {
     if (!requirePicks(store.state.selection)) return;
-    if (storedTarget() !== 'panel' && !(await hasChatView())) return offerPanel();
-    switch (storedTarget() ?? (await chooseTarget())) {
+    if (readChatChoices().target !== 'panel' && !(await hasChatView())) return offerPanel();
+    switch (readChatChoices().target ?? (await chooseTarget())) {
       case 'panel':
         return sendToPanel();
       case 'participant':
@@ -100,13 +100,8 @@ function offerPanel(): void {
   });
 }
 
-function storedTarget(): Target | undefined {
-  const stored = vscode.workspace.getConfiguration('contextFit.chat').get('target');
-  return TARGETS.find(({ target }) => target === stored)?.target;
-}
-
 async function chooseTarget(): Promise<Target | undefined> {
-  const current = storedTarget();
+  const current = readChatChoices().target;
   const items = ((await hasChatView()) ? TARGETS : TARGETS.slice(0, 1)).map((item) => ({
     ...item,
     iconPath: new vscode.ThemeIcon(item.target === current ? 'check' : 'blank'),

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { type Discoveries, NO_DISCOVERIES } from '../connections/discoveries';
+import { type ChatChoices, parseChatSettings } from './parseChatSettings';
 import { parseSettings, type Settings } from './parseSettings';
 
 const SECTION = 'contextFit';
@@ -12,6 +13,11 @@ export const onDidDiscover = discovered.event;
 export function readSettings(): Settings {
   const configuration = vscode.workspace.getConfiguration(SECTION);
   return parseSettings((key) => configuration.get(key), discoveries);
+}
+
+export function readChatChoices(): ChatChoices {
+  const configuration = vscode.workspace.getConfiguration(SECTION);
+  return parseChatSettings((key) => configuration.get(key));
 }
 
 /** As it is written, whereas `readSettings` puts the default in place of an unknown one. */

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { TOKENIZER_FAMILIES } from '../../../src/engine/budget/model';
 import { DEFAULT_SKIP_RULES } from '../../../src/engine/input/skipRules';
+import { CHAT_TARGETS, parseChatSettings } from '../../../src/vscode/settings/parseChatSettings';
 import { parseSettings } from '../../../src/vscode/settings/parseSettings';
 import { declaredSettings as declared } from '../../support/manifest';
 
@@ -9,16 +10,17 @@ const parse = (values) => parseSettings((key) => values[key]);
 describe('settings', () => {
   it('have the defaults that the manifest declares, and no others are read', () => {
     const read = new Set();
-    const fromManifest = parseSettings((key) => {
+    const declaredDefault = (key) => {
       read.add(`contextFit.${key}`);
       return declared[`contextFit.${key}`].default;
-    });
+    };
+    const fromManifest = parseSettings(declaredDefault);
     expect(fromManifest).toEqual(parse({}));
     expect(fromManifest).toMatchObject({ problems: [], fit: { budget: 89_600 } });
     expect(fromManifest.skipRules).toEqual(DEFAULT_SKIP_RULES);
-    const readByChatAndTools =
-      /\.(chat\.(concise|contextPercent|instructions|metadataFirst|target)|tools\.\w+)$/;
-    expect(read).toEqual(new Set(Object.keys(declared).filter((key) => !readByChatAndTools.test(key))));
+    expect(parseChatSettings(declaredDefault)).toEqual(parseChatSettings(() => undefined));
+    expect(declared['contextFit.chat.target'].enum).toEqual(['ask', ...CHAT_TARGETS]);
+    expect(read).toEqual(new Set(Object.keys(declared)));
     expect(declared['contextFit.customModels'].items.properties.tokenizer.enum).toEqual(TOKENIZER_FAMILIES);
   });
 
