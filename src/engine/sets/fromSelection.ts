@@ -11,6 +11,7 @@ export interface Saved {
 }
 
 const ELSEWHERE = 'outside this workspace folder';
+const NESTED = 'from a submodule or another project inside this folder';
 
 /** The set that stands for a selection in `folder`. `barred` has, by URI, why a pick must stay out of it. */
 export function savedSetOf(
@@ -80,7 +81,7 @@ function isNearPick(selection: Selection): (uri: string) => boolean {
 function memberOf(origin: Origin, folder: string): Member | string {
   if (origin.kind === 'text') return 'pasted text';
   if (origin.kind === 'problems') return { problems: true };
-  if (origin.folder !== folder) return ELSEWHERE;
+  if (origin.folder !== folder) return isWithin(origin.folder, folder) ? NESTED : ELSEWHERE;
   if (origin.kind === 'set') return { set: origin.name };
   if (origin.kind === 'log') return { log: origin.commits, ...(origin.since && { since: origin.since }) };
   const { scope } = origin;

@@ -27,6 +27,12 @@ export class Bounds {
     return this.barByName(path) ?? (target === path ? undefined : this.barByName(target));
   }
 
+  /** Brackets are left alone: they are common in real names, such as app/[id]. */
+  async isPattern(uri: string): Promise<boolean> {
+    if (!/\*|\{[^{},]*,[^{}]*\}/.test(relativePath(uri, this.folder))) return false;
+    return (await this.fileSystem.stat(uri).catch(() => undefined)) === undefined;
+  }
+
   private barByName(path: string): string | undefined {
     // Windows reads "a.key." and "a.key::$DATA" as "a.key".
     const names = path.split('/').map((name) =>

@@ -5,14 +5,16 @@ import { type Member, MEMBER_KINDS, type SavedSet, SETS_VERSION } from '../../en
 import { Refusal } from '../refusal';
 import { JsonEdits } from './jsonEdits';
 import { cycleRefusal } from './openSet';
-import { type SetsFile, treeOf } from './parse';
+import { requireSound, type SetsFile, treeOf } from './parse';
 import { setNamed } from './readSets';
 
 const SET_KEYS = ['task', 'prompts', 'mapOnly', 'include', 'exclude', 'adjust'];
 const ENTRY_KEYS = [...MEMBER_KINDS, 'lines', 'since', 'ticked', 'pinned', 'mapOnly', 'cap'];
 
 /** A set of that name is updated entry by entry, so that its comments and unknown keys stay. */
-export function withSet({ text, sets }: SetsFile, name: string, set: SavedSet): string {
+export function withSet(file: SetsFile, name: string, set: SavedSet): string {
+  requireSound(file, name);
+  const { text, sets } = file;
   const cycle = cycleThrough(new Map([...sets, [name, set]]), name);
   if (cycle) throw cycleRefusal(cycle);
 

@@ -5,7 +5,7 @@ import { selectionOf } from '../../engine/sets/toSelection';
 import { paceFor } from '../pace';
 import { Refusal } from '../refusal';
 import type { Bounds } from './bounds';
-import type { SetsFile } from './parse';
+import { requireSound, type SetsFile } from './parse';
 import { setNamed } from './readSets';
 
 /** One workspace folder's sets, and what is needed to open them. */
@@ -20,6 +20,7 @@ export interface Shelf {
 export async function openSet(shelf: Shelf, name: string, trail: readonly string[] = []): Promise<Selection> {
   const { file, bounds, folderName } = shelf;
   if (trail.includes(name)) throw cycleRefusal([...trail.slice(trail.indexOf(name)), name]);
+  requireSound(file, name);
   const selection = selectionOf(setNamed(file, name, trail.at(-1)), file.folder, folderName);
   const pace = paceFor(undefined);
   for (const uri of pickedUris(selection)) {
@@ -28,6 +29,14 @@ export async function openSet(shelf: Shelf, name: string, trail: readonly string
     if (bar === undefined) continue;
     const path = JSON.stringify(relativePath(uri, file.folder));
     throw new Refusal(`The set "${name}" may not name ${path}: it is ${bar}. Take it out of ${SETS_FILE}.`);
+  }
+  for (const [uri, { origin }] of Object.entries(selection)) {
+    await pace();
+    if (origin || !(await bounds.isPattern(uri))) continue;
+    const path = JSON.stringify(relativePath(uri, file.folder));
+    throw new Refusal(
+      `The set "${name}" names ${path}, but sets hold no patterns. Name a folder, or use Add Files by Pattern and save that.`,
+    );
   }
   return selection;
 }

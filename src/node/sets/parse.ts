@@ -8,14 +8,17 @@ import {
 } from 'jsonc-parser';
 import { type SavedSet, type SavedSets, SETS_FILE, setsFileUri } from '../../engine/sets/savedSet';
 import { Refusal } from '../refusal';
-import { flawIn } from './validate';
+import { type Flaw, flawIn, flawInSet } from './validate';
 
 export interface SetsFile {
   /** The URI of its workspace folder. */
   readonly folder: string;
   /** '' when there is no file. */
   readonly text: string;
+  /** One with a mistake is here too, as an empty set. */
   readonly sets: SavedSets;
+  /** By a set's name. Each stops only what needs that set. */
+  readonly mistakes: ReadonlyMap<string, () => BadSetsFile>;
 }
 
 /** A mistake at a place in the file. Line and column start at 1. */
@@ -41,17 +44,34 @@ export function parseSets(folder: string, text: string): SetsFile {
     const root = treeOf(text, errors);
     const [error] = errors;
     if (error) throw mistake(error.offset, inWords(error));
-    if (!root) return { folder, text, sets: new Map() };
+    if (!root) return { folder, text, sets: new Map(), mistakes: new Map() };
 
     const twice = repeatedKey(root);
     if (twice) throw mistake(twice.offset, `${JSON.stringify(twice.value)} is there twice`);
     const content = getNodeValue(root) as { readonly sets?: Record<string, SavedSet> };
+    const located = ({ at, message }: Flaw): BadSetsFile =>
+      mistake(findNodeAtLocation(root, at)?.offset ?? 0, message);
     const flaw = flawIn(content);
-    if (flaw) throw mistake(findNodeAtLocation(root, flaw.at)?.offset ?? 0, flaw.message);
-    return { folder, text, sets: new Map(Object.entries(content.sets ?? {})) };
+    if (flaw) throw located(flaw);
+
+    const sets = new Map(Object.entries(content.sets ?? {}));
+    const mistakes = new Map<string, () => BadSetsFile>();
+    for (const [name, set] of sets) {
+      const own = flawInSet(name, set);
+      if (!own) continue;
+      sets.set(name, { include: [] });
+      mistakes.set(name, () => located(own));
+    }
+    return { folder, text, sets, mistakes };
   } catch (error) {
     throw error instanceof RangeError ? mistake(0, 'It is nested too deeply') : error;
   }
+}
+
+/** Throws `BadSetsFile` if that set has a mistake. */
+export function requireSound({ mistakes }: SetsFile, name: string): void {
+  const mistake = mistakes.get(name);
+  if (mistake) throw mistake();
 }
 
 export function treeOf(text: string, errors: ParseError[] = []): Node | undefined {

@@ -61,9 +61,9 @@ const savedSet = object(
 
 const sets: Check = (value, at) => {
   if (!isObject(value)) return { at, message: '"sets" must be an object, with each set under its name' };
-  return first(Object.entries(value), ([name, set]) => {
+  return first(Object.keys(value), (name) => {
     const message = nameProblem(name);
-    return message === undefined ? savedSet(set, [...at, name]) : { at: [...at, name], message };
+    return message === undefined ? undefined : { at: [...at, name], message };
   });
 };
 
@@ -72,7 +72,12 @@ const version: Check = (value, at) =>
     ? { at, message: `Version ${value} is from a newer Context Fit. Update to use these sets` }
     : must(String(SETS_VERSION), () => value === SETS_VERSION)(value, at);
 
-/** The first thing that is wrong with a file's content. */
+/** The first thing that is wrong inside one set. */
+export function flawInSet(name: string, set: unknown): Flaw | undefined {
+  return savedSet(set, ['sets', name]);
+}
+
+/** The first thing that is wrong with a file's content, outside its sets. */
 export function flawIn(content: unknown): Flaw | undefined {
   return object({ version, sets }, 'version')(content, []);
 }

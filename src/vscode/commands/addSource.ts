@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { savedSets } from '../sets/savedSets';
+import { folderName, savedSets } from '../sets/savedSets';
 import { withoutIcons } from '../wording';
 import type { Commands } from './register';
 
@@ -66,15 +66,22 @@ async function sources(): Promise<Source[]> {
 }
 
 async function setSources(): Promise<Source[]> {
-  const sets = await savedSets();
-  if (sets.length === 0) return [];
+  const { sets, unread } = await savedSets();
+  // Loading from such a folder says what is wrong, and opens its file there.
+  const mistakes = unread.map(({ folder, why }) => ({
+    ...source('loadSet', '$(error) Fix Saved Sets', withoutIcons(folderName(folder) ?? '')),
+    detail: withoutIcons(why),
+    argument: { folder },
+  }));
+  if (sets.length === 0) return mistakes;
   return [
+    ...mistakes,
     ...sets.slice(0, MOST_SETS_SHOWN).map((set) => ({
       ...source('loadSet', `$(library) Load ${withoutIcons(set.name)}`, 'in place of the selection'),
       argument: set,
     })),
     ...(sets.length > MOST_SETS_SHOWN ? [source('loadSet', '$(library) Load Set…')] : []),
-    source('addSet', '$(library) Saved Set…', 'beside the selection, taxed as one item'),
+    source('addSet', '$(library) Saved Set…', 'beside the selection, without crowding it out'),
   ];
 }
 

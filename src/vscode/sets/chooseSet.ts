@@ -47,7 +47,7 @@ export async function chooseSet({ folder, name }: Answers, title: string): Promi
     [...file.sets]
       .filter(([known]) => name === undefined || known === name)
       .reverse()
-      .map(([known, set]) => itemFor({ folder: file.folder, name: known }, set)),
+      .map(([known, set]) => itemFor({ folder: file.folder, name: known }, set, file.mistakes.has(known))),
   );
   if (items.length === 0) {
     if (failures.length > 0) throw failures[0];
@@ -88,8 +88,13 @@ function checkedName(name: unknown): string {
   return text;
 }
 
-function itemFor(ref: SetRef, { include, task }: SavedSet): vscode.QuickPickItem & { set: SetRef } {
-  const description = [folderName(ref.folder), plural(include.length, 'item')].filter(Boolean).join(' · ');
+function itemFor(
+  ref: SetRef,
+  { include, task }: SavedSet,
+  hasMistake: boolean,
+): vscode.QuickPickItem & { set: SetRef } {
+  const size = hasMistake ? 'has a mistake' : plural(include.length, 'item');
+  const description = [folderName(ref.folder), size].filter(Boolean).join(' · ');
   return {
     set: ref,
     label: withoutIcons(ref.name),

@@ -1,14 +1,28 @@
 import * as vscode from 'vscode';
 import type { SetRef } from '../../engine/sets/savedSet';
+import { errorMessage } from '../../node/fileSystem';
 import { currentSets } from './storage';
 
-/** The sets of every workspace folder, the last in each file first. A file with a mistake gives none. */
-export async function savedSets(): Promise<SetRef[]> {
-  const lists = workspaceFolders().map(async (folder) => {
-    const file = await currentSets(folder).catch(() => undefined);
-    return [...(file?.sets.keys() ?? [])].reverse().map((name) => ({ folder, name }));
-  });
-  return (await Promise.all(lists)).flat();
+export interface FoundSets {
+  /** The last in each file first. */
+  readonly sets: readonly SetRef[];
+  /** The folders whose file gives no sets, and why. */
+  readonly unread: readonly { readonly folder: string; readonly why: string }[];
+}
+
+/** Of every workspace folder. */
+export async function savedSets(): Promise<FoundSets> {
+  const found = await Promise.all(workspaceFolders().map(setsIn));
+  return { sets: found.flatMap(({ sets }) => sets), unread: found.flatMap(({ unread }) => unread) };
+}
+
+async function setsIn(folder: string): Promise<FoundSets> {
+  try {
+    const { sets } = await currentSets(folder);
+    return { sets: [...sets.keys()].reverse().map((name) => ({ folder, name })), unread: [] };
+  } catch (error) {
+    return { sets: [], unread: [{ folder, why: errorMessage(error) }] };
+  }
 }
 
 export function workspaceFolders(): string[] {

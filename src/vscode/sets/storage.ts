@@ -3,7 +3,7 @@ import { SETS_FILE, setsFileUri } from '../../engine/sets/savedSet';
 import { diskAnd } from '../../node/disk';
 import { Refusal } from '../../node/refusal';
 import { Bounds } from '../../node/sets/bounds';
-import { parseSets, type SetsFile } from '../../node/sets/parse';
+import { parseSets, requireSound, type SetsFile } from '../../node/sets/parse';
 import { readSets, type StoredSetsFile } from '../../node/sets/readSets';
 import { editorFileSystem } from '../workspace/editorFileSystem';
 
@@ -34,7 +34,13 @@ export function editSets(folder: string, edit: (file: SetsFile) => string): Prom
 async function editNow(folder: string, edit: (file: SetsFile) => string): Promise<void> {
   const bar = await new Bounds(folder, fileSystem).bar(setsFileUri(folder));
   if (bar !== undefined) throw new Refusal(`${SETS_FILE} was not changed: it is ${bar}.`);
-  const edited = (file: SetsFile): string => parseSets(folder, edit(file)).text;
+  const edited = (file: SetsFile): string => {
+    const result = parseSets(folder, edit(file));
+    if (result.mistakes.size > file.mistakes.size) {
+      for (const name of result.mistakes.keys()) if (!file.mistakes.has(name)) requireSound(result, name);
+    }
+    return result.text;
+  };
 
   const document = unsavedDocument(folder);
   if (document) return replaceText(document, edited(parseSets(folder, document.getText())));

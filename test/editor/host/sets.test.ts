@@ -5,9 +5,11 @@ import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { createTemporaryFolder, removeFolder, writeFiles } from '../support/workspace';
 import {
+  configure,
   copied,
   eventually,
   extension,
+  reported,
   root,
   run,
   startEachTestAfresh,
@@ -165,6 +167,48 @@ describe('Saved sets', () => {
       for (const command of ['loadSet', 'addSet']) await run(command, given);
     }
     assert.equal(await copied(), before);
+  });
+
+  it('that come to contain themselves stop the pack, and name the cycle', async () => {
+    const inner = { include: [inRoot('c.txt')] };
+    writeSets({ outer: { include: [{ set: 'inner' }] }, inner });
+    await run('addSet', 'outer');
+    await untilShown({ 'c.txt': 30 });
+    writeSets({ outer: { include: [{ set: 'inner' }] }, inner: { include: [{ set: 'outer' }] } });
+    await eventually(() =>
+      assert.match(extension.exports.live.status.fit?.problem?.message ?? '', /outer → inner → outer/),
+    );
+    assert.equal(await copied(), 'untouched');
+  });
+
+  it('do not crowd out the files beside them, however large', async () => {
+    const sources = ['1', '2', '3', '4', '5'].map((n) => `lib/${n}.txt`);
+    const pages = Array.from({ length: 500 }, (_, n) => `docs/${n}.txt`);
+    write(Object.fromEntries([...sources, ...pages].map((name) => [name, `${words(19)}\n`.repeat(25)])));
+    writeSets({ docs: { include: [inRoot('docs')] } });
+    await configure('budget.tokens', 8_000);
+    await run('add', [uri('lib')]);
+    await run('addSet', 'docs');
+    await eventually(() => {
+      const { files = [], tokens = 0 } = extension.exports.live.status.fit?.report ?? {};
+      assert.equal(files.length, 505);
+      assert.ok(tokens > 7_500 && tokens <= 8_000, `${tokens}`);
+    });
+    for (const name of sources) assert.ok(reported(name)!.keptTokens > 400, JSON.stringify(reported(name)));
+  });
+
+  it('load and save beside one with a bad path, which opens at its mistake', async () => {
+    writeSets({ good: { include: [inRoot('c.txt')] }, bad: { include: ['../x'] } });
+    await run('loadSet', 'good');
+    await untilShown({ 'c.txt': 30 });
+    await run('saveSet', 'again');
+    assert.deepEqual(Object.keys(storedSets()), ['good', 'bad', 'again']);
+    await openFile();
+    await run('loadSet', 'bad');
+    await eventually(() => {
+      const { document, selection } = vscode.window.activeTextEditor!;
+      assert.match(document.lineAt(selection.active.line).text, /"\.\.\/x"/);
+    });
   });
 
   it('are not written through a link that leaves the folder', async () => {

@@ -68,9 +68,10 @@ describe('saved sets in Restricted Mode', () => {
     expect(stored()).not.toContain('manual');
   });
 
-  it('opens the file at a syntax error', async () => {
+  it('leads from Add… to a syntax error', async () => {
     writeFileSync(path.join(editor.folder, NAME), stored().replace('1,', '1'));
-    await command('Load Set…');
+    await command('Add…');
+    await editor.quickInput.pick(/Fix Saved Sets/, 'sets');
     await editor.workbench.notification(`${NAME}:4:3: Syntax error: comma expected.`).waitFor();
     await editor.workbench.statusBarItem('Ln 4, Col 3').waitFor();
     await editor.workbench.screenshot('sets-mistake');

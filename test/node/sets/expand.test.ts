@@ -308,3 +308,44 @@ test('any selection says the same of every file after it is saved and loaded, or
     { seed: 6, numRuns: 300 },
   );
 });
+
+test('a mistake in one set stops only the sets that need it', async () => {
+  const sets = {
+    good: { include: ['docs'] },
+    bad: { include: ['../x'] },
+    user: { include: [{ set: 'bad' }] },
+    odd: null,
+  };
+  const { fates, picking, folder } = project(sets);
+  expect(await fates(picking('good'))).toEqual({ 'docs/d.md': 'good' });
+  for (const name of ['bad', 'user']) {
+    await expect(fates(picking(name))).rejects.toThrow(/context-fit\.json:1:\d+: The path "\.\.\/x"/);
+    await expect(loadSet(folder, name, DISK)).rejects.toThrow('The path "../x"');
+  }
+  const file = parseSets(folder, JSON.stringify({ version: 1, sets }));
+  const added = { include: ['src'] };
+  expect(JSON.parse(withSet(file, 'added', added)).sets).toEqual({ ...sets, added });
+  expect(() => withSet(file, 'odd', added)).toThrow('"odd" must be an object');
+});
+
+test('a pattern is refused as one, unless a file has that name', async () => {
+  const { fates, picking } = project(
+    {
+      star: { include: ['src/**/*.ts'] },
+      braces: { include: ['src'], exclude: ['src/{a,b}.ts'] },
+      real: { include: ['{x,y}.md', '[id].md'] },
+    },
+    { ...FILES, '{x,y}.md': 'x' },
+  );
+  await expect(fates(picking('star'))).rejects.toThrow('names "src/**/*.ts", but sets hold no patterns');
+  await expect(fates(picking('braces'))).rejects.toThrow('sets hold no patterns');
+  expect(await fates(picking('real'))).toEqual({ '{x,y}.md': 'real', '[id].md': 'missing' });
+});
+
+test("a submodule's diff is named as not saved, and never becomes its parent's", () => {
+  const folder = 'file:///project';
+  const selection = addDiff(edit.add({}, [`${folder}/a.ts`]), `${folder}/lib`, { of: 'working' }, 'lib');
+  const { set, notSaved } = savedSetOf(selection, folder);
+  expect(set).toEqual({ include: ['a.ts'] });
+  expect([...notSaved]).toEqual([[expect.stringContaining('submodule'), ['uncommitted diff in lib']]]);
+});

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import schema from '../../../media/sets.schema.json';
 import { DISK, uriOfPath } from '../../../src/node/disk';
 import { loadSet } from '../../../src/node/sets/loadSet';
-import { BadSetsFile, parseSets } from '../../../src/node/sets/parse';
+import { BadSetsFile, parseSets, requireSound } from '../../../src/node/sets/parse';
 import { folderWith } from '../../support/folders';
 
 const FILE = '.vscode/context-fit.json';
@@ -15,7 +15,8 @@ const bySchema = new Ajv({ strict: false }).compile(schema);
 
 function mistakeIn(text: string) {
   try {
-    parseSets('file:///project', text);
+    const file = parseSets('file:///project', text);
+    for (const name of file.sets.keys()) requireSound(file, name);
     return undefined;
   } catch (error) {
     if (!(error instanceof BadSetsFile)) throw error;
