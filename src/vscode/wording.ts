@@ -10,8 +10,8 @@ const LONGEST_QUOTED_TASK = 60;
 export function describePack(report: Report, task = ''): string {
   const tokens = `${approximate(grouped(report.tokens), report.exact)} of ${grouped(report.budget)} tokens`;
   const skipped = report.skipped.length > 0 ? `; ${grouped(report.skipped.length)} skipped` : '';
-  const purpose = task === '' ? 'with no task' : `fitted for “${shortened(task)}”`;
-  return `${tokens} (${describeFiles(report)}${skipped}), ${purpose}`;
+  const purpose = task === '' ? '' : `, fitted for “${shortened(task)}”`;
+  return `${tokens} (${describeFiles(report)}${skipped})${purpose}`;
 }
 
 /** "Embedding passages 120 of 900". */

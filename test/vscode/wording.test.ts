@@ -9,7 +9,7 @@ it('says how large a pack is, what was cut and for which task', () => {
     '7,900 of 8,000 tokens (2 files: 1 whole, 1 cut), fitted for “Fix the login”',
   );
   expect(describePack({ ...report, exact: false, skipped: [{}] })).toBe(
-    '≈7,900 of 8,000 tokens (2 files: 1 whole, 1 cut; 1 skipped), with no task',
+    '≈7,900 of 8,000 tokens (2 files: 1 whole, 1 cut; 1 skipped)',
   );
 });
 

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Problem } from '../../engine/pack/report';
 import { add } from '../../engine/selection/selection';
+import { UNTRUSTED } from '../../node/git/repository';
 import type { Packer, PackRequest } from '../../node/request';
 import type { Core } from '../feature';
 import type { LiveFit } from '../liveFit';
@@ -8,6 +9,7 @@ import { type Buttons, warn } from '../notifications';
 import { packRequest } from '../packRequest';
 import { allowancesOf } from '../secrets';
 import type { Store } from '../state/store';
+import { tickStep } from '../tour';
 import { describePack, withRedactions } from '../wording';
 import { clickedUris } from '../workspace/sources';
 import { confirmPack, freshPack, requirePicks } from './freshPack';
@@ -42,10 +44,12 @@ export async function copyPack(
   const { text, report, problem, request } = await freshPack(packer, live, currentRequest);
   if (problem) return warn(`Nothing was copied. ${problem.message}`, remedyFor(problem));
   await vscode.env.clipboard.writeText(text);
+  tickStep('copy');
   confirmPack(withRedactions(`Copied ${describePack(report, request.settings.task)}.`, report), buttons);
 }
 
-export function remedyFor({ kind }: Problem): Buttons {
+export function remedyFor({ kind, message }: Problem): Buttons {
+  if (message === UNTRUSTED) return { 'Manage Trust': 'workbench.trust.manage' };
   if (kind === 'bad-source') return { 'Show Selection': 'workbench.view.extension.contextFit' };
   return kind === 'cannot-fit' ? { 'Choose Budget': 'contextFit.chooseBudget' } : {};
 }

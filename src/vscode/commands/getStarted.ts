@@ -1,9 +1,6 @@
-import * as vscode from 'vscode';
+import { openTour } from '../tour';
 import type { Commands } from './register';
 
 export function getStartedCommands(extensionId: string): Commands {
-  return {
-    'contextFit.getStarted': () =>
-      vscode.commands.executeCommand('workbench.action.openWalkthrough', `${extensionId}#start`),
-  };
+  return { 'contextFit.getStarted': () => openTour(`${extensionId}#start`) };
 }

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { plural } from '../../engine/numbers';
 import { addDiff, addLog, describeScope, type LogRange } from '../../engine/selection/gitPicks';
 import type { GitScope } from '../../engine/selection/origin';
-import { add } from '../../engine/selection/selection';
+import { add, EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
 import { isLeftOut } from '../../engine/tools/reach';
 import { worthPicking, type ChangedFiles } from '../../node/git/changedFiles';
 import { changesOf, type Change } from '../../node/git/changes';
@@ -10,6 +10,7 @@ import { logOf } from '../../node/git/log';
 import { Repository } from '../../node/git/repository';
 import { confirmAdded } from '../confirmAdded';
 import { inform } from '../notifications';
+import { addJob } from '../sources/addJob';
 import type { Store } from '../state/store';
 import { isUnsaved } from '../workspace/unsaved';
 import { gitOptions, type GitFolder } from './gitFolders';
@@ -34,18 +35,25 @@ export async function addReviewOf(store: Store, folder: Opened, ref: string): Pr
   const range = { commits: MOST_REVIEWED_COMMITS, since: ref };
   const hasCommits = (await logOf(folder.repository, { ...range, commits: 1 })) !== '';
 
-  const { selection, prompts = [] } = store.state;
+  const isOut = (uri: string): boolean => isLeftOut(store.state.selection, uri);
   // Picking a file would tick it again, and let its diff in with it.
-  const uris = files.uris.filter((uri) => !isLeftOut(selection, uri));
+  const uris = files.uris.filter((uri) => !isOut(uri));
   const added = { uris, leftOut: files.leftOut + files.uris.length - uris.length };
-  const withDiff = addDiff(add(selection, uris), folder.uri, scope, folder.name);
-  store.update({
-    selection: hasCommits ? addLog(withDiff, folder.uri, range, folder.name) : withDiff,
-    prompts: [...new Set([...prompts, 'review'])],
-  });
-  confirmAdded(
-    `the diff${hasCommits ? ' and commits' : ''} since ${ref}, the review prompt and ${describe(added)}`,
+  // What is out stays out where the review replaces the selection.
+  const places = changes.flatMap(({ uri, before }) => [uri, before?.uri ?? uri]);
+  const unticked: Selection = Object.fromEntries(
+    places.filter(isOut).map((uri) => [uri, { state: 'unticked' }]),
   );
+  addJob(store, {
+    name: `the review against ${ref}`,
+    what: `the diff${hasCommits ? ' and commits' : ''} since ${ref}, the review prompt and ${describe(added)}`,
+    prompt: 'review',
+    addTo(selection) {
+      const start = selection === EMPTY_SELECTION ? unticked : selection;
+      const withDiff = addDiff(add(start, uris), folder.uri, scope, folder.name);
+      return hasCommits ? addLog(withDiff, folder.uri, range, folder.name) : withDiff;
+    },
+  });
 }
 
 export async function addFilesOf(store: Store, folder: Opened, scope: GitScope): Promise<void> {

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import type { GitScope } from '../../engine/selection/origin';
+import { UNTRUSTED } from '../../node/git/repository';
 import { Refusal } from '../../node/refusal';
+import { remedyFor } from '../commands/copy';
 import type { Core, Feature } from '../feature';
 import { warn } from '../notifications';
 import type { Store } from '../state/store';
@@ -76,6 +78,6 @@ function explained(handler: Handler): Handler {
   return (...given) =>
     handler(...given).catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
-      warn(error.message);
+      warn(error.message, error.message === UNTRUSTED ? remedyFor(error) : {});
     });
 }

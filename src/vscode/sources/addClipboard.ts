@@ -8,6 +8,7 @@ import { confirmAdded } from '../confirmAdded';
 import type { Core } from '../feature';
 import { inform } from '../notifications';
 import { workspaceUris } from '../workspace/sources';
+import { addJob, promptsWith } from './addJob';
 import { clipboardText } from './clipboardText';
 import { listed } from './listed';
 import { findInWorkspace } from './workspaceFiles';
@@ -31,16 +32,17 @@ export async function addClipboardPaths({ packer, store }: Core, given: unknown)
   }
 
   const files = `${plural(found.length, 'file')} (${listed(found.map(({ path }) => path))})`;
-  const selection = addFound(store.state.selection, found);
   if (isTrace(text)) {
-    const { prompts = [] } = store.state;
-    store.update({
-      selection: addText(selection, 'Stack trace', text),
-      prompts: prompts.length > 0 ? prompts : ['bug'],
+    const asked = { prompt: 'bug', yieldsToOwnPrompts: true } as const;
+    const hasPrompt = promptsWith(asked, store.state.prompts ?? []).includes(asked.prompt);
+    addJob(store, {
+      ...asked,
+      name: 'the stack trace and its files',
+      what: `the trace and ${files}${hasPrompt ? ', with the prompt to find the bug' : ''}`,
+      addTo: (selection) => addText(addFound(selection, found), 'Stack trace', text),
     });
-    confirmAdded(`the trace and ${files}${prompts.length > 0 ? '' : ', with the prompt to find the bug'}`);
   } else {
-    store.update({ selection });
+    store.editSelection((selection) => addFound(selection, found));
     const unfound = unfoundPaths(text, found);
     confirmAdded(unfound.length > 0 ? `${files}. Found no single file for ${listed(unfound)}` : files);
   }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Core, Feature } from '../feature';
+import { followTour } from '../tour';
 import { addClipboardPaths, addClipboardText } from './addClipboard';
 import { addGlob } from './addGlob';
 import { addImports, addUsers } from './addRelated';
@@ -9,7 +10,11 @@ import { addProblems, followProblems } from './problems';
 import { RangeFollower } from './rangeFollower';
 
 export function registerSources(core: Core): Feature {
-  const listeners = vscode.Disposable.from(new RangeFollower(core.store), followProblems(core));
+  const listeners = vscode.Disposable.from(
+    new RangeFollower(core.store),
+    followProblems(core),
+    followTour(core.store),
+  );
   return {
     commands: {
       'contextFit.addSelection': () => addSelection(core),

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { BUILT_IN_PROMPTS } from '../../../src/engine/prompts/builtIn';
 import { createTemporaryFolder, createWorkspace, removeFolder, writeFiles } from '../support/workspace';
 import { configure, copied, eventually, extension, run, startEachTestAfresh } from './support/contextFit';
 
@@ -78,6 +79,33 @@ describe('Git, in one of several folders', () => {
       await run('addDiff', { folder, ...given });
     await run('addLog', { folder: 'workspace' });
     assert.deepEqual(extension.exports.live.status, { counting: false });
+  });
+
+  it('adds the staged files, or all that are uncommitted', async () => {
+    writeFiles(app, { 'a.txt': 'edited\n', 'staged.txt': 'staged\n', 'new.txt': 'new\n' });
+    git(app, 'add', 'staged.txt');
+    await run('addChangedFiles', { folder, of: 'staged' });
+    await untilPacked(['app/staged.txt']);
+    await run('addChangedFiles', { folder, of: 'working' });
+    await untilPacked(['app/a.txt', 'app/new.txt', 'app/staged.txt']);
+    git(app, 'add', '--all');
+    git(app, 'stash');
+  });
+
+  it("puts one job's prompt in place of the other's, and keeps the user's own", async () => {
+    await configure('prompts', { French: 'Answer in French.' });
+    await run('choosePrompts', ['French']);
+    const instructions = async () => /<instructions>\n([^]*?)\n<\/instructions>/.exec(await copied())?.[1];
+    const after = (id: string) => `Answer in French.\n\n${BUILT_IN_PROMPTS[id].text}`;
+    await run('reviewBranch', { folder, ref: 'main' });
+    assert.equal(await instructions(), after('review'));
+    await run(
+      'addClipboardPaths',
+      'Error: no\n    at go (/srv/app/b.txt:1:1)\n    at run (/srv/app/a.txt:1:1)',
+    );
+    assert.equal(await instructions(), after('bug'));
+    await run('reviewBranch', { folder, ref: 'main' });
+    assert.equal(await instructions(), after('review'));
   });
 
   it('keeps diffs and the log up to date through edits, staging and commits', async () => {

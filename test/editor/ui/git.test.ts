@@ -65,6 +65,40 @@ describe('git', () => {
     });
   });
 
+  it('says that a stack trace joins the review, and copies it alone in three actions', async () => {
+    const { workbench, quickInput } = editor;
+    const click = (text: string, name: string) =>
+      workbench.notification(text).getByRole('button', { name, exact: true }).click();
+    const budget = await workbench.webview('Budget');
+    const copy = () =>
+      workbench.copiedBy(() => budget.getByRole('button', { name: 'Copy', exact: true }).click());
+    await workbench.clearNotifications();
+    await budget.getByRole('textbox').fill('Is the total right?');
+    await workbench.writeClipboard(
+      'Error: shut\n    at open (/app/src/till.ts:1:1)\n    at node:internal/main:1:1',
+    );
+
+    await editor.tree('Files').titleAction('Add…');
+    await quickInput.pick(/Files Named in Clipboard/, 'Files Named');
+    const joined = 'Your earlier selection and task are still there.';
+    await message(joined);
+    await workbench.screenshot('second-job');
+    const pack = await workbench.copiedBy(() => click(joined, 'Copy Only This'));
+    expect([...blocksOf(pack).keys()].sort()).toEqual(['(Stack trace)', 'src/till.ts']);
+    expect(pack).not.toMatch(/Review|total right/);
+
+    await click('Kept only the stack trace', 'Undo');
+    await editor.tree('Files').row('cart.ts').waitFor();
+    expect(await copy()).toContain('Is the total right?');
+
+    await workbench.clearNotifications();
+    await workbench.runCommand('Context Fit: Review Branch…');
+    await quickInput.pick('main');
+    await click(joined, 'Only This');
+    await message('Kept only the review against main');
+    expect(await copy()).not.toMatch(/till\.ts|total right/);
+  });
+
   it('keeps an unticked file and its diff out of the next review', async () => {
     const { workbench, quickInput } = editor;
     await workbench.clearNotifications();

@@ -63,17 +63,17 @@ describe('the main job', () => {
     await page.mouse.up();
   }
 
-  it('starts from the buttons of the empty view', async () => {
+  it('starts from the empty view', async () => {
     await editor.workbench.showViewContainer('Context Fit');
     await files().welcomeButton('Add…').waitFor();
     const titleActions = files().pane.locator('.pane-header .action-label');
     const names = await titleActions.evaluateAll((actions) => actions.map(({ ariaLabel }) => ariaLabel));
     expect(names.join()).toContain('More Actions');
     expect(names.join()).not.toMatch(/Copy|Sort|Clear/);
-    await files().welcomeButton('Add Workspace').click();
+    await files().welcomeLink('whole workspace').click();
     await files().row('README.md').waitFor();
     await files().titleAction('Clear Selection');
-    await files().welcomeButton('Add Workspace').waitFor();
+    await files().welcomeLink('whole workspace').waitFor();
   });
 
   it('adds from the Explorer, by a key, from a tab and by dragging', async () => {
@@ -288,7 +288,7 @@ describe('the main job', () => {
   it('asks for a task in the empty view, and adds the suggested files', async () => {
     const { quickInput } = editor;
     await files().titleAction('Clear Selection');
-    await files().welcomeButton('Suggest Files for Task').click();
+    await files().welcomeLink('files for a task').click();
     await quickInput.submit('Remember the milk');
     expect(await quickInput.row('notes.txt').innerText()).toMatch(/\d tokens.* · 1: Remember the milk\./s);
     await quickInput.input.press('Enter');

@@ -62,7 +62,7 @@ describe('an untrusted folder', () => {
   it('shows awkward names as text', async () => {
     await editor.workbench.statusBarItem('Restricted Mode').waitFor();
     await editor.workbench.showViewContainer('Context Fit');
-    await files().welcomeButton('Add Workspace').click();
+    await files().welcomeLink('whole workspace').click();
     await expect
       .poll(() => files().labels())
       .toEqual(expect.arrayContaining([...ODD_NAMES, 'app/(shop)/[id]', 'two\u23celines.txt']));
@@ -123,8 +123,12 @@ describe('an untrusted folder', () => {
   });
 
   it('has started no git, and asks git once the folder is trusted', async () => {
+    await editor.workbench.runCommand('Context Fit: Review Branch…');
+    await editor.workbench
+      .notification('Git does not run')
+      .getByRole('button', { name: 'Manage Trust' })
+      .click();
     expect(gitCalls()).toBe('');
-    await editor.workbench.statusBarItem('Restricted Mode').click();
     await editor.page
       .getByRole('button', { name: /^Trust\b/ })
       .first()

@@ -124,4 +124,8 @@ export class TreeView {
   welcomeButton(name: Name) {
     return this.pane.locator('.welcome-view').getByRole('button', { name });
   }
+
+  welcomeLink(name: Name) {
+    return this.pane.locator('.welcome-view').getByRole('link', { name });
+  }
 }
