@@ -6,6 +6,7 @@ import { ROOT } from '../paths';
 import { licenseTexts } from './licenses';
 import { replaceFile } from './replaceFile';
 import { updateVocabularies, VOCABULARY_PACKAGES } from './vocabularies';
+import { vscodeOnce } from './vscodeOnce';
 
 const DIST = path.join(ROOT, 'dist');
 
@@ -19,7 +20,7 @@ const NODE: esbuild.BuildOptions = {
 const BROWSER: esbuild.BuildOptions = { platform: 'browser', format: 'iife', target: 'es2023' };
 
 const BUNDLES: readonly esbuild.BuildOptions[] = [
-  { ...NODE, entryPoints: { extension: 'src/extension.ts' }, external: ['vscode'] },
+  { ...NODE, entryPoints: { extension: 'src/extension.ts' }, plugins: [vscodeOnce] },
   { ...NODE, entryPoints: { worker: 'src/node/worker/main.ts' } },
   { ...NODE, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   { ...NODE, entryPoints: { mcp: 'src/cli/mcpServer.ts' }, minify: true },
@@ -94,7 +95,7 @@ function bundleOptions(
     metafile: true,
     write: false,
     logLevel: 'silent',
-    plugins: [writeOutputs, ...plugins],
+    plugins: [...(bundle.plugins ?? []), writeOutputs, ...plugins],
   };
 }
 

@@ -53,28 +53,25 @@ export class WorkerPacker implements Packer {
 
   overview(request: PackRequest, options?: RunOptions): Promise<Overview> {
     return this.use(({ channel, reports }) =>
-      reports.receiveOverview(
-        (since) => channel.call('overview', { request, since }, options),
-        options?.signal,
-      ),
+      reports.receiveOverview((since) => channel.call('overview', { request, since }, options)),
     );
   }
 
   soFar(request: PackRequest, options?: RunOptions): Promise<Overview> {
     return this.use(({ channel, reports }) =>
-      reports.receive((since) => channel.call('soFar', { request, since }, options), options?.signal),
+      reports.receive((since) => channel.call('soFar', { request, since }, options)),
     );
   }
 
   pack(request: PackRequest, options?: RunOptions): Promise<Packed> {
     return this.use(({ channel, reports }) =>
-      reports.receive((since) => channel.call('pack', { request, since }, options), options?.signal),
+      reports.receive((since) => channel.call('pack', { request, since }, options)),
     );
   }
 
   split(request: PackRequest, options?: RunOptions): Promise<Parts> {
     return this.use(({ channel, reports }) =>
-      reports.receive((since) => channel.call('split', { request, since }, options), options?.signal),
+      reports.receive((since) => channel.call('split', { request, since }, options)),
     );
   }
 

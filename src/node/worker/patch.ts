@@ -1,9 +1,9 @@
-import type { Pace } from '../pace';
+import { setImmediate } from 'node:timers/promises';
 
 /** A list, told as stretches of an earlier one and as JSON arrays of new rows. */
 export type Patch = readonly (readonly [start: number, end: number] | string)[];
 
-/** Cloning 50,000 rows holds the receiving thread for 150 ms or more. As JSON, they are read between pauses. */
+/** Cloning 50,000 rows holds the receiving thread for over 100 ms. As JSON, they are read between pauses. */
 const ROWS_PER_SLICE = 1_000;
 
 /** Rows are the same when they are the same object. */
@@ -25,12 +25,14 @@ export function patchFrom<Row>(earlier: readonly Row[], rows: readonly Row[]): P
   return patch;
 }
 
-export async function patched<Row>(earlier: readonly Row[], patch: Patch, pace: Pace): Promise<Row[]> {
+/** `earlier` itself, if nothing has changed. */
+export async function patched<Row>(earlier: readonly Row[], patch: Patch): Promise<readonly Row[]> {
   const rows: Row[] = [];
   for (const piece of patch) {
-    await pace();
-    const more = typeof piece === 'string' ? (JSON.parse(piece) as Row[]) : earlier.slice(...piece);
-    for (const row of more) rows.push(row);
+    if (typeof piece === 'string') {
+      rows.push(...(JSON.parse(piece) as Row[]));
+      await setImmediate();
+    } else for (let at = piece[0]; at < piece[1]; at++) rows.push(earlier[at] as Row);
   }
-  return rows;
+  return rows.length === earlier.length && rows.every((row, at) => row === earlier[at]) ? earlier : rows;
 }

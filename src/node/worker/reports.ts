@@ -1,5 +1,4 @@
 // A report crosses to the extension host as its changes since an overview that both sides hold.
-import { paceFor } from '../pace';
 import type { Overview } from '../request';
 import { patched, patchFrom, type Patch } from './patch';
 
@@ -57,27 +56,26 @@ type Ask<T extends Reported> = (since: number | undefined) => Promise<Sent<T>>;
 export class ReportReceiver {
   private held?: { readonly id: number; readonly overview: Overview };
 
-  async receive<T extends Reported>(ask: Ask<T>, signal?: AbortSignal): Promise<T> {
+  async receive<T extends Reported>(ask: Ask<T>): Promise<T> {
     const { id, overview: earlier } = this.held ?? {};
     const { rest, ...patches } = await ask(id);
-    const pace = paceFor(signal);
-    const files = await patched(earlier?.report.files ?? [], patches.files, pace);
-    const skipped = await patched(earlier?.report.skipped ?? [], patches.skipped, pace);
+    const files = await patched(earlier?.report.files ?? [], patches.files);
+    const skipped = await patched(earlier?.report.skipped ?? [], patches.skipped);
     return {
       ...rest,
       report: { ...rest.report, files, skipped },
-      ...(patches.unticked && { unticked: await patched(earlier?.unticked ?? [], patches.unticked, pace) }),
-      ...(patches.pending && { pending: await patched([], patches.pending, pace) }),
+      ...(patches.unticked && { unticked: await patched(earlier?.unticked ?? [], patches.unticked) }),
+      ...(patches.pending && { pending: await patched([], patches.pending) }),
     };
   }
 
-  async receiveOverview(ask: Ask<Overview>, signal?: AbortSignal): Promise<Overview> {
+  async receiveOverview(ask: Ask<Overview>): Promise<Overview> {
     let id = 0;
     const overview = await this.receive(async (since) => {
       const sent = await ask(since);
       id = sent.id;
       return sent;
-    }, signal);
+    });
     this.held = { id, overview };
     return overview;
   }

@@ -45,10 +45,12 @@ export function leavesOf(
       ? { kind: 'unticked', uri, path: baseName(uri) }
       : { kind: 'empty', uri },
   );
-  return leaves.concat(empty);
+  return empty.length > 0 ? leaves.concat(empty) : leaves;
 }
 
 function withoutLeaves(picks: ReadonlySet<string>, leaves: readonly Leaf[]): string[] {
+  // As after a glob, where the loop below would run to its end: 50 ms for 50,000 picks.
+  if (leaves.length === picks.size && leaves.every(({ uri }) => picks.has(uri))) return [];
   const left = new Set(picks);
   const folders = new Set<string>();
   for (const { uri, sets = [] } of leaves) {

@@ -37,7 +37,10 @@ export function topNodes(fit: Fit, order: SortOrder): TreeNode[] {
   return arranged(leavesOf(fit, picks), { roots: fit.request.workspace.roots, picks, sets: [], order });
 }
 
-export function childNodes(folder: Folder, order: SortOrder): TreeNode[] {
+export function childNodes(
+  folder: Pick<Folder, 'uri' | 'leaves' | 'sets' | 'roots'>,
+  order: SortOrder,
+): TreeNode[] {
   const { uri, leaves, roots, sets } = folder;
   if (roots) return arranged(leaves, { roots, picks: new Set(), sets: [...sets, uri], order });
   return sorted(
@@ -84,20 +87,18 @@ interface Level extends Pick<Folder, 'sets'> {
 function arranged(all: readonly Leaf[], { roots, picks, sets, order }: Level): TreeNode[] {
   const setOf = (leaf: Leaf): string | undefined => leaf.sets?.[sets.length];
   const prefixes = roots.map(({ uri }) => ({ uri, prefix: childUri(uri, '') }));
-  const groups = groupBy(
-    all,
-    (leaf) =>
-      setOf(leaf) ??
-      prefixes.find(({ uri, prefix }) => startsWith(leaf.uri, prefix) || leaf.uri === uri)?.uri ??
-      outermostPick(leaf.uri, picks),
-  );
+  function rootOf(leaf: Leaf): string | undefined {
+    for (const { uri, prefix } of prefixes) if (startsWith(leaf.uri, prefix) || leaf.uri === uri) return uri;
+    return undefined;
+  }
+  const groups = groupBy(all, (leaf) => setOf(leaf) ?? rootOf(leaf) ?? outermostPick(leaf.uri, picks));
   const inside = roots.flatMap(({ uri, name }) => {
     const leaves = groups.get(uri);
     groups.delete(uri);
     if (!leaves) return [];
     if (leaves.every((leaf) => leaf.uri === uri)) return leaves;
-    const root = { ...folderOf(uri, leaves, sets), name };
-    return roots.length === 1 ? childNodes(root, order) : [root];
+    if (roots.length === 1) return childNodes({ uri, leaves: below(uri, leaves), sets }, order);
+    return [{ ...folderOf(uri, leaves, sets), name }];
   });
   const others = [...groups].map(([uri, leaves]) =>
     leaves.some((leaf) => setOf(leaf) === uri)
@@ -125,9 +126,13 @@ function nodeAt(uri: string, leaves: readonly Leaf[], sets: Folder['sets']): Tre
 }
 
 function folderOf(uri: string, within: readonly Leaf[], sets: Folder['sets']): Folder {
-  // A skipped folder can hold a file that was picked by name; it then shows as an ordinary folder.
-  const leaves = within.filter((leaf) => leaf.uri !== uri);
+  const leaves = below(uri, within);
   return { kind: 'folder', uri, topUri: uri, name: baseName(uri), leaves, totals: totalsOf(leaves), sets };
+}
+
+/** A skipped folder can hold a file that was picked by name; it then shows as an ordinary folder. */
+function below(uri: string, leaves: readonly Leaf[]): readonly Leaf[] {
+  return leaves.some((leaf) => leaf.uri === uri) ? leaves.filter((leaf) => leaf.uri !== uri) : leaves;
 }
 
 function onlySubfolder({ uri, leaves }: Folder): string | undefined {
@@ -137,8 +142,13 @@ function onlySubfolder({ uri, leaves }: Folder): string | undefined {
   return leaves.every((leaf) => startsWith(leaf.uri, prefix)) ? child : undefined;
 }
 
-function byChild(folder: Folder): Map<string, Leaf[]> {
-  return groupBy(folder.leaves, (leaf) => childOnWay(folder.uri, leaf.uri));
+function byChild(folder: Pick<Folder, 'uri' | 'leaves'>): Map<string, Leaf[]> {
+  let child = '';
+  return groupBy(folder.leaves, ({ uri }) => {
+    // Neighbours mostly share a child, and a new string for each of 50,000 leaves is much to collect.
+    if (uri[child.length] !== '/' || !startsWith(uri, child)) child = childOnWay(folder.uri, uri);
+    return child;
+  });
 }
 
 /** The child of `folder` that is, or holds, `uri`. */
@@ -178,7 +188,6 @@ function groupBy(leaves: readonly Leaf[], keyOf: (leaf: Leaf) => string): Map<st
   let group: Leaf[] = [];
   for (const leaf of leaves) {
     const key = keyOf(leaf);
-    // Neighbours mostly share a key, and comparing it is cheaper than hashing it.
     if (key !== lastKey) groups.set((lastKey = key), (group = groups.get(key) ?? []));
     group.push(leaf);
   }

@@ -1,30 +1,24 @@
 import * as vscode from 'vscode';
-import { IGNORE_FILE } from '../../engine/input/skipRules';
-import type { SkippedFile } from '../../engine/pack/report';
-import type { Selection } from '../../engine/selection/selection';
 import { parentUri } from '../../engine/selection/uris';
 import type { FileChange, Packer } from '../../node/request';
-import { ignoredTest, splitGitPicks } from '../git/ignoredWrites';
 import type { LiveFit } from '../liveFit';
 import { watchedOf } from '../state/picks';
 import type { Store } from '../state/store';
+import { ChangeJudge } from './changeJudge';
 import { hasOwnEncoding } from './encodings';
 import { outsideWorkspace } from './outside';
-import { relevanceTest } from './relevance';
 import { isUnsaved } from './unsaved';
-
-type Judge = (change: FileChange, ifRelevant: () => void) => void;
 
 /** Has the selection recounted when typing or a change on disk touches it. With no picks it watches nothing. */
 export function watchSelection(packer: Packer, store: Store, live: LiveFit): vscode.Disposable {
   const watchers = new Map<string, vscode.Disposable>();
-  let judge: Judge | undefined;
+  let judge: ChangeJudge | undefined;
 
   function onChange(uri: vscode.Uri, kind: FileChange['kind']): void {
     if (watchers.size === 0) return;
     const change = { uri: uri.toString(), kind };
-    judge ??= judgeFor(store.state.selection, live.status.fit?.report.skipped ?? []);
-    judge(change, () => {
+    judge ??= new ChangeJudge(store.state.selection, live.status.fit?.report.skipped ?? []);
+    judge.ifRelevant(change, () => {
       packer.notify([change]);
       live.refreshSoon();
     });
@@ -62,8 +56,11 @@ export function watchSelection(packer: Packer, store: Store, live: LiveFit): vsc
       judge = undefined;
       update();
     }),
-    live.onDidChange(({ counting }) => {
-      if (!counting) judge = undefined;
+    live.onDidChange(({ fit, counting }) => {
+      if (counting) return;
+      // With 50,000 picks a new judge takes 80 ms, too long for each keystroke.
+      if (judge?.skipped === fit?.report.skipped) judge?.forgetIgnored();
+      else judge = undefined;
     }),
     vscode.workspace.onDidChangeWorkspaceFolders(update),
     vscode.workspace.onDidChangeTextDocument(({ document }) => onChange(document.uri, 'changed')),
@@ -74,19 +71,6 @@ export function watchSelection(packer: Packer, store: Store, live: LiveFit): vsc
     vscode.workspace.onDidCloseNotebookDocument(onOpenOrClose),
     new vscode.Disposable(() => keepWatching(new Map())),
   );
-}
-
-function judgeFor(selection: Selection, skipped: readonly SkippedFile[]): Judge {
-  const isRelevant = relevanceTest(selection, skipped);
-  const { folders, others } = splitGitPicks(selection);
-  const isRelevantWithoutGit = folders.length > 0 ? relevanceTest(others, skipped) : isRelevant;
-  const isIgnored = ignoredTest(folders);
-  return (change, ifRelevant) => {
-    if (!isRelevant(change)) return;
-    if (isRelevantWithoutGit(change)) return ifRelevant();
-    // An ignore file applies even when it is ignored itself, unless its folder is.
-    void isIgnored(change.uri.replace(IGNORE_FILE, '')).then((ignored) => ignored || ifRelevant());
-  };
 }
 
 /** One pattern covers the workspace. A pick outside it needs its folder watched, and what it may hold. */

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { setPinned, setTicked } from '../../../src/engine/selection/selection';
 import { DISK, uriOfPath } from '../../../src/node/disk';
-import { paceFor } from '../../../src/node/pace';
 import type { Overview } from '../../../src/node/request';
 import { WorkerPacker } from '../../../src/node/worker/client';
 import { patched, patchFrom } from '../../../src/node/worker/patch';
@@ -50,7 +49,7 @@ test('new rows go in slices, and after that only the one that changed', async ()
   const rows = Array.from({ length: 2_500 }, (_, n) => ({ n }));
   const first = patchFrom([], rows);
   expect(first.map((slice) => JSON.parse(slice as string).length)).toEqual([1_000, 1_000, 500]);
-  expect(await patched([], first, paceFor(undefined))).toEqual(rows);
+  expect(await patched([], first)).toEqual(rows);
   expect(patchFrom(rows, rows.with(7, { n: -1 }))).toEqual([[0, 7], '[{"n":-1}]', [8, 2_500]]);
 });
 
