@@ -14,7 +14,7 @@ test('the empty view has one button, and its link opens our walkthrough at the f
   await files().welcomeButton('Add…').waitFor();
   expect(await files().welcomeButton(/./).count()).toBe(1);
   await files().welcomeLink('short tour').click();
-  await editor.page.getByRole('heading', { name: 'Get Started with Context Fit' }).waitFor();
+  await editor.page.getByRole('heading', { name: 'Get Started with Context Fit', level: 2 }).waitFor();
   expect(await ticked()).toEqual([]);
   await editor.workbench.screenshot('tour');
 });

@@ -122,10 +122,10 @@ export class TreeView {
 
   /** A button of the content that an empty view shows. */
   welcomeButton(name: Name) {
-    return this.pane.locator('.welcome-view').getByRole('button', { name });
+    return this.pane.locator('.welcome-view .monaco-button', { hasText: name });
   }
 
   welcomeLink(name: Name) {
-    return this.pane.locator('.welcome-view').getByRole('link', { name });
+    return this.pane.locator('.welcome-view .monaco-link', { hasText: name });
   }
 }
