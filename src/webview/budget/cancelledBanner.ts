@@ -6,7 +6,7 @@ export function cancelledBanner(act: (action: BudgetAction) => void): Part<Budge
   const again = button('link', () => act('countAgain'), 'Count again');
   const title = element('strong', {}, 'Counting was cancelled.');
   const text = element('span', {}, title, ' The selection is kept. ', again);
-  const root = element('div', { class: 'notice info', role: 'status' }, icon('debug-stop'), text);
+  const root = element('div', { class: 'notice info', role: 'status' }, icon('info'), text);
   return {
     root,
     update({ cancelled }) {

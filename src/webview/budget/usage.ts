@@ -22,18 +22,13 @@ export function usage(cancel: () => void): Part<BudgetState> {
   const files = element('div', { class: 'muted' });
   const stop = button('link cancel', cancel, 'Cancel');
   stop.ariaLabel = 'Cancel counting';
-  const summary = element(
-    'div',
-    { class: 'summary' },
-    tokens,
-    element('div', { class: 'with-cancel' }, files, stop),
-  );
+  const summary = element('div', { class: 'summary' }, tokens, files);
   const progress = element('div', { class: 'progress', 'aria-hidden': 'true' });
   const root = element(
     'section',
     { class: 'usage', 'aria-label': 'Usage' },
     progress,
-    figure,
+    element('div', { class: 'with-cancel' }, figure, stop),
     bar.root,
     summary,
   );

@@ -14,6 +14,10 @@ import {
 
 const status = () => extension.exports.live.status;
 
+function refuse() {
+  throw vscode.FileSystemError.NoPermissions();
+}
+
 function rows() {
   const { files } = extension.exports;
   const [top] = files.getChildren();
@@ -34,6 +38,7 @@ describe('A long count', () => {
     const { File, Directory } = vscode.FileType;
     provider = vscode.workspace.registerFileSystemProvider('held', {
       onDidChangeFile: changed.event,
+      ...{ createDirectory: refuse, writeFile: refuse, delete: refuse, rename: refuse },
       watch: () => new vscode.Disposable(() => undefined),
       stat({ path }) {
         if (!/^\/shop(\/[abc]\.txt)?$/.test(path)) throw vscode.FileSystemError.FileNotFound();
@@ -45,7 +50,7 @@ describe('A long count', () => {
         if (!path.endsWith('a.txt')) await gate;
         return Buffer.from(words(10));
       },
-    } as vscode.FileSystemProvider);
+    });
     await eventually(() => assert.ok(vscode.workspace.fs.isWritableFileSystem('held')));
     await run('add', folder);
     await eventually(() =>

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
@@ -44,6 +45,8 @@ describe('Git, in one of several folders', () => {
     app = path.join(home, 'tree', folder);
     writeFiles(app, { 'a.txt': 'two\n', 'yarn.lock': 'locked\n', '../outside.txt': 'outside\n' });
     commit(app, 'Count on');
+    // The editor's watcher can miss a folder that is made together with its parent.
+    for (const name of ['out/js', 'logs']) mkdirSync(path.join(app, name), { recursive: true });
     await changeRoots(1, 0, { uri: vscode.Uri.file(app) });
   });
   after(async () => {
@@ -145,7 +148,11 @@ describe('Git, in one of several folders', () => {
     });
     git(app, 'add', '--force', 'out/kept.txt');
     commit(app, 'Build');
+    writeFiles(app, { 'a.txt': 'three\n' });
     await run('addDiff', { folder, of: 'working' });
+    const untilDiffOf = (...names: string[]) =>
+      untilPacked(names.map((name) => `(uncommitted diff in app)/${name}.diff`));
+    await untilDiffOf('a.txt');
     const { live } = extension.exports;
     // Until the events of the commit are over.
     await eventually(async () => {
@@ -163,10 +170,9 @@ describe('Git, in one of several folders', () => {
     await setTimeout(1_000);
     assert.equal(live.revision, revision);
 
-    const diff = '(uncommitted diff in app)';
     writeFiles(app, { 'logs/notes.txt': 'new\n' });
-    await untilPacked([`${diff}/logs/notes.txt.diff`]);
+    await untilDiffOf('a.txt', 'logs/notes.txt');
     writeFiles(app, { 'out/kept.txt': 'two\n' });
-    await untilPacked([`${diff}/logs/notes.txt.diff`, `${diff}/out/kept.txt.diff`]);
+    await untilDiffOf('a.txt', 'logs/notes.txt', 'out/kept.txt');
   });
 });
