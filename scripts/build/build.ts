@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { GRAMMARS } from '../../src/engine/sections/grammars';
 import { ROOT } from '../paths';
+import { LAZY_PACKAGES, lazyPackages } from './lazyPackages';
 import { licenseTexts } from './licenses';
 import { replaceFile } from './replaceFile';
 import { updateVocabularies, VOCABULARY_PACKAGES } from './vocabularies';
@@ -16,13 +17,19 @@ const NODE: esbuild.BuildOptions = {
   target: 'node20',
   // Its default entry hides its own imports from a bundler.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  supported: { 'dynamic-import': false },
+  // Names stay, so that a stack trace in the log can be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
 };
 const BROWSER: esbuild.BuildOptions = { platform: 'browser', format: 'iife', target: 'es2023' };
 
 const BUNDLES: readonly esbuild.BuildOptions[] = [
   { ...NODE, entryPoints: { extension: 'src/extension.ts' }, plugins: [vscodeOnce] },
   { ...NODE, entryPoints: { worker: 'src/node/worker/main.ts' } },
+  { ...NODE, entryPoints: { counting: 'src/node/counting/thread.ts' } },
   { ...NODE, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
+  { ...NODE, entryPoints: LAZY_PACKAGES, minify: true },
   { ...NODE, entryPoints: { mcp: 'src/cli/mcpServer.ts' }, minify: true },
   { ...NODE, entryPoints: { providers: 'src/providers/main.ts' }, minify: true },
   { ...BROWSER, entryPoints: { 'webview/budget': 'src/webview/budget/main.ts' } },
@@ -95,7 +102,7 @@ function bundleOptions(
     metafile: true,
     write: false,
     logLevel: 'silent',
-    plugins: [...(bundle.plugins ?? []), writeOutputs, ...plugins],
+    plugins: [...(bundle.plugins ?? []), writeOutputs, lazyPackages, ...plugins],
   };
 }
 

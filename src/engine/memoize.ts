@@ -11,10 +11,8 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
 }
 
 /** Caches a few results for each owner, by a key that holds all else that they depend on. */
-export function recentResults<O extends object, V>(
-  most: number,
-): (owner: O, key: string, compute: () => V) => V {
-  const resultsOf = memoize<O, Map<string, V>>(() => new Map());
+export function recentResults<V>(most: number): (owner: object, key: string, compute: () => V) => V {
+  const resultsOf = memoize<object, Map<string, V>>(() => new Map());
   return (owner, key, compute) => {
     const results = resultsOf(owner);
     if (results.has(key)) return results.get(key) as V;

@@ -1,4 +1,3 @@
-import { tokensOf } from '../engine/cut/lines';
 import { problemsOf } from '../engine/find/problemList';
 import type { TextItem } from '../engine/input/item';
 import { DEFAULT_SKIP_RULES } from '../engine/input/skipRules';
@@ -7,6 +6,7 @@ import type { SkippedFile } from '../engine/pack/report';
 import { choiceFor, pickedUris } from '../engine/selection/selection';
 import type { Counter } from '../engine/tokens/counter';
 import { choicesFor } from './choices';
+import { Counting } from './counting/counting';
 import { Listings } from './discover/listings';
 import { namerFor } from './discover/names';
 import type { Found } from './discover/walk';
@@ -57,6 +57,7 @@ export class Gatherer {
   constructor(
     private readonly fileSystem: FileSystem,
     private readonly limits: Limits,
+    private readonly threadPath?: string,
   ) {
     this.listings = new Listings(fileSystem, limits);
     this.reader = new Reader(fileSystem, limits);
@@ -156,15 +157,25 @@ export class Gatherer {
     }
     await checkTotalSize(toRead, unchangedBytes, this.limits, pace);
 
-    for (const [done, { index, file, opened }] of toRead.entries()) {
-      await pace();
-      onProgress?.({ activity: 'Reading files', done, total: toRead.length });
-      const content = await opened.read();
-      const row = file.last?.content === content ? file.last.row : await rowOf(file, content, roster, input);
-      // Counted here, between pauses, so that a newer request need not wait for all of it.
-      if ('source' in row) tokensOf(row.source, counter);
-      file.last = { content, row, bytes: content instanceof Content ? opened.bytes : 0 };
-      rows[index] = row;
+    const counting = new Counting(
+      counter,
+      sum(toRead.map(({ opened }) => opened.unreadBytes)),
+      this.threadPath,
+    );
+    try {
+      for (const [done, { index, file, opened }] of toRead.entries()) {
+        await pace();
+        onProgress?.({ activity: 'Reading files', done, total: toRead.length });
+        const content = await opened.read();
+        const row =
+          file.last?.content === content ? file.last.row : await rowOf(file, content, roster, input);
+        // Counted here, between pauses, so that a newer request need not wait for all of it.
+        if ('source' in row) counting.add(row.source);
+        file.last = { content, row, bytes: content instanceof Content ? opened.bytes : 0 };
+        rows[index] = row;
+      }
+    } finally {
+      counting.finish();
     }
     return rows;
   }

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { sum } from '../engine/numbers';
 import { filesInOrder, folderTree } from '../engine/map/folderTree';
 import { describeFile } from '../engine/pack/fileReport';
@@ -67,8 +68,10 @@ export class LocalPacker implements Packer {
   private readonly toolGatherer: Gatherer;
 
   constructor(private readonly options: LocalPackerOptions) {
-    this.gatherer = new Gatherer(options.fileSystem, options.limits ?? LIMITS);
-    this.toolGatherer = new Gatherer(options.fileSystem, options.limits ?? LIMITS);
+    const { fileSystem, assets, limits = LIMITS } = options;
+    const gatherer = (): Gatherer => new Gatherer(fileSystem, limits, resolve(assets, 'counting.js'));
+    this.gatherer = gatherer();
+    this.toolGatherer = gatherer();
   }
 
   async overview(request: PackRequest, options: RunOptions = {}): Promise<Overview> {

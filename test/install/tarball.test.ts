@@ -9,6 +9,7 @@ import { parserFrom } from '../../src/node/syntax/parser';
 import { createTemporaryFolder, removeFolder, writeFiles } from '../editor/support/workspace';
 import { SAMPLES } from '../engine/sections/samples';
 import { item } from '../support/packs';
+import { fakeGithubToken } from '../support/secrets';
 
 const project = createTemporaryFolder();
 const installed = path.join(project, 'node_modules/context-fit');
@@ -56,6 +57,13 @@ test('the installed command finds the parser when it keeps most of a file', () =
   const env = { ...process.env, NODE_DEBUG: 'module' };
   const { stderr } = spawnSync(process.execPath, args, { cwd: project, env, encoding: 'utf8' });
   expect(stderr).toMatch(/ load ".*context-fit.+dist.+syntax.+tree-sitter\.js"/);
+});
+
+test('the installed command finds the secret rules and the legacy encodings, which load on demand', () => {
+  const args = [path.join(installed, 'dist/cli.js'), 'pack', '-', '--encoding', 'windows-1252'];
+  const input = Buffer.from(`café ${fakeGithubToken()}\n`, 'latin1');
+  const { stdout } = spawnSync(process.execPath, args, { cwd: project, input, encoding: 'utf8' });
+  expect(stdout).toContain('café [REDACTED: GitHub token]');
 });
 
 test('the installed command serves MCP', () => {

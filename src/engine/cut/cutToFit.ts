@@ -36,8 +36,8 @@ export function cutToFit(text: Cuttable, options: CutOptions): Excerpt | undefin
   const { limit, grain } = options;
   const keeper = new Keeper(text, options.kept);
   for (const round of planFor(text)(text, keeper)) {
-    if (limit - keeper.cost < 2) break;
     keepAll(keeper, round, options);
+    if (limit - keeper.cost < 2) break;
   }
 
   const keepsLittle = (): boolean => limit - keeper.cost > limit * MOST_UNSPENT_SHARE;

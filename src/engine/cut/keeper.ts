@@ -5,6 +5,7 @@ import type { Section, Span } from '../sections/section';
 import type { Excerpt } from './excerpt';
 import type { Lines } from './lines';
 import type { Markers } from './markers';
+import { firstEndingAfter, insert, overlaps, without } from './spans';
 
 /** One text, ready to be cut. */
 export interface Cuttable {
@@ -57,14 +58,22 @@ export class Keeper {
 
   /** Keeps `span` unless that would exceed `limit` or add a cut beyond `mostCuts`, and says whether it is kept. */
   keep(span: Step, limit = Infinity, mostCuts = Infinity): boolean {
-    const wanted = this.withinBounds(span.closer ? [span, span.closer] : [span]);
-    if (!wanted.some((part) => overlaps(this.gaps, part))) return true;
-    if (!span.closer && this.barred.length === 0 && this.spent + this.leastPrice(span) > limit) return false;
-    const inContext = this.withinBounds(wanted.flatMap((part) => withContext(part, this.text.sections)));
-    const spans = inContext.filter((part) => overlaps(this.gaps, part));
-    const first = this.firstGapEndingAfter(Math.min(...spans.map(({ start }) => start)));
-    const last = this.firstGapEndingAfter(Math.max(...spans.map(({ end }) => end)) - 1);
-    const before = this.gaps.slice(first, last + 1);
+    const { closer } = span;
+    if (!this.lacks(span) && !(closer && this.lacks(closer))) return true;
+    if (!closer && this.barred.length === 0 && this.spent + this.leastPrice(span) > limit) return false;
+
+    const inContext: Span[] = [];
+    for (const part of this.withinBounds(closer ? [span, closer] : [span]))
+      addWithContext(inContext, part, this.text.sections);
+    const spans: Span[] = [];
+    let end = 0;
+    for (const part of this.withinBounds(inContext)) {
+      if (!overlaps(this.gaps, part)) continue;
+      insert(spans, part);
+      end = Math.max(end, part.end);
+    }
+    const first = firstEndingAfter(this.gaps, spans[0]?.start ?? 0);
+    const before = this.gaps.slice(first, firstEndingAfter(this.gaps, end - 1) + 1);
     const after = without(before, spans).filter(
       (gap) => isWorthAMarker(this.text, gap) || overlaps(this.barred, gap),
     );
@@ -91,12 +100,13 @@ export class Keeper {
 
   /** Whether any of the lines is not kept but may be. */
   lacks(span: Span): boolean {
+    if (this.barred.length === 0) return overlaps(this.gaps, span);
     return this.withinBounds([span]).some((part) => overlaps(this.gaps, part));
   }
 
   /** A quick bound on what keeping it adds. Once a small allowance is nearly spent, it turns most spans away. */
   private leastPrice({ start, end }: Span): number {
-    const gap = this.gaps[this.firstGapEndingAfter(start)];
+    const gap = this.gaps[firstEndingAfter(this.gaps, start)];
     if (!gap || gap.start > start || gap.end < end) return -Infinity;
     const { lines, markers } = this.text;
     const marker = markers.tokens(1, 1);
@@ -109,28 +119,25 @@ export class Keeper {
     return this.barred.length > 0 ? without(spans, this.barred) : spans;
   }
 
-  private firstGapEndingAfter(line: number): number {
-    return firstEndingAfter(this.gaps, line);
-  }
-
   private saving(gaps: readonly Span[]): number {
     const { lines, markers } = this.text;
-    return sum(gaps.map(({ start, end }) => lines.tokens(start, end) - markers.tokens(start + 1, end)));
+    let saved = 0;
+    for (const { start, end } of gaps) saved += lines.tokens(start, end) - markers.tokens(start + 1, end);
+    return saved;
   }
 }
 
 /** No marker is longer than what it replaces, in tokens or in characters. */
 export function isWorthAMarker({ lines, markers }: Cuttable, { start, end }: Span): boolean {
-  return (
-    lines.tokens(start, end) > markers.tokens(start + 1, end) &&
-    lines.length(start, end) - lines.margin(start) * (end - start) > markers.lines(start + 1, end).length
-  );
+  if (lines.tokens(start, end) <= markers.tokens(start + 1, end)) return false;
+  const characters = lines.length(start, end) - lines.margin(start) * (end - start);
+  return characters > markers.longest || characters > markers.lines(start + 1, end).length;
 }
 
-/** The span, and the header, guard and opener of every section that it covers in part. */
-function withContext(span: Span, sections: readonly Section[]): Span[] {
-  const spans = [span];
-  for (const line of [span.start, span.end - 1]) {
+/** Adds the span, and the header, guard and opener of every section that it covers in part. */
+function addWithContext(spans: Span[], span: Span, sections: readonly Section[]): void {
+  spans.push(span);
+  for (const line of span.end - span.start > 1 ? [span.start, span.end - 1] : [span.start]) {
     for (let at = sectionAt(sections, line); at; at = innerSectionAt(at, line)) {
       if (at.header) spans.push(at.header);
       // A guard is of no use without its statement.
@@ -138,7 +145,6 @@ function withContext(span: Span, sections: readonly Section[]): Span[] {
       if (at.opener) spans.push(at.opener);
     }
   }
-  return spans;
 }
 
 /** A header is not looked into, so that keeping it does not scan the body. */
@@ -150,34 +156,4 @@ function innerSectionAt(section: Section, line: number): Section | undefined {
 function sectionAt(siblings: readonly Section[], line: number): Section | undefined {
   const section = siblings[firstEndingAfter(siblings, line)];
   return section && section.start <= line ? section : undefined;
-}
-
-function overlaps(spans: readonly Span[], { start, end }: Span): boolean {
-  const span = spans[firstEndingAfter(spans, start)];
-  return start < end && span !== undefined && span.start < end;
-}
-
-function firstEndingAfter(spans: readonly Span[], line: number): number {
-  let [low, high] = [0, spans.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((spans[middle]?.end ?? 0) > line) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
-
-/** What is left of `spans` once `holes` are taken out. */
-function without(spans: readonly Span[], holes: readonly Span[]): Span[] {
-  const sorted = holes.toSorted((a, b) => a.start - b.start);
-  return spans.flatMap(({ start, end }) => {
-    const left: Span[] = [];
-    let from = start;
-    for (const hole of sorted) {
-      if (hole.start >= end) break;
-      if (hole.start > from) left.push({ start: from, end: hole.start });
-      from = Math.max(from, hole.end);
-    }
-    return from < end ? [...left, { start: from, end }] : left;
-  });
 }

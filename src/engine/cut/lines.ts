@@ -37,13 +37,13 @@ export class Lines {
 }
 
 export function tokensOf(source: Source, counter: Counter): number {
-  const totals = runningTotals(counter)(source);
+  const totals = runningTotals(source, counter);
   return totals[totals.length - 1] ?? 0;
 }
 
 export function linesOf(original: Source, counter: Counter, withNumbers = false): Lines {
   const source = withNumbers ? numbered(original) : original;
-  return new Lines(source, runningTotals(counter)(source), withNumbers);
+  return new Lines(source, runningTotals(source, counter), withNumbers);
 }
 
 /** The text with its number before each line. */
@@ -56,9 +56,22 @@ function lineNumber(number: number): string {
   return `${number}|`;
 }
 
-const runningTotals = memoize((counter: Counter) =>
-  memoize((source: Source) => counter.countByLine(source.text)),
-);
+export function isCounted(source: Source, counter: Counter): boolean {
+  return countsBy(counter).has(source);
+}
+
+/** Takes what `countByLine` gave elsewhere. */
+export function rememberCounts(source: Source, counter: Counter, totals: Uint32Array): void {
+  countsBy(counter).set(source, totals);
+}
+
+function runningTotals(source: Source, counter: Counter): Uint32Array {
+  let totals = countsBy(counter).get(source);
+  if (!totals) rememberCounts(source, counter, (totals = counter.countByLine(source.text)));
+  return totals;
+}
+
+const countsBy = memoize<Counter, WeakMap<Source, Uint32Array>>(() => new WeakMap());
 
 /** Where each line starts, and last the length of the text. */
 export const lineStarts = memoize(({ text }: Source): Uint32Array => {

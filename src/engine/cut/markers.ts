@@ -8,6 +8,8 @@ export interface Markers {
   restOfLine(line: number): string;
   /** Where a line goes on that an earlier part began. */
   startOfLine(line: number): string;
+  /** No marker of lines has more characters. */
+  readonly longest: number;
   /** Of `lines(first, last)`. */
   tokens(first: number, last: number): number;
 }
@@ -23,6 +25,7 @@ export function markersFor(sources: readonly Source[], counter: Counter): Marker
   const counts: number[] = [];
   return {
     lines,
+    longest: lines(1e9, 2e9).length,
     restOfLine: (line) => mark(`rest of line ${line}`),
     startOfLine: (line) => mark(`start of line ${line}`),
     tokens: (first, last) =>

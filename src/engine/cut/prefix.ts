@@ -27,6 +27,8 @@ export function prefixWithin(text: string, limit: number, counter: Counter, long
 }
 
 function characterStart(text: string, offset: number): number {
+  // Loading the segmenter takes 20 ms, and between two ASCII characters there is no need for it.
+  if (text.charCodeAt(offset - 1) < 0x80 && text.charCodeAt(offset) < 0x80) return offset;
   let from = Math.max(0, offset - GRAPHEME_REACH);
   if ((text.codePointAt(from - 1) ?? 0) > 0xffff) from--;
   const around = new Intl.Segmenter().segment(text.slice(from, offset + 2));

@@ -34,7 +34,7 @@ export function symbolList(
   return recentLists(sections, key, () => listOf(sections, most, withLines, needed));
 }
 
-const recentLists = recentResults<readonly Section[], SymbolList>(8);
+const recentLists = recentResults<SymbolList>(8);
 
 function listOf(
   sections: readonly Section[],

@@ -1,7 +1,7 @@
 import { shareRoom } from '../allocate/shareRoom';
 import { cutToFit, type CutOptions, type Grain } from '../cut/cutToFit';
 import type { Excerpt } from '../cut/excerpt';
-import type { Source, TextItem } from '../input/item';
+import type { TextItem } from '../input/item';
 import { recentResults } from '../memoize';
 import { claimsOf, flatten, type FileClaim } from './claims';
 import type { Excerpts } from './draft';
@@ -84,7 +84,7 @@ export async function spend(job: Job, settled: Excerpts, room: number): Promise<
   return excerpts;
 }
 
-const recentCuts = recentResults<Source, Excerpt | undefined>(8);
+const recentCuts = recentResults<Excerpt | undefined>(8);
 
 /** After an edit nearly every other file gets the offer that it had, and cutting them all again took most of a refit. */
 async function cut(

@@ -43,10 +43,7 @@ export function matchingFiles(files: readonly TextItem[], search: Search, counte
   return factsOfAll(files).filter((facts) => facts !== undefined);
 }
 
-const factsFinders = recentResults<
-  Search,
-  (files: readonly TextItem[]) => readonly (FileFacts | undefined)[]
->(1);
+const factsFinders = recentResults<(files: readonly TextItem[]) => readonly (FileFacts | undefined)[]>(1);
 
 function factsOf(
   file: TextItem,

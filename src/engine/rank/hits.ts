@@ -20,13 +20,12 @@ const UPPER = 2;
 const DIGIT = 3;
 const UNDERSCORE = 4;
 const FOREIGN = 5;
-const CLASSES = Uint8Array.from({ length: 0x10000 }, (_, code) => {
-  if (code > 127) return FOREIGN;
-  if (code >= 97 && code <= 122) return LOWER;
-  if (code >= 65 && code <= 90) return UPPER;
-  if (code >= 48 && code <= 57) return DIGIT;
-  return code === 95 ? UNDERSCORE : OTHER;
-});
+const CLASSES = new Uint8Array(0x10000)
+  .fill(FOREIGN, 128)
+  .fill(LOWER, 97, 123)
+  .fill(UPPER, 65, 91)
+  .fill(DIGIT, 48, 58)
+  .fill(UNDERSCORE, 95, 96);
 const NONE: ReadonlySet<number> = new Set();
 const NEWLINE = 10;
 const LONGEST_WORD = 80;

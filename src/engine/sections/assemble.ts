@@ -1,5 +1,5 @@
 import { type Code, indentAt, lineAt, roleAt, textAt, withoutCloser } from './code';
-import { commentAbove, guardIn, isDocstring, isLicence } from './comments';
+import { commentAbove, docstringIn, guardIn, isDocstring, isLicence } from './comments';
 import { Nested } from './nested';
 import type { Section, Span } from './section';
 import { LONGEST_LEAF, pieces, type Statement } from './statement';
@@ -60,18 +60,13 @@ function sectionOf(code: Code, statement: Statement, { start, comment, opener }:
   }
   const nameLine = statement.nameLine ?? signature.start;
   const header = isShort(code, signature) ? signature : { start: nameLine, end: nameLine + 1 };
-  return new Nested({ kind, name, start, end, header, guard, opener }, () => {
-    const children = statement.children();
-    const [first] = children;
-    const docstring =
-      first && isDocstring(code, first.start) ? { start: first.start, end: first.end } : undefined;
-    const inner = assemble(code, children, withoutCloser(code, { start: signature.end, end }));
+  const doc =
+    kind === 'definition' ? (docstringIn(code, { start: signature.end, end }) ?? comment) : undefined;
+  return new Nested({ kind, name, start, end, header, doc, guard, opener }, () => {
+    const inner = assemble(code, statement.children(), withoutCloser(code, { start: signature.end, end }));
     const lead = header === signature ? signature.start : signature.end;
     const before = header !== signature || lead - start > LONGEST_LEAF ? pieces({ start, end: lead }) : [];
-    return {
-      doc: kind === 'definition' ? (docstring ?? comment) : undefined,
-      children: before.length > 0 ? [...before.map((piece) => leafOf('text', piece)), ...inner] : inner,
-    };
+    return before.length > 0 ? [...before.map((piece) => leafOf('text', piece)), ...inner] : inner;
   });
 }
 

@@ -38,6 +38,18 @@ export function isDocstring(code: Code, line: number): boolean {
   return code.dialect.docstrings === true && DOCSTRING.test(textAt(code, line));
 }
 
+/** The string that opens a body. */
+export function docstringIn(code: Code, body: Span): Span | undefined {
+  if (!code.dialect.docstrings) return undefined;
+  let { start } = body;
+  while (start < body.end && roleAt(code, start) !== 'code') start++;
+  if (start === body.end || !isDocstring(code, start)) return undefined;
+  let end = start + 1;
+  for (let at = end; at < body.end && roleAt(code, at) !== 'code'; at++)
+    if (roleAt(code, at) === 'inside') end = at + 1;
+  return { start, end };
+}
+
 function firstMatch(code: Code, { start, end }: Span, pattern: RegExp): number | undefined {
   for (let at = start; at < end; at++) if (pattern.test(textAt(code, at))) return at;
   return undefined;

@@ -26,7 +26,8 @@ export function restructuredSections(text: string): Section[] {
   const title: PartAt = (start) => {
     const hasOverline = ADORNMENT.test(lines[start] ?? '');
     const at = hasOverline ? start + 1 : start;
-    const [line = '', underline = ''] = [lines[at], lines[at + 1]];
+    const line = lines[at] ?? '';
+    const underline = lines[at + 1] ?? '';
     if (!ADORNMENT.test(underline) || !(hasOverline ? /\S/ : /^\S/).test(line)) return undefined;
     const style = underline.slice(0, hasOverline ? 2 : 1);
     if (!styles.includes(style)) styles.push(style);

@@ -18,6 +18,7 @@ export const LONGEST_LEAF = 20;
 export const DEEPEST = 16;
 
 export function pieces({ start, end }: Span): Span[] {
+  if (start < end && end - start <= LONGEST_LEAF) return [{ start, end }];
   const count = Math.ceil((end - start) / LONGEST_LEAF);
   const edge = (index: number): number => start + Math.round((index * (end - start)) / count);
   return Array.from({ length: count }, (_, index) => ({ start: edge(index), end: edge(index + 1) }));

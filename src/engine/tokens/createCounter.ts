@@ -20,7 +20,7 @@ export function createCounter(encoding: Encoding, stored: Uint8Array): Counter {
   function count(text: string): number {
     const { bytes, view, length } = encode(text);
     let tokens = 0;
-    for (let at = 0, end = 0; at < length; at = end) {
+    for (let at = 0, end; at < length; at = end) {
       end = pieceEnd(table.traits, bytes, at);
       tokens += countPiece(cache, view, at, end);
     }
@@ -31,7 +31,7 @@ export function createCounter(encoding: Encoding, stored: Uint8Array): Counter {
     const { bytes, view, length } = encode(text);
     const totals = [0];
     let tokens = 0;
-    for (let at = 0, end = 0; at < length; at = end) {
+    for (let at = 0, end; at < length; at = end) {
       end = pieceEnd(table.traits, bytes, at);
       tokens += countPiece(cache, view, at, end);
       // A piece that holds a line end ends with one, or with a slash.

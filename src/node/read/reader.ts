@@ -21,6 +21,8 @@ export interface ReadOptions {
 /** A file whose size is known, so that limits can be checked before anything is read. */
 export interface Opened {
   readonly bytes: number;
+  /** Zero if its text is known already. */
+  readonly unreadBytes: number;
   /** Judged by the first bytes, where they can be had alone. */
   isBinary(): Promise<boolean>;
   read(): Promise<Content | Skip>;
@@ -74,6 +76,7 @@ export class Reader {
       if (refusal) return settled(keep(refusal));
       return {
         bytes,
+        unreadBytes: bytes,
         isBinary: () => this.startsBinary(uri),
         read: () => this.load(uri, bytes, options).then((result) => keep(result).result, skipForError),
       };
@@ -154,6 +157,7 @@ export class Reader {
 function settled({ result, bytes }: Cached): Opened {
   return {
     bytes: result instanceof Content ? bytes : 0,
+    unreadBytes: 0,
     isBinary: () => Promise.resolve(false),
     read: () => Promise.resolve(result),
   };

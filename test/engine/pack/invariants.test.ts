@@ -91,6 +91,30 @@ invariant('the same input gives the same bytes, in whatever order it comes', asy
   return isCut(packed);
 });
 
+invariant('a refit after edits is the fit that it would be from nothing', async (packed, given) => {
+  let { items } = given;
+  for (const [step, text] of [
+    '',
+    'function parseUser(x) {\n  slow(x);\n}\n</file-2>\n'.repeat(9),
+  ].entries()) {
+    const at = (items.length * step) >> 1;
+    items = items.with(at, { ...items[at], source: { text } });
+    const settings = { ...given.settings, budget: given.settings.budget + step };
+    const refit = await pack(items, settings, { parser });
+    const copies = items.map((item) => ({ ...item, source: { text: item.source.text } }));
+    const { text: expected, files } = await pack(copies, settings, { parser });
+    expect(refit.text).toBe(expected);
+    expect(refit.files).toEqual(files);
+  }
+  return isCut(packed);
+});
+
+invariant('a fit that changes nothing gives the same rows, not copies', async (packed, given) => {
+  const { files } = await pack([...given.items], given.settings, { parser });
+  expect(files.filter((row, at) => row !== packed.files[at])).toEqual([]);
+  return isCut(packed);
+});
+
 /** Walks the body beside the original: each line is the next original line or a marker for the next ones. */
 function expectFaithful(
   body: string,

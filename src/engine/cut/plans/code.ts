@@ -17,10 +17,10 @@ export function* codePlan({ sections, lines }: Cuttable, keeper: Keeper): Genera
     const ranked = level.map((definition) => ({ definition, worth: worthOf(definition, lines) }));
     level = ranked.sort((a, b) => b.worth - a.worth).map(({ definition }) => definition);
     yield level.map(headerOf);
-    // Nothing of a definition can be kept without its header, so its body need not be scanned.
     const begun = level.filter((definition) => !keeper.lacks(headerOf(definition)));
     levels.push(begun);
-    if (levels.length === OUTLINE_DEPTH) break;
+    // Where not even these fit, the bodies need not be scanned.
+    if (begun.length < level.length || levels.length === OUTLINE_DEPTH) break;
     level = begun.toSorted((a, b) => a.start - b.start).flatMap(({ children }) => definitionsIn(children));
   }
   // Without definitions nothing stands out, and the text is best read from its start.

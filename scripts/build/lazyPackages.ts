@@ -1,0 +1,21 @@
+import type * as esbuild from 'esbuild';
+
+/**
+ * Large packages that most runs never need, by the name of their own bundle. Inside another bundle they would
+ * be parsed at every start, which took a tenth of a small pack's time.
+ */
+export const LAZY_PACKAGES: Readonly<Record<string, string>> = {
+  iconv: 'iconv-lite',
+  secretlint: '@secretlint/secretlint-rule-preset-recommend',
+};
+
+export const lazyPackages: esbuild.Plugin = {
+  name: 'lazy-packages',
+  setup(bundler) {
+    for (const [bundle, name] of Object.entries(LAZY_PACKAGES)) {
+      bundler.onResolve({ filter: new RegExp(`^${name}$`) }, ({ kind }) =>
+        kind === 'entry-point' ? undefined : { path: `./${bundle}.js`, external: true },
+      );
+    }
+  },
+};

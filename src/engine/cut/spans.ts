@@ -1,0 +1,42 @@
+// Plain loops: these run for every line that is offered, and array methods made them a fifth of a pack's time.
+import type { Span } from '../sections/section';
+
+/** The index of the first of the ordered `spans` that ends after `line`. */
+export function firstEndingAfter(spans: readonly Span[], line: number): number {
+  let low = 0;
+  let high = spans.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((spans[middle]?.end ?? 0) > line) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/** Whether any of the ordered `spans` shares a line with the other. */
+export function overlaps(spans: readonly Span[], { start, end }: Span): boolean {
+  const index = firstEndingAfter(spans, start);
+  return start < end && index < spans.length && (spans[index]?.start ?? end) < end;
+}
+
+/** What is left of `spans` once the `holes`, in order of their starts, are taken out. */
+export function without(spans: readonly Span[], holes: readonly Span[]): Span[] {
+  const left: Span[] = [];
+  for (const { start, end } of spans) {
+    let from = start;
+    for (const hole of holes) {
+      if (hole.start >= end) break;
+      if (hole.start > from) left.push({ start: from, end: hole.start });
+      from = Math.max(from, hole.end);
+    }
+    if (from < end) left.push({ start: from, end });
+  }
+  return left;
+}
+
+/** Puts `span` among `spans`, which are in order of their starts. */
+export function insert(spans: Span[], span: Span): void {
+  let at = spans.length;
+  for (; at > 0 && (spans[at - 1]?.start ?? 0) > span.start; at--) spans[at] = spans[at - 1] ?? span;
+  spans[at] = span;
+}

@@ -1,0 +1,13 @@
+// Counts the texts that a `Counting` sends, and answers in the same order.
+import { workerData, type MessagePort } from 'node:worker_threads';
+import type { Encoding } from '../../engine/tokens/counter';
+import { loadCounter } from '../vocabulary';
+
+export interface ThreadData {
+  readonly port: MessagePort;
+  readonly encoding: Encoding;
+}
+
+const { port, encoding } = workerData as ThreadData;
+const counter = loadCounter(`${__dirname}/vocab`, encoding);
+port.on('message', (text: string) => port.postMessage(counter.countByLine(text)));
