@@ -1,25 +1,19 @@
-import { problemsOf } from '../engine/find/problemList';
 import type { TextItem } from '../engine/input/item';
-import { DEFAULT_SKIP_RULES } from '../engine/input/skipRules';
-import { sum } from '../engine/numbers';
 import type { SkippedFile } from '../engine/pack/report';
-import { choiceFor, pickedUris } from '../engine/selection/selection';
-import type { Counter } from '../engine/tokens/counter';
+import { pickedUris } from '../engine/selection/selection';
 import { choicesFor } from './choices';
-import { Counting } from './counting/counting';
 import { Listings } from './discover/listings';
 import { namerFor } from './discover/names';
 import type { Found } from './discover/walk';
 import type { FileSystem } from './fileSystem';
 import { GitTexts } from './git/gitTexts';
-import { describeBytes, OverLimit, type Limits } from './limits';
-import { paceFor, type Pace } from './pace';
-import { Content } from './read/content';
-import { Reader, type Opened } from './read/reader';
-import type { FileChange, FoundFile, Input, RunOptions, UntickedFile } from './request';
-import { Roster, type Wanted } from './roster';
+import type { Limits } from './limits';
+import { paceFor } from './pace';
+import { Reader } from './read/reader';
+import { readRoster, type ReadingOptions } from './readRoster';
+import type { FileChange, FoundFile, Input, UntickedFile } from './request';
+import { Roster } from './roster';
 import { withSetMembers } from './sets/expand';
-import type { Skip } from './skip';
 
 /** Every file that a selection stands for is in exactly one of these. */
 export interface Gathered {
@@ -30,13 +24,7 @@ export interface Gathered {
   readonly picks: readonly string[];
 }
 
-export interface GatherOptions extends RunOptions {
-  readonly counter: Counter;
-  /** Check every folder and file, even if no change to it is known. */
-  readonly fresh: boolean;
-}
-
-type Row = TextItem | SkippedFile;
+export type GatherOptions = Omit<ReadingOptions, 'reader' | 'limits' | 'threadPath'>;
 
 interface Known {
   /** What the roster depends on, besides `found`. */
@@ -72,7 +60,8 @@ export class Gatherer {
 
     const items: TextItem[] = [];
     const skipped = [...roster.skipped];
-    for (const row of await this.rowsOf(roster, input, options)) {
+    const { reader, limits, threadPath } = this;
+    for (const row of await readRoster(roster, input, { ...options, reader, limits, threadPath })) {
       if ('reason' in row) skipped.push(row);
       else items.push(row);
     }
@@ -132,87 +121,5 @@ export class Gatherer {
     this.known = { conditions, found, roster };
     this.hasStrays = true;
     return roster;
-  }
-
-  /** Each wanted file as an item, or as skipped. Only those that may have changed are opened. */
-  private async rowsOf(roster: Roster, input: Input, options: GatherOptions): Promise<Row[]> {
-    const { counter, fresh, signal, onProgress } = options;
-    const pace = paceFor(signal);
-    const unsavedTexts = new Map(Object.entries(input.workspace.unsaved));
-    const rows = new Array<Row>(roster.wanted.length);
-    const toRead: { index: number; file: Wanted; opened: Opened }[] = [];
-    let unchangedBytes = 0;
-    this.reader.catchUp();
-    for (const [index, file] of roster.wanted.entries()) {
-      const { uri, origin, encoding, target, last } = file;
-      const text = origin?.kind === 'text' ? origin.text : unsavedTexts.get(uri);
-      if (last && !fresh && text === undefined && last.content === this.reader.unchanged(uri, encoding)) {
-        rows[index] = last.row;
-        unchangedBytes += last.bytes;
-        continue;
-      }
-      await pace();
-      const unsaved = origin?.kind === 'problems' ? problemsOf(text ?? '', roster.wanted) : text;
-      toRead.push({ index, file, opened: await this.reader.open(uri, { fresh, unsaved, encoding, target }) });
-    }
-    await checkTotalSize(toRead, unchangedBytes, this.limits, pace);
-
-    const counting = new Counting(
-      counter,
-      sum(toRead.map(({ opened }) => opened.unreadBytes)),
-      this.threadPath,
-    );
-    try {
-      for (const [done, { index, file, opened }] of toRead.entries()) {
-        await pace();
-        onProgress?.({ activity: 'Reading files', done, total: toRead.length });
-        const content = await opened.read();
-        const row =
-          file.last?.content === content ? file.last.row : await rowOf(file, content, roster, input);
-        // Counted here, between pauses, so that a newer request need not wait for all of it.
-        if ('source' in row) counting.add(row.source);
-        file.last = { content, row, bytes: content instanceof Content ? opened.bytes : 0 };
-        rows[index] = row;
-      }
-    } finally {
-      counting.finish();
-    }
-    return rows;
-  }
-}
-
-async function rowOf(file: Wanted, content: Content | Skip, roster: Roster, input: Input): Promise<Row> {
-  const { uri, path, origin } = file;
-  const { selection, skipRules = DEFAULT_SKIP_RULES } = input;
-  const skipped = (skip: Skip): SkippedFile => ({ ...roster.rowOf(file), ...skip });
-  if (!(content instanceof Content)) return skipped(content);
-
-  const { machineMade } = content;
-  if (
-    machineMade &&
-    !selection[uri]?.picked &&
-    (skipRules.detectGenerated || machineMade === 'earlier-pack')
-  ) {
-    return skipped({ reason: machineMade });
-  }
-  const redacted = await content.redacted(choiceFor(selection, uri, 'allowedSecrets')).catch(() => undefined);
-  if (!redacted) return skipped({ reason: 'unreadable', detail: 'the scan for secrets failed' });
-  const kind = origin && (origin.kind === 'problems' ? 'problems' : 'log');
-  return { uri, path, kind, ...redacted, ...choicesFor(selection, uri) };
-}
-
-/** Binaries are never held, so before a refusal they are told apart and left out of the sum. */
-async function checkTotalSize(
-  files: readonly { readonly opened: Opened }[],
-  heldBytes: number,
-  { totalBytes }: Limits,
-  pace: Pace,
-): Promise<void> {
-  if (heldBytes + sum(files.map(({ opened }) => opened.bytes)) <= totalBytes) return;
-  let textBytes = heldBytes;
-  for (const { opened } of files) {
-    await pace();
-    if (!(await opened.isBinary())) textBytes += opened.bytes;
-    if (textBytes > totalBytes) throw new OverLimit(`${describeBytes(totalBytes)} of text`);
   }
 }

@@ -5,7 +5,7 @@ import type { ChatRequest, ToolSchema } from './backend';
 import type { Message } from './conversation';
 
 /** What chat templates put around each thing: role markers, ids and separators. All err high. */
-export const MESSAGE_OVERHEAD = 6;
+const MESSAGE_OVERHEAD = 6;
 const TOOL_CALL_OVERHEAD = 20;
 const TOOL_SCHEMA_OVERHEAD = 12;
 /** Providers explain tools to the model in a preamble of their own. */

@@ -23,7 +23,7 @@ export interface Plan {
   readonly window: Window;
 }
 
-export class RootTooLarge extends Error {}
+class RootTooLarge extends Error {}
 
 /** The lines that join the root, the summary, the context and the question. */
 const JOINTS = 16;

@@ -18,7 +18,7 @@ export interface Table {
 
 /** Above every rank, so it never wins a search for the lowest. */
 export const NO_RANK = (1 << 18) - 1;
-export const MAX_TOKEN_BYTES = 128;
+const MAX_TOKEN_BYTES = 128;
 
 const SLOT_BITS = 19;
 const SLOTS = 1 << SLOT_BITS;

@@ -9,7 +9,7 @@ import { BASELINES } from './baselines';
 import { GitTree, ROOT } from './git';
 import { recallOf, type Kept, type Task } from './tasks';
 
-export const PRODUCT = 'context-fit';
+const PRODUCT = 'context-fit';
 export const METHODS = [...Object.keys(BASELINES), PRODUCT];
 
 export interface Options {
@@ -19,7 +19,7 @@ export interface Options {
   embeddings?: EmbeddingsEndpoint;
 }
 
-export const WHOLE_TREE: Input = {
+const WHOLE_TREE: Input = {
   selection: add(EMPTY_SELECTION, [ROOT]),
   workspace: { roots: [{ uri: ROOT, name: 'repository' }], trusted: false, unsaved: {} },
 };

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { findProgram, runProgram } from '../../../scripts/editor/programs';
 import { ROOT, userCacheFolder } from '../../../scripts/paths';
 
-export const REPOMIX_VERSION = '1.19.0';
+const REPOMIX_VERSION = '1.19.0';
 export const DIST = join(ROOT, 'dist');
 
 /** Inside the checkout's packages, so that a probe finds the peers there. */

@@ -5,7 +5,7 @@ export function flatten(sections: readonly Section[]): Section[] {
 }
 
 /** Such as `definition add 1-4 header 2 doc 1`, with 1-based inclusive lines. */
-export function describeSection(section: Section): string {
+function describeSection(section: Section): string {
   const lines = ({ start, end }: Span) => (end === start + 1 ? `${end}` : `${start + 1}-${end}`);
   const spans = (['header', 'doc', 'guard'] as const).map(
     (key) => section[key] && `${key} ${lines(section[key])}`,
