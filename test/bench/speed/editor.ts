@@ -20,13 +20,16 @@ export async function* inEditor({ scratch, runs, texts }: Bench): AsyncGenerator
   yield* rowsOf(await measure(scratch, { folder, edited, runs }));
 
   const vsix = join(scratch, 'context-fit.vsix');
-  await writeVsix(vsix);
+  // vsce lists the files, which would break the table.
+  const { log } = console;
+  console.log = () => undefined;
+  await writeVsix(vsix).finally(() => (console.log = log));
   const megabytes = statSync(vsix).size / 1e6;
   const ours = `${megabytes.toFixed(1)} MB`;
   yield { work: 'The VSIX', ours, peer: '', result: '', target: '12 MB', met: megabytes < 12 };
 }
 
-export function* rowsOf({ steps, loadedAtStart, memory }: Measured): Generator<Row> {
+function* rowsOf({ steps, loadedAtStart, memory }: Measured): Generator<Row> {
   yield* steps.map(stepRow);
   yield {
     work: 'Threads and bundles that activation loads',
@@ -68,7 +71,7 @@ function stepRow({ work, ms, blockedMs, busyMs, mostMs }: Step): Row {
   };
 }
 
-export async function measure(scratch: string, job: Job): Promise<Measured> {
+async function measure(scratch: string, job: Job): Promise<Measured> {
   const home = mkdtempSync(join(scratch, 'home-'));
   const extension = join(home, 'extension');
   await stageExtension(extension);

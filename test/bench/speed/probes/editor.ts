@@ -63,9 +63,13 @@ async function measure(): Promise<Measured> {
   const type = () => changing('tokens', () => press('total = weigh(item)\n'));
   const firstCount = timed(() => until(() => live.status.fit), settle);
   const add = () => command('contextFit.add', vscode.Uri.file(JOB.folder));
-  await step('Adding 50,000 files, until rows show', () => add().then(() => until(() => drawn.size > 0)), {
-    settled: () => undefined,
-  });
+  await step(
+    'Adding a folder of 50,000 files, until rows show',
+    () => add().then(() => until(() => drawn.size > 0)),
+    {
+      settled: () => undefined,
+    },
+  );
   await step('Opening two folders meanwhile', expandFirst, { settled: () => undefined });
   steps.push({ work: 'The first count', ...(await firstCount) });
 
@@ -97,7 +101,7 @@ async function measure(): Promise<Measured> {
   worker.release();
   await setTimeout(5_000);
   const idle = process.memoryUsage.rss();
-  await step('Typing after that', type);
+  await step('Typing once the idle worker has ended', type);
 
   await command('contextFit.clear');
   await settle();
