@@ -8,6 +8,7 @@ import type { Comparison, Packer } from '../node/request';
 import { diffSides } from './diffSides';
 import type { LiveFit } from './liveFit';
 import { packRequest } from './packRequest';
+import { picksOf } from './state/picks';
 import type { Store } from './state/store';
 import { isOriginPick } from './tree/origins';
 
@@ -48,6 +49,8 @@ export function registerPackDocuments(packer: Packer, store: Store, live: LiveFi
   const outdated = new WeakSet<vscode.TextDocument>();
 
   async function contentOf(uri: vscode.Uri): Promise<string> {
+    // A document left open after Clear must not start the worker again.
+    if (picksOf(store.state.selection).size === 0) return 'Nothing is selected.';
     if (uri.query === 'text') {
       const selection = setTicked(store.state.selection, [uri.fragment], true);
       const comparison = await packer.compare(packRequest({ ...store.state, selection }), uri.fragment);

@@ -9,7 +9,9 @@ describe('The manifest', () => {
     await extension.activate();
     // The editor adds commands of its own for each view, which have a second dot.
     const registered = (await vscode.commands.getCommands()).filter((id) => /^contextFit\.\w+$/.test(id));
-    assert.deepEqual(registered.sort(), commands.map(({ command }) => command).sort());
+    // Only the Budget view runs these, with a finding as the argument.
+    const internal = ['contextFit.revealSecret', 'contextFit.setSecretAllowed'];
+    assert.deepEqual(registered.sort(), [...commands.map(({ command }) => command), ...internal].sort());
   });
 
   it('takes no key that VS Code uses on this platform', async () => {

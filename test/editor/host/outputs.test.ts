@@ -87,7 +87,8 @@ describe('Prompts', () => {
     );
     assert.ok(tokensOf(pack) <= 3000 && tokensOf(pack) >= 2850, `${tokensOf(pack)} tokens`);
     await run('preview');
-    assert.equal(vscode.window.activeTextEditor!.document.getText(), pack);
+    // The editor may still hold an earlier test's preview, which is brought up to date once in sight.
+    await eventually(() => assert.equal(vscode.window.activeTextEditor!.document.getText(), pack));
   });
 
   it('follow their file, and say when it is gone', async () => {
