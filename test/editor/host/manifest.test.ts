@@ -9,8 +9,8 @@ describe('The manifest', () => {
     await extension.activate();
     // The editor adds commands of its own for each view, which have a second dot.
     const registered = (await vscode.commands.getCommands()).filter((id) => /^contextFit\.\w+$/.test(id));
-    // Only the Budget view runs these, with a finding as the argument.
-    const internal = ['contextFit.revealSecret', 'contextFit.setSecretAllowed'];
+    // Only the Budget view and a message's button run these.
+    const internal = ['contextFit.revealSecret', 'contextFit.setSecretAllowed', 'contextFit.useChatPanel'];
     assert.deepEqual(registered.sort(), [...commands.map(({ command }) => command), ...internal].sort());
   });
 
