@@ -12,13 +12,13 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
 
 /** Caches a few results for each owner, by a key that holds all else that they depend on. */
 export function recentResults<V>(most: number): (owner: object, key: string, compute: () => V) => V {
-  const resultsOf = memoize<object, Map<string, V>>(() => new Map());
+  const known = new WeakMap<object, readonly { readonly key: string; readonly result: V }[]>();
   return (owner, key, compute) => {
-    const results = resultsOf(owner);
-    if (results.has(key)) return results.get(key) as V;
+    const results = known.get(owner) ?? [];
+    const found = results.find((one) => one.key === key);
+    if (found) return found.result;
     const result = compute();
-    if (results.size >= most) results.delete(results.keys().next().value ?? '');
-    results.set(key, result);
+    known.set(owner, [{ key, result }].concat(results.slice(0, most - 1)));
     return result;
   };
 }

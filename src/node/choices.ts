@@ -3,7 +3,7 @@ import { choiceFor, type Selection } from '../engine/selection/selection';
 import { nearest } from '../engine/selection/uris';
 import { capKey } from '../engine/sets/merge';
 
-type Choices = Pick<TextItem, 'picked' | 'pinned' | 'mapOnly' | 'lines' | 'caps' | 'sets'>;
+export type Choices = Pick<TextItem, 'picked' | 'pinned' | 'mapOnly' | 'lines' | 'caps' | 'sets'>;
 
 /** What the selection says about one of its files. */
 export function choicesFor(selection: Selection, uri: string): Choices {
@@ -31,7 +31,7 @@ export function choicesFor(selection: Selection, uri: string): Choices {
 }
 
 /** The saved sets that a file or folder came in through, outermost first. */
-export function setsOf(selection: Selection, uri: string): readonly string[] | undefined {
+function setsOf(selection: Selection, uri: string): readonly string[] | undefined {
   return nearest(uri, (at) => (selection[at]?.picked || selection[at]?.sets ? selection[at] : undefined))
     ?.sets;
 }

@@ -1,11 +1,11 @@
 import { problemsOf } from '../engine/find/problemList';
-import type { TextItem } from '../engine/input/item';
+import type { Source, TextItem } from '../engine/input/item';
 import { DEFAULT_SKIP_RULES } from '../engine/input/skipRules';
+import { memoize } from '../engine/memoize';
 import { sum } from '../engine/numbers';
 import type { SkippedFile } from '../engine/pack/report';
-import { choiceFor } from '../engine/selection/selection';
 import type { Counter } from '../engine/tokens/counter';
-import { choicesFor } from './choices';
+import type { Choices } from './choices';
 import { Counting } from './counting/counting';
 import { describeBytes, OverLimit, type Limits } from './limits';
 import { paceFor, type Pace } from './pace';
@@ -37,7 +37,8 @@ export async function readRoster(roster: Roster, input: Input, options: ReadingO
   let unchangedBytes = 0;
   reader.catchUp();
   for (const [index, file] of roster.wanted.entries()) {
-    const { uri, origin, encoding, target, last } = file;
+    const { uri, target, last } = file;
+    const { origin, encoding } = file.terms;
     const text = origin?.kind === 'text' ? origin.text : unsavedTexts.get(uri);
     if (last && !fresh && text === undefined && last.content === reader.unchanged(uri, encoding)) {
       rows[index] = last.row;
@@ -69,7 +70,8 @@ export async function readRoster(roster: Roster, input: Input, options: ReadingO
 }
 
 async function rowOf(file: Wanted, content: Content | Skip, roster: Roster, input: Input): Promise<Row> {
-  const { uri, path, origin } = file;
+  const { uri, path } = file;
+  const { origin, allowedSecrets, choices } = file.terms;
   const { selection, skipRules = DEFAULT_SKIP_RULES } = input;
   const skipped = (skip: Skip): SkippedFile => ({ ...roster.rowOf(file), ...skip });
   if (!(content instanceof Content)) return skipped(content);
@@ -82,11 +84,19 @@ async function rowOf(file: Wanted, content: Content | Skip, roster: Roster, inpu
   ) {
     return skipped({ reason: machineMade });
   }
-  const redacted = await content.redacted(choiceFor(selection, uri, 'allowedSecrets')).catch(() => undefined);
+  const redacted = await content.redacted(allowedSecrets).catch(() => undefined);
   if (!redacted) return skipped({ reason: 'unreadable', detail: 'the scan for secrets failed' });
   const kind = origin && (origin.kind === 'problems' ? 'problems' : 'log');
-  return { uri, path, kind, ...redacted, ...choicesFor(selection, uri) };
+  const known = lastItems.get(redacted.source);
+  const isSame = known?.item.uri === uri && known.item.path === path && known.choices === textOf(choices);
+  const item: TextItem = isSame ? known.item : { uri, path, kind, ...redacted, ...choices };
+  if (!isSame) lastItems.set(redacted.source, { item, choices: textOf(choices) });
+  return item;
 }
+
+/** A change to the selection leaves most items as they were, and with them all that is cached by them. */
+const lastItems = new WeakMap<Source, { readonly item: TextItem; readonly choices: string }>();
+const textOf = memoize((choices: Choices) => JSON.stringify(choices));
 
 /** Binaries are never held, so before a refusal they are told apart and left out of the sum. */
 async function checkTotalSize(

@@ -1,9 +1,8 @@
 import type { TextItem } from '../engine/input/item';
 import type { SkippedFile } from '../engine/pack/report';
-import type { Origin } from '../engine/selection/origin';
-import { choiceFor, pickedUris } from '../engine/selection/selection';
+import { choiceFor, pickedUris, type Rule } from '../engine/selection/selection';
 import { nearest } from '../engine/selection/uris';
-import { setsOf } from './choices';
+import { choicesFor, type Choices } from './choices';
 import { namerFor } from './discover/names';
 import type { Found } from './discover/walk';
 import type { Pace } from './pace';
@@ -11,11 +10,16 @@ import type { Content } from './read/content';
 import type { Input, UntickedFile } from './request';
 import type { Skip } from './skip';
 
+/** All that the request says about one file. */
+interface Terms extends Pick<Rule, 'state' | 'allowedSecrets' | 'origin'> {
+  readonly encoding?: string;
+  readonly choices: Choices;
+}
+
 /** A file to be packed. */
 export interface Wanted extends Omit<Found, 'skip'> {
   readonly path: string;
-  readonly encoding?: string;
-  readonly origin?: Origin;
+  readonly terms: Terms;
   /** What it last came to. The item stays the same object while the content does, and so do caches by it. */
   last?: { readonly content: Content | Skip; readonly bytes: number; readonly row: TextItem | SkippedFile };
 }
@@ -26,6 +30,7 @@ export class Roster {
   readonly skipped: SkippedFile[] = [];
   readonly unticked: UntickedFile[] = [];
   private readonly nameOf: (uri: string) => string;
+  private shared?: { readonly prefix: string; readonly terms: Terms };
 
   constructor(private readonly input: Input) {
     this.nameOf = namerFor(input.workspace.roots, pickedUris(input.selection));
@@ -40,15 +45,14 @@ export class Roster {
 
   /** Undefined if the file is not to be packed. */
   add({ uri, skip, target }: Found): Wanted | undefined {
-    const { selection, workspace } = this.input;
-    const state = choiceFor(selection, uri, 'state');
+    const terms = this.termsOf(uri);
+    const { state } = terms;
     if (state === 'removed') return undefined;
     const path = this.nameOf(uri);
     if (skip) this.skipped.push({ ...this.rowOf({ uri, path }), ...skip });
     else if (state === 'unticked') this.unticked.push(this.rowOf({ uri, path }));
     else {
-      const encoding = nearest(uri, (at) => workspace.encodings?.[at]);
-      const wanted = { uri, path, target, encoding, origin: selection[uri]?.origin, last: undefined };
+      const wanted = { uri, path, target, terms, last: undefined };
       this.wanted.push(wanted);
       return wanted;
     }
@@ -56,7 +60,27 @@ export class Roster {
   }
 
   rowOf({ uri, path }: Pick<Wanted, 'uri' | 'path'>): UntickedFile {
-    const sets = setsOf(this.input.selection, uri);
+    const { sets } = this.termsOf(uri).choices;
     return sets ? { uri, path, sets } : { uri, path };
+  }
+
+  /** The files of a folder that have no rule of their own share theirs: looking each up took most of a tick's time. */
+  private termsOf(uri: string): Terms {
+    const { selection, workspace } = this.input;
+    const isPlain = !selection[uri] && !workspace.encodings?.[uri];
+    const { shared } = this;
+    if (isPlain && shared && uri.startsWith(shared.prefix) && !uri.includes('/', shared.prefix.length))
+      return shared.terms;
+    const terms: Terms = {
+      state: choiceFor(selection, uri, 'state'),
+      allowedSecrets: choiceFor(selection, uri, 'allowedSecrets'),
+      encoding: nearest(uri, (at) => workspace.encodings?.[at]),
+      origin: selection[uri]?.origin,
+      choices: choicesFor(selection, uri),
+    };
+    // A set keeps its caps for single files under other keys.
+    if (isPlain && !terms.choices.sets)
+      this.shared = { prefix: uri.slice(0, uri.lastIndexOf('/') + 1), terms };
+    return terms;
   }
 }

@@ -2,6 +2,7 @@ import type { Excerpt } from '../cut/excerpt';
 import { linesOf, tokensOf } from '../cut/lines';
 import { incremental, type Last } from '../incremental';
 import type { TextItem } from '../input/item';
+import { recentResults } from '../memoize';
 import { sum } from '../numbers';
 import type { Passage } from '../rank/passage';
 import type { Counter, Tokenizer } from '../tokens/counter';
@@ -22,7 +23,7 @@ type ByFile = Map<TextItem, Deduction[]>;
 interface Rows {
   readonly conditions: string;
   /** What each row was made from, besides its file and the conditions. */
-  readonly causes: readonly unknown[];
+  readonly causes: readonly string[];
   readonly rows: FileReport[];
 }
 
@@ -47,18 +48,23 @@ const rowsOf = incremental(
     const { tokenizer, mapOnly } = job.settings;
     const conditions = JSON.stringify([tokenizer, mapOnly, draft !== undefined]);
     const known = last?.result.conditions === conditions ? last : undefined;
-    const causes: unknown[] = [];
+    const causes: string[] = [];
     const rows = files.map((file, at) => {
       const excerpt = draft?.excerpts.get(file);
       const status = statusOf(file, excerpt, draft);
       const cause = excerpt || file.caps ? causeOf(job, file, excerpt, status, deductions.get(file)) : status;
       causes.push(cause);
       const same = known?.items[at] === file && known.result.causes[at] === cause && known.result.rows[at];
-      return same || rowOf(job, file, draft, deductions.get(file));
+      return (
+        same || recentRows(file, conditions + cause, () => rowOf(job, file, draft, deductions.get(file)))
+      );
     });
     return { conditions, causes, rows };
   },
 );
+
+/** For when the list has changed, and places in it say nothing. */
+const recentRows = recentResults<FileReport>(1);
 
 function causeOf(job: Job, file: TextItem, excerpt: Excerpt | undefined, ...more: unknown[]): string {
   return JSON.stringify([excerpt?.kept, excerpt?.partial, isAsAsked(job, file, excerpt), more]);

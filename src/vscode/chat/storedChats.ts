@@ -41,6 +41,7 @@ export class StoredChats {
     writeWhole(
       this.pathOf(id),
       JSON.stringify({ version: VERSION, savedAt: Date.now(), conversation, draft, lastRequest }),
+      { flush: true },
     );
   }
 

@@ -20,8 +20,12 @@ export function measured(scratch: string, args: string[], env: Record<string, st
     reporter,
     `if (require('node:worker_threads').isMainThread) process.on('exit', () => ${report});`,
   );
+  // Extra certificates would add the same 50 ms to the start of every Node process.
   const started = performance.now();
-  node(['--require', reporter, ...args], { cwd: scratch, env: { ...process.env, ...env } });
+  node(['--require', reporter, ...args], {
+    cwd: scratch,
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env },
+  });
   return { ms: performance.now() - started, bytes: Number(readFileSync(peak, 'utf8')) * 1024 };
 }
 
