@@ -25,9 +25,13 @@ export function incremental<T extends object, R, A extends unknown[] = []>(
 export function incrementalMap<T extends object, R>(
   map: (item: T) => R,
 ): (items: readonly T[]) => readonly R[] {
-  return incremental<T, readonly R[]>((items, last) =>
-    items.map((item, at) => (last?.items[at] === item ? (last.result[at] as R) : map(item))),
-  );
+  return incremental<T, readonly R[]>((items, last) => {
+    if (!last) return items.map((item) => map(item));
+    const results = last.result.slice();
+    const before = last.items;
+    for (let at = 0; at < items.length; at++) if (items[at] !== before[at]) results[at] = map(items[at] as T);
+    return results;
+  });
 }
 
 export function incrementalFilter<T extends object>(
@@ -36,6 +40,9 @@ export function incrementalFilter<T extends object>(
   const verdictsOn = incrementalMap(test);
   return (items) => {
     const verdicts = verdictsOn(items);
-    return items.filter((_, at) => verdicts[at]);
+    const passed: T[] = [];
+    for (let at = verdicts.indexOf(true); at !== -1; at = verdicts.indexOf(true, at + 1))
+      passed.push(items[at] as T);
+    return passed;
   };
 }

@@ -28,7 +28,7 @@ export class Precedence {
   /** `files` are in the order of the pack; `relevant` are those that matter to the task. */
   constructor(
     private readonly files: readonly TextItem[],
-    relevant: readonly TextItem[] = [],
+    private readonly relevant: readonly TextItem[] = [],
   ) {
     const mostGuides = relevant.length > 0 ? MOST_GUIDES_FIRST_WITH_TASK : MOST_GUIDES_FIRST;
     const guides = guidesIn(files).sort((a, b) => depthOf(a) - depthOf(b));
@@ -42,7 +42,7 @@ export class Precedence {
 
   meanTier(files: readonly TextItem[]): number {
     const own = ownTiersOfFolder(files);
-    return sum(files.map((file, at) => this.moved.get(file) ?? own[at] ?? LAST)) / files.length;
+    return sum(files.map((file, at) => this.tierGiven(file, own[at]))) / files.length;
   }
 
   /** By tier, and within one shallow before deep. Without `some`, all the files. */
@@ -52,13 +52,18 @@ export class Precedence {
     // There are few tiers and depths, so buckets beat a sort.
     const buckets = new Map<number, TextItem[]>();
     files.forEach((file, at) => {
-      const rank = (this.moved.get(file) ?? own[at] ?? LAST) * DEEPER_THAN_ANY + (depths[at] ?? 0);
+      const rank = this.tierGiven(file, own[at]) * DEEPER_THAN_ANY + (depths[at] ?? 0);
       const bucket = buckets.get(rank);
       if (bucket) bucket.push(file);
       else buckets.set(rank, [file]);
     });
     const ranks = [...buckets.keys()].sort((a, b) => a - b);
     return new Array<TextItem>().concat(...ranks.map((rank) => buckets.get(rank) ?? []));
+  }
+
+  /** Spares a look-up for all but a few files. */
+  private tierGiven(file: TextItem, own = LAST): number {
+    return own === ROLE_TIERS.guide || this.relevant.includes(file) ? this.tierOf(file) : own;
   }
 }
 

@@ -14,9 +14,11 @@ export type Claims = readonly (FileClaim | ClaimGroup<FileClaim>)[];
 export function claimsOf(job: Job, settled: Excerpts, room: number): Claims {
   const claims: FileClaim[] = [];
   const floor = Math.max(job.settings.floorTokens, LEAST_USEFUL_TOKENS);
+  const hasSets = job.chosen.some(({ sets }) => sets);
   // Once the floors would fill the room twice over, no later file can get a share.
   let left = 2 * Math.max(room, floor);
   for (const file of job.precedence.sorted()) {
+    if (left < 0 && !hasSets) break;
     if (left < 0 && !file.sets) continue;
     const most = job.mostOf(file);
     const kept = settled.get(file);

@@ -91,8 +91,8 @@ export function jobFor(items: readonly TextItem[], settings: FitSettings, tools:
   };
 }
 
-const chosenIn = incrementalFilter(({ picked, pinned, mapOnly, caps, kind }: TextItem) =>
-  Boolean(picked || pinned || mapOnly || caps || kind),
+const chosenIn = incrementalFilter(({ picked, pinned, mapOnly, caps, kind, sets }: TextItem) =>
+  Boolean(picked || pinned || mapOnly || caps || kind || sets),
 );
 const withLookalikes = incrementalFilter(
   ({ source }: TextItem) => hasFileTag(source) || hasFalseMarker(source),

@@ -1,4 +1,5 @@
 import type { FileStatus, Report, SkipReason } from './report';
+import { memoize } from '../memoize';
 import { grouped, plural } from '../numbers';
 
 export interface Totals extends Record<FileStatus, number> {
@@ -6,8 +7,6 @@ export interface Totals extends Record<FileStatus, number> {
   readonly mapOnly: number;
   /** Kept in part because of their lines or caps, and likewise under no status. */
   readonly asAsked: number;
-  readonly selectedTokens: number;
-  readonly keptTokens: number;
 }
 
 export const SKIP_EXPLANATIONS: Record<SkipReason, string> = {
@@ -47,24 +46,13 @@ export const OVERRULED_BY_PICKING: ReadonlySet<SkipReason> = new Set<SkipReason>
   'link-outside',
 ]);
 
-export function totalsOf(report: Report): Totals {
-  const totals = {
-    whole: 0,
-    cut: 0,
-    listed: 0,
-    folded: 0,
-    mapOnly: 0,
-    asAsked: 0,
-    selectedTokens: 0,
-    keptTokens: 0,
-  };
+export const totalsOf = memoize((report: Report): Totals => {
+  const totals = { whole: 0, cut: 0, listed: 0, folded: 0, mapOnly: 0, asAsked: 0 };
   for (const file of report.files) {
     totals[file.mapOnly ? 'mapOnly' : file.asAsked ? 'asAsked' : file.status]++;
-    totals.selectedTokens += file.tokens;
-    totals.keptTokens += file.keptTokens;
   }
   return totals;
-}
+});
 
 /** "12 files: 9 whole, 2 cut, 1 only listed". */
 export function describeFiles(report: Report): string {

@@ -9,13 +9,16 @@ const ROWS_PER_SLICE = 1_000;
 /** Rows are the same when they are the same object. */
 export function patchFrom<Row>(earlier: readonly Row[], rows: readonly Row[]): Patch {
   const places = new Map<Row, number>();
-  earlier.forEach((row, place) => places.set(row, place));
+  // After an edit nearly every row is where it was, and needs no entry.
+  earlier.forEach((row, place) => rows[place] === row || places.set(row, place));
+  const placeOf = (at: number): number | undefined =>
+    rows[at] === earlier[at] ? at : places.get(rows[at] as Row);
   const patch: Patch[number][] = [];
   for (let at = 0; at < rows.length;) {
     const first = at;
-    const start = places.get(rows[at++] as Row);
+    const start = placeOf(at++);
     if (start === undefined) {
-      while (at < rows.length && at - first < ROWS_PER_SLICE && !places.has(rows[at] as Row)) at++;
+      while (at < rows.length && at - first < ROWS_PER_SLICE && placeOf(at) === undefined) at++;
       patch.push(JSON.stringify(rows.slice(first, at)));
     } else {
       while (at < rows.length && rows[at] === earlier[start + at - first]) at++;

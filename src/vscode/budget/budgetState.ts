@@ -94,13 +94,20 @@ function largestOf(files: readonly FileReport[], sizeOf: (file: FileReport) => n
 
 /** Says when a task would choose what stays, and is not doing so. */
 function taskHint({ report, request, problem }: Fit): string | undefined {
-  const files = report.files.filter((file) => !file.mapOnly && !file.asAsked);
-  if (problem || files.every((file) => file.status === 'whole')) return undefined;
+  let [tokens, keptTokens, anyCut, anyDeducted] = [0, 0, false, false];
+  for (const file of report.files) {
+    if (file.mapOnly || file.asAsked) continue;
+    tokens += file.tokens;
+    keptTokens += file.keptTokens;
+    anyCut ||= file.status !== 'whole';
+    anyDeducted ||= file.deductions !== undefined;
+  }
+  if (problem || !anyCut) return undefined;
   if (request.settings.task !== undefined) {
-    if (files.some((file) => file.deductions?.length)) return undefined;
+    if (anyDeducted) return undefined;
     return 'The task matches nothing in the files that are cut. Try naming a function, a file or an error.';
   }
-  const mostIsCut = sum(files.map((file) => file.keptTokens)) < sum(files.map((file) => file.tokens)) / 2;
+  const mostIsCut = keptTokens < tokens / 2;
   return mostIsCut
     ? 'Most of the selection is cut. Write a task, and what it needs is kept first.'
     : undefined;

@@ -47,7 +47,8 @@ export function registerBudgetView(extensionUri: vscode.Uri, store: Store, live:
   }
 
   return vscode.Disposable.from(
-    live.onDidChange(post),
+    // In a turn of its own: with 50,000 files, all the listeners in one would hold the extension host too long.
+    live.onDidChange(() => view?.visible && setImmediate(post)),
     vscode.window.registerWebviewViewProvider('contextFit.budget', {
       resolveWebviewView(resolved) {
         view = resolved;

@@ -6,6 +6,7 @@ import type { Store } from '../state/store';
 import { describeProgress } from '../wording';
 import { droppedUris } from '../workspace/sources';
 import { registerDimming } from './dimming';
+import { leavesInTurns } from './leaves';
 import { withTicks } from './rowEdits';
 import { treeItem } from './treeItem';
 import { childNodes, idOf, topNodes, type TreeNode } from './treeModel';
@@ -61,10 +62,11 @@ export class FilesView
     return !node || selection.some((other) => idOf(other) === idOf(node)) ? selection : [node];
   }
 
-  getChildren(node?: TreeNode): TreeNode[] {
+  async getChildren(node?: TreeNode): Promise<TreeNode[]> {
     const { sortBy } = this.store.state;
     if (node) return node.kind === 'folder' ? childNodes(node, sortBy) : [];
-    return this.fit ? topNodes(this.fit, sortBy) : [];
+    const { fit } = this;
+    return fit ? topNodes(fit, sortBy, await leavesInTurns(fit)) : [];
   }
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
@@ -89,7 +91,9 @@ export class FilesView
 
   private show(status: FitStatus): void {
     const { counting, slow = false, cancelled = false, progress } = status;
-    this.view.message = messageFor(status);
+    const message = messageFor(status);
+    // Setting it counts as a change of the tree, after which the editor puts off the next by 200 ms.
+    if ((this.view.message || undefined) !== message) this.view.message = message;
     // Not in the message, whose coming and going moves the rows under the pointer.
     this.view.description = progress && describeProgress(progress);
     this.showProgress(counting);

@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises';
+import { memoize } from '../../engine/memoize';
 import type { FileReport, SkippedFile } from '../../engine/pack/report';
 import { isOriginUri } from '../../engine/selection/origin';
 import { baseName, parentUri } from '../../engine/selection/uris';
@@ -30,15 +32,27 @@ export interface FolderTotals {
   readonly uncounted: number;
 }
 
-export function leavesOf(
-  { report, unticked, pending = [], request }: Fit,
-  picks: ReadonlySet<string>,
-): Leaf[] {
+/** So many take a few milliseconds, after which the extension host has a turn. */
+const ROWS_PER_TURN = 2_000;
+
+/** A row that has not changed keeps its leaf: 50,000 new ones for each keystroke are much to collect. */
+const fileLeaf = memoize((file: FileReport): Leaf => ({ ...file, kind: 'file' }));
+
+export function* leavesOf({ report, unticked, pending = [] }: Fit): Generator<Leaf> {
+  for (const file of report.files) yield fileLeaf(file);
+  for (const file of pending) yield { ...file, kind: 'pending' };
+  for (const file of unticked) yield { ...file, kind: 'unticked' };
+  for (const file of report.skipped) yield { ...file, kind: 'skipped' };
+}
+
+export async function leavesInTurns(fit: Fit): Promise<Leaf[]> {
   const leaves: Leaf[] = [];
-  for (const file of report.files) leaves.push({ ...file, kind: 'file' });
-  for (const file of pending) leaves.push({ ...file, kind: 'pending' });
-  for (const file of unticked) leaves.push({ ...file, kind: 'unticked' });
-  for (const file of report.skipped) leaves.push({ ...file, kind: 'skipped' });
+  for (const leaf of leavesOf(fit)) if (leaves.push(leaf) % ROWS_PER_TURN === 0) await setImmediate();
+  return leaves;
+}
+
+/** With a leaf for each pick that gave no row. */
+export function withEmptyPicks(leaves: Leaf[], { request }: Fit, picks: ReadonlySet<string>): Leaf[] {
   const empty = withoutLeaves(picks, leaves).map((uri): Leaf =>
     // An unticked diff or set may not have been read, and needs its checkbox all the same.
     isOriginUri(uri) && request.selection[uri]?.state === 'unticked'

@@ -7,7 +7,7 @@ import type { Fit } from '../liveFit';
 import { picksOf } from '../state/picks';
 import type { SortOrder } from '../state/storedState';
 import { wantedTokens } from './amounts';
-import { type FolderTotals, type Leaf, leavesOf, totalsOf } from './leaves';
+import { type FolderTotals, type Leaf, leavesOf, totalsOf, withEmptyPicks } from './leaves';
 import { isOriginPick } from './origins';
 
 export interface Folder {
@@ -32,9 +32,14 @@ const MOST_PICKS_IN_SIGHT = 300;
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-export function topNodes(fit: Fit, order: SortOrder): TreeNode[] {
+export function topNodes(fit: Fit, order: SortOrder, leaves = [...leavesOf(fit)]): TreeNode[] {
   const picks = picksOf(fit.request.selection);
-  return arranged(leavesOf(fit, picks), { roots: fit.request.workspace.roots, picks, sets: [], order });
+  return arranged(withEmptyPicks(leaves, fit, picks), {
+    roots: fit.request.workspace.roots,
+    picks,
+    sets: [],
+    order,
+  });
 }
 
 export function childNodes(

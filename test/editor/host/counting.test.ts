@@ -18,10 +18,10 @@ function refuse() {
   throw vscode.FileSystemError.NoPermissions();
 }
 
-function rows() {
+async function rows() {
   const { files } = extension.exports;
-  const [top] = files.getChildren();
-  const items = [top, ...files.getChildren(top)].map((node) => files.getTreeItem(node));
+  const [top] = await files.getChildren();
+  const items = [top, ...(await files.getChildren(top))].map((node) => files.getTreeItem(node));
   return Object.fromEntries(items.map(({ label, description }) => [label, description]));
 }
 
@@ -53,8 +53,8 @@ describe('A long count', () => {
     });
     await eventually(() => assert.ok(vscode.workspace.fs.isWritableFileSystem('held')));
     await run('add', folder);
-    await eventually(() =>
-      assert.deepEqual(rows(), { shop: '10…', 'a.txt': '10', 'b.txt': '…', 'c.txt': '…' }),
+    await eventually(async () =>
+      assert.deepEqual(await rows(), { shop: '10…', 'a.txt': '10', 'b.txt': '…', 'c.txt': '…' }),
     );
   });
   afterEach(() => {
@@ -66,7 +66,7 @@ describe('A long count', () => {
   it('shows its rows and progress, and fills in', async () => {
     await eventually(() => assert.ok(status().slow && status().progress?.total === 3));
     letGo();
-    await eventually(() => assert.deepEqual(rows(), COUNTED));
+    await eventually(async () => assert.deepEqual(await rows(), COUNTED));
     assert.deepEqual([status().slow, status().progress, status().partial], [undefined, undefined, undefined]);
   });
 
@@ -76,9 +76,9 @@ describe('A long count', () => {
     extension.exports.live.refreshSoon();
     await setTimeout(500);
     assert.deepEqual([status().cancelled, status().counting, status().fit], [true, false, undefined]);
-    assert.equal(rows()['b.txt'], '…');
+    assert.equal((await rows())['b.txt'], '…');
     await run('countAgain');
-    await eventually(() => assert.deepEqual(rows(), COUNTED));
+    await eventually(async () => assert.deepEqual(await rows(), COUNTED));
     assert.ok(!status().cancelled);
   });
 });
