@@ -18,7 +18,7 @@ export function overviewSoFar(
     if (row && 'reason' in row) skipped.push(row);
     else {
       const tokens = row && toModelTokens(tokensOf(row.source, counter), tokenizer);
-      pending.push({ ...roster.rowOf(file), tokens });
+      pending.push({ tokens, ...roster.rowOf(file) });
     }
   }
   const report = { budget, tokens: 0, exact: tokenizer.exact, files: [], skipped };

@@ -78,8 +78,8 @@ function statusOf(file: TextItem, excerpt: Excerpt | undefined, draft: Outcome |
 function rowOf(job: Job, file: TextItem, draft: Outcome | undefined, deductions?: Deduction[]): FileReport {
   const { settings, counter } = job;
   const excerpt = draft?.excerpts.get(file);
-  return {
-    ...describeFile(file, settings.tokenizer, counter),
+  // Not a spread, which would give each row a hidden class of its own.
+  return Object.assign(describeFile(file, settings.tokenizer, counter), {
     keptTokens: toModelTokens(excerpt ? ownTokens(file, excerpt, counter) : 0, settings.tokenizer),
     status: statusOf(file, excerpt, draft),
     kept: excerpt?.kept ?? [],
@@ -89,7 +89,7 @@ function rowOf(job: Job, file: TextItem, draft: Outcome | undefined, deductions?
     ...(draft && isAsAsked(job, file, excerpt) && { asAsked: true }),
     ...(file.sets && { sets: file.sets }),
     ...(deductions && { deductions }),
-  };
+  } satisfies Partial<FileReport>);
 }
 
 function isAsAsked(job: Job, file: TextItem, excerpt: Excerpt | undefined): boolean {

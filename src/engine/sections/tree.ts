@@ -56,14 +56,14 @@ function describe(parsed: Parsed, node: SyntaxNode, span: Span, depth: number): 
   const { start, end } = span;
   const text = textAt(code, start);
   const plain = { start, end, signature: { start, end: start + 1 }, children: () => [] };
-  if (DECORATORS.has(node.type)) return { ...plain, kind: 'decorator' };
-  if (grammar.imports.has(node.type) || isImport(text, code.dialect)) return { ...plain, kind: 'imports' };
+  if (DECORATORS.has(node.type)) return { kind: 'decorator', ...plain };
+  if (grammar.imports.has(node.type) || isImport(text, code.dialect)) return { kind: 'imports', ...plain };
   const definition = definitionOf(node, grammar, depth === 0);
   const name =
     definition?.name.text.replace(/^['"]|['"]$/g, '') ??
     testTitle(text) ??
     (depth === 0 && grammar.braceless ? constantName(text) : undefined);
-  if (!name && (end === start + 1 || /^\w?"""|^\w?'''/.test(text))) return { ...plain, kind: 'simple' };
+  if (!name && (end === start + 1 || /^\w?"""|^\w?'''/.test(text))) return { kind: 'simple', ...plain };
   const signature = definition ? signatureOf(parsed, definition, span) : plain.signature;
   const body = { start: signature.end, end };
   // Crossing into WebAssembly is the cost, and indentation tells enough about a short body.
