@@ -25,8 +25,8 @@ Other sources of pack:
   --staged                 Both go by what is staged. Alone, it means --changed --staged
   --since REF              Both go by where the branch left REF. Alone, likewise
   --commits N              The last N commits; with --since, only the branch's
-  --set NAME               A set of .vscode/context-fit.json. Beside other sources it is
-                           taxed as one item; may be repeated
+  --set NAME               A set of .vscode/context-fit.json. Beside other sources its
+                           files share one part of the budget; may be repeated
 
 Options of pack:
   --model ID               Whose window and tokenizer to fit (default: ${DEFAULT_MODEL_ID})

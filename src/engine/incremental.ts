@@ -16,6 +16,8 @@ export function incremental<T extends object, R, A extends unknown[] = []>(
     const ends = [items[0], items.at(-1)].filter((item) => item !== undefined);
     const last = ends.map((item) => known.get(item)).find((one) => one?.items.length === items.length);
     const current = { items, result: compute(items, last, ...more) };
+    // An item that was at an end of an earlier list would keep that list, and its old texts, alive.
+    if (!last) for (const item of items) known.delete(item);
     for (const item of ends) known.set(item, current);
     return current.result;
   };

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { renameSync, rmSync } from 'node:fs';
+import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { remove, setPinned, setTicked } from '../../src/engine/selection/selection';
@@ -92,6 +92,17 @@ test('files that cannot be read are rows in the report, never a failed pack', as
     expect([...blocksOf(text).keys()]).toEqual([...names.filter((name) => !broken.includes(name)), 'good']);
   });
   await fc.assert(property, { seed: 8, numRuns: 30 });
+});
+
+test('a link that comes to lead to a .env file is redacted as one, though its text is the same', async () => {
+  const text = 'DB_PASSWORD=hunter two\n';
+  const root = folderWith({ 'a.txt': text, '.env': text });
+  const [packer, request] = [localPacker(), requestFor(root, { picks: ['link.txt'] })];
+  symlinkSync('a.txt', join(root, 'link.txt'));
+  expect((await packer.pack(request)).text).toContain('hunter two');
+  rmSync(join(root, 'link.txt'));
+  symlinkSync('.env', join(root, 'link.txt'));
+  expect((await packer.pack(request)).text).not.toContain('hunter two');
 });
 
 test('a comparison has the original and what the pack keeps', async () => {

@@ -37,7 +37,8 @@ export class Content {
     const raw = cells ?? decoded.text;
     const text = raw.includes('\r') ? raw.replace(/\r\n?/g, '\n') : raw;
     const notes: ReadNotes = cells === undefined ? decoded.notes : { ...decoded.notes, notebook: true };
-    if (known?.text === text && JSON.stringify(known.notes) === JSON.stringify(notes)) return known;
+    if (known?.name === name && known.text === text && JSON.stringify(known.notes) === JSON.stringify(notes))
+      return known;
     return new Content(name, text, notes);
   }
 

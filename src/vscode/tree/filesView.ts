@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { add } from '../../engine/selection/selection';
 import type { Fit, FitStatus, LiveFit } from '../liveFit';
@@ -101,8 +102,10 @@ export class FilesView
     this.setContext('countIsCancelled', cancelled);
     const fit = status.partial ?? status.fit;
     if (fit === this.fit) return;
+    // The editor drops a click that comes while it redraws, so a count that changes no row must cause no redraw.
+    const looksTheSame = isDeepStrictEqual(fit && shownOf(fit), this.fit && shownOf(this.fit));
     this.fit = fit;
-    this.changed.fire(undefined);
+    if (!looksTheSame) this.changed.fire(undefined);
   }
 
   private showProgress(counting: boolean): void {
@@ -126,6 +129,10 @@ export class FilesView
     this.context.set(key, value);
     void vscode.commands.executeCommand('setContext', `contextFit.${key}`, value);
   }
+}
+
+function shownOf({ request, report, unticked, pending, problem }: Fit): unknown {
+  return [request.settings, request.workspace.roots, problem, pending, report, unticked, request.selection];
 }
 
 function messageFor({ fit, partial, counting, cancelled, failure }: FitStatus): string | undefined {

@@ -25,7 +25,12 @@ const LOOKS: Record<Origin['kind'], OriginLook> = {
   },
   diff: { icon: 'diff', about: 'A diff, file by file, as it is now.', empty: 'no changes', opens: false },
   log: { icon: 'git-commit', about: 'Recent commits.', empty: 'no commits', opens: true },
-  set: { icon: 'library', about: 'A saved set, taxed as one item.', empty: 'no other files', opens: false },
+  set: {
+    icon: 'library',
+    about: 'A saved set, whose files share one part of the budget.',
+    empty: 'no other files',
+    opens: false,
+  },
 };
 
 export function originLook(node: TreeNode, { request }: Fit): OriginLook | undefined {

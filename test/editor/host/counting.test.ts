@@ -25,6 +25,26 @@ async function rows() {
   return Object.fromEntries(items.map(({ label, description }) => [label, description]));
 }
 
+describe('A count that changes no row', () => {
+  startEachTestAfresh();
+
+  it('does not redraw the tree, which would lose a click', async () => {
+    const { files, live } = extension.exports;
+    write({ 'a.txt': words(10) });
+    await run('add', uri('a.txt'));
+    await untilShown({ 'a.txt': 10 });
+    let redraws = 0;
+    const listener = files.onDidChangeTreeData(() => redraws++);
+    live.refresh();
+    await eventually(() => assert.equal(live.status.counting, false));
+    assert.equal(redraws, 0);
+    await run('pin', uri('a.txt'));
+    await untilShown({ 'a.txt': '10 pinned' });
+    listener.dispose();
+    assert.equal(redraws, 1);
+  });
+});
+
 describe('A long count', () => {
   startEachTestAfresh();
   const folder = vscode.Uri.parse('held:/shop');

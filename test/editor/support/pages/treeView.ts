@@ -59,7 +59,12 @@ export class TreeView {
 
   /** A click is lost when the row is redrawn under it, as after a recount. */
   setChecked(label: Name, checked: boolean) {
-    return retry(() => this.checkbox(label).setChecked(checked, { timeout: 5000 }));
+    return retry(async () => {
+      await this.checkbox(label).setChecked(checked, { timeout: 5000 });
+      // The box shows a lost click until the redraw is over.
+      await this.page.waitForTimeout(500);
+      if ((await this.checkbox(label).isChecked()) !== checked) throw new Error('The click was lost.');
+    });
   }
 
   /** Expands each of `labels` in turn. */
