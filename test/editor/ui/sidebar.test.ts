@@ -165,6 +165,7 @@ describe('the sidebar', () => {
     await editor.workbench.notification(/Nothing was copied.*base/).waitFor();
     await files().pane.locator('.message', { hasText: 'base' }).waitFor();
     await expect.poll(async () => (await budget()).getByRole('alert').innerText()).toContain('base');
+    await expect.poll(() => files().description('diff since base')).toBe('not read');
     await editor.workbench.screenshot('sidebar-bad-source');
     await files().rowAction('diff since base', 'Remove');
     await expect.poll(() => files().description('cart.ts')).toContain('lines 10–40');

@@ -114,8 +114,12 @@ export class TreeView {
 
   /** Clicks a button that appears on a row under the pointer. */
   async rowAction(label: Name, action: Name) {
-    await this.row(label).hover();
-    await this.row(label).getByRole('button', { name: action }).click();
+    // The editor may put off a redraw by 200 ms, and drops a click that comes during it.
+    await this.page.waitForTimeout(500);
+    await retry(async () => {
+      await this.row(label).hover();
+      await this.row(label).getByRole('button', { name: action }).click({ timeout: 3000 });
+    });
   }
 
   /** Clicks a button in the view's header. */
