@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { isMainThread } from 'node:worker_threads';
 import { expect, test, vi } from 'vitest';
 import { isCounted, linesOf } from '../../src/engine/cut/lines';
 import { Counting } from '../../src/node/counting/counting';
@@ -12,7 +13,7 @@ const real = counterFor('o200k_base');
 const sourceOf = (number: number) => ({ text: `naïve 日本語 ${number}\n`.repeat(number % 7) });
 const spied = () => ({ ...real, countByLine: vi.fn(real.countByLine) });
 
-test.skipIf(availableParallelism() < 2)(
+test.skipIf(availableParallelism() < (isMainThread ? 2 : 3))(
   'a second thread takes over, and gives each text its own count',
   async () => {
     const counter = spied();

@@ -14,10 +14,11 @@ export interface PieceCache {
 
 const SHORT_BYTES = 12;
 const SHORT_SLOT_WORDS = 1 + SHORT_BYTES / 4;
-const SHORT_SLOT_BITS = 16;
+/** 4 MB for each kind. A quarter of that makes a count of 30 MB of source a tenth slower. */
+const SHORT_SLOT_BITS = 18;
 const LONG_BYTES = 124;
 const LONG_SLOT_WORDS = 1 + LONG_BYTES / 4;
-const LONG_SLOT_BITS = 13;
+const LONG_SLOT_BITS = 15;
 
 export function createPieceCache(table: Table): PieceCache {
   return {
@@ -30,6 +31,7 @@ export function createPieceCache(table: Table): PieceCache {
 /** The tokens in the piece from `start` to `end`. */
 export function countPiece(cache: PieceCache, view: DataView, start: number, end: number): number {
   const length = end - start;
+  if (length === 1) return 1;
   if (length > SHORT_BYTES) return countLongPiece(cache, view, start, end);
   // A short piece is three words, compared without a loop. The masks zero the words that it does not reach.
   const first = wordAt(view, start, end);

@@ -1,5 +1,11 @@
 import { availableParallelism } from 'node:os';
-import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from 'node:worker_threads';
+import {
+  isMainThread,
+  MessageChannel,
+  receiveMessageOnPort,
+  Worker,
+  type MessagePort,
+} from 'node:worker_threads';
 import { isCounted, rememberCounts, tokensOf } from '../../engine/cut/lines';
 import type { Source } from '../../engine/input/item';
 import type { Counter } from '../../engine/tokens/counter';
@@ -7,6 +13,8 @@ import type { ThreadData } from './thread';
 
 /** Below this, the work is done before a thread has warmed up. */
 const LEAST_BYTES_FOR_THREAD = 8_000_000;
+/** In the editor, one must stay free for the extension host. */
+const LEAST_CORES = isMainThread ? 2 : 3;
 /** With so much waiting for the thread, the caller does better to count a text itself. */
 const MOST_WAITING_CHARACTERS = 3_000_000;
 
@@ -25,7 +33,8 @@ export class Counting {
     bytes: number,
     threadPath?: string,
   ) {
-    if (threadPath === undefined || bytes < LEAST_BYTES_FOR_THREAD || availableParallelism() < 2) return;
+    if (threadPath === undefined || bytes < LEAST_BYTES_FOR_THREAD || availableParallelism() < LEAST_CORES)
+      return;
     const { port1, port2 } = new MessageChannel();
     const workerData: ThreadData = { port: port2, encoding: counter.encoding };
     const worker = new Worker(threadPath, { workerData, transferList: [port2] }).on('error', () => undefined);
