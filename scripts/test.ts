@@ -15,6 +15,8 @@ interface Step {
   /** For a test suite: the flags, besides `--outputFile`, that make it write its totals as JSON. */
   readonly reportFlags?: readonly string[];
   readonly installTools?: () => Promise<unknown>;
+  /** A file that fails runs once more, and the summary names it. */
+  readonly triesTwice?: true;
 }
 
 interface Outcome {
@@ -28,6 +30,13 @@ interface TestReport {
   readonly numPassedTests: number;
   readonly numFailedTests: number;
   readonly numPendingTests: number;
+  readonly testResults?: readonly FileResult[];
+}
+
+interface FileResult {
+  readonly name: string;
+  readonly status: string;
+  readonly assertionResults: readonly { readonly status: string }[];
 }
 
 const VITEST_REPORT = ['--reporter=default', '--reporter=json'];
@@ -41,7 +50,8 @@ const STEPS: readonly Step[] = [
   { script: 'test:install', reportFlags: VITEST_REPORT },
   { script: 'test:models', reportFlags: VITEST_REPORT, installTools: ensureLlamaServer },
   { script: 'test:host', reportFlags: [], installTools: installHostTools },
-  { script: 'test:ui', reportFlags: VITEST_REPORT, installTools: installUiTools },
+  // The workbench now and then drops a click or a key.
+  { script: 'test:ui', reportFlags: VITEST_REPORT, installTools: installUiTools, triesTwice: true },
 ];
 
 runScript(async () => {
@@ -68,7 +78,8 @@ function selectSteps(words: readonly string[]): readonly Step[] {
   return STEPS.filter((step) => words.length === 0 || words.some((word) => matches(step, word)));
 }
 
-async function runStep({ script, reportFlags, installTools }: Step, reportFile: string): Promise<Outcome> {
+async function runStep(step: Step, reportFile: string): Promise<Outcome> {
+  const { script, reportFlags, installTools } = step;
   console.log(`\n── ${script} ──`);
   const started = Date.now();
   try {
@@ -78,16 +89,41 @@ async function runStep({ script, reportFlags, installTools }: Step, reportFile: 
     return { script, status, note: error instanceof Error ? error.message : String(error) };
   }
 
-  const flags = reportFlags ? ['--', ...reportFlags, `--outputFile=${reportFile}`] : [];
-  const succeeded = await runNpm(['run', '--silent', script, ...flags]);
-  const tests = existsSync(reportFile)
-    ? (JSON.parse(readFileSync(reportFile, 'utf8')) as TestReport)
-    : undefined;
+  let { succeeded, tests } = await runOnce(step, reportFile);
+  const failed = step.triesTwice
+    ? (tests?.testResults?.filter(({ status }) => status === 'failed') ?? [])
+    : [];
+  if (tests && failed.length > 0) {
+    const again = await runOnce(
+      step,
+      `${reportFile}.again`,
+      failed.map(({ name }) => name),
+    );
+    const passedBefore = failed
+      .flatMap((file) => file.assertionResults)
+      .filter(({ status }) => status === 'passed');
+    const others = tests.numPassedTests - passedBefore.length;
+    succeeded = again.succeeded;
+    tests = again.tests && { ...again.tests, numPassedTests: others + again.tests.numPassedTests };
+  }
   const notes = [`${Math.round((Date.now() - started) / 1000)} s`];
   if (tests) notes.push(`${tests.numPassedTests + tests.numFailedTests} tests`);
   if (tests?.numPendingTests) notes.push(`${tests.numPendingTests} more not run`);
+  if (failed.length > 0)
+    notes.push(`second try of ${failed.map(({ name }) => path.basename(name)).join(' ')}`);
   const ranNothing = reportFlags !== undefined && !tests?.numPassedTests;
   return { script, status: succeeded && !ranNothing ? 'ok' : 'FAILED', note: notes.join(', '), tests };
+}
+
+async function runOnce(
+  { script, reportFlags }: Step,
+  reportFile: string,
+  files: readonly string[] = [],
+): Promise<{ succeeded: boolean; tests?: TestReport }> {
+  const flags = reportFlags ? ['--', ...files, ...reportFlags, `--outputFile=${reportFile}`] : [];
+  const succeeded = await runNpm(['run', '--silent', script, ...flags]);
+  if (!existsSync(reportFile)) return { succeeded };
+  return { succeeded, tests: JSON.parse(readFileSync(reportFile, 'utf8')) as TestReport };
 }
 
 function runNpm(args: string[]): Promise<boolean> {

@@ -115,6 +115,8 @@ describe('git', () => {
       await quickInput.row('Staged').waitFor();
       await quickInput.input.fill(ref);
       await quickInput.row(ref).waitFor();
+      // The list is replaced as one types, and the editor drops a choice from the list before.
+      await editor.page.waitForTimeout(500);
       await quickInput.input.press('Enter');
     };
     await addDiffSince('--all');

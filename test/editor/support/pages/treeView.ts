@@ -117,7 +117,9 @@ export class TreeView {
     // The editor may put off a redraw by 200 ms, and drops a click that comes during it.
     await this.page.waitForTimeout(500);
     await retry(async () => {
-      await this.row(label).hover();
+      // Another row's tooltip may cover this one.
+      await this.page.mouse.move(0, 0);
+      await this.row(label).hover({ timeout: 3000 });
       await this.row(label).getByRole('button', { name: action }).click({ timeout: 3000 });
     });
   }
@@ -125,8 +127,12 @@ export class TreeView {
   /** Clicks a button in the view's header. */
   async titleAction(action: Name) {
     const header = this.pane.locator('.pane-header');
-    await header.hover();
-    await header.locator('.actions').getByRole('button', { name: action }).click();
+    // The buttons show only under the pointer, and the header may move while the window loads.
+    await retry(async () => {
+      await this.page.mouse.move(0, 0);
+      await header.hover({ timeout: 3000 });
+      await header.locator('.actions').getByRole('button', { name: action }).click({ timeout: 3000 });
+    });
   }
 
   /** A button of the content that an empty view shows. */
