@@ -114,11 +114,10 @@ export class TreeView {
 
   /** Clicks a button that appears on a row under the pointer. */
   async rowAction(label: Name, action: Name) {
-    // The editor may put off a redraw by 200 ms, and drops a click that comes during it.
-    await this.page.waitForTimeout(500);
     await retry(async () => {
-      // Another row's tooltip may cover this one.
+      // Another row's tooltip may cover this one. The editor also drops a click during a redraw, which may come late.
       await this.page.mouse.move(0, 0);
+      await this.page.waitForTimeout(500);
       await this.row(label).hover({ timeout: 3000 });
       await this.row(label).getByRole('button', { name: action }).click({ timeout: 3000 });
     });

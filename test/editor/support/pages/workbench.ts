@@ -51,6 +51,8 @@ export class Workbench {
     const body = viewPane(this.page, title).locator('.pane-body');
     const name = await retry(() =>
       body.evaluate((element) => {
+        // Playwright scrolls the workbench to get at a covered element, and webviews do not move with it.
+        for (let at = element.closest('.part')?.parentElement; at; at = at.parentElement) at.scrollTo(0, 0);
         const pane = element.getBoundingClientRect();
         for (const frame of document.querySelectorAll<HTMLIFrameElement>('iframe.webview.ready')) {
           const { x, y } = frame.getBoundingClientRect();
