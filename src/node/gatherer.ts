@@ -1,7 +1,6 @@
 import type { TextItem } from '../engine/input/item';
 import type { SkippedFile } from '../engine/pack/report';
 import { pickedUris } from '../engine/selection/selection';
-import { choicesFor } from './choices';
 import { Listings } from './discover/listings';
 import { namerFor } from './discover/names';
 import type { Found } from './discover/walk';
@@ -67,9 +66,9 @@ export class Gatherer {
     }
     const fromGit = new Roster(input);
     for (const { uri, kind, text } of await this.gitTexts.of(input, fresh, signal)) {
-      const path = fromGit.add({ uri, skip: 'reason' in text ? text : undefined })?.path;
-      if (path === undefined || 'reason' in text) continue;
-      items.push({ uri, path, kind, ...text, ...choicesFor(selection, uri) });
+      const wanted = fromGit.add({ uri, skip: 'reason' in text ? text : undefined });
+      if (!wanted || 'reason' in text) continue;
+      items.push({ uri, path: wanted.path, kind, ...text, ...wanted.terms.choices });
     }
     return {
       items,

@@ -83,12 +83,17 @@ function withGroupsHeld(
   return allowances;
 }
 
+/** The least that an admitted claim is given. */
+export function floorOf({ floorTokens }: TaxSettings): number {
+  return Math.max(floorTokens, LEAST_USEFUL_TOKENS);
+}
+
 function admit<C extends Claim | ClaimGroup<Claim>>(
   claims: readonly C[],
   room: number,
   settings: ShareSettings,
 ): C[] {
-  const floor = Math.max(settings.floorTokens, LEAST_USEFUL_TOKENS);
+  const floor = floorOf(settings);
   const admitted: C[] = [];
   let left = room;
   for (const claim of claims) {

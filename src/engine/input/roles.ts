@@ -21,3 +21,8 @@ export function roleOf(path: string): Role {
   if (SOURCE.test(path)) return 'source';
   return PROSE.test(path) ? 'prose' : 'other';
 }
+
+/** Plain text, command output and pasted text could be anything. */
+export function isUntyped(path: string): boolean {
+  return /(\.(txt|out)|(^|\/)[^./]*)$/i.test(path);
+}

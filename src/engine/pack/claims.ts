@@ -1,4 +1,4 @@
-import { LEAST_USEFUL_TOKENS, type Claim, type ClaimGroup } from '../allocate/shareRoom';
+import { floorOf, type Claim, type ClaimGroup } from '../allocate/shareRoom';
 import type { TextItem } from '../input/item';
 import { sum } from '../numbers';
 import type { Excerpts } from './draft';
@@ -13,7 +13,7 @@ export type Claims = readonly (FileClaim | ClaimGroup<FileClaim>)[];
 /** In order of precedence, a saved set standing where its first file would. A file kept in part claims the rest. */
 export function claimsOf(job: Job, settled: Excerpts, room: number): Claims {
   const claims: FileClaim[] = [];
-  const floor = Math.max(job.settings.floorTokens, LEAST_USEFUL_TOKENS);
+  const floor = floorOf(job.settings);
   const hasSets = job.chosen.some(({ sets }) => sets);
   // Once the floors would fill the room twice over, no later file can get a share.
   let left = 2 * Math.max(room, floor);

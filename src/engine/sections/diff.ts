@@ -1,4 +1,5 @@
 import type { TextItem } from '../input/item';
+import { isUntyped } from '../input/roles';
 import type { Section } from './section';
 
 const HUNK = /^@@+ -\d+(?:,(\d+))? (?:-\S+ )*\+\d+(?:,(\d+))? @@/;
@@ -10,8 +11,7 @@ const EXAMINED_LENGTH = 4_000;
 /** By its kind or its name. Pasted and piped texts have no telling name, so their start decides. */
 export function isDiff({ kind, path, source }: Pick<TextItem, 'kind' | 'path' | 'source'>): boolean {
   if (kind === 'diff' || /\.(diff|patch)$/i.test(path)) return true;
-  const isUntyped = kind === 'log' || /(\.(txt|out)|(^|\/)[^./]*)$/i.test(path);
-  return isUntyped && DIFF_START.test(source.text.slice(0, EXAMINED_LENGTH));
+  return (kind === 'log' || isUntyped(path)) && DIFF_START.test(source.text.slice(0, EXAMINED_LENGTH));
 }
 
 /** A block for each file, under its header, that holds a nameless definition for each hunk. */

@@ -1,3 +1,4 @@
+import { isUntyped } from '../../input/roles';
 import { isDiff } from '../../sections/diff';
 import type { Cuttable } from '../keeper';
 import { codePlan } from './code';
@@ -16,9 +17,6 @@ const BY_NAME: readonly (readonly [RegExp, Plan])[] = [
   [PROSE, prosePlan],
 ];
 
-/** Plain text, command output and pasted text could be anything. */
-const UNTYPED = /(\.(txt|out)|(^|\/)[^./]*)$/i;
-
 export function isProse({ path }: Cuttable): boolean {
   return PROSE.test(path);
 }
@@ -28,5 +26,5 @@ export function planFor(text: Cuttable): Plan {
   if (isDiff(text)) return diffPlan;
   if (text.kind === 'log') return logPlan;
   const named = BY_NAME.find(([pattern]) => pattern.test(text.path))?.[1];
-  return named ?? (UNTYPED.test(text.path) && looksLikeLog(text.lines) ? logPlan : codePlan);
+  return named ?? (isUntyped(text.path) && looksLikeLog(text.lines) ? logPlan : codePlan);
 }
