@@ -1,6 +1,8 @@
 import type { TextItem } from '../engine/input/item';
+import { memoize } from '../engine/memoize';
 import type { SkippedFile } from '../engine/pack/report';
-import { pickedUris } from '../engine/selection/selection';
+import { originsOf, pickedUris } from '../engine/selection/picks';
+import type { Selection } from '../engine/selection/selection';
 import { Listings } from './discover/listings';
 import { namerFor } from './discover/names';
 import type { Found } from './discover/walk';
@@ -23,14 +25,23 @@ export interface Gathered {
   readonly picks: readonly string[];
 }
 
+export interface Listed {
+  readonly files: readonly FoundFile[];
+  /** To folders that the walk had entered anyway. A walk that starts lower down follows them. */
+  readonly linksNotFollowed: readonly string[];
+}
+
 export type GatherOptions = Omit<ReadingOptions, 'reader' | 'limits' | 'threadPath'>;
 
 interface Known {
-  /** What the roster depends on, besides `found`. */
+  /** What the roster depends on, besides `found` and the selection. */
   readonly conditions: string;
+  readonly selection: string;
   readonly found: readonly Found[];
   readonly roster: Roster;
 }
+
+const textOf = memoize((selection: Selection): string => JSON.stringify(selection));
 
 /** Turns a selection into counted items, and remembers what it read. Throws `Refusal`. */
 export class Gatherer {
@@ -84,11 +95,14 @@ export class Gatherer {
     return this.rosterOf(input, { fresh: false, signal });
   }
 
-  /** The files that the picks stand for, unread. */
-  async list(input: Input, signal?: AbortSignal): Promise<FoundFile[]> {
+  /** What the picks stand for, unread. */
+  async list(input: Input, signal?: AbortSignal): Promise<Listed> {
     const nameOf = namerFor(input.workspace.roots, pickedUris(input.selection));
     const found = await this.listings.of(input, true, signal);
-    return found.filter(({ skip }) => !skip).map(({ uri }) => ({ uri, path: nameOf(uri) }));
+    return {
+      files: found.filter(({ skip }) => !skip).map(({ uri }) => ({ uri, path: nameOf(uri) })),
+      linksNotFollowed: found.filter(({ skip }) => skip?.reason === 'link-duplicate').map(({ uri }) => uri),
+    };
   }
 
   notify(changes: readonly FileChange[]): void {
@@ -108,16 +122,17 @@ export class Gatherer {
   private async rosterOf(input: Input, { fresh, signal }: Omit<GatherOptions, 'counter'>): Promise<Roster> {
     const { selection, workspace, skipRules } = input;
     const found = await this.listings.of(input, fresh, signal);
-    const texts = pickedUris(selection).filter((uri) => {
-      const origin = selection[uri]?.origin;
-      return origin && (origin.kind === 'text' || uri in workspace.unsaved);
-    });
-    const conditions = JSON.stringify([selection, texts, workspace.roots, workspace.encodings, skipRules]);
-    if (this.known?.found === found && this.known.conditions === conditions) return this.known.roster;
+    const texts = originsOf(selection).flatMap(({ uri, origin }) =>
+      origin.kind === 'text' || uri in workspace.unsaved ? uri : [],
+    );
+    const conditions = JSON.stringify([texts, workspace.roots, workspace.encodings, skipRules]);
+    const { known } = this;
+    if (known?.found === found && known.conditions === conditions && known.selection === textOf(selection))
+      return known.roster;
 
     const roster = new Roster(input);
     await roster.addAll([...found, ...texts.map((uri) => ({ uri }))], paceFor(signal));
-    this.known = { conditions, found, roster };
+    this.known = { conditions, selection: textOf(selection), found, roster };
     this.hasStrays = true;
     return roster;
   }

@@ -8,10 +8,12 @@ import type { CountedFile, Problem, Report, SkippedFile } from '../engine/pack/r
 import type { FitSettings } from '../engine/pack/settings';
 import { split } from '../engine/pack/split';
 import { suggestFiles } from '../engine/rank/suggest';
+import { pickedUris } from '../engine/selection/picks';
 import type { Tokenizer } from '../engine/tokens/counter';
 import { toolsFor } from './engineTools';
 import type { FileSystem } from './fileSystem';
 import { findFiles } from './find/findFiles';
+import { wholeFolders } from './find/wholeFolders';
 import { Gatherer, type Gathered } from './gatherer';
 import { LIMITS, type Limits } from './limits';
 import { instructionsOf } from './prompts/instructions';
@@ -98,7 +100,13 @@ export class LocalPacker implements Packer {
   }
 
   async find(request: FindRequest, { signal }: RunOptions = {}): Promise<FoundFile[]> {
-    return findFiles(await this.toolGatherer.list(request, signal), request.query);
+    const { query, selection } = request;
+    const { files, linksNotFollowed } = await this.toolGatherer.list(request, signal);
+    const found = findFiles(files, query);
+    if (!('globs' in query) || found.length <= (query.mostFiles ?? Infinity)) return found;
+    const matched = new Set(found);
+    const others = files.filter((file) => !matched.has(file)).map(({ uri }) => uri);
+    return wholeFolders(found, [...others, ...linksNotFollowed, ...pickedUris(selection)]);
   }
 
   async compare(request: PackRequest, uri: string): Promise<Comparison | undefined> {

@@ -111,7 +111,11 @@ export interface Parts {
 
 /** Files by glob, by URI, or by their paths in a text such as a stack trace, which may also name `besides`. */
 export type FileQuery =
-  | { readonly globs: readonly string[] }
+  | {
+      readonly globs: readonly string[];
+      /** With more matches, a folder whose files all match is given in their place. */
+      readonly mostFiles?: number;
+    }
   | { readonly uris: readonly string[] }
   | { readonly mentionedIn: string; readonly besides?: readonly FoundFile[] };
 
@@ -119,7 +123,10 @@ export interface FindRequest extends Input {
   readonly query: FileQuery;
 }
 
-export type FoundFile = MentionedFile;
+export interface FoundFile extends MentionedFile {
+  /** For a folder: how many files it stands for. */
+  readonly files?: number;
+}
 
 /** One file's text before the cut, and as it stands in the pack. */
 export interface Comparison {

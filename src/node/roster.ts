@@ -1,6 +1,7 @@
 import type { TextItem } from '../engine/input/item';
 import type { SkippedFile } from '../engine/pack/report';
-import { choiceFor, pickedUris, type Rule } from '../engine/selection/selection';
+import { pickedUris } from '../engine/selection/picks';
+import { choiceFor, type Rule } from '../engine/selection/selection';
 import { nearest } from '../engine/selection/uris';
 import { choicesFor, type Choices } from './choices';
 import { namerFor } from './discover/names';

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
+import { picksOf } from '../engine/selection/picks';
 import type { Selection } from '../engine/selection/selection';
 import { errorMessage } from '../node/fileSystem';
 import type { Overview, Packer, PackRequest } from '../node/request';
 import { type CountNews, countWithNews } from './countNews';
 import { packRequest } from './packRequest';
 import { onDidChangeSettings } from './settings/configuration';
-import { picksOf } from './state/picks';
 import type { Store } from './state/store';
 import { newlyWatched } from './workspace/relevance';
 

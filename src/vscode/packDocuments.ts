@@ -2,13 +2,13 @@ import * as vscode from 'vscode';
 import type { FileReport } from '../engine/pack/report';
 import type { Format } from '../engine/pack/settings';
 import { isOriginUri } from '../engine/selection/origin';
+import { picksOf } from '../engine/selection/picks';
 import { setTicked } from '../engine/selection/selection';
 import { baseName } from '../engine/selection/uris';
 import type { Comparison, Packer } from '../node/request';
 import { diffSides } from './diffSides';
 import type { LiveFit } from './liveFit';
 import { packRequest } from './packRequest';
-import { picksOf } from './state/picks';
 import type { Store } from './state/store';
 import { isOriginPick } from './tree/origins';
 

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
+import { watchedOf } from '../engine/selection/picks';
 import type { FitSettings } from '../engine/pack/settings';
 import type { PackRequest } from '../node/request';
 import { promptsFor } from './prompts/chosen';
 import { readSettings } from './settings/configuration';
 import { problemTexts } from './sources/problems';
-import { watchedOf } from './state/picks';
 import type { State } from './state/storedState';
 import { chosenEncodings } from './workspace/encodings';
 import { unsavedTexts } from './workspace/unsaved';

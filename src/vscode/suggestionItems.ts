@@ -1,7 +1,8 @@
 import type { QuickPickItem } from 'vscode';
 import { approximate, compact } from '../engine/numbers';
 import type { Suggestion } from '../engine/rank/suggest';
-import { choiceFor, isCovered, pickedUris, type Selection } from '../engine/selection/selection';
+import { picksOf } from '../engine/selection/picks';
+import { choiceFor, isCovered, type Selection } from '../engine/selection/selection';
 import { withoutIcons } from './wording';
 
 export interface SuggestionItem extends QuickPickItem {
@@ -16,7 +17,7 @@ export function suggestionItems(
   selection: Selection,
   exact: boolean,
 ): SuggestionItem[] {
-  const picks = new Set(pickedUris(selection));
+  const picks = picksOf(selection);
   return files.map(({ uri, path, tokens, line, snippet, why }, rank) => {
     const state = choiceFor(selection, uri, 'state');
     const wasTakenOut = state === 'unticked' || state === 'removed';

@@ -1,8 +1,8 @@
 // The walkthrough. Its `onCommand` events miss commands that an extension runs itself, so context keys tick it.
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { picksOf } from '../engine/selection/picks';
 import { errorMessage } from '../node/fileSystem';
-import { picksOf } from './state/picks';
 import type { Store } from './state/store';
 
 type Step = 'add' | 'task' | 'copy';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
+import { picksOf, watchedOf } from '../engine/selection/picks';
 import { isCovered } from '../engine/selection/selection';
 import type { WorkerPacker } from '../node/worker/client';
 import type { LiveFit } from './liveFit';
-import { picksOf, watchedOf } from './state/picks';
 import type { Store } from './state/store';
 
 /**

@@ -74,6 +74,29 @@ test('the overview follows changes that it is told of, and a pack sees them unto
   expect(await counts('pack')).toEqual(['a.ts 40', 'c.ts 50']);
 });
 
+test('a change makes a live view list again just the picks that it can alter', async () => {
+  const root = folderWith({ '.gitignore': 'out', 'a/x.ts': 'x', 'a/out/y.js': 'y', 'b/c/z.ts': 'z' });
+  const listed: string[] = [];
+  const list = (uri: string) => (listed.push(uri.slice(uriOfPath(root).length + 1)), DISK.list(uri));
+  const packer = new LocalPacker({ fileSystem: { ...DISK, list }, assets: DIST });
+  const request = requestFor(root, { picks: ['a', 'b/c'] });
+  await packer.overview(request);
+  const listedAfter = async (path: string, kind: 'created' | 'changed' | 'deleted') => {
+    listed.length = 0;
+    packer.notify([{ uri: uriOfPath(join(root, path)), kind }]);
+    await packer.overview(request);
+    return listed.filter((folder) => ['a', 'b/c'].includes(folder));
+  };
+  expect(await listedAfter('a/x.ts', 'changed')).toEqual([]);
+  expect(await listedAfter('a/new.ts', 'created')).toEqual(['a']);
+  expect(await listedAfter('a/out/new.js', 'created')).toEqual([]);
+  expect(await listedAfter('a/out', 'deleted')).toEqual(['a']);
+  expect(await listedAfter('b', 'deleted')).toEqual(['b/c']);
+  expect(await listedAfter('b/other.ts', 'created')).toEqual([]);
+  expect(await listedAfter('.gitignore', 'changed')).toEqual(['a', 'b/c']);
+  expect(await listedAfter('a/out/.gitignore', 'changed')).toEqual(['b/c']);
+});
+
 test('files that cannot be read are rows in the report, never a failed pack', async () => {
   const names = ['a', 'b', 'c', 'd', 'e'];
   const root = folderWith({ good: 'good', ...Object.fromEntries(names.map((name) => [name, name])) });

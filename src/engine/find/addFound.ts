@@ -1,10 +1,11 @@
 import { joinRanges } from '../selection/ranges';
-import { add, choiceFor, isCovered, pickedUris, type Rule, type Selection } from '../selection/selection';
+import { picksOf } from '../selection/picks';
+import { add, choiceFor, isCovered, type Rule, type Selection } from '../selection/selection';
 import type { MentionedFile } from './mentionedFiles';
 
 /** Picks each file, or its lines. Adding takes nothing away: a file that is there whole stays whole. */
 export function addFound(selection: Selection, files: readonly MentionedFile[]): Selection {
-  const picks = new Set(pickedUris(selection));
+  const picks = picksOf(selection);
   const uris = files.map(({ uri }) => uri);
   const rules: Record<string, Rule> = { ...add(selection, uris) };
   for (const { uri, lines } of files) {

@@ -1,5 +1,6 @@
 import { isOriginUri } from '../selection/origin';
-import { choiceFor, pickedUris, type Rule, type Selection } from '../selection/selection';
+import { pickedUris } from '../selection/picks';
+import { choiceFor, type Rule, type Selection } from '../selection/selection';
 import { isWithin, nearest } from '../selection/uris';
 import type { MentionedFile } from './mentionedFiles';
 

@@ -1,5 +1,6 @@
+import { picksOf } from './picks';
 import type { LineRange } from '../pack/report';
-import { isOriginUri, originUri, type Origin } from './origin';
+import { originUri, type Origin } from './origin';
 import { joinRanges } from './ranges';
 import { isWithin, nearest } from './uris';
 
@@ -29,22 +30,9 @@ type Choice = 'state' | 'pinned' | 'mapOnly' | 'allowedSecrets';
 
 export const EMPTY_SELECTION: Selection = {};
 
-export function pickedUris(selection: Selection): string[] {
-  return Object.keys(selection).filter((uri) => selection[uri]?.picked);
-}
-
 /** The choice made for `uri`, or else for the nearest folder above it. */
 export function choiceFor<K extends Choice>(selection: Selection, uri: string, choice: K): Rule[K] {
   return nearest(uri, (at) => selection[at]?.[choice]);
-}
-
-/** The files and folders whose changes can alter the pack. */
-export function watchedUris(selection: Selection): string[] {
-  return pickedUris(selection).flatMap((uri) => {
-    const origin = selection[uri]?.origin;
-    if (origin && 'folder' in origin) return origin.folder;
-    return isOriginUri(uri) ? [] : uri;
-  });
 }
 
 /** Picks each URI whole and ticks all that lies below it. */
@@ -100,7 +88,7 @@ export function setAllowedSecrets(
 /** Takes each URI out, also from a picked folder that holds it. */
 export function remove(selection: Selection, uris: readonly string[]): Selection {
   const rest = forget(selection, uris);
-  const folders = new Set(pickedUris(rest));
+  const folders = picksOf(rest);
   const stillCovered = uris.filter((uri) => isCovered(uri, folders));
   return choose(rest, stillCovered, 'state', 'removed');
 }

@@ -23,6 +23,15 @@ export function nearest<T>(uri: string, lookUp: (uri: string) => T | undefined):
   return undefined;
 }
 
+/** Every folder that holds one of `uris`, at any depth. */
+export function foldersAbove(uris: Iterable<string>): Set<string> {
+  const folders = new Set<string>();
+  for (const uri of uris) {
+    for (let at = parentUri(uri); at !== undefined && !folders.has(at); at = parentUri(at)) folders.add(at);
+  }
+  return folders;
+}
+
 export function isWithin(uri: string, folder: string): boolean {
   return uri === folder || uri.startsWith(withSlash(folder));
 }

@@ -1,5 +1,6 @@
 import { originUri } from '../selection/origin';
-import { addOrigin, isCovered, pickedUris, rename, type Selection } from '../selection/selection';
+import { originsOf, picksOf } from '../selection/picks';
+import { addOrigin, isCovered, rename, type Selection } from '../selection/selection';
 import { baseName, isWithin } from '../selection/uris';
 import type { SetRef } from './savedSet';
 
@@ -11,10 +12,9 @@ export function addSet(selection: Selection, folder: string, name: string): Sele
 
 /** The picked sets, each with the URI of its pick. */
 export function pickedSets(selection: Selection): (SetRef & { readonly uri: string })[] {
-  return pickedUris(selection).flatMap((uri) => {
-    const origin = selection[uri]?.origin;
-    return origin?.kind === 'set' ? { uri, folder: origin.folder, name: origin.name } : [];
-  });
+  return originsOf(selection).flatMap(({ uri, origin }) =>
+    origin.kind === 'set' ? { uri, folder: origin.folder, name: origin.name } : [],
+  );
 }
 
 export function pickOfSet(selection: Selection, { folder, name }: SetRef): string | undefined {
@@ -44,7 +44,7 @@ function labelFor(selection: Selection, set: SetRef): string {
 /** What was removed from a set that has since gone must not be missing from the next. */
 function withoutOldRemovals(selection: Selection, folder: string): Selection {
   if (pickedSets(selection).some((set) => set.folder === folder)) return selection;
-  const picks = new Set(pickedUris(selection));
+  const picks = picksOf(selection);
   return Object.fromEntries(
     Object.entries(selection).filter(
       ([uri, { state }]) => state !== 'removed' || !isWithin(uri, folder) || isCovered(uri, picks),

@@ -1,6 +1,7 @@
 import { isOriginUri, type Origin } from '../selection/origin';
-import { choiceFor, isCovered, pickedUris, type Rule, type Selection } from '../selection/selection';
-import { baseName, isWithin, nearest, parentUri, relativePath } from '../selection/uris';
+import { picksOf } from '../selection/picks';
+import { choiceFor, isCovered, type Rule, type Selection } from '../selection/selection';
+import { baseName, foldersAbove, isWithin, parentUri, relativePath } from '../selection/uris';
 import { pickedSets } from './addSet';
 import { type Choices, type Member, type PathEntry, pathProblem, type SavedSet } from './savedSet';
 
@@ -71,9 +72,8 @@ function pathIn(folder: string, uri: string): string {
 
 /** Rules outlive the picks that they were about. Those above or below a pick still matter. */
 function isNearPick(selection: Selection): (uri: string) => boolean {
-  const picks = new Set(pickedUris(selection));
-  const holders = new Set<string>();
-  for (const pick of picks) nearest(pick, (at) => (holders.has(at) ? true : void holders.add(at)));
+  const picks = picksOf(selection);
+  const holders = foldersAbove(picks);
   return (uri) => holders.has(uri) || isCovered(uri, picks);
 }
 

@@ -1,7 +1,8 @@
 import type { LineRange } from '../pack/report';
 import { isOriginUri } from '../selection/origin';
 import { joinRanges } from '../selection/ranges';
-import { choiceFor, isCovered, pickedUris, type Rule, type Selection } from '../selection/selection';
+import { picksOf } from '../selection/picks';
+import { choiceFor, isCovered, type Rule, type Selection } from '../selection/selection';
 import { nearest } from '../selection/uris';
 
 /** A picked set, with the sets that it contains already merged into its members. */
@@ -26,7 +27,7 @@ const STATES = ['ticked', 'unticked', 'removed'] as const;
  * are spelled out: then nothing that one set says reaches the user's own picks or another set's.
  */
 export function mergeSets(own: Selection, sets: readonly OpenSet[]): Selection {
-  const picks = new Set(pickedUris(own));
+  const picks = picksOf(own);
   const rules: Record<string, Rule> = { ...own };
   const places = new Set([own, ...sets.map(({ members }) => members)].flatMap((said) => Object.keys(said)));
   for (const uri of places) {

@@ -1,7 +1,9 @@
 import { DEFAULT_SKIP_RULES, IGNORE_FILE } from '../../engine/input/skipRules';
+import { memoize } from '../../engine/memoize';
 import { isOriginUri } from '../../engine/selection/origin';
-import { isCovered, pickedUris } from '../../engine/selection/selection';
-import { isWithin } from '../../engine/selection/uris';
+import { pickedUris } from '../../engine/selection/picks';
+import { isCovered, type Selection } from '../../engine/selection/selection';
+import { nearest } from '../../engine/selection/uris';
 import type { FileSystem } from '../fileSystem';
 import { checkFileCount, type Limits } from '../limits';
 import { paceFor } from '../pace';
@@ -15,10 +17,21 @@ interface Listing {
   readonly conditions: string;
 }
 
+const placesOf = memoize(
+  (selection: Selection): { picks: readonly string[]; removed: readonly string[] } => ({
+    // Outer picks sort first, so that a pick inside one overrules its verdict.
+    picks: pickedUris(selection)
+      .filter((pick) => !isOriginUri(pick))
+      .sort(),
+    removed: Object.keys(selection).filter((uri) => selection[uri]?.state === 'removed'),
+  }),
+);
+
 /** What each pick stands for, remembered until a change could alter it. */
 export class Listings {
   private readonly byPick = new Map<string, Listing>();
   private last?: { readonly listings: readonly (readonly Found[])[]; readonly found: readonly Found[] };
+  private readonly changed = new Set<string>();
   private revision = 0;
 
   constructor(
@@ -30,7 +43,7 @@ export class Listings {
   async of(input: Input, fresh: boolean, signal?: AbortSignal): Promise<readonly Found[]> {
     const { selection, workspace, skipRules = DEFAULT_SKIP_RULES } = input;
     const roots = workspace.roots.map((root) => root.uri);
-    const removed = Object.keys(selection).filter((uri) => selection[uri]?.state === 'removed');
+    const { picks, removed } = placesOf(selection);
     const rules = { roots, mayRunGit: workspace.trusted, exclude: skipRules.exclude };
     const conditions = JSON.stringify([rules, removed]);
     const { fileSystem, limits } = this;
@@ -43,11 +56,8 @@ export class Listings {
       pace: paceFor(signal),
     };
 
-    // Outer picks sort first, so that a pick inside one overrules its verdict.
-    const picks = pickedUris(selection)
-      .filter((pick) => !isOriginUri(pick))
-      .sort();
     const listings: (readonly Found[])[] = [];
+    this.catchUp();
     for (const pick of picks) {
       const known = this.byPick.get(pick);
       const usable = !fresh && known?.conditions === conditions ? known.found : undefined;
@@ -74,18 +84,31 @@ export class Listings {
 
   notify(changes: readonly FileChange[]): void {
     for (const { uri, kind } of changes) {
-      const changesRules = IGNORE_FILE.test(uri);
-      if (kind === 'changed' && !changesRules) continue;
+      if (kind === 'changed' && !IGNORE_FILE.test(uri)) continue;
       this.revision++;
-      for (const [pick, { skippedFolders }] of this.byPick) {
-        const unseen = !skippedFolders.has(uri) && isCovered(uri, skippedFolders);
-        if (!unseen && (changesRules || isWithin(uri, pick) || isWithin(pick, uri))) this.byPick.delete(pick);
-      }
+      this.changed.add(uri);
     }
   }
 
   keepOnly(picks: ReadonlySet<string>): void {
     for (const pick of this.byPick.keys()) if (!picks.has(pick)) this.byPick.delete(pick);
+  }
+
+  /** One pass over the picks serves a whole burst of changes, such as a branch switch. */
+  private catchUp(): void {
+    const { changed, byPick } = this;
+    if (changed.size === 0) return;
+    const forgetIfSeen = (pick: string, uri: string): undefined => {
+      const skipped = byPick.get(pick)?.skippedFolders;
+      if (skipped && (skipped.has(uri) || !isCovered(uri, skipped))) byPick.delete(pick);
+    };
+    for (const uri of changed) nearest(uri, (at) => forgetIfSeen(at, uri));
+    const ignoreFiles = [...changed].filter((uri) => IGNORE_FILE.test(uri));
+    for (const pick of byPick.keys()) {
+      if (isCovered(pick, changed)) byPick.delete(pick);
+      else for (const uri of ignoreFiles) forgetIfSeen(pick, uri);
+    }
+    changed.clear();
   }
 
   private async walk(pick: string, context: WalkContext, conditions: string): Promise<Found[]> {

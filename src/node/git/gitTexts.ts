@@ -1,6 +1,7 @@
 import { IGNORE_FILE } from '../../engine/input/skipRules';
 import { isOriginUri, type Origin } from '../../engine/selection/origin';
-import { choiceFor, pickedUris } from '../../engine/selection/selection';
+import { originsOf } from '../../engine/selection/picks';
+import { choiceFor } from '../../engine/selection/selection';
 import { baseName, isWithin } from '../../engine/selection/uris';
 import type { FileSystem } from '../fileSystem';
 import type { Limits } from '../limits';
@@ -46,9 +47,8 @@ export class GitTexts {
     const { selection } = input;
     if (!fresh) for (const pick of this.byPick.keys()) if (!selection[pick]) this.byPick.delete(pick);
     const all: (readonly GitText[])[] = [];
-    for (const pick of pickedUris(selection)) {
-      const origin = selection[pick]?.origin;
-      if (origin?.kind !== 'diff' && origin?.kind !== 'log') continue;
+    for (const { uri: pick, origin } of originsOf(selection)) {
+      if (origin.kind !== 'diff' && origin.kind !== 'log') continue;
       const known = this.byPick.get(pick) ?? { origin, revision: 0 };
       this.byPick.set(pick, Object.assign(known, { origin }));
       const { last, revision } = known;

@@ -1,4 +1,5 @@
-import { pickedUris, type Selection } from '../../engine/selection/selection';
+import { pickedUris } from '../../engine/selection/picks';
+import type { Selection } from '../../engine/selection/selection';
 import { relativePath } from '../../engine/selection/uris';
 import { SETS_FILE } from '../../engine/sets/savedSet';
 import { selectionOf } from '../../engine/sets/toSelection';

@@ -1,5 +1,5 @@
 import { isAbsolute, sep } from 'node:path';
-import { pickedUris } from '../../engine/selection/selection';
+import { pickedUris } from '../../engine/selection/picks';
 import { childUri, isWithin } from '../../engine/selection/uris';
 import { Mistake, quoted } from '../../engine/tools/mistake';
 import { uriOfPath } from '../disk';

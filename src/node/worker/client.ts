@@ -1,4 +1,5 @@
 import { type ResourceLimits, Worker } from 'node:worker_threads';
+import type { Selection } from '../../engine/selection/selection';
 import type { FileSystem } from '../fileSystem';
 import type { Comparison, FileChange, FileText, Overview, Packed, Packer, PackRequest } from '../request';
 import type {
@@ -28,6 +29,8 @@ interface Running {
   readonly worker: Worker;
   readonly channel: Channel<HostMethods, WorkerMethods, Progress>;
   readonly reports: ReportReceiver;
+  /** The one that the worker holds. */
+  selection?: Selection;
 }
 
 const IDLE_MS = 10 * 60_000;
@@ -52,26 +55,26 @@ export class WorkerPacker implements Packer {
   }
 
   overview(request: PackRequest, options?: RunOptions): Promise<Overview> {
-    return this.use(({ channel, reports }) =>
-      reports.receiveOverview((since) => channel.call('overview', { request, since }, options)),
+    return this.use((running) =>
+      running.reports.receiveOverview((since) => askFor('overview', request, since, running, options)),
     );
   }
 
   soFar(request: PackRequest, options?: RunOptions): Promise<Overview> {
-    return this.use(({ channel, reports }) =>
-      reports.receive((since) => channel.call('soFar', { request, since }, options)),
+    return this.use((running) =>
+      running.reports.receive((since) => askFor('soFar', request, since, running, options)),
     );
   }
 
   pack(request: PackRequest, options?: RunOptions): Promise<Packed> {
-    return this.use(({ channel, reports }) =>
-      reports.receive((since) => channel.call('pack', { request, since }, options)),
+    return this.use((running) =>
+      running.reports.receive((since) => askFor('pack', request, since, running, options)),
     );
   }
 
   split(request: PackRequest, options?: RunOptions): Promise<Parts> {
-    return this.use(({ channel, reports }) =>
-      reports.receive((since) => channel.call('split', { request, since }, options)),
+    return this.use((running) =>
+      running.reports.receive((since) => askFor('split', request, since, running, options)),
     );
   }
 
@@ -176,4 +179,18 @@ export class WorkerPacker implements Packer {
     this.running = { worker, channel, reports: new ReportReceiver() };
     return this.running;
   }
+}
+
+/** A selection is sent once: a clone of 50,000 picks takes 80 ms, and misses every cache that goes by identity. */
+function askFor<K extends 'overview' | 'soFar' | 'pack' | 'split'>(
+  method: K,
+  { selection, ...request }: PackRequest,
+  since: number | undefined,
+  running: Running,
+  options?: RunOptions,
+): Promise<WorkerMethods[K]['gives']> {
+  // If this fails the worker is gone, and the request fails too.
+  if (selection !== running.selection) running.channel.call('select', selection).catch(() => undefined);
+  running.selection = selection;
+  return running.channel.call(method, { request, since }, options);
 }

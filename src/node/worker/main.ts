@@ -1,4 +1,5 @@
 import { parentPort } from 'node:worker_threads';
+import { EMPTY_SELECTION } from '../../engine/selection/selection';
 import { diskAnd } from '../disk';
 import { LocalPacker } from '../localPacker';
 import type { Progress } from '../request';
@@ -18,13 +19,18 @@ const packer: LocalPacker = new LocalPacker({
 });
 
 const reports = new ReportSender();
+let selection = EMPTY_SELECTION;
 
 const channel = new Channel<WorkerMethods, HostMethods, Progress>(parentPort, {
+  select: (latest) => void (selection = latest),
   overview: async ({ request, since }, options) =>
-    reports.sendOverview(await packer.overview(request, options), since),
-  soFar: async ({ request, since }, options) => reports.send(await packer.soFar(request, options), since),
-  pack: async ({ request, since }, options) => reports.send(await packer.pack(request, options), since),
-  split: async ({ request, since }, options) => reports.send(await packer.split(request, options), since),
+    reports.sendOverview(await packer.overview({ ...request, selection }, options), since),
+  soFar: async ({ request, since }, options) =>
+    reports.send(await packer.soFar({ ...request, selection }, options), since),
+  pack: async ({ request, since }, options) =>
+    reports.send(await packer.pack({ ...request, selection }, options), since),
+  split: async ({ request, since }, options) =>
+    reports.send(await packer.split({ ...request, selection }, options), since),
   find: (request, options) => packer.find(request, options),
   compare: ({ request, uri }) => packer.compare(request, uri),
   read: (request) => packer.read(request),

@@ -1,3 +1,4 @@
+import type { Selection } from '../../engine/selection/selection';
 import type { Entry, Stat } from '../fileSystem';
 import type {
   Comparison,
@@ -16,13 +17,15 @@ import type {
 import type { Sent } from './reports';
 
 interface ReportRequest {
-  readonly request: PackRequest;
+  /** It is about the selection of the last `select`. */
+  readonly request: Omit<PackRequest, 'selection'>;
   /** The id of the overview that the host holds. */
   readonly since?: number;
 }
 
 /** What the extension host asks of the worker. */
 export interface WorkerMethods {
+  select: { takes: Selection; gives: unknown };
   overview: { takes: ReportRequest; gives: Sent<Overview> };
   soFar: { takes: ReportRequest; gives: Sent<Overview> };
   pack: { takes: ReportRequest; gives: Sent<Packed> };

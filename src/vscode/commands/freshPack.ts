@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import { pickedUris, type Selection } from '../../engine/selection/selection';
+import { pickedUris } from '../../engine/selection/picks';
+import type { Selection } from '../../engine/selection/selection';
 import type { Packed, Packer, PackRequest } from '../../node/request';
 import type { LiveFit } from '../liveFit';
 import { type Buttons, inform, warn } from '../notifications';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { pickedUris, type Selection } from '../../engine/selection/selection';
+import { originFolders } from '../../engine/selection/picks';
 import { Repository } from '../../node/git/repository';
 import type { Core } from '../feature';
 
@@ -46,7 +46,8 @@ export function watchRepositories({ packer, store, live, log }: Core): vscode.Di
     }
   }
 
-  const update = (): void => keepWatching(foldersOf(store.state.selection));
+  // A saved set's folder counts too, as the set may hold a diff.
+  const update = (): void => keepWatching(new Set(originFolders(store.state.selection)));
   update();
   return vscode.Disposable.from(
     store.onDidChange(({ selection }) => {
@@ -55,10 +56,4 @@ export function watchRepositories({ packer, store, live, log }: Core): vscode.Di
     vscode.workspace.onDidGrantWorkspaceTrust(update),
     new vscode.Disposable(() => keepWatching(new Set())),
   );
-}
-
-/** A saved set counts too, as it may hold a diff. */
-function foldersOf(selection: Selection): Set<string> {
-  const origins = pickedUris(selection).map((uri) => selection[uri]?.origin);
-  return new Set(origins.flatMap((origin) => (origin && 'folder' in origin ? origin.folder : [])));
 }

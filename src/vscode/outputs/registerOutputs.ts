@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { pickedUris } from '../../engine/selection/selection';
+import { pickedUris } from '../../engine/selection/picks';
 import { askForTokens } from '../askForTokens';
 import { requirePicks } from '../commands/freshPack';
 import type { Core, Feature } from '../feature';

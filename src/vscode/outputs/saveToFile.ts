@@ -2,7 +2,8 @@ import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
 import { isPack } from '../../engine/pack/layout';
-import { isCovered, pickedUris, remove } from '../../engine/selection/selection';
+import { picksOf } from '../../engine/selection/picks';
+import { isCovered, remove } from '../../engine/selection/selection';
 import { baseName } from '../../engine/selection/uris';
 import { errorMessage } from '../../node/fileSystem';
 import { remedyFor } from '../commands/copy';
@@ -28,7 +29,7 @@ export async function saveToFile({ packer, store, live }: Core, given: unknown):
     return warn(`Nothing was saved to ${baseName(uri)}. ${errorMessage(error)}`);
   }
   // Inside a folder a pack is told by its text and skipped, but not one that is picked by name or only a map.
-  const picks = new Set(pickedUris(store.state.selection));
+  const picks = picksOf(store.state.selection);
   if (picks.has(uri) || (isCovered(uri, picks) && !isPack(text))) {
     store.editSelection((selection) => remove(selection, [uri]));
   }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { pickedUris, type Selection, watchedUris } from '../../engine/selection/selection';
+import { pickedUris, watchedOf } from '../../engine/selection/picks';
+import type { Selection } from '../../engine/selection/selection';
 import { isWithin } from '../../engine/selection/uris';
 import { savedSetOf } from '../../engine/sets/fromSelection';
 import { type SetRef, SETS_FILE, setsFileUri } from '../../engine/sets/savedSet';
@@ -58,7 +59,7 @@ export function unsavedNote(folder: string): string {
 async function chooseFolder(selection: Selection): Promise<string | undefined> {
   const all = workspaceFolders();
   if (all.length === 0) throw new Refusal(`Open a folder first: sets are kept in its ${SETS_FILE}.`);
-  const places = watchedUris(selection);
+  const places = [...watchedOf(selection)];
   const used = all.filter((folder) => places.some((uri) => isWithin(uri, folder)));
   if (used.length <= 1) return used[0] ?? all[0];
   const items = used.map((folder) => ({ folder, label: withoutIcons(folderName(folder) ?? folder) }));

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { addFound } from '../../engine/find/addFound';
-import { plural } from '../../engine/numbers';
+import { plural, sum } from '../../engine/numbers';
 import { confirmAdded } from '../confirmAdded';
 import type { Core } from '../feature';
 import { inform } from '../notifications';
@@ -10,16 +10,21 @@ import { findInWorkspace } from './workspaceFiles';
 /** A comma in braces, as in `*.{ts,js}`, is part of its pattern. */
 const PATTERN = /(?:\{[^}]*\}|[^,])+/g;
 
+/** Each pick is copied and stored with every change to the selection, which for more holds the extension host. */
+const MOST_PICKED_BY_NAME = 2_000;
+
 export async function addGlob({ packer, store }: Core, given: unknown): Promise<void> {
   if (workspaceUris().length === 0) return inform('No folder is open.');
   const answer = given ?? (await askForGlobs());
   if (answer === undefined) return;
   const globs = globsIn(answer);
-  const found = await findInWorkspace(packer, { globs });
+  const found = await findInWorkspace(packer, { globs, mostFiles: MOST_PICKED_BY_NAME });
   if (found.length === 0)
     return inform(`No file matches ${globs.join(', ')}. Ignored files are not searched.`);
   store.editSelection((selection) => addFound(selection, found));
-  confirmAdded(plural(found.length, 'file'));
+  const files = plural(sum(found.map((place) => place.files ?? 1)), 'file');
+  const folders = found.filter((place) => place.files !== undefined).length;
+  confirmAdded(folders > 0 ? `${files}, with ${plural(folders, 'whole folder')} in which all match` : files);
 }
 
 async function askForGlobs(): Promise<string | undefined> {

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import { picksOf } from '../../engine/selection/picks';
 import { EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
 import { confirmAdded } from '../confirmAdded';
 import { inform } from '../notifications';
-import { picksOf } from '../state/picks';
 import type { Store } from '../state/store';
 
 const JOB_PROMPTS = ['review', 'bug'] as const;

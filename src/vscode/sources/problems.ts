@@ -1,13 +1,8 @@
 import * as vscode from 'vscode';
 import { problemList, type FileProblem } from '../../engine/find/problemList';
 import { originUri, PROBLEMS_LABEL } from '../../engine/selection/origin';
-import {
-  addOrigin,
-  isCovered,
-  pickedUris,
-  watchedUris,
-  type Selection,
-} from '../../engine/selection/selection';
+import { pickedUris, watchedOf } from '../../engine/selection/picks';
+import { addOrigin, isCovered, type Selection } from '../../engine/selection/selection';
 import { namerFor } from '../../node/discover/names';
 import { confirmAdded } from '../confirmAdded';
 import type { Core } from '../feature';
@@ -35,7 +30,7 @@ export function followProblems({ store, live }: Core): vscode.Disposable {
 /** By the URI of its pick, the problems at and below the picks; empty when they are not picked. */
 export function problemTexts(selection: Selection): Record<string, string> {
   if (!arePicked(selection)) return {};
-  const places = new Set(watchedUris(selection));
+  const places = watchedOf(selection);
   const roots = (vscode.workspace.workspaceFolders ?? []).map(({ uri, name }) => ({
     uri: uri.toString(),
     name,

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { originUri } from '../../engine/selection/origin';
 import { joinRanges } from '../../engine/selection/ranges';
-import { isCovered, pickedUris, type Rule, type Selection } from '../../engine/selection/selection';
+import { pickedUris } from '../../engine/selection/picks';
+import { isCovered, type Rule, type Selection } from '../../engine/selection/selection';
 import { baseName } from '../../engine/selection/uris';
 import type { State } from './storedState';
 

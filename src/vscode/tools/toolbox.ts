@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Toolbox } from '../../engine/chat/environment';
-import { pickedUris, type Selection } from '../../engine/selection/selection';
+import { pickedUris } from '../../engine/selection/picks';
+import type { Selection } from '../../engine/selection/selection';
 import { CHAT_TOOLS, listingOf } from '../../engine/tools/definitions';
 import type { Packer } from '../../node/request';
 import { editorRequest } from './editorRequest';

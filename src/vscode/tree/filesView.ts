@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import { picksOf } from '../../engine/selection/picks';
 import { add } from '../../engine/selection/selection';
 import type { Fit, FitStatus, LiveFit } from '../liveFit';
-import { picksOf } from '../state/picks';
 import type { Store } from '../state/store';
 import { describeProgress } from '../wording';
 import { droppedUris } from '../workspace/sources';

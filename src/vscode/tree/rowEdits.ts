@@ -1,6 +1,7 @@
 import { isOriginUri } from '../../engine/selection/origin';
-import { isCovered, pickedUris, remove, type Selection, setTicked } from '../../engine/selection/selection';
-import { isWithin, parentUri } from '../../engine/selection/uris';
+import { originsOf, pickedUris, picksOf } from '../../engine/selection/picks';
+import { isCovered, remove, type Selection, setTicked } from '../../engine/selection/selection';
+import { foldersAbove, isWithin, parentUri } from '../../engine/selection/uris';
 import type { UntickedFile } from '../../node/request';
 import type { TreeNode } from './treeModel';
 
@@ -65,17 +66,12 @@ export function withoutRows(selection: Selection, nodes: readonly TreeNode[]): S
 export function withoutUris(selection: Selection, uris: readonly string[]): Selection {
   const rest = remove(selection, uris);
   if (!hasSet(selection) || hasSet(rest)) return rest;
-  const picks = pickedUris(rest);
-  const places = new Set(picks);
-  const folders = new Set<string>();
-  for (const pick of picks.filter((uri) => !isOriginUri(uri))) {
-    for (let at = parentUri(pick); at !== undefined && !folders.has(at); at = parentUri(at)) folders.add(at);
-  }
+  const folders = foldersAbove(pickedUris(rest).filter((uri) => !isOriginUri(uri)));
   return Object.fromEntries(
-    Object.entries(rest).filter(([uri]) => folders.has(uri) || isCovered(uri, places)),
+    Object.entries(rest).filter(([uri]) => folders.has(uri) || isCovered(uri, picksOf(rest))),
   );
 }
 
 function hasSet(selection: Selection): boolean {
-  return Object.values(selection).some(({ origin }) => origin?.kind === 'set');
+  return originsOf(selection).some(({ origin }) => origin.kind === 'set');
 }

@@ -1,10 +1,10 @@
 import { OVERRULED_BY_PICKING } from '../../engine/pack/summary';
 import { isOriginUri } from '../../engine/selection/origin';
+import { picksOf } from '../../engine/selection/picks';
 import { isCovered } from '../../engine/selection/selection';
 import { baseName, childUri, parentUri } from '../../engine/selection/uris';
 import type { Root } from '../../node/request';
 import type { Fit } from '../liveFit';
-import { picksOf } from '../state/picks';
 import type { SortOrder } from '../state/storedState';
 import { wantedTokens } from './amounts';
 import { type FolderTotals, type Leaf, leavesOf, totalsOf, withEmptyPicks } from './leaves';

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { IGNORE_FILE } from '../../engine/input/skipRules';
 import type { SkippedFile } from '../../engine/pack/report';
-import { isCovered, type Selection } from '../../engine/selection/selection';
+import { originsOf } from '../../engine/selection/picks';
+import { forget, isCovered, type Selection } from '../../engine/selection/selection';
 import { isWithin } from '../../engine/selection/uris';
 import type { FileChange } from '../../node/request';
 import { ignoredIn } from '../git/ignoredIn';
@@ -14,21 +15,21 @@ import { relevanceTest } from './relevance';
 export class ChangeJudge {
   private readonly isRelevant: (change: FileChange) => boolean;
   private readonly isRelevantWithoutGit: (change: FileChange) => boolean;
-  private readonly gitFolders: string[] = [];
+  private readonly gitFolders: readonly string[];
   private readonly ignoredByFolder = new Map<string, Promise<ReadonlySet<string>>>();
 
   constructor(
     selection: Selection,
     readonly skipped: readonly SkippedFile[],
   ) {
-    const others = Object.entries(selection).filter(([, { origin }]) => {
-      if (origin?.kind !== 'diff' && origin?.kind !== 'log') return true;
-      this.gitFolders.push(origin.folder);
-      return false;
-    });
+    const ofGit = originsOf(selection).flatMap(({ uri, origin }) =>
+      origin.kind === 'diff' || origin.kind === 'log' ? { uri, folder: origin.folder } : [],
+    );
+    this.gitFolders = ofGit.map(({ folder }) => folder);
+    const gitPicks = ofGit.map(({ uri }) => uri);
     this.isRelevant = relevanceTest(selection, skipped);
     this.isRelevantWithoutGit =
-      this.gitFolders.length > 0 ? relevanceTest(Object.fromEntries(others), skipped) : this.isRelevant;
+      ofGit.length > 0 ? relevanceTest(forget(selection, gitPicks), skipped) : this.isRelevant;
   }
 
   /** Acts at once, unless git must be asked. */

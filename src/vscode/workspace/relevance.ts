@@ -1,7 +1,9 @@
 import { IGNORE_FILE } from '../../engine/input/skipRules';
+import { once } from '../../engine/memoize';
 import type { SkippedFile } from '../../engine/pack/report';
-import { pickedUris, watchedUris, type Selection } from '../../engine/selection/selection';
-import { isWithin, parentUri } from '../../engine/selection/uris';
+import { pickedUris, watchedOf } from '../../engine/selection/picks';
+import type { Selection } from '../../engine/selection/selection';
+import { foldersAbove, parentUri } from '../../engine/selection/uris';
 import { pickedSets } from '../../engine/sets/addSet';
 import { setsFileUri } from '../../engine/sets/savedSet';
 import type { FileChange } from '../../node/request';
@@ -11,21 +13,22 @@ export function relevanceTest(
   selection: Selection,
   skipped: readonly SkippedFile[],
 ): (change: FileChange) => boolean {
-  const picks = watchedUris(selection);
+  const picks = watchedOf(selection);
   // A set's file counts even in a folder that is ignored or removed.
-  const watched = new Set([...picks, ...pickedSets(selection).map(({ folder }) => setsFileUri(folder))]);
+  const setsFiles = pickedSets(selection).map(({ folder }) => setsFileUri(folder));
   const ignored = new Set(skipped.filter(isSkippedByRule).map(({ uri }) => uri));
 
   function isSelected({ uri, kind }: FileChange): boolean {
     for (let at: string | undefined = uri; at !== undefined; at = parentUri(at)) {
-      if (watched.has(at)) return true;
+      if (picks.has(at) || setsFiles.includes(at)) return true;
       if (selection[at]?.state === 'removed' || at.endsWith('/.git')) return false;
       if (ignored.has(at)) return at === uri && kind === 'deleted';
     }
     return false;
   }
 
-  const holdsPick = (folder: string): boolean => picks.some((pick) => isWithin(pick, folder));
+  const holders = once(() => foldersAbove(picks));
+  const holdsPick = (folder: string): boolean => picks.has(folder) || holders().has(folder);
 
   return (change) => {
     if (isSelected(change)) return true;

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
+import { watchedOf } from '../../engine/selection/picks';
 import { parentUri } from '../../engine/selection/uris';
 import type { FileChange, Packer } from '../../node/request';
 import type { LiveFit } from '../liveFit';
-import { watchedOf } from '../state/picks';
 import type { Store } from '../state/store';
 import { ChangeJudge } from './changeJudge';
 import { hasOwnEncoding } from './encodings';
@@ -58,7 +58,7 @@ export function watchSelection(packer: Packer, store: Store, live: LiveFit): vsc
     }),
     live.onDidChange(({ fit, counting }) => {
       if (counting) return;
-      // With 50,000 picks a new judge takes 80 ms, too long for each keystroke.
+      // A new judge passes over all skipped files, which is too long for each keystroke.
       if (judge?.skipped === fit?.report.skipped) judge?.forgetIgnored();
       else judge = undefined;
     }),

@@ -40,6 +40,17 @@ describe('Add Files by Pattern', () => {
     await run('addGlob', `${pathOf('.')}/**/*.{ts,js}, !*.test.ts`);
     await untilSelected(['a.ts', 'b/c.js']);
   });
+
+  it('picks whole folders when thousands of files match', async () => {
+    const many = Array.from({ length: 2_000 }, (_, index) => `all/${index % 40}/${index}.ts`);
+    write(Object.fromEntries([...many, 'some/a.ts', 'some/b.md'].map((name) => [name, name])));
+    await run('addGlob', `${pathOf('.')}/**/*.ts`);
+    await eventually(() => {
+      const { fit } = extension.exports.live.status;
+      assert.deepEqual(Object.keys(fit?.request.selection ?? {}), [`${uri('all')}`, `${uri('some/a.ts')}`]);
+      assert.equal(fit?.report.files.length, 2_001);
+    });
+  });
 });
 
 describe('The clipboard as a source', () => {

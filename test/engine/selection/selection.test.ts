@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { URI } from 'vscode-uri';
+import { pickedUris } from '../../../src/engine/selection/picks';
 import * as selections from '../../../src/engine/selection/selection';
 import { childUri, isWithin, parentUri, relativePath } from '../../../src/engine/selection/uris';
 
-const { add, choiceFor, pickedUris, remove, rename, setPinned, setTicked } = selections;
+const { add, choiceFor, remove, rename, setPinned, setTicked } = selections;
 const at = (path: string) => `file:///w/${path}`;
 const folder = add(selections.EMPTY_SELECTION, [at('src')]);
 

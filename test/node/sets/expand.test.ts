@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { pickedUris } from '../../../src/engine/selection/picks';
 import { addDiff } from '../../../src/engine/selection/gitPicks';
 import { originUri } from '../../../src/engine/selection/origin';
 import * as edit from '../../../src/engine/selection/selection';

@@ -40,6 +40,18 @@ test('the worker packs as this thread does', async () => {
   expect(await workerPacker().pack(request)).toEqual(await localPacker().pack(request));
 });
 
+test('requests that overlap, or follow a cancelled one or a rest, each get their own selection', async () => {
+  const root = folderWith({ 'a.ts': 'a', 'b.ts': 'b' });
+  const [a, b] = ['a.ts', 'b.ts'].map((pick) => requestFor(root, { picks: [pick] }));
+  const packer = workerPacker();
+  const packed = async (request: typeof a) => (await packer.pack(request)).report.files[0]?.path;
+  expect(await Promise.all([a, b, b, a].map(packed))).toEqual(['a.ts', 'b.ts', 'b.ts', 'a.ts']);
+  await expect(packer.pack(b, { signal: AbortSignal.abort(new Error('late')) })).rejects.toThrow('late');
+  expect(await packed(b)).toBe('b.ts');
+  packer.release();
+  expect(await packed(b)).toBe('b.ts');
+});
+
 test('it reads other schemes through the host', async () => {
   const { text, report } = await workerPacker().pack(VIRTUAL_REQUEST);
   expect(blocksOf(text).get('a.ts')).toBe('let a;\n');

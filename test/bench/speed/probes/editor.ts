@@ -32,6 +32,12 @@ declare const ANSWER: string;
 
 const TASK = 'Fix the cache key of a query whose options are changed after the connection is closed';
 const KEYSTROKE_MS = 80;
+/** Each folder has one file whose number ends in an odd digit and 9. */
+const PATTERNS = [
+  ['A pattern that matches all 50,000', '**/*'],
+  ['One that picks 1,900 by name', 'package{0,1,2,3}/**, !file*[13579]9.*'],
+  ['One that picks 47,500 by name', '**/*, !file*[13579]9.*'],
+];
 
 const extension = vscode.extensions.getExtension<UnderTest>('context-fit.context-fit')!;
 const edited = vscode.Uri.file(JOB.edited);
@@ -103,12 +109,15 @@ async function measure(): Promise<Measured> {
   const idle = process.memoryUsage.rss();
   await step('Typing once the idle worker has ended', type);
 
-  await command('contextFit.clear');
-  await settle();
-  drawn.clear();
-  await step('Picking 50,000 files one by one', () => command('contextFit.addGlob', '**/*').then(counted));
-  await expandFirst();
-  await step('Typing in one of those', type, { runs, mostMs: 500 });
+  for (const [work, globs] of PATTERNS) {
+    await command('contextFit.clear');
+    await settle();
+    drawn.clear();
+    await step(work, () => command('contextFit.addGlob', globs).then(counted));
+    await expandFirst();
+    await step('Typing in one of those', type, { runs, mostMs: 500 });
+    await step('Ticking one of those', () => changing('kind', tick), { runs: runs * 2 });
+  }
 
   const [early, late] = [median(resident.slice(100, 300)), median(resident.slice(-200))];
   return { steps, loadedAtStart, memory: { unused, early, late, refits, idle } };
