@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import manifest from '../package.json';
@@ -49,4 +49,28 @@ test('menus, keys and links name only declared commands and settings', () => {
   expect(declaredCommands).toEqual(expect.arrayContaining([...linked, ...used]));
   const settings = Array.from(text.matchAll(/#(contextFit\.[\w.]+)#/g), ([, key]) => key);
   expect(Object.keys(declaredSettings)).toEqual(expect.arrayContaining(settings));
+});
+
+test('every link between the pages leads to a file, and to a heading in it', () => {
+  const anchorsOf = (file) =>
+    Array.from(readFileSync(file, 'utf8').matchAll(/^#+ (.+)/gm), ([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const pages = ['README.md', ...readdirSync(path.join(ROOT, 'docs')).map((name) => `docs/${name}`)];
+  const links = pages.flatMap((page) =>
+    Array.from(
+      readFileSync(path.join(ROOT, page), 'utf8').matchAll(/\]\((?!\w+:)([^)\s]+)\)/g),
+      ([, link]) => ({ page, link }),
+    ),
+  );
+  const broken = links.filter(({ page, link }) => {
+    const [name, anchor] = link.split('#');
+    const file = name ? path.join(ROOT, page, '..', name) : path.join(ROOT, page);
+    return !existsSync(file) || (anchor !== undefined && !anchorsOf(file).includes(anchor));
+  });
+  expect(links.length).toBeGreaterThan(pages.length);
+  expect(broken).toEqual([]);
 });

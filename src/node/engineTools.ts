@@ -19,7 +19,7 @@ export function toolsFor(
 ): Tools {
   const { assets, signal } = options;
   return {
-    counter: loadCounter(`${assets}/vocab`, settings.tokenizer.encoding),
+    counter: loadCounter(assets, settings.tokenizer.encoding),
     ranker: embeddings && lazyRanker(embeddings, options),
     parser: parserFrom(`${assets}/syntax`),
     pause: paceFor(signal),

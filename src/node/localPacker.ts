@@ -83,7 +83,7 @@ export class LocalPacker implements Packer {
   }
 
   async soFar(request: PackRequest, { signal }: RunOptions = {}): Promise<Overview> {
-    const counter = loadCounter(`${this.options.assets}/vocab`, request.settings.tokenizer.encoding);
+    const counter = loadCounter(this.options.assets, request.settings.tokenizer.encoding);
     return overviewSoFar(await this.gatherer.roster(request, signal), request.settings, counter);
   }
 
@@ -140,7 +140,7 @@ export class LocalPacker implements Packer {
 
   /** Reads and counts the selection without fitting it. */
   async count(input: Input, tokenizer: Tokenizer, options: RunOptions = {}): Promise<Counted> {
-    const counter = loadCounter(`${this.options.assets}/vocab`, tokenizer.encoding);
+    const counter = loadCounter(this.options.assets, tokenizer.encoding);
     const { items, skipped } = await this.gatherer.gather(input, { ...options, counter, fresh: true });
     const files = filesInOrder(folderTree(items)).map((file) => describeFile(file, tokenizer, counter));
     return { files, skipped };

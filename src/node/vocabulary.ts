@@ -5,9 +5,9 @@ import { createCounter } from '../engine/tokens/createCounter';
 
 const counters = new Map<string, Counter>();
 
-/** The counter for `<folder>/<encoding>.bin`, which is read once. */
-export function loadCounter(folder: string, encoding: Encoding): Counter {
-  const file = resolve(folder, `${encoding}.bin`);
+/** The counter for `<assets>/vocab/<encoding>.bin`, which is read once. */
+export function loadCounter(assets: string, encoding: Encoding): Counter {
+  const file = resolve(assets, 'vocab', `${encoding}.bin`);
   const counter = counters.get(file) ?? readCounter(file, encoding);
   counters.set(file, counter);
   return counter;

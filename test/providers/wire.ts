@@ -1,11 +1,10 @@
-import { once } from 'node:events';
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import type { BackendError, ChatRequest, ReplyEvent } from '../../src/engine/chat/backend';
 import type { Connection } from '../../src/providers/connection';
 import { backendFor } from '../../src/providers/main';
+import { listen } from '../support/listen';
 
 export const KEY = 'key-that-stays-private';
 export const signal = new AbortController().signal;
@@ -21,14 +20,12 @@ export type Reply = (response: ServerResponse, request: Heard) => void;
 /** A server of one kind that lasts for one test and keeps what it hears. */
 export async function serving(api: Connection['api'], reply: Reply) {
   const heard: Heard[] = [];
-  const server = createServer(async (request, response) => {
+  const { url, close } = await listen(async (request, response) => {
     const body = await text(request);
     heard.push({ path: request.url!, headers: request.headers, body: body ? JSON.parse(body) : undefined });
     reply(response, heard.at(-1)!);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  onTestFinished(close);
   return { connection: { api, url, apiKey: KEY }, heard };
 }
 

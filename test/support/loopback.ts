@@ -3,6 +3,7 @@ import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { listen } from './listen';
 
 export interface Heard {
   path: string;
@@ -19,7 +20,7 @@ export interface Answer {
 /** A server that lasts for one test and keeps what it hears. Without an answer, a request hangs. */
 export async function serve(answer: (request: Heard) => Answer | undefined) {
   const heard: Heard[] = [];
-  const server = createServer(async (request, response) => {
+  const { url, close } = await listen(async (request, response) => {
     heard.push({
       path: request.url!,
       headers: request.headers,
@@ -28,9 +29,8 @@ export async function serve(answer: (request: Heard) => Answer | undefined) {
     const reply = answer(heard.at(-1)!);
     if (reply) response.writeHead(reply.status ?? 200, reply.headers).end(JSON.stringify(reply.body));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, heard };
+  onTestFinished(close);
+  return { url, heard };
 }
 
 export async function unusedPort(): Promise<number> {

@@ -9,5 +9,5 @@ export interface ThreadData {
 }
 
 const { port, encoding } = workerData as ThreadData;
-const counter = loadCounter(`${__dirname}/vocab`, encoding);
+const counter = loadCounter(__dirname, encoding);
 port.on('message', (text: string) => port.postMessage(counter.countByLine(text)));

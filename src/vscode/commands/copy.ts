@@ -36,7 +36,7 @@ export function copyCommands(packer: Packer, store: Store, live: LiveFit): Comma
 }
 
 /** Packs any request afresh, copies the text and says what it holds; or says why there is none. */
-export async function copyPack(
+async function copyPack(
   { packer, live }: Pick<Core, 'packer' | 'live'>,
   currentRequest: () => PackRequest,
   buttons?: Buttons,

@@ -104,7 +104,7 @@ export function chatModels(context: vscode.ExtensionContext, log: vscode.LogOutp
       model,
       backend,
       get counter() {
-        return loadCounter(context.asAbsolutePath('dist/vocab'), tokenizerOf(model).encoding);
+        return loadCounter(context.asAbsolutePath('dist'), tokenizerOf(model).encoding);
       },
       get calibration() {
         return calibrations.of(model);

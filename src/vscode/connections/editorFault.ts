@@ -1,4 +1,5 @@
 import { BackendError, type Fault } from '../../engine/chat/backend';
+import { errorMessage } from '../../node/fileSystem';
 
 /** The editor has no codes for these, so they are told from the provider's words. */
 const FAULTS: readonly (readonly [RegExp, Fault])[] = [
@@ -19,7 +20,7 @@ export function editorFault(error: unknown, modelName: string): BackendError {
   if (code === 'NotFound') {
     return new BackendError(`The editor no longer offers ${modelName}.`, { kind: 'unreachable' });
   }
-  const message = error instanceof Error ? error.message : String(error);
+  const message = errorMessage(error);
   const fault = FAULTS.find(([pattern]) => pattern.test(message))?.[1] ?? { kind: 'other' };
   return new BackendError(`${modelName} failed: ${message}`, fault);
 }

@@ -46,7 +46,7 @@ interface Kind<T> {
   readonly expected: string;
 }
 
-export const DEFAULT_PERCENT = 50;
+const DEFAULT_PERCENT = 50;
 const DEFAULT_LOG_COMMITS = 20;
 export const PERCENT = numberKind('a number above 0 and at most 100', (n) => n > 0 && n <= 100);
 export const TOKENS = numberKind('a whole number above 0', (n) => Number.isSafeInteger(n) && n > 0);

@@ -31,7 +31,7 @@ export async function* measure(repository: string, tasks: Task[], options: Optio
   const tree = new GitTree(repository);
   const packer = new LocalPacker({ fileSystem: tree, assets });
   const gatherer = new Gatherer(tree, LIMITS);
-  const counter = loadCounter(`${assets}/vocab`, TOKENIZER.encoding);
+  const counter = loadCounter(assets, TOKENIZER.encoding);
 
   const byProduct = async (task: string) => {
     const kept: Kept[] = [];

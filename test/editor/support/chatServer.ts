@@ -1,7 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { listen } from '../../support/listen';
 
 interface Reply {
   text: string;
@@ -18,7 +16,7 @@ export async function startChatServer() {
     strays: [] as string[],
     hanging: 0,
   };
-  const server = createServer(async (request, response) => {
+  const { url, close } = await listen(async (request, response) => {
     if (request.url !== '/v1/chat/completions') {
       state.strays.push(request.url!);
       return response.writeHead(404).end();
@@ -34,9 +32,5 @@ export async function startChatServer() {
     } else if (then === 'cut') response.socket!.end();
     else response.end(`${event({ delta: {}, finish_reason: 'stop' })}data: [DONE]\n\n`);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return Object.assign(state, {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
-    close: () => server.close().closeAllConnections(),
-  });
+  return Object.assign(state, { url: `${url}/v1`, close });
 }

@@ -1,7 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { listen } from '../../support/listen';
 
 /** An OpenAI-compatible endpoint on loopback that records what the editor sends. Its vectors mean nothing. */
 export async function startEmbeddingsServer() {
@@ -11,7 +9,7 @@ export async function startEmbeddingsServer() {
     /** Batches of passages wait for this, but not the task, which comes with one other text. */
     gate: Promise.resolve(),
   };
-  const server = createServer(async (request, response) => {
+  const { url, close } = await listen(async (request, response) => {
     const { model, input } = (await json(request)) as { model: string; input: string[] };
     state.requests.push({ path: request.url, authorization: request.headers.authorization, model, input });
     if (input.length > 2) await state.gate;
@@ -19,12 +17,5 @@ export async function startEmbeddingsServer() {
     response.writeHead(state.status, { 'content-type': 'application/json' });
     response.end(JSON.stringify(state.status === 200 ? { data } : { error: { message: 'Not now.' } }));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return Object.assign(state, {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
-    close() {
-      server.close();
-      server.closeAllConnections();
-    },
-  });
+  return Object.assign(state, { url: `${url}/v1`, close });
 }

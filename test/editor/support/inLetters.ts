@@ -1,7 +1,6 @@
-import { once } from 'node:events';
-import { createServer, request as forward } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { request as forward } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { listen } from '../../support/listen';
 
 /** The tiny model has three special tokens, then one for each byte. */
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz '].map((letter) => [letter.charCodeAt(0) + 3, 100]);
@@ -10,8 +9,8 @@ const LETTERS = [...'abcdefghijklmnopqrstuvwxyz '].map((letter) => [letter.charC
  * Passes all through to a llama.cpp server, and biases each answer to letters: the tiny model's random bytes
  * are not UTF-8, so the server would refuse its own answers. A grammar cannot go with tools.
  */
-export async function inLetters(url: string) {
-  const server = createServer(async (request, response) => {
+export function inLetters(url: string) {
+  return listen(async (request, response) => {
     const body = await text(request);
     forward(url + request.url, { method: request.method }, (reply) => {
       reply.pipe(response.writeHead(reply.statusCode!, reply.headers));
@@ -19,9 +18,4 @@ export async function inLetters(url: string) {
       .on('error', () => response.destroy())
       .end(body && JSON.stringify({ ...JSON.parse(body), logit_bias: LETTERS }));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    close: () => server.close().closeAllConnections(),
-  };
 }

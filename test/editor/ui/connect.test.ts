@@ -1,10 +1,9 @@
 // One person connects a model, with a few slips on the way. Each test goes on from the one before.
-import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { RequestListener } from 'node:http';
 import path from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { listen } from '../../support/listen';
 import { useEditor } from '../support/useEditor';
 
 const KEY = 'right-key-4f9a1c';
@@ -14,7 +13,7 @@ const MODELS = [{ id: 'tiny', context_window: 6_000 }, { id: 'mystery' }];
 describe('Connect a Model', () => {
   const editor = useEditor();
   const heard: string[] = [];
-  const server = createServer(({ url, headers: { authorization } }, response) => {
+  const listModels: RequestListener = ({ url, headers: { authorization } }, response) => {
     heard.push(`${url} ${authorization}`);
     const refusal = { error: { message: `Incorrect API key: ${authorization}` } };
     const [status, body] =
@@ -24,13 +23,13 @@ describe('Connect a Model', () => {
           ? [200, { data: MODELS }]
           : [401, refusal];
     response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
-  });
+  };
   let origin: string;
   beforeAll(async () => {
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    const server = await listen(listModels);
+    origin = server.url;
+    return server.close;
   });
-  afterAll(() => server.close().closeAllConnections());
 
   const asked = (text: string) => editor.quickInput.widget.getByText(text).first().waitFor();
   async function answer(question: string, text: string) {

@@ -13,7 +13,7 @@ export interface Counting {
 const [dist, counter, file] = process.argv.slice(2);
 
 function load(): (text: string) => number {
-  if (counter === 'ours') return loadCounter(`${dist}/vocab`, 'o200k_base').count;
+  if (counter === 'ours') return loadCounter(dist, 'o200k_base').count;
   const { countTokens } = createRequire(__filename)('gpt-tokenizer/encoding/o200k_base');
   const options = { disallowedSpecial: new Set() };
   return (text) => countTokens(text, options);

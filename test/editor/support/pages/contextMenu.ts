@@ -23,15 +23,6 @@ export async function chooseFromOpenMenu(page: Page, item: Name) {
   });
 }
 
-/** Right-clicks `target`, reads the menu and closes it. */
-export async function readContextMenu(target: Locator) {
-  const page = target.page();
-  await openContextMenu(target);
-  const labels = await menu(page).locator('.action-label').allTextContents();
-  await page.keyboard.press('Escape');
-  return labels.filter(Boolean);
-}
-
 function menu(page: Page) {
   return page.locator('.monaco-menu').first();
 }
