@@ -297,7 +297,7 @@ test('any selection says the same of every file after it is saved and loaded, or
         );
         return files.map((uri) => {
           const state = edit.choiceFor(all, uri, 'state') ?? 'ticked';
-          if (state === 'removed' || !edit.isCovered(uri, new Set(edit.pickedUris(all)))) return undefined;
+          if (state === 'removed' || !edit.isCovered(uri, new Set(pickedUris(all)))) return undefined;
           const { pinned = false, mapOnly, lines, caps } = choicesFor(all, uri);
           return { state, pinned, mapOnly: !pinned && !!mapOnly, lines, caps: caps?.length };
         });
