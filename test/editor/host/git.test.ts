@@ -162,10 +162,14 @@ describe('Git, in one of several folders', () => {
     });
 
     const { revision } = live;
-    const watcher = vscode.workspace.createFileSystemWatcher('**/b.js');
-    const heard = new Promise((resolve) => watcher.onDidCreate(resolve));
-    writeFiles(app, { 'logs/a.log': 'more\n', 'out/js/b.js': 'built\n' });
-    await heard;
+    const watcher = vscode.workspace.createFileSystemWatcher('**/built*.js');
+    let [written, heard] = [0, 0];
+    watcher.onDidCreate(() => heard++);
+    // The editor can lose an event, so the build goes on until one arrives.
+    await eventually(() => {
+      writeFiles(app, { 'logs/a.log': `${written}\n`, [`out/js/built${written++}.js`]: 'built\n' });
+      assert.ok(heard > 0, 'The editor reports no new file.');
+    });
     watcher.dispose();
     await setTimeout(1_000);
     assert.equal(live.revision, revision);
