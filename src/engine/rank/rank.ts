@@ -1,3 +1,4 @@
+import { recentResults } from '../memoize';
 import type { Passage, Ranker } from './passage';
 import { queryOf, type Query } from './query';
 import { rankFiles, type RankedFile } from './rankFiles';
@@ -11,6 +12,9 @@ const LIKELY_GAP = 7;
 /** More is ranked than is wanted, since some passages will not fit and others are kept anyway. */
 const SURPLUS = 2;
 
+/** The facts outlive most edits, and wording thousands of reasons anew took a tenth of a refit. */
+const knownWhy = recentResults<string>(1);
+
 /** Ranks files by the task's words, then the pieces of the best files. */
 export const rankPassages: Ranker = async (files, task, options) => {
   const query = queryFor(task);
@@ -22,7 +26,12 @@ export const rankPassages: Ranker = async (files, task, options) => {
   let left = options.wantedTokens * SURPLUS;
   for (const ranked of await rankPieces(best, search, options)) {
     const { start, end, tokens } = ranked.facts.piece;
-    const passage = { file: ranked.file, start, end, why: whyOf(ranked, search) };
+    const passage = {
+      file: ranked.file,
+      start,
+      end,
+      why: knownWhy(ranked.facts, ranked.file.path, () => whyOf(ranked, search)),
+    };
     if (options.isBarred?.(passage)) continue;
     passages.push(passage);
     if (tokens <= options.wantedTokens) left -= tokens;

@@ -7,7 +7,6 @@ import type { Store } from '../state/store';
 import { describeProgress } from '../wording';
 import { droppedUris } from '../workspace/sources';
 import { registerDimming } from './dimming';
-import { leavesInTurns } from './leaves';
 import { withTicks } from './rowEdits';
 import { treeItem } from './treeItem';
 import { childNodes, idOf, topNodes, type TreeNode } from './treeModel';
@@ -66,8 +65,7 @@ export class FilesView
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
     const { sortBy } = this.store.state;
     if (node) return node.kind === 'folder' ? childNodes(node, sortBy) : [];
-    const { fit } = this;
-    return fit ? topNodes(fit, sortBy, await leavesInTurns(fit)) : [];
+    return this.fit ? topNodes(this.fit, sortBy) : [];
   }
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
@@ -103,9 +101,9 @@ export class FilesView
     const fit = status.partial ?? status.fit;
     if (fit === this.fit) return;
     // The editor drops a click that comes while it redraws, so a count that changes no row must cause no redraw.
-    const looksTheSame = isDeepStrictEqual(fit && shownOf(fit), this.fit && shownOf(this.fit));
+    const before = this.fit;
     this.fit = fit;
-    if (!looksTheSame) this.changed.fire(undefined);
+    if (!looksTheSame(before, fit)) this.changed.fire(undefined);
   }
 
   private showProgress(counting: boolean): void {
@@ -131,8 +129,13 @@ export class FilesView
   }
 }
 
-function shownOf({ request, report, unticked, pending, problem }: Fit): unknown {
-  return [request.settings, request.workspace.roots, problem, pending, report, unticked, request.selection];
+/** Pending rows are new objects each time, and comparing 50,000 of them takes 100 ms. */
+function looksTheSame(a: Fit | undefined, b: Fit | undefined): boolean {
+  return !!a && !!b && !a.pending && !b.pending && isDeepStrictEqual(shownOf(a), shownOf(b));
+}
+
+function shownOf({ request, report, unticked, problem }: Fit): unknown {
+  return [request.settings, request.workspace.roots, problem, report, unticked, request.selection];
 }
 
 function messageFor({ fit, partial, counting, cancelled, failure }: FitStatus): string | undefined {

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { memoize } from '../../engine/memoize';
 import type { FileReport, SkippedFile } from '../../engine/pack/report';
 import { isOriginUri } from '../../engine/selection/origin';
@@ -6,6 +5,7 @@ import { baseName, parentUri } from '../../engine/selection/uris';
 import type { PendingFile, UntickedFile } from '../../node/request';
 import type { Fit } from '../liveFit';
 import { wantedTokens } from './amounts';
+import { inTurns } from './inTurns';
 
 /** One row of the report, or a pick that gave none. */
 export type Leaf = Pick<FileReport, 'sets'> &
@@ -32,23 +32,16 @@ export interface FolderTotals {
   readonly uncounted: number;
 }
 
-/** So many take a few milliseconds, after which the extension host has a turn. */
-const ROWS_PER_TURN = 2_000;
-
 /** A row that has not changed keeps its leaf: 50,000 new ones for each keystroke are much to collect. */
 const fileLeaf = memoize((file: FileReport): Leaf => ({ kind: 'file', ...file }));
 
 /** `kind` comes first: after a spread it gives each leaf a hidden class of its own, and the tree takes 4 times as long. */
-export function* leavesOf({ report, unticked, pending = [] }: Fit): Generator<Leaf> {
-  for (const file of report.files) yield fileLeaf(file);
-  for (const file of pending) yield { kind: 'pending', ...file };
-  for (const file of unticked) yield { kind: 'unticked', ...file };
-  for (const file of report.skipped) yield { kind: 'skipped', ...file };
-}
-
-export async function leavesInTurns(fit: Fit): Promise<Leaf[]> {
+export async function leavesOf({ report, unticked, pending = [] }: Fit): Promise<Leaf[]> {
   const leaves: Leaf[] = [];
-  for (const leaf of leavesOf(fit)) if (leaves.push(leaf) % ROWS_PER_TURN === 0) await setImmediate();
+  await inTurns(report.files, (file) => leaves.push(fileLeaf(file)));
+  await inTurns(pending, (file) => leaves.push({ kind: 'pending', ...file }));
+  await inTurns(unticked, (file) => leaves.push({ kind: 'unticked', ...file }));
+  await inTurns(report.skipped, (file) => leaves.push({ kind: 'skipped', ...file }));
   return leaves;
 }
 

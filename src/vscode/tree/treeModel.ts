@@ -7,6 +7,7 @@ import type { Root } from '../../node/request';
 import type { Fit } from '../liveFit';
 import type { SortOrder } from '../state/storedState';
 import { wantedTokens } from './amounts';
+import { inTurns } from './inTurns';
 import { type FolderTotals, type Leaf, leavesOf, totalsOf, withEmptyPicks } from './leaves';
 import { isOriginPick } from './origins';
 
@@ -32,9 +33,9 @@ const MOST_PICKS_IN_SIGHT = 300;
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-export function topNodes(fit: Fit, order: SortOrder, leaves = [...leavesOf(fit)]): TreeNode[] {
+export async function topNodes(fit: Fit, order: SortOrder): Promise<TreeNode[]> {
   const picks = picksOf(fit.request.selection);
-  return arranged(withEmptyPicks(leaves, fit, picks), {
+  return arranged(withEmptyPicks(await leavesOf(fit), fit, picks), {
     roots: fit.request.workspace.roots,
     picks,
     sets: [],
@@ -42,16 +43,19 @@ export function topNodes(fit: Fit, order: SortOrder, leaves = [...leavesOf(fit)]
   });
 }
 
-export function childNodes(
+export async function childNodes(
   folder: Pick<Folder, 'uri' | 'leaves' | 'sets' | 'roots'>,
   order: SortOrder,
-): TreeNode[] {
+): Promise<TreeNode[]> {
   const { uri, leaves, roots, sets } = folder;
   if (roots) return arranged(leaves, { roots, picks: new Set(), sets: [...sets, uri], order });
-  return sorted(
-    [...byChild(folder)].map(([child, within]) => nodeAt(child, within, sets)),
-    order,
+  const nodes: TreeNode[] = [];
+  await inTurns(
+    await byChild(folder),
+    ([child, within]) => nodes.push(nodeAt(child, within, sets)),
+    ([, within]) => within.length,
   );
+  return sorted(nodes, order);
 }
 
 /** A folder can have a row of its own and one in each set. */
@@ -89,22 +93,24 @@ interface Level extends Pick<Folder, 'sets'> {
  * The rows at the top, or in a set. What is no file comes first, since a long tree would bury it. As in the
  * Explorer, a lone workspace folder has no row of its own. What lies outside comes last.
  */
-function arranged(all: readonly Leaf[], { roots, picks, sets, order }: Level): TreeNode[] {
+async function arranged(all: readonly Leaf[], { roots, picks, sets, order }: Level): Promise<TreeNode[]> {
   const setOf = (leaf: Leaf): string | undefined => leaf.sets?.[sets.length];
   const prefixes = roots.map(({ uri }) => ({ uri, prefix: childUri(uri, '') }));
   function rootOf(leaf: Leaf): string | undefined {
     for (const { uri, prefix } of prefixes) if (startsWith(leaf.uri, prefix) || leaf.uri === uri) return uri;
     return undefined;
   }
-  const groups = groupBy(all, (leaf) => setOf(leaf) ?? rootOf(leaf) ?? outermostPick(leaf.uri, picks));
-  const inside = roots.flatMap(({ uri, name }) => {
-    const leaves = groups.get(uri);
-    groups.delete(uri);
-    if (!leaves) return [];
-    if (leaves.every((leaf) => leaf.uri === uri)) return leaves;
-    if (roots.length === 1) return childNodes({ uri, leaves: below(uri, leaves), sets }, order);
-    return [{ ...folderOf(uri, leaves, sets), name }];
-  });
+  const groups = await groupBy(all, (leaf) => setOf(leaf) ?? rootOf(leaf) ?? outermostPick(leaf.uri, picks));
+  const inside = await Promise.all(
+    roots.map(async ({ uri, name }): Promise<TreeNode[]> => {
+      const leaves = groups.get(uri);
+      groups.delete(uri);
+      if (!leaves) return [];
+      if (leaves.every((leaf) => leaf.uri === uri)) return leaves;
+      if (roots.length === 1) return childNodes({ uri, leaves: below(uri, leaves), sets }, order);
+      return [{ ...folderOf(uri, leaves, sets), name }];
+    }),
+  );
   const others = [...groups].map(([uri, leaves]) =>
     leaves.some((leaf) => setOf(leaf) === uri)
       ? { ...folderOf(uri, leaves, sets), roots }
@@ -113,7 +119,7 @@ function arranged(all: readonly Leaf[], { roots, picks, sets, order }: Level): T
   const rest = sorted(others, order);
   return [
     ...rest.filter(({ uri }) => isOriginUri(uri)),
-    ...inside,
+    ...inside.flat(),
     ...rest.filter(({ uri }) => !isOriginUri(uri)),
   ];
 }
@@ -147,7 +153,7 @@ function onlySubfolder({ uri, leaves }: Folder): string | undefined {
   return leaves.every((leaf) => startsWith(leaf.uri, prefix)) ? child : undefined;
 }
 
-function byChild(folder: Pick<Folder, 'uri' | 'leaves'>): Map<string, Leaf[]> {
+function byChild(folder: Pick<Folder, 'uri' | 'leaves'>): Promise<Map<string, Leaf[]>> {
   let child = '';
   return groupBy(folder.leaves, ({ uri }) => {
     // Neighbours mostly share a child, and a new string for each of 50,000 leaves is much to collect.
@@ -187,15 +193,15 @@ function tokensOf(node: TreeNode): number {
   return node.kind === 'file' ? wantedTokens(node) : 0;
 }
 
-function groupBy(leaves: readonly Leaf[], keyOf: (leaf: Leaf) => string): Map<string, Leaf[]> {
+async function groupBy(leaves: readonly Leaf[], keyOf: (leaf: Leaf) => string): Promise<Map<string, Leaf[]>> {
   const groups = new Map<string, Leaf[]>();
   let lastKey: string | undefined;
   let group: Leaf[] = [];
-  for (const leaf of leaves) {
+  await inTurns(leaves, (leaf) => {
     const key = keyOf(leaf);
     if (key !== lastKey) groups.set((lastKey = key), (group = groups.get(key) ?? []));
     group.push(leaf);
-  }
+  });
   return groups;
 }
 

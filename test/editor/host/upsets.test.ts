@@ -100,7 +100,7 @@ describe('A large selection', () => {
     await run('add', [uri('logs'), uri('a.txt')]);
     await eventually(() => assert.equal(extension.exports.live.status.fit?.problem?.kind, 'over-limit'));
     assert.equal(await copied(), 'untouched');
-    const [folder] = topNodes(extension.exports.live.status.fit!, 'name');
+    const [folder] = await topNodes(extension.exports.live.status.fit!, 'name');
     assert.ok(folder.kind === 'folder');
     await run(
       'remove',

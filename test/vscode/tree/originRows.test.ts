@@ -3,23 +3,22 @@ import { originUri } from '../../../src/engine/selection/origin';
 import { add, addOrigin, setCap, setPinned } from '../../../src/engine/selection/selection';
 import { canCap, capUri, choiceUris, withoutRows } from '../../../src/vscode/tree/rowEdits';
 import { rowText } from '../../../src/vscode/tree/rowText';
-import { childNodes, idOf, nameOf, topNodes } from '../../../src/vscode/tree/treeModel';
+import { idOf, nameOf } from '../../../src/vscode/tree/treeModel';
 import { file, fitOf, ROOT, uriOf } from '../fits';
+import { allRows } from './allRows';
 
 const [DIFF, DOCS, API] = ['diff', 'docs', 'api'].map(originUri);
 
-function rowsOf(selection, given = {}) {
+async function rowsOf(selection, given = {}) {
   const plain = fitOf(given);
   const fit = { ...plain, request: { ...plain.request, selection } };
-  const walk = (nodes, indent) =>
-    nodes.flatMap((node) => [
-      { node, line: `${indent}${nameOf(node)}: ${rowText(node, fit).description}` },
-      ...(node.kind === 'folder' ? walk(childNodes(node, 'name'), `${indent}  `) : []),
-    ]);
-  return walk(topNodes(fit, 'name'), '');
+  return (await allRows(fit)).map(({ node, indent }) => ({
+    node,
+    line: `${indent}${nameOf(node)}: ${rowText(node, fit).description}`,
+  }));
 }
 
-const lines = (selection, given?) => rowsOf(selection, given).map(({ line }) => line);
+const lines = async (selection, given?) => (await rowsOf(selection, given)).map(({ line }) => line);
 
 describe('rows', () => {
   const withDiff = addOrigin(add({}, [uriOf('a.ts')]), 'diff', {
@@ -28,18 +27,23 @@ describe('rows', () => {
     scope: { of: 'staged' },
   });
 
-  it('put a diff first, as a folder that keeps its own name', () => {
+  it('put a diff first, as a folder that keeps its own name', async () => {
     const files = [file('a.ts'), file(`${DIFF}/src/x/a.ts.diff`, 30)];
-    expect(lines(withDiff, { files })).toEqual(['diff: 30', '  src/x: 30', '    a.ts.diff: 30', 'a.ts: 100']);
-    expect(lines(withDiff, { files: [file('a.ts')] })).toEqual(['diff: no changes', 'a.ts: 100']);
+    expect(await lines(withDiff, { files })).toEqual([
+      'diff: 30',
+      '  src/x: 30',
+      '    a.ts.diff: 30',
+      'a.ts: 100',
+    ]);
+    expect(await lines(withDiff, { files: [file('a.ts')] })).toEqual(['diff: no changes', 'a.ts: 100']);
   });
 
-  it('stay, to be removed, when a source is bad', () => {
+  it('stay, to be removed, when a source is bad', async () => {
     const problem = { kind: 'bad-source', message: 'No such ref.' };
-    expect(lines(withDiff, { problem })).toEqual(['diff: not read', 'a.ts: not read']);
+    expect(await lines(withDiff, { problem })).toEqual(['diff: not read', 'a.ts: not read']);
   });
 
-  it('show lines and caps, and an arrow only for what the budget cuts', () => {
+  it('show lines and caps, and an arrow only for what the budget cuts', async () => {
     const files = [
       file('p/q/capped.ts', 900, { keptTokens: 200, asAsked: true }),
       file('part.ts', 900, {
@@ -54,17 +58,17 @@ describe('rows', () => {
       file('short.ts', 900, { keptTokens: 20, lines: [[7, 80]] }),
     ];
     const selection = setCap(add({}, [ROOT]), [uriOf('p')], 200);
-    expect(lines(selection, { files })).toEqual([
+    expect(await lines(selection, { files })).toEqual([
       'p/q: 200 · cap 200',
       '  capped.ts: 200 · capped',
       'part.ts: 50 · lines 3–9, 12 +1',
       'short.ts: 900 → 20 · lines 7–80',
     ]);
-    expect(capUri(rowsOf(selection, { files })[0].node, selection)).toBe(uriOf('p'));
+    expect(capUri((await rowsOf(selection, { files }))[0].node, selection)).toBe(uriOf('p'));
   });
 });
 
-describe('a saved set', () => {
+describe('a saved set', async () => {
   const own = add({}, [uriOf('src/own.ts')]);
   const selection = addOrigin(own, 'docs', { kind: 'set', folder: ROOT, name: 'docs' });
   const given = {
@@ -75,11 +79,11 @@ describe('a saved set', () => {
     ],
     skipped: [{ uri: uriOf('logo.png'), path: 'logo.png', reason: 'binary', sets: [DOCS] }],
   };
-  const nodes = rowsOf(selection, given).map(({ node }) => node);
+  const nodes = (await rowsOf(selection, given)).map(({ node }) => node);
   const [set, , , folderInSet] = nodes;
 
-  it('has its members and its sets below it, each row with an id of its own', () => {
-    expect(lines(selection, given)).toEqual([
+  it('has its members and its sets below it, each row with an id of its own', async () => {
+    expect(await lines(selection, given)).toEqual([
       'docs: 25',
       '  api: 5',
       '    api.md: 5',

@@ -3,9 +3,9 @@ import { rowText } from '../../../src/vscode/tree/rowText';
 import { topNodes } from '../../../src/vscode/tree/treeModel';
 import { file, fitOf, uriOf } from '../fits';
 
-function firstRow(given) {
+async function firstRow(given) {
   const fit = fitOf(given);
-  return rowText(topNodes(fit, 'name')[0], fit);
+  return rowText((await topNodes(fit, 'name'))[0], fit);
 }
 
 const cut = file('a.ts', 12_400, {
@@ -36,8 +36,8 @@ describe('a row', () => {
     ['0/1', { unticked: ['d/b.ts'] }],
     ['binary file', { skipped: [{ uri: uriOf('a.png'), path: 'a.png', reason: 'binary' }] }],
     ['all skipped', { skipped: [{ uri: uriOf('d/a.png'), path: 'd/a.png', reason: 'binary' }] }],
-  ])('reads "%s"', (description, given) => {
-    expect(firstRow(given).description).toBe(description);
+  ])('reads "%s"', async (description, given) => {
+    expect((await firstRow(given)).description).toBe(description);
   });
 
   it.each([
@@ -53,25 +53,25 @@ describe('a row', () => {
       ['2 secrets redacted.', '1 secret allowed.'],
       { secrets: [{ allowed: false }, { allowed: true }, { allowed: false }] },
     ],
-  ])('tells how its file was read: %j', (sentences, notes) => {
-    expect(firstRow({ files: [file('a.ts', 100, notes)] }).details).toEqual([
+  ])('tells how its file was read: %j', async (sentences, notes) => {
+    expect((await firstRow({ files: [file('a.ts', 100, notes)] })).details).toEqual([
       '100 tokens.',
       'Kept whole.',
       ...sentences,
     ]);
   });
 
-  it("gives a skipped file's reason and detail", () => {
+  it("gives a skipped file's reason and detail", async () => {
     const skipped = [{ uri: uriOf('a.csv'), path: 'a.csv', reason: 'excluded', detail: '*.csv' }];
-    expect(firstRow({ skipped }).details).toEqual(['Skipped: excluded (*.csv).']);
+    expect((await firstRow({ skipped })).details).toEqual(['Skipped: excluded (*.csv).']);
   });
 
-  it('says why the first few parts were kept', () => {
+  it('says why the first few parts were kept', async () => {
     const deductions = [90, 1, 11, 21].map((line) => ({
       lines: [line, line === 90 ? 90 : line + 8],
       why: `defines f${line}`,
     }));
-    expect(firstRow({ files: [{ ...cut, deductions }] }).details.slice(1, -2)).toEqual([
+    expect((await firstRow({ files: [{ ...cut, deductions }] })).details.slice(1, -2)).toEqual([
       'Cut because the selection exceeds the 8,000-token budget; what the task needs stays first.',
       'Kept for the task:',
       '• Line 90: defines f90.',
@@ -81,16 +81,16 @@ describe('a row', () => {
     ]);
   });
 
-  it('does not call a map-only file cut', () => {
-    expect(firstRow({ files: [mapped] }).details).toEqual(['900 tokens.', '1 file, 1 map only.']);
-    expect(firstRow({ files: [{ ...mapped, uri: uriOf('m.ts') }] }).details).toEqual([
+  it('does not call a map-only file cut', async () => {
+    expect((await firstRow({ files: [mapped] })).details).toEqual(['900 tokens.', '1 file, 1 map only.']);
+    expect((await firstRow({ files: [{ ...mapped, uri: uriOf('m.ts') }] })).details).toEqual([
       '900 tokens.',
       'Map only: its text is left out.',
     ]);
   });
 
-  it('says why a file is cut, and which lines it keeps', () => {
-    expect(firstRow({ files: [cut] }).details).toEqual([
+  it('says why a file is cut, and which lines it keeps', async () => {
+    expect((await firstRow({ files: [cut] })).details).toEqual([
       'Keeps 3,100 of 12,400 tokens.',
       'Cut because the selection exceeds the 8,000-token budget; larger files give up more.',
       'Lines kept: 1–40, 90.',
