@@ -103,10 +103,16 @@ export class LocalPacker implements Packer {
     const { query, selection } = request;
     const { files, linksNotFollowed } = await this.toolGatherer.list(request, signal);
     const found = findFiles(files, query);
-    if (!('globs' in query) || found.length <= (query.mostFiles ?? Infinity)) return found;
+    if (!('globs' in query)) return found;
+    const { mostFiles = Infinity, picked = [] } = query;
+    if (found.length <= mostFiles) return found;
     const matched = new Set(found);
     const others = files.filter((file) => !matched.has(file)).map(({ uri }) => uri);
-    return wholeFolders(found, [...others, ...linksNotFollowed, ...pickedUris(selection)]);
+    return wholeFolders(
+      found,
+      [...others, ...linksNotFollowed, ...pickedUris(selection), ...picked],
+      mostFiles,
+    );
   }
 
   async compare(request: PackRequest, uri: string): Promise<Comparison | undefined> {

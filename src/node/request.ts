@@ -115,6 +115,8 @@ export type FileQuery =
       readonly globs: readonly string[];
       /** With more matches, a folder whose files all match is given in their place. */
       readonly mostFiles?: number;
+      /** No folder above one of these is given: adding it would tick them, and leave them cut to their lines. */
+      readonly picked?: readonly string[];
     }
   | { readonly uris: readonly string[] }
   | { readonly mentionedIn: string; readonly besides?: readonly FoundFile[] };

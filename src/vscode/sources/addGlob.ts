@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { addFound } from '../../engine/find/addFound';
-import { plural, sum } from '../../engine/numbers';
+import { plural } from '../../engine/numbers';
+import { pickedUris } from '../../engine/selection/picks';
 import { confirmAdded } from '../confirmAdded';
 import type { Core } from '../feature';
 import { inform } from '../notifications';
@@ -18,13 +19,17 @@ export async function addGlob({ packer, store }: Core, given: unknown): Promise<
   const answer = given ?? (await askForGlobs());
   if (answer === undefined) return;
   const globs = globsIn(answer);
-  const found = await findInWorkspace(packer, { globs, mostFiles: MOST_PICKED_BY_NAME });
+  const picked = pickedUris(store.state.selection);
+  const found = await findInWorkspace(packer, { globs, mostFiles: MOST_PICKED_BY_NAME, picked });
   if (found.length === 0)
     return inform(`No file matches ${globs.join(', ')}. Ignored files are not searched.`);
   store.editSelection((selection) => addFound(selection, found));
-  const files = plural(sum(found.map((place) => place.files ?? 1)), 'file');
   const folders = found.filter((place) => place.files !== undefined).length;
-  confirmAdded(folders > 0 ? `${files}, with ${plural(folders, 'whole folder')} in which all match` : files);
+  const added = [
+    found.length > folders && plural(found.length - folders, 'file'),
+    folders > 0 && `${plural(folders, 'folder')} in which all files match`,
+  ];
+  confirmAdded(added.filter(Boolean).join(' and '));
 }
 
 async function askForGlobs(): Promise<string | undefined> {

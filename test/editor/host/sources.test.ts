@@ -51,6 +51,18 @@ describe('Add Files by Pattern', () => {
       assert.equal(fit?.report.files.length, 2_001);
     });
   });
+
+  it('picks no whole folder around an earlier pick', async () => {
+    const many = Array.from({ length: 2_002 }, (_, index) => `all/${index % 2}/${index}.ts`);
+    write(Object.fromEntries(many.map((name) => [name, name])));
+    await run('addGlob', `${pathOf('all')}/0/0.ts`);
+    await run('addGlob', `${pathOf('all')}/**/*.ts`);
+    await eventually(() => {
+      const picks = Object.keys(extension.exports.live.status.fit?.request.selection ?? {});
+      assert.equal(picks.length, 1_002);
+      assert.ok(picks.includes(`${uri('all/1')}`));
+    });
+  });
 });
 
 describe('The clipboard as a source', () => {
