@@ -35,6 +35,7 @@ export default defineConfig({
           name: 'ui',
           include: ['test/editor/ui/**/*.test.ts'],
           globalSetup: 'test/editor/support/globalSetup.ts',
+          // On two cores, two editors at once save a quarter of the time but bring each test nearer its timeout.
           fileParallelism: false,
           testTimeout: 120_000,
           hookTimeout: 180_000,
