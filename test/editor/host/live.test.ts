@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { renameSync, rmSync } from 'node:fs';
+import { linkSync, renameSync, rmSync } from 'node:fs';
+import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { createTemporaryFolder, removeFolder, writeFiles } from '../support/workspace';
@@ -104,6 +105,23 @@ describe('Counts follow', () => {
     await setTimeout(1000);
     await run('add', uri());
     await untilShown({ 'a.txt': 2, 'b.txt': 3 });
+  });
+
+  it('a change that the editor never reports, at the next Copy', async () => {
+    const outside = createTemporaryFolder();
+    try {
+      // A write through a hard link raises no event in the workspace.
+      write({ 'a.txt': words(1) });
+      linkSync(uri('a.txt').fsPath, path.join(outside, 'link.txt'));
+      await setTimeout(1000);
+      await run('add', uri());
+      await untilShown({ 'a.txt': 1 });
+      writeFiles(outside, { 'link.txt': words(2) });
+      assert.ok((await copied()).includes(words(2)));
+      await untilShown({ 'a.txt': 2 });
+    } finally {
+      removeFolder(outside);
+    }
   });
 
   it('an untitled document, until it is closed', async () => {

@@ -20,6 +20,7 @@ import {
   words,
   write,
 } from './support/contextFit';
+import { createWatchedFolder } from './support/watchedFolder';
 
 const encoding = get_encoding('o200k_base');
 const tokensOf = (text: string) => encoding.encode_ordinary(text).length;
@@ -93,6 +94,7 @@ describe('Prompts', () => {
 
   it('follow their file, and say when it is gone', async () => {
     const fit = () => extension.exports.live.status.fit!;
+    await createWatchedFolder(vscode.Uri.joinPath(root, FILE, '..'));
     write({ 'a.txt': words(1) });
     writeFiles(root.fsPath, { [FILE]: 'Short.' });
     await run('add', uri());

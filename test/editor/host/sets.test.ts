@@ -18,7 +18,9 @@ import {
   words,
   write,
 } from './support/contextFit';
+import { createWatchedFolder } from './support/watchedFolder';
 
+const FILES = { 'src/a.txt': words(10), 'src/b.txt': words(20), 'c.txt': words(30) };
 const NAME = '.vscode/context-fit.json';
 const file = vscode.Uri.joinPath(root, NAME);
 const stored = () => readFileSync(file.fsPath, 'utf8');
@@ -43,10 +45,12 @@ async function openFile() {
 
 describe('Saved sets', () => {
   startEachTestAfresh();
-  beforeEach(() => write({ 'src/a.txt': words(10), 'src/b.txt': words(20), 'c.txt': words(30) }));
+  beforeEach(() => write(FILES));
   afterEach(() => rmSync(path.dirname(file.fsPath), { recursive: true, force: true }));
 
   it('come back with their choices, task and prompts, in a load that can be undone', async () => {
+    await createWatchedFolder(uri('src'));
+    write(FILES);
     await run('add', [uri('src')]);
     await run('pin', uri('src/a.txt'));
     await run('remove', uri('src/b.txt'));
