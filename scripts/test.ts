@@ -45,6 +45,8 @@ const STEPS: readonly Step[] = [
   { script: 'check:format' },
   { script: 'check:lint' },
   { script: 'check:types' },
+  { script: 'check:layers' },
+  { script: 'check:unused' },
   { script: 'build' },
   { script: 'test:unit', reportFlags: VITEST_REPORT },
   { script: 'test:install', reportFlags: VITEST_REPORT },

@@ -24,7 +24,7 @@ const NODE: esbuild.BuildOptions = {
 };
 const BROWSER: esbuild.BuildOptions = { platform: 'browser', format: 'iife', target: 'es2023' };
 
-const BUNDLES: readonly esbuild.BuildOptions[] = [
+export const BUNDLES: readonly esbuild.BuildOptions[] = [
   { ...NODE, entryPoints: { extension: 'src/extension.ts' }, plugins: [vscodeOnce] },
   { ...NODE, entryPoints: { worker: 'src/node/worker/main.ts' } },
   { ...NODE, entryPoints: { counting: 'src/node/counting/thread.ts' } },
