@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, symlink } from 'node:fs/promises';
 import path from 'node:path';
-import { findProgram, MissingToolError, runProgram } from './editor/programs';
 import { userCacheFolder } from './paths';
+import { findProgram, MissingToolError, runProgram } from './programs';
 
 /** The environment that holds a package from conda-forge, installed on first use. `build` is a pattern. */
 export async function ensureCondaPackage(name: string, version: string, build = '*'): Promise<string> {

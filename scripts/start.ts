@@ -7,8 +7,8 @@ import { build } from './build/build';
 import { writeVsix } from './build/vsix';
 import { chooseEditor, downloadDesktopCode, installedCode } from './editor/choice';
 import { startCodeServer } from './editor/codeServer';
-import { runProgram } from './editor/programs';
 import { ROOT, userCacheFolder } from './paths';
+import { runProgram } from './programs';
 import { runScript } from './runScript';
 
 /** Settings and stored selections last from one start to the next, apart for each checkout. */

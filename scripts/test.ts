@@ -3,10 +3,10 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { chooseEditor } from './editor/choice';
-import { ensureChromium, ensureCodeServer } from './editor/install';
-import { findProgram, MissingToolError, runProgram } from './editor/programs';
+import { ensureChromium, ensureCodeServer } from './install';
 import { ensureLlamaServer } from './llama';
 import { ROOT } from './paths';
+import { findProgram, MissingToolError, runProgram } from './programs';
 import { runScript } from './runScript';
 
 interface Step {

@@ -6,7 +6,7 @@ import { ROOT } from '../paths';
 import { LAZY_PACKAGES, lazyPackages } from './lazyPackages';
 import { licenseTexts } from './licenses';
 import { replaceFile } from './replaceFile';
-import { updateVocabularies, VOCABULARY_PACKAGES } from './vocabularies';
+import { updateVocabularies, VOCABULARY_PACKAGES } from './vocabularyCache';
 import { vscodeOnce } from './vscodeOnce';
 
 const DIST = path.join(ROOT, 'dist');

@@ -1,7 +1,7 @@
 import { downloadAndUnzipVSCode } from '@vscode/test-electron';
 import path from 'node:path';
 import { userCacheFolder } from '../paths';
-import { findProgram, MissingToolError } from './programs';
+import { findProgram, MissingToolError } from '../programs';
 
 const EDITORS = ['code', 'electron', 'code-server'] as const;
 export type EditorKind = (typeof EDITORS)[number];

@@ -6,8 +6,8 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import manifest from '../../package.json';
 import { ROOT } from '../../scripts/paths';
 import { parserFrom } from '../../src/node/syntax/parser';
-import { createTemporaryFolder, removeFolder, writeFiles } from '../editor/support/workspace';
 import { SAMPLES } from '../engine/sections/samples';
+import { createTemporaryFolder, removeFolder, writeFiles } from '../support/files';
 import { item } from '../support/packs';
 import { fakeGithubToken } from '../support/secrets';
 

@@ -1,5 +1,5 @@
 import { get_encoding, type Tiktoken } from 'tiktoken';
-import { buildVocabulary } from '../../scripts/vocabulary';
+import { buildVocabulary } from '../../scripts/build/vocabulary';
 import type { Counter, Encoding } from '../../src/engine/tokens/counter';
 import { createCounter } from '../../src/engine/tokens/createCounter';
 

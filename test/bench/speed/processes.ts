@@ -3,8 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { findProgram, runProgram } from '../../../scripts/editor/programs';
 import { ROOT, userCacheFolder } from '../../../scripts/paths';
+import { findProgram, runProgram } from '../../../scripts/programs';
 
 const REPOMIX_VERSION = '1.19.0';
 export const DIST = join(ROOT, 'dist');

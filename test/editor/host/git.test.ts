@@ -5,7 +5,7 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { BUILT_IN_PROMPTS } from '../../../src/engine/prompts/builtIn';
-import { createTemporaryFolder, createWorkspace, removeFolder, writeFiles } from '../support/workspace';
+import { createTemporaryFolder, createWorkspace, removeFolder, writeFiles } from '../../support/files';
 import { configure, copied, eventually, extension, run, startEachTestAfresh } from './support/contextFit';
 
 async function changeRoots(...change: Parameters<typeof vscode.workspace.updateWorkspaceFolders>) {

@@ -2,7 +2,7 @@
 import Mocha from 'mocha';
 import { appendFileSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { EVENTS_FILE, TEST_LIST_FILE, type HostEvent } from '../support/hostEvents';
+import { EVENTS_FILE, type HostEvent, TEST_LIST_FILE } from './support/hostEvents';
 
 export async function run() {
   const send = (event: HostEvent) =>

@@ -3,7 +3,7 @@ import { linkSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { createTemporaryFolder, removeFolder, writeFiles } from '../support/workspace';
+import { createTemporaryFolder, removeFolder, writeFiles } from '../../support/files';
 import {
   copied,
   eventually,

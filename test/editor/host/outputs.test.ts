@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { get_encoding } from 'tiktoken';
 import * as vscode from 'vscode';
-import { removeFolder, writeFiles } from '../support/workspace';
+import { removeFolder, writeFiles } from '../../support/files';
 import {
   code,
   configure,
@@ -20,7 +20,7 @@ import {
   words,
   write,
 } from './support/contextFit';
-import { createWatchedFolder } from './support/watchedFolder';
+import { createWatchedFolder } from './support/fileEvents';
 
 const encoding = get_encoding('o200k_base');
 const tokensOf = (text: string) => encoding.encode_ordinary(text).length;

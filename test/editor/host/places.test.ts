@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { userInfo } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { createTemporaryFolder, removeFolder, writeFiles } from '../support/workspace';
+import { createTemporaryFolder, removeFolder, writeFiles } from '../../support/files';
 import {
   copied,
   eventually,

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { createTemporaryFolder, removeFolder, writeFiles } from '../support/workspace';
+import { createTemporaryFolder, removeFolder, writeFiles } from '../../support/files';
 import { code, configure, copied, root, run, startEachTestAfresh, uri, write } from './support/contextFit';
 
 const pathOf = (name: string) => vscode.workspace.asRelativePath(uri(name), false);

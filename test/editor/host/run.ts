@@ -8,10 +8,10 @@ import { stageExtension } from '../../../scripts/build/vsix';
 import { chooseEditor } from '../../../scripts/editor/choice';
 import { ROOT } from '../../../scripts/paths';
 import { runScript } from '../../../scripts/runScript';
-import { EVENTS_FILE, TEST_LIST_FILE, type HostEvent } from '../support/hostEvents';
+import { createTemporaryFolder, createWorkspace, removeFolder } from '../../support/files';
 import { runInCodeServer, runInDesktopCode } from '../support/hostRunners';
 import { writeUserSettings } from '../support/settings';
-import { createTemporaryFolder, createWorkspace, removeFolder } from '../support/workspace';
+import { EVENTS_FILE, type HostEvent, TEST_LIST_FILE } from './support/hostEvents';
 
 /** The longest wait for the next result: enough for a slow start and one test's own timeout. */
 const SILENCE_LIMIT_MS = 150_000;

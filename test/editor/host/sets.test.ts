@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { createTemporaryFolder, removeFolder, writeFiles } from '../support/workspace';
+import { createTemporaryFolder, removeFolder, writeFiles } from '../../support/files';
 import {
   configure,
   copied,
@@ -18,7 +18,7 @@ import {
   words,
   write,
 } from './support/contextFit';
-import { createWatchedFolder } from './support/watchedFolder';
+import { createWatchedFolder } from './support/fileEvents';
 
 const FILES = { 'src/a.txt': words(10), 'src/b.txt': words(20), 'c.txt': words(30) };
 const NAME = '.vscode/context-fit.json';

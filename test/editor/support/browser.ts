@@ -1,5 +1,5 @@
 import { chromium } from 'playwright-core';
-import { ensureChromium } from '../../../scripts/editor/install';
+import { ensureChromium } from '../../../scripts/install';
 
 /** A headless Chromium page that may use the clipboard and can reach only this machine. */
 export async function openBrowser(viewport = { width: 1400, height: 900 }) {

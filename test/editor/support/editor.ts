@@ -1,6 +1,7 @@
 import { cpSync } from 'node:fs';
 import path from 'node:path';
 import { startCodeServer } from '../../../scripts/editor/codeServer';
+import { createTemporaryFolder, createWorkspace, type Files, removeFolder } from '../../support/files';
 import { openBrowser } from './browser';
 import { ActiveEditor } from './pages/activeEditor';
 import { ChatPanel } from './pages/chatPanel';
@@ -9,7 +10,6 @@ import { QuickInput } from './pages/quickInput';
 import { TreeView } from './pages/treeView';
 import { Workbench } from './pages/workbench';
 import { type Settings, writeUserSettings } from './settings';
-import { createTemporaryFolder, createWorkspace, type Files, removeFolder } from './workspace';
 
 export interface EditorOptions {
   /** The files of a fresh, temporary git repository to open. */

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { TestProject } from 'vitest/node';
 import { writeVsix } from '../../../scripts/build/vsix';
-import { ensureChromium, ensureCodeServer } from '../../../scripts/editor/install';
-import { createTemporaryFolder, removeFolder } from './workspace';
+import { ensureChromium, ensureCodeServer } from '../../../scripts/install';
+import { createTemporaryFolder, removeFolder } from '../../support/files';
 
 declare module 'vitest' {
   interface ProvidedContext {

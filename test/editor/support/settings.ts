@@ -1,4 +1,4 @@
-import { writeFiles } from './workspace';
+import { writeFiles } from '../../support/files';
 
 export type Settings = Record<string, unknown>;
 

@@ -3,8 +3,8 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { startLlamaServer } from '../../support/llamaServer';
-import { startChatServer } from '../support/chatServer';
 import { inLetters } from '../support/inLetters';
+import { startChatServer } from '../support/modelServers';
 import { useEditor } from '../support/useEditor';
 
 const code = (name: string, lines: number) =>

@@ -3,10 +3,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { referenceCount } from '../../support/counters';
+import { retry } from '../../support/eventually';
 import { startEmbeddingsServer } from '../support/embeddingsServer';
 import { activityBarTab } from '../support/pages/activityBar';
 import { chooseFromOpenMenu } from '../support/pages/contextMenu';
-import { retry } from '../support/pages/retry';
 import { useEditor } from '../support/useEditor';
 
 const code = (name: string, lines: number) =>

@@ -2,10 +2,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { writeFiles } from '../../support/files';
 import { runGit } from '../../support/folders';
 import { chooseFromOpenMenu } from '../support/pages/contextMenu';
 import { useEditor } from '../support/useEditor';
-import { writeFiles } from '../support/workspace';
 
 const code = (name: string, lines: number) =>
   Array.from({ length: lines }, (_, n) => `export const ${name}${n} = compute(${n});\n`).join('');

@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { createTemporaryFolder, removeFolder } from '../../support/files';
 import { fakeGithubToken } from '../../support/secrets';
 import { useEditor } from '../support/useEditor';
-import { createTemporaryFolder, removeFolder } from '../support/workspace';
 
 const TOKENS = [fakeGithubToken(1), fakeGithubToken(2)];
 const ODD_NAMES = ['"a" #1 100%.txt', '<img src=x> $(zap).txt', 'caf\u00e9.txt', 'the\u0301.txt'];

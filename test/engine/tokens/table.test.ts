@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { buildVocabulary } from '../../../scripts/vocabulary';
+import { buildVocabulary } from '../../../scripts/build/vocabulary';
 import { buildTable } from '../../../src/engine/tokens/buildTable';
 import { createCounter } from '../../../src/engine/tokens/createCounter';
 

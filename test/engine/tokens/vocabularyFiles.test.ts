@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { buildVocabulary, writeVocabularies } from '../../../scripts/vocabulary';
+import { buildVocabulary, writeVocabularies } from '../../../scripts/build/vocabulary';
 import { loadCounter } from '../../../src/node/vocabulary';
 import { referenceCount } from '../../support/counters';
 import { ENCODINGS } from './texts';

@@ -4,8 +4,8 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { UnderTest } from '../../../../src/extension';
+import { type Files, removeFolder, writeFiles } from '../../../support/files';
 import { declaredSettings } from '../../../support/manifest';
-import { type Files, removeFolder, writeFiles } from '../../support/workspace';
 
 export const root = vscode.workspace.workspaceFolders![0].uri;
 export const extension = vscode.extensions.getExtension<UnderTest>('context-fit.context-fit')!;

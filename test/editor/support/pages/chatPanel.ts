@@ -1,5 +1,5 @@
 import type { FrameLocator, Page } from 'playwright-core';
-import { retry } from './retry';
+import { retry } from '../../../support/eventually';
 import type { Name } from './text';
 
 /** Context Fit's own chat. Call `ready` whenever the panel has been opened or the window reloaded. */

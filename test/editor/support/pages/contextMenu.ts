@@ -1,5 +1,5 @@
 import type { Locator, Page } from 'playwright-core';
-import { retry } from './retry';
+import { retry } from '../../../support/eventually';
 import { exactly, type Name } from './text';
 
 /** Right-clicks `target` and chooses `item`. */

@@ -1,6 +1,6 @@
 import type { Locator, Page } from 'playwright-core';
+import { retry } from '../../../support/eventually';
 import { chooseFromOpenMenu, openContextMenu } from './contextMenu';
-import { retry } from './retry';
 import { exactly, type Name } from './text';
 
 /** The pane whose header reads `title`, in a container that shows more than one view. */

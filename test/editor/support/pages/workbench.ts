@@ -1,11 +1,11 @@
 import path from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { ROOT } from '../../../../scripts/paths';
+import { retry } from '../../../support/eventually';
 import type { Settings } from '../settings';
 import { ActiveEditor } from './activeEditor';
 import { showViewContainer } from './activityBar';
 import { QuickInput } from './quickInput';
-import { retry } from './retry';
 import type { Name } from './text';
 import { viewPane } from './treeView';
 

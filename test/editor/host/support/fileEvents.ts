@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { removeFolder } from '../../support/workspace';
+import { removeFolder } from '../../../support/files';
 import { eventually } from './contextFit';
 
 /**

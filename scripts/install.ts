@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { ensureCondaPackage } from '../conda';
+import { ensureCondaPackage } from './conda';
 import { findProgram, MissingToolError, runProgram } from './programs';
 
 const CODE_SERVER_VERSION = '4.114.0';

@@ -5,8 +5,8 @@ import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { ROOT } from '../paths';
-import { writeVocabularies } from '../vocabulary';
 import { replaceFile } from './replaceFile';
+import { writeVocabularies } from './vocabulary';
 
 /** The packages whose data ends up in the tables. */
 export const VOCABULARY_PACKAGES = [
@@ -38,7 +38,7 @@ async function sourceHash(): Promise<string> {
   // Bundling the generator gathers all of our code that it imports.
   const { outputFiles } = await esbuild.build({
     absWorkingDir: ROOT,
-    entryPoints: ['scripts/vocabulary.ts'],
+    entryPoints: ['scripts/build/vocabulary.ts'],
     bundle: true,
     packages: 'external',
     platform: 'node',
