@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { cacheHome } from '../src/node/cacheHome';
+import { cacheHome } from '../src/node/platform/cacheFolder';
 
 export const ROOT = path.resolve(import.meta.dirname, '..');
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { WorkerPacker } from './node/worker/client';
+import { WorkerPacker } from './node/packer/worker/client';
 import { registerBudgetView } from './vscode/budget/budgetView';
 import { createStatusBar } from './vscode/budget/statusBar';
 import { registerParticipant } from './vscode/chat/participant';
@@ -20,8 +20,8 @@ import { chatModels } from './vscode/connections/chatModels';
 import { withEmbeddings } from './vscode/embeddings';
 import { registerGit } from './vscode/git/registerGit';
 import { LiveFit } from './vscode/liveFit';
-import { registerPackDocuments } from './vscode/packDocuments';
 import { registerOutputs } from './vscode/outputs/registerOutputs';
+import { registerPackDocuments } from './vscode/packDocuments';
 import { registerPrompts } from './vscode/prompts/registerPrompts';
 import { registerSets } from './vscode/sets/registerSets';
 import { registerSources } from './vscode/sources/registerSources';

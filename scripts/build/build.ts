@@ -1,7 +1,7 @@
 import * as esbuild from 'esbuild';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { GRAMMARS } from '../../src/engine/sections/grammars';
+import { GRAMMARS } from '../../src/engine/languages/grammars';
 import { ROOT } from '../paths';
 import { LAZY_PACKAGES, lazyPackages } from './lazyPackages';
 import { licenseTexts } from './licenses';
@@ -26,8 +26,8 @@ const BROWSER: esbuild.BuildOptions = { platform: 'browser', format: 'iife', tar
 
 export const BUNDLES: readonly esbuild.BuildOptions[] = [
   { ...NODE, entryPoints: { extension: 'src/extension.ts' }, plugins: [vscodeOnce] },
-  { ...NODE, entryPoints: { worker: 'src/node/worker/main.ts' } },
-  { ...NODE, entryPoints: { counting: 'src/node/counting/thread.ts' } },
+  { ...NODE, entryPoints: { worker: 'src/node/packer/worker/main.ts' } },
+  { ...NODE, entryPoints: { counting: 'src/node/documents/countingThread.ts' } },
   { ...NODE, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   { ...NODE, entryPoints: LAZY_PACKAGES, minify: true },
   { ...NODE, entryPoints: { mcp: 'src/cli/mcpServer.ts' }, minify: true },

@@ -3,8 +3,8 @@ import o200k from 'js-tiktoken/ranks/o200k_base';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import type { Encoding } from '../../src/engine/model/tokenizer';
 import { buildTable } from '../../src/engine/tokens/buildTable';
-import type { Encoding } from '../../src/engine/tokens/counter';
 
 const RANKS: Record<Encoding, string> = { o200k_base: o200k.bpe_ranks, cl100k_base: cl100k.bpe_ranks };
 

@@ -1,6 +1,6 @@
 import { tokenizerOf } from '../engine/budget/model';
-import { approximate, grouped, plural, sum } from '../engine/numbers';
-import { safeName } from '../engine/pack/layout';
+import { approximate, grouped, plural, sum } from '../engine/model/numbers';
+import { safeName } from '../engine/render/layout';
 import { parseFlags } from './flags';
 import { INPUT_FLAGS, inputsOf } from './inputs';
 import { tell, write } from './output';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { cacheHome } from '../node/cacheHome';
-import type { EmbeddingsEndpoint } from '../node/request';
+import type { EmbeddingsEndpoint } from '../node/packer/packer';
+import { cacheHome } from '../node/platform/cacheFolder';
 import { wrongUsage } from './failure';
 import { oneOf, type Parsed } from './flags';
 

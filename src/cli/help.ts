@@ -1,5 +1,5 @@
 import { DEFAULT_MODEL_ID } from '../engine/budget/modelTable';
-import { DEFAULT_SETTINGS } from '../engine/pack/settings';
+import { DEFAULT_SETTINGS } from '../engine/model/options';
 import { BUILT_IN_PROMPTS } from '../engine/prompts/builtIn';
 import { DEFAULT_CAPS } from '../engine/tools/page';
 

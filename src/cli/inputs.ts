@@ -1,20 +1,20 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { DEFAULT_SKIP_RULES } from '../engine/input/skipRules';
+import { DEFAULT_SKIP_RULES } from '../engine/model/skipRules';
+import { isWithin } from '../engine/model/uris';
 import {
   add,
   addLines,
   EMPTY_SELECTION,
-  setAllowedSecrets,
   type Selection,
+  setAllowedSecrets,
 } from '../engine/selection/selection';
-import { isWithin } from '../engine/selection/uris';
-import { isOnDisk, pathOfUri } from '../node/disk';
-import { isKnownEncoding } from '../node/read/decode';
-import type { Input } from '../node/request';
+import { isKnownEncoding } from '../node/documents/decoding/decode';
+import type { Input } from '../node/packer/packer';
+import { isOnDisk, pathOfUri } from '../node/platform/disk';
 import { wrongUsage } from './failure';
 import type { Parsed } from './flags';
-import { existingUri, isFolder, uriOf, type Pick } from './paths';
+import { existingUri, isFolder, type Pick, uriOf } from './paths';
 
 /** The flags of every command that reads files. */
 export const INPUT_FLAGS = {

@@ -1,5 +1,5 @@
 import { version } from '../../package.json';
-import { errorMessage } from '../node/fileSystem';
+import { errorMessage } from '../node/platform/fileSystem';
 import { count } from './count';
 import { EXIT_FAILED, Failure, wrongUsage } from './failure';
 import { suggestion } from './flags';

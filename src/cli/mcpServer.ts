@@ -3,7 +3,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { displayName, name, version } from '../../package.json';
 import { AGENT_TOOLS, listingOf, TOOLS } from '../engine/tools/definitions';
-import type { ToolRequest, ToolResult } from '../node/request';
+import type { ToolRequest, ToolResult } from '../node/packer/packer';
 
 /** Serves the tools on standard input and output, until the input ends. */
 export async function serve(

@@ -1,6 +1,6 @@
-import { tokenizerOf, type Model } from '../engine/budget/model';
+import { type Model, tokenizerOf } from '../engine/budget/model';
 import { DEFAULT_MODEL_ID, MODELS, MODELS_AS_OF } from '../engine/budget/modelTable';
-import { grouped } from '../engine/numbers';
+import { grouped } from '../engine/model/numbers';
 import { wrongUsage } from './failure';
 import { parseFlags } from './flags';
 import { write } from './output';

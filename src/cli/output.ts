@@ -1,6 +1,6 @@
 import { getSystemErrorMap } from 'node:util';
-import { errorCode, errorMessage } from '../node/fileSystem';
-import { writeWhole } from '../node/writeWhole';
+import { errorCode, errorMessage } from '../node/platform/fileSystem';
+import { writeWhole } from '../node/platform/writeWhole';
 import { EXIT_FAILED, Failure } from './failure';
 
 /** To the file, or to standard output for `-`. */

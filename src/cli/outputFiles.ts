@@ -1,8 +1,8 @@
 import { existsSync, fstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, extname, parse, relative } from 'node:path';
-import { isPack } from '../engine/pack/layout';
+import { isPack } from '../engine/render/layout';
 import { remove, type Selection } from '../engine/selection/selection';
-import { pathOfUri } from '../node/disk';
+import { pathOfUri } from '../node/platform/disk';
 import { wrongUsage } from './failure';
 import { uriOf } from './paths';
 

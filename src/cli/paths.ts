@@ -1,9 +1,9 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
-import type { LineRange } from '../engine/pack/report';
-import { isWithin } from '../engine/selection/uris';
-import { isOnDisk, pathOfUri, uriOfPath } from '../node/disk';
-import { skipForError } from '../node/skip';
+import type { LineRange } from '../engine/model/report';
+import { isWithin } from '../engine/model/uris';
+import { skipForError } from '../node/documents/skip';
+import { isOnDisk, pathOfUri, uriOfPath } from '../node/platform/disk';
 import { wrongUsage } from './failure';
 import { STANDARD_INPUT } from './standardInput';
 

@@ -1,9 +1,9 @@
 import { findModel, unknownModelMessage } from '../engine/budget/catalog';
 import type { Model } from '../engine/budget/model';
 import { DEFAULT_MODEL_ID, MODELS } from '../engine/budget/modelTable';
-import { grouped } from '../engine/numbers';
-import { LocalPacker } from '../node/localPacker';
-import type { RunOptions } from '../node/request';
+import { grouped } from '../engine/model/numbers';
+import { LocalPacker } from '../node/packer/localPacker';
+import type { RunOptions } from '../node/packer/packer';
 import { wrongUsage } from './failure';
 import { FILE_SYSTEM } from './standardInput';
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
+import { type Prompt, promptFor } from '../engine/model/prompts';
 import { BUILT_IN_PROMPTS } from '../engine/prompts/builtIn';
-import { promptFor, type Prompt } from '../engine/prompts/prompt';
+import type { Workspace } from '../node/packer/packer';
 import { promptFiles } from '../node/prompts/promptFiles';
-import type { Workspace } from '../node/request';
 import { wrongUsage } from './failure';
 import { isFolder, uriOf } from './paths';
 import { FILE_SYSTEM } from './standardInput';

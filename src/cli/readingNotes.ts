@@ -1,7 +1,7 @@
-import { grouped, plural } from '../engine/numbers';
-import { safeName } from '../engine/pack/layout';
-import type { CountedFile, SkippedFile } from '../engine/pack/report';
-import { SKIP_EXPLANATIONS } from '../engine/pack/summary';
+import { grouped, plural } from '../engine/model/numbers';
+import type { CountedFile, SkippedFile } from '../engine/model/report';
+import { SKIP_EXPLANATIONS } from '../engine/model/reportSummary';
+import { safeName } from '../engine/render/layout';
 import { shownPath } from './paths';
 import type { Reading } from './reportFile';
 

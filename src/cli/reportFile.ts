@@ -1,5 +1,5 @@
-import type { CountedFile, FileReport, SkippedFile } from '../engine/pack/report';
-import { baseName } from '../engine/selection/uris';
+import type { CountedFile, FileReport, SkippedFile } from '../engine/model/report';
+import { baseName } from '../engine/model/uris';
 import { shownPath } from './paths';
 
 export interface Reading {

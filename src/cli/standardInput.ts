@@ -1,7 +1,7 @@
-import { once } from '../engine/memoize';
-import { diskAnd } from '../node/disk';
-import type { FileSystem } from '../node/fileSystem';
-import { LIMITS } from '../node/limits';
+import { once } from '../engine/model/memoize';
+import { diskAnd } from '../node/platform/disk';
+import type { FileSystem } from '../node/platform/fileSystem';
+import { LIMITS } from '../node/platform/limits';
 
 export const STANDARD_INPUT = 'input:stdin';
 

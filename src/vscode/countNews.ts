@@ -1,4 +1,4 @@
-import type { Packer, PackRequest, Progress } from '../node/request';
+import type { Packer, PackRequest, Progress } from '../node/packer/packer';
 import type { Fit } from './liveFit';
 
 /** What the views show of a count under way. A quick count has none of it, so that typing makes no flicker. */

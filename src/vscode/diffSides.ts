@@ -1,6 +1,6 @@
-import { sum } from '../engine/numbers';
-import type { FileReport } from '../engine/pack/report';
-import type { Comparison } from '../node/request';
+import { sum } from '../engine/model/numbers';
+import type { FileReport } from '../engine/model/report';
+import type { Comparison } from '../node/packer/packer';
 
 const OMITTED_LINES = /^\[+lines? [\d-]+ omitted\]+\n/gm;
 

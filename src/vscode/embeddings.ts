@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Packer, PackRequest } from '../node/request';
+import type { Packer, PackRequest } from '../node/packer/packer';
 import { routeOf } from '../providers/embeddings';
 import { readSettings } from './settings/configuration';
 

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { Packer } from '../node/request';
+import type { Packer } from '../node/packer/packer';
 import type { Commands } from './commands/register';
 import type { LiveFit } from './liveFit';
 import type { Store } from './state/store';

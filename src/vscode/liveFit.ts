@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { picksOf } from '../engine/selection/picks';
 import type { Selection } from '../engine/selection/selection';
-import { errorMessage } from '../node/fileSystem';
-import type { Overview, Packer, PackRequest } from '../node/request';
+import type { Overview, Packer, PackRequest } from '../node/packer/packer';
+import { errorMessage } from '../node/platform/fileSystem';
 import { type CountNews, countWithNews } from './countNews';
 import { packRequest } from './packRequest';
 import { onDidChangeSettings } from './settings/configuration';

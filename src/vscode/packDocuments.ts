@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import type { FileReport } from '../engine/pack/report';
-import type { Format } from '../engine/pack/settings';
+import type { Format } from '../engine/model/options';
+import type { FileReport } from '../engine/model/report';
+import { baseName } from '../engine/model/uris';
 import { isOriginUri } from '../engine/selection/origin';
 import { picksOf } from '../engine/selection/picks';
 import { setTicked } from '../engine/selection/selection';
-import { baseName } from '../engine/selection/uris';
-import type { Comparison, Packer } from '../node/request';
+import type { Comparison, Packer } from '../node/packer/packer';
 import { diffSides } from './diffSides';
 import type { LiveFit } from './liveFit';
 import { packRequest } from './packRequest';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
+import type { FitSettings } from '../engine/model/options';
 import { watchedOf } from '../engine/selection/picks';
-import type { FitSettings } from '../engine/pack/settings';
-import type { PackRequest } from '../node/request';
+import type { PackRequest } from '../node/packer/packer';
 import { promptsFor } from './prompts/chosen';
 import { readSettings } from './settings/configuration';
 import { problemTexts } from './sources/problems';

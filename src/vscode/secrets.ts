@@ -1,4 +1,4 @@
-import type { Report, SecretFinding } from '../engine/pack/report';
+import type { Report, SecretFinding } from '../engine/model/report';
 import { type Selection, setAllowedSecrets } from '../engine/selection/selection';
 
 /** A finding, with the file that it is in. */

@@ -1,6 +1,6 @@
 import type { QuickPickItem } from 'vscode';
-import { approximate, compact } from '../engine/numbers';
-import type { Suggestion } from '../engine/rank/suggest';
+import type { Suggestion } from '../engine/fit/suggest';
+import { approximate, compact } from '../engine/model/numbers';
 import { picksOf } from '../engine/selection/picks';
 import { choiceFor, isCovered, type Selection } from '../engine/selection/selection';
 import { withoutIcons } from './wording';

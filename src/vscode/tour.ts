@@ -2,7 +2,7 @@
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { picksOf } from '../engine/selection/picks';
-import { errorMessage } from '../node/fileSystem';
+import { errorMessage } from '../node/platform/fileSystem';
 import type { Store } from './state/store';
 
 type Step = 'add' | 'task' | 'copy';

@@ -1,7 +1,7 @@
-import { approximate, grouped, plural } from '../engine/numbers';
-import type { Report } from '../engine/pack/report';
-import { describeFiles } from '../engine/pack/summary';
-import type { Progress } from '../node/request';
+import { approximate, grouped, plural } from '../engine/model/numbers';
+import type { Report } from '../engine/model/report';
+import { describeFiles } from '../engine/model/reportSummary';
+import type { Progress } from '../node/packer/packer';
 import { findingsOf } from './secrets';
 
 const LONGEST_QUOTED_TASK = 60;

@@ -1,11 +1,11 @@
+import iconv from 'iconv-lite';
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
-import { FORMATS } from '../../src/engine/pack/settings';
+import { FORMATS } from '../../src/engine/model/options';
 import { referenceCount } from '../support/counters';
-import { folderWith, repositoryWith, type Files } from '../support/folders';
+import { type Files, folderWith, repositoryWith } from '../support/folders';
 import { blocksOf, textOfTokens } from '../support/packs';
 import { cli, CLI } from '../support/product';
 import { fakeGithubToken, fakePrivateKey } from '../support/secrets';

@@ -2,8 +2,8 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { DISK } from '../../src/node/disk';
-import { loadSet } from '../../src/node/sets/loadSet';
+import { DISK } from '../../src/node/platform/disk';
+import { loadSet } from '../../src/node/sources/sets/loadSet';
 import { recall } from '../../src/vscode/chat/participantHistory';
 import { StoredChats } from '../../src/vscode/chat/storedChats';
 import { Calibrations } from '../../src/vscode/connections/calibrations';

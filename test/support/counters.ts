@@ -1,6 +1,6 @@
 import { get_encoding, type Tiktoken } from 'tiktoken';
 import { buildVocabulary } from '../../scripts/build/vocabulary';
-import type { Counter, Encoding } from '../../src/engine/tokens/counter';
+import type { Counter, Encoding } from '../../src/engine/model/tokenizer';
 import { createCounter } from '../../src/engine/tokens/createCounter';
 
 const counters: Partial<Record<Encoding, Counter>> = {};

@@ -1,7 +1,7 @@
-import type { TextItem } from '../../src/engine/input/item';
-import { fit } from '../../src/engine/pack/fit';
-import type { Tools } from '../../src/engine/pack/job';
-import { DEFAULT_SETTINGS, type FitSettings, type Format } from '../../src/engine/pack/settings';
+import { fit } from '../../src/engine/fit/fit';
+import type { Tools } from '../../src/engine/fit/fitContext';
+import { DEFAULT_SETTINGS, type FitSettings, type Format } from '../../src/engine/model/options';
+import type { TextItem } from '../../src/engine/text/item';
 import { counterFor } from './counters';
 
 export const O200K = { encoding: 'o200k_base', factor: 1, exact: true } as const;

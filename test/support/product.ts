@@ -1,10 +1,10 @@
 import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
 import { basename, join, resolve } from 'node:path';
-import type { FitSettings } from '../../src/engine/pack/settings';
+import type { FitSettings } from '../../src/engine/model/options';
 import { add, EMPTY_SELECTION } from '../../src/engine/selection/selection';
-import { DISK, uriOfPath } from '../../src/node/disk';
-import { LocalPacker } from '../../src/node/localPacker';
-import type { PackRequest, Workspace } from '../../src/node/request';
+import { LocalPacker } from '../../src/node/packer/localPacker';
+import type { PackRequest, Workspace } from '../../src/node/packer/packer';
+import { DISK, uriOfPath } from '../../src/node/platform/disk';
 import { settingsWith } from './packs';
 
 export const DIST = resolve(import.meta.dirname, '../../dist');

@@ -1,4 +1,4 @@
-import type { FileReport } from '../../src/engine/pack/report';
+import type { FileReport } from '../../src/engine/model/report';
 import { add } from '../../src/engine/selection/selection';
 import type { Fit } from '../../src/vscode/liveFit';
 import { parseSettings } from '../../src/vscode/settings/parseSettings';

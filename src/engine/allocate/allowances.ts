@@ -1,5 +1,5 @@
-import { sum } from '../numbers';
-import type { TaxSettings } from '../pack/settings';
+import { sum } from '../model/numbers';
+import type { TaxSettings } from '../model/options';
 import { apportion } from './apportion';
 import { level } from './level';
 import { progressiveTax } from './progressiveTax';

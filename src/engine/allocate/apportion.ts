@@ -1,4 +1,4 @@
-import { sum } from '../numbers';
+import { sum } from '../model/numbers';
 
 /** Whole shares of `total` in proportion to `weights`, rounded by largest remainder so that they sum to it. */
 export function apportion(weights: readonly number[], total: number): number[] {

@@ -1,4 +1,4 @@
-import { sum } from '../numbers';
+import { sum } from '../model/numbers';
 
 /** Finds the one cap at which the items fill `target`, and cuts only those above it. */
 export function level(sizes: readonly number[], target: number): number[] {

@@ -1,8 +1,8 @@
-import { incrementalFilter, incrementalMap } from '../incremental';
-import type { TextItem } from '../input/item';
-import { roleOf, type Role } from '../input/roles';
-import { memoize } from '../memoize';
-import { sum } from '../numbers';
+import { type Role, roleOf } from '../languages/roles';
+import { incrementalFilter, incrementalMap } from '../model/incremental';
+import { memoize } from '../model/memoize';
+import { sum } from '../model/numbers';
+import type { TextItem } from '../text/item';
 
 /** A diff, a log or problems, which the files are usually there to explain. */
 const NO_FILE = -1;

@@ -1,4 +1,4 @@
-import { sum } from '../numbers';
+import { sum } from '../model/numbers';
 import { apportion } from './apportion';
 
 /**

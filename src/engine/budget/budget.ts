@@ -1,4 +1,4 @@
-import { grouped } from '../numbers';
+import { grouped } from '../model/numbers';
 import type { Model } from './model';
 
 export const PROFILES = ['question', 'conversation', 'custom'] as const;

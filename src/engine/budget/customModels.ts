@@ -1,5 +1,5 @@
-import { grouped } from '../numbers';
-import { TOKENIZER_FAMILIES, type Model } from './model';
+import { grouped } from '../model/numbers';
+import { type Model, TOKENIZER_FAMILIES } from './model';
 
 const SETTING = 'contextFit.customModels';
 const FIELDS = ['id', 'window', 'name', 'inputLimit', 'outputLimit', 'tokenizer'];

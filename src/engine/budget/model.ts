@@ -1,4 +1,4 @@
-import type { Tokenizer } from '../tokens/counter';
+import type { Tokenizer } from '../model/tokenizer';
 
 export interface Model {
   readonly id: string;

@@ -1,6 +1,6 @@
-import { prefixWithin } from '../cut/prefix';
-import { grouped } from '../numbers';
-import type { Counter } from '../tokens/counter';
+import { grouped } from '../model/numbers';
+import type { Counter } from '../model/tokenizer';
+import { prefixWithin } from '../tokens/prefix';
 
 const HEAD_SHARE = 0.6;
 

@@ -1,5 +1,5 @@
 import type { Model } from '../budget/model';
-import type { Counter, Tokenizer } from '../tokens/counter';
+import type { Counter, Tokenizer } from '../model/tokenizer';
 import type { ChatBackend, ChatRequest, ToolSchema } from './backend';
 import type { Calibration } from './calibration';
 import type { Conversation, ToolCall } from './conversation';

@@ -1,5 +1,5 @@
-import { plural } from '../numbers';
-import type { Counter } from '../tokens/counter';
+import { plural } from '../model/numbers';
+import type { Counter } from '../model/tokenizer';
 import type { Message, Summary } from './conversation';
 import { cutMiddle } from './cutMiddle';
 

@@ -1,6 +1,6 @@
-import { memoize } from '../memoize';
-import { sum } from '../numbers';
-import type { Counter } from '../tokens/counter';
+import { memoize } from '../model/memoize';
+import { sum } from '../model/numbers';
+import type { Counter } from '../model/tokenizer';
 import type { ChatRequest, ToolSchema } from './backend';
 import type { Message } from './conversation';
 

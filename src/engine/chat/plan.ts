@@ -1,13 +1,13 @@
 import { tokenizerOf } from '../budget/model';
-import { grouped } from '../numbers';
-import type { Counter, Tokenizer } from '../tokens/counter';
+import { grouped } from '../model/numbers';
+import type { Counter, Tokenizer } from '../model/tokenizer';
 import type { ChatRequest, ToolSchema } from './backend';
-import { describeCall, lastQuestionIndex, type Conversation, type Message } from './conversation';
+import { type Conversation, describeCall, lastQuestionIndex, type Message } from './conversation';
 import { cutMiddle } from './cutMiddle';
 import type { ChatEnvironment, Meter } from './environment';
 import { messagesTokens, REQUEST_OVERHEAD, requestTokens, toolTokens } from './measure';
-import { rootOf, systemText, type RootPart } from './root';
-import { sharesOf, type Shares } from './shares';
+import { rootOf, type RootPart, systemText } from './root';
+import { type Shares, sharesOf } from './shares';
 import { slidingWindow, type Window } from './window';
 
 /** The room for each part of the next request, in our counter's tokens. */

@@ -1,8 +1,8 @@
-import type { Counter } from '../tokens/counter';
-import { describeCall, type Conversation, type Message, type Summary } from './conversation';
+import type { Counter } from '../model/tokenizer';
+import { type Conversation, describeCall, type Message, type Summary } from './conversation';
 import { cutMiddle } from './cutMiddle';
 import type { ChatEnvironment, Partner, TurnOptions } from './environment';
-import { exchange, type Attempt } from './exchange';
+import { type Attempt, exchange } from './exchange';
 import { extractiveSummary, summaryWithin } from './extractiveSummary';
 import { requestTokens } from './measure';
 import type { Plan } from './plan';

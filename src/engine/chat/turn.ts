@@ -1,18 +1,18 @@
-import { grouped } from '../numbers';
+import { grouped } from '../model/numbers';
+import type { ChatRequest } from './backend';
 import { conciseFilter } from './concise';
 import {
-  lastQuestionIndex,
   type AssistantMessage,
   type Conversation,
+  lastQuestionIndex,
   type Message,
   type ToolCall,
 } from './conversation';
 import { cutMiddle } from './cutMiddle';
 import type { ChatEnvironment, Meter, TurnOptions } from './environment';
-import { exchange, type Attempt } from './exchange';
-import { buildRequest, planRequest, withSpareContext, type Plan } from './plan';
+import { type Attempt, exchange } from './exchange';
+import { buildRequest, type Plan, planRequest, withSpareContext } from './plan';
 import { summaryFor } from './summarise';
-import type { ChatRequest } from './backend';
 
 export interface TurnResult {
   /** With the user's text and any partial answer, whatever happened. */

@@ -1,6 +1,6 @@
 import { level } from '../allocate/level';
-import { sum } from '../numbers';
-import type { Counter } from '../tokens/counter';
+import { sum } from '../model/numbers';
+import type { Counter } from '../model/tokenizer';
 import { lastQuestionIndex, type Message } from './conversation';
 import { cutMiddle } from './cutMiddle';
 import { messagesTokens } from './measure';

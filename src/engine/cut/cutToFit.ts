@@ -1,14 +1,14 @@
 import { LEAST_USEFUL_TOKENS } from '../allocate/shareRoom';
-import type { LineRange } from '../pack/report';
-import { isDiff } from '../sections/diff';
-import type { Span } from '../sections/section';
-import type { Counter } from '../tokens/counter';
+import type { LineRange } from '../model/report';
+import type { Counter } from '../model/tokenizer';
+import { isDiff } from '../text/sections/diff';
+import type { Span } from '../text/sections/section';
+import { keepsAHunk } from './diffPlan';
 import type { Excerpt } from './excerpt';
+import { type Cuttable, Keeper, type Step } from './excerptBuilder';
 import { fill } from './fill';
-import { Keeper, type Cuttable, type Step } from './keeper';
-import { withPartialLine } from './partial';
-import { isProse, planFor } from './plans/choose';
-import { keepsAHunk } from './plans/diff';
+import { withPartialLine } from './partialLine';
+import { isProse, planFor } from './plans';
 
 /** How fine a cut may be in order to use up the limit. A file that would keep little is cut finer anyway. */
 export type Grain = 'sections' | 'lines' | 'characters';

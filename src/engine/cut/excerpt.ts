@@ -1,6 +1,6 @@
-import type { LineRange } from '../pack/report';
-import type { Span } from '../sections/section';
-import type { Lines } from './lines';
+import type { LineRange } from '../model/report';
+import type { Lines } from '../text/lines';
+import type { Span } from '../text/sections/section';
 import type { Markers } from './markers';
 
 /** What is kept of one item. */

@@ -1,8 +1,8 @@
-import { isDiff } from '../sections/diff';
-import { comesLast, type Section, type Span } from '../sections/section';
-import type { Cuttable, Keeper } from './keeper';
-import { isProse } from './plans/choose';
-import { splitsAChange } from './plans/diff';
+import { isDiff } from '../text/sections/diff';
+import { comesLast, type Section, type Span } from '../text/sections/section';
+import { splitsAChange } from './diffPlan';
+import type { Cuttable, Keeper } from './excerptBuilder';
+import { isProse } from './plans';
 
 const SENTENCE_END = /[.!?:。！？|][)"'*_`]*\s*$|^\s*$/;
 

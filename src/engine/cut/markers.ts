@@ -1,6 +1,6 @@
-import type { Source } from '../input/item';
-import { memoize } from '../memoize';
-import type { Counter } from '../tokens/counter';
+import { memoize } from '../model/memoize';
+import type { Counter } from '../model/tokenizer';
+import type { Source } from '../text/item';
 
 /** What stands in the pack for text that was cut. Line numbers are 1-based and inclusive. */
 export interface Markers {

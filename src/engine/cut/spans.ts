@@ -1,5 +1,5 @@
 // Plain loops: these run for every line that is offered, and array methods made them a fifth of a pack's time.
-import type { Span } from '../sections/section';
+import type { Span } from '../text/sections/section';
 
 /** The index of the first of the ordered `spans` that ends after `line`. */
 export function firstEndingAfter(spans: readonly Span[], line: number): number {

@@ -1,9 +1,9 @@
-import type { TextItem } from '../input/item';
-import { plural, sum } from '../numbers';
+import { plural, sum } from '../model/numbers';
+import type { TextItem } from '../text/item';
 import type { Folder } from './folderTree';
 import { fileLine, foldedLine, folderLine, moreLine } from './mapLines';
-import { symbolList } from './symbols';
-import { unfold, type MapInput } from './unfold';
+import { symbolList } from './symbolList';
+import { type MapInput, unfold } from './unfold';
 
 export interface FileMap {
   readonly text: string;

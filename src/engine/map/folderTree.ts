@@ -1,5 +1,5 @@
-import { incremental } from '../incremental';
-import type { TextItem } from '../input/item';
+import { incremental } from '../model/incremental';
+import type { TextItem } from '../text/item';
 
 export interface Folder {
   /** Several segments where folders hold nothing but the next one. */

@@ -1,6 +1,6 @@
-import type { TextItem } from '../input/item';
-import { plural } from '../numbers';
-import { safeName } from '../pack/layout';
+import { plural } from '../model/numbers';
+import { safeName } from '../render/layout';
+import type { TextItem } from '../text/item';
 import type { Folder } from './folderTree';
 
 export function fileLine({ path }: TextItem, depth: number, symbols = ''): string {

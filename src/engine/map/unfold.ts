@@ -1,7 +1,7 @@
-import { SOURCE_TIER, type Precedence } from '../allocate/precedence';
-import type { TextItem } from '../input/item';
-import type { Span } from '../sections/section';
-import type { Counter } from '../tokens/counter';
+import { type Precedence, SOURCE_TIER } from '../allocate/precedence';
+import type { Counter } from '../model/tokenizer';
+import type { TextItem } from '../text/item';
+import type { Span } from '../text/sections/section';
 import type { Folder } from './folderTree';
 import { fileLine, foldedLine, moreLine } from './mapLines';
 

@@ -1,7 +1,7 @@
-import { lineStarts } from '../cut/lines';
-import type { Source, TextItem } from '../input/item';
-import { scanSections } from '../sections/scan';
-import type { Section, Span } from '../sections/section';
+import type { Source, TextItem } from '../text/item';
+import { lineStarts } from '../text/lines';
+import { scanSections } from '../text/sections/scan';
+import type { Section, Span } from '../text/sections/section';
 
 /** Lines that are embedded as one. */
 export interface Chunk extends Span {

@@ -1,11 +1,11 @@
-import { tokensOf } from '../cut/lines';
-import { incrementalMap } from '../incremental';
-import type { TextItem } from '../input/item';
-import type { Role } from '../input/roles';
-import { recentResults } from '../memoize';
-import { sum } from '../numbers';
-import type { Counter } from '../tokens/counter';
-import { backgroundOf, type Background } from './background';
+import type { Role } from '../languages/roles';
+import { incrementalMap } from '../model/incremental';
+import { recentResults } from '../model/memoize';
+import { sum } from '../model/numbers';
+import type { Counter } from '../model/tokenizer';
+import type { TextItem } from '../text/item';
+import { tokensOf } from '../text/lines';
+import { type Background, backgroundOf } from './corpusStats';
 import { mentionsOf, pathFacts } from './paths';
 import { bm25, type Search } from './search';
 

@@ -1,9 +1,9 @@
-import { linesOf } from '../cut/lines';
-import type { TextItem } from '../input/item';
-import { roleOf } from '../input/roles';
-import { sum } from '../numbers';
-import type { Span } from '../sections/section';
-import type { Counter } from '../tokens/counter';
+import { roleOf } from '../languages/roles';
+import { sum } from '../model/numbers';
+import type { Counter } from '../model/tokenizer';
+import type { TextItem } from '../text/item';
+import { linesOf } from '../text/lines';
+import type { Span } from '../text/sections/section';
 import type { Passage } from './passage';
 
 export interface Compared extends Span {

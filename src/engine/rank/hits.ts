@@ -1,5 +1,5 @@
-import type { Source } from '../input/item';
-import { memoize } from '../memoize';
+import { memoize } from '../model/memoize';
+import type { Source } from '../text/item';
 import { pairKey, type Query } from './query';
 import { nameKey, stemOf, wordsOf } from './words';
 

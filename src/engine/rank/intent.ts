@@ -1,4 +1,4 @@
-import type { Role } from '../input/roles';
+import type { Role } from '../languages/roles';
 
 const PROSE =
   /\b(?:readme|docs?|documentation|changelog|guide|tutorial)\b|文档|ドキュメント|문서|документац/i;

@@ -1,6 +1,6 @@
-import type { TextItem } from '../input/item';
-import type { Span } from '../sections/section';
-import type { Counter } from '../tokens/counter';
+import type { Counter } from '../model/tokenizer';
+import type { TextItem } from '../text/item';
+import type { Span } from '../text/sections/section';
 
 /** Lines that a task seems to need. */
 export interface Passage extends Span {

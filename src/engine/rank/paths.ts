@@ -1,5 +1,5 @@
-import type { Source, TextItem } from '../input/item';
-import { roleOf, type Role } from '../input/roles';
+import { type Role, roleOf } from '../languages/roles';
+import type { Source, TextItem } from '../text/item';
 import type { Mention, Query } from './query';
 import { stemOf, wordsOf } from './words';
 

@@ -1,12 +1,12 @@
-import { linesOf } from '../cut/lines';
-import type { Source, TextItem } from '../input/item';
-import { memoize } from '../memoize';
-import { sum } from '../numbers';
-import { scanSections } from '../sections/scan';
-import type { Section } from '../sections/section';
-import type { Counter } from '../tokens/counter';
-import { piecesOf, type Piece } from './pieces';
-import { spanScorer, type Search } from './search';
+import { memoize } from '../model/memoize';
+import { sum } from '../model/numbers';
+import type { Counter } from '../model/tokenizer';
+import type { Source, TextItem } from '../text/item';
+import { linesOf } from '../text/lines';
+import { scanSections } from '../text/sections/scan';
+import type { Section } from '../text/sections/section';
+import { type Piece, piecesOf } from './pieces';
+import { type Search, spanScorer } from './search';
 import { highest } from './signals';
 import { nameKey, stemOf, wordsOf } from './words';
 

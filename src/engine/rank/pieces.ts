@@ -1,5 +1,5 @@
-import type { Lines } from '../cut/lines';
-import type { Section, Span } from '../sections/section';
+import type { Lines } from '../text/lines';
+import type { Section, Span } from '../text/sections/section';
 
 /** The unit of ranking: a small section whole, or a few lines of a large one. */
 export interface Piece extends Span {

@@ -1,7 +1,7 @@
-import { recentResults } from '../memoize';
+import { recentResults } from '../model/memoize';
 import type { Passage, Ranker } from './passage';
-import { queryOf, type Query } from './query';
-import { rankFiles, type RankedFile } from './rankFiles';
+import { type Query, queryOf } from './query';
+import { type RankedFile, rankFiles } from './rankFiles';
 import { rankPieces } from './rankPieces';
 import { searchFor } from './search';
 import { whyOf } from './why';

@@ -1,9 +1,9 @@
-import type { TextItem } from '../input/item';
-import type { Role } from '../input/roles';
-import type { Counter } from '../tokens/counter';
-import { matchingFiles, type FileFacts } from './fileFacts';
+import type { Role } from '../languages/roles';
+import type { Counter } from '../model/tokenizer';
+import type { TextItem } from '../text/item';
+import { type FileFacts, matchingFiles } from './fileFacts';
 import type { Search } from './search';
-import { weigh, type Scored, type Signal } from './signals';
+import { type Scored, type Signal, weigh } from './signals';
 
 export type RankedFile = Scored<FileFacts>;
 

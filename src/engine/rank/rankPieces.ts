@@ -1,12 +1,12 @@
-import type { TextItem } from '../input/item';
-import type { Span } from '../sections/section';
+import type { TextItem } from '../text/item';
+import type { Span } from '../text/sections/section';
 import { isQuestion } from './intent';
 import type { RankOptions } from './passage';
 import { mentionsOf } from './paths';
 import { pieceFacts, type PieceFacts } from './pieceFacts';
 import type { RankedFile } from './rankFiles';
 import type { Search } from './search';
-import { highest, weigh, type Signal } from './signals';
+import { highest, type Signal, weigh } from './signals';
 
 export interface Candidate {
   readonly file: TextItem;

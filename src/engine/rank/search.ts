@@ -1,7 +1,7 @@
-import { incremental, type Last } from '../incremental';
-import type { TextItem } from '../input/item';
-import { memoize } from '../memoize';
-import { hitsFinder, type Hits } from './hits';
+import { incremental, type Last } from '../model/incremental';
+import { memoize } from '../model/memoize';
+import type { TextItem } from '../text/item';
+import { type Hits, hitsFinder } from './hits';
 import type { RankOptions } from './passage';
 import type { Query } from './query';
 

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
-import type { LineRange } from '../pack/report';
-import { joinRanges } from './ranges';
+import { joinRanges } from '../model/ranges';
+import type { LineRange } from '../model/report';
 
 /** 0-based, as in the editor. */
 interface Position {

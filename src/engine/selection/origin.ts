@@ -1,4 +1,4 @@
-import { childUri } from './uris';
+import { childUri } from '../model/uris';
 
 /** `working`: all that is not committed. `since`: that too, from where the branch left `ref`. */
 export type GitScope = { readonly of: 'working' | 'staged' } | { readonly of: 'since'; readonly ref: string };

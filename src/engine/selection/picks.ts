@@ -1,5 +1,5 @@
 // Each keystroke asks for these several times, and listing 50,000 picks takes 20 ms or more.
-import { memoize } from '../memoize';
+import { memoize } from '../model/memoize';
 import { isOriginUri, type Origin } from './origin';
 import type { Selection } from './selection';
 

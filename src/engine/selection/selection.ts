@@ -1,8 +1,8 @@
+import { joinRanges } from '../model/ranges';
+import type { LineRange } from '../model/report';
+import { isWithin, nearest } from '../model/uris';
+import { type Origin, originUri } from './origin';
 import { picksOf } from './picks';
-import type { LineRange } from '../pack/report';
-import { originUri, type Origin } from './origin';
-import { joinRanges } from './ranges';
-import { isWithin, nearest } from './uris';
 
 /** What the user said about one file or folder. What lies below it inherits each `Choice`. */
 export interface Rule {

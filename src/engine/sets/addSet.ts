@@ -1,7 +1,7 @@
+import { baseName, isWithin } from '../model/uris';
 import { originUri } from '../selection/origin';
 import { originsOf, picksOf } from '../selection/picks';
 import { addOrigin, isCovered, rename, type Selection } from '../selection/selection';
-import { baseName, isWithin } from '../selection/uris';
 import type { SetRef } from './savedSet';
 
 /** Picks a saved set, which stands for whatever its file says at the time. */

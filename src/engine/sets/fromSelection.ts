@@ -1,7 +1,7 @@
+import { baseName, foldersAbove, isWithin, parentUri, relativePath } from '../model/uris';
 import { isOriginUri, type Origin } from '../selection/origin';
 import { picksOf } from '../selection/picks';
 import { choiceFor, isCovered, type Rule, type Selection } from '../selection/selection';
-import { baseName, foldersAbove, isWithin, parentUri, relativePath } from '../selection/uris';
 import { pickedSets } from './addSet';
 import { type Choices, type Member, type PathEntry, pathProblem, type SavedSet } from './savedSet';
 

@@ -1,9 +1,9 @@
-import type { LineRange } from '../pack/report';
+import { joinRanges } from '../model/ranges';
+import type { LineRange } from '../model/report';
+import { nearest } from '../model/uris';
 import { isOriginUri } from '../selection/origin';
-import { joinRanges } from '../selection/ranges';
 import { picksOf } from '../selection/picks';
 import { choiceFor, isCovered, type Rule, type Selection } from '../selection/selection';
-import { nearest } from '../selection/uris';
 
 /** A picked set, with the sets that it contains already merged into its members. */
 export interface OpenSet {

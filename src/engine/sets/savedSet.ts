@@ -1,5 +1,5 @@
 // A set as it stands in `.vscode/context-fit.json`. docs/sets.md and media/sets.schema.json describe the same.
-import { childUri } from '../selection/uris';
+import { childUri } from '../model/uris';
 
 export const SETS_FILE = '.vscode/context-fit.json';
 export const SETS_VERSION = 1;

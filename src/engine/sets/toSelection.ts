@@ -1,7 +1,7 @@
-import type { LineRange } from '../pack/report';
+import { joinRanges } from '../model/ranges';
+import type { LineRange } from '../model/report';
 import { addDiff, addLog } from '../selection/gitPicks';
 import { PROBLEMS_LABEL } from '../selection/origin';
-import { joinRanges } from '../selection/ranges';
 import { addOrigin, EMPTY_SELECTION, type Rule, type Selection } from '../selection/selection';
 import { addSet, pickOfSet } from './addSet';
 import { type Choices, type Member, type SavedSet, uriOfSetPath } from './savedSet';

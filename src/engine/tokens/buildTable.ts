@@ -1,5 +1,5 @@
+import type { Encoding } from '../model/tokenizer';
 import { buildTraits, type UnicodeData } from './characters';
-import type { Encoding } from './counter';
 import { writeTable } from './table';
 
 /**

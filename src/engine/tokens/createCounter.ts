@@ -1,4 +1,4 @@
-import type { Counter, Encoding } from './counter';
+import type { Counter, Encoding } from '../model/tokenizer';
 import { countPiece, createPieceCache } from './pieceCache';
 import { CR, LF, PIECE_SCANNERS, SLASH } from './pieces';
 import { readTable } from './table';

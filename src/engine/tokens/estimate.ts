@@ -1,4 +1,4 @@
-import type { Tokenizer } from './counter';
+import type { Tokenizer } from '../model/tokenizer';
 
 /** From the counter's tokens to the model's, which differ where we only have an estimate. */
 export function toModelTokens(tokens: number, { factor }: Tokenizer): number {

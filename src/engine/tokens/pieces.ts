@@ -1,7 +1,7 @@
 // An encoding first splits text into pieces by a regular expression, and no token spans two pieces.
 // These scanners are those expressions written out over UTF-8 bytes; comments quote the part each one matches.
+import type { Encoding } from '../model/tokenizer';
 import { LETTER, LINE_END, LOWER, NUMBER, SPACE, SYMBOL, UPPER } from './characters';
-import type { Encoding } from './counter';
 import { END, wideCodePointAt, widthOf } from './utf8';
 
 /** Where the piece that starts at `start` ends. `bytes` is UTF-8 closed by `END`. */

@@ -1,7 +1,7 @@
 // The stored form of a vocabulary: a header, then the arrays of `Table` in order, little-endian.
 // Loading it takes views and parses nothing.
+import type { Encoding } from '../model/tokenizer';
 import { CODE_POINTS } from './characters';
-import type { Encoding } from './counter';
 import { hashBytes, mix, wordAt } from './utf8';
 
 export interface Table {

@@ -1,12 +1,12 @@
-import { lineStarts } from '../cut/lines';
-import type { TextItem } from '../input/item';
 import { folderTree } from '../map/folderTree';
-import { symbolList } from '../map/symbols';
-import { plural } from '../numbers';
-import { safeName } from '../pack/layout';
-import type { Section } from '../sections/section';
+import { symbolList } from '../map/symbolList';
+import { plural } from '../model/numbers';
+import { safeName } from '../render/layout';
+import type { TextItem } from '../text/item';
+import { lineStarts } from '../text/lines';
+import type { Section } from '../text/sections/section';
+import { signatureOf, symbolsOf } from '../text/symbols';
 import { snippet } from './snippet';
-import { signatureOf, symbolsOf } from './symbols';
 
 const SYMBOLS_PER_FILE = 4;
 

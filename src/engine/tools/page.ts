@@ -1,7 +1,7 @@
-import { prefixWithin } from '../cut/prefix';
-import { plural } from '../numbers';
-import type { Counter } from '../tokens/counter';
-import { Mistake } from './mistake';
+import { plural } from '../model/numbers';
+import type { Counter } from '../model/tokenizer';
+import { prefixWithin } from '../tokens/prefix';
+import { Mistake } from './toolInputError';
 
 /** For the results of `search`, `outline` and `diff`. */
 export interface Caps {

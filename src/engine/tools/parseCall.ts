@@ -1,5 +1,5 @@
-import { TOOLS, type Property, type ToolDefinition, type ToolName } from './definitions';
-import { Mistake, quoted } from './mistake';
+import { type Property, type ToolDefinition, type ToolName, TOOLS } from './definitions';
+import { Mistake, quoted } from './toolInputError';
 
 interface Types {
   string: string;

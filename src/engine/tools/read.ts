@@ -1,11 +1,11 @@
-import { lineStarts } from '../cut/lines';
-import type { TextItem } from '../input/item';
-import type { Section } from '../sections/section';
-import { Mistake, quoted } from './mistake';
+import type { TextItem } from '../text/item';
+import { lineStarts } from '../text/lines';
+import type { Section } from '../text/sections/section';
+import { symbolsNamed } from '../text/symbols';
 import { titleOf } from './outline';
 import { firstPage, lineBreaks, type Room } from './page';
 import type { Arguments } from './parseCall';
-import { symbolsNamed } from './symbols';
+import { Mistake, quoted } from './toolInputError';
 
 /** Lines, 1-based and inclusive. */
 interface Range {

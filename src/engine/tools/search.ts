@@ -1,11 +1,11 @@
-import { lineStarts } from '../cut/lines';
-import type { TextItem } from '../input/item';
-import { grouped } from '../numbers';
-import { rankingTools, type Tools } from '../pack/job';
-import { safeName } from '../pack/layout';
+import { rankingTools, type Tools } from '../fit/fitContext';
+import { grouped } from '../model/numbers';
 import type { Passage } from '../rank/passage';
-import { quoted } from './mistake';
+import { safeName } from '../render/layout';
+import type { TextItem } from '../text/item';
+import { lineStarts } from '../text/lines';
 import { snippet } from './snippet';
+import { quoted } from './toolInputError';
 
 const RANKED_TOKENS = 20_000;
 const MOST_PASSAGES = 30;

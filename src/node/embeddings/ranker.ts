@@ -1,15 +1,15 @@
 import { Precedence } from '../../engine/allocate/precedence';
-import type { TextItem } from '../../engine/input/item';
-import { grouped } from '../../engine/numbers';
-import { CHUNK_LENGTH, chunksOf, type Chunk } from '../../engine/rank/chunks';
+import { grouped } from '../../engine/model/numbers';
+import { type Chunk, CHUNK_LENGTH, chunksOf } from '../../engine/rank/chunks';
 import { fuse } from '../../engine/rank/fuse';
 import type { Passage, Ranker } from '../../engine/rank/passage';
 import { rankPassages } from '../../engine/rank/rank';
+import type { TextItem } from '../../engine/text/item';
 import { EmbeddingsError, routeOf } from '../../providers/embeddings';
-import type { EmbeddingsEndpoint } from '../request';
-import { findSecrets } from '../secrets/findSecrets';
-import { redact } from '../secrets/redact';
-import { similarities, type EmbeddingOptions } from './similarities';
+import { findSecrets } from '../documents/secrets/findSecrets';
+import { redact } from '../documents/secrets/redact';
+import type { EmbeddingsEndpoint } from '../packer/packer';
+import { type EmbeddingOptions, similarities } from './similarities';
 
 interface Outage {
   readonly endpoint: string;

@@ -1,8 +1,8 @@
 import { cosine } from '../../engine/rank/fuse';
 import { embed, EmbeddingsError } from '../../providers/embeddings';
-import { paceFor } from '../pace';
-import type { EmbeddingsEndpoint } from '../request';
-import type { ToolOptions } from '../engineTools';
+import type { ToolOptions } from '../packer/engineTools';
+import type { EmbeddingsEndpoint } from '../packer/packer';
+import { paceFor } from '../platform/yieldToEventLoop';
 import { keyOf, vectorCache, type VectorCache } from './vectorCache';
 
 export type EmbeddingOptions = Omit<ToolOptions, 'assets'>;

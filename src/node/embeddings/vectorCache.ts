@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { errorCode, errorMessage } from '../fileSystem';
+import { errorCode, errorMessage } from '../platform/fileSystem';
 import { readVector, writeVector } from './vectorFiles';
 
 export interface VectorCache {

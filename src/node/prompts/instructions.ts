@@ -1,8 +1,8 @@
-import type { Prompt } from '../../engine/prompts/prompt';
-import type { FileSystem } from '../fileSystem';
-import { Content } from '../read/content';
-import { Refusal } from '../refusal';
-import type { PackRequest } from '../request';
+import type { Prompt } from '../../engine/model/prompts';
+import { Content } from '../documents/fileContent';
+import type { PackRequest } from '../packer/packer';
+import type { FileSystem } from '../platform/fileSystem';
+import { Refusal } from '../platform/packError';
 import { promptFiles } from './promptFiles';
 import { readPrompt } from './readPrompt';
 

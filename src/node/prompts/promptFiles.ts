@@ -1,6 +1,6 @@
-import { PROMPT_FILE_ENDING, withoutEnding } from '../../engine/prompts/prompt';
-import { baseName, childUri } from '../../engine/selection/uris';
-import type { FileSystem } from '../fileSystem';
+import { PROMPT_FILE_ENDING, withoutEnding } from '../../engine/model/prompts';
+import { baseName, childUri } from '../../engine/model/uris';
+import type { FileSystem } from '../platform/fileSystem';
 
 export interface PromptFile {
   /** Without its ending. A name that an earlier folder has taken starts with its own folder's. */

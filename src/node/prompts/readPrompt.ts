@@ -1,7 +1,7 @@
-import { baseName, isWithin } from '../../engine/selection/uris';
-import { errorCode, errorMessage, type FileSystem } from '../fileSystem';
-import { decode } from '../read/decode';
-import { Refusal } from '../refusal';
+import { baseName, isWithin } from '../../engine/model/uris';
+import { decode } from '../documents/decoding/decode';
+import { errorCode, errorMessage, type FileSystem } from '../platform/fileSystem';
+import { Refusal } from '../platform/packError';
 
 const MOST_KILOBYTES = 100;
 const FRONT_MATTER = /^---[ \t]*\n(?:.*\n)*?---[ \t]*(?:\n|$)/;

@@ -1,8 +1,8 @@
-import { isWithin, relativePath } from '../../engine/selection/uris';
-import { Mistake, quoted } from '../../engine/tools/mistake';
-import { changesIn, type Change } from '../git/changes';
-import { Repository } from '../git/repository';
-import { Refusal } from '../refusal';
+import { isWithin, relativePath } from '../../engine/model/uris';
+import { Mistake, quoted } from '../../engine/tools/toolInputError';
+import { Refusal } from '../platform/packError';
+import { Repository } from '../platform/repository';
+import { type Change, changesIn } from '../sources/git/changes';
 import type { Scope } from './scope';
 
 export interface ToolChange extends Change {

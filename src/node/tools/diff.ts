@@ -1,17 +1,17 @@
-import type { Source } from '../../engine/input/item';
-import { plural } from '../../engine/numbers';
-import { safeName } from '../../engine/pack/layout';
-import { isWithin } from '../../engine/selection/uris';
-import { Mistake, quoted } from '../../engine/tools/mistake';
+import { plural } from '../../engine/model/numbers';
+import { isWithin } from '../../engine/model/uris';
+import { safeName } from '../../engine/render/layout';
+import { isLeftOut } from '../../engine/selection/accessScope';
+import type { Source } from '../../engine/text/item';
+import { patch } from '../../engine/text/unifiedDiff';
 import type { Arguments } from '../../engine/tools/parseCall';
-import { patch } from '../../engine/tools/patch';
-import { isLeftOut } from '../../engine/tools/reach';
-import { repositoryTop } from '../discover/gitRules';
-import { pathRules, type PathRules } from '../git/pathRules';
-import type { Root } from '../request';
-import { changesSince, type Changes, type ToolChange } from './changes';
+import { Mistake, quoted } from '../../engine/tools/toolInputError';
+import type { Root } from '../packer/packer';
+import { repositoryTop } from '../sources/files/gitRules';
+import { pathRules, type PathRules } from '../sources/files/pathRules';
+import { type Changes, changesSince, type ToolChange } from './changes';
 import { NO_TEXT, oldText } from './oldText';
-import { holds, placeOf, type Place } from './places';
+import { holds, type Place, placeOf } from './places';
 import { filesAt, gatherAt, type Scope } from './scope';
 
 interface Readable extends ToolChange {

@@ -1,11 +1,11 @@
-import type { Source } from '../../engine/input/item';
-import { Mistake } from '../../engine/tools/mistake';
-import { blobs } from '../git/blobs';
-import { LINK, type Version } from '../git/changes';
-import type { Repository } from '../git/repository';
-import { contentOf } from '../git/versions';
-import { LIMITS } from '../limits';
-import { Content } from '../read/content';
+import type { Source } from '../../engine/text/item';
+import { Mistake } from '../../engine/tools/toolInputError';
+import { Content } from '../documents/fileContent';
+import { LIMITS } from '../platform/limits';
+import type { Repository } from '../platform/repository';
+import { blobs } from '../sources/git/blobs';
+import { LINK, type Version } from '../sources/git/changes';
+import { contentOf } from '../sources/git/versions';
 
 export const NO_TEXT: Source = { text: '' };
 

@@ -1,8 +1,8 @@
 import { isAbsolute, sep } from 'node:path';
+import { childUri, isWithin } from '../../engine/model/uris';
 import { pickedUris } from '../../engine/selection/picks';
-import { childUri, isWithin } from '../../engine/selection/uris';
-import { Mistake, quoted } from '../../engine/tools/mistake';
-import { uriOfPath } from '../disk';
+import { Mistake, quoted } from '../../engine/tools/toolInputError';
+import { uriOfPath } from '../platform/disk';
 import type { Scope } from './scope';
 
 /** What a model's path names. Nothing is looked up: only the walk of the workspace says what is there. */

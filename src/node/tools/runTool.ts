@@ -1,17 +1,17 @@
-import { fit } from '../../engine/pack/fit';
-import { parsedSections } from '../../engine/pack/job';
+import { fit } from '../../engine/fit/fit';
+import { parsedSections } from '../../engine/fit/fitContext';
 import { toCounterTokens } from '../../engine/tokens/estimate';
-import { Mistake, quoted } from '../../engine/tools/mistake';
 import { outlineFile, outlineFolder } from '../../engine/tools/outline';
 import { page, type Room } from '../../engine/tools/page';
-import { parseCall, type Call } from '../../engine/tools/parseCall';
+import { type Call, parseCall } from '../../engine/tools/parseCall';
 import { read } from '../../engine/tools/read';
 import { search } from '../../engine/tools/search';
-import { OverLimit } from '../limits';
-import type { ToolRequest, ToolResult } from '../request';
+import { Mistake, quoted } from '../../engine/tools/toolInputError';
+import type { ToolRequest, ToolResult } from '../packer/packer';
+import { OverLimit } from '../platform/limits';
 import { diff } from './diff';
 import { placeOf } from './places';
-import { filesAt, scopeOf, type Scope, type ToolContext } from './scope';
+import { filesAt, type Scope, scopeOf, type ToolContext } from './scope';
 
 const READ_BUDGET = 2_000;
 const PACK_BUDGET = 8_000;

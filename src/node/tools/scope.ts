@@ -1,16 +1,16 @@
-import type { TextItem } from '../../engine/input/item';
+import type { Tools } from '../../engine/fit/fitContext';
 import { filesInOrder, folderTree } from '../../engine/map/folderTree';
-import type { Tools } from '../../engine/pack/job';
-import { safeName } from '../../engine/pack/layout';
+import { isWithin } from '../../engine/model/uris';
+import { safeName } from '../../engine/render/layout';
+import { isLeftOut, narrowed, reachOf } from '../../engine/selection/accessScope';
 import { pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
-import { isWithin } from '../../engine/selection/uris';
-import { Mistake, quoted } from '../../engine/tools/mistake';
-import { isLeftOut, narrowed, reachOf } from '../../engine/tools/reach';
-import { namerFor } from '../discover/names';
-import type { FileSystem } from '../fileSystem';
-import type { Gathered, Gatherer } from '../gatherer';
-import type { ToolRequest } from '../request';
+import type { TextItem } from '../../engine/text/item';
+import { Mistake, quoted } from '../../engine/tools/toolInputError';
+import type { ToolRequest } from '../packer/packer';
+import type { FileSystem } from '../platform/fileSystem';
+import { namerFor } from '../sources/files/names';
+import type { Gathered, Gatherer } from '../sources/selectionLoader';
 import { holds, type Place } from './places';
 
 export interface ToolContext {

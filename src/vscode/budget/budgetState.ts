@@ -1,8 +1,8 @@
-import { memoize } from '../../engine/memoize';
-import { sum } from '../../engine/numbers';
-import type { FileReport, Report } from '../../engine/pack/report';
-import { totalsOf } from '../../engine/pack/summary';
-import { promptLabel } from '../../engine/prompts/prompt';
+import { memoize } from '../../engine/model/memoize';
+import { sum } from '../../engine/model/numbers';
+import { promptLabel } from '../../engine/model/prompts';
+import type { FileReport, Report } from '../../engine/model/report';
+import { totalsOf } from '../../engine/model/reportSummary';
 import type { BudgetFigures, BudgetSecrets, BudgetState } from '../../webview/budgetMessages';
 import type { Fit, FitStatus } from '../liveFit';
 import { findingsOf } from '../secrets';

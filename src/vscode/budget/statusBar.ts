@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { approximate, compact } from '../../engine/numbers';
+import { approximate, compact } from '../../engine/model/numbers';
 import type { FitStatus, LiveFit } from '../liveFit';
 import { describePack } from '../wording';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { ChatSettings } from '../../engine/chat/environment';
 import { add, EMPTY_SELECTION } from '../../engine/selection/selection';
-import type { Packer } from '../../node/request';
+import type { Packer } from '../../node/packer/packer';
 import { packRequest } from '../packRequest';
 import { readChatChoices } from '../settings/configuration';
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { plural } from '../../engine/numbers';
+import { plural } from '../../engine/model/numbers';
 import { inform } from '../notifications';
 import type { LiveChat } from './liveChat';
 import type { ChatEntry, StoredChats } from './storedChats';

@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { ChatEnvironment, Partner } from '../../engine/chat/environment';
 import { pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
-import type { Packer } from '../../node/request';
+import type { Packer } from '../../node/packer/packer';
 import { packRequest } from '../packRequest';
 import { toolboxFor } from '../tools/toolbox';
 import { readChatSettings } from './chatSettings';

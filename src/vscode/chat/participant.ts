@@ -3,11 +3,11 @@ import { type Clarification, clarificationFor } from '../../engine/chat/ambiguit
 import { withUserMessage } from '../../engine/chat/conversation';
 import type { ChatEnvironment } from '../../engine/chat/environment';
 import { takeTurn } from '../../engine/chat/turn';
-import { plural } from '../../engine/numbers';
-import type { Report } from '../../engine/pack/report';
+import { plural } from '../../engine/model/numbers';
+import type { Report } from '../../engine/model/report';
 import { add, type Selection } from '../../engine/selection/selection';
-import { errorMessage } from '../../node/fileSystem';
-import type { Packer } from '../../node/request';
+import type { Packer } from '../../node/packer/packer';
+import { errorMessage } from '../../node/platform/fileSystem';
 import type { ChatModels } from '../connections/chatModels';
 import { packRequest } from '../packRequest';
 import type { Store } from '../state/store';

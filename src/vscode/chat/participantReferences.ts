@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { add, type Selection } from '../../engine/selection/selection';
-import type { Packer } from '../../node/request';
+import type { Packer } from '../../node/packer/packer';
 import { packRequest } from '../packRequest';
 import { allowancesOf } from '../secrets';
 

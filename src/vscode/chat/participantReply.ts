@@ -1,8 +1,8 @@
 import type * as vscode from 'vscode';
 import type { Meter, TurnEvent } from '../../engine/chat/environment';
-import { approximate, grouped, sum } from '../../engine/numbers';
-import type { Report } from '../../engine/pack/report';
-import { describeFiles } from '../../engine/pack/summary';
+import { approximate, grouped, sum } from '../../engine/model/numbers';
+import type { Report } from '../../engine/model/report';
+import { describeFiles } from '../../engine/model/reportSummary';
 import { withRedactions } from '../wording';
 
 /** Shows a turn in the Chat view. `lastReport` is that of the pack that was made last. */

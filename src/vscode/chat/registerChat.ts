@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { withPin } from '../../engine/chat/conversation';
-import type { Packer } from '../../node/request';
+import type { Packer } from '../../node/packer/packer';
 import type { ChatAction, FromChatPanel } from '../../webview/chatMessages';
 import { chatCommands } from '../commands/chat';
 import type { Commands } from '../commands/register';

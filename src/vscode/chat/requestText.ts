@@ -1,7 +1,7 @@
 import type { ChatRequest } from '../../engine/chat/backend';
 import type { Message } from '../../engine/chat/conversation';
 import type { Meter } from '../../engine/chat/environment';
-import { grouped, sum } from '../../engine/numbers';
+import { grouped, sum } from '../../engine/model/numbers';
 
 /** A request for a person to read: every text verbatim, under a line that names its part. */
 export function requestText(

@@ -1,13 +1,13 @@
-import { clarificationFor, type Clarification } from '../../engine/chat/ambiguity';
+import { type Clarification, clarificationFor } from '../../engine/chat/ambiguity';
 import {
+  type Conversation,
   lastQuestionIndex,
   withoutLastAnswer,
   withUserMessage,
-  type Conversation,
 } from '../../engine/chat/conversation';
 import type { ChatEnvironment, Meter, TurnEvent } from '../../engine/chat/environment';
 import { previewRequest, takeTurn } from '../../engine/chat/turn';
-import { errorMessage } from '../../node/fileSystem';
+import { errorMessage } from '../../node/platform/fileSystem';
 import type { ChatState, ToChatPanel } from '../../webview/chatMessages';
 import { requestText } from './requestText';
 import type { Chat } from './storedChats';

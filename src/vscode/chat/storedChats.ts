@@ -2,9 +2,9 @@ import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Conversation } from '../../engine/chat/conversation';
-import { errorMessage } from '../../node/fileSystem';
-import { writeWhole } from '../../node/writeWhole';
-import { hasShape, isBoolean, isIndex, isText, listOf, oneOf, optional, type Check } from './shape';
+import { errorMessage } from '../../node/platform/fileSystem';
+import { writeWhole } from '../../node/platform/writeWhole';
+import { type Check, hasShape, isBoolean, isIndex, isText, listOf, oneOf, optional } from './shape';
 
 export interface Chat {
   readonly id: string;

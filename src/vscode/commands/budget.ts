@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { type BudgetChoice, type Profile, PROFILES, resolveBudget } from '../../engine/budget/budget';
-import { plural } from '../../engine/numbers';
+import { plural } from '../../engine/model/numbers';
 import { pickOne } from '../pickOne';
 import { readSettings, writeSetting } from '../settings/configuration';
 import { type CustomBudget, parseCustomBudget } from '../settings/customBudget';

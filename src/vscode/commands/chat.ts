@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { attachmentBudget } from '../../engine/budget/budget';
-import { grouped } from '../../engine/numbers';
+import { grouped } from '../../engine/model/numbers';
 import type { ChatParts } from '../chat/registerChat';
 import { inform, warn } from '../notifications';
 import { PACK_EXTENSIONS } from '../packDocuments';

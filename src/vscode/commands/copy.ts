@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { Problem } from '../../engine/pack/report';
+import type { Problem } from '../../engine/model/report';
 import { add } from '../../engine/selection/selection';
-import { UNTRUSTED } from '../../node/git/repository';
-import type { Packer, PackRequest } from '../../node/request';
+import type { Packer, PackRequest } from '../../node/packer/packer';
+import { UNTRUSTED } from '../../node/platform/repository';
 import type { Core } from '../feature';
 import type { LiveFit } from '../liveFit';
 import { type Buttons, warn } from '../notifications';

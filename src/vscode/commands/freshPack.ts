@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
-import type { Packed, Packer, PackRequest } from '../../node/request';
+import type { Packed, Packer, PackRequest } from '../../node/packer/packer';
 import type { LiveFit } from '../liveFit';
 import { type Buttons, inform, warn } from '../notifications';
 import { readSettings } from '../settings/configuration';

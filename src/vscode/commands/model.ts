@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { type Model, tokenizerOf } from '../../engine/budget/model';
 import { MODELS_AS_OF } from '../../engine/budget/modelTable';
-import { compact } from '../../engine/numbers';
+import { compact } from '../../engine/model/numbers';
 import { listEditorModels } from '../connections/editorModels';
 import { pickOne } from '../pickOne';
 import { openSetting, readSettings, writeSetting } from '../settings/configuration';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { baseName } from '../../engine/selection/uris';
+import { baseName } from '../../engine/model/uris';
 import { bestKeptLine } from '../diffSides';
 import type { LiveFit } from '../liveFit';
 import { comparisonUri, documentUri, previewUri } from '../packDocuments';

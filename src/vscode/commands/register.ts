@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { errorMessage } from '../../node/fileSystem';
+import { errorMessage } from '../../node/platform/fileSystem';
 import { showError } from '../notifications';
 
 /** Handlers by command id. */

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { plural } from '../../engine/numbers';
+import { plural } from '../../engine/model/numbers';
 import { add, EMPTY_SELECTION } from '../../engine/selection/selection';
 import { inform } from '../notifications';
 import type { Store } from '../state/store';

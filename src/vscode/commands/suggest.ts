@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { add, EMPTY_SELECTION } from '../../engine/selection/selection';
-import type { Packer, PackRequest, Suggestions } from '../../node/request';
+import type { Packer, PackRequest, Suggestions } from '../../node/packer/packer';
 import { inform, warn } from '../notifications';
 import { packRequest } from '../packRequest';
 import type { Store } from '../state/store';

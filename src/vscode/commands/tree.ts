@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { plural } from '../../engine/numbers';
+import { plural } from '../../engine/model/numbers';
+import { baseName } from '../../engine/model/uris';
 import { add, setCap, setMapOnly, setPinned } from '../../engine/selection/selection';
-import { baseName } from '../../engine/selection/uris';
 import { askForTokens } from '../askForTokens';
 import { inform } from '../notifications';
 import type { Store } from '../state/store';

@@ -3,8 +3,8 @@ import { findModel } from '../../engine/budget/catalog';
 import { type Model, tokenizerOf } from '../../engine/budget/model';
 import type { ChatBackend } from '../../engine/chat/backend';
 import type { Partner } from '../../engine/chat/environment';
-import { errorMessage } from '../../node/fileSystem';
-import { loadCounter } from '../../node/vocabulary';
+import { errorMessage } from '../../node/platform/fileSystem';
+import { loadCounter } from '../../node/platform/vocabulary';
 import { chooseModel } from '../commands/model';
 import type { Commands } from '../commands/register';
 import {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { MODELS_AS_OF } from '../../engine/budget/modelTable';
-import { compact, grouped } from '../../engine/numbers';
+import { compact, grouped } from '../../engine/model/numbers';
 import type { DiscoveredModel } from '../../providers/connection';
 import type { Commands } from '../commands/register';
 import { inform } from '../notifications';

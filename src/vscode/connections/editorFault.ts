@@ -1,5 +1,5 @@
 import { BackendError, type Fault } from '../../engine/chat/backend';
-import { errorMessage } from '../../node/fileSystem';
+import { errorMessage } from '../../node/platform/fileSystem';
 
 /** The editor has no codes for these, so they are told from the provider's words. */
 const FAULTS: readonly (readonly [RegExp, Fault])[] = [

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { compact, grouped } from '../../engine/numbers';
+import { compact, grouped } from '../../engine/model/numbers';
 import type { DiscoveredModel } from '../../providers/connection';
 import { parseCustomBudget } from '../settings/customBudget';
 import { ADDRESS_RULE, addressOf } from '../settings/parseConnections';

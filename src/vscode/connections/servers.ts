@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type * as vscode from 'vscode';
-import { BackendError, isBackendError, type ChatBackend, type Fault } from '../../engine/chat/backend';
-import { errorMessage } from '../../node/fileSystem';
+import { BackendError, type ChatBackend, type Fault, isBackendError } from '../../engine/chat/backend';
+import { errorMessage } from '../../node/platform/fileSystem';
 import type { Connection, DiscoveredModel, Providers } from '../../providers/connection';
 import type { ConnectedModel } from './limits';
 

@@ -1,19 +1,19 @@
 import * as vscode from 'vscode';
-import { plural } from '../../engine/numbers';
+import { plural } from '../../engine/model/numbers';
+import { isLeftOut } from '../../engine/selection/accessScope';
 import { addDiff, addLog, describeScope, type LogRange } from '../../engine/selection/gitPicks';
 import type { GitScope } from '../../engine/selection/origin';
 import { add, EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
-import { isLeftOut } from '../../engine/tools/reach';
-import { worthPicking, type ChangedFiles } from '../../node/git/changedFiles';
-import { changesOf, type Change } from '../../node/git/changes';
-import { logOf } from '../../node/git/log';
-import { Repository } from '../../node/git/repository';
+import { Repository } from '../../node/platform/repository';
+import { type ChangedFiles, worthPicking } from '../../node/sources/git/changedFiles';
+import { type Change, changesOf } from '../../node/sources/git/changes';
+import { logOf } from '../../node/sources/git/log';
 import { confirmAdded } from '../confirmAdded';
 import { inform } from '../notifications';
 import { addJob } from '../sources/addJob';
 import type { Store } from '../state/store';
 import { isUnsaved } from '../workspace/unsaved';
-import { gitOptions, type GitFolder } from './gitFolders';
+import { type GitFolder, gitOptions } from './gitFolders';
 
 /** A folder in which git has answered. */
 export interface Opened extends GitFolder {

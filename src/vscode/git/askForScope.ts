@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { GitScope } from '../../engine/selection/origin';
-import { baseBranches } from '../../node/git/branches';
-import type { Repository } from '../../node/git/repository';
+import type { Repository } from '../../node/platform/repository';
+import { baseBranches } from '../../node/sources/git/branches';
 import { withoutIcons } from '../wording';
 
 interface Item extends vscode.QuickPickItem {

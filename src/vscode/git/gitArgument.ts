@@ -1,5 +1,5 @@
 import type { GitScope } from '../../engine/selection/origin';
-import { Refusal } from '../../node/refusal';
+import { Refusal } from '../../node/platform/packError';
 
 /** The answers that a keybinding gives in advance. What is absent is asked for. */
 export interface GitArgument {

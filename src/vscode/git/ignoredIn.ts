@@ -1,5 +1,5 @@
-import { childUri } from '../../engine/selection/uris';
-import { type GitOptions, Repository } from '../../node/git/repository';
+import { childUri } from '../../engine/model/uris';
+import { type GitOptions, Repository } from '../../node/platform/repository';
 
 const LIST_IGNORED = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
 

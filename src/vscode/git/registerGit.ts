@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
 import type { GitScope } from '../../engine/selection/origin';
-import { UNTRUSTED } from '../../node/git/repository';
-import { Refusal } from '../../node/refusal';
+import { Refusal } from '../../node/platform/packError';
+import { UNTRUSTED } from '../../node/platform/repository';
 import { remedyFor } from '../commands/copy';
 import type { Core, Feature } from '../feature';
 import { warn } from '../notifications';
 import type { Store } from '../state/store';
 import { addDiffOf, addFilesOf, addLogOf, addReviewOf, open, type Opened } from './adding';
 import { askForBase, askForScope } from './askForScope';
-import { count, parseGitArgument, type GitArgument } from './gitArgument';
+import { count, type GitArgument, parseGitArgument } from './gitArgument';
 import { chooseFolder, folderOfRepository } from './gitFolders';
 import { addScmDiff, addScmFiles, repositoryOf } from './sourceControl';
 import { watchRepositories } from './watchRepositories';

@@ -1,12 +1,12 @@
 // The commands in the menus of the Source Control view.
 import * as vscode from 'vscode';
-import { parentUri } from '../../engine/selection/uris';
-import { worthPicking } from '../../node/git/changedFiles';
-import { unlessPlainFile } from '../../node/git/pathRules';
+import { parentUri } from '../../engine/model/uris';
+import { unlessPlainFile } from '../../node/sources/files/pathRules';
+import { worthPicking } from '../../node/sources/git/changedFiles';
 import { inform } from '../notifications';
 import type { Store } from '../state/store';
 import { addDiffOf, addFiles, open } from './adding';
-import { folderOfFile, gitOptions, type GitFolder } from './gitFolders';
+import { folderOfFile, type GitFolder, gitOptions } from './gitFolders';
 
 /** The git extension's id for Staged Changes. */
 const STAGED_GROUP = 'index';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { originFolders } from '../../engine/selection/picks';
-import { Repository } from '../../node/git/repository';
+import { Repository } from '../../node/platform/repository';
 import type { Core } from '../feature';
 
 /**

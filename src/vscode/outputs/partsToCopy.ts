@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { approximate, grouped, plural } from '../../engine/numbers';
-import type { Parts } from '../../node/request';
+import { approximate, grouped, plural } from '../../engine/model/numbers';
+import type { Parts } from '../../node/packer/packer';
 import { confirmPack } from '../commands/freshPack';
 import { inform } from '../notifications';
 import { withRedactions } from '../wording';

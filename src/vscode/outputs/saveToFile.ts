@@ -1,11 +1,11 @@
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
-import { isPack } from '../../engine/pack/layout';
+import { baseName } from '../../engine/model/uris';
+import { isPack } from '../../engine/render/layout';
 import { picksOf } from '../../engine/selection/picks';
 import { isCovered, remove } from '../../engine/selection/selection';
-import { baseName } from '../../engine/selection/uris';
-import { errorMessage } from '../../node/fileSystem';
+import { errorMessage } from '../../node/platform/fileSystem';
 import { remedyFor } from '../commands/copy';
 import { confirmPack, freshPack, requirePicks } from '../commands/freshPack';
 import type { Core } from '../feature';

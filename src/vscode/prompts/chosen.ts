@@ -1,4 +1,4 @@
-import { type Prompt, promptFor } from '../../engine/prompts/prompt';
+import { type Prompt, promptFor } from '../../engine/model/prompts';
 import { readSettings } from '../settings/configuration';
 
 export function promptsFor(ids: readonly string[]): Prompt[] {

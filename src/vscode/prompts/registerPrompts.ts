@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { PROMPT_FILE_ENDING } from '../../engine/prompts/prompt';
+import { PROMPT_FILE_ENDING } from '../../engine/model/prompts';
 import { promptFiles } from '../../node/prompts/promptFiles';
 import type { Core, Feature } from '../feature';
 import { warn } from '../notifications';

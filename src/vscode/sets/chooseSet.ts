@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { plural } from '../../engine/numbers';
+import { plural } from '../../engine/model/numbers';
 import { nameProblem, type SavedSet, type SetRef } from '../../engine/sets/savedSet';
-import { Refusal } from '../../node/refusal';
-import { setNamed } from '../../node/sets/readSets';
+import { Refusal } from '../../node/platform/packError';
+import { setNamed } from '../../node/sources/sets/readSets';
 import { inform } from '../notifications';
 import { isRecord } from '../settings/parseConnections';
 import { withoutIcons } from '../wording';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { Refusal } from '../../node/refusal';
-import { BadSetsFile } from '../../node/sets/parse';
+import { Refusal } from '../../node/platform/packError';
+import { BadSetsFile } from '../../node/sources/sets/parse';
 import { showError } from '../notifications';
 
 /** Says what was refused; the editor opens at a mistake in the file. Any other error is thrown on. */

@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
+import { isWithin } from '../../engine/model/uris';
 import { pickedUris, watchedOf } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
-import { isWithin } from '../../engine/selection/uris';
 import { savedSetOf } from '../../engine/sets/fromSelection';
 import { type SetRef, SETS_FILE, setsFileUri } from '../../engine/sets/savedSet';
-import { paceFor } from '../../node/pace';
-import { Refusal } from '../../node/refusal';
-import { Bounds } from '../../node/sets/bounds';
-import { withSet } from '../../node/sets/edit';
+import { Refusal } from '../../node/platform/packError';
+import { paceFor } from '../../node/platform/yieldToEventLoop';
+import { withSet } from '../../node/sources/sets/edit';
+import { Bounds } from '../../node/sources/sets/pathPolicy';
 import { inform, warn } from '../notifications';
 import type { State } from '../state/storedState';
 import { withoutIcons } from '../wording';

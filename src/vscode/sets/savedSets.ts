@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { SetRef } from '../../engine/sets/savedSet';
-import { errorMessage } from '../../node/fileSystem';
+import { errorMessage } from '../../node/platform/fileSystem';
 import { currentSets } from './storage';
 
 export interface FoundSets {

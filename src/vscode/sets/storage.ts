@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { SETS_FILE, setsFileUri } from '../../engine/sets/savedSet';
-import { diskAnd } from '../../node/disk';
-import { Refusal } from '../../node/refusal';
-import { Bounds } from '../../node/sets/bounds';
-import { parseSets, requireSound, type SetsFile } from '../../node/sets/parse';
-import { readSets, type StoredSetsFile } from '../../node/sets/readSets';
+import { diskAnd } from '../../node/platform/disk';
+import { Refusal } from '../../node/platform/packError';
+import { parseSets, requireSound, type SetsFile } from '../../node/sources/sets/parse';
+import { Bounds } from '../../node/sources/sets/pathPolicy';
+import { readSets, type StoredSetsFile } from '../../node/sources/sets/readSets';
 import { editorFileSystem } from '../workspace/editorFileSystem';
 
 /** The editor's own file system cannot tell where a link leads. */

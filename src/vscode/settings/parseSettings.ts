@@ -8,10 +8,10 @@ import {
 import { allModels, findModel, parseCustomModels, unknownModelMessage } from '../../engine/budget/catalog';
 import { type Model, tokenizerOf } from '../../engine/budget/model';
 import { DEFAULT_MODEL_ID } from '../../engine/budget/modelTable';
-import { DEFAULT_SKIP_RULES, type SkipRules } from '../../engine/input/skipRules';
-import { DEFAULT_SETTINGS, type FitSettings, FORMATS, STRATEGIES } from '../../engine/pack/settings';
-import type { OwnPrompts } from '../../engine/prompts/prompt';
-import type { EmbeddingsEndpoint } from '../../node/request';
+import { DEFAULT_SETTINGS, type FitSettings, FORMATS, STRATEGIES } from '../../engine/model/options';
+import type { OwnPrompts } from '../../engine/model/prompts';
+import { DEFAULT_SKIP_RULES, type SkipRules } from '../../engine/model/skipRules';
+import type { EmbeddingsEndpoint } from '../../node/packer/packer';
 import { routeOf } from '../../providers/embeddings';
 import { type Discoveries, NO_DISCOVERIES, reportKey } from '../connections/discoveries';
 import { type ConnectedModel, connectedModel, editorModel } from '../connections/limits';

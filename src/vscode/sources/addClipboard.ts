@@ -1,7 +1,7 @@
-import { addFound } from '../../engine/find/addFound';
-import { isTrace } from '../../engine/find/isTrace';
-import { unfoundPaths } from '../../engine/find/mentionedFiles';
-import { plural } from '../../engine/numbers';
+import { addFound } from '../../engine/citations/addFound';
+import { isTrace } from '../../engine/citations/isTrace';
+import { unfoundPaths } from '../../engine/citations/mentionedFiles';
+import { plural } from '../../engine/model/numbers';
 import { originUri } from '../../engine/selection/origin';
 import { addOrigin, type Selection } from '../../engine/selection/selection';
 import { confirmAdded } from '../confirmAdded';

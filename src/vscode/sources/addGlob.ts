@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { addFound } from '../../engine/find/addFound';
-import { plural } from '../../engine/numbers';
+import { addFound } from '../../engine/citations/addFound';
+import { plural } from '../../engine/model/numbers';
 import { pickedUris } from '../../engine/selection/picks';
 import { confirmAdded } from '../confirmAdded';
 import type { Core } from '../feature';

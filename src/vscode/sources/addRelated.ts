@@ -1,15 +1,15 @@
 import { once } from 'node:events';
 import * as vscode from 'vscode';
-import { addFound } from '../../engine/find/addFound';
-import { plural } from '../../engine/numbers';
-import { baseName } from '../../engine/selection/uris';
-import type { RunOptions } from '../../node/request';
+import { addFound } from '../../engine/citations/addFound';
+import { plural } from '../../engine/model/numbers';
+import { baseName } from '../../engine/model/uris';
+import type { RunOptions } from '../../node/packer/packer';
 import { confirmAdded } from '../confirmAdded';
 import type { Core } from '../feature';
 import { inform, warn } from '../notifications';
 import { describeProgress, withoutLinks } from '../wording';
 import { activeFileUris, clickedUris } from '../workspace/sources';
-import { importsOf, usersOf, type Related } from './languageServices';
+import { importsOf, type Related, usersOf } from './languageServices';
 import { listed } from './listed';
 import { findInWorkspace } from './workspaceFiles';
 

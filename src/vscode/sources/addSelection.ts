@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { plural, sum } from '../../engine/numbers';
-import type { LineRange } from '../../engine/pack/report';
-import { joinRanges } from '../../engine/selection/ranges';
+import { plural, sum } from '../../engine/model/numbers';
+import { joinRanges } from '../../engine/model/ranges';
+import type { LineRange } from '../../engine/model/report';
+import { baseName } from '../../engine/model/uris';
 import { addLines } from '../../engine/selection/selection';
-import { baseName } from '../../engine/selection/uris';
 import { confirmAdded } from '../confirmAdded';
 import type { Core } from '../feature';
 import { inform } from '../notifications';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { plainLog } from '../../engine/find/plainLog';
-import { grouped } from '../../engine/numbers';
+import { plainLog } from '../../engine/citations/plainLog';
+import { grouped } from '../../engine/model/numbers';
 import { inform, warn } from '../notifications';
 
 /** It is stored with the selection, which is written at each change. */

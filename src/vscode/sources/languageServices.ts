@@ -1,8 +1,8 @@
 // Asks the editor's language services how files depend on each other.
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { importPlaces, unnamedExportPlaces, type Place } from '../../engine/find/importPlaces';
-import type { RunOptions } from '../../node/request';
+import { importPlaces, type Place, unnamedExportPlaces } from '../../engine/citations/importPlaces';
+import type { RunOptions } from '../../node/packer/packer';
 
 /** The other files that the answers lead to. Undefined if no language service answered. */
 export type Related = (document: vscode.TextDocument, options: RunOptions) => Promise<string[] | undefined>;

@@ -1,4 +1,4 @@
-import { grouped } from '../../engine/numbers';
+import { grouped } from '../../engine/model/numbers';
 
 const MOST_NAMED = 5;
 

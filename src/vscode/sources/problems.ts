@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { problemList, type FileProblem } from '../../engine/find/problemList';
+import { type FileProblem, problemList } from '../../engine/citations/problemList';
 import { originUri, PROBLEMS_LABEL } from '../../engine/selection/origin';
 import { pickedUris, watchedOf } from '../../engine/selection/picks';
 import { addOrigin, isCovered, type Selection } from '../../engine/selection/selection';
-import { namerFor } from '../../node/discover/names';
+import { namerFor } from '../../node/sources/files/names';
 import { confirmAdded } from '../confirmAdded';
 import type { Core } from '../feature';
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { add, EMPTY_SELECTION } from '../../engine/selection/selection';
-import type { FileQuery, FoundFile, Packer } from '../../node/request';
+import type { FileQuery, FoundFile, Packer } from '../../node/packer/packer';
 import { packRequest } from '../packRequest';
 import { workspaceUris } from '../workspace/sources';
 

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { joinRanges } from '../../engine/model/ranges';
+import { baseName } from '../../engine/model/uris';
 import { originUri } from '../../engine/selection/origin';
-import { joinRanges } from '../../engine/selection/ranges';
 import { pickedUris } from '../../engine/selection/picks';
 import { isCovered, type Rule, type Selection } from '../../engine/selection/selection';
-import { baseName } from '../../engine/selection/uris';
 import type { State } from './storedState';
 
 /** A change that can be taken back. */

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { FitSettings } from '../../engine/pack/settings';
+import type { FitSettings } from '../../engine/model/options';
+import { reachOf } from '../../engine/selection/accessScope';
 import type { Selection } from '../../engine/selection/selection';
-import { reachOf } from '../../engine/tools/reach';
-import type { PackRequest, ToolRequest } from '../../node/request';
+import type { PackRequest, ToolRequest } from '../../node/packer/packer';
 import { packRequest } from '../packRequest';
 import { readChatChoices } from '../settings/configuration';
 

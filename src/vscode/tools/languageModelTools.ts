@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { AGENT_TOOLS, editorName, type ToolName } from '../../engine/tools/definitions';
-import type { Packer } from '../../node/request';
+import type { Packer } from '../../node/packer/packer';
 import type { Store } from '../state/store';
 import { editorRequest } from './editorRequest';
 

@@ -3,7 +3,7 @@ import type { Toolbox } from '../../engine/chat/environment';
 import { pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
 import { CHAT_TOOLS, listingOf } from '../../engine/tools/definitions';
-import type { Packer } from '../../node/request';
+import type { Packer } from '../../node/packer/packer';
 import { editorRequest } from './editorRequest';
 
 const SCHEMAS = CHAT_TOOLS.map(listingOf);

@@ -1,4 +1,4 @@
-import type { FileReport } from '../../engine/pack/report';
+import type { FileReport } from '../../engine/model/report';
 import type { Fit } from '../liveFit';
 
 /** For want of room. Without a pack nothing is kept, and so nothing counts as cut. */

@@ -1,5 +1,5 @@
-import { grouped, plural } from '../../engine/numbers';
-import type { FileReport, FileStatus, LineRange } from '../../engine/pack/report';
+import { grouped, plural } from '../../engine/model/numbers';
+import type { FileReport, FileStatus, LineRange } from '../../engine/model/report';
 import type { Fit } from '../liveFit';
 
 const MOST_RANGES = 5;

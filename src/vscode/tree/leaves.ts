@@ -1,8 +1,8 @@
-import { memoize } from '../../engine/memoize';
-import type { FileReport, SkippedFile } from '../../engine/pack/report';
+import { memoize } from '../../engine/model/memoize';
+import type { FileReport, SkippedFile } from '../../engine/model/report';
+import { baseName, parentUri } from '../../engine/model/uris';
 import { isOriginUri } from '../../engine/selection/origin';
-import { baseName, parentUri } from '../../engine/selection/uris';
-import type { PendingFile, UntickedFile } from '../../node/request';
+import type { PendingFile, UntickedFile } from '../../node/packer/packer';
 import type { Fit } from '../liveFit';
 import { wantedTokens } from './amounts';
 import { inTurns } from './inTurns';

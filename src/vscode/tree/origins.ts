@@ -1,5 +1,5 @@
+import { parentUri } from '../../engine/model/uris';
 import { type Origin, originUri } from '../../engine/selection/origin';
-import { parentUri } from '../../engine/selection/uris';
 import type { Fit } from '../liveFit';
 import type { TreeNode } from './treeModel';
 

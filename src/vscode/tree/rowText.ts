@@ -1,6 +1,6 @@
-import { approximate, compact, grouped, plural } from '../../engine/numbers';
-import type { FileReport, ReadNotes } from '../../engine/pack/report';
-import { SKIP_EXPLANATIONS } from '../../engine/pack/summary';
+import { approximate, compact, grouped, plural } from '../../engine/model/numbers';
+import type { FileReport, ReadNotes } from '../../engine/model/report';
+import { SKIP_EXPLANATIONS } from '../../engine/model/reportSummary';
 import type { Fit } from '../liveFit';
 import { isCut, isRefused, wantedTokens } from './amounts';
 import { fate, linesText } from './fate';

@@ -1,9 +1,9 @@
-import { OVERRULED_BY_PICKING } from '../../engine/pack/summary';
+import { OVERRULED_BY_PICKING } from '../../engine/model/reportSummary';
+import { baseName, childUri, parentUri } from '../../engine/model/uris';
 import { isOriginUri } from '../../engine/selection/origin';
 import { picksOf } from '../../engine/selection/picks';
 import { isCovered } from '../../engine/selection/selection';
-import { baseName, childUri, parentUri } from '../../engine/selection/uris';
-import type { Root } from '../../node/request';
+import type { Root } from '../../node/packer/packer';
 import type { Fit } from '../liveFit';
 import type { SortOrder } from '../state/storedState';
 import { wantedTokens } from './amounts';

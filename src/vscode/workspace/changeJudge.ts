@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { IGNORE_FILE } from '../../engine/input/skipRules';
-import type { SkippedFile } from '../../engine/pack/report';
+import type { SkippedFile } from '../../engine/model/report';
+import { IGNORE_FILE } from '../../engine/model/skipRules';
+import { isWithin } from '../../engine/model/uris';
 import { originsOf } from '../../engine/selection/picks';
 import { forget, isCovered, type Selection } from '../../engine/selection/selection';
-import { isWithin } from '../../engine/selection/uris';
-import type { FileChange } from '../../node/request';
+import type { FileChange } from '../../node/packer/packer';
 import { ignoredIn } from '../git/ignoredIn';
 import { relevanceTest } from './relevance';
 

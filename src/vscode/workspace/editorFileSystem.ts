@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { errorMessage, type FileSystem, type Stat } from '../../node/fileSystem';
+import { errorMessage, type FileSystem, type Stat } from '../../node/platform/fileSystem';
 
 const NODE_CODES: Readonly<Record<string, string>> = {
   FileNotFound: 'ENOENT',

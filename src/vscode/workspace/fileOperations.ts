@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import { isWithin } from '../../engine/model/uris';
 import { forget, rename } from '../../engine/selection/selection';
-import { isWithin } from '../../engine/selection/uris';
 import type { Store } from '../state/store';
 
 /**

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { recentResults } from '../../engine/memoize';
-import { isWithin } from '../../engine/selection/uris';
+import { recentResults } from '../../engine/model/memoize';
+import { isWithin } from '../../engine/model/uris';
 
 /** Each keystroke asks. */
 const recent = recentResults<readonly string[]>(1);

@@ -1,12 +1,12 @@
-import { IGNORE_FILE } from '../../engine/input/skipRules';
-import { once } from '../../engine/memoize';
-import type { SkippedFile } from '../../engine/pack/report';
+import { once } from '../../engine/model/memoize';
+import type { SkippedFile } from '../../engine/model/report';
+import { IGNORE_FILE } from '../../engine/model/skipRules';
+import { foldersAbove, parentUri } from '../../engine/model/uris';
 import { pickedUris, watchedOf } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
-import { foldersAbove, parentUri } from '../../engine/selection/uris';
 import { pickedSets } from '../../engine/sets/addSet';
 import { setsFileUri } from '../../engine/sets/savedSet';
-import type { FileChange } from '../../node/request';
+import type { FileChange } from '../../node/packer/packer';
 
 /** Tells the changes that can alter the pack from the noise of builds and of git. */
 export function relevanceTest(

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
+import { parentUri } from '../../engine/model/uris';
 import { watchedOf } from '../../engine/selection/picks';
-import { parentUri } from '../../engine/selection/uris';
-import type { FileChange, Packer } from '../../node/request';
+import type { FileChange, Packer } from '../../node/packer/packer';
 import type { LiveFit } from '../liveFit';
 import type { Store } from '../state/store';
 import { ChangeJudge } from './changeJudge';

@@ -1,4 +1,4 @@
-import { approximate, compact, grouped, plural } from '../../engine/numbers';
+import { approximate, compact, grouped, plural } from '../../engine/model/numbers';
 import type { BudgetFile, BudgetSecrets, BudgetState } from '../budgetMessages';
 
 export interface UsageLabels {

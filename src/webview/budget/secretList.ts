@@ -1,6 +1,6 @@
-import { grouped } from '../../engine/numbers';
+import { grouped } from '../../engine/model/numbers';
 import type { BudgetSecret, BudgetState } from '../budgetMessages';
-import { button, element, icon, setText, type Part } from '../dom';
+import { button, element, icon, type Part, setText } from '../dom';
 import { secretsLabel } from './labels';
 
 interface Listeners {

@@ -1,6 +1,6 @@
-import { grouped } from '../../engine/numbers';
+import { grouped } from '../../engine/model/numbers';
 import type { BudgetState } from '../budgetMessages';
-import { element, setText, type Part } from '../dom';
+import { element, type Part, setText } from '../dom';
 import { count } from './labels';
 import { windowSegments, type WindowSegments } from './segments';
 

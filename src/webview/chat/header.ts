@@ -1,6 +1,6 @@
-import { plural } from '../../engine/numbers';
+import { plural } from '../../engine/model/numbers';
 import type { ChatState } from '../chatMessages';
-import { button, element, icon, setText, type Part } from '../dom';
+import { button, element, icon, type Part, setText } from '../dom';
 import { iconButton, listIn } from './controls';
 import { act, post } from './host';
 

@@ -1,6 +1,6 @@
 import type { Meter } from '../../engine/chat/environment';
 import { LARGEST_CONTEXT_SHARE } from '../../engine/chat/shares';
-import { approximate, compact, grouped, sum } from '../../engine/numbers';
+import { approximate, compact, grouped, sum } from '../../engine/model/numbers';
 
 export const METER_PARTS = ['instructions', 'summary', 'context', 'history', 'tools', 'reply'] as const;
 export type MeterPart = (typeof METER_PARTS)[number];

@@ -1,11 +1,11 @@
 import type { Summary } from '../../engine/chat/conversation';
-import { plural } from '../../engine/numbers';
+import { plural } from '../../engine/model/numbers';
 import type { ChatState } from '../chatMessages';
-import { element, setText, type Part } from '../dom';
+import { element, type Part, setText } from '../dom';
 import { fold } from './controls';
 import { markdownView } from './markdownView';
 import { messageView } from './messageView';
-import { rowsOf, type Row } from './rows';
+import { type Row, rowsOf } from './rows';
 
 export function transcript(): Part<ChatState> {
   const root = element('div', { class: 'transcript', role: 'log', 'aria-label': 'Conversation' });

@@ -1,5 +1,5 @@
-import { plural } from '../../engine/numbers';
-import { button, element, setText, type Part } from '../dom';
+import { plural } from '../../engine/model/numbers';
+import { button, element, type Part, setText } from '../dom';
 
 const FOLDED_LINES = 8;
 const FOLDED_CHARACTERS = 800;

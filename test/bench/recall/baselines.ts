@@ -1,11 +1,11 @@
 // Simple methods to compare with. They get the files that the product reads, and share none of its ranking.
 import { progressiveTax } from '../../../src/engine/allocate/progressiveTax';
-import { linesOf, tokensOf } from '../../../src/engine/cut/lines';
-import type { Source, TextItem } from '../../../src/engine/input/item';
-import { memoize } from '../../../src/engine/memoize';
-import { sum } from '../../../src/engine/numbers';
-import type { Counter } from '../../../src/engine/tokens/counter';
-import { CODE, TEST, type Kept } from './tasks';
+import { memoize } from '../../../src/engine/model/memoize';
+import { sum } from '../../../src/engine/model/numbers';
+import type { Counter } from '../../../src/engine/model/tokenizer';
+import type { Source, TextItem } from '../../../src/engine/text/item';
+import { linesOf, tokensOf } from '../../../src/engine/text/lines';
+import { CODE, type Kept, TEST } from './tasks';
 
 /** Ranks once, and then fills any budget. */
 export type Baseline = (

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { URI } from 'vscode-uri';
-import type { Entry, FileSystem } from '../../../src/node/fileSystem';
+import type { Entry, FileSystem } from '../../../src/node/platform/fileSystem';
 
 /** Not a `file:` URI, so that the machine's own ignore rules play no part. */
 export const ROOT = 'tree:/repository';

@@ -1,13 +1,13 @@
-import { DEFAULT_SETTINGS } from '../../../src/engine/pack/settings';
+import { DEFAULT_SETTINGS } from '../../../src/engine/model/options';
 import { add, EMPTY_SELECTION } from '../../../src/engine/selection/selection';
-import { Gatherer } from '../../../src/node/gatherer';
-import { LIMITS } from '../../../src/node/limits';
-import { LocalPacker } from '../../../src/node/localPacker';
-import type { EmbeddingsEndpoint, Input } from '../../../src/node/request';
-import { loadCounter } from '../../../src/node/vocabulary';
+import { LocalPacker } from '../../../src/node/packer/localPacker';
+import type { EmbeddingsEndpoint, Input } from '../../../src/node/packer/packer';
+import { LIMITS } from '../../../src/node/platform/limits';
+import { loadCounter } from '../../../src/node/platform/vocabulary';
+import { Gatherer } from '../../../src/node/sources/selectionLoader';
 import { BASELINES } from './baselines';
 import { GitTree, ROOT } from './git';
-import { recallOf, type Kept, type Task } from './tasks';
+import { type Kept, recallOf, type Task } from './tasks';
 
 const PRODUCT = 'context-fit';
 export const METHODS = [...Object.keys(BASELINES), PRODUCT];

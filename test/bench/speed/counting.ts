@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sum } from '../../../src/engine/numbers';
+import { sum } from '../../../src/engine/model/numbers';
+import { duration, inTurns, median, ratio, type Row, times } from './figures';
 import type { Bench } from './main';
-import { duration, inTurns, median, ratio, times, type Row } from './figures';
 import type { Counting } from './probes/count';
 import { probe } from './processes';
 

@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
-import { grouped, sum } from '../../../src/engine/numbers';
+import { grouped, sum } from '../../../src/engine/model/numbers';
 import { textsOf, writeProject } from './corpus';
-import { duration, inTurns, mebibytes, median, ratio, times, type Row } from './figures';
+import { duration, inTurns, mebibytes, median, ratio, type Row, times } from './figures';
 import type { Bench } from './main';
 import type { Refitting } from './probes/refit';
 import { DIST, ensureRepomix, measured, probe } from './processes';

@@ -4,7 +4,7 @@ import { truncateSync } from 'node:fs';
 import { promisify } from 'node:util';
 import type { Worker } from 'node:worker_threads';
 import * as vscode from 'vscode';
-import { LIMITS } from '../../../src/node/limits';
+import { LIMITS } from '../../../src/node/platform/limits';
 import { topNodes } from '../../../src/vscode/tree/treeModel';
 import {
   copied,

@@ -3,8 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { allowancesFor } from '../../../src/engine/allocate/allowances';
 import { level } from '../../../src/engine/allocate/level';
 import { progressiveTax } from '../../../src/engine/allocate/progressiveTax';
-import { sum } from '../../../src/engine/numbers';
-import { DEFAULT_SETTINGS, STRATEGIES } from '../../../src/engine/pack/settings';
+import { sum } from '../../../src/engine/model/numbers';
+import { DEFAULT_SETTINGS, STRATEGIES } from '../../../src/engine/model/options';
 
 const SEEDED = { seed: 7, numRuns: 500 };
 const sizes = fc.array(fc.oneof(fc.nat(50), fc.nat(2_000), fc.nat(500_000)), { maxLength: 30 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { scanSections } from '../../../src/engine/sections/scan';
+import { scanSections } from '../../../src/engine/text/sections/scan';
 import { referenceCount } from '../../support/counters';
 import { blocksOf, item, pack } from '../../support/packs';
 import { parser } from '../../support/parser';

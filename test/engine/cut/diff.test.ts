@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import type { TextItem } from '../../../src/engine/input/item';
-import { diffSections } from '../../../src/engine/sections/diff';
+import type { TextItem } from '../../../src/engine/text/item';
+import { diffSections } from '../../../src/engine/text/sections/diff';
 import { blocksOf, item, pack } from '../../support/packs';
 
 const times = (count: number, text: (index: number) => string) =>

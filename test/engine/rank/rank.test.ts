@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { TextItem } from '../../../src/engine/input/item';
 import { rankPassages } from '../../../src/engine/rank/rank';
+import type { TextItem } from '../../../src/engine/text/item';
 import { counterFor } from '../../support/counters';
 import { item, pack } from '../../support/packs';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { LineRange } from '../../../src/engine/pack/report';
+import { joinRanges } from '../../../src/engine/model/ranges';
+import type { LineRange } from '../../../src/engine/model/report';
 import { afterEdit, afterRewrite } from '../../../src/engine/selection/followEdits';
-import { joinRanges } from '../../../src/engine/selection/ranges';
 
 const SEEDED = { seed: 6, numRuns: 500 };
 const LINES = [...'ABCDEFGHIJKL'].map((mark) => `<${mark}>`);

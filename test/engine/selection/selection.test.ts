@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { URI } from 'vscode-uri';
+import { childUri, isWithin, parentUri, relativePath } from '../../../src/engine/model/uris';
 import { pickedUris } from '../../../src/engine/selection/picks';
 import * as selections from '../../../src/engine/selection/selection';
-import { childUri, isWithin, parentUri, relativePath } from '../../../src/engine/selection/uris';
 
 const { add, choiceFor, remove, rename, setPinned, setTicked } = selections;
 const at = (path: string) => `file:///w/${path}`;

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { buildVocabulary, writeVocabularies } from '../../../scripts/build/vocabulary';
-import { loadCounter } from '../../../src/node/vocabulary';
+import { loadCounter } from '../../../src/node/platform/vocabulary';
 import { referenceCount } from '../../support/counters';
 import { ENCODINGS } from './texts';
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import type { RunOptions } from '../../../src/node/request';
-import { folderWith, writeFiles, type Files } from '../../support/folders';
-import { serve, type Answer, type Heard } from '../../support/loopback';
+import type { RunOptions } from '../../../src/node/packer/packer';
+import { type Files, folderWith, writeFiles } from '../../support/folders';
+import { type Answer, type Heard, serve } from '../../support/loopback';
 import { localPacker, requestFor } from '../../support/product';
 import { fakeGithubToken } from '../../support/secrets';
 

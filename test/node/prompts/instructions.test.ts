@@ -1,9 +1,9 @@
 import { symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { promptFor } from '../../../src/engine/model/prompts';
 import { BUILT_IN_PROMPTS } from '../../../src/engine/prompts/builtIn';
-import { promptFor } from '../../../src/engine/prompts/prompt';
-import { DISK, uriOfPath } from '../../../src/node/disk';
+import { DISK, uriOfPath } from '../../../src/node/platform/disk';
 import { instructionsOf } from '../../../src/node/prompts/instructions';
 import { promptFiles } from '../../../src/node/prompts/promptFiles';
 import { folderWith, writeFiles } from '../../support/folders';

@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { add, remove, setAllowedSecrets, setTicked } from '../../../src/engine/selection/selection';
-import { uriOfPath } from '../../../src/node/disk';
+import { uriOfPath } from '../../../src/node/platform/disk';
 import { folderWith, repositoryWith } from '../../support/folders';
 import { fakeGithubToken } from '../../support/secrets';
 import { toolsIn } from './call';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { TOKENIZER_FAMILIES } from '../../../src/engine/budget/model';
-import { DEFAULT_SKIP_RULES } from '../../../src/engine/input/skipRules';
+import { DEFAULT_SKIP_RULES } from '../../../src/engine/model/skipRules';
 import { CHAT_TARGETS, parseChatSettings } from '../../../src/vscode/settings/parseChatSettings';
 import { parseSettings } from '../../../src/vscode/settings/parseSettings';
 import { declaredSettings as declared } from '../../support/manifest';

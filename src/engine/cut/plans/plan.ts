@@ -1,5 +1,5 @@
-import type { Span } from '../../sections/section';
-import type { Cuttable, Keeper, Step } from '../keeper';
+import type { Span } from '../../text/sections/section';
+import type { Cuttable, Keeper, Step } from '../excerptBuilder';
 
 /** What to keep of a text, most wanted first, in rounds. What does not fit is passed over. */
 export type Plan = (text: Cuttable, keeper: Keeper) => Iterable<Iterable<Step>>;

@@ -1,4 +1,4 @@
-import type { Span } from '../../sections/section';
+import type { Span } from '../../text/sections/section';
 
 interface Trace {
   /** The line that says what went wrong. */

@@ -1,7 +1,7 @@
 // Loads one counter in a fresh process and counts a file of texts twice.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { loadCounter } from '../../../../src/node/vocabulary';
+import { loadCounter } from '../../../../src/node/platform/vocabulary';
 
 export interface Counting {
   loadMs: number;

@@ -1,10 +1,10 @@
 // Fits a folder through the editor's worker, then again after each of some edits, as typing in a file does.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DEFAULT_SETTINGS } from '../../../../src/engine/pack/settings';
+import { DEFAULT_SETTINGS } from '../../../../src/engine/model/options';
 import { add } from '../../../../src/engine/selection/selection';
-import { DISK, uriOfPath } from '../../../../src/node/disk';
-import { WorkerPacker } from '../../../../src/node/worker/client';
+import { WorkerPacker } from '../../../../src/node/packer/worker/client';
+import { DISK, uriOfPath } from '../../../../src/node/platform/disk';
 import { median } from '../figures';
 
 export interface Refitting {

@@ -1,0 +1,31 @@
+import { safeName } from '../render/layout';
+
+/** A diagnostic of the editor. Its line and column are 1-based. */
+export interface FileProblem {
+  readonly path: string;
+  readonly line: number;
+  readonly column: number;
+  readonly severity: 'error' | 'warning';
+  readonly message: string;
+}
+
+/** One a line, errors first. */
+export function problemList(problems: readonly FileProblem[]): string {
+  const byName = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+  return problems
+    .toSorted(
+      (a, b) =>
+        byName(a.severity, b.severity) || byName(a.path, b.path) || a.line - b.line || a.column - b.column,
+    )
+    .map(({ path, line, column, severity, message }) => {
+      return `${safeName(path)}:${line}:${column} ${severity} ${message.trim().replace(/\s+/g, ' ')}\n`;
+    })
+    .join('');
+}
+
+/** The list for just these files: only the walk knows what is ignored, and what a saved set holds. */
+export function problemsOf(list: string, files: readonly { readonly path: string }[]): string {
+  const paths = new Set(files.map(({ path }) => safeName(path)));
+  const lines = list.split('\n').filter((line) => paths.has(/^(.+?):\d+:\d+ /.exec(line)?.[1] ?? ''));
+  return lines.length > 0 ? `${lines.join('\n')}\n` : 'The editor reports no errors or warnings.\n';
+}

@@ -1,0 +1,76 @@
+import type { Lines } from '../text/lines';
+import type { Section, Span } from '../text/sections/section';
+import type { Cuttable, Keeper } from './excerptBuilder';
+
+/** Such as a namespace, a class in it and the methods of that. */
+const OUTLINE_DEPTH = 3;
+const PUBLIC = /\b(export|pub|public) /;
+const LONGEST_WHOLE_DOC_TOKENS = 120;
+const DOC_SUMMARY_LINES = 4;
+
+/** Signatures, then doc comments and imports, then whole bodies, then top-level statements. A licence is left for last. */
+export function* codePlan({ sections, lines }: Cuttable, keeper: Keeper): Generator<Iterable<Span>> {
+  const top = sections.filter(({ kind }) => kind !== 'licence');
+  const outermost = definitionsIn(top);
+  const levels: Section[][] = [];
+  for (let level = outermost; level.length > 0;) {
+    const ranked = level.map((definition) => ({ definition, worth: worthOf(definition, lines) }));
+    level = ranked.sort((a, b) => b.worth - a.worth).map(({ definition }) => definition);
+    yield level.map(headerOf);
+    const begun = level.filter((definition) => !keeper.lacks(headerOf(definition)));
+    levels.push(begun);
+    // Where not even these fit, the bodies need not be scanned.
+    if (begun.length < level.length || levels.length === OUTLINE_DEPTH) break;
+    level = begun.toSorted((a, b) => a.start - b.start).flatMap(({ children }) => definitionsIn(children));
+  }
+  // Without definitions nothing stands out, and the text is best read from its start.
+  if (levels.length === 0) return;
+
+  const opening = top[0]?.kind === 'comment' ? [top[0]] : [];
+  const docs = [...opening, ...levels.flat().flatMap(({ doc }) => doc ?? [])];
+  yield docs.map((doc) => summaryOf(doc, lines));
+  // With signatures left out for want of room, imports would only take it from the bodies of those kept.
+  if (levels[0]?.length !== outermost.length) return;
+  yield top.filter(({ kind }) => kind === 'imports');
+
+  const size = ({ start, end }: Span): number => lines.tokens(start, end);
+  yield levels.flat().sort((a, b) => size(a) - size(b));
+  yield statementsInOrder(top, keeper);
+}
+
+function headerOf(definition: Section): Span {
+  return definition.header ?? definition;
+}
+
+/** Each step of a script builds on the last, so they end at the first that does not fit. */
+function* statementsInOrder(top: readonly Section[], keeper: Keeper): Generator<Span> {
+  for (const section of top.filter(({ kind }) => kind === 'text' || kind === 'block')) {
+    yield section;
+    if (keeper.lacks(section)) return;
+  }
+}
+
+/** When not all signatures fit, those of large and public things say most about the file. */
+function worthOf({ start, end, header, name = '' }: Section, lines: Lines): number {
+  const isPublic = header && PUBLIC.test(lines.text(header.start, header.start + 1).slice(0, 80));
+  return (end - start) * (isPublic ? 4 : name.startsWith('_') ? 1 / 4 : 1);
+}
+
+/** The outermost ones, also inside a block such as `if TYPE_CHECKING:` or a wrapping call. */
+function definitionsIn(sections: readonly Section[], found: Section[] = []): Section[] {
+  for (const section of sections) {
+    if (section.kind === 'definition') found.push(section);
+    else definitionsIn(section.children, found);
+  }
+  return found;
+}
+
+/** A long doc comment's first paragraph. */
+function summaryOf(doc: Span, lines: Lines): Span {
+  if (lines.tokens(doc.start, doc.end) <= LONGEST_WHOLE_DOC_TOKENS) return doc;
+  const hasWords = (index: number): boolean => /\p{L}{2}/u.test(lines.text(index, index + 1));
+  let end = doc.start + 1;
+  const last = Math.min(doc.end, doc.start + DOC_SUMMARY_LINES);
+  while (end < last && (hasWords(end) || !hasWords(end - 1))) end++;
+  return { start: doc.start, end };
+}

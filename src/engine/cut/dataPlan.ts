@@ -1,0 +1,75 @@
+import { memoize } from '../model/memoize';
+import type { Source } from '../text/item';
+import type { Span } from '../text/sections/section';
+import type { Cuttable, Step } from './excerptBuilder';
+import { lineAt } from './plans/plan';
+
+interface Node extends Span {
+  closer?: Span;
+  readonly indent: number;
+  readonly distance: number;
+  readonly isList: boolean;
+  children: number;
+}
+
+/** How much further off each next sibling lies, where one level down counts as 1. */
+const ELEMENT_STEP = 2;
+const KEY_STEP = 1 / 8;
+
+/** JSON and YAML: the shape and the first elements, then ever more of each list. */
+export function dataPlan({ source }: Cuttable): Iterable<Step>[] {
+  return [nearestFirst(source)];
+}
+
+/** The header and the first rows. */
+export function tablePlan(text: Cuttable): Iterable<Span>[] {
+  return [growingHead(text)];
+}
+
+/** A row ends where its quotes are closed, as a field may span lines. */
+function* growingHead({ lines }: Cuttable): Generator<Span> {
+  let quotes = 0;
+  for (let end = 1; end <= lines.count; end++) {
+    quotes += lines.text(end - 1, end).match(/(?<!\\)"/g)?.length ?? 0;
+    if (quotes % 2 === 0) yield { start: 0, end };
+  }
+}
+
+/** The keys and elements by their distance from the top of the document, and last the comments. */
+const nearestFirst = memoize(({ text }: Source): Step[] => {
+  const root: Node = { ...lineAt(0), indent: -1, distance: 0, isList: false, children: 0 };
+  const parents = [root];
+  const nodes: Node[] = [];
+  const comments: Span[] = [];
+  text.split('\n').forEach((line, index) => {
+    const start = line.search(/\S/);
+    const first = line.charAt(start);
+    if (first === '#' || first === '/') comments.push(lineAt(index));
+    if (start < 0 || first === '#' || first === '/') return;
+    // A YAML list may stand level with its key.
+    const isDash = first === '-' && line.charAt(start + 1) !== '-';
+    const indent = start + (isDash ? 0.5 : 0);
+
+    let closed: Node | undefined;
+    while ((parents.at(-1) ?? root).indent >= indent) closed = parents.pop();
+    const parent = parents.at(-1) ?? root;
+    const opens = /[[{]\s*$/.test(line.slice(-4));
+    if (closed && (first === '}' || first === ']')) {
+      closed.closer = lineAt(index);
+      if (!opens) return;
+    }
+    const step = isDash || parent.isList ? ELEMENT_STEP : KEY_STEP;
+    const distance = parent.distance + 1 + parent.children++ * step;
+    const node = {
+      start: index,
+      end: index + 1,
+      indent,
+      distance,
+      isList: line.trimEnd().endsWith('['),
+      children: 0,
+    };
+    nodes.push(node);
+    parents.push(node);
+  });
+  return [...nodes.sort((a, b) => a.distance - b.distance), ...comments];
+});

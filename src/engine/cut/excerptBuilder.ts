@@ -1,0 +1,159 @@
+import { sum } from '../model/numbers';
+import type { LineRange } from '../model/report';
+import type { Source, TextItem } from '../text/item';
+import type { Lines } from '../text/lines';
+import type { Section, Span } from '../text/sections/section';
+import type { Excerpt } from './excerpt';
+import type { Markers } from './markers';
+import { firstEndingAfter, insert, overlaps, without } from './spans';
+
+/** One text, ready to be cut. */
+export interface Cuttable {
+  readonly path: string;
+  readonly source: Source;
+  readonly lines: Lines;
+  readonly sections: readonly Section[];
+  readonly markers: Markers;
+  readonly kind?: TextItem['kind'];
+  /** If given, no other lines may be kept. */
+  readonly bounds?: readonly Span[];
+}
+
+/** Lines to keep, maybe with the bracket that closes them: both or neither. */
+export interface Step extends Span {
+  readonly closer?: Span;
+}
+
+/**
+ * The lines kept of one text so far, and what they cost with their markers. Whatever is kept brings along
+ * the headers and guards around it, and any gap beside it that is no longer than its marker would be.
+ */
+export class Keeper {
+  /** In order. */
+  private readonly gaps: Span[];
+  private readonly barred: readonly Span[];
+  private spent: number;
+
+  /** `kept` is taken as it is, from an earlier excerpt of the same text. */
+  constructor(
+    private readonly text: Cuttable,
+    kept: readonly LineRange[] = [],
+  ) {
+    const all = { start: 0, end: text.lines.count };
+    const spans = kept.map(([first, last]) => ({ start: first - 1, end: last }));
+    this.gaps = without([all], spans);
+    this.barred = text.bounds ? without([all], text.bounds) : [];
+    this.spent = text.lines.tokens(0, all.end) - this.saving(this.gaps);
+  }
+
+  /** The kept lines and the markers. */
+  get cost(): number {
+    return this.spent;
+  }
+
+  /** What is not kept but may be, in order. */
+  get omitted(): readonly Span[] {
+    return this.withinBounds(this.gaps);
+  }
+
+  /** Keeps `span` unless that would exceed `limit` or add a cut beyond `mostCuts`, and says whether it is kept. */
+  keep(span: Step, limit = Infinity, mostCuts = Infinity): boolean {
+    const { closer } = span;
+    if (!this.lacks(span) && !(closer && this.lacks(closer))) return true;
+    if (!closer && this.barred.length === 0 && this.spent + this.leastPrice(span) > limit) return false;
+
+    const inContext: Span[] = [];
+    for (const part of this.withinBounds(closer ? [span, closer] : [span]))
+      addWithContext(inContext, part, this.text.sections);
+    const spans: Span[] = [];
+    let end = 0;
+    for (const part of this.withinBounds(inContext)) {
+      if (!overlaps(this.gaps, part)) continue;
+      insert(spans, part);
+      end = Math.max(end, part.end);
+    }
+    const first = firstEndingAfter(this.gaps, spans[0]?.start ?? 0);
+    const before = this.gaps.slice(first, firstEndingAfter(this.gaps, end - 1) + 1);
+    const after = without(before, spans).filter(
+      (gap) => isWorthAMarker(this.text, gap) || overlaps(this.barred, gap),
+    );
+    const cost = this.spent + this.saving(before) - this.saving(after);
+    const cuts = this.gaps.length + after.length - before.length;
+    if (cost > limit || cuts > Math.max(mostCuts, this.gaps.length)) return false;
+    this.gaps.splice(first, before.length, ...after);
+    this.spent = cost;
+    return true;
+  }
+
+  /** Undefined while nothing is kept. */
+  excerpt(): Excerpt | undefined {
+    const { lines } = this.text;
+    const spans = without([{ start: 0, end: lines.count }], this.gaps);
+    if (spans.length === 0 && lines.count > 0) return undefined;
+    return {
+      kept: spans.map(({ start, end }) => [start + 1, end]),
+      tokens: sum(spans.map(({ start, end }) => lines.tokens(start, end))),
+      cost: this.spent,
+      whole: this.gaps.length === 0,
+    };
+  }
+
+  /** Whether any of the lines is not kept but may be. */
+  lacks(span: Span): boolean {
+    if (this.barred.length === 0) return overlaps(this.gaps, span);
+    return this.withinBounds([span]).some((part) => overlaps(this.gaps, part));
+  }
+
+  /** A quick bound on what keeping it adds. Once a small allowance is nearly spent, it turns most spans away. */
+  private leastPrice({ start, end }: Span): number {
+    const gap = this.gaps[firstEndingAfter(this.gaps, start)];
+    if (!gap || gap.start > start || gap.end < end) return -Infinity;
+    const { lines, markers } = this.text;
+    const marker = markers.tokens(1, 1);
+    const beside =
+      Math.min(lines.tokens(gap.start, start), marker) + Math.min(lines.tokens(end, gap.end), marker);
+    return lines.tokens(start, end) + beside - markers.tokens(gap.start + 1, gap.end);
+  }
+
+  private withinBounds(spans: readonly Span[]): readonly Span[] {
+    return this.barred.length > 0 ? without(spans, this.barred) : spans;
+  }
+
+  private saving(gaps: readonly Span[]): number {
+    const { lines, markers } = this.text;
+    let saved = 0;
+    for (const { start, end } of gaps) saved += lines.tokens(start, end) - markers.tokens(start + 1, end);
+    return saved;
+  }
+}
+
+/** No marker is longer than what it replaces, in tokens or in characters. */
+export function isWorthAMarker({ lines, markers }: Cuttable, { start, end }: Span): boolean {
+  if (lines.tokens(start, end) <= markers.tokens(start + 1, end)) return false;
+  const characters = lines.length(start, end) - lines.margin(start) * (end - start);
+  return characters > markers.longest || characters > markers.lines(start + 1, end).length;
+}
+
+/** Adds the span, and the header, guard and opener of every section that it covers in part. */
+function addWithContext(spans: Span[], span: Span, sections: readonly Section[]): void {
+  spans.push(span);
+  for (const line of span.end - span.start > 1 ? [span.start, span.end - 1] : [span.start]) {
+    for (let at = sectionAt(sections, line); at; at = innerSectionAt(at, line)) {
+      if (at.header) spans.push(at.header);
+      // A guard is of no use without its statement.
+      if (at.guard) spans.push(at.header || at.children.length > 0 ? at.guard : at);
+      if (at.opener) spans.push(at.opener);
+    }
+  }
+}
+
+/** A header is not looked into, so that keeping it does not scan the body. */
+function innerSectionAt(section: Section, line: number): Section | undefined {
+  const { header } = section;
+  return header && header.start <= line && line < header.end ? undefined : sectionAt(section.children, line);
+}
+
+function sectionAt(siblings: readonly Section[], line: number): Section | undefined {
+  const section = siblings[firstEndingAfter(siblings, line)];
+  return section && section.start <= line ? section : undefined;
+}

@@ -1,0 +1,77 @@
+import { memoize } from '../model/memoize';
+import type { Source } from '../text/item';
+import type { Lines } from '../text/lines';
+import type { Span } from '../text/sections/section';
+import type { Cuttable } from './excerptBuilder';
+import { lineAt, linesIn } from './plans/plan';
+import { traceAt } from './plans/trace';
+
+const LOG_LINE =
+  /^\W{0,3}(\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|\w{3} +\d+ \d\d:|[IWEF]\d{4} \d\d:|(TRACE|DEBUG|INFO|WARN(ING)?|ERROR)\b)/;
+const ERROR = /\b(error|fatal|panic|critical|fail(ed|ure)?|traceback|ERR!?)\b|\w(Error|Exception)\b/i;
+const CRASH =
+  /\b(exception|panicked|segmentation fault|segfault|core dumped|out of memory|SIG(SEGV|ABRT|BUS|KILL))\b|^([EF]\d{4} \d\d:|Killed\b|not ok\b|make\S*: \*\*\*)/i;
+const WARNING = /\bwarn(ing)?\b|^W\d{4} \d\d:/i;
+/** What test runners and build tools print. */
+const OUTPUT_LINE =
+  /^\W{0,8}(PASS(ED)?|FAIL(ED|URE)?|BUILD \w+|(not )?ok|Compiling|Traceback|npm (ERR|error)|Tests?:|test result:|\d+ (passed|failed|passing|failing))(\s|!)|^\S+ (PASSED|FAILED)\b|^\s*[✓✔✗✘×] |^(\S+ )?(fatal )?(error|panic)(\[\w+\]| TS\d+)?: |^make\S*: /;
+const CODE_LINE = /[{;]\s*$|^\s*(def|class|import|from \S+ import|function|#!)[ /]/;
+
+const SAMPLE_LINES = 20;
+const EDGE_LINES = 5;
+const EXAMINED_LENGTH = 300;
+
+/** Mostly stamped lines, or the output of a test or a build at either end of what is not code. */
+export function looksLikeLog(lines: Lines): boolean {
+  const read = (span: Span): string[] =>
+    [...linesIn(span)].map(({ start, end }) =>
+      lines.text(start, end).slice(lines.margin(start), EXAMINED_LENGTH),
+    );
+  const share = (sample: string[], pattern: RegExp): number =>
+    sample.filter((line) => pattern.test(line)).length / sample.length;
+  const head = read({ start: 0, end: Math.min(lines.count, SAMPLE_LINES) });
+  const ends = [
+    ...head,
+    ...read({ start: Math.max(head.length, lines.count - SAMPLE_LINES), end: lines.count }),
+  ];
+  return share(head, LOG_LINE) > 1 / 2 || (share(ends, OUTPUT_LINE) > 0 && share(ends, CODE_LINE) < 1 / 8);
+}
+
+/** The head and the tail, each kind of error once with its trace, then warnings, repeats, and more of both ends. */
+export function logPlan({ source, lines: { count } }: Cuttable): Iterable<Span>[] {
+  const { errors, traces, warnings, repeats } = eventsIn(source);
+  return [fromBothEnds(count, EDGE_LINES), errors, traces, warnings, repeats, fromBothEnds(count, count)];
+}
+
+function* fromBothEnds(count: number, most: number): Generator<Span> {
+  for (let taken = 1; taken <= Math.min(most, count); taken++) {
+    yield { start: count - taken, end: count };
+    yield { start: 0, end: taken };
+  }
+}
+
+const eventsIn = memoize(({ text }: Source): Record<'errors' | 'traces' | 'warnings' | 'repeats', Span[]> => {
+  const events = {
+    errors: [] as Span[],
+    traces: [] as Span[],
+    warnings: [] as Span[],
+    repeats: [] as Span[],
+  };
+  const lines = text.split('\n');
+  const seen = new Set<string>();
+  lines.forEach((whole, index) => {
+    const line = whole.slice(0, EXAMINED_LENGTH);
+    const isError = ERROR.test(line) || CRASH.test(line);
+    if (!isError && !WARNING.test(line)) return;
+    const { cause, trace } = isError ? traceAt(lines, index) : { cause: index, trace: [] };
+    const kind = (lines[cause] ?? '').slice(0, EXAMINED_LENGTH).replace(/[\da-f]*\d[\da-f]*/gi, '');
+    if (seen.has(kind)) {
+      if (isError) events.repeats.push(lineAt(cause));
+      return;
+    }
+    seen.add(kind);
+    (isError ? events.errors : events.warnings).push(lineAt(cause));
+    events.traces.push(...trace);
+  });
+  return events;
+});

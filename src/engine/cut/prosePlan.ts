@@ -1,0 +1,55 @@
+import type { Lines } from '../text/lines';
+import { withoutMarkup } from '../text/sections/markup';
+import { comesLast, type Section, type Span } from '../text/sections/section';
+import type { Cuttable } from './excerptBuilder';
+import { linesIn } from './plans/plan';
+
+/** Three words in a row, or as much of a script without spaces. */
+const WORDS = /\p{L}[\]*_`,]* [[*_`]*\p{L}+[\]*_`,]* [[*_`]*\p{L}|\p{Lo}{6}/u;
+const LIST_OR_TABLE = /^\s*(?:[-*+] |\d+[.)] |\||\.\. )/;
+const SENTENCE_END = /[.!?。！？][)"'*_`]*\s*$/;
+
+/** The title and first sentence, headings level by level, then each one's first paragraph, second, and so on. */
+export function* prosePlan({ sections, lines }: Cuttable): Generator<Span[]> {
+  const sentence = firstSentence(sections, lines);
+  // It brings its title along.
+  if (sentence) yield [sentence];
+
+  const headings: Section[] = [];
+  for (
+    let level = headingsIn(sections);
+    level.length > 0;
+    level = level.flatMap(({ children }) => headingsIn(children))
+  ) {
+    yield level.map((heading) => heading.header ?? heading);
+    for (const heading of level) headings.push(heading);
+  }
+
+  let bodies = [sections, ...headings.map(({ children }) => children)].map((siblings) =>
+    siblings.filter((section) => section.kind !== 'heading' && !comesLast(section)),
+  );
+  for (let index = 0; bodies.length > 0; index++) {
+    yield bodies.flatMap((paragraphs) => paragraphs[index] ?? []);
+    bodies = bodies.filter((paragraphs) => paragraphs.length > index + 1);
+  }
+}
+
+function firstSentence(sections: readonly Section[], lines: Lines): Span | undefined {
+  const seen = ({ start, end }: Span): string =>
+    withoutMarkup(lines.text(start, end).slice(lines.margin(start)));
+  for (const section of sections) {
+    const inner = firstSentence(section.children, lines);
+    if (inner) return inner;
+    const paragraph = section.kind === 'text' ? [...linesIn(section)] : [];
+    if (paragraph[0] && LIST_OR_TABLE.test(seen(paragraph[0]))) continue;
+    const first = paragraph.find((line) => WORDS.test(seen(line)));
+    if (!first) continue;
+    const last = paragraph.find((line) => line.start >= first.start && SENTENCE_END.test(seen(line)));
+    return { start: first.start, end: (last ?? section).end };
+  }
+  return undefined;
+}
+
+function headingsIn(sections: readonly Section[]): Section[] {
+  return sections.filter(({ kind }) => kind === 'heading');
+}

@@ -1,0 +1,35 @@
+import type { Excerpt } from '../cut/excerpt';
+import { sum } from '../model/numbers';
+import type { TextItem } from '../text/item';
+import { toCounterTokens, toModelTokens } from '../tokens/estimate';
+import { type Job, jobWithin } from './fitContext';
+import { passagesFor } from './passages';
+import { deductAndTax } from './tax';
+
+/** The job, with what lies under each cap cut to it as if that were the budget. The tax may cut further. */
+export async function withCaps(job: Job): Promise<Job> {
+  const groups = new Map<string, { tokens: number; depth: number; files: TextItem[] }>();
+  for (const file of job.chosen) {
+    if (!file.caps || file.pinned) continue;
+    for (const [index, { uri, tokens }] of file.caps.entries()) {
+      const group = groups.get(uri) ?? { tokens, depth: 0, files: [] };
+      group.depth = Math.max(group.depth, file.caps.length - index);
+      group.files.push(file);
+      groups.set(uri, group);
+    }
+  }
+  if (groups.size === 0) return job;
+
+  const { tokenizer } = job.settings;
+  const cut = new Map<TextItem, Excerpt | undefined>();
+  const capped: Job = { ...job, mostOf: (file) => (cut.has(file) ? cut.get(file) : job.mostOf(file)) };
+  for (const { tokens, files } of [...groups.values()].sort((a, b) => b.depth - a.depth)) {
+    const sizes = files.map((file) => toModelTokens(capped.mostOf(file)?.tokens ?? 0, tokenizer));
+    if (sum(sizes) <= tokens) continue;
+    const limit = toCounterTokens(tokens, tokenizer);
+    const inside = jobWithin(capped, files, limit);
+    const { excerpts } = await deductAndTax(inside, new Map(), await passagesFor(inside, limit), limit);
+    for (const file of files) cut.set(file, excerpts.get(file));
+  }
+  return capped;
+}

@@ -1,0 +1,41 @@
+import type { CountedFile } from '../model/report';
+import type { Tokenizer } from '../model/tokenizer';
+import type { Passage } from '../rank/passage';
+import type { TextItem } from '../text/item';
+import { linesOf } from '../text/lines';
+import { describeFile } from './fileReport';
+import { rankingTools, type Tools } from './fitContext';
+
+export interface Suggestion extends CountedFile {
+  /** Where its best passage starts, 1-based. */
+  readonly line: number;
+  /** The start of that passage, on one line. */
+  readonly snippet: string;
+  readonly why: string;
+}
+
+const MOST_SUGGESTIONS = 20;
+const RANKED_TOKENS = 40_000;
+const SNIPPET_LENGTH = 160;
+
+/** The files that matter most to a task, in the order of their best passages. */
+export async function suggestFiles(
+  files: readonly TextItem[],
+  { task, tokenizer }: { readonly task: string; readonly tokenizer: Tokenizer },
+  tools: Tools,
+): Promise<Suggestion[]> {
+  const { ranker, ...options } = rankingTools(tools);
+  const best = new Map<TextItem, Passage>();
+  for (const passage of await ranker(files, task, { ...options, wantedTokens: RANKED_TOKENS })) {
+    if (!best.has(passage.file)) best.set(passage.file, passage);
+  }
+  return [...best.values()].slice(0, MOST_SUGGESTIONS).map(({ file, start, end, why }) => {
+    const text = linesOf(file.source, tools.counter).text(start, end);
+    const words = text
+      .slice(0, SNIPPET_LENGTH * 10)
+      .replace(/\s+/g, ' ')
+      .trim();
+    const snippet = Array.from(words).slice(0, SNIPPET_LENGTH).join('');
+    return { ...describeFile(file, tokenizer, tools.counter), line: start + 1, snippet, why };
+  });
+}

@@ -1,0 +1,67 @@
+import type { SkipReason } from './report';
+
+/** What stays out when it is met inside a folder, besides what git ignores. */
+export interface SkipRules {
+  /** Gitignore patterns. */
+  readonly exclude: readonly string[];
+  /** Also skip files whose content shows them to be generated or minified. */
+  readonly detectGenerated: boolean;
+}
+
+const DEFAULT_PATTERNS: Partial<Record<SkipReason, readonly string[]>> = {
+  dependencies: [
+    'node_modules/',
+    'bower_components/',
+    '.venv/',
+    '.tox/',
+    '**/.yarn/cache/',
+    '**/.yarn/releases/',
+  ],
+  'lock-file': [
+    '*.lock',
+    '*.lockfile',
+    'package-lock.json',
+    'npm-shrinkwrap.json',
+    'packages.lock.json',
+    'pnpm-lock.yaml',
+    'go.sum',
+    'go.work.sum',
+    'Package.resolved',
+    '.terraform.lock.hcl',
+  ],
+  'source-map': ['*.js.map', '*.mjs.map', '*.cjs.map', '*.ts.map', '*.css.map'],
+  minified: ['*.min.js', '*.min.mjs', '*.min.css'],
+  generated: [
+    '__pycache__/',
+    '.ipynb_checkpoints/',
+    '*.tsbuildinfo',
+    '*.generated.*',
+    '*.pb.go',
+    '*_pb2.py',
+    '*_pb2_grpc.py',
+    '*.g.dart',
+    '*.Designer.cs',
+  ],
+};
+
+/** Not part of the setting, so that replacing its list does not let keys in. */
+export const KEY_FILE_PATTERNS: readonly string[] = [
+  ...['rsa', 'dsa', 'ecdsa', 'ecdsa_sk', 'ed25519', 'ed25519_sk'].map((kind) => `id_${kind}`),
+  ...['pem', 'key', 'ppk', 'p8', 'p12', 'pfx', 'jks', 'keystore'].map((extension) => `*.${extension}`),
+];
+
+export const DEFAULT_SKIP_RULES: SkipRules = {
+  exclude: Object.values(DEFAULT_PATTERNS).flat(),
+  detectGenerated: true,
+};
+
+export function reasonForPattern(pattern: string): SkipReason {
+  if (KEY_FILE_PATTERNS.includes(pattern)) return 'key-file';
+  const known = Object.entries(DEFAULT_PATTERNS).find(([, patterns]) => patterns.includes(pattern));
+  return (known?.[0] as SkipReason | undefined) ?? 'excluded';
+}
+
+export const OWN_IGNORE_FILE = '.contextfitignore';
+
+/** The end of the URI of a file that decides what is ignored in the folder before it. */
+export const IGNORE_FILE = /\/(\.gitignore|\.contextfitignore|\.git\/info\/exclude)$/;

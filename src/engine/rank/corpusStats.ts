@@ -1,0 +1,75 @@
+import type { Role } from '../languages/roles';
+import { incrementalMap } from '../model/incremental';
+import { memoize } from '../model/memoize';
+import { sum } from '../model/numbers';
+import type { Counter } from '../model/tokenizer';
+import type { TextItem } from '../text/item';
+import { tokensOf } from '../text/lines';
+import { askedFor } from './intent';
+import { pathFacts } from './paths';
+import type { Query } from './query';
+import { highest } from './signals';
+
+/** What the files are like as a whole. Sizes are rounded, so that an edit seldom changes it. */
+export interface Background {
+  readonly meanTokens: number;
+  /** By stem: a word tells more in a path the fewer paths have it. */
+  readonly pathWorth: Readonly<Record<string, number>>;
+  readonly asked: Partial<Record<Role, number>>;
+  /** By extension. */
+  readonly inMainLanguage: Readonly<Record<string, number>>;
+}
+
+/** A language with this share of the commonest one's tokens counts as a main one too. */
+const MAIN_LANGUAGE_SHARE = 0.25;
+/** With so much more prose than source, the prose is the project. */
+const PROSE_PROJECT_RATIO = 10;
+
+export function backgroundOf(files: readonly TextItem[], query: Query, counter: Counter): Background {
+  const byRole = new Map<Role, number>();
+  const byLanguage = new Map<string, number>();
+  const holders = new Map<string, number>();
+  for (const { role, extension, tokens, stems } of profiler(query)(counter)(files)) {
+    addTo(byRole, role, tokens);
+    if (role === 'source') addTo(byLanguage, extension, tokens);
+    if (stems) for (const stem of stems) addTo(holders, stem, 1);
+  }
+  const mainTokens = highest(byLanguage.values()) * MAIN_LANGUAGE_SHARE || 1;
+  const isProse = (byRole.get('prose') ?? 0) > (byRole.get('source') ?? 0) * PROSE_PROJECT_RATIO;
+  return {
+    meanTokens: rounded(sum(byRole.values()) / files.length) || 1,
+    pathWorth: recordOf(
+      query.words,
+      (term, stem) =>
+        (query.terms[term]?.weight ?? 0) * Math.log(1 + files.length / (holders.get(stem) ?? 1)),
+    ),
+    asked: recordOf(byRole, (_, role) => (role === 'prose' && isProse ? 1 : askedFor(role, query.subject))),
+    inMainLanguage: recordOf(byLanguage, (tokens) => rounded(Math.min(1, Math.sqrt(tokens / mainTokens)))),
+  };
+}
+
+const profiler = memoize((query: Query) =>
+  memoize((counter: Counter) =>
+    incrementalMap((file: TextItem) => {
+      const { role, extension, nameStems, folderStems } = pathFacts(file);
+      const stems = [...nameStems, ...folderStems].filter((stem) => query.words.has(stem));
+      const tokens = tokensOf(file.source, counter);
+      return { role, extension, tokens, stems: stems.length > 0 ? stems : undefined };
+    }),
+  ),
+);
+
+function rounded(value: number): number {
+  return Number(value.toPrecision(3));
+}
+
+function recordOf<K extends string, V>(
+  map: ReadonlyMap<K, V>,
+  compute: (value: V, key: K) => number,
+): Record<string, number> {
+  return Object.fromEntries([...map].map(([key, value]) => [key, compute(value, key)]));
+}
+
+function addTo<K>(totals: Map<K, number>, key: K, amount: number): void {
+  totals.set(key, (totals.get(key) ?? 0) + amount);
+}

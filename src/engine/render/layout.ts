@@ -1,0 +1,120 @@
+import { memoize } from '../model/memoize';
+import type { Format } from '../model/options';
+import type { Source, TextItem } from '../text/item';
+
+export type PartName = 'part' | 'instructions' | 'task' | 'map';
+
+/** The text around a body. */
+export interface Wrapper {
+  readonly open: string;
+  readonly close: string;
+}
+
+/** How a format sets parts off, so that no text or name can close its block or pass for another. */
+export interface Layout {
+  part(name: PartName, body: string): string;
+  file(item: TextItem): Wrapper;
+}
+
+/** Opens the map of a pack that may have nothing else to be known by. */
+export const ONLY_OUTLINED = 'Files with no block below are only outlined, with the lines of each symbol.';
+
+export function layoutFor(format: Format, sources: readonly Source[]): Layout {
+  return format === 'xml' ? xmlLayout(sources) : MARKDOWN_LAYOUT;
+}
+
+export function wrap({ open, close }: Wrapper, body: string): string {
+  return open + body + (body === '' || body.endsWith('\n') ? '' : '\n') + close;
+}
+
+/** Whether a text is one of our packs, or a part of one. */
+export function isPack(text: string): boolean {
+  if (/^(<part>|# Part\n)\nPart \d+ of \d+[.,] /.test(text)) return true;
+  if (/^<(instructions|task|map)(-\d+)?>\n/.test(text)) {
+    return /^<\/map>\n\n<file(-\d+)? path="/m.test(text) || text.includes(`<map>\n${ONLY_OUTLINED}`);
+  }
+  if (!/^# (Instructions|Task|Map)\n\n/.test(text) || !/^# Map\n\n```/m.test(text)) return false;
+  return text.includes('```\n\n## `') || text.includes(`\`\n${ONLY_OUTLINED}`);
+}
+
+/** A name as one line of plain text: itself if it can be, else a JSON string. */
+export function safeName(name: string): string {
+  if (!/[\p{Cc}\p{Zl}\p{Zp}<]|^["\s]|\s$/u.test(name)) return name;
+  return JSON.stringify(name).replace(
+    /[\p{Cc}\p{Zl}\p{Zp}<]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+function xmlLayout(sources: readonly Source[]): Layout {
+  // One tag for the whole pack: with one per file, a lookalike in this file could pass for that one's.
+  const fileTag = unusedTag('file', new Set(sources.flatMap(fileTagsIn)));
+  return {
+    part(name, body) {
+      const closing = body.match(new RegExp(`(?<=</)${name}(-\\d+)?`, 'g')) ?? [];
+      const tag = unusedTag(name, new Set(closing));
+      return wrap({ open: `<${tag}>\n`, close: `</${tag}>\n\n` }, body);
+    },
+    file: ({ path }) => ({ open: `<${fileTag} path="${attribute(path)}">\n`, close: `</${fileTag}>\n\n` }),
+  };
+}
+
+export function hasFileTag(source: Source): boolean {
+  return fileTagsIn(source).length > 0;
+}
+
+const fileTagsIn = memoize(({ text }: Source): string[] => {
+  if (!text.includes('<')) return [];
+  const tags = text.matchAll(/<\/(file(?:-\d+)?)(?![\w-])|<(file(?:-\d+)?)\s+path/g);
+  return [...new Set(Array.from(tags, (match) => match[1] ?? match[2] ?? ''))];
+});
+
+function unusedTag(name: string, used: ReadonlySet<string>): string {
+  let tag = name;
+  for (let suffix = 1; used.has(tag); suffix++) tag = `${name}-${suffix}`;
+  return tag;
+}
+
+/** A lone `&` stays as it is, because a model has to be able to name the file. */
+function attribute(value: string): string {
+  return value.replace(
+    /&(?=#?\w+;)|["<>\p{Cc}\p{Zl}\p{Zp}]/gu,
+    (character) => `&#${character.charCodeAt(0)};`,
+  );
+}
+
+const HEADINGS: Record<PartName, string> = {
+  part: 'Part',
+  instructions: 'Instructions',
+  task: 'Task',
+  map: 'Map',
+};
+
+const MARKDOWN_LAYOUT: Layout = {
+  part(name, body) {
+    const heading = `# ${HEADINGS[name]}\n\n`;
+    const couldPassForStructure = /^ {0,3}(#|```|~~~|<|[-=]+\s*$)/m.test(body);
+    if (name !== 'map' && !couldPassForStructure) return wrap({ open: heading, close: '\n' }, body);
+    const fence = fenceFor({ text: body });
+    return wrap({ open: `${heading}${fence}\n`, close: `${fence}\n\n` }, body);
+  },
+  file({ path, source }) {
+    const fence = fenceFor(source);
+    const language = /\.([a-z\d]{1,10})$/i.exec(path)?.[1]?.toLowerCase() ?? '';
+    return { open: `## ${codeSpan(safeName(path))}\n\n${fence}${language}\n`, close: `${fence}\n\n` };
+  },
+};
+
+const fenceFor = memoize(({ text }: Source): string => '`'.repeat(Math.max(3, longestBacktickRun(text) + 1)));
+
+function codeSpan(text: string): string {
+  const run = longestBacktickRun(text);
+  const ticks = '`'.repeat(run + 1);
+  return run === 0 ? ticks + text + ticks : `${ticks} ${text} ${ticks}`;
+}
+
+function longestBacktickRun(text: string): number {
+  let longest = 0;
+  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
+  return longest;
+}

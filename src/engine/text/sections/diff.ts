@@ -1,0 +1,71 @@
+import { isUntyped } from '../../languages/roles';
+import type { TextItem } from '../item';
+import type { Section } from './section';
+
+const HUNK = /^@@+ -\d+(?:,(\d+))? (?:-\S+ )*\+\d+(?:,(\d+))? @@/;
+const FILE_DETAIL =
+  /^(--- |\+\+\+ |index |={20}|diff |(old|new|deleted|similarity|dissimilarity|rename|copy|Binary) )/;
+const DIFF_START = /^(diff -|Index: |--- .*\n\+\+\+ |(From|commit) [0-9a-f]{40}\b[^]*\ndiff --git )/;
+const EXAMINED_LENGTH = 4_000;
+
+/** By its kind or its name. Pasted and piped texts have no telling name, so their start decides. */
+export function isDiff({ kind, path, source }: Pick<TextItem, 'kind' | 'path' | 'source'>): boolean {
+  if (kind === 'diff' || /\.(diff|patch)$/i.test(path)) return true;
+  return (kind === 'log' || isUntyped(path)) && DIFF_START.test(source.text.slice(0, EXAMINED_LENGTH));
+}
+
+/** A block for each file, under its header, that holds a nameless definition for each hunk. */
+export function diffSections(text: string): Section[] {
+  const lines = text.replace(/\n$/, '').split('\n');
+  const startsWith = (at: number, start: string): boolean => lines[at]?.startsWith(start) ?? false;
+  const startsFile = (at: number): boolean =>
+    /^(diff -|Index: |old mode )/.test(lines[at] ?? '') ||
+    (startsWith(at, '--- ') && startsWith(at + 1, '+++ '));
+  const files: Section[] = [];
+  for (let at = 0; at < lines.length;) {
+    const start = at;
+    if (startsFile(at)) {
+      const endsHeader = (): boolean =>
+        startsWith(at - 1, '+++ ') || (startsWith(at, 'diff ') && !startsWith(at - 1, '='));
+      do at++;
+      while (FILE_DETAIL.test(lines[at] ?? '') && !endsHeader());
+    }
+    const header = at > start ? { start, end: at } : undefined;
+    const children: Section[] = [];
+    for (let hunk = hunkAt(lines, at); hunk; hunk = hunkAt(lines, at)) {
+      children.push(hunk);
+      at = hunk.end;
+    }
+    if (at > start) files.push({ kind: 'block', start, end: at, header, children });
+    else at++;
+  }
+  return files;
+}
+
+/** Its counts say where it ends: a removed line can look like a file's header. */
+function hunkAt(lines: readonly string[], start: number): Section | undefined {
+  const [found, oldCount = '1', newCount = '1'] = HUNK.exec(lines[start] ?? '') ?? [];
+  if (found === undefined) return undefined;
+  const isCombined = found.startsWith('@@@');
+  let [old, now] = isCombined ? [Infinity, Infinity] : [Number(oldCount), Number(newCount)];
+  let end = start + 1;
+  for (; end < lines.length; end++) {
+    // Mail programs and editors strip the space from an empty line of context.
+    const mark = lines[end]?.[0] ?? ' ';
+    if (mark === '\\') continue;
+    if (!' +-'.includes(mark) || (old <= 0 && now <= 0)) break;
+    if (mark !== '+') old--;
+    if (mark !== '-') now--;
+  }
+  return { kind: 'definition', start, end, header: { start, end: start + 1 }, children: [] };
+}
+
+/** A block for each commit of a log whose messages are indented, under its first line and its subject. */
+export function commitSections(text: string): Section[] {
+  const lines = text.replace(/\n$/, '').split('\n');
+  const starts = lines.flatMap((line, index) => (line.startsWith('commit ') ? index : []));
+  return starts.map((start, index) => {
+    const end = starts[index + 1] ?? lines.length;
+    return { kind: 'block', start, end, header: { start, end: Math.min(start + 2, end) }, children: [] };
+  });
+}

@@ -1,0 +1,38 @@
+import type { TextItem } from '../item';
+
+/** Lines by 0-based index; `end` is exclusive. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/**
+ * A run of lines that belongs together, from its leading comments and decorators on. Siblings are in order
+ * and do not overlap; lines between them are blank or belong to the parent alone.
+ */
+export interface Section extends Span {
+  /**
+   * A `block` is any other nested thing, such as an `if` or a key; `text` a paragraph or a few statements;
+   * `markup` a paragraph without words of its own, such as a logo or badges.
+   */
+  readonly kind:
+    'definition' | 'heading' | 'block' | 'imports' | 'comment' | 'licence' | 'markup' | 'fence' | 'text';
+  readonly name?: string;
+  /** The few lines that introduce it, such as a signature. They stay with any part of it that is kept. */
+  readonly header?: Span;
+  /** Its doc comment, above or below the header. */
+  readonly doc?: Span;
+  /** A leading comment about safety or security. It too stays with any part that is kept. */
+  readonly guard?: Span;
+  /** Of an `else` or a `catch`, the earlier line that opened its statement, which stays with it as well. */
+  readonly opener?: Span;
+  readonly children: readonly Section[];
+}
+
+/** Gives a file's sections by a real parser. Undefined for a language that it lacks or a text that fails. */
+export type Parser = (file: TextItem) => Promise<readonly Section[] | undefined>;
+
+/** What tells a reader least. */
+export function comesLast({ kind }: Section): boolean {
+  return kind === 'licence' || kind === 'markup';
+}

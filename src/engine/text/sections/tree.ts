@@ -1,0 +1,101 @@
+import { BODIES, DECORATORS, type Grammar } from '../../languages/grammars';
+import { dialectOf, extensionOf } from '../../languages/languages';
+import type { TextItem } from '../item';
+import { assemble } from './assemble';
+import { type Code, lineAt, readCode, roleAt, textAt, withoutCloser } from './code';
+import { statementsByIndent } from './indentation';
+import { constantName, isImport, isReturnType, testTitle } from './patterns';
+import type { Section, Span } from './section';
+import { DEEPEST, LONGEST_LEAF, type Statement } from './statement';
+import { faultyLines, spanOf, type SyntaxNode } from './syntaxNode';
+import { type Definition, definitionOf } from './treeDefinitions';
+
+interface Parsed {
+  readonly code: Code;
+  readonly grammar: Grammar;
+}
+
+/** A few local errors, as macros cause in C, leave the rest of a tree sound. */
+const MOST_FAULTY_SHARE = 0.05;
+/** How far to look for a statement within an expression. */
+const DEEPEST_SEARCH = 40;
+
+/** A file's sections by its syntax tree. Undefined if too much of it failed to parse. */
+export function treeSections(file: TextItem, grammar: Grammar, root: SyntaxNode): Section[] | undefined {
+  const code = readCode(file.source, dialectOf(extensionOf(file)));
+  const all = { start: 0, end: code.count };
+  if (faultyLines(root) > all.end * MOST_FAULTY_SHARE) return undefined;
+  return assemble(code, statementsIn({ code, grammar }, root, all, 0), all);
+}
+
+/** The outermost nodes below `parent` that each start a new line of `span`. */
+function statementsIn(parsed: Parsed, parent: SyntaxNode, span: Span, depth: number): Statement[] {
+  const statements: Statement[] = [];
+  let next = span.start;
+  const search = (node: SyntaxNode, level: number): void => {
+    for (const child of node.namedChildren) {
+      if (!child || child.type.endsWith('comment')) continue;
+      const { start, end } = spanOf(child);
+      if (end <= next || start >= span.end) continue;
+      const { text, role } = lineAt(parsed.code, start);
+      // A body that opens on a line such as `} else {` is a block, with that line as its header.
+      if (start < next || (BODIES.has(child.type) && !text.startsWith('}'))) {
+        if (level < DEEPEST_SEARCH) search(child, level + 1);
+      } else if (role !== 'blank') {
+        next = Math.min(end, span.end);
+        statements.push(describe(parsed, child, { start, end: next }, depth));
+      }
+    }
+  };
+  if (depth <= DEEPEST) search(parent, 0);
+  return statements;
+}
+
+function describe(parsed: Parsed, node: SyntaxNode, span: Span, depth: number): Statement {
+  const { code, grammar } = parsed;
+  const { start, end } = span;
+  const text = textAt(code, start);
+  const plain = { start, end, signature: { start, end: start + 1 }, children: () => [] };
+  if (DECORATORS.has(node.type)) return { kind: 'decorator', ...plain };
+  if (grammar.imports.has(node.type) || isImport(text, code.dialect)) return { kind: 'imports', ...plain };
+  const definition = definitionOf(node, grammar, depth === 0);
+  const name =
+    definition?.name.text.replace(/^['"]|['"]$/g, '') ??
+    testTitle(text) ??
+    (depth === 0 && grammar.braceless ? constantName(text) : undefined);
+  if (!name && (end === start + 1 || /^\w?"""|^\w?'''/.test(text))) return { kind: 'simple', ...plain };
+  const signature = definition ? signatureOf(parsed, definition, span) : plain.signature;
+  const body = { start: signature.end, end };
+  // Crossing into WebAssembly is the cost, and indentation tells enough about a short body.
+  const children =
+    definition?.form === 'type' || end - start > LONGEST_LEAF
+      ? statementsIn(parsed, node, body, depth + 1)
+      : statementsByIndent(code, withoutCloser(code, body), { depth: depth + 1, inType: false });
+  const nameLine = definition && Math.min(definition.name.startPosition.row, signature.end - 1);
+  return {
+    kind: name ? 'definition' : 'block',
+    name,
+    start,
+    end,
+    signature,
+    nameLine,
+    children: () => children,
+  };
+}
+
+/** From the return type or the name, so below any annotations, to where the body opens. */
+function signatureOf({ code, grammar }: Parsed, { form, name, body }: Definition, span: Span): Span {
+  const nameLine = name.startPosition.row;
+  // The name of a typedef comes last.
+  if (nameLine >= span.end - 1 && form === 'type' && grammar.name === 'cpp')
+    return { start: span.start, end: span.start + 1 };
+  const named = Math.min(nameLine, span.end - 1);
+  const start = named > span.start && isReturnType(textAt(code, named - 1)) ? named - 1 : named;
+  const isPrototype = form === 'function' && !grammar.braceless && !textAt(code, named).endsWith('{');
+  if (!body) return { start, end: isPrototype ? span.end : named + 1 };
+  const { row } = body.startPosition;
+  const [opening] = body.text;
+  let end = opening !== '{' && textAt(code, row)[0] === opening ? row : row + 1;
+  while (end > named + 1 && roleAt(code, end - 1) !== 'code') end--;
+  return { start, end: Math.min(Math.max(end, named + 1), span.end) };
+}

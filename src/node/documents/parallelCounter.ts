@@ -1,0 +1,74 @@
+import { availableParallelism } from 'node:os';
+import {
+  isMainThread,
+  MessageChannel,
+  type MessagePort,
+  receiveMessageOnPort,
+  Worker,
+} from 'node:worker_threads';
+import type { Counter } from '../../engine/model/tokenizer';
+import type { Source } from '../../engine/text/item';
+import { isCounted, rememberCounts, tokensOf } from '../../engine/text/lines';
+import type { ThreadData } from './countingThread';
+
+/** Below this, the work is done before a thread has warmed up. */
+const LEAST_BYTES_FOR_THREAD = 8_000_000;
+/** In the editor, one must stay free for the extension host. */
+const LEAST_CORES = isMainThread ? 2 : 3;
+/** With so much waiting for the thread, the caller does better to count a text itself. */
+const MOST_WAITING_CHARACTERS = 3_000_000;
+
+/**
+ * Counts sources as they are read. A second thread takes what it can of a large selection, which takes a fifth
+ * off its first fit. Nothing waits for that thread, so it may be slow or fail.
+ */
+export class Counting {
+  private readonly thread?: { readonly worker: Worker; readonly port: MessagePort };
+  private readonly waiting: Source[] = [];
+  private waitingCharacters = 0;
+
+  /** `bytes` is how much there is to count, and `threadPath` the bundle of `thread.ts`. */
+  constructor(
+    private readonly counter: Counter,
+    bytes: number,
+    threadPath?: string,
+  ) {
+    if (threadPath === undefined || bytes < LEAST_BYTES_FOR_THREAD || availableParallelism() < LEAST_CORES)
+      return;
+    const { port1, port2 } = new MessageChannel();
+    const workerData: ThreadData = { port: port2, encoding: counter.encoding };
+    const worker = new Worker(threadPath, { workerData, transferList: [port2] }).on('error', () => undefined);
+    this.thread = { worker, port: port1 };
+  }
+
+  add(source: Source): void {
+    if (isCounted(source, this.counter)) return;
+    this.collect();
+    if (this.thread && this.waitingCharacters + source.text.length <= MOST_WAITING_CHARACTERS) {
+      this.thread.port.postMessage(source.text);
+      this.waiting.push(source);
+      this.waitingCharacters += source.text.length;
+    } else {
+      tokensOf(source, this.counter);
+    }
+  }
+
+  /** Counts what the thread has not, from the other end, and stops it. */
+  finish(): void {
+    for (let own = 0; own < this.waiting.length; own++) {
+      const source = this.waiting.at(-1 - own);
+      if (source) tokensOf(source, this.counter);
+      this.collect();
+    }
+    void this.thread?.worker.terminate();
+  }
+
+  private collect(): void {
+    for (let answer; this.thread && (answer = receiveMessageOnPort(this.thread.port));) {
+      const source = this.waiting.shift();
+      if (!source) return;
+      this.waitingCharacters -= source.text.length;
+      rememberCounts(source, this.counter, answer.message as Uint32Array);
+    }
+  }
+}

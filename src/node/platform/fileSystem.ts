@@ -1,0 +1,46 @@
+import { decode } from '../documents/decoding/decode';
+
+/** `special` is a FIFO, a socket or a device. */
+export type EntryKind = 'file' | 'folder' | 'link' | 'special';
+
+export interface Entry {
+  readonly name: string;
+  readonly kind: EntryKind;
+}
+
+export interface Stat {
+  readonly kind: Exclude<EntryKind, 'link'>;
+  readonly size: number;
+  /** Differs whenever the content may. */
+  readonly stamp: string;
+}
+
+/** The one way to read, by URI. Failures are errors with Node's `code`, such as ENOENT or EACCES. */
+export interface FileSystem {
+  /** Follows links. */
+  stat(uri: string): Promise<Stat>;
+  list(uri: string): Promise<Entry[]>;
+  read(uri: string): Promise<Uint8Array>;
+  /** Up to `length` bytes. Absent, or undefined, where only whole files can be read. */
+  readStart?(uri: string, length: number): Promise<Uint8Array | undefined>;
+  /** The URI with every link followed. Absent where the file system cannot tell. */
+  resolve?(uri: string): Promise<string | undefined>;
+}
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** For files that need not exist, such as `.gitignore`. */
+export async function readTextIfAny(fileSystem: FileSystem, uri: string): Promise<string | undefined> {
+  try {
+    if ((await fileSystem.stat(uri)).kind !== 'file') return undefined;
+    return decode(await fileSystem.read(uri))?.text;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,26 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Counter, Encoding } from '../../engine/model/tokenizer';
+import { createCounter } from '../../engine/tokens/createCounter';
+
+const counters = new Map<string, Counter>();
+
+/** The counter for `<assets>/vocab/<encoding>.bin`, which is read once. */
+export function loadCounter(assets: string, encoding: Encoding): Counter {
+  const file = resolve(assets, 'vocab', `${encoding}.bin`);
+  const counter = counters.get(file) ?? readCounter(file, encoding);
+  counters.set(file, counter);
+  return counter;
+}
+
+function readCounter(file: string, encoding: Encoding): Counter {
+  try {
+    return createCounter(encoding, readFileSync(file));
+  } catch (cause) {
+    const { code, message } = cause as NodeJS.ErrnoException;
+    const reason = code === 'ENOENT' ? 'it is missing' : message;
+    throw new Error(`Cannot load the vocabulary ${file}: ${reason}. Reinstall or rebuild Context Fit.`, {
+      cause,
+    });
+  }
+}

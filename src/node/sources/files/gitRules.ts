@@ -1,0 +1,112 @@
+import { childUri, isWithin, parentUri, relativePath } from '../../../engine/model/uris';
+import { isOnDisk, pathOfUri } from '../../platform/disk';
+import type { FileSystem } from '../../platform/fileSystem';
+import { git } from '../../platform/gitProcess';
+import { gitExcludes, trackedFiles } from './gitFolder';
+import { type IgnoreRules, IGNORES_CASE } from './ignoreRules';
+import { patternRules } from './patternRules';
+
+export interface GitContext {
+  readonly fileSystem: FileSystem;
+  readonly roots: readonly string[];
+  /** False in an untrusted workspace, where no process may start. */
+  readonly mayRunGit: boolean;
+  readonly signal?: AbortSignal;
+}
+
+const IGNORED = { reason: 'ignored' } as const;
+
+/** What git ignores in `folder`; undefined when it ignores the folder itself. */
+export async function gitRules(folder: string, context: GitContext): Promise<IgnoreRules | undefined> {
+  const top = await repositoryTop(folder, context.fileSystem);
+  if (top !== undefined && context.mayRunGit && isOnDisk(folder)) {
+    try {
+      return await askGit(folder, context);
+    } catch {
+      // Git is missing or refuses this repository, so the ignore files have to do.
+      context.signal?.throwIfAborted();
+    }
+  }
+  const base = top === undefined ? [] : await gitExcludes(top, context.fileSystem);
+  const from = top ?? context.roots.find((root) => isWithin(folder, root)) ?? folder;
+  const tracked = pathsAndFolders(top === undefined ? [] : await trackedFiles(top, context.fileSystem));
+  const rules = await ignoreFileRules(from, context.fileSystem, base);
+  return descendTo(folder, from, exceptTracked(rules, tracked, ''));
+}
+
+export function ignoreFileRules(
+  top: string,
+  fileSystem: FileSystem,
+  base: string[] = [],
+): Promise<IgnoreRules> {
+  return patternRules(top, {
+    fileSystem,
+    fileName: '.gitignore',
+    base,
+    baseFolder: top,
+    skipFor: () => IGNORED,
+  });
+}
+
+async function askGit(folder: string, { signal }: GitContext): Promise<IgnoreRules | undefined> {
+  const path = pathOfUri(folder);
+  const output = await git(path, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], signal);
+  if (output === '' && (await git(path, ['check-ignore', '.'], signal).catch(() => '')) !== '')
+    return undefined;
+
+  return listedRules(pathsAndFolders(output.split('\0')), '');
+}
+
+function pathsAndFolders(files: readonly string[]): Set<string> {
+  const paths = new Set<string>();
+  for (const file of files.map(comparable)) {
+    for (let end = file.length; end > 0; end = file.lastIndexOf('/', end - 1)) paths.add(file.slice(0, end));
+  }
+  return paths;
+}
+
+/** No rule applies to a tracked file. In an ignored folder, those are all that stays. */
+function exceptTracked(rules: IgnoreRules, tracked: ReadonlySet<string>, prefix: string): IgnoreRules {
+  return {
+    verdict: (name, isFolder) =>
+      tracked.has(prefix + comparable(name)) ? undefined : rules.verdict(name, isFolder),
+    async enter(name, entries) {
+      const inside = `${prefix}${comparable(name)}/`;
+      if (rules.verdict(name, true)) return listedRules(tracked, inside);
+      return exceptTracked(await rules.enter(name, entries), tracked, inside);
+    },
+  };
+}
+
+/** Git lists what it does not ignore. */
+function listedRules(listed: ReadonlySet<string>, prefix: string): IgnoreRules {
+  return {
+    verdict: (name) => (listed.has(prefix + comparable(name)) ? undefined : IGNORED),
+    enter: (name) => Promise.resolve(listedRules(listed, `${prefix}${comparable(name)}/`)),
+  };
+}
+
+/** On macOS git reports names in NFC whatever the disk holds, and its index can differ from it in case. */
+function comparable(name: string): string {
+  return IGNORES_CASE ? name.normalize().toLowerCase() : name;
+}
+
+async function descendTo(
+  folder: string,
+  top: string,
+  topRules: IgnoreRules,
+): Promise<IgnoreRules | undefined> {
+  let rules = topRules;
+  for (const name of relativePath(folder, top).split('/').filter(Boolean)) {
+    if (rules.verdict(name, true)) return undefined;
+    rules = await rules.enter(name);
+  }
+  return rules;
+}
+
+export async function repositoryTop(folder: string, fileSystem: FileSystem): Promise<string | undefined> {
+  for (let at: string | undefined = folder; at !== undefined; at = parentUri(at)) {
+    if (await fileSystem.stat(childUri(at, '.git')).catch(() => undefined)) return at;
+  }
+  return undefined;
+}

@@ -1,0 +1,126 @@
+import { memoize } from '../../../engine/model/memoize';
+import { DEFAULT_SKIP_RULES, IGNORE_FILE } from '../../../engine/model/skipRules';
+import { nearest } from '../../../engine/model/uris';
+import { isOriginUri } from '../../../engine/selection/origin';
+import { pickedUris } from '../../../engine/selection/picks';
+import { isCovered, type Selection } from '../../../engine/selection/selection';
+import type { FileChange, Input } from '../../packer/packer';
+import type { FileSystem } from '../../platform/fileSystem';
+import { checkFileCount, type Limits } from '../../platform/limits';
+import { paceFor } from '../../platform/yieldToEventLoop';
+import { type Found, walk, type WalkContext } from './walk';
+
+interface Listing {
+  readonly found: readonly Found[];
+  readonly skippedFolders: ReadonlySet<string>;
+  /** What the walk depended on besides the files. */
+  readonly conditions: string;
+}
+
+const placesOf = memoize(
+  (selection: Selection): { picks: readonly string[]; removed: readonly string[] } => ({
+    // Outer picks sort first, so that a pick inside one overrules its verdict.
+    picks: pickedUris(selection)
+      .filter((pick) => !isOriginUri(pick))
+      .sort(),
+    removed: Object.keys(selection).filter((uri) => selection[uri]?.state === 'removed'),
+  }),
+);
+
+/** What each pick stands for, remembered until a change could alter it. */
+export class Listings {
+  private readonly byPick = new Map<string, Listing>();
+  private last?: { readonly listings: readonly (readonly Found[])[]; readonly found: readonly Found[] };
+  private readonly changed = new Set<string>();
+  private revision = 0;
+
+  constructor(
+    private readonly fileSystem: FileSystem,
+    private readonly limits: Limits,
+  ) {}
+
+  /** The same array for as long as nothing changes. */
+  async of(input: Input, fresh: boolean, signal?: AbortSignal): Promise<readonly Found[]> {
+    const { selection, workspace, skipRules = DEFAULT_SKIP_RULES } = input;
+    const roots = workspace.roots.map((root) => root.uri);
+    const { picks, removed } = placesOf(selection);
+    const rules = { roots, mayRunGit: workspace.trusted, exclude: skipRules.exclude };
+    const conditions = JSON.stringify([rules, removed]);
+    const { fileSystem, limits } = this;
+    const context = {
+      ...rules,
+      removed: new Set(removed),
+      fileSystem,
+      limits,
+      signal,
+      pace: paceFor(signal),
+    };
+
+    const listings: (readonly Found[])[] = [];
+    this.catchUp();
+    for (const pick of picks) {
+      const known = this.byPick.get(pick);
+      const usable = !fresh && known?.conditions === conditions ? known.found : undefined;
+      // An untitled document is nowhere to be looked up.
+      const isUnsaved = pick in workspace.unsaved;
+      listings.push(isUnsaved ? [{ uri: pick }] : (usable ?? (await this.walk(pick, context, conditions))));
+    }
+    const { last } = this;
+    if (
+      last?.listings.length === listings.length &&
+      last.listings.every((one, at) => isSame(one, listings[at]))
+    )
+      return last.found;
+
+    const found = new Map<string, Found>();
+    for (const [index, pick] of picks.entries()) {
+      found.delete(pick);
+      for (const entry of listings[index] ?? []) found.set(entry.uri, entry);
+      checkFileCount(found.size, limits);
+    }
+    this.last = { listings, found: [...found.values()] };
+    return this.last.found;
+  }
+
+  notify(changes: readonly FileChange[]): void {
+    for (const { uri, kind } of changes) {
+      if (kind === 'changed' && !IGNORE_FILE.test(uri)) continue;
+      this.revision++;
+      this.changed.add(uri);
+    }
+  }
+
+  keepOnly(picks: ReadonlySet<string>): void {
+    for (const pick of this.byPick.keys()) if (!picks.has(pick)) this.byPick.delete(pick);
+  }
+
+  /** One pass over the picks serves a whole burst of changes, such as a branch switch. */
+  private catchUp(): void {
+    const { changed, byPick } = this;
+    if (changed.size === 0) return;
+    const forgetIfSeen = (pick: string, uri: string): undefined => {
+      const skipped = byPick.get(pick)?.skippedFolders;
+      if (skipped && (skipped.has(uri) || !isCovered(uri, skipped))) byPick.delete(pick);
+    };
+    for (const uri of changed) nearest(uri, (at) => forgetIfSeen(at, uri));
+    const ignoreFiles = [...changed].filter((uri) => IGNORE_FILE.test(uri));
+    for (const pick of byPick.keys()) {
+      if (isCovered(pick, changed)) byPick.delete(pick);
+      else for (const uri of ignoreFiles) forgetIfSeen(pick, uri);
+    }
+    changed.clear();
+  }
+
+  private async walk(pick: string, context: WalkContext, conditions: string): Promise<Found[]> {
+    const { revision } = this;
+    const found = await walk(pick, context);
+    const skippedFolders = new Set(found.filter(({ skip }) => skip?.folder).map(({ uri }) => uri));
+    if (revision === this.revision) this.byPick.set(pick, { found, skippedFolders, conditions });
+    else this.byPick.delete(pick);
+    return found;
+  }
+}
+
+function isSame(a: readonly Found[], b: readonly Found[] | undefined): boolean {
+  return a === b || (a.length === 1 && JSON.stringify(a) === JSON.stringify(b?.slice(0, 2)));
+}

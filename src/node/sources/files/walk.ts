@@ -1,0 +1,158 @@
+import { baseName, childUri, isWithin, parentUri } from '../../../engine/model/uris';
+import { type Skip, skipForError } from '../../documents/skip';
+import type { Entry } from '../../platform/fileSystem';
+import { checkFileCount, type Limits } from '../../platform/limits';
+import type { Pace } from '../../platform/yieldToEventLoop';
+import { type GitContext, gitRules, ignoreFileRules } from './gitRules';
+import type { IgnoreRules } from './ignoreRules';
+import { ownRules } from './ownRules';
+
+/** A file to read, or a file or folder that stays out. */
+export interface Found {
+  readonly uri: string;
+  readonly skip?: Skip;
+  /** Where it leads, if it is a link to a file. */
+  readonly target?: string;
+}
+
+export interface WalkContext extends GitContext {
+  readonly exclude: readonly string[];
+  /** Taken out of the selection, so not worth a visit. */
+  readonly removed: ReadonlySet<string>;
+  readonly limits: Limits;
+  readonly pace: Pace;
+}
+
+interface Walk extends WalkContext {
+  readonly found: Found[];
+  /** Where a link may lead: the roots and the picked folder, with their own links followed. */
+  readonly bounds: readonly string[];
+  /** The picked folder and each linked folder that was followed. */
+  readonly entered: string[];
+}
+
+/** Behind a link, `uri` is the name that the user sees and `real` the place. */
+interface Place {
+  readonly uri: string;
+  readonly real: string;
+}
+
+interface Rules {
+  readonly git: IgnoreRules;
+  readonly own: IgnoreRules;
+}
+
+export const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
+
+/** Everything that a pick stands for. What was picked by name is never ignored, only what lies in it. */
+export async function walk(pick: string, context: WalkContext): Promise<Found[]> {
+  const { fileSystem } = context;
+  const resolved = async (uri: string): Promise<string> =>
+    (await fileSystem.resolve?.(uri).catch(() => undefined)) ?? uri;
+
+  const stat = await fileSystem.stat(pick).catch(() => undefined);
+  const real = await resolved(pick);
+  // If it is no file either, reading it will say what is wrong.
+  if (stat?.kind !== 'folder') return [{ uri: pick, target: real }];
+
+  const roots = await Promise.all(context.roots.map(resolved));
+  const state: Walk = { ...context, roots, found: [], bounds: [real, ...roots], entered: [real] };
+  await visitFolder(state, { uri: pick, real });
+  return state.found;
+}
+
+/** Without `outer`, the rules of the folder above, this folder's rules are looked up afresh. */
+async function visitFolder(state: Walk, place: Place, outer?: Rules): Promise<void> {
+  await state.pace();
+  let entries: Entry[];
+  try {
+    entries = await state.fileSystem.list(place.real);
+  } catch (error) {
+    state.found.push({ uri: place.uri, skip: { ...skipForError(error), folder: true } });
+    return;
+  }
+
+  const rules = await rulesIn(state, place.real, entries, outer);
+  for (const { name, kind } of entries) {
+    const uri = childUri(place.uri, name);
+    if (VERSION_CONTROL.has(name) || state.removed.has(uri)) continue;
+    const child = { uri, real: place.real === place.uri ? uri : childUri(place.real, name) };
+    const isFolder = kind === 'folder';
+    let ignored = rules.git.verdict(name, isFolder);
+    // Git lists files only, so it says the same of a folder without any as of an ignored one.
+    if (ignored && isFolder && !(await holdsFiles(state, child.real))) ignored = undefined;
+    const skip =
+      kind === 'special'
+        ? { reason: 'special-file' as const }
+        : (ignored ?? rules.own.verdict(name, isFolder));
+
+    if (skip) state.found.push({ uri, skip: isFolder ? { ...skip, folder: true } : skip });
+    else if (isFolder) await visitFolder(state, child, rules);
+    else if (kind === 'link') await visitLink(state, child);
+    else state.found.push({ uri });
+  }
+  checkFileCount(state.found.length, state.limits);
+}
+
+/** A submodule or a nested repository starts git's rules anew. */
+async function rulesIn(state: Walk, folder: string, entries: Entry[], outer?: Rules): Promise<Rules> {
+  const name = baseName(folder);
+  const git =
+    outer && !entries.some((entry) => entry.name === '.git')
+      ? await outer.git.enter(name, entries)
+      : ((await gitRules(folder, state)) ?? (await ignoreFileRules(folder, state.fileSystem)));
+  const own = outer ? await outer.own.enter(name, entries) : await ownRules(folder, state.exclude, state);
+  return { git, own };
+}
+
+async function visitLink(state: Walk, link: Place): Promise<void> {
+  let isFolder: boolean;
+  let target: string | undefined;
+  try {
+    isFolder = (await state.fileSystem.stat(link.real)).kind === 'folder';
+    target = await state.fileSystem.resolve?.(link.real);
+  } catch (error) {
+    const skip = skipForError(error);
+    state.found.push({ uri: link.uri, skip: skip.reason === 'missing' ? { reason: 'broken-link' } : skip });
+    return;
+  }
+  const skip = (why: Skip): void => {
+    state.found.push({ uri: link.uri, skip: isFolder ? { ...why, folder: true } : why });
+  };
+
+  if (target === undefined) return skip({ reason: 'link-outside', detail: 'its target is unknown' });
+  if (isWithin(link.real, target)) return skip({ reason: 'link-loop' });
+  if (!state.bounds.some((bound) => isWithin(target, bound))) return skip({ reason: 'link-outside' });
+  const keptOut = await verdictOnTarget(state, target, isFolder);
+  if (keptOut) return skip({ reason: keptOut.reason, detail: 'by its target' });
+  if (!isFolder) {
+    state.found.push({ uri: link.uri, target });
+  } else if (state.entered.some((folder) => isWithin(target, folder))) {
+    skip({ reason: 'link-duplicate' });
+  } else {
+    state.entered.push(target);
+    await visitFolder(state, { uri: link.uri, real: target });
+  }
+}
+
+/** A link must not bring in what is kept out under its own name. */
+async function verdictOnTarget(state: Walk, target: string, isFolder: boolean): Promise<Skip | undefined> {
+  const folder = parentUri(target) ?? target;
+  const git = await gitRules(folder, state);
+  if (!git || target.split('/').some((name) => VERSION_CONTROL.has(name))) return { reason: 'ignored' };
+  let verdict = git.verdict(baseName(target), isFolder);
+  for (let at = target; !verdict && !state.bounds.includes(at); at = parentUri(at) ?? at) {
+    const own = await ownRules(parentUri(at) ?? at, state.exclude, state);
+    verdict = own.verdict(baseName(at), isFolder || at !== target);
+  }
+  return verdict;
+}
+
+async function holdsFiles(state: Walk, folder: string): Promise<boolean> {
+  const entries = await state.fileSystem.list(folder).catch(() => []);
+  if (entries.some(({ kind }) => kind === 'file' || kind === 'link')) return true;
+  for (const { name, kind } of entries) {
+    if (kind === 'folder' && (await holdsFiles(state, childUri(folder, name)))) return true;
+  }
+  return false;
+}

@@ -1,0 +1,60 @@
+import { DEFAULT_SKIP_RULES } from '../../../engine/model/skipRules';
+import { baseName } from '../../../engine/model/uris';
+import type { GitScope } from '../../../engine/selection/origin';
+import { decode, HEAD_BYTES, startsBinary } from '../../documents/decoding/decode';
+import { Content } from '../../documents/fileContent';
+import { type GitOptions, Repository } from '../../platform/repository';
+import { paceFor } from '../../platform/yieldToEventLoop';
+import { pathRules, type RuleOptions, unlessPlainFile } from '../files/pathRules';
+import { changesOf } from './changes';
+
+export interface ChangedFiles {
+  readonly uris: string[];
+  /** Those that would be skipped inside a folder, and links and submodules. Deleted files do not count. */
+  readonly leftOut: number;
+}
+
+/** The changed files below `folder` that are worth picking. Throws `Refusal`. */
+export async function changedFiles(
+  folder: string,
+  scope: GitScope,
+  options: GitOptions & RuleOptions,
+): Promise<ChangedFiles> {
+  const changes = await changesOf(await Repository.open(folder, options), scope);
+  return worthPicking(
+    folder,
+    changes.flatMap(({ after }) => after?.uri ?? []),
+    options,
+  );
+}
+
+/** A pick overrules the skip rules, so they are put to these files of `folder` beforehand. */
+export async function worthPicking(
+  folder: string,
+  files: readonly string[],
+  options: RuleOptions & Pick<GitOptions, 'signal'>,
+): Promise<ChangedFiles> {
+  const keptOut = await pathRules(folder, options);
+  const pace = paceFor(options.signal);
+  const uris: string[] = [];
+  let leftOut = 0;
+  for (const uri of files) {
+    await pace();
+    const unfit = await unlessPlainFile(uri);
+    if (unfit?.reason === 'missing') continue;
+    if (unfit || (await keptOut(uri)) || (await startsUnwanted(uri, options))) leftOut++;
+    else uris.push(uri);
+  }
+  return { uris, leftOut };
+}
+
+/** Only the head is read. A file that cannot be read is picked, so that the report says why. */
+async function startsUnwanted(uri: string, options: RuleOptions): Promise<boolean> {
+  const { fileSystem, skipRules = DEFAULT_SKIP_RULES } = options;
+  const head = await (fileSystem.readStart?.(uri, HEAD_BYTES) ?? fileSystem.read(uri)).catch(() => undefined);
+  if (!head) return false;
+  if (startsBinary(head)) return true;
+  const decoded = decode(head);
+  const made = decoded && Content.of(baseName(uri), decoded).machineMade;
+  return made !== undefined && (skipRules.detectGenerated || made === 'earlier-pack');
+}

@@ -1,0 +1,162 @@
+import { childUri, isWithin, relativePath } from '../../../engine/model/uris';
+import type { GitScope } from '../../../engine/selection/origin';
+import { Refusal } from '../../platform/packError';
+import type { Repository } from '../../platform/repository';
+
+/** One side of a change. */
+export interface Version {
+  /** Below the folder where git was asked. */
+  readonly path: string;
+  readonly uri: string;
+  /** Git's, such as 100644. Absent for an untracked file. */
+  readonly mode?: string;
+  /** Of the blob, or of a submodule's commit. Absent where only the disk has it. */
+  readonly id?: string;
+}
+
+export interface Change {
+  /** The new place, or the old one of what is deleted. */
+  readonly path: string;
+  readonly uri: string;
+  readonly before?: Version;
+  readonly after?: Version;
+  /** Such as "+3 -1". */
+  readonly size?: string;
+}
+
+export interface Comparison {
+  /** Absent before the first commit, when every file is new. */
+  readonly commit?: string;
+  /** With the index instead of the working files. */
+  readonly staged?: boolean;
+  readonly renames?: boolean;
+  /** URIs of files that count as changed, whatever the disk holds. */
+  readonly unsaved?: readonly string[];
+}
+
+export const SUBMODULE = '160000';
+export const LINK = '120000';
+
+/** Few enough for a command line on Windows. */
+const PATHS_PER_CALL = 100;
+
+export async function changesOf(
+  repository: Repository,
+  scope: GitScope,
+  unsaved: readonly string[] = [],
+): Promise<Change[]> {
+  const commit = scope.of === 'since' ? await repository.mergeBase(scope.ref) : await repository.head();
+  return changesIn(repository, { commit, staged: scope.of === 'staged', renames: true, unsaved });
+}
+
+/** In the order of their paths. Git gives names and counts only, never text: that must be redacted whole. */
+export async function changesIn(repository: Repository, comparison: Comparison): Promise<Change[]> {
+  const { commit, staged, unsaved = [] } = comparison;
+  const tracked = commit === undefined ? [] : await trackedChanges(repository, commit, comparison);
+  const changes = new Map(tracked.map((change) => [change.path, change]));
+  if (!staged) {
+    const others = ['ls-files', '-z', '--others', '--exclude-standard', ...(commit ? [] : ['--cached'])];
+    // A repository inside this one is listed as a folder.
+    for (const path of (await repository.run(others)).split('\0').filter((name) => /[^/]$/.test(name))) {
+      const after = placeOf(repository, path);
+      // Taken out of the index but still there, it is both deleted and untracked to git.
+      changes.set(path, { ...after, before: changes.get(path)?.before, after });
+    }
+    const typedIn = unsaved
+      .filter((uri) => isWithin(uri, repository.folder))
+      .map((uri) => relativePath(uri, repository.folder))
+      .filter((path) => !changes.has(path));
+    for (const before of commit === undefined ? [] : await versionsIn(repository, commit, typedIn)) {
+      const { path, uri, mode } = before;
+      changes.set(path, { path, uri, before, after: { path, uri, mode } });
+    }
+  }
+  return [...changes.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+async function trackedChanges(
+  repository: Repository,
+  commit: string,
+  { staged, renames }: Comparison,
+): Promise<Change[]> {
+  // Unlike `git diff`, this never writes the index, and it heeds no setting for external diffs or textconv.
+  const noFilters = await withoutFilters(repository);
+  const output = await repository.run([
+    ...noFilters,
+    ...['diff-index', '-z', '--raw', '--numstat', '--no-abbrev', '--relative', '--ignore-submodules=dirty'],
+    ...(staged ? ['--cached', '--ita-invisible-in-index'] : []),
+    ...[renames ? '--find-renames' : '--no-renames', commit, '--'],
+  ]);
+  const fields = output.split('\0').values();
+  const next = (): string => fields.next().value ?? '';
+  const version = (path: string, mode = '', id = ''): Version | undefined =>
+    /^0+$/.test(mode)
+      ? undefined
+      : { ...placeOf(repository, path), mode, id: /^0+$/.test(id) ? undefined : id };
+
+  const listed = new Map<string, Change>();
+  let field = next();
+  for (; field.startsWith(':'); field = next()) {
+    const [oldMode, mode, oldId, id, status = ''] = field.slice(1).split(' ');
+    const oldPath = next();
+    const path = status.startsWith('R') ? next() : oldPath;
+    const sides = { before: version(oldPath, oldMode, oldId), after: version(path, mode, id) };
+    if (status !== 'U') listed.set(path, { ...placeOf(repository, path), ...sides });
+  }
+  // The counts leave out the texts that were only touched.
+  const changes: Change[] = [];
+  for (; field !== ''; field = next()) {
+    const [, added, removed, path] = /^(\S+)\t(\S+)\t([^]*)/.exec(field) ?? [];
+    const change = listed.get(path || ([next(), next()][1] ?? ''));
+    if (change) changes.push({ ...change, size: added === '-' ? undefined : `+${added} -${removed}` });
+  }
+  const touched = await onlyTouched(repository, changes, noFilters);
+  return changes.filter((change) => !touched.has(change));
+}
+
+/** Git lists a binary whose times differ from the index's without comparing its bytes. */
+async function onlyTouched(
+  repository: Repository,
+  changes: readonly Change[],
+  noFilters: readonly string[],
+): Promise<Set<Change>> {
+  const doubtful = changes.filter(
+    ({ size, before, after }) =>
+      size === undefined &&
+      after?.id === undefined &&
+      before?.mode?.startsWith('100') &&
+      before.mode === after?.mode &&
+      before.path === after.path,
+  );
+  const touched = new Set<Change>();
+  for (let start = 0; start < doubtful.length; start += PATHS_PER_CALL) {
+    const batch = doubtful.slice(start, start + PATHS_PER_CALL);
+    const paths = batch.map(({ path }) => path);
+    const ids = (await repository.find([...noFilters, 'hash-object', '--', ...paths]))?.split('\n') ?? [];
+    for (const [index, change] of batch.entries()) if (ids[index] === change.before?.id) touched.add(change);
+  }
+  return touched;
+}
+
+/** To compare a working file, git would pipe it through the programs that its config names as filters. */
+async function withoutFilters(repository: Repository): Promise<string[]> {
+  const pattern = String.raw`^filter\..*\.(clean|process|required)$`;
+  const keys = (await repository.find(['config', '-z', '--name-only', '--get-regexp', pattern])) ?? '';
+  if (keys.includes('=')) throw new Refusal('A git filter has "=" in its name, so it cannot be turned off.');
+  return keys.split('\0').flatMap((key) => (key === '' ? [] : ['-c', `${key}=`]));
+}
+
+/** Those of the paths that are files in `commit`. */
+async function versionsIn(repository: Repository, commit: string, paths: string[]): Promise<Version[]> {
+  if (paths.length === 0) return [];
+  const output = await repository.run(['--literal-pathspecs', 'ls-tree', '-z', commit, '--', ...paths]);
+  return Array.from(output.matchAll(/(\d+) blob (\w+)\t([^\0]+)\0/g), ([, mode, id, path = '']) => ({
+    ...placeOf(repository, path),
+    mode,
+    id,
+  }));
+}
+
+function placeOf({ folder }: Repository, path: string): Pick<Version, 'path' | 'uri'> {
+  return { path, uri: path.split('/').reduce(childUri, folder) };
+}

@@ -1,0 +1,22 @@
+import type { LogRange } from '../../../engine/selection/gitPicks';
+import { Refusal } from '../../platform/packError';
+import type { Repository } from '../../platform/repository';
+
+/** The message is indented, so that only a commit starts a line. Addresses are left out. */
+const FORMAT = 'commit %h %ad %an%n%w(0,2,2)%B';
+
+/** The commits that touch the folder, newest first; '' if there are none. */
+export async function logOf(repository: Repository, { commits, since }: LogRange): Promise<string> {
+  if (!Number.isSafeInteger(commits) || commits < 1) {
+    throw new Refusal(`The number of commits must be a whole number above 0, not ${commits}.`);
+  }
+  const isTop = (await repository.run(['rev-parse', '--show-prefix'])).trim() === '';
+  const log = await repository.run([
+    ...['log', `--max-count=${Math.min(commits, 2 ** 31 - 1)}`, `--format=${FORMAT}`, '--date=short'],
+    ...['--no-show-signature', '--no-notes', '--no-color', '--no-follow', '--encoding=UTF-8'],
+    await repository.head(),
+    ...(since === undefined ? [] : [`^${await repository.commit(since)}`]),
+    ...(isTop ? ['--'] : ['--', '.']),
+  ]);
+  return log.replace(/^ +$/gm, '').replace(/\n+$/, '\n');
+}

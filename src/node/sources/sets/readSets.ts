@@ -1,0 +1,59 @@
+import { type SavedSet, SETS_FILE, setsFileUri } from '../../../engine/sets/savedSet';
+import { skipForError } from '../../documents/skip';
+import type { FileSystem } from '../../platform/fileSystem';
+import { describeBytes } from '../../platform/limits';
+import { Refusal } from '../../platform/packError';
+import { parseSets, type SetsFile } from './parse';
+
+export interface StoredSetsFile extends SetsFile {
+  /** The byte order mark before the text, or ''. */
+  readonly mark: string;
+}
+
+const MOST_BYTES = 32 * 1024 * 1024;
+const MOST_NAMES_SHOWN = 10;
+
+/** A folder's sets; none if it has no such file. `unsaved` stands in for the file. Throws `Refusal`. */
+export async function readSets(
+  folder: string,
+  fileSystem: FileSystem,
+  unsaved?: string,
+): Promise<StoredSetsFile> {
+  const whole = unsaved ?? (await storedText(setsFileUri(folder), fileSystem));
+  const mark = whole.startsWith('\uFEFF') ? '\uFEFF' : '';
+  return { ...parseSets(folder, whole.slice(mark.length)), mark };
+}
+
+/** `user` is the set that names it. */
+export function setNamed({ sets }: SetsFile, name: string, user?: string): SavedSet {
+  const set = sets.get(name);
+  if (set) return set;
+  if (user !== undefined) {
+    throw new Refusal(`The set "${user}" contains "${name}", but ${SETS_FILE} has no such set.`);
+  }
+  const names = [...sets.keys()].slice(0, MOST_NAMES_SHOWN).map((known) => `"${known}"`);
+  const known =
+    names.length > 0 ? ` It has ${names.join(', ')}${sets.size > names.length ? ' and more' : ''}.` : '';
+  throw new Refusal(`There is no set "${name}" in ${SETS_FILE}.${known}`);
+}
+
+async function storedText(uri: string, fileSystem: FileSystem): Promise<string> {
+  let bytes: Uint8Array;
+  try {
+    const { kind, size } = await fileSystem.stat(uri);
+    if (kind !== 'file') throw new Refusal(`${SETS_FILE} is not a file.`);
+    if (size > MOST_BYTES) throw new Refusal(`${SETS_FILE} is larger than ${describeBytes(MOST_BYTES)}.`);
+    bytes = await fileSystem.read(uri);
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    const { reason, detail = reason } = skipForError(error);
+    if (reason === 'missing') return '';
+    throw new Refusal(`${SETS_FILE} cannot be read (${detail}).`);
+  }
+  try {
+    // Strictly, since a guess would damage the file when it is written back.
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new Refusal(`${SETS_FILE} is not UTF-8. Save it in that encoding.`);
+  }
+}

@@ -1,0 +1,119 @@
+import iconv from 'iconv-lite';
+import { describe, expect, test } from 'vitest';
+import { decode, isKnownEncoding } from '../../../../src/node/documents/decoding/decode';
+
+const CODE =
+  'export function total(items) {\n  return items.reduce((sum, item) => sum + item.price, 0);\n}\n';
+const commented = (comment: string) => `${CODE.repeat(20)}// ${comment}\n${CODE}`;
+const bytes = (...parts: (string | number[] | Buffer)[]) =>
+  Buffer.concat(parts.map((part) => Buffer.from(part)));
+
+describe('Unicode', () => {
+  const text = commented('naïve 日本語 🙂');
+
+  test.each(['', 'x', 'no final newline', text, 'a real \uFFFD', 'one\r\ntwo\r'])(
+    'plain UTF-8 %#',
+    (plain) => {
+      expect(decode(bytes(plain))).toEqual({ text: plain, notes: {} });
+    },
+  );
+
+  test('a UTF-8 mark is dropped', () => {
+    expect(decode(bytes('\uFEFF', text))).toEqual({ text, notes: {} });
+  });
+
+  test.each(['utf-16le', 'utf-16be', 'utf-32le', 'utf-32be'])('the mark of %s wins', (encoding) => {
+    const marked = iconv.encode(text, encoding, { addBOM: true });
+    expect(decode(marked, 'shiftjis')).toEqual({ text, notes: { encoding } });
+  });
+
+  describe.each(['utf-16le', 'utf-16be'])('%s without a mark', (encoding) => {
+    test.each([
+      text,
+      'ok\n',
+      'Съешь же ещё этих мягких французских булок\n',
+      '設定ファイルを読み込めませんでした。',
+      '无法读取配置文件，请检查路径是否正确。\n',
+      '설정 파일을 읽을 수 없습니다\n',
+    ])('%#', (sample) => {
+      expect(decode(iconv.encode(sample, encoding))).toEqual({ text: sample, notes: { encoding } });
+    });
+  });
+
+  test('UTF-16 that is cut short says so', () => {
+    const cut = iconv.encode('done 🙂', 'utf-16le', { addBOM: true }).subarray(0, -1);
+    expect(decode(cut)).toEqual({ text: 'done \uFFFD\uFFFD', notes: { encoding: 'utf-16le', badBytes: 3 } });
+  });
+
+  test('only the bad bytes of UTF-8 are counted', () => {
+    expect(decode(bytes(text, '\uFFFD ', [0xff], ' ', [0xe6, 0x97]))).toEqual({
+      text: `${text}\uFFFD \uFFFD \uFFFD`,
+      notes: { badBytes: 3 },
+    });
+  });
+
+  test('ASCII with any one bad byte is kept, with a note', () => {
+    for (let byte = 0x80; byte <= 0xff; byte++) {
+      const decoded = decode(bytes(CODE, [byte], '\n', CODE));
+      expect(decoded?.text.replace(/[^\n -~]/, '?')).toBe(`${CODE}?\n${CODE}`);
+      expect(decoded?.notes).not.toEqual({});
+    }
+  });
+});
+
+describe('legacy encodings', () => {
+  test.each([
+    ['windows-1252', 'Calcule le coût total, déjà arrondi à 5 €'],
+    ['windows-1252', 'Größe der Einträge prüfen'],
+    ['windows-1252', 'the user’s “total” — rounded'],
+    ['shift_jis', '合計金額を計算する'],
+    ['euc-jp', '合計金額を計算する'],
+    ['gbk', '计算所有商品的总价'],
+    ['big5', '計算所有商品的總價'],
+    ['euc-kr', '전체 금액을 계산합니다'],
+    ['windows-1251', 'Считает общую сумму'],
+    ['iso-8859-5', 'Считает общую сумму'],
+    ['koi8-r', 'Считает общую сумму'],
+    ['cp866', 'Считает общую сумму'],
+    ['windows-1250', 'Oblicza łączną wartość zamówień'],
+  ])('%s in one comment: %s', (encoding, comment) => {
+    const text = commented(comment);
+    expect(decode(iconv.encode(text, encoding))).toEqual({ text, notes: { encoding } });
+  });
+
+  test('a comment far into a file is found', () => {
+    const text = CODE.repeat(2000) + commented('合計金額を計算する');
+    expect(decode(iconv.encode(text, 'shift_jis'))?.text).toBe(text);
+  });
+
+  test('capitals in Windows-1251 are not taken for the lower case of KOI8-R', () => {
+    const text = commented('РАЗДЕЛИТЕЛЬ ПОЛЕЙ');
+    expect(decode(iconv.encode(text, 'windows-1251'))?.text).toBe(text);
+  });
+
+  test('too little evidence is called uncertain', () => {
+    expect(decode(iconv.encode(commented('価'), 'euc-jp'))?.notes.encodingUncertain).toBe(true);
+  });
+
+  test.each([
+    ['eucjp', 'euc-jp', '価'],
+    ['Shift_JIS', 'shift_jis', '価'],
+    ['windows1251', 'windows-1251', 'я'],
+    ['iso88592', 'iso-8859-2', 'ą'],
+    ['utf16be', 'utf-16be', '価'],
+  ])('a stated %s wins', (stated, encoding, comment) => {
+    const text = commented(comment);
+    expect(decode(iconv.encode(text, encoding), stated)).toEqual({ text, notes: { encoding } });
+  });
+
+  test('ASCII needs no note under a stated encoding', () => {
+    expect(decode(bytes(CODE), 'shiftjis')).toEqual({ text: CODE, notes: {} });
+  });
+
+  test('knows the ids of VS Code, and nothing that is not an encoding', () => {
+    const ids =
+      'utf8 utf8bom utf16le windows874 iso885915 macroman cp437 cp950 big5hkscs koi8ru koi8t gb18030';
+    expect(ids.split(' ').filter((id) => !isKnownEncoding(id))).toEqual([]);
+    expect(['', 'klingon', 'base64', 'hex', 'constructor', '__proto__'].filter(isKnownEncoding)).toEqual([]);
+  });
+});

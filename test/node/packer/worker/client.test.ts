@@ -1,0 +1,155 @@
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { add } from '../../../../src/engine/selection/selection';
+import { WorkerPacker } from '../../../../src/node/packer/worker/client';
+import type { FileSystem } from '../../../../src/node/platform/fileSystem';
+import { folderWith, writeFiles } from '../../../support/folders';
+import { blocksOf, settingsWith } from '../../../support/packs';
+import { DIST, localPacker, requestFor } from '../../../support/product';
+
+const VIRTUAL_FILES: Record<string, string> = {
+  'memory:/root/.gitignore': 'b.ts',
+  'memory:/root/a.ts': 'let a;\n',
+  'memory:/root/b.ts': 'let b;\n',
+};
+
+const VIRTUAL: FileSystem = {
+  async stat(uri) {
+    if (uri === 'memory:/root') return { kind: 'folder', size: 0, stamp: '' };
+    if (uri in VIRTUAL_FILES) return { kind: 'file', size: 1, stamp: '1' };
+    throw Object.assign(new Error('Not found'), { code: 'ENOENT' });
+  },
+  list: async () => ['.gitignore', 'a.ts', 'b.ts', 'gone.ts'].map((name) => ({ name, kind: 'file' })),
+  read: async (uri) => new TextEncoder().encode(VIRTUAL_FILES[uri]),
+};
+
+const VIRTUAL_REQUEST = {
+  selection: add({}, ['memory:/root']),
+  workspace: { roots: [{ uri: 'memory:/root', name: 'root' }], trusted: true, unsaved: {} },
+  settings: settingsWith({}),
+};
+
+function workerPacker(fileSystem = VIRTUAL) {
+  const packer = new WorkerPacker({ workerPath: join(DIST, 'worker.js'), fileSystem });
+  onTestFinished(() => packer.dispose());
+  return packer;
+}
+
+test('the worker packs as this thread does', async () => {
+  const request = requestFor(folderWith({ 'a.ts': 'let a;\n', 'b/c.md': '# C\n' }));
+  expect(await workerPacker().pack(request)).toEqual(await localPacker().pack(request));
+});
+
+test('requests that overlap, or follow a cancelled one or a rest, each get their own selection', async () => {
+  const root = folderWith({ 'a.ts': 'a', 'b.ts': 'b' });
+  const [a, b] = ['a.ts', 'b.ts'].map((pick) => requestFor(root, { picks: [pick] }));
+  const packer = workerPacker();
+  const packed = async (request: typeof a) => (await packer.pack(request)).report.files[0]?.path;
+  expect(await Promise.all([a, b, b, a].map(packed))).toEqual(['a.ts', 'b.ts', 'b.ts', 'a.ts']);
+  await expect(packer.pack(b, { signal: AbortSignal.abort(new Error('late')) })).rejects.toThrow('late');
+  expect(await packed(b)).toBe('b.ts');
+  packer.release();
+  expect(await packed(b)).toBe('b.ts');
+});
+
+test('it reads other schemes through the host', async () => {
+  const { text, report } = await workerPacker().pack(VIRTUAL_REQUEST);
+  expect(blocksOf(text).get('a.ts')).toBe('let a;\n');
+  expect(report.skipped).toMatchObject([
+    { path: 'b.ts', reason: 'ignored' },
+    { path: 'gone.ts', reason: 'missing' },
+  ]);
+});
+
+test('a cancelled request reads no further, and the next one is served', async () => {
+  const controller = new AbortController();
+  const reads: string[] = [];
+  const packer = workerPacker({
+    ...VIRTUAL,
+    list(uri) {
+      controller.abort(new Error('superseded'));
+      return VIRTUAL.list(uri);
+    },
+    read(uri) {
+      reads.push(uri);
+      return VIRTUAL.read(uri);
+    },
+  });
+  await expect(packer.pack(VIRTUAL_REQUEST, { signal: controller.signal })).rejects.toThrow('superseded');
+  const { report } = await packer.pack(requestFor(folderWith({ 'a.ts': 'a' })));
+  expect(report.files).toHaveLength(1);
+  expect(reads).not.toContain('memory:/root/a.ts');
+});
+
+describe('a worker that dies', () => {
+  /** The real worker, except that its first `deaths` starts end at the first request. */
+  function dying(deaths: number) {
+    const script = `
+      const { appendFileSync, statSync } = require('node:fs');
+      appendFileSync(__dirname + '/starts', '.');
+      if (statSync(__dirname + '/starts').size > ${deaths}) require(${JSON.stringify(join(DIST, 'worker.js'))});
+      else require('node:worker_threads').parentPort.on('message', () => process.exit(3));`;
+    const restarts: string[] = [];
+    const workerPath = join(folderWith({ 'worker.cjs': script }), 'worker.cjs');
+    const packer = new WorkerPacker({
+      workerPath,
+      fileSystem: VIRTUAL,
+      onRestart: (cause) => restarts.push(cause),
+    });
+    onTestFinished(() => packer.dispose());
+    return { packer, restarts };
+  }
+
+  test('is replaced, and the request is answered', async () => {
+    const { packer, restarts } = dying(1);
+    expect((await packer.pack(VIRTUAL_REQUEST)).text).toContain('let a;');
+    expect(restarts).toEqual(['The counting thread stopped: exit code 3']);
+  });
+
+  test('for want of memory is replaced by one that may take more', async () => {
+    const script = `
+      const { resourceLimits } = require('node:worker_threads');
+      if (resourceLimits.maxOldGenerationSizeMb === 2000) throw new Error('out of memory');
+      require(${JSON.stringify(join(DIST, 'worker.js'))});`;
+    const workerPath = join(folderWith({ 'worker.cjs': script }), 'worker.cjs');
+    const restarts: string[] = [];
+    const packer = new WorkerPacker({
+      workerPath,
+      fileSystem: VIRTUAL,
+      onRestart: (cause) => restarts.push(cause),
+    });
+    onTestFinished(() => packer.dispose());
+    expect((await packer.pack(VIRTUAL_REQUEST)).text).toContain('let a;');
+    expect(restarts).toEqual(['The counting thread stopped: out of memory']);
+  });
+
+  test('twice fails that request, but not the next', async () => {
+    const { packer } = dying(2);
+    await expect(packer.pack(VIRTUAL_REQUEST)).rejects.toThrow('exit code 3');
+    expect((await packer.pack(VIRTUAL_REQUEST)).text).toContain('let a;');
+  });
+});
+
+describe('a worker at rest', () => {
+  test('ends when idle, and the next one sees what changed unannounced', async () => {
+    const packer = new WorkerPacker({ workerPath: join(DIST, 'worker.js'), fileSystem: VIRTUAL, idleMs: 1 });
+    onTestFinished(() => packer.dispose());
+    const root = folderWith({ 'a.txt': 'one' });
+    await packer.overview(requestFor(root));
+    await expect.poll(() => packer.isRunning).toBe(false);
+
+    writeFiles(root, { 'a.txt': 'one two', 'b.txt': 'three' });
+    packer.notify([]);
+    expect(packer.isRunning).toBe(false);
+    const { report } = await packer.overview(requestFor(root));
+    expect(report.files.map(({ tokens }) => tokens)).toEqual([2, 1]);
+  });
+
+  test('is released only after the request in hand', async () => {
+    const packer = workerPacker();
+    const packed = packer.pack(VIRTUAL_REQUEST);
+    packer.release();
+    expect((await packed).text).toContain('let a;');
+    expect(packer.isRunning).toBe(false);
+  });
+});

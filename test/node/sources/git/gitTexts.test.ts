@@ -1,0 +1,214 @@
+import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { addLog, type LogRange } from '../../../../src/engine/selection/gitPicks';
+import { originUri } from '../../../../src/engine/selection/origin';
+import { add, setAllowedSecrets, setTicked } from '../../../../src/engine/selection/selection';
+import { DISK, uriOfPath } from '../../../../src/node/platform/disk';
+import { LIMITS } from '../../../../src/node/platform/limits';
+import { GitTexts } from '../../../../src/node/sources/git/gitTexts';
+import { folderWith, runGit, writeFiles } from '../../../support/folders';
+import { localPacker, requestFor } from '../../../support/product';
+import { fakeCharacters, fakeGithubToken, fakePrivateKey } from '../../../support/secrets';
+import { commit, diffRequest, onMain, SINCE_MAIN, STAGED, textsOf, WORKING } from './repositories';
+
+const PICK = originUri('uncommitted diff');
+
+function logRequest(root: string, range: LogRange) {
+  return { ...requestFor(root), selection: addLog({}, uriOfPath(root), range) };
+}
+
+test('gives each changed file its own diff', async () => {
+  const root = onMain({
+    'src/a.txt': 'one\ntwo\n',
+    'gone.txt': 'bye\n',
+    'old.txt': 'moved\n',
+    'run.sh': 'go\n',
+  });
+  writeFiles(root, { 'src/a.txt': 'one\n2\n', 'new.txt': 'hello', 'empty.txt': '' });
+  rmSync(join(root, 'gone.txt'));
+  runGit(root, 'mv', 'old.txt', 'moved.txt');
+  chmodSync(join(root, 'run.sh'), 0o755);
+  expect(await textsOf(diffRequest(root))).toEqual({
+    'empty.txt.diff': '--- /dev/null\n+++ b/empty.txt\nThe file is empty.\n',
+    'gone.txt.diff': '--- a/gone.txt\n+++ /dev/null\n@@ -1,1 +0,0 @@\n-bye\n',
+    'moved.txt.diff': '--- a/old.txt\n+++ b/moved.txt\nOnly renamed.\n',
+    'new.txt.diff': '--- /dev/null\n+++ b/new.txt\n@@ -0,0 +1,1 @@\n+hello\n\\ No newline at end of file\n',
+    'run.sh.diff': 'old mode 100644\nnew mode 100755\n--- a/run.sh\n+++ b/run.sh\n',
+    'src/a.txt.diff': '--- a/src/a.txt\n+++ b/src/a.txt\n@@ -1,2 +1,2 @@\n one\n-two\n+2\n',
+  });
+});
+
+test('compares the index, the disk or unsaved text, as the scope says', async () => {
+  const root = onMain({ 'a.txt': 'main\n', 'b.txt': 'saved\n', '.gitignore': '*.log' });
+  runGit(root, 'switch', '--quiet', '-c', 'feature');
+  commit(root, { 'a.txt': 'committed\n' });
+  writeFiles(root, { 'a.txt': 'staged\n', 'c.log': '' });
+  runGit(root, 'add', 'a.txt');
+  writeFiles(root, { 'a.txt': 'working\n' });
+  const unsaved = Object.fromEntries(
+    ['b.txt', 'c.log'].map((name) => [uriOfPath(join(root, name)), 'typed\n']),
+  );
+  const ends = async (scope: Parameters<typeof diffRequest>[1]) =>
+    Object.values<string>(await textsOf(diffRequest(root, scope, { workspace: { unsaved } }))).map((text) =>
+      text.split('@@\n').at(-1),
+    );
+  expect(await ends(STAGED)).toEqual(['-committed\n+staged\n']);
+  expect(await ends(WORKING)).toEqual(['-committed\n+working\n', '-saved\n+typed\n']);
+  expect(await ends(SINCE_MAIN)).toEqual(['-main\n+working\n', '-saved\n+typed\n']);
+});
+
+test('skips what the rules or the user keep out, also when deleted or renamed, until it is picked', async () => {
+  const names = ['yarn.lock', 'a.pem', 'id_rsa', 'private/a.txt', 'off/a.txt', 'private/moved.txt'];
+  const root = onMain({
+    '.contextfitignore': 'private/\n',
+    ...Object.fromEntries(names.map((name) => [name, `marmalade ${name}\n`])),
+  });
+  writeFiles(root, {
+    'yarn.lock': 'jam\n',
+    'a.pem': 'jam\n',
+    'private/a.txt': 'jam\n',
+    'off/a.txt': 'jam\n',
+  });
+  writeFiles(root, { 'logo.png': new Uint8Array([137, 80, 0, 0]), 'api.go': '// @generated\n' });
+  rmSync(join(root, 'id_rsa'));
+  runGit(root, 'mv', 'private/moved.txt', 'public.txt');
+  symlinkSync(join(folderWith({ 'outside.txt': 'marmalade' }), 'outside.txt'), join(root, 'link.txt'));
+  const request = diffRequest(root);
+  const selection = setTicked(request.selection, [uriOfPath(join(root, 'off'))], false);
+  expect(await textsOf({ ...request, selection })).toEqual({
+    'a.pem.diff': 'key-file',
+    'api.go.diff': 'generated',
+    'id_rsa.diff': 'key-file',
+    'link.txt.diff': 'special-file',
+    'logo.png.diff': 'binary',
+    'off/a.txt.diff': 'excluded',
+    'private/a.txt.diff': 'excluded',
+    'public.txt.diff': 'excluded',
+    'yarn.lock.diff': 'lock-file',
+  });
+  const picked = add(selection, [`${PICK}/yarn.lock.diff`, uriOfPath(join(root, 'api.go'))]);
+  expect(await textsOf({ ...request, selection: picked })).toMatchObject({
+    'yarn.lock.diff': expect.stringContaining('+jam'),
+    'api.go.diff': expect.stringContaining('+// @generated'),
+  });
+});
+
+test('redacts both sides, reports what the diff shows, and can allow it', async () => {
+  const [key, token, old, now] = [
+    fakePrivateKey(),
+    fakeGithubToken(),
+    fakeCharacters(24, 1),
+    fakeCharacters(24, 2),
+  ];
+  const root = onMain({ '.env': `SESSION=${old}\n`, 'a.txt': `${key}\nold\n${token}\n` });
+  writeFiles(root, { '.env': `SESSION=${now}\n`, 'a.txt': `${key}\nnew\n` });
+  const request = diffRequest(root);
+  const { text, report } = await localPacker().pack(request);
+  for (const secret of [token, old, now, ...key.split('\n').slice(1, -1)]) expect(text).not.toContain(secret);
+  expect(text).toMatch(/^-SESSION=\[REDACTED.*\n\+SESSION=\[REDACTED/m);
+
+  const { uri, secrets = [] } = report.files.find(({ path }) => path.endsWith('a.txt.diff'))!;
+  expect(secrets.map(({ kind }) => kind)).toEqual(['GitHub token']);
+  const lines = (await textsOf(request))['a.txt.diff'].split('\n');
+  expect(lines[secrets[0].line - 1]).toBe('-[REDACTED: GitHub token]');
+  const selection = setAllowedSecrets(request.selection, uri, [secrets[0].id]);
+  expect((await localPacker().pack({ ...request, selection })).text).toContain(`-${token}`);
+});
+
+test('shows where a submodule has moved', async () => {
+  const root = onMain();
+  runGit(root, 'submodule', '--quiet', 'add', onMain(), 'lib');
+  commit(root);
+  commit(join(root, 'lib'));
+  expect((await textsOf(diffRequest(root)))['lib.diff']).toMatch(/^-Subproject commit \w+\n\+Subproject/m);
+});
+
+test('runs no program that the repository configures, and leaves the index alone', async () => {
+  const root = onMain({ 'a.txt': 'one\n', '.gitattributes': '* diff=own filter=own\n' });
+  const mark = join(folderWith(), 'ran');
+  const keys = ['diff.external', 'diff.own.command', 'diff.own.textconv', 'core.fsmonitor', 'core.pager'];
+  for (const key of [...keys, 'filter.own.clean', 'filter.own.smudge', 'filter.own.process'])
+    runGit(root, 'config', key, `touch '${mark}'; true`);
+  runGit(root, 'config', 'filter.own.required', 'true');
+  writeFiles(root, { 'a.txt': 'two\n' });
+  utimesSync(join(root, '.gitattributes'), 1, 1);
+  const index = readFileSync(join(root, '.git/index'));
+  const request = diffRequest(root);
+  const { text } = await localPacker().pack({
+    ...request,
+    selection: addLog(request.selection, uriOfPath(root), { commits: 1 }),
+  });
+  expect(text).toContain('-one\n+two');
+  expect(existsSync(mark)).toBe(false);
+  expect(readFileSync(join(root, '.git/index'))).toEqual(index);
+});
+
+test('fetches nothing for a partial clone, and says what it lacks', async () => {
+  const origin = onMain({ 'a.txt': 'one\n' });
+  commit(origin, { 'a.txt': 'two\n' });
+  runGit(origin, 'config', 'uploadpack.allowFilter', 'true');
+  const root = folderWith();
+  runGit(root, 'clone', '--quiet', '--filter=blob:none', uriOfPath(origin), '.');
+  const { problem } = await localPacker().pack(diffRequest(root, { of: 'since', ref: 'HEAD~1' }));
+  expect(problem?.message).toMatch(/partial clone lacks/);
+});
+
+test('trusts what it has until it is notified or asked for fresh texts, and keeps unchanged parts', async () => {
+  const root = onMain();
+  writeFiles(root, { 'a.txt': 'a\n' });
+  const texts = new GitTexts(DISK, LIMITS);
+  const request = diffRequest(root);
+  const [first] = await texts.of(request, false);
+  writeFiles(root, { 'b.txt': 'b\n' });
+  texts.notify([{ uri: uriOfPath(`${root}-other/b.txt`), kind: 'created' }]);
+  expect(await texts.of(request, false)).toHaveLength(1);
+  texts.notify([{ uri: uriOfPath(join(root, 'b.txt')), kind: 'created' }]);
+  const both = await texts.of(request, false);
+  expect(both).toHaveLength(2);
+  expect(both[0].text).toBe(first.text);
+
+  writeFiles(root, { 'c.txt': 'c\n' });
+  expect(await texts.of(request, true)).toHaveLength(3);
+  commit(root);
+  texts.notify([{ uri: uriOfPath(join(root, '.git')), kind: 'changed' }]);
+  expect(await texts.of(request, false)).toEqual([
+    { uri: PICK, kind: 'diff', text: { reason: 'no-changes' } },
+  ]);
+});
+
+test('skips a version that is too large', async () => {
+  const root = onMain({ 'large.txt': 'a\n'.repeat(100), 'small.txt': 'a\n' });
+  writeFiles(root, { 'large.txt': 'b\n', 'small.txt': 'b\n' });
+  const texts = await new GitTexts(DISK, { ...LIMITS, fileBytes: 100 }).of(diffRequest(root), true);
+  expect(texts.map(({ text }) => 'reason' in text && text.reason)).toEqual(['too-large', false]);
+});
+
+test('logs the newest commits of the folder, redacted and without addresses', async () => {
+  const root = onMain({ 'app/a.txt': '1' });
+  runGit(root, 'switch', '--quiet', '-c', 'feature');
+  commit(root, { 'other.txt': '2' }, 'Elsewhere');
+  commit(root, { 'app/a.txt': '3' }, `Rotate\n\ncommit of ${fakeGithubToken()}`);
+  const log = async (folder: string, range: LogRange) =>
+    Object.values<string>(await textsOf(logRequest(folder, range)))[0].replace(/^commit \w+ [\d-]+ /gm, '');
+  const newest = 'Test\n  Rotate\n\n  commit of [REDACTED: GitHub token]\n';
+  expect(await log(root, { commits: 1 })).toBe(newest);
+  expect(await log(root, { commits: 9, since: 'main' })).toBe(`${newest}\nTest\n  Elsewhere\n`);
+  expect(await log(join(root, 'app'), { commits: 9 })).toBe(`${newest}\nTest\n  Start\n`);
+  expect(await log(root, { commits: 9, since: 'feature' })).toBe('no-changes');
+});
+
+test('a refusal names the pick', async () => {
+  const root = onMain();
+  const problem = async (request: ReturnType<typeof diffRequest>) =>
+    (await localPacker().pack(request)).problem;
+  expect(await problem(diffRequest(root, { of: 'since', ref: 'gone' }))).toEqual({
+    kind: 'bad-source',
+    message: expect.stringMatching(/^\(diff since gone\): Git knows no branch/),
+  });
+  expect((await problem(diffRequest(root, WORKING, { workspace: { trusted: false } })))?.message).toMatch(
+    /Restricted/,
+  );
+  expect((await problem(logRequest(root, { commits: 1, since: '-p' })))?.message).toMatch(/start with "-"/);
+  expect((await problem(logRequest(root, { commits: 0 })))?.message).toMatch(/above 0/);
+});
