@@ -1,8 +1,8 @@
 import type * as vscode from 'vscode';
 import type { Packer } from '../node/packer/packer';
-import type { Commands } from './commands/register';
-import type { LiveFit } from './liveFit';
-import type { Store } from './state/store';
+import type { Commands } from './commands';
+import type { LiveFit } from './services/liveFit/liveFit';
+import type { Store } from './services/state/store';
 
 /** What every part of the extension may build on. */
 export interface Core {

@@ -1,7 +1,7 @@
 import type { FileReport } from '../../src/engine/model/report';
 import { add } from '../../src/engine/selection/selection';
-import type { Fit } from '../../src/vscode/liveFit';
-import { parseSettings } from '../../src/vscode/settings/parseSettings';
+import type { Fit } from '../../src/vscode/services/liveFit/liveFit';
+import { parseSettings } from '../../src/vscode/services/settings/parseSettings';
 
 export const ROOT = 'file:///shop';
 

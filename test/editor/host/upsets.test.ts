@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import type { Worker } from 'node:worker_threads';
 import * as vscode from 'vscode';
 import { LIMITS } from '../../../src/node/platform/limits';
-import { topNodes } from '../../../src/vscode/tree/treeModel';
+import { topNodes } from '../../../src/vscode/features/filesView/treeModel';
 import {
   copied,
   eventually,

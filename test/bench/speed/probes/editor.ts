@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { UnderTest } from '../../../../src/extension';
-import type { TreeNode } from '../../../../src/vscode/tree/treeModel';
+import type { TreeNode } from '../../../../src/vscode/features/filesView/treeModel';
 import { median } from '../figures';
 import { timed, type Timed } from './eventLoop';
 

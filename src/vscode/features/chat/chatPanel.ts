@@ -1,0 +1,67 @@
+import * as vscode from 'vscode';
+import type { FromChatPanel, ToChatPanel } from '../../../webview/chatMessages';
+import { showPage } from '../../services/ui/webviewPage';
+import { isPanelMessage } from './panelMessages';
+
+const VIEW_TYPE = 'contextFit.chat';
+
+/** The one chat tab. It holds no state, so closing it loses nothing. */
+export class ChatPanel implements vscode.Disposable {
+  private readonly received = new vscode.EventEmitter<FromChatPanel>();
+  readonly onDidReceive = this.received.event;
+  private readonly visibilityChanged = new vscode.EventEmitter<void>();
+  readonly onDidChangeVisibility = this.visibilityChanged.event;
+  private readonly serializer: vscode.Disposable;
+  private panel?: vscode.WebviewPanel;
+
+  constructor(
+    private readonly extensionUri: vscode.Uri,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    this.serializer = vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      deserializeWebviewPanel: (panel) => Promise.resolve(this.adopt(panel)),
+    });
+  }
+
+  get visible(): boolean {
+    return this.panel?.visible ?? false;
+  }
+
+  reveal(): void {
+    if (this.panel) return this.panel.reveal();
+    const { Active, Beside } = vscode.ViewColumn;
+    const column = vscode.window.tabGroups.activeTabGroup.tabs.length > 0 ? Beside : Active;
+    const options = { enableFindWidget: true, retainContextWhenHidden: true };
+    this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Context Fit Chat', column, options));
+  }
+
+  post(message: ToChatPanel): void {
+    void this.panel?.webview.postMessage(message);
+  }
+
+  /** The tab stays, for the editor to restore. */
+  dispose(): void {
+    vscode.Disposable.from(this.serializer, this.received, this.visibilityChanged).dispose();
+  }
+
+  private adopt(panel: vscode.WebviewPanel): void {
+    // A restored tab wakes only when it is first shown, which may be after another was opened.
+    this.panel?.dispose();
+    this.panel = panel;
+    panel.iconPath = vscode.Uri.joinPath(this.extensionUri, 'media', 'icon.png');
+    panel.onDidDispose(() => {
+      if (this.panel === panel) this.panel = undefined;
+      this.visibilityChanged.fire();
+    });
+    let { visible } = panel;
+    panel.onDidChangeViewState(() => {
+      if (visible !== panel.visible) this.visibilityChanged.fire();
+      visible = panel.visible;
+    });
+    panel.webview.onDidReceiveMessage((message: unknown) => {
+      if (isPanelMessage(message)) this.received.fire(message);
+      else this.log.warn('The chat panel posted a message that is not allowed, and it was ignored.');
+    });
+    showPage(panel.webview, this.extensionUri, 'chat');
+  }
+}

@@ -1,0 +1,121 @@
+import * as vscode from 'vscode';
+import { attachmentBudget } from '../../../engine/budget/budget';
+import { grouped } from '../../../engine/model/numbers';
+import type { Commands } from '../../commands';
+import { packRequest } from '../../services/packing/packRequests';
+import { confirmPack, freshPack, requirePicks } from '../../services/packOutput';
+import { readChatChoices, readSettings, writeSetting } from '../../services/settings/configuration';
+import { inform, warn } from '../../services/ui/notifications';
+import { pickOne } from '../../services/ui/quickPicks';
+import { describePack, withRedactions } from '../../services/ui/wording';
+import { PACK_EXTENSIONS } from '../preview/packDocuments';
+import type { ChatParts } from './chatFeature';
+
+/** Internal to VS Code, and absent from some of its forks. */
+const OPEN_CHAT = 'workbench.action.chat.open';
+const COPY_INSTEAD = { 'Copy Fitted Context': 'contextFit.copy' };
+const USE_PANEL = 'contextFit.useChatPanel';
+
+const TARGETS = [
+  {
+    target: 'panel',
+    label: 'Context Fit Panel',
+    detail: 'Our own chat, with a model that you connect. It refits the files for every question.',
+  },
+  {
+    target: 'participant',
+    label: '@fit in Chat',
+    detail: "The editor's Chat and its models, with the model's whole window.",
+  },
+  {
+    target: 'attachment',
+    label: 'Attachment in Chat',
+    detail: "The editor's Chat with the pack attached, which holds only a share of the window.",
+  },
+] as const;
+
+type Target = (typeof TARGETS)[number]['target'];
+
+export function chatCommands(
+  { packer, store, live }: ChatParts,
+  storage: vscode.Uri,
+  sendToPanel: () => void,
+): Commands {
+  async function sendToChat(): Promise<void> {
+    if (!requirePicks(store.state.selection)) return;
+    if (readChatChoices().target !== 'panel' && !(await hasChatView())) return offerPanel();
+    switch (readChatChoices().target ?? (await chooseTarget())) {
+      case 'panel':
+        return sendToPanel();
+      case 'participant':
+        return vscode.commands.executeCommand(OPEN_CHAT, {
+          query: `@fit ${store.state.task.trim()}`,
+          isPartialQuery: true,
+        });
+      case 'attachment':
+        return attach();
+      case undefined:
+    }
+  }
+
+  async function attach(): Promise<void> {
+    const { model, budget: fullBudget, fit, attachmentShare } = readSettings();
+    const budget = attachmentBudget(model, fullBudget, attachmentShare).tokens;
+    const limit =
+      budget < fit.budget
+        ? ` A Chat attachment holds ${grouped(budget)} tokens, less than your budget of ${grouped(fit.budget)}.`
+        : '';
+    const { text, report, problem, request } = await freshPack(packer, live, () =>
+      packRequest(store.state, { budget }),
+    );
+    if (problem) return warn(`Nothing was sent. ${problem.message}${limit}`, COPY_INSTEAD);
+
+    // Chat attaches only `file:` URIs, and on the desktop our storage has a scheme of its own.
+    const name = `fitted-context.${PACK_EXTENSIONS[fit.format]}`;
+    const attachment = vscode.Uri.joinPath(storage, name).with({ scheme: 'file' });
+    await vscode.workspace.fs.writeFile(attachment, new TextEncoder().encode(text));
+    const { task = '' } = request.settings;
+    await vscode.commands.executeCommand(OPEN_CHAT, {
+      query: task,
+      isPartialQuery: true,
+      attachFiles: [attachment],
+    });
+    confirmPack(withRedactions(`Attached ${describePack(report, task)}.${limit}`, report), COPY_INSTEAD);
+  }
+
+  return {
+    'contextFit.sendToChat': sendToChat,
+    'contextFit.chooseChatTarget': chooseTarget,
+    async [USE_PANEL]() {
+      sendToPanel();
+      await writeSetting('chat.target', 'panel');
+    },
+  };
+}
+
+function offerPanel(): void {
+  inform("This editor has no Chat view. Use Context Fit's own panel, or paste the context into any chat.", {
+    'Use the Panel': USE_PANEL,
+    ...COPY_INSTEAD,
+  });
+}
+
+async function chooseTarget(): Promise<Target | undefined> {
+  const current = readChatChoices().target;
+  const items = ((await hasChatView()) ? TARGETS : TARGETS.slice(0, 1)).map((item) => ({
+    ...item,
+    iconPath: new vscode.ThemeIcon(item.target === current ? 'check' : 'blank'),
+  }));
+  const choice = await pickOne(items, {
+    title: 'Send to Chat',
+    placeholder: 'Remembered until you run Choose Where Send to Chat Goes',
+    active: items.find(({ target }) => target === current),
+  });
+  if (choice) await writeSetting('chat.target', choice.target);
+  return choice?.target;
+}
+
+async function hasChatView(): Promise<boolean> {
+  if (vscode.workspace.getConfiguration('chat').get('disableAIFeatures') === true) return false;
+  return (await vscode.commands.getCommands()).includes(OPEN_CHAT);
+}

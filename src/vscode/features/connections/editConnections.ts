@@ -1,0 +1,45 @@
+import {
+  type ConnectionEntry,
+  EDITOR_NAME,
+  isRecord,
+  type ModelEntry,
+} from '../../services/settings/parseConnections';
+
+// These work on the setting as it is written, so that an entry with a mistake in it is not lost.
+
+export function withModel(
+  written: readonly unknown[],
+  { name, api, url }: Omit<ConnectionEntry, 'models'>,
+  model: ModelEntry,
+): unknown[] {
+  if (!written.some((entry) => isNamed(entry, name)))
+    return [...written, { name, api, url, models: [model] }];
+  return written.map((entry) =>
+    isRecord(entry) && isNamed(entry, name)
+      ? { ...entry, models: [...modelsOf(entry).filter((other) => !hasId(other, model.id)), model] }
+      : entry,
+  );
+}
+
+export function withoutConnection(written: readonly unknown[], name: string): unknown[] {
+  return written.filter((entry) => !isNamed(entry, name));
+}
+
+export function freeName(written: readonly unknown[], wanted: string): string {
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? wanted : `${wanted}-${number}`;
+    if (name !== EDITOR_NAME && !written.some((entry) => isNamed(entry, name))) return name;
+  }
+}
+
+function modelsOf({ models }: Record<string, unknown>): unknown[] {
+  return Array.isArray(models) ? models : [];
+}
+
+function isNamed(entry: unknown, name: string): boolean {
+  return isRecord(entry) && String(entry.name).trim().toLowerCase() === name.toLowerCase();
+}
+
+function hasId(model: unknown, id: string): boolean {
+  return isRecord(model) && String(model.id).trim() === id;
+}

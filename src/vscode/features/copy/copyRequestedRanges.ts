@@ -1,0 +1,111 @@
+import * as vscode from 'vscode';
+import { unfoundPaths } from '../../../engine/citations/mentionedFiles';
+import { problemsOf } from '../../../engine/citations/problemList';
+import { requestedSelection } from '../../../engine/citations/requestedSelection';
+import type { Report } from '../../../engine/model/report';
+import { SKIP_EXPLANATIONS } from '../../../engine/model/reportSummary';
+import { isLeftOut } from '../../../engine/selection/accessScope';
+import { isOriginUri } from '../../../engine/selection/origin';
+import { pickedUris } from '../../../engine/selection/picks';
+import { add, EMPTY_SELECTION, type Selection } from '../../../engine/selection/selection';
+import type { FoundFile, Packer } from '../../../node/packer/packer';
+import { withSetMembers } from '../../../node/sources/sets/expand';
+import type { Core } from '../../feature';
+import { packRequest } from '../../services/packing/packRequests';
+import { confirmPack, freshPack } from '../../services/packOutput';
+import { fileSystem } from '../../services/savedSets/setsFiles';
+import { clipboardText } from '../../services/ui/clipboardText';
+import { listed } from '../../services/ui/listed';
+import { inform, warn } from '../../services/ui/notifications';
+import { describePack, withRedactions } from '../../services/ui/wording';
+import { workspaceUris } from '../../services/workspace/editorUris';
+import { PROBLEMS_URI, problemTexts } from '../../services/workspace/problems';
+import { remedyFor } from './copyFeature';
+
+/** Copies what the model's answer on the clipboard asks for, and leaves the stored selection alone. */
+export async function copyRequestedRanges({ packer, store, live }: Core, given: unknown): Promise<void> {
+  const answer = await clipboardText(given);
+  if (answer === undefined) return;
+  const { state } = store;
+  const { fit, counting, cancelled } = live.status;
+  const { report: packed } = fit && !counting && !cancelled ? fit : await packer.overview(packRequest(state));
+  const chosen = withProblemsAsText(await withSetMembers(packRequest(state), fileSystem), packed);
+  const found = await findRequested(packer, answer, chosen, packed);
+
+  const isWithheld = ({ uri }: FoundFile): boolean => isLeftOut(chosen, uri);
+  const requested = found.filter((file) => !isWithheld(file));
+  const notes = [
+    ...note('Not found, or not one file', unfoundPaths(answer, found)),
+    ...note(
+      'Unticked or removed',
+      found.filter(isWithheld).map(({ path }) => path),
+    ),
+  ];
+  if (requested.length === 0) {
+    if (notes.length > 0) return warn(['Nothing was copied.', ...notes].join(' '));
+    return inform(
+      "The clipboard names no file. Copy the model's answer, with ranges such as src/app.ts:10-40.",
+    );
+  }
+
+  const selection = requestedSelection(chosen, requested, workspaceUris());
+  // The model has the task already, but it still decides what is kept if there is too much.
+  const { text, report, problem, request } = await freshPack(packer, live, () =>
+    packRequest({ selection, task: state.task }, { omitTask: true }),
+  );
+  notes.push(...notesOn(report, requested));
+  if (problem || (report.files.every(({ keptTokens }) => keptTokens === 0) && notes.length > 0)) {
+    return warn(
+      ['Nothing was copied.', problem?.message ?? [], notes].flat().join(' '),
+      problem && remedyFor(problem),
+    );
+  }
+  await vscode.env.clipboard.writeText(text);
+  const copied = withRedactions(`Copied ${describePack(report, request.settings.task)}.`, report);
+  if (notes.length === 0) confirmPack(copied);
+  else warn([...notes, copied].join(' '), { 'Show Selection': 'workbench.view.extension.contextFit' });
+}
+
+/** Looks among all that the workspace and the pack hold, so that a file that is left out is not taken for another. */
+function findRequested(
+  packer: Packer,
+  answer: string,
+  selection: Selection,
+  { files }: Report,
+): Promise<FoundFile[]> {
+  const places = [...workspaceUris(), ...pickedUris(selection).filter((uri) => !isOriginUri(uri))];
+  const besides = files.filter(({ uri }) => isOriginUri(uri)).map(({ uri, path }) => ({ uri, path }));
+  const request = packRequest({ selection: add(EMPTY_SELECTION, places) });
+  return packer.find({ ...request, query: { mentionedIn: answer, besides } });
+}
+
+/** Which problems are listed depends on the files that are selected, and these are about to be others. */
+function withProblemsAsText(selection: Selection, { files }: Report): Selection {
+  const list = problemTexts(selection)[PROBLEMS_URI];
+  if (list === undefined) return selection;
+  const origin = { kind: 'text', text: problemsOf(list, files) } as const;
+  return { ...selection, [PROBLEMS_URI]: { ...selection[PROBLEMS_URI], origin } };
+}
+
+function notesOn({ files, skipped }: Report, requested: readonly FoundFile[]): string[] {
+  const asked = new Map(requested.map(({ uri, lines = [] }) => [uri, lines]));
+  const pastTheEnd = files
+    .filter(({ asAsked, status }) => asAsked ?? status === 'whole')
+    .flatMap(({ uri, path, kept }) =>
+      (asked.get(uri) ?? [])
+        .filter(([first]) => first > (kept.at(-1)?.[1] ?? 0))
+        .map((range) => `${path}:${range.join('-')}`),
+    );
+  const unread = skipped.filter(({ uri }) => asked.has(uri));
+  return [
+    ...note('Past the end of the file', pastTheEnd),
+    ...note(
+      'Skipped',
+      unread.map(({ path, reason }) => `${path} (${SKIP_EXPLANATIONS[reason]})`),
+    ),
+  ];
+}
+
+function note(heading: string, names: readonly string[]): string[] {
+  return names.length > 0 ? [`${heading}: ${listed(names)}.`] : [];
+}

@@ -1,0 +1,40 @@
+import * as vscode from 'vscode';
+import { routeOf } from '../../../providers/embeddings';
+import type { Commands } from '../../commands';
+import { apiKeyName } from '../../services/packing/embeddings';
+import { openSetting, readSettings } from '../../services/settings/configuration';
+import { inform } from '../../services/ui/notifications';
+import { withoutLinks } from '../../services/ui/wording';
+
+export function embeddingsCommands(secrets: vscode.SecretStorage): Commands {
+  async function setApiKey(): Promise<void> {
+    const { embeddings } = readSettings();
+    const route = embeddings && routeOf(embeddings);
+    if (!route) {
+      inform('A key belongs to one endpoint. Set its URL and model first.');
+      return openSetting('embeddings');
+    }
+    const { host } = route;
+    const name = apiKeyName(route);
+    const hasKey = (await secrets.get(name)) !== undefined;
+    const removal = hasKey ? ' Leave this empty to remove the stored key.' : '';
+    const answer = await vscode.window.showInputBox({
+      title: 'Set Embeddings API Key',
+      prompt: withoutLinks(`It is kept in the editor's secret storage, and sent only to ${host}.${removal}`),
+      password: true,
+      ignoreFocusOut: true,
+      validateInput: (text) =>
+        /^[!-~]*$/.test(text.trim()) ? undefined : 'A key has only ASCII characters, and no spaces.',
+    });
+    const key = answer?.trim();
+    if (key) {
+      await secrets.store(name, key);
+      inform(`The API key for ${host} is stored.`);
+    } else if (key === '' && hasKey) {
+      await secrets.delete(name);
+      inform(`The API key for ${host} is removed.`);
+    }
+  }
+
+  return { 'contextFit.setEmbeddingsApiKey': setApiKey };
+}

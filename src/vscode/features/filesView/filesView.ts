@@ -1,0 +1,148 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as vscode from 'vscode';
+import { picksOf } from '../../../engine/selection/picks';
+import { add } from '../../../engine/selection/selection';
+import type { Fit, FitStatus, LiveFit } from '../../services/liveFit/liveFit';
+import type { Store } from '../../services/state/store';
+import { describeProgress } from '../../services/ui/wording';
+import { droppedUris } from '../../services/workspace/editorUris';
+import { registerDimming } from './dimming';
+import { withTicks } from './rowEdits';
+import { treeItem } from './treeItem';
+import { childNodes, idOf, topNodes, type TreeNode } from './treeModel';
+
+const VIEW_ID = 'contextFit.files';
+const URI_LIST = 'text/uri-list';
+
+/** The Files tree: the latest report, with checkboxes. It also takes drops. */
+export class FilesView
+  implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragAndDropController<TreeNode>, vscode.Disposable
+{
+  private readonly changed = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+  readonly dropMimeTypes = [URI_LIST];
+  readonly dragMimeTypes = [];
+  private readonly view: vscode.TreeView<TreeNode>;
+  private readonly subscriptions: vscode.Disposable;
+  private readonly context = new Map<string, unknown>();
+  private fit?: Fit;
+  private endProgress?: () => void;
+
+  constructor(
+    private readonly store: Store,
+    live: LiveFit,
+  ) {
+    this.view = vscode.window.createTreeView(VIEW_ID, {
+      treeDataProvider: this,
+      dragAndDropController: this,
+      canSelectMany: true,
+      manageCheckboxStateManually: true,
+      showCollapseAll: true,
+    });
+    this.subscriptions = vscode.Disposable.from(
+      this.view,
+      this.changed,
+      registerDimming(),
+      this.view.onDidChangeCheckboxState(({ items }) => {
+        for (const [node, state] of items) this.tick(node, state === vscode.TreeItemCheckboxState.Checked);
+      }),
+      live.onDidChange((status) => this.show(status)),
+      store.onDidChange(({ sortBy }) => {
+        this.setMenuContext();
+        if (sortBy) this.changed.fire(undefined);
+      }),
+    );
+    this.setMenuContext();
+    this.show(live.status);
+  }
+
+  /** The rows that an action on `node` is meant for: all selected rows, if it is among them or absent. */
+  targets(node?: TreeNode): readonly TreeNode[] {
+    const { selection } = this.view;
+    return !node || selection.some((other) => idOf(other) === idOf(node)) ? selection : [node];
+  }
+
+  async getChildren(node?: TreeNode): Promise<TreeNode[]> {
+    const { sortBy } = this.store.state;
+    if (node) return node.kind === 'folder' ? childNodes(node, sortBy) : [];
+    return this.fit ? topNodes(this.fit, sortBy) : [];
+  }
+
+  getTreeItem(node: TreeNode): vscode.TreeItem {
+    return this.fit ? treeItem(node, this.fit, picksOf(this.fit.request.selection)) : new vscode.TreeItem('');
+  }
+
+  async handleDrop(_target: TreeNode | undefined, data: vscode.DataTransfer): Promise<void> {
+    const uris = droppedUris((await data.get(URI_LIST)?.asString()) ?? '');
+    if (uris.length > 0) this.store.editSelection((selection) => add(selection, uris));
+  }
+
+  dispose(): void {
+    this.endProgress?.();
+    this.subscriptions.dispose();
+  }
+
+  private tick(node: TreeNode, ticked: boolean): void {
+    this.store.editSelection((selection) =>
+      withTicks(selection, this.targets(node), ticked, this.fit?.unticked ?? []),
+    );
+  }
+
+  private show(status: FitStatus): void {
+    const { counting, slow = false, cancelled = false, progress } = status;
+    const message = messageFor(status);
+    // Setting it counts as a change of the tree, after which the editor puts off the next by 200 ms.
+    if ((this.view.message || undefined) !== message) this.view.message = message;
+    // Not in the message, whose coming and going moves the rows under the pointer.
+    this.view.description = progress && describeProgress(progress);
+    this.showProgress(counting);
+    this.setContext('countIsSlow', slow);
+    this.setContext('countIsCancelled', cancelled);
+    const fit = status.partial ?? status.fit;
+    if (fit === this.fit) return;
+    // The editor drops a click that comes while it redraws, so a count that changes no row must cause no redraw.
+    const before = this.fit;
+    this.fit = fit;
+    if (!looksTheSame(before, fit)) this.changed.fire(undefined);
+  }
+
+  private showProgress(counting: boolean): void {
+    if (!counting) {
+      this.endProgress?.();
+      this.endProgress = undefined;
+    } else if (!this.endProgress) {
+      const counted = new Promise<void>((resolve) => (this.endProgress = resolve));
+      void vscode.window.withProgress({ location: { viewId: VIEW_ID } }, () => counted);
+    }
+  }
+
+  private setMenuContext(): void {
+    const { sortBy, selection } = this.store.state;
+    this.setContext('sortBy', sortBy);
+    this.setContext('hasPicks', picksOf(selection).size > 0);
+  }
+
+  private setContext(key: string, value: unknown): void {
+    if (this.context.get(key) === value) return;
+    this.context.set(key, value);
+    void vscode.commands.executeCommand('setContext', `contextFit.${key}`, value);
+  }
+}
+
+/** Pending rows are new objects each time, and comparing 50,000 of them takes 100 ms. */
+function looksTheSame(a: Fit | undefined, b: Fit | undefined): boolean {
+  return !!a && !!b && !a.pending && !b.pending && isDeepStrictEqual(shownOf(a), shownOf(b));
+}
+
+function shownOf({ request, report, unticked, problem }: Fit): unknown {
+  return [request.settings, request.workspace.roots, problem, report, unticked, request.selection];
+}
+
+function messageFor({ fit, partial, counting, cancelled, failure }: FitStatus): string | undefined {
+  if (failure !== undefined) return 'Counting failed. The Budget view says why.';
+  if (cancelled) return 'Counting was cancelled, so figures are missing or out of date.';
+  if (partial) return undefined;
+  if (fit?.problem?.kind === 'bad-source') return fit.problem.message;
+  // A message also hides the welcome buttons, which would be wrong while the first count runs.
+  return counting && !fit ? 'Counting tokens…' : undefined;
+}

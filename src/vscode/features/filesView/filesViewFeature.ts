@@ -1,0 +1,71 @@
+import * as vscode from 'vscode';
+import { plural } from '../../../engine/model/numbers';
+import { baseName } from '../../../engine/model/uris';
+import { add, setCap, setMapOnly, setPinned } from '../../../engine/selection/selection';
+import type { Commands } from '../../commands';
+import type { Store } from '../../services/state/store';
+import { askForTokens } from '../../services/ui/askForTokens';
+import { inform } from '../../services/ui/notifications';
+import type { FilesView } from './filesView';
+import { canCap, capUri, choiceUris, withoutRows, withoutUris } from './rowEdits';
+import { canIncludeAnyway, nameOf, type TreeNode } from './treeModel';
+
+/** A row from a menu, a URI from another extension, or nothing from a keybinding. */
+type Target = TreeNode | vscode.Uri | undefined;
+
+export function treeCommands(store: Store, files: FilesView): Commands {
+  function urisOf(target: Target, ofRows: (nodes: readonly TreeNode[]) => string[]): string[] {
+    return target instanceof vscode.Uri ? [target.toString()] : ofRows(files.targets(target));
+  }
+
+  const choose = (set: typeof setPinned, on: boolean) => (target: Target) =>
+    store.editSelection((selection) =>
+      set(
+        selection,
+        urisOf(target, (nodes) => choiceUris(nodes, selection)),
+        on,
+      ),
+    );
+
+  function remove(target: Target): void {
+    const { selection } = store.state;
+    if (target instanceof vscode.Uri) {
+      const uri = target.toString();
+      return store.replace({ selection: withoutUris(selection, [uri]) }, `Removed ${baseName(uri)}`);
+    }
+    const nodes = files.targets(target);
+    if (!nodes[0]) return;
+    const what = nodes.length === 1 ? nameOf(nodes[0]) : plural(nodes.length, 'item');
+    store.replace({ selection: withoutRows(selection, nodes) }, `Removed ${what}`);
+  }
+
+  /** The cap may be given after the target or, from a keybinding, alone. */
+  async function cap(first: Target | string | number, second: unknown): Promise<void> {
+    const [target, given] = typeof first === 'object' ? [first, second] : [undefined, first];
+    const { selection } = store.state;
+    const uris = urisOf(target, (nodes) => nodes.filter(canCap).map((node) => capUri(node, selection)));
+    if (uris[0] === undefined) return inform('Select a ticked row in the Files view first.');
+    const answer = await askForTokens(given, {
+      title: 'Set Token Cap',
+      prompt: `The most tokens that ${uris.length === 1 ? 'it' : 'each row'} may keep, such as 2k. Leave this empty for no cap.`,
+      value: selection[uris[0]]?.cap?.toString(),
+      optional: true,
+    });
+    if (answer) store.editSelection((current) => setCap(current, uris, answer.tokens));
+  }
+
+  return {
+    'contextFit.pin': choose(setPinned, true),
+    'contextFit.unpin': choose(setPinned, false),
+    'contextFit.mapOnly': choose(setMapOnly, true),
+    'contextFit.includeText': choose(setMapOnly, false),
+    'contextFit.remove': remove,
+    'contextFit.setCap': cap,
+    'contextFit.includeAnyway': (target: Target) => {
+      const uris = urisOf(target, (nodes) => nodes.filter(canIncludeAnyway).map(({ uri }) => uri));
+      store.editSelection((selection) => add(selection, uris));
+    },
+    'contextFit.sortByName': () => store.update({ sortBy: 'name' }),
+    'contextFit.sortByTokens': () => store.update({ sortBy: 'tokens' }),
+  };
+}

@@ -1,0 +1,105 @@
+import { memoize } from '../../../engine/model/memoize';
+import type { FileReport, SkippedFile } from '../../../engine/model/report';
+import { baseName, parentUri } from '../../../engine/model/uris';
+import { isOriginUri } from '../../../engine/selection/origin';
+import type { PendingFile, UntickedFile } from '../../../node/packer/packer';
+import { wantedTokens } from '../../services/liveFit/fit';
+import type { Fit } from '../../services/liveFit/liveFit';
+import { inTurns } from './inBatches';
+
+/** One row of the report, or a pick that gave none. */
+export type Leaf = Pick<FileReport, 'sets'> &
+  (
+    | ({ readonly kind: 'file' } & FileReport)
+    | ({ readonly kind: 'pending' } & PendingFile)
+    | ({ readonly kind: 'unticked' } & UntickedFile)
+    | ({ readonly kind: 'skipped' } & SkippedFile)
+    | { readonly kind: 'empty'; readonly uri: string }
+  );
+
+export interface FolderTotals {
+  /** Without what lines and caps leave out. */
+  readonly tokens: number;
+  readonly keptTokens: number;
+  readonly ticked: number;
+  readonly unticked: number;
+  /** Files that are not whole for want of room. */
+  readonly cut: number;
+  readonly asAsked: number;
+  readonly mapOnly: number;
+  readonly pinned: number;
+  /** Ticked files whose tokens are still to come. */
+  readonly uncounted: number;
+}
+
+/** A row that has not changed keeps its leaf: 50,000 new ones for each keystroke are much to collect. */
+const fileLeaf = memoize((file: FileReport): Leaf => ({ kind: 'file', ...file }));
+
+/** `kind` comes first: after a spread it gives each leaf a hidden class of its own, and the tree takes 4 times as long. */
+export async function leavesOf({ report, unticked, pending = [] }: Fit): Promise<Leaf[]> {
+  const leaves: Leaf[] = [];
+  await inTurns(report.files, (file) => leaves.push(fileLeaf(file)));
+  await inTurns(pending, (file) => leaves.push({ kind: 'pending', ...file }));
+  await inTurns(unticked, (file) => leaves.push({ kind: 'unticked', ...file }));
+  await inTurns(report.skipped, (file) => leaves.push({ kind: 'skipped', ...file }));
+  return leaves;
+}
+
+/** With a leaf for each pick that gave no row. */
+export function withEmptyPicks(leaves: Leaf[], { request }: Fit, picks: ReadonlySet<string>): Leaf[] {
+  const empty = withoutLeaves(picks, leaves).map((uri): Leaf =>
+    // An unticked diff or set may not have been read, and needs its checkbox all the same.
+    isOriginUri(uri) && request.selection[uri]?.state === 'unticked'
+      ? { kind: 'unticked', uri, path: baseName(uri) }
+      : { kind: 'empty', uri },
+  );
+  return empty.length > 0 ? leaves.concat(empty) : leaves;
+}
+
+function withoutLeaves(picks: ReadonlySet<string>, leaves: readonly Leaf[]): string[] {
+  // As after a glob, where the loop below would run to its end: 50 ms for 50,000 picks.
+  if (leaves.length === picks.size && leaves.every(({ uri }) => picks.has(uri))) return [];
+  const left = new Set(picks);
+  const folders = new Set<string>();
+  for (const { uri, sets = [] } of leaves) {
+    // With a picked folder, the first of its 50,000 leaves settles it.
+    if (left.size === 0) break;
+    for (const place of [uri, ...sets]) left.delete(place);
+    for (let at = parentUri(uri); at !== undefined && !folders.has(at); at = parentUri(at)) {
+      folders.add(at);
+      left.delete(at);
+    }
+  }
+  return [...left];
+}
+
+export function totalsOf(leaves: readonly Leaf[]): FolderTotals {
+  const totals = {
+    tokens: 0,
+    keptTokens: 0,
+    ticked: 0,
+    unticked: 0,
+    cut: 0,
+    asAsked: 0,
+    mapOnly: 0,
+    pinned: 0,
+    uncounted: 0,
+  };
+  for (const leaf of leaves) {
+    if (leaf.kind === 'unticked') totals.unticked++;
+    if (leaf.kind === 'pending') {
+      totals.ticked++;
+      totals.tokens += leaf.tokens ?? 0;
+      if (leaf.tokens === undefined) totals.uncounted++;
+    }
+    if (leaf.kind !== 'file') continue;
+    totals.ticked++;
+    totals.tokens += wantedTokens(leaf);
+    totals.keptTokens += leaf.keptTokens;
+    if (leaf.mapOnly) totals.mapOnly++;
+    else if (leaf.asAsked) totals.asAsked++;
+    else if (leaf.status !== 'whole') totals.cut++;
+    if (leaf.pinned) totals.pinned++;
+  }
+  return totals;
+}

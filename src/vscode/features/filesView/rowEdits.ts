@@ -1,0 +1,77 @@
+import { foldersAbove, isWithin, parentUri } from '../../../engine/model/uris';
+import { isOriginUri } from '../../../engine/selection/origin';
+import { originsOf, pickedUris, picksOf } from '../../../engine/selection/picks';
+import { isCovered, remove, type Selection, setTicked } from '../../../engine/selection/selection';
+import type { UntickedFile } from '../../../node/packer/packer';
+import type { TreeNode } from './treeModel';
+
+/** What a tick, a pin or Map Only on these rows is set on. */
+export function choiceUris(nodes: readonly TreeNode[], selection: Selection): string[] {
+  return nodes.flatMap((node) => {
+    if (node.kind !== 'folder') return node.uri;
+    const members = node.leaves.map(({ uri }) => uri);
+    // Members do not lie below their set's URI, so what was chosen for them is replaced one by one.
+    if (node.roots && node.sets.length === 0) return [node.uri, ...members.filter((uri) => selection[uri])];
+    // A folder in a set may also hold files that are not members.
+    return node.sets.length > 0 ? members : node.uri;
+  });
+}
+
+/** An unticked set holds back all its members, so ticking one of them unticks the others instead. */
+export function withTicks(
+  selection: Selection,
+  nodes: readonly TreeNode[],
+  ticked: boolean,
+  unticked: readonly UntickedFile[],
+): Selection {
+  const holding = new Set(
+    nodes.flatMap(({ sets: [set] = [] }) =>
+      ticked && set && selection[set]?.state === 'unticked' ? set : [],
+    ),
+  );
+  const members = unticked.filter(({ sets }) => holding.has(sets?.[0] ?? '')).map(({ uri }) => uri);
+  const freed =
+    holding.size > 0 ? setTicked(setTicked(selection, members, false), [...holding], true) : selection;
+  return setTicked(freed, choiceUris(nodes, freed), ticked);
+}
+
+/** A folder within a set is only a part of that folder, so it takes no cap. */
+export function canCap(node: TreeNode): boolean {
+  if (node.kind === 'folder')
+    return node.totals.ticked > 0 && (node.roots !== undefined || node.sets.length === 0);
+  return node.kind === 'file';
+}
+
+/** Where a row's cap is, or would go. A compact row such as "a/b/c" may have it on any of its folders. */
+export function capUri(node: TreeNode, selection: Selection): string {
+  const top = node.kind === 'folder' ? node.topUri : node.uri;
+  for (let at: string | undefined = node.uri; at !== undefined && isWithin(at, top); at = parentUri(at)) {
+    if (selection[at]?.cap !== undefined) return at;
+  }
+  return node.uri;
+}
+
+/** A member leaves only this selection, never its saved set. */
+export function withoutRows(selection: Selection, nodes: readonly TreeNode[]): Selection {
+  const own = nodes.filter((node) => !node.sets?.length);
+  const members = nodes
+    .filter((node) => node.sets?.length)
+    .flatMap((node) => (node.kind === 'folder' ? node.leaves : node))
+    .map(({ uri }) => [uri, { state: 'removed' }] as const);
+  const uris = own.map((node) => (node.kind === 'folder' ? node.topUri : node.uri));
+  return withoutUris({ ...selection, ...Object.fromEntries(members) }, uris);
+}
+
+/** With the last set goes what was chosen for members, which would otherwise lie in wait for the next. */
+export function withoutUris(selection: Selection, uris: readonly string[]): Selection {
+  const rest = remove(selection, uris);
+  if (!hasSet(selection) || hasSet(rest)) return rest;
+  const folders = foldersAbove(pickedUris(rest).filter((uri) => !isOriginUri(uri)));
+  return Object.fromEntries(
+    Object.entries(rest).filter(([uri]) => folders.has(uri) || isCovered(uri, picksOf(rest))),
+  );
+}
+
+function hasSet(selection: Selection): boolean {
+  return originsOf(selection).some(({ origin }) => origin.kind === 'set');
+}

@@ -1,0 +1,89 @@
+import * as vscode from 'vscode';
+import { isOriginUri } from '../../../engine/selection/origin';
+import { isRefused } from '../../services/liveFit/fit';
+import type { Fit } from '../../services/liveFit/liveFit';
+import { DIMMED, dimmedUri } from './dimming';
+import { originLook } from './origins';
+import { canCap } from './rowEdits';
+import { rowText } from './rowText';
+import { canIncludeAnyway, idOf, isFolder, nameOf, startsOpen, type TreeNode } from './treeModel';
+
+const SKIPPED_ICON = new vscode.ThemeIcon('circle-slash', DIMMED);
+const OVER_LIMIT_ICON = new vscode.ThemeIcon('warning');
+/** Whether it is a file or a folder is not known. */
+const UNREAD_ICON = new vscode.ThemeIcon('circle-small', DIMMED);
+
+export function treeItem(node: TreeNode, fit: Fit, picks: ReadonlySet<string>): vscode.TreeItem {
+  const name = nameOf(node);
+  const { description, details } = rowText(node, fit);
+  const item = new vscode.TreeItem(name);
+  item.id = idOf(node);
+  item.description = description;
+  const uri = vscode.Uri.parse(node.uri);
+  item.resourceUri = node.kind === 'skipped' ? dimmedUri(uri) : uri;
+  item.iconPath = iconOf(node, fit);
+  item.tooltip = ['path' in node ? node.path : name, ...details].join('\n');
+  item.accessibilityInformation = { label: `${name}. ${details.join(' ')}` };
+  item.checkboxState = checkboxOf(node);
+  item.contextValue = actionsOf(node, fit).join(' ');
+  if (node.kind === 'folder') {
+    const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
+    item.collapsibleState = startsOpen(node, picks) ? Expanded : Collapsed;
+  } else if (hasText(node, fit)) {
+    item.command = { command: 'contextFit.openFile', title: 'Open', arguments: [node.uri] };
+  }
+  return item;
+}
+
+function hasText(node: TreeNode, fit: Fit): boolean {
+  return ['file', 'pending', 'unticked'].includes(node.kind) && originLook(node, fit)?.opens !== false;
+}
+
+function iconOf(node: TreeNode, fit: Fit): vscode.ThemeIcon {
+  if (fit.problem?.kind === 'over-limit') return OVER_LIMIT_ICON;
+  if (node.kind === 'skipped') return SKIPPED_ICON;
+  const look = originLook(node, fit);
+  if (look) return new vscode.ThemeIcon(look.icon);
+  if (node.kind === 'empty' && (isRefused(fit) || fit.pending)) return UNREAD_ICON;
+  return isFolder(node) ? vscode.ThemeIcon.Folder : vscode.ThemeIcon.File;
+}
+
+/** There is no third state: a partly ticked folder is ticked, and its description says "3/12". */
+function checkboxOf(node: TreeNode): vscode.TreeItem['checkboxState'] {
+  const { ticked, unticked } =
+    node.kind === 'folder'
+      ? node.totals
+      : {
+          ticked: Number(node.kind === 'file' || node.kind === 'pending'),
+          unticked: Number(node.kind === 'unticked'),
+        };
+  if (ticked + unticked === 0) return undefined;
+  const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
+  return {
+    state: ticked > 0 ? Checked : Unchecked,
+    tooltip: ticked > 0 ? 'Leave out of the pack' : 'Include in the pack',
+    accessibilityInformation: { label: `Include ${nameOf(node)}` },
+  };
+}
+
+/** The manifest's menus look for these words, and for `canUnpin` as the first. */
+function actionsOf(node: TreeNode, fit: Fit): string[] {
+  if (canIncludeAnyway(node)) return ['canInclude'];
+  const isFile = hasText(node, fit) && !isOriginUri(node.uri);
+  // What is pinned or map only is not known until the fit is.
+  if (fit.pending || (node.kind !== 'file' && node.kind !== 'folder')) return isFile ? ['isFile'] : [];
+  const { ticked, pinned, mapOnly } =
+    node.kind === 'folder'
+      ? node.totals
+      : { ticked: 1, pinned: Number(node.pinned), mapOnly: Number(node.mapOnly ?? false) };
+  // While the whole pack is map only, a row's own choice would change nothing.
+  const byRow = !fit.request.settings.mapOnly;
+  return [
+    pinned < ticked && 'canPin',
+    pinned > 0 && 'canUnpin',
+    byRow && mapOnly < ticked && 'canMapOnly',
+    byRow && mapOnly > 0 && 'canIncludeText',
+    canCap(node) && 'canCap',
+    isFile && 'isFile',
+  ].filter((action) => action !== false);
+}

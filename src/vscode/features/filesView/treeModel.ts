@@ -1,0 +1,211 @@
+import { OVERRULED_BY_PICKING } from '../../../engine/model/reportSummary';
+import { baseName, childUri, parentUri } from '../../../engine/model/uris';
+import { isOriginUri } from '../../../engine/selection/origin';
+import { picksOf } from '../../../engine/selection/picks';
+import { isCovered } from '../../../engine/selection/selection';
+import type { Root } from '../../../node/packer/packer';
+import { wantedTokens } from '../../services/liveFit/fit';
+import type { Fit } from '../../services/liveFit/liveFit';
+import type { SortOrder } from '../../services/state/storedState';
+import { inTurns } from './inBatches';
+import { type FolderTotals, type Leaf, leavesOf, totalsOf, withEmptyPicks } from './leaves';
+import { isOriginPick } from './origins';
+
+export interface Folder {
+  readonly kind: 'folder';
+  readonly uri: string;
+  /** Where a compact row such as "a/b/c" starts; `uri` is where it ends. */
+  readonly topUri: string;
+  readonly name: string;
+  /** All that lies below, at any depth. It is sorted into subfolders only when the folder is opened. */
+  readonly leaves: readonly Leaf[];
+  readonly totals: FolderTotals;
+  /** The saved sets that the row is shown within, outermost first. */
+  readonly sets: readonly string[];
+  /** Only on a saved set's own row: the workspace's folders, by which its members are arranged. */
+  readonly roots?: readonly Root[];
+}
+
+export type TreeNode = Leaf | Folder;
+
+/** The editor draws all open rows anew after each count, which for thousands takes seconds. */
+const MOST_PICKS_IN_SIGHT = 300;
+
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+export async function topNodes(fit: Fit, order: SortOrder): Promise<TreeNode[]> {
+  const picks = picksOf(fit.request.selection);
+  return arranged(withEmptyPicks(await leavesOf(fit), fit, picks), {
+    roots: fit.request.workspace.roots,
+    picks,
+    sets: [],
+    order,
+  });
+}
+
+export async function childNodes(
+  folder: Pick<Folder, 'uri' | 'leaves' | 'sets' | 'roots'>,
+  order: SortOrder,
+): Promise<TreeNode[]> {
+  const { uri, leaves, roots, sets } = folder;
+  if (roots) return arranged(leaves, { roots, picks: new Set(), sets: [...sets, uri], order });
+  const nodes: TreeNode[] = [];
+  await inTurns(
+    await byChild(folder),
+    ([child, within]) => nodes.push(nodeAt(child, within, sets)),
+    ([, within]) => within.length,
+  );
+  return sorted(nodes, order);
+}
+
+/** A folder can have a row of its own and one in each set. */
+export function idOf({ uri, sets = [] }: TreeNode): string {
+  return [...sets, uri].join(' ');
+}
+
+export function nameOf(node: TreeNode): string {
+  return node.kind === 'folder' ? node.name : baseName(node.uri);
+}
+
+export function isFolder(node: TreeNode): boolean {
+  return node.kind === 'folder' || node.kind === 'empty' || (node.kind === 'skipped' && node.folder === true);
+}
+
+export function canIncludeAnyway(node: TreeNode): boolean {
+  return node.kind === 'skipped' && OVERRULED_BY_PICKING.has(node.reason);
+}
+
+/** Folders open as far as the picks, so that what was just added is in sight. A diff or a set is one row. */
+export function startsOpen(folder: Folder, picks: ReadonlySet<string>): boolean {
+  if (folder.roots || folder.sets.length > 0 || picks.size > MOST_PICKS_IN_SIGHT) return false;
+  if (isOriginUri(folder.uri)) return !isOriginPick(folder.uri);
+  const parent = parentUri(folder.topUri);
+  return parent === undefined || !isCovered(parent, picks);
+}
+
+interface Level extends Pick<Folder, 'sets'> {
+  readonly roots: readonly Root[];
+  readonly picks: ReadonlySet<string>;
+  readonly order: SortOrder;
+}
+
+/**
+ * The rows at the top, or in a set. What is no file comes first, since a long tree would bury it. As in the
+ * Explorer, a lone workspace folder has no row of its own. What lies outside comes last.
+ */
+async function arranged(all: readonly Leaf[], { roots, picks, sets, order }: Level): Promise<TreeNode[]> {
+  const setOf = (leaf: Leaf): string | undefined => leaf.sets?.[sets.length];
+  const prefixes = roots.map(({ uri }) => ({ uri, prefix: childUri(uri, '') }));
+  function rootOf(leaf: Leaf): string | undefined {
+    for (const { uri, prefix } of prefixes) if (startsWith(leaf.uri, prefix) || leaf.uri === uri) return uri;
+    return undefined;
+  }
+  const groups = await groupBy(all, (leaf) => setOf(leaf) ?? rootOf(leaf) ?? outermostPick(leaf.uri, picks));
+  const inside = await Promise.all(
+    roots.map(async ({ uri, name }): Promise<TreeNode[]> => {
+      const leaves = groups.get(uri);
+      groups.delete(uri);
+      if (!leaves) return [];
+      if (leaves.every((leaf) => leaf.uri === uri)) return leaves;
+      if (roots.length === 1) return childNodes({ uri, leaves: below(uri, leaves), sets }, order);
+      return [{ ...folderOf(uri, leaves, sets), name }];
+    }),
+  );
+  const others = [...groups].map(([uri, leaves]) =>
+    leaves.some((leaf) => setOf(leaf) === uri)
+      ? { ...folderOf(uri, leaves, sets), roots }
+      : nodeAt(uri, leaves, sets),
+  );
+  const rest = sorted(others, order);
+  return [
+    ...rest.filter(({ uri }) => isOriginUri(uri)),
+    ...inside.flat(),
+    ...rest.filter(({ uri }) => !isOriginUri(uri)),
+  ];
+}
+
+/** The leaf at `uri`, or else the folder there, merged with any chain of only subfolders. */
+function nodeAt(uri: string, leaves: readonly Leaf[], sets: Folder['sets']): TreeNode {
+  const [first] = leaves;
+  if (first && leaves.every((leaf) => leaf.uri === uri)) return first;
+  let folder = folderOf(uri, leaves, sets);
+  if (isOriginPick(uri)) return folder;
+  for (let only = onlySubfolder(folder); only !== undefined; only = onlySubfolder(folder)) {
+    folder = { ...folder, uri: only, name: `${folder.name}/${baseName(only)}` };
+  }
+  return folder;
+}
+
+function folderOf(uri: string, within: readonly Leaf[], sets: Folder['sets']): Folder {
+  const leaves = below(uri, within);
+  return { kind: 'folder', uri, topUri: uri, name: baseName(uri), leaves, totals: totalsOf(leaves), sets };
+}
+
+/** A skipped folder can hold a file that was picked by name; it then shows as an ordinary folder. */
+function below(uri: string, leaves: readonly Leaf[]): readonly Leaf[] {
+  return leaves.some((leaf) => leaf.uri === uri) ? leaves.filter((leaf) => leaf.uri !== uri) : leaves;
+}
+
+function onlySubfolder({ uri, leaves }: Folder): string | undefined {
+  const child = leaves[0] && childOnWay(uri, leaves[0].uri);
+  if (child === undefined) return undefined;
+  const prefix = `${child}/`;
+  return leaves.every((leaf) => startsWith(leaf.uri, prefix)) ? child : undefined;
+}
+
+function byChild(folder: Pick<Folder, 'uri' | 'leaves'>): Promise<Map<string, Leaf[]>> {
+  let child = '';
+  return groupBy(folder.leaves, ({ uri }) => {
+    // Neighbours mostly share a child, and a new string for each of 50,000 leaves is much to collect.
+    if (uri[child.length] !== '/' || !startsWith(uri, child)) child = childOnWay(folder.uri, uri);
+    return child;
+  });
+}
+
+/** The child of `folder` that is, or holds, `uri`. */
+function childOnWay(folder: string, uri: string): string {
+  const end = uri.indexOf('/', folder.length + 1);
+  return end < 0 ? uri : uri.slice(0, end);
+}
+
+function outermostPick(uri: string, picks: ReadonlySet<string>): string {
+  let outermost = uri;
+  for (let at = parentUri(uri); at !== undefined; at = parentUri(at)) {
+    if (picks.has(at) || isOriginPick(at)) outermost = at;
+  }
+  return outermost;
+}
+
+function sorted(nodes: readonly TreeNode[], order: SortOrder): TreeNode[] {
+  return nodes
+    .map((node) => ({
+      node,
+      name: nameOf(node),
+      rank: order === 'tokens' ? tokensOf(node) : Number(isFolder(node)),
+    }))
+    .sort((a, b) => b.rank - a.rank || collator.compare(a.name, b.name))
+    .map(({ node }) => node);
+}
+
+function tokensOf(node: TreeNode): number {
+  if (node.kind === 'folder') return node.totals.tokens;
+  if (node.kind === 'pending') return node.tokens ?? 0;
+  return node.kind === 'file' ? wantedTokens(node) : 0;
+}
+
+async function groupBy(leaves: readonly Leaf[], keyOf: (leaf: Leaf) => string): Promise<Map<string, Leaf[]>> {
+  const groups = new Map<string, Leaf[]>();
+  let lastKey: string | undefined;
+  let group: Leaf[] = [];
+  await inTurns(leaves, (leaf) => {
+    const key = keyOf(leaf);
+    if (key !== lastKey) groups.set((lastKey = key), (group = groups.get(key) ?? []));
+    group.push(leaf);
+  });
+  return groups;
+}
+
+/** A quarter of the time of the built-in, which takes 10 ms for each pass over 50,000 URIs. */
+function startsWith(text: string, prefix: string): boolean {
+  return text.lastIndexOf(prefix, 0) === 0;
+}

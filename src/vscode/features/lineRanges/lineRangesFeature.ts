@@ -1,0 +1,29 @@
+import * as vscode from 'vscode';
+import { plural, sum } from '../../../engine/model/numbers';
+import { joinRanges } from '../../../engine/model/ranges';
+import type { LineRange } from '../../../engine/model/report';
+import { baseName } from '../../../engine/model/uris';
+import { addLines } from '../../../engine/selection/selection';
+import type { Core } from '../../feature';
+import { confirmAdded } from '../../services/ui/confirmAdded';
+import { inform } from '../../services/ui/notifications';
+import { clickedUris } from '../../services/workspace/editorUris';
+
+export function addSelection({ store }: Core): void {
+  const editor = vscode.window.activeTextEditor;
+  const selections = editor?.selections.filter(({ isEmpty }) => !isEmpty) ?? [];
+  if (!editor || selections.length === 0) return inform('Select some lines in an editor first.');
+  const [uri] = clickedUris(editor.document.uri, undefined);
+  if (uri === undefined) {
+    return inform('This text is not a file. Copy it, and choose Add Clipboard Text.');
+  }
+  const lines = joinRanges(selections.map(linesOf));
+  store.editSelection((selection) => addLines(selection, uri, lines));
+  const count = sum(lines.map(([first, last]) => last - first + 1));
+  confirmAdded(`${plural(count, 'line')} of ${baseName(uri)}`);
+}
+
+/** Selecting whole lines leaves the cursor at the start of the next. */
+function linesOf({ start, end }: vscode.Range): LineRange {
+  return [start.line + 1, end.character === 0 ? end.line : end.line + 1];
+}

@@ -1,0 +1,75 @@
+import { type Conversation, NEW_CONVERSATION, withUserMessage } from '../../../engine/chat/conversation';
+
+/** A message that waits for the answer to our question. */
+export interface Pending {
+  readonly message: string;
+  readonly quotes: readonly string[];
+  readonly choices: readonly { readonly label: string; readonly message: string }[];
+}
+
+/** The `ChatResult.metadata` of a turn of `@fit`. */
+export interface TurnRecord {
+  readonly version: 1;
+  /** The files and folders that were attached so far. */
+  readonly uris: readonly string[];
+  /** The conversation after the turn, with the turn's own messages alone. */
+  readonly taken?: Conversation & { readonly messagesBefore: number };
+  readonly pending?: Pending;
+}
+
+export interface PastTurn {
+  readonly prompt: string;
+  readonly metadata?: unknown;
+}
+
+export interface Past {
+  readonly conversation: Conversation;
+  readonly uris: readonly string[];
+  readonly pending?: Pending;
+}
+
+export function recall(turns: readonly PastTurn[]): Past {
+  let past: Past = { conversation: NEW_CONVERSATION, uris: [] };
+  for (const { prompt, metadata } of turns) {
+    const record = recordIn(metadata);
+    // The editor keeps no result of a turn that was stopped, but a constraint in it still holds.
+    past = record
+      ? { conversation: continued(past.conversation, record), uris: record.uris, pending: record.pending }
+      : { conversation: withUserMessage(past.conversation, prompt), uris: past.uris };
+  }
+  return past;
+}
+
+export function recordOf(before: Conversation, after: Conversation, uris: readonly string[]): TurnRecord {
+  const messagesBefore = before.messages.length;
+  return {
+    version: 1,
+    uris,
+    taken: { ...after, messages: after.messages.slice(messagesBefore), messagesBefore },
+  };
+}
+
+export function recordIn(metadata: unknown): TurnRecord | undefined {
+  return (metadata as Partial<TurnRecord> | undefined)?.version === 1 ? (metadata as TurnRecord) : undefined;
+}
+
+/** A follow-up repeats the message; anything else is the user's own answer to our question. */
+export function answered({ message, choices }: Pending, prompt: string): string {
+  const isFollowUp = [message, ...choices.map((choice) => choice.message)].some(
+    (text) => text.trim() === prompt,
+  );
+  return isFollowUp ? prompt : `${message}\n${prompt}`;
+}
+
+function continued(conversation: Conversation, { taken }: TurnRecord): Conversation {
+  if (!taken) return conversation;
+  const { objective, constraints, messages, summary, messagesBefore } = taken;
+  // A summary counts messages, so it is void once an earlier turn has been removed.
+  const isIntact = messagesBefore === conversation.messages.length;
+  return {
+    objective,
+    constraints,
+    messages: [...conversation.messages, ...messages],
+    summary: isIntact ? summary : conversation.summary,
+  };
+}

@@ -1,0 +1,50 @@
+import type * as vscode from 'vscode';
+import type { Meter, TurnEvent } from '../../../engine/chat/environment';
+import { approximate, grouped, sum } from '../../../engine/model/numbers';
+import type { Report } from '../../../engine/model/report';
+import { describeFiles } from '../../../engine/model/reportSummary';
+import { withRedactions } from '../../services/ui/wording';
+
+/** Shows a turn in the Chat view. `lastReport` is that of the pack that was made last. */
+export function showTurn(
+  stream: vscode.ChatResponseStream,
+  inputLimit: number,
+  lastReport: () => Report | undefined,
+): (event: TurnEvent) => void {
+  let sent = '';
+  let hasText = false;
+  let gap = '';
+  return (event) => {
+    if (event.type === 'status') stream.progress(event.text);
+    else if (event.type === 'notice') showNotice(stream, event.text);
+    else if (event.type === 'request') {
+      sent = describeRequest(event.meter, inputLimit, lastReport());
+      gap = hasText ? '\n\n' : '';
+    } else if (event.type === 'text') {
+      // It comes first, since an answer may end inside a code block.
+      if (!hasText) stream.markdown(`*${escaped(sent)}*\n\n`);
+      // A plain string is untrusted Markdown: no HTML and no command links.
+      stream.markdown(gap + event.text);
+      hasText = true;
+      gap = '';
+    }
+  };
+}
+
+export function showNotice(stream: vscode.ChatResponseStream, text: string): void {
+  stream.markdown(`\n\n> ${escaped(text)}\n\n`);
+}
+
+/** Not `appendText`, whose spaces do not break. */
+export function escaped(text: string): string {
+  return text.replace(/[\\`*_[\]<>#|~&$!]/g, '\\$&').replace(/\s+/g, ' ');
+}
+
+function describeRequest(meter: Meter, inputLimit: number, report: Report | undefined): string {
+  const total = sum([meter.instructions, meter.summary, meter.context, meter.history, meter.tools]);
+  const limit = Math.min(inputLimit, meter.window - meter.reply);
+  const tokens = `Sent ${approximate(grouped(total), meter.exact)} of ${grouped(limit)} tokens`;
+  const summary = meter.summary > 0 ? ' Earlier turns are summarised.' : '';
+  if (!report || meter.context === 0) return `${tokens}, with no files.${summary}`;
+  return withRedactions(`${tokens}, with ${describeFiles(report)}.${summary}`, report);
+}

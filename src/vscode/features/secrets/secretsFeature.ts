@@ -1,0 +1,58 @@
+import * as vscode from 'vscode';
+import type { Commands } from '../../commands';
+import type { LiveFit } from '../../services/liveFit/liveFit';
+import { requirePicks } from '../../services/packOutput';
+import { type Finding, findingsOf, type Verdict, withVerdict } from '../../services/secretFindings';
+import type { Store } from '../../services/state/store';
+import { inform } from '../../services/ui/notifications';
+import { withoutIcons } from '../../services/ui/wording';
+import { documentUri } from '../preview/packDocuments';
+
+export function secretCommands(store: Store, live: LiveFit): Commands {
+  function decide(verdicts: readonly Verdict[]): void {
+    if (verdicts.length > 0) store.editSelection((selection) => verdicts.reduce(withVerdict, selection));
+  }
+
+  async function reviewSecrets(): Promise<void> {
+    if (!requirePicks(store.state.selection)) return;
+    const { fit, counting, cancelled } = live.status;
+    const items = (fit ? findingsOf(fit.report) : []).map((finding) => ({
+      finding,
+      label: withoutIcons(`${finding.path}:${finding.line}`),
+      description: withoutIcons(finding.kind),
+      picked: finding.allowed,
+    }));
+    if (items.length === 0) {
+      if (cancelled)
+        return inform('Counting was cancelled, so not all of the selection was read.', {
+          'Count Again': 'contextFit.countAgain',
+        });
+      return inform(
+        counting ? 'The selection is still being read.' : 'No secrets were found in the selection.',
+      );
+    }
+    const ticked = await vscode.window.showQuickPick(items, {
+      title: 'Review Secrets',
+      placeHolder: 'Tick the values to leave in the context. The others are redacted.',
+      canPickMany: true,
+      matchOnDescription: true,
+    });
+    if (!ticked) return;
+    const changed = items.filter((item) => ticked.includes(item) !== item.finding.allowed);
+    decide(changed.map(({ finding }) => ({ ...finding, allowed: !finding.allowed })));
+  }
+
+  async function revealSecret({ uri, line }: Pick<Finding, 'uri' | 'line'>): Promise<void> {
+    const selection = new vscode.Range(line - 1, 0, line - 1, 0);
+    await vscode.commands.executeCommand('vscode.open', documentUri(uri), {
+      selection,
+      preserveFocus: true,
+    });
+  }
+
+  return {
+    'contextFit.reviewSecrets': reviewSecrets,
+    'contextFit.revealSecret': revealSecret,
+    'contextFit.setSecretAllowed': (verdict: Verdict) => decide([verdict]),
+  };
+}

@@ -1,0 +1,34 @@
+import * as vscode from 'vscode';
+import { isWithin } from '../../../engine/model/uris';
+import { forget, rename } from '../../../engine/selection/selection';
+import type { Store } from '../../services/state/store';
+
+/**
+ * Carries picks and pins along with what the user does to files in the editor. A file that vanishes by
+ * other means, such as a branch switch, keeps its place.
+ */
+export function followFileOperations(store: Store): vscode.Disposable {
+  function hasRules(uri: vscode.Uri): boolean {
+    return Object.keys(store.state.selection).some((ruled) => isWithin(ruled, uri.toString()));
+  }
+
+  function forgetAll(uris: readonly vscode.Uri[]): void {
+    if (uris.some(hasRules)) store.editSelection((selection) => forget(selection, uris.map(String)));
+  }
+
+  return vscode.Disposable.from(
+    vscode.workspace.onDidRenameFiles(({ files }) => {
+      for (const { oldUri, newUri } of files.filter((file) => hasRules(file.oldUri))) {
+        store.editSelection((selection) => rename(selection, oldUri.toString(), newUri.toString()));
+      }
+    }),
+    vscode.workspace.onDidDeleteFiles(({ files }) => forgetAll(files)),
+    // The next new document takes the same name. A change of language also fires this, with `isClosed` false.
+    vscode.workspace.onDidCloseTextDocument((document) => {
+      if (document.isUntitled && document.isClosed) forgetAll([document.uri]);
+    }),
+    vscode.workspace.onDidCloseNotebookDocument((notebook) => {
+      if (notebook.isUntitled) forgetAll([notebook.uri]);
+    }),
+  );
+}

@@ -1,0 +1,104 @@
+import * as vscode from 'vscode';
+import { plural } from '../../../engine/model/numbers';
+import { nameProblem, type SavedSet, type SetRef } from '../../../engine/sets/savedSet';
+import { Refusal } from '../../../node/platform/packError';
+import { setNamed } from '../../../node/sources/sets/readSets';
+import { folderName, workspaceFolders } from '../../services/savedSets/savedSets';
+import { currentSets } from '../../services/savedSets/setsFiles';
+import { isRecord } from '../../services/settings/parseConnections';
+import { inform } from '../../services/ui/notifications';
+import { withoutIcons } from '../../services/ui/wording';
+import { reportMistake } from './mistakes';
+
+/** What a command was told instead of asking. */
+export interface Answers extends Partial<SetRef> {
+  /** The new name. */
+  readonly to?: string;
+  /** Replace or delete without asking. */
+  readonly confirmed?: boolean;
+}
+
+/** From a name or an object. Menus pass other things, such as a row, which answer nothing. */
+export function answersIn(given: unknown): Answers {
+  if (typeof given === 'string') return { name: checkedName(given) };
+  if (given === undefined || given === null) return {};
+  if (!isRecord(given)) throw new Refusal("Give a set's name, or an object with its name and folder.");
+  if ('kind' in given) return {};
+  const { name, folder, to, confirmed } = given;
+  const known = workspaceFolders().find((uri) => uri === folder || folderName(uri) === (folder ?? null));
+  if (folder !== undefined && !known)
+    throw new Refusal(`${JSON.stringify(folder)} is no folder of this workspace.`);
+  return {
+    folder: known,
+    name: name === undefined ? undefined : checkedName(name),
+    to: to === undefined ? undefined : checkedName(to),
+    confirmed: confirmed === true,
+  };
+}
+
+/** The set that the answers name, or else the one that the user picks. */
+export async function chooseSet({ folder, name }: Answers, title: string): Promise<SetRef | undefined> {
+  const read = await Promise.allSettled(
+    (folder === undefined ? workspaceFolders() : [folder]).map(currentSets),
+  );
+  const files = read.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
+  const failures = read.flatMap((result): unknown[] => (result.status === 'rejected' ? [result.reason] : []));
+  const items = files.flatMap((file) =>
+    [...file.sets]
+      .filter(([known]) => name === undefined || known === name)
+      .reverse()
+      .map(([known, set]) => itemFor({ folder: file.folder, name: known }, set, file.mistakes.has(known))),
+  );
+  if (items.length === 0) {
+    if (failures.length > 0) throw failures[0];
+    if (name !== undefined && files[0]) setNamed(files[0], name);
+    inform('There are no saved sets. Add some files, then run Save Selection as Set.');
+    return undefined;
+  }
+  if (name !== undefined && items.length === 1) return items[0]?.set;
+  // One folder's mistake does not hide another's sets.
+  failures.forEach(reportMistake);
+  const options = { title, placeHolder: 'Which set?', matchOnDescription: true, matchOnDetail: true };
+  return (await vscode.window.showQuickPick(items, options))?.set;
+}
+
+export async function askForName(
+  title: string,
+  value: string,
+  taken?: ReadonlySet<string>,
+): Promise<string | undefined> {
+  const answer = await vscode.window.showInputBox({
+    title,
+    value,
+    prompt: 'A name for the set. Sets are kept in .vscode/context-fit.json, which you can commit.',
+    validateInput: (typed) =>
+      taken?.has(typed.trim()) ? 'There is a set of this name already' : nameProblem(typed.trim()),
+  });
+  return answer === undefined ? undefined : checkedName(answer.trim());
+}
+
+export async function confirm(question: string, detail: string, button: string): Promise<boolean> {
+  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, button)) === button;
+}
+
+function checkedName(name: unknown): string {
+  const text = typeof name === 'string' ? name : '';
+  const problem = nameProblem(text);
+  if (problem !== undefined) throw new Refusal(`${problem}.`);
+  return text;
+}
+
+function itemFor(
+  ref: SetRef,
+  { include, task }: SavedSet,
+  hasMistake: boolean,
+): vscode.QuickPickItem & { set: SetRef } {
+  const size = hasMistake ? 'has a mistake' : plural(include.length, 'item');
+  const description = [folderName(ref.folder), size].filter(Boolean).join(' · ');
+  return {
+    set: ref,
+    label: withoutIcons(ref.name),
+    description: withoutIcons(description),
+    detail: task && withoutIcons(task.replace(/\s+/g, ' ')),
+  };
+}

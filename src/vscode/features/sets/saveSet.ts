@@ -1,0 +1,92 @@
+import * as vscode from 'vscode';
+import { isWithin } from '../../../engine/model/uris';
+import { pickedUris, watchedOf } from '../../../engine/selection/picks';
+import type { Selection } from '../../../engine/selection/selection';
+import { savedSetOf } from '../../../engine/sets/fromSelection';
+import { type SetRef, SETS_FILE, setsFileUri } from '../../../engine/sets/savedSet';
+import { Refusal } from '../../../node/platform/packError';
+import { paceFor } from '../../../node/platform/yieldToEventLoop';
+import { withSet } from '../../../node/sources/sets/edit';
+import { Bounds } from '../../../node/sources/sets/pathPolicy';
+import { folderName, workspaceFolders } from '../../services/savedSets/savedSets';
+import { currentSets, editSets, fileSystem, unsavedDocument } from '../../services/savedSets/setsFiles';
+import type { State } from '../../services/state/storedState';
+import { inform, warn } from '../../services/ui/notifications';
+import { withoutIcons } from '../../services/ui/wording';
+import { type Answers, askForName, confirm } from './chooseSet';
+
+const MOST_NAMES_SHOWN = 3;
+
+/** Offers the name of the set that was loaded or saved last. Undefined if the user backs out. */
+export async function saveSet(state: State, answers: Answers, last?: SetRef): Promise<SetRef | undefined> {
+  const { selection, task, prompts, mapOnly } = state;
+  if (pickedUris(selection).length === 0)
+    throw new Refusal('There is nothing to save. Add some files first.');
+  const folder = answers.folder ?? (await chooseFolder(selection));
+  if (folder === undefined) return undefined;
+
+  const { sets } = await currentSets(folder);
+  const { set, notSaved } = savedSetOf(selection, folder, await barredPicks(selection, folder));
+  if (set.include.length === 0) throw new Refusal(`A set cannot hold any of this: ${describe(notSaved)}.`);
+  const name =
+    answers.name ?? (await askForName('Save Selection as Set', last?.folder === folder ? last.name : ''));
+  if (name === undefined) return undefined;
+  if (sets.has(name) && !answers.confirmed) {
+    const detail = `It will hold the selection as it is now. Its comments in ${SETS_FILE} stay.`;
+    if (!(await confirm(`Replace the set "${name}"?`, detail, 'Replace'))) return undefined;
+  }
+
+  const about = {
+    ...(task.trim() && { task }),
+    ...(prompts?.length && { prompts }),
+    ...(mapOnly && { mapOnly }),
+  };
+  await editSets(folder, (file) => withSet(file, name, { ...about, ...set }));
+  const saved = `Saved the set "${name}".${unsavedNote(folder)}`;
+  const buttons = {
+    'Open File': () => void vscode.window.showTextDocument(vscode.Uri.parse(setsFileUri(folder))),
+  };
+  if (notSaved.size > 0) warn(`${saved} Not saved: ${describe(notSaved)}.`, buttons);
+  else inform(saved, buttons);
+  return { folder, name };
+}
+
+export function unsavedNote(folder: string): string {
+  return unsavedDocument(folder) ? ` The change is among your unsaved edits of ${SETS_FILE}.` : '';
+}
+
+/** A set lives in one workspace folder, so the user is asked when the picks lie in several. */
+async function chooseFolder(selection: Selection): Promise<string | undefined> {
+  const all = workspaceFolders();
+  if (all.length === 0) throw new Refusal(`Open a folder first: sets are kept in its ${SETS_FILE}.`);
+  const places = [...watchedOf(selection)];
+  const used = all.filter((folder) => places.some((uri) => isWithin(uri, folder)));
+  if (used.length <= 1) return used[0] ?? all[0];
+  const items = used.map((folder) => ({ folder, label: withoutIcons(folderName(folder) ?? folder) }));
+  const options = {
+    title: 'Save Selection as Set',
+    placeHolder: 'A set holds the files of one folder. Which?',
+  };
+  return (await vscode.window.showQuickPick(items, options))?.folder;
+}
+
+/** What a set would be refused for when it is opened. */
+async function barredPicks(selection: Selection, folder: string): Promise<Map<string, string>> {
+  const bounds = new Bounds(folder, fileSystem);
+  const barred = new Map<string, string>();
+  const pace = paceFor(undefined);
+  for (const uri of pickedUris(selection).filter((pick) => isWithin(pick, folder))) {
+    await pace();
+    const bar = await bounds.bar(uri);
+    if (bar !== undefined) barred.set(uri, bar);
+  }
+  return barred;
+}
+
+/** "clipboard (pasted text); a.ts, b.ts (allowed secrets)". */
+function describe(notSaved: ReadonlyMap<string, readonly string[]>): string {
+  return Array.from(notSaved, ([reason, names]) => {
+    const more = names.length > MOST_NAMES_SHOWN ? ` and ${names.length - MOST_NAMES_SHOWN} more` : '';
+    return `${names.slice(0, MOST_NAMES_SHOWN).join(', ')}${more} (${reason})`;
+  }).join('; ');
+}

@@ -1,0 +1,97 @@
+import { forget } from '../../../engine/selection/selection';
+import { addSet, pickOfSet, renamePickedSet } from '../../../engine/sets/addSet';
+import { setsUsing } from '../../../engine/sets/references';
+import type { SetRef } from '../../../engine/sets/savedSet';
+import { withoutSet, withSetRenamed } from '../../../node/sources/sets/edit';
+import { type LoadedSet, loadSet } from '../../../node/sources/sets/loadSet';
+import type { Core, Feature } from '../../feature';
+import { folderName } from '../../services/savedSets/savedSets';
+import { currentSets, editSets, fileSystem, unsavedDocument } from '../../services/savedSets/setsFiles';
+import { confirmAdded } from '../../services/ui/confirmAdded';
+import { inform } from '../../services/ui/notifications';
+import { type Answers, answersIn, askForName, chooseSet, confirm } from './chooseSet';
+import { reportMistake } from './mistakes';
+import { saveSet, unsavedNote } from './saveSet';
+
+export function registerSets({ store }: Core): Feature {
+  let last: SetRef | undefined;
+
+  async function save(answers: Answers): Promise<void> {
+    last = (await saveSet(store.state, answers, last)) ?? last;
+  }
+
+  async function load(answers: Answers): Promise<void> {
+    const set = await chooseSet(answers, 'Load Set');
+    if (!set) return;
+    // A question that was typed just before is most likely about this set.
+    const { selection, task = store.state.task, prompts = [], mapOnly = false } = await open(set);
+    store.replace({ selection, task, prompts, mapOnly }, `Loaded the set "${set.name}"`, {
+      Copy: 'contextFit.copy',
+    });
+    last = set;
+  }
+
+  async function add(answers: Answers): Promise<void> {
+    const set = await chooseSet(answers, 'Add Set');
+    if (!set) return;
+    // A set that cannot be opened would spoil the whole selection.
+    await open(set);
+    store.editSelection((selection) => addSet(selection, set.folder, set.name));
+    confirmAdded(`the set "${set.name}"`);
+  }
+
+  async function rename(answers: Answers): Promise<void> {
+    const set = await chooseSet(answers, 'Rename Set');
+    if (!set) return;
+    const { folder, name } = set;
+    const others = [...(await currentSets(folder)).sets.keys()].filter((other) => other !== name);
+    const to = answers.to ?? (await askForName('Rename Set', name, new Set(others)));
+    if (to === undefined || to === name) return;
+    await editSets(folder, (file) => withSetRenamed(file, name, to));
+    if (pickOfSet(store.state.selection, set))
+      store.editSelection((selection) => renamePickedSet(selection, set, to));
+    if (last?.folder === folder && last.name === name) last = { folder, name: to };
+    inform(`Renamed the set "${name}" to "${to}".${unsavedNote(folder)}`);
+  }
+
+  async function remove(answers: Answers): Promise<void> {
+    const set = await chooseSet(answers, 'Delete Set');
+    if (!set) return;
+    const { folder, name } = set;
+    const users = setsUsing((await currentSets(folder)).sets, name).map((user) => `"${user}"`);
+    const detail = `${users.length > 0 ? `It will be taken out of ${users.join(', ')} too. ` : ''}The files that it names stay.`;
+    if (!answers.confirmed && !(await confirm(`Delete the set "${name}"?`, detail, 'Delete'))) return;
+    await editSets(folder, (file) => withoutSet(file, name));
+    const pick = pickOfSet(store.state.selection, set);
+    if (pick !== undefined) store.editSelection((selection) => forget(selection, [pick]));
+    inform(`Deleted the set "${name}".${unsavedNote(folder)}`);
+  }
+
+  return {
+    commands: {
+      'contextFit.saveSet': command(save),
+      'contextFit.loadSet': command(load),
+      'contextFit.addSet': command(add),
+      'contextFit.renameSet': command(rename),
+      'contextFit.deleteSet': command(remove),
+    },
+    dispose: () => undefined,
+  };
+}
+
+function open({ folder, name }: SetRef): Promise<LoadedSet> {
+  return loadSet(folder, name, fileSystem, {
+    unsaved: unsavedDocument(folder)?.getText(),
+    folderName: folderName(folder),
+  });
+}
+
+function command(run: (answers: Answers) => Promise<void>): (given: unknown) => Promise<void> {
+  return async (given) => {
+    try {
+      await run(answersIn(given));
+    } catch (error) {
+      reportMistake(error);
+    }
+  };
+}

@@ -1,0 +1,25 @@
+import * as vscode from 'vscode';
+import { picksOf, watchedOf } from '../../../engine/selection/picks';
+import { isCovered } from '../../../engine/selection/selection';
+import type { WorkerPacker } from '../../../node/packer/worker/client';
+import type { Store } from '../state/store';
+import type { LiveFit } from './liveFit';
+
+/**
+ * Ends the worker with the last pick. A new worker must read everything again, so the cursor in a selected
+ * file keeps it from ending, or starts it ahead of the first keystroke.
+ */
+export function restWorker(worker: WorkerPacker, store: Store, live: LiveFit): vscode.Disposable {
+  return vscode.Disposable.from(
+    store.onDidChange(({ selection }) => {
+      if (selection && picksOf(selection).size === 0) worker.release();
+    }),
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor: { document } }) => {
+      const { fit, counting, cancelled, failure } = live.status;
+      if (!fit || counting || cancelled || failure !== undefined) return;
+      if (!isCovered(document.uri.toString(), watchedOf(store.state.selection))) return;
+      if (worker.isRunning) worker.stayAwake();
+      else live.refresh();
+    }),
+  );
+}

@@ -1,0 +1,26 @@
+import { BackendError, type Fault } from '../../../engine/chat/backend';
+import { errorMessage } from '../../../node/platform/fileSystem';
+
+/** The editor has no codes for these, so they are told from the provider's words. */
+const FAULTS: readonly (readonly [RegExp, Fault])[] = [
+  [/is too long|too large|prompt token count|context.(length|window|size)/i, { kind: 'too-long' }],
+  [/rate.?limit|too many requests|overloaded/i, { kind: 'busy' }],
+  [/token limit/i, { kind: 'too-long' }],
+  [/(not|n't) support\w* (tool|function)|tool\w*( \w+){0,2} not supported/i, { kind: 'no-tools' }],
+];
+
+/** An error from `vscode.lm`, as the conversation engine knows errors. */
+export function editorFault(error: unknown, modelName: string): BackendError {
+  const code = error instanceof Error && 'code' in error ? error.code : undefined;
+  if (code === 'NoPermissions') {
+    const advice =
+      'Allow it when the editor asks, or under Manage Language Model Access in the Accounts menu.';
+    return new BackendError(`Context Fit may not use ${modelName}. ${advice}`, { kind: 'other' });
+  }
+  if (code === 'NotFound') {
+    return new BackendError(`The editor no longer offers ${modelName}.`, { kind: 'unreachable' });
+  }
+  const message = errorMessage(error);
+  const fault = FAULTS.find(([pattern]) => pattern.test(message))?.[1] ?? { kind: 'other' };
+  return new BackendError(`${modelName} failed: ${message}`, fault);
+}

@@ -1,0 +1,63 @@
+import { createRequire } from 'node:module';
+import type * as vscode from 'vscode';
+import { BackendError, type ChatBackend, type Fault, isBackendError } from '../../../engine/chat/backend';
+import { errorMessage } from '../../../node/platform/fileSystem';
+import type { Connection, DiscoveredModel, Providers } from '../../../providers/connection';
+import type { ConnectedModel } from '../settings/modelLimits';
+
+/** The way to the providers' bundle, and the keys that it needs. */
+export class Servers {
+  constructor(private readonly context: Pick<vscode.ExtensionContext, 'secrets' | 'asAbsolutePath'>) {}
+
+  async discover(connection: Connection, signal: AbortSignal): Promise<DiscoveredModel[]> {
+    try {
+      return await this.providers().discoverModels(connection, signal);
+    } catch (error) {
+      throw ownError(error, connection.apiKey);
+    }
+  }
+
+  backendFor({ connection: { api, url }, entry, model }: ConnectedModel): ChatBackend {
+    const open = async (): Promise<[ChatBackend, string | undefined]> => {
+      const apiKey = await this.keyFor(url);
+      const served = { id: entry.id, window: model.window };
+      return [this.providers().backendFor({ api, url, apiKey }, served), apiKey];
+    };
+    return {
+      async *stream(request, signal) {
+        const [backend, apiKey] = await open();
+        try {
+          yield* backend.stream(request, signal);
+        } catch (error) {
+          throw ownError(error, apiKey, ' Run Connect a Model to enter one.');
+        }
+      },
+    };
+  }
+
+  async keyFor(url: string): Promise<string | undefined> {
+    return this.context.secrets.get(keyName(url));
+  }
+
+  async setKey(url: string, key: string | undefined): Promise<void> {
+    const { secrets } = this.context;
+    await (key === undefined ? secrets.delete(keyName(url)) : secrets.store(keyName(url), key));
+  }
+
+  private providers(): Providers {
+    const bundle = this.context.asAbsolutePath('dist/providers.js');
+    return createRequire(bundle)(bundle) as Providers;
+  }
+}
+
+/** A key is stored under the address that it goes to, so a changed URL never sends it elsewhere. */
+function keyName(url: string): string {
+  return `connections.apiKey.v1 ${url}`;
+}
+
+/** The bundle has a `BackendError` class of its own. No cause is kept, as it may hold the request's headers. */
+function ownError(error: unknown, apiKey: string | undefined, keyAdvice = ''): BackendError {
+  const fault: Fault = isBackendError(error) ? error.fault : { kind: 'other' };
+  const message = errorMessage(error) + (fault.kind === 'bad-key' ? keyAdvice : '');
+  return new BackendError(apiKey ? message.replaceAll(apiKey, '[key]') : message, fault);
+}

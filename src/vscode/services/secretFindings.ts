@@ -1,0 +1,33 @@
+import type { Report, SecretFinding } from '../../engine/model/report';
+import { type Selection, setAllowedSecrets } from '../../engine/selection/selection';
+
+/** A finding, with the file that it is in. */
+export interface Finding extends SecretFinding {
+  readonly uri: string;
+  readonly path: string;
+}
+
+export type Verdict = Pick<Finding, 'uri' | 'id' | 'allowed'>;
+
+export function findingsOf(report: Report): Finding[] {
+  return report.files
+    .filter(({ secrets }) => secrets)
+    .flatMap(({ uri, path, secrets = [] }) => secrets.map((secret) => ({ ...secret, uri, path })));
+}
+
+/** Allows one value in one file, or takes that back. */
+export function withVerdict(selection: Selection, { uri, id, allowed }: Verdict): Selection {
+  const before = selection[uri]?.allowedSecrets;
+  const others = typeof before === 'object' ? before.filter((other) => other !== id) : [];
+  const after = allowed ? [...others, id] : others;
+  return setAllowedSecrets(selection, uri, after.length > 0 ? after : undefined);
+}
+
+/** What the user allowed, without their picks, ticks and pins. */
+export function allowancesOf(selection: Selection): Selection {
+  return Object.fromEntries(
+    Object.entries(selection).flatMap(([uri, { allowedSecrets }]) =>
+      allowedSecrets ? [[uri, { allowedSecrets }]] : [],
+    ),
+  );
+}

@@ -1,0 +1,70 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as vscode from 'vscode';
+import type { Selection } from '../../../engine/selection/selection';
+import { type Buttons, inform, warn } from '../ui/notifications';
+import { loadState, saveState, type State } from './storedState';
+import { type Step, undone } from './undo';
+
+const MOST_UNDO_STEPS = 20;
+
+/** The one owner of the selection and the task. Every change is saved and announced. */
+export class Store implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<Partial<State>>();
+  /** Carries the fields that changed. */
+  readonly onDidChange = this.changed.event;
+  private current: State;
+  private steps: readonly Step[] = [];
+
+  constructor(
+    private readonly storage: vscode.Memento,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    const { state, problem } = loadState(storage);
+    this.current = state;
+    if (problem !== undefined) {
+      log.warn(problem);
+      warn(problem);
+    }
+  }
+
+  get state(): State {
+    return this.current;
+  }
+
+  update(change: Partial<State>): void {
+    this.current = { ...this.current, ...change };
+    saveState(this.storage, this.current).then(undefined, (error: unknown) => {
+      this.log.error('The selection could not be saved.', error);
+    });
+    this.changed.fire(change);
+  }
+
+  editSelection(edit: (selection: Selection) => Selection): void {
+    this.update({ selection: edit(this.current.selection) });
+  }
+
+  /** An update that can be undone. Its message says `what`, such as "Cleared the selection", and offers Undo. */
+  replace(change: Partial<State>, what: string, buttons?: Buttons): void {
+    const before = this.current;
+    this.update(change);
+    const step = { before, after: this.current };
+    if (isDeepStrictEqual(before, step.after)) return inform(`${what}.`, buttons);
+    this.setSteps([...this.steps, step].slice(-MOST_UNDO_STEPS));
+    inform(`${what}.`, { ...buttons, Undo: () => this.undo(step) });
+  }
+
+  undo(step = this.steps.at(-1)): void {
+    if (!step || !this.steps.includes(step)) return inform('There is nothing to undo.');
+    this.setSteps(this.steps.filter((other) => other !== step));
+    this.update(undone(step, this.current));
+  }
+
+  dispose(): void {
+    this.changed.dispose();
+  }
+
+  private setSteps(steps: readonly Step[]): void {
+    this.steps = steps;
+    void vscode.commands.executeCommand('setContext', 'contextFit.canUndo', steps.length > 0);
+  }
+}

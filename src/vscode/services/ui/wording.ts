@@ -1,0 +1,42 @@
+import { approximate, grouped, plural } from '../../../engine/model/numbers';
+import type { Report } from '../../../engine/model/report';
+import { describeFiles } from '../../../engine/model/reportSummary';
+import type { Progress } from '../../../node/packer/packer';
+import { findingsOf } from '../secretFindings';
+
+const LONGEST_QUOTED_TASK = 60;
+
+/** "5,690 of 5,734 tokens (12 files: 9 whole, 3 cut), fitted for “Fix the login”". */
+export function describePack(report: Report, task = ''): string {
+  const tokens = `${approximate(grouped(report.tokens), report.exact)} of ${grouped(report.budget)} tokens`;
+  const skipped = report.skipped.length > 0 ? `; ${grouped(report.skipped.length)} skipped` : '';
+  const purpose = task === '' ? '' : `, fitted for “${shortened(task)}”`;
+  return `${tokens} (${describeFiles(report)}${skipped})${purpose}`;
+}
+
+/** "Embedding passages 120 of 900". */
+export function describeProgress({ activity, done, total }: Progress): string {
+  return `${activity} ${grouped(done)} of ${grouped(total)}`;
+}
+
+/** Redactions come first, since a notification without a button cuts off its end. */
+export function withRedactions(message: string, report: Report): string {
+  const redacted = findingsOf(report).filter(({ allowed }) => !allowed).length;
+  return redacted > 0 ? `${plural(redacted, 'secret')} redacted. ${message}` : message;
+}
+
+/** Notifications turn `[text](command:…)` into a link; a task or a file name must stay text. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll('](', ']\u200b(');
+}
+
+/** Quick picks turn `$(name)` into an icon; a file name must stay text. */
+export function withoutIcons(text: string): string {
+  return text.replaceAll('$(', '$\u200b(');
+}
+
+function shortened(text: string): string {
+  const characters = Array.from(text.replace(/\s+/g, ' '));
+  const start = characters.slice(0, LONGEST_QUOTED_TASK).join('');
+  return characters.length > LONGEST_QUOTED_TASK ? `${start.trimEnd()}…` : start;
+}

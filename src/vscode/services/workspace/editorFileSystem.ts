@@ -1,0 +1,39 @@
+import * as vscode from 'vscode';
+import { errorMessage, type FileSystem, type Stat } from '../../../node/platform/fileSystem';
+
+const NODE_CODES: Readonly<Record<string, string>> = {
+  FileNotFound: 'ENOENT',
+  FileNotADirectory: 'ENOTDIR',
+  FileIsADirectory: 'EISDIR',
+  NoPermissions: 'EACCES',
+};
+
+/** Reads what only the editor can reach, such as a virtual workspace. */
+export const editorFileSystem: FileSystem = {
+  async stat(uri) {
+    const { type, size, mtime } = await withNodeCodes(vscode.workspace.fs.stat(vscode.Uri.parse(uri)));
+    return { kind: kindOf(type), size, stamp: `${mtime}:${size}` };
+  },
+  async list(uri) {
+    const entries = await withNodeCodes(vscode.workspace.fs.readDirectory(vscode.Uri.parse(uri)));
+    return entries.map(([name, type]) => ({
+      name,
+      kind: type & vscode.FileType.SymbolicLink ? 'link' : kindOf(type),
+    }));
+  },
+  read: (uri) => withNodeCodes(vscode.workspace.fs.readFile(vscode.Uri.parse(uri))),
+};
+
+function kindOf(type: vscode.FileType): Stat['kind'] {
+  if (type & vscode.FileType.Directory) return 'folder';
+  return type & vscode.FileType.File ? 'file' : 'special';
+}
+
+async function withNodeCodes<T>(operation: Thenable<T>): Promise<T> {
+  try {
+    return await operation;
+  } catch (error) {
+    const code = error instanceof vscode.FileSystemError ? NODE_CODES[error.code] : undefined;
+    throw Object.assign(new Error(errorMessage(error)), { code: code ?? 'EIO' });
+  }
+}

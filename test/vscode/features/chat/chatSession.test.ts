@@ -1,0 +1,141 @@
+import { once } from 'node:events';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { BackendError, type ChatBackend } from '../../../../src/engine/chat/backend';
+import { NEW_CONVERSATION, withPin } from '../../../../src/engine/chat/conversation';
+import { ChatSession, type SessionHost } from '../../../../src/vscode/features/chat/chatSession';
+import type { Chat } from '../../../../src/vscode/features/chat/storedChats';
+import { chatWith, says } from '../../../engine/chat/fixtures';
+
+type Stream = ChatBackend['stream'];
+
+const answers: Stream = async function* () {
+  yield* says('An answer.');
+};
+const hangs: Stream = async function* (_request, signal) {
+  yield* says('So far');
+  if (!signal.aborted) await once(signal, 'abort');
+};
+const fails = (after: string): Stream =>
+  async function* () {
+    if (after) yield* says(after);
+    throw new BackendError('The server went away.', { kind: 'cut-off' });
+  };
+
+/** A session whose model gives `streams` in turn. */
+function sessionWith(streams: Stream[], overrides: Partial<SessionHost> = {}) {
+  const { environment } = chatWith(() => [], { context: async () => '<files/>' });
+  const backend: ChatBackend = { stream: (...args) => streams.shift()!(...args) };
+  const saved: Chat[] = [];
+  const host = {
+    environment: async () => ({ ...environment, partner: { ...environment.partner, backend } }),
+    selectedPaths: () => ['cart/index.ts', 'till/index.ts'],
+    show: vi.fn(),
+    save: (chat: Chat) => saved.push(chat),
+    log: vi.fn(),
+    offerModels: vi.fn(),
+    ...overrides,
+  };
+  const session = new ChatSession({ id: 'a', conversation: NEW_CONVERSATION, draft: '' }, host);
+  onTestFinished(() => session.close());
+  const texts = () => session.state.conversation.messages.map(({ text }) => text);
+  const streamed = () => vi.waitUntil(() => session.state.streaming, 30_000);
+  return { session, host, saved, texts, streamed };
+}
+
+test('without a model the text stays, and a model is offered', async () => {
+  const { session, host, texts } = sessionWith([], { environment: async () => undefined });
+  await session.send('Why?');
+  expect(session.chat.draft).toBe('Why?');
+  expect(texts()).toEqual([]);
+  expect(session.state).toMatchObject({ busy: false, error: expect.stringContaining('No model') });
+  expect(host.offerModels).toHaveBeenCalledOnce();
+});
+
+test('a second message during a turn stays a draft, and edits made meanwhile outlast the turn', async () => {
+  const { session, texts, streamed } = sessionWith([hangs]);
+  const turn = session.send('Why?');
+  await streamed();
+  await session.send('And?');
+  session.edit((old) => ({ ...withPin(old, 0, true), objective: 'Ship' }));
+  session.stop();
+  await turn;
+  expect(texts()).toEqual(['Why?', 'So far']);
+  expect(session.chat).toMatchObject({ draft: 'And?', conversation: { objective: 'Ship' } });
+  expect(session.chat.conversation.messages[0]).toMatchObject({ pinned: true });
+  expect(session.state).toMatchObject({ busy: false, streaming: '', error: undefined });
+});
+
+test('an answer under way is saved as it comes, and nothing is saved after closing', async () => {
+  const { session, saved } = sessionWith([hangs]);
+  const turn = session.send('Why?');
+  await expect
+    .poll(() => saved.at(-1)?.conversation.messages[1], { timeout: 30_000 })
+    .toEqual({ role: 'assistant', text: 'So far', unfinished: 'stopped' });
+  session.setDraft('Next');
+  session.close();
+  expect(saved.at(-1)?.draft).toBe('Next');
+  const saves = saved.length;
+  await turn;
+  expect(saved).toHaveLength(saves);
+});
+
+test('a retry replaces the answer only if it brings one', async () => {
+  const { session, host, texts } = sessionWith([fails('Half'), fails(''), answers]);
+  await session.send('Why?');
+  await session.retry();
+  expect(texts()).toEqual(['Why?', 'Half']);
+  expect(session.state.error).toBe('The server went away.');
+  expect(host.log).toHaveBeenCalledTimes(2);
+  await session.retry();
+  expect(texts()).toEqual(['Why?', 'An answer.']);
+  expect(session.state.error).toBeUndefined();
+});
+
+test('a choice answers the clarification, and typing on withdraws it', async () => {
+  const { session, texts } = sessionWith([answers]);
+  await session.send('Fix index.ts');
+  session.setDraft('Fix index.ts now');
+  expect(session.state.clarification).toBeUndefined();
+  await session.send('Fix index.ts now');
+  await session.clarify(7);
+  expect(texts()).toEqual([]);
+  await session.clarify(1);
+  expect(texts()).toEqual(['Fix till/index.ts now', 'An answer.']);
+  expect(session.chat.draft).toBe('');
+});
+
+test('the meter follows the draft, and says why the next request cannot be built', async () => {
+  const { session } = sessionWith([]);
+  const measured = async (signal = new AbortController().signal) => {
+    await session.measure(signal);
+    return session.state;
+  };
+  const empty = (await measured()).meter!.history;
+  session.setDraft('word '.repeat(200));
+  expect((await measured(AbortSignal.abort())).meter!.history).toBe(empty);
+  expect((await measured()).meter!.history).toBeGreaterThanOrEqual(empty + 200);
+
+  session.edit((old) => ({ ...old, objective: 'word '.repeat(9_000) }));
+  expect((await measured()).error).toContain('the objective');
+  session.edit((old) => ({ ...old, objective: '' }));
+  expect((await measured()).error).toBeUndefined();
+});
+
+test('the request shown is the next one until one has been sent', async () => {
+  const { session } = sessionWith([answers]);
+  session.setDraft('Why?');
+  expect(await session.request()).toMatch(/^Not sent yet.*━ user ━+\n<files\/>\nWhy\?\n$/s);
+  await session.send('Why?');
+  session.setDraft('And?');
+  expect(await session.request()).toMatch(/^Sent to M\..*━ user ━+\n<files\/>\nWhy\?\n$/s);
+});
+
+test('a chat that cannot be saved goes on, and says so', async () => {
+  const save = () => {
+    throw new Error('The disk is full.');
+  };
+  const { session, texts } = sessionWith([answers], { save });
+  await session.send('Why?');
+  expect(texts()).toEqual(['Why?', 'An answer.']);
+  expect(session.state.error).toBe('This chat could not be saved. The disk is full.');
+});
