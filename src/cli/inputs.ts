@@ -9,7 +9,7 @@ import {
   type Selection,
   setAllowedSecrets,
 } from '../engine/selection/selection';
-import { isKnownEncoding } from '../node/documents/decoding/decode';
+import { isKnownEncoding } from '../node/documents/decode';
 import type { Input } from '../node/packer/packer';
 import { isOnDisk, pathOfUri } from '../node/platform/disk';
 import { wrongUsage } from './failure';

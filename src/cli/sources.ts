@@ -10,7 +10,7 @@ import type { GitScope } from '../engine/selection/origin';
 import { pickedUris } from '../engine/selection/picks';
 import { add, addOrigin, type Selection } from '../engine/selection/selection';
 import { addSet } from '../engine/sets/addSet';
-import { decode } from '../node/documents/decoding/decode';
+import { decode } from '../node/documents/decode';
 import type { FileQuery, FoundFile, Input, Packer } from '../node/packer/packer';
 import { describeBytes, LIMITS } from '../node/platform/limits';
 import { changedFiles } from '../node/sources/git/changedFiles';

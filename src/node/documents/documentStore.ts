@@ -3,7 +3,7 @@ import { isCovered } from '../../engine/selection/selection';
 import type { FileChange } from '../packer/packer';
 import type { FileSystem } from '../platform/fileSystem';
 import { describeBytes, type Limits } from '../platform/limits';
-import { decode, type Decoded, HEAD_BYTES, startsBinary } from './decoding/decode';
+import { decode, type Decoded, HEAD_BYTES, startsBinary } from './decode';
 import { Content } from './fileContent';
 import { isEnvFile } from './secrets/envValues';
 import { type Skip, skipForError } from './skip';

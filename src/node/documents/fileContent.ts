@@ -4,7 +4,7 @@ import type { Rule } from '../../engine/selection/selection';
 import { isGenerated, isMinified } from '../../engine/text/generated';
 import type { Source } from '../../engine/text/item';
 import { notebookText } from '../../engine/text/notebook';
-import type { Decoded } from './decoding/decode';
+import type { Decoded } from './decode';
 import { findSecrets, type Secret } from './secrets/findSecrets';
 import { redact } from './secrets/redact';
 

@@ -1,4 +1,4 @@
-import { decode } from '../documents/decoding/decode';
+import { decode } from '../documents/decode';
 
 /** `special` is a FIFO, a socket or a device. */
 export type EntryKind = 'file' | 'folder' | 'link' | 'special';

@@ -1,5 +1,5 @@
 import { baseName, isWithin } from '../../engine/model/uris';
-import { decode } from '../documents/decoding/decode';
+import { decode } from '../documents/decode';
 import { errorCode, errorMessage, type FileSystem } from '../platform/fileSystem';
 import { Refusal } from '../platform/packError';
 

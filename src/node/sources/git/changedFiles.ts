@@ -1,7 +1,7 @@
 import { DEFAULT_SKIP_RULES } from '../../../engine/model/skipRules';
 import { baseName } from '../../../engine/model/uris';
 import type { GitScope } from '../../../engine/selection/origin';
-import { decode, HEAD_BYTES, startsBinary } from '../../documents/decoding/decode';
+import { decode, HEAD_BYTES, startsBinary } from '../../documents/decode';
 import { Content } from '../../documents/fileContent';
 import { type GitOptions, Repository } from '../../platform/repository';
 import { paceFor } from '../../platform/yieldToEventLoop';

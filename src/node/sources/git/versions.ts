@@ -1,5 +1,5 @@
 import { baseName, nearest } from '../../../engine/model/uris';
-import { decode } from '../../documents/decoding/decode';
+import { decode } from '../../documents/decode';
 import { Reader } from '../../documents/documentStore';
 import { Content } from '../../documents/fileContent';
 import type { Skip } from '../../documents/skip';

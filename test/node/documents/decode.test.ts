@@ -1,6 +1,6 @@
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
-import { decode, isKnownEncoding } from '../../../../src/node/documents/decoding/decode';
+import { decode, isKnownEncoding } from '../../../src/node/documents/decode';
 
 const CODE =
   'export function total(items) {\n  return items.reduce((sum, item) => sum + item.price, 0);\n}\n';

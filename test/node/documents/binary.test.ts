@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { decode, HEAD_BYTES, startsBinary } from '../../../../src/node/documents/decoding/decode';
+import { decode, HEAD_BYTES, startsBinary } from '../../../src/node/documents/decode';
 
 const CODE = 'export const answer: number = 42;\n'.repeat(400);
 const bytes = (...parts: (string | number[] | Buffer)[]) =>

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { isWide } from './encodings';
-import { byteOrderMark, isFalseUtf16, unmarkedUtf16 } from './unicode';
+import { isWide } from './decoding/encodings';
+import { byteOrderMark, isFalseUtf16, unmarkedUtf16 } from './decoding/unicode';
 
 /** How much of a file `startsBinary` looks at. */
 export const HEAD_BYTES = 8192;

@@ -1,12 +1,12 @@
 import { isAscii, isUtf8 } from 'node:buffer';
-import type { ReadNotes } from '../../../engine/model/report';
+import type { ReadNotes } from '../../engine/model/report';
 import { hasBinaryPayload, HEAD_BYTES, startsBinary } from './binary';
-import { canonicalEncoding, decodeAs, isWide, unitBytes } from './encodings';
-import { type Guess, guessEncoding } from './guessEncoding';
-import { byteOrderMark, unmarkedUtf16 } from './unicode';
+import { canonicalEncoding, decodeAs, isWide, unitBytes } from './decoding/encodings';
+import { type Guess, guessEncoding } from './decoding/guessEncoding';
+import { byteOrderMark, unmarkedUtf16 } from './decoding/unicode';
 
 export { HEAD_BYTES, startsBinary } from './binary';
-export { isKnownEncoding } from './encodings';
+export { isKnownEncoding } from './decoding/encodings';
 
 export interface Decoded {
   readonly text: string;
