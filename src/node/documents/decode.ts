@@ -1,5 +1,6 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import type { ReadNotes } from '../../engine/model/report';
+import type { FileSystem } from '../platform/fileSystem';
 import { hasBinaryPayload, HEAD_BYTES, startsBinary } from './binary';
 import { canonicalEncoding, decodeAs, isWide, unitBytes } from './decoding/encodings';
 import { type Guess, guessEncoding } from './decoding/guessEncoding';
@@ -10,6 +11,9 @@ export { isKnownEncoding } from './decoding/encodings';
 
 export interface Decoded {
   readonly text: string;
+  /** How the text was stored, such as "utf-8" or "shift_jis". iconv-lite knows it by this name. */
+  readonly encoding: string;
+  readonly hasByteOrderMark: boolean;
   readonly notes: Pick<ReadNotes, 'encoding' | 'encodingUncertain' | 'badBytes'>;
 }
 
@@ -32,6 +36,8 @@ export function decode(content: Uint8Array, encoding?: string): Decoded | undefi
   const badBytes = decoded.badBytes + nuls * unitBytes(choice.encoding);
   return {
     text,
+    encoding: choice.encoding,
+    hasByteOrderMark: mark !== undefined,
     notes: {
       ...(choice.encoding !== 'utf-8' && { encoding: choice.encoding }),
       ...(!choice.certain && { encodingUncertain: true }),
@@ -58,4 +64,14 @@ function withoutNuls(text: string): { text: string; nuls: number } {
     return '\uFFFD';
   });
   return { text: replaced, nuls };
+}
+
+/** For files that need not exist, such as `.gitignore`. */
+export async function readTextIfAny(fileSystem: FileSystem, uri: string): Promise<string | undefined> {
+  try {
+    if ((await fileSystem.stat(uri)).kind !== 'file') return undefined;
+    return decode(await fileSystem.read(uri))?.text;
+  } catch {
+    return undefined;
+  }
 }

@@ -132,7 +132,7 @@ export class Reader {
     return head !== undefined && startsBinary(head);
   }
 
-  private contentOf(uri: string, decoded: Decoded, target = uri): Content {
+  private contentOf(uri: string, decoded: Pick<Decoded, 'text' | 'notes'>, target = uri): Content {
     const known = this.cache.get(uri)?.result;
     // A link to a `.env` file holds its secrets, whatever it is called.
     const name = baseName(isEnvFile(baseName(target)) ? target : uri);

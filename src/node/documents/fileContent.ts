@@ -32,7 +32,7 @@ export class Content {
   }
 
   /** Gives `known` back if nothing differs, and with it all that was worked out from it. */
-  static of(name: string, decoded: Decoded, known?: Content): Content {
+  static of(name: string, decoded: Pick<Decoded, 'text' | 'notes'>, known?: Content): Content {
     const cells = /\.ipynb$/i.test(name) ? notebookText(decoded.text) : undefined;
     const raw = cells ?? decoded.text;
     const text = raw.includes('\r') ? raw.replace(/\r\n?/g, '\n') : raw;

@@ -1,5 +1,3 @@
-import { decode } from '../documents/decode';
-
 /** `special` is a FIFO, a socket or a device. */
 export type EntryKind = 'file' | 'folder' | 'link' | 'special';
 
@@ -33,14 +31,4 @@ export function errorCode(error: unknown): string | undefined {
 
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
-}
-
-/** For files that need not exist, such as `.gitignore`. */
-export async function readTextIfAny(fileSystem: FileSystem, uri: string): Promise<string | undefined> {
-  try {
-    if ((await fileSystem.stat(uri)).kind !== 'file') return undefined;
-    return decode(await fileSystem.read(uri))?.text;
-  } catch {
-    return undefined;
-  }
 }

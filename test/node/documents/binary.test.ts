@@ -4,6 +4,10 @@ import { expect, test } from 'vitest';
 import { decode, HEAD_BYTES, startsBinary } from '../../../src/node/documents/decode';
 
 const CODE = 'export const answer: number = 42;\n'.repeat(400);
+const read = (content: Buffer, stated?: string) => {
+  const decoded = decode(content, stated);
+  return decoded && { text: decoded.text, notes: decoded.notes };
+};
 const bytes = (...parts: (string | number[] | Buffer)[]) =>
   Buffer.concat(parts.map((part) => Buffer.from(part)));
 const noise = (outputLength: number) => createHash('shake256', { outputLength }).update('seed').digest();
@@ -39,7 +43,7 @@ test.each([
   ['a character across the end of the head', `${'a\x01bc'.repeat(HEAD_BYTES / 4).slice(1)}語`],
 ])('%s is text', (_, text) => {
   expect(startsBinary(bytes(text).subarray(0, HEAD_BYTES))).toBe(false);
-  expect(decode(bytes(text))).toEqual({ text, notes: {} });
+  expect(read(bytes(text))).toEqual({ text, notes: {} });
 });
 
 test('text followed by a payload is binary', () => {
@@ -53,7 +57,7 @@ test.each([
   ['that pad a long log', CODE, 20_000, ''],
   ['in a hole of a log', 'started\n', 4096, CODE],
 ])('NULs %s are replaced and counted', (_, before, count, after) => {
-  expect(decode(bytes(before, Buffer.alloc(count), after))).toEqual({
+  expect(read(bytes(before, Buffer.alloc(count), after))).toEqual({
     text: `${before}\uFFFD${after}`,
     notes: { badBytes: count },
   });

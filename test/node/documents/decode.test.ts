@@ -5,6 +5,10 @@ import { decode, isKnownEncoding } from '../../../src/node/documents/decode';
 const CODE =
   'export function total(items) {\n  return items.reduce((sum, item) => sum + item.price, 0);\n}\n';
 const commented = (comment: string) => `${CODE.repeat(20)}// ${comment}\n${CODE}`;
+const read = (content: Buffer, stated?: string) => {
+  const decoded = decode(content, stated);
+  return decoded && { text: decoded.text, notes: decoded.notes };
+};
 const bytes = (...parts: (string | number[] | Buffer)[]) =>
   Buffer.concat(parts.map((part) => Buffer.from(part)));
 
@@ -14,17 +18,17 @@ describe('Unicode', () => {
   test.each(['', 'x', 'no final newline', text, 'a real \uFFFD', 'one\r\ntwo\r'])(
     'plain UTF-8 %#',
     (plain) => {
-      expect(decode(bytes(plain))).toEqual({ text: plain, notes: {} });
+      expect(read(bytes(plain))).toEqual({ text: plain, notes: {} });
     },
   );
 
   test('a UTF-8 mark is dropped', () => {
-    expect(decode(bytes('\uFEFF', text))).toEqual({ text, notes: {} });
+    expect(read(bytes('\uFEFF', text))).toEqual({ text, notes: {} });
   });
 
   test.each(['utf-16le', 'utf-16be', 'utf-32le', 'utf-32be'])('the mark of %s wins', (encoding) => {
     const marked = iconv.encode(text, encoding, { addBOM: true });
-    expect(decode(marked, 'shiftjis')).toEqual({ text, notes: { encoding } });
+    expect(read(marked, 'shiftjis')).toEqual({ text, notes: { encoding } });
   });
 
   describe.each(['utf-16le', 'utf-16be'])('%s without a mark', (encoding) => {
@@ -36,17 +40,17 @@ describe('Unicode', () => {
       '无法读取配置文件，请检查路径是否正确。\n',
       '설정 파일을 읽을 수 없습니다\n',
     ])('%#', (sample) => {
-      expect(decode(iconv.encode(sample, encoding))).toEqual({ text: sample, notes: { encoding } });
+      expect(read(iconv.encode(sample, encoding))).toEqual({ text: sample, notes: { encoding } });
     });
   });
 
   test('UTF-16 that is cut short says so', () => {
     const cut = iconv.encode('done 🙂', 'utf-16le', { addBOM: true }).subarray(0, -1);
-    expect(decode(cut)).toEqual({ text: 'done \uFFFD\uFFFD', notes: { encoding: 'utf-16le', badBytes: 3 } });
+    expect(read(cut)).toEqual({ text: 'done \uFFFD\uFFFD', notes: { encoding: 'utf-16le', badBytes: 3 } });
   });
 
   test('only the bad bytes of UTF-8 are counted', () => {
-    expect(decode(bytes(text, '\uFFFD ', [0xff], ' ', [0xe6, 0x97]))).toEqual({
+    expect(read(bytes(text, '\uFFFD ', [0xff], ' ', [0xe6, 0x97]))).toEqual({
       text: `${text}\uFFFD \uFFFD \uFFFD`,
       notes: { badBytes: 3 },
     });
@@ -78,7 +82,7 @@ describe('legacy encodings', () => {
     ['windows-1250', 'Oblicza łączną wartość zamówień'],
   ])('%s in one comment: %s', (encoding, comment) => {
     const text = commented(comment);
-    expect(decode(iconv.encode(text, encoding))).toEqual({ text, notes: { encoding } });
+    expect(read(iconv.encode(text, encoding))).toEqual({ text, notes: { encoding } });
   });
 
   test('a comment far into a file is found', () => {
@@ -103,11 +107,11 @@ describe('legacy encodings', () => {
     ['utf16be', 'utf-16be', '価'],
   ])('a stated %s wins', (stated, encoding, comment) => {
     const text = commented(comment);
-    expect(decode(iconv.encode(text, encoding), stated)).toEqual({ text, notes: { encoding } });
+    expect(read(iconv.encode(text, encoding), stated)).toEqual({ text, notes: { encoding } });
   });
 
   test('ASCII needs no note under a stated encoding', () => {
-    expect(decode(bytes(CODE), 'shiftjis')).toEqual({ text: CODE, notes: {} });
+    expect(read(bytes(CODE), 'shiftjis')).toEqual({ text: CODE, notes: {} });
   });
 
   test('knows the ids of VS Code, and nothing that is not an encoding', () => {

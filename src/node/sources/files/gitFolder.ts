@@ -1,8 +1,9 @@
 // What git would tell, read from its folder for when it cannot be run.
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { readTextIfAny } from '../../documents/decode';
 import { isOnDisk, pathOfUri, uriOfPath } from '../../platform/disk';
-import { type FileSystem, readTextIfAny } from '../../platform/fileSystem';
+import type { FileSystem } from '../../platform/fileSystem';
 import { pathsInIndex } from './gitIndex';
 
 /** The global excludes file and `info/exclude` of the repository at `top`. */

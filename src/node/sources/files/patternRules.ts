@@ -1,7 +1,8 @@
 import ignore, { type Ignore } from 'ignore';
 import { childUri } from '../../../engine/model/uris';
+import { readTextIfAny } from '../../documents/decode';
 import type { Skip } from '../../documents/skip';
-import { type FileSystem, readTextIfAny } from '../../platform/fileSystem';
+import type { FileSystem } from '../../platform/fileSystem';
 import { type IgnoreRules, IGNORES_CASE } from './ignoreRules';
 
 interface Layer {
