@@ -1,7 +1,7 @@
 import { BackendError, type Fault } from '../engine/chat/backend';
 import { addressOf, keyOf } from './address';
+import { faultOf, messageIn, type Refusal } from './classifyError';
 import type { Connection } from './connection';
-import { faultOf, messageIn, type Refusal } from './faults';
 
 const QUOTED_LENGTH = 300;
 

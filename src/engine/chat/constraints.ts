@@ -1,4 +1,4 @@
-import { ownWords } from './ownWords';
+import { ownWords } from './pastedText';
 
 const LEAD = String.raw`(?:(?:and|but|also|please|oh|ok|okay|remember(?: to)?|note|important|one more thing|by the way|whatever you do)[,:]? )*`;
 const DO_NOT = String.raw`(?:never|don['’]?t|do not)`;

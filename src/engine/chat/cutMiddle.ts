@@ -1,6 +1,6 @@
 import { grouped } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
-import { prefixWithin } from '../tokens/prefix';
+import { prefixWithin } from '../tokens/truncate';
 
 const HEAD_SHARE = 0.6;
 

@@ -3,7 +3,7 @@ import type { Counter, Tokenizer } from '../model/tokenizer';
 import type { ChatBackend, ChatRequest, ToolSchema } from './backend';
 import type { Calibration } from './calibration';
 import type { Conversation, ToolCall } from './conversation';
-import type { RootSettings } from './root';
+import type { RootSettings } from './systemPrompt';
 
 /** A model that can be talked to. */
 export interface Partner {

@@ -2,12 +2,12 @@ import type { Counter } from '../model/tokenizer';
 import { type Conversation, describeCall, type Message, type Summary } from './conversation';
 import { cutMiddle } from './cutMiddle';
 import type { ChatEnvironment, Partner, TurnOptions } from './environment';
-import { type Attempt, exchange } from './exchange';
 import { extractiveSummary, summaryWithin } from './extractiveSummary';
-import { requestTokens } from './measure';
-import type { Plan } from './plan';
-import { sharesOf } from './shares';
-import { slidingWindow } from './window';
+import type { Plan } from './requestPlan';
+import { requestTokens } from './requestTokens';
+import { slidingWindow } from './slidingWindow';
+import { type Attempt, exchange } from './streamReply';
+import { sharesOf } from './windowShares';
 
 const INSTRUCTIONS =
   'Update the summary of a conversation with its new messages. Reply with one line of the form ' +

@@ -1,6 +1,6 @@
 import { grouped } from '../model/numbers';
 import type { ChatRequest } from './backend';
-import { conciseFilter } from './concise';
+import { conciseFilter } from './conciseFilter';
 import {
   type AssistantMessage,
   type Conversation,
@@ -10,8 +10,8 @@ import {
 } from './conversation';
 import { cutMiddle } from './cutMiddle';
 import type { ChatEnvironment, Meter, TurnOptions } from './environment';
-import { type Attempt, exchange } from './exchange';
-import { buildRequest, type Plan, planRequest, withSpareContext } from './plan';
+import { buildRequest, type Plan, planRequest, withSpareContext } from './requestPlan';
+import { type Attempt, exchange } from './streamReply';
 import { summaryFor } from './summarise';
 
 export interface TurnResult {

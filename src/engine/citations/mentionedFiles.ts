@@ -1,7 +1,7 @@
 import { joinRanges } from '../model/ranges';
 import type { LineRange } from '../model/report';
 import { type Citation, citationsIn, firstFileCitations, hasExtension } from './citations';
-import { isInDependency } from './dependencies';
+import { isInDependency } from './dependencyPaths';
 import { type NamedFile, PathIndex } from './pathIndex';
 
 export interface MentionedFile extends NamedFile {

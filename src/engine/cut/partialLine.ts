@@ -1,7 +1,7 @@
 import { LEAST_USEFUL_TOKENS } from '../allocate/shareRoom';
 import type { Counter } from '../model/tokenizer';
 import type { Span } from '../text/sections/section';
-import { prefixWithin } from '../tokens/prefix';
+import { prefixWithin } from '../tokens/truncate';
 import type { Excerpt } from './excerpt';
 import { type Cuttable, isWorthAMarker, type Keeper } from './excerptBuilder';
 import { isProse } from './plans';

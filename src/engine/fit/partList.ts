@@ -2,7 +2,7 @@ import { boundsOf, type Excerpt, excerptOf, renderExcerpt } from '../cut/excerpt
 import { wrap } from '../render/layout';
 import type { TextItem } from '../text/item';
 import type { Section, Span } from '../text/sections/section';
-import { prefixWithin } from '../tokens/prefix';
+import { prefixWithin } from '../tokens/truncate';
 import { cuttable, type Job } from './fitContext';
 
 /** The bodies of the parts so far. Each has `room` tokens. */

@@ -1,5 +1,5 @@
 import { citationsIn, hasExtension } from '../citations/citations';
-import { isInDependency } from '../citations/dependencies';
+import { isInDependency } from '../citations/dependencyPaths';
 import { STOP_WORDS, WEAK_WORDS } from './stopWords';
 import { nameKey, NOT_ASCII, stemOf, wordsOf } from './words';
 

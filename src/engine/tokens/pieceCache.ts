@@ -1,4 +1,4 @@
-import { countMerged } from './merge';
+import { countMerged } from './bytePairMerge';
 import type { Table } from './table';
 import { hashBytes, mix, wordAt } from './utf8';
 

@@ -1,6 +1,6 @@
 import { plural } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
-import { prefixWithin } from '../tokens/prefix';
+import { prefixWithin } from '../tokens/truncate';
 import { Mistake } from './toolInputError';
 
 /** For the results of `search`, `outline` and `diff`. */

@@ -1,11 +1,11 @@
 import type { BudgetAction, FromBudgetView, ToBudgetView } from '../budgetMessages';
 import { actionButtons } from './actionButtons';
 import { cancelledBanner } from './cancelledBanner';
-import { choices } from './choices';
+import { choices } from './controls';
 import { hint } from './hint';
 import { largestFiles } from './largestFiles';
 import { mapOnlyBanner } from './mapOnlyBanner';
-import { notice } from './notice';
+import { notice } from './notices';
 import { secretList } from './secretList';
 import { taskBox } from './taskBox';
 import { usage } from './usage';

@@ -7,8 +7,8 @@ import { header } from './header';
 import { post } from './host';
 import { meter } from './meter';
 import { scroller } from './scroller';
+import { turnStatus } from './status';
 import { transcript } from './transcript';
-import { turnStatus } from './turnStatus';
 
 const top = header();
 const empty = emptyState();

@@ -1,5 +1,5 @@
 import type { Meter } from '../../engine/chat/environment';
-import { LARGEST_CONTEXT_SHARE } from '../../engine/chat/shares';
+import { LARGEST_CONTEXT_SHARE } from '../../engine/chat/windowShares';
 import { approximate, compact, grouped, sum } from '../../engine/model/numbers';
 
 export const METER_PARTS = ['instructions', 'summary', 'context', 'history', 'tools', 'reply'] as const;

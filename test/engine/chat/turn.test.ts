@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { BackendError, type Fault } from '../../../src/engine/chat/backend';
 import { withoutLastAnswer, withPin } from '../../../src/engine/chat/conversation';
-import { sharesOf } from '../../../src/engine/chat/shares';
+import { sharesOf } from '../../../src/engine/chat/windowShares';
 import { textOfTokens } from '../../support/packs';
-import { chatWith, isSummaryRequest, MODEL, promptTokens, says, SUMMARY, type Script } from './fixtures';
+import { chatWith, isSummaryRequest, MODEL, promptTokens, says, type Script, SUMMARY } from './fixtures';
 
 const fail = (fault: Fault, message = 'No.') => {
   throw new BackendError(message, fault);

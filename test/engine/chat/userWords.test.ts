@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { clarificationFor } from '../../../src/engine/chat/ambiguity';
+import { clarificationFor } from '../../../src/engine/chat/clarification';
 import { constraintsIn } from '../../../src/engine/chat/constraints';
 
 describe('constraints', () => {

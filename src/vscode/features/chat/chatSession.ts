@@ -1,4 +1,4 @@
-import { type Clarification, clarificationFor } from '../../../engine/chat/ambiguity';
+import { type Clarification, clarificationFor } from '../../../engine/chat/clarification';
 import {
   type Conversation,
   lastQuestionIndex,

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { LARGEST_CONTEXT_SHARE } from '../../../engine/chat/shares';
+import { LARGEST_CONTEXT_SHARE } from '../../../engine/chat/windowShares';
 import { writeSetting } from '../../services/settings/configuration';
 
 type Toggle = 'concise' | 'metadataFirst';

@@ -1,6 +1,6 @@
-import { addFound } from '../../../engine/citations/addFound';
 import { isTrace } from '../../../engine/citations/isTrace';
 import { unfoundPaths } from '../../../engine/citations/mentionedFiles';
+import { addFound } from '../../../engine/citations/selectMentioned';
 import { plural } from '../../../engine/model/numbers';
 import { originUri } from '../../../engine/selection/origin';
 import { addOrigin, type Selection } from '../../../engine/selection/selection';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { type Clarification, clarificationFor } from '../../../engine/chat/ambiguity';
+import { type Clarification, clarificationFor } from '../../../engine/chat/clarification';
 import { withUserMessage } from '../../../engine/chat/conversation';
 import type { ChatEnvironment } from '../../../engine/chat/environment';
 import { takeTurn } from '../../../engine/chat/turn';

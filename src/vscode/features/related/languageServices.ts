@@ -1,7 +1,7 @@
 // Asks the editor's language services how files depend on each other.
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { importPlaces, type Place, unnamedExportPlaces } from '../../../engine/citations/importPlaces';
+import { importPlaces, type Place, unnamedExportPlaces } from '../../../engine/citations/importPositions';
 import type { RunOptions } from '../../../node/packer/packer';
 
 /** The other files that the answers lead to. Undefined if no language service answered. */

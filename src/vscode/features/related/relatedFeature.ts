@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import * as vscode from 'vscode';
-import { addFound } from '../../../engine/citations/addFound';
+import { addFound } from '../../../engine/citations/selectMentioned';
 import { plural } from '../../../engine/model/numbers';
 import { baseName } from '../../../engine/model/uris';
 import type { RunOptions } from '../../../node/packer/packer';

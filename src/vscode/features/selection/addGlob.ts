@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { addFound } from '../../../engine/citations/addFound';
+import { addFound } from '../../../engine/citations/selectMentioned';
 import { plural } from '../../../engine/model/numbers';
 import { pickedUris } from '../../../engine/selection/picks';
 import type { Core } from '../../feature';

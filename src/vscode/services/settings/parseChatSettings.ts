@@ -1,5 +1,5 @@
 import type { ChatSettings } from '../../../engine/chat/environment';
-import { DEFAULT_CONTEXT_SHARE, LARGEST_CONTEXT_SHARE } from '../../../engine/chat/shares';
+import { DEFAULT_CONTEXT_SHARE, LARGEST_CONTEXT_SHARE } from '../../../engine/chat/windowShares';
 import { type Caps, DEFAULT_CAPS, LEAST_CAPS } from '../../../engine/tools/page';
 
 export const CHAT_TARGETS = ['panel', 'participant', 'attachment'] as const;

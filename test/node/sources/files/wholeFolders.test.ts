@@ -3,7 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { addFound } from '../../../../src/engine/citations/addFound';
+import { addFound } from '../../../../src/engine/citations/selectMentioned';
 import { sum } from '../../../../src/engine/model/numbers';
 import { wholeFolders } from '../../../../src/node/sources/files/wholeFolders';
 import { folderWith } from '../../../support/folders';

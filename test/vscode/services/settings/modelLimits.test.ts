@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { MODELS } from '../../../../src/engine/budget/modelTable';
-import { sharesOf } from '../../../../src/engine/chat/shares';
+import { sharesOf } from '../../../../src/engine/chat/windowShares';
 import { connectedModel, editorModel } from '../../../../src/vscode/services/settings/modelLimits';
 
 function resolve(entry, server?, api: 'openai' | 'ollama' = 'openai') {

@@ -1,4 +1,4 @@
-import { BARE_ASSENT, CLOSING_OFFER, CLOSING_WORDS, OPENING_FILLER, OPENING_WORDS } from './filler';
+import { BARE_ASSENT, CLOSING_OFFER, CLOSING_WORDS, OPENING_FILLER, OPENING_WORDS } from './fillerPatterns';
 
 /** Takes an answer piece by piece and gives back what may be shown so far. */
 export interface StreamFilter {

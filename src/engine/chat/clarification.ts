@@ -1,4 +1,4 @@
-import { ownWords } from './ownWords';
+import { ownWords } from './pastedText';
 
 /** One short question to ask before any tokens are spent. */
 export interface Clarification {

@@ -5,10 +5,10 @@ import type { ChatRequest, ToolSchema } from './backend';
 import { type Conversation, describeCall, lastQuestionIndex, type Message } from './conversation';
 import { cutMiddle } from './cutMiddle';
 import type { ChatEnvironment, Meter } from './environment';
-import { messagesTokens, REQUEST_OVERHEAD, requestTokens, toolTokens } from './measure';
-import { rootOf, type RootPart, systemText } from './root';
-import { type Shares, sharesOf } from './shares';
-import { slidingWindow, type Window } from './window';
+import { messagesTokens, REQUEST_OVERHEAD, requestTokens, toolTokens } from './requestTokens';
+import { slidingWindow, type Window } from './slidingWindow';
+import { rootOf, type RootPart, systemText } from './systemPrompt';
+import { type Shares, sharesOf } from './windowShares';
 
 /** The room for each part of the next request, in our counter's tokens. */
 export interface Plan {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { conciseFilter } from '../../../src/engine/chat/concise';
+import { conciseFilter } from '../../../src/engine/chat/conciseFilter';
 
 function filtered(pieces: string[], question = 'Why does it hang?') {
   const filter = conciseFilter(question);

@@ -3,7 +3,7 @@ import { sum } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
 import { lastQuestionIndex, type Message } from './conversation';
 import { cutMiddle } from './cutMiddle';
-import { messagesTokens } from './measure';
+import { messagesTokens } from './requestTokens';
 
 /** The part of a transcript that one request carries. */
 export interface Window {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { importPlaces } from '../../../src/engine/citations/importPlaces';
+import { importPlaces } from '../../../src/engine/citations/importPositions';
 
 test.each([
   ["import {\n  a,\n} from './x';\nrun(b);\nconst c = require('y');", ['a', './x', 'c', 'y']],
