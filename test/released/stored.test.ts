@@ -73,7 +73,7 @@ describe('the stored selection', () => {
   const selection = {
     ...RULES,
     'file:///shop/src/keys.ts': { allowedSecrets: ['8b5ffbffd07d520b07ea785fd5151ad7'] },
-    'context-fit-item:/uncommitted%20diff/staged.txt': { state: 'unticked' },
+    'context-fit-item:/uncommitted%20diff/staged.txt.diff': { state: 'unticked' },
     'context-fit-item:/clipboard': {
       ...PICKED,
       origin: { kind: 'text', text: 'Error: no price\n    at total (src/core/cart.ts:1:1)\n' },
