@@ -1,12 +1,21 @@
+// The programs that tests and `npm start` need and that npm does not bring. Each is installed on first use.
 import { existsSync } from 'node:fs';
-import { ensureCondaPackage } from './conda';
+import { mkdir, mkdtemp, rm, symlink } from 'node:fs/promises';
+import path from 'node:path';
+import { userCacheFolder } from './paths';
 import { findProgram, MissingToolError, runProgram } from './programs';
 
 const CODE_SERVER_VERSION = '4.114.0';
+const LLAMA_CPP_VERSION = '9222';
 
-/** The conda environment that holds code-server, installed on first use. */
+/** The conda environment that holds code-server. */
 export function ensureCodeServer(): Promise<string> {
   return ensureCondaPackage('code-server', CODE_SERVER_VERSION);
+}
+
+/** The path of llama.cpp's server. */
+export async function ensureLlamaServer(): Promise<string> {
+  return path.join(await ensureCondaPackage('llama.cpp', LLAMA_CPP_VERSION, 'cpu*'), 'bin', 'llama-server');
 }
 
 /** The path of a Chromium, installed by apt where we are root on Debian. */
@@ -36,4 +45,35 @@ function findChromium(): string | undefined {
     (app) => `/Applications/${app}.app/Contents/MacOS/${app}`,
   );
   return findProgram('chromium', 'chromium-browser', 'google-chrome') ?? macApps.find(existsSync);
+}
+
+/** The environment that holds a package from conda-forge. `build` is a pattern. */
+async function ensureCondaPackage(name: string, version: string, build = '*'): Promise<string> {
+  const link = path.join(userCacheFolder(), `${name}-${version}`);
+  if (existsSync(link)) return link;
+  if (process.platform === 'win32') {
+    throw new MissingToolError(`${name} cannot be installed on Windows. Run this command in WSL.`);
+  }
+  const micromamba = findProgram('micromamba');
+  if (!micromamba) {
+    throw new MissingToolError(
+      `micromamba is not on PATH. It is needed to install ${name} from conda-forge; see ` +
+        'https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html',
+    );
+  }
+
+  // An environment cannot be moved, so each run installs its own and the first to finish links to it.
+  console.log(`Installing ${name} ${version} into ${userCacheFolder()}`);
+  await mkdir(userCacheFolder(), { recursive: true });
+  const attempt = await mkdtemp(`${link}-`);
+  const prefix = path.join(attempt, 'env');
+  try {
+    const source = ['--override-channels', '--channel', 'conda-forge', `${name}=${version}=${build}`];
+    await runProgram(micromamba, ['create', '--yes', '--quiet', '--prefix', prefix, ...source]);
+    await symlink(prefix, link);
+  } catch (error) {
+    await rm(attempt, { recursive: true, force: true });
+    if (!existsSync(link)) throw error;
+  }
+  return link;
 }

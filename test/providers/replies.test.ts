@@ -38,7 +38,15 @@ describe.each(APIS)('%s', (api) => {
   test.each(['end', 'drop'] as const)(
     'a stream that stops early (%s) is a fault, and runs no tool',
     async (how) => {
-      expect(await hearing(stream(api, [...begun, ...calls], how))).toMatchObject({
+      let onEvent = () => {};
+      const firstEvent = new Promise<void>((resolve) => (onEvent = resolve));
+      const { connection } = await serving(api, async (response, request) => {
+        await stream(api, [...begun, ...calls], how === 'end' ? 'end' : 'hang')(response, request);
+        // A broken connection discards what the client has not yet read.
+        await firstEvent;
+        if (how === 'drop') response.destroy();
+      });
+      expect(await hear(connection, question(), 'model', onEvent)).toMatchObject({
         text: 'Half',
         calls: [],
         error: { fault: { kind: 'cut-off' } },

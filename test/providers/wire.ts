@@ -35,11 +35,7 @@ export function json(body: unknown, status = 200, headers = {}): Reply {
 }
 
 /** In the API's framing, and in pieces that split lines and characters. */
-export function stream(
-  api: Connection['api'],
-  chunks: object[],
-  end: 'end' | 'drop' | 'hang' = 'end',
-): Reply {
+export function stream(api: Connection['api'], chunks: object[], end: 'end' | 'hang' = 'end'): Reply {
   const frames = chunks.map((chunk) => {
     if (api === 'ollama') return `${JSON.stringify(chunk)}\n`;
     return `${'type' in chunk ? `event: ${chunk.type}\n` : ''}data: ${JSON.stringify(chunk)}\n\n`;
@@ -55,7 +51,6 @@ export function stream(
       );
     }
     if (end === 'end') response.end();
-    if (end === 'drop') setTimeout(() => response.destroy(), 100);
   };
 }
 
@@ -64,12 +59,13 @@ export function question(text = 'Why?'): ChatRequest {
 }
 
 /** All that comes of one request. */
-export async function hear(connection: Connection, request = question(), id = 'model') {
+export async function hear(connection: Connection, request = question(), id = 'model', onEvent = () => {}) {
   const events: ReplyEvent[] = [];
   let error: BackendError | undefined;
   try {
     for await (const event of backendFor(connection, { id, window: 8_192 }).stream(request, signal)) {
       events.push(event);
+      onEvent();
     }
   } catch (thrown) {
     error = thrown as BackendError;

@@ -1,14 +1,16 @@
 import { setTimeout } from 'node:timers/promises';
 
-/** Repeats `attempt` until it stops throwing, for what the workbench drops while it is busy. */
-export async function retry<T>(attempt: () => Promise<T>, timeout = 30_000) {
-  const deadline = Date.now() + timeout;
+const INTERVAL_MS = 50;
+
+/** Repeats `attempt` until it stops throwing. After `timeoutMs` its last error is thrown. */
+export async function eventually<T>(attempt: () => T, timeoutMs = 30_000): Promise<Awaited<T>> {
+  const deadline = Date.now() + timeoutMs;
   for (;;) {
     try {
       return await attempt();
     } catch (error) {
       if (Date.now() > deadline) throw error;
-      await setTimeout(100);
+      await setTimeout(INTERVAL_MS);
     }
   }
 }

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ensureLlamaServer } from '../../scripts/llama';
+import { ensureLlamaServer } from '../../scripts/install';
 import { unusedPort } from './loopback';
 import { tinyModel, type TinyModelOptions } from './tinyModel';
 

@@ -7,6 +7,7 @@ import {
   copied,
   eventually,
   extension,
+  registerFileSystem,
   run,
   shown,
   startEachTestAfresh,
@@ -72,10 +73,7 @@ describe('Copy', () => {
 
   it('reads a virtual file system', async () => {
     const texts = { '/dir/a.txt': words(4) };
-    const refuse = () => assert.fail('read-only');
-    const provider = vscode.workspace.registerFileSystemProvider('memory', {
-      onDidChangeFile: new vscode.EventEmitter<vscode.FileChangeEvent[]>().event,
-      watch: () => new vscode.Disposable(() => {}),
+    await registerFileSystem('memory', {
       stat({ path }) {
         if (path !== '/dir' && !(path in texts)) throw vscode.FileSystemError.FileNotFound(path);
         return {
@@ -90,22 +88,13 @@ describe('Copy', () => {
         if (!(path in texts)) throw vscode.FileSystemError.FileNotFound(path);
         return Buffer.from(texts[path]);
       },
-      createDirectory: refuse,
-      writeFile: refuse,
-      delete: refuse,
-      rename: refuse,
     });
-    try {
-      await eventually(() => assert.ok(vscode.workspace.fs.isWritableFileSystem('memory')));
-      await run(
-        'add',
-        ['memory:/dir', 'memory:/gone.txt'].map((text) => vscode.Uri.parse(text)),
-      );
-      await untilShown({ 'memory:/dir/a.txt': 4, 'memory:/gone.txt': 'missing' });
-      assert.ok((await copied()).includes(words(4)));
-    } finally {
-      provider.dispose();
-    }
+    await run(
+      'add',
+      ['memory:/dir', 'memory:/gone.txt'].map((text) => vscode.Uri.parse(text)),
+    );
+    await untilShown({ 'memory:/dir/a.txt': 4, 'memory:/gone.txt': 'missing' });
+    assert.ok((await copied()).includes(words(4)));
   });
 });
 

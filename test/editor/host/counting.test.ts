@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict';
-import { setTimeout } from 'node:timers/promises';
+import { mock } from 'node:test';
 import * as vscode from 'vscode';
 import {
   eventually,
   extension,
+  onTestFinished,
+  registerFileSystem,
   run,
   startEachTestAfresh,
+  untilCounted,
   untilShown,
   uri,
   words,
@@ -13,10 +16,6 @@ import {
 } from './support/contextFit';
 
 const status = () => extension.exports.live.status;
-
-function refuse() {
-  throw vscode.FileSystemError.NoPermissions();
-}
 
 async function rows() {
   const { files } = extension.exports;
@@ -36,7 +35,7 @@ describe('A count that changes no row', () => {
     let redraws = 0;
     const listener = files.onDidChangeTreeData(() => redraws++);
     live.refresh();
-    await eventually(() => assert.equal(live.status.counting, false));
+    await untilCounted();
     assert.equal(redraws, 0);
     await run('pin', uri('a.txt'));
     await untilShown({ 'a.txt': '10 pinned' });
@@ -48,18 +47,13 @@ describe('A count that changes no row', () => {
 describe('A long count', () => {
   startEachTestAfresh();
   const folder = vscode.Uri.parse('held:/shop');
-  const changed = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
-  let letGo: () => void;
-  let provider: vscode.Disposable;
+  let releaseReads: () => void;
 
-  // A folder whose second file is read only when the test says so.
+  // A folder where every read but that of a.txt waits for `releaseReads`.
   beforeEach(async () => {
-    const gate = new Promise<void>((resolve) => (letGo = resolve));
+    const gate = new Promise<void>((resolve) => (releaseReads = resolve));
     const { File, Directory } = vscode.FileType;
-    provider = vscode.workspace.registerFileSystemProvider('held', {
-      onDidChangeFile: changed.event,
-      ...{ createDirectory: refuse, writeFile: refuse, delete: refuse, rename: refuse },
-      watch: () => new vscode.Disposable(() => undefined),
+    await registerFileSystem('held', {
       stat({ path }) {
         if (!/^\/shop(\/[abc]\.txt)?$/.test(path)) throw vscode.FileSystemError.FileNotFound();
         return { type: path === folder.path ? Directory : File, ctime: 0, mtime: 0, size: 50 };
@@ -71,30 +65,35 @@ describe('A long count', () => {
         return Buffer.from(words(10));
       },
     });
-    await eventually(() => assert.ok(vscode.workspace.fs.isWritableFileSystem('held')));
+    onTestFinished(releaseReads);
     await run('add', folder);
     await eventually(async () =>
       assert.deepEqual(await rows(), { shop: '10…', 'a.txt': '10', 'b.txt': '…', 'c.txt': '…' }),
     );
   });
-  afterEach(() => {
-    letGo();
-    provider.dispose();
-  });
   const COUNTED = { shop: '30', 'a.txt': '10', 'b.txt': '10', 'c.txt': '10' };
 
   it('shows its rows and progress, and fills in', async () => {
     await eventually(() => assert.ok(status().slow && status().progress?.total === 3));
-    letGo();
+    releaseReads();
     await eventually(async () => assert.deepEqual(await rows(), COUNTED));
     assert.deepEqual([status().slow, status().progress, status().partial], [undefined, undefined, undefined]);
   });
 
   it('stays cancelled through edits, keeps its rows, and goes on when asked', async () => {
     await run('cancelCount');
-    letGo();
-    extension.exports.live.refreshSoon();
-    await setTimeout(500);
+    releaseReads();
+    const { live, worker } = extension.exports;
+    // Nothing is awaited meanwhile, so only the timers that this edit sets are faked.
+    mock.timers.enable({ apis: ['setTimeout'] });
+    try {
+      live.refreshSoon();
+      mock.timers.runAll();
+    } finally {
+      mock.timers.reset();
+    }
+    // When the worker has answered a later request, nothing more can come of the cancelled one.
+    await worker.overview(status().partial!.request);
     assert.deepEqual([status().cancelled, status().counting, status().fit], [true, false, undefined]);
     assert.equal((await rows())['b.txt'], '…');
     await run('countAgain');

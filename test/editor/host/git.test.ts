@@ -1,18 +1,25 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, renameSync } from 'node:fs';
 import path from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { BUILT_IN_PROMPTS } from '../../../src/engine/prompts/builtIn';
-import { createTemporaryFolder, createWorkspace, removeFolder, writeFiles } from '../../support/files';
-import { configure, copied, eventually, extension, run, startEachTestAfresh } from './support/contextFit';
-
-async function changeRoots(...change: Parameters<typeof vscode.workspace.updateWorkspaceFolders>) {
-  const changed = new Promise((resolve) => vscode.workspace.onDidChangeWorkspaceFolders(resolve));
-  assert.ok(vscode.workspace.updateWorkspaceFolders(...change));
-  await changed;
-}
+import {
+  createTemporaryFolder,
+  createWorkspace,
+  removeFolder,
+  runGit,
+  writeFiles,
+} from '../../support/files';
+import {
+  changeRoots,
+  configure,
+  copied,
+  eventually,
+  extension,
+  run,
+  startEachTestAfresh,
+} from './support/contextFit';
+import { flushFileEvents } from './support/fileEvents';
 
 function untilPacked(expected: string[]) {
   const paths = () => extension.exports.live.status.fit?.report.files.map((file) => file.path) ?? [];
@@ -26,22 +33,17 @@ describe('Git, in one of several folders', () => {
   let home: string;
   let app: string;
 
-  function git(cwd: string, ...args: string[]) {
-    const config = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false'];
-    execFileSync('git', [...config.flatMap((setting) => ['-c', setting]), ...args], { cwd, stdio: 'pipe' });
-  }
-
   function commit(cwd: string, message: string) {
-    git(cwd, 'add', '--all');
-    git(cwd, 'commit', '-m', message);
+    runGit(cwd, 'add', '--all');
+    runGit(cwd, 'commit', '-m', message);
   }
 
   before(async () => {
     home = createTemporaryFolder();
     const main = createWorkspace(home, { 'app/a.txt': 'one\n', 'app/b.txt': 'same\n' });
-    git(main, 'symbolic-ref', 'HEAD', 'refs/heads/main');
+    runGit(main, 'symbolic-ref', 'HEAD', 'refs/heads/main');
     commit(main, 'Start');
-    git(main, 'worktree', 'add', '-b', 'feature', path.join(home, 'tree'));
+    runGit(main, 'worktree', 'add', '-b', 'feature', path.join(home, 'tree'));
     app = path.join(home, 'tree', folder);
     writeFiles(app, { 'a.txt': 'two\n', 'yarn.lock': 'locked\n', '../outside.txt': 'outside\n' });
     commit(app, 'Count on');
@@ -86,13 +88,13 @@ describe('Git, in one of several folders', () => {
 
   it('adds the staged files, or all that are uncommitted', async () => {
     writeFiles(app, { 'a.txt': 'edited\n', 'staged.txt': 'staged\n', 'new.txt': 'new\n' });
-    git(app, 'add', 'staged.txt');
+    runGit(app, 'add', 'staged.txt');
     await run('addChangedFiles', { folder, of: 'staged' });
     await untilPacked(['app/staged.txt']);
     await run('addChangedFiles', { folder, of: 'working' });
     await untilPacked(['app/a.txt', 'app/new.txt', 'app/staged.txt']);
-    git(app, 'add', '--all');
-    git(app, 'stash');
+    runGit(app, 'add', '--all');
+    runGit(app, 'stash');
   });
 
   it("puts one job's prompt in place of the other's, and keeps the user's own", async () => {
@@ -116,7 +118,7 @@ describe('Git, in one of several folders', () => {
       (name) => `(${name} in app)`,
     );
     writeFiles(app, { 'c.txt': 'new\n' });
-    git(app, 'add', 'c.txt');
+    runGit(app, 'add', 'c.txt');
     await run('addDiff', { folder, of: 'working' });
     await run('addDiff', { folder, of: 'staged' });
     await run('addLog', { folder });
@@ -132,7 +134,7 @@ describe('Git, in one of several folders', () => {
     await editor.document.save();
     assert.match(await copied(), /^\+not the same$/m);
 
-    git(app, 'add', 'b.txt');
+    runGit(app, 'add', 'b.txt');
     await untilPacked([...first, `${working}/b.txt.diff`, `${staged}/b.txt.diff`].sort());
     commit(app, 'Differ');
     await untilPacked([log]);
@@ -146,36 +148,25 @@ describe('Git, in one of several folders', () => {
       'out/js/a.js': '',
       'logs/a.log': '',
     });
-    git(app, 'add', '--force', 'out/kept.txt');
+    runGit(app, 'add', '--force', 'out/kept.txt');
     commit(app, 'Build');
     writeFiles(app, { 'a.txt': 'three\n' });
+    const ignored = vscode.Uri.file(path.join(app, 'out/js'));
+    await flushFileEvents(ignored);
     await run('addDiff', { folder, of: 'working' });
     const untilDiffOf = (...names: string[]) =>
       untilPacked(names.map((name) => `(uncommitted diff in app)/${name}.diff`));
     await untilDiffOf('a.txt');
     const { live } = extension.exports;
-    // Until the events of the commit are over.
-    await eventually(async () => {
-      const { revision } = live;
-      await setTimeout(1_000);
-      assert.ok(live.revision === revision && !live.status.counting);
-    });
-
     const { revision } = live;
-    const watcher = vscode.workspace.createFileSystemWatcher('**/built*.js');
-    let [written, heard] = [0, 0];
-    watcher.onDidCreate(() => heard++);
-    // The editor can lose an event, so the build goes on until one arrives.
-    await eventually(() => {
-      writeFiles(app, { 'logs/a.log': `${written}\n`, [`out/js/built${written++}.js`]: 'built\n' });
-      assert.ok(heard > 0, 'The editor reports no new file.');
-    });
-    watcher.dispose();
-    await setTimeout(1_000);
-    assert.equal(live.revision, revision);
-
-    writeFiles(app, { 'logs/notes.txt': 'new\n' });
+    writeFiles(app, { 'logs/a.log': 'logged\n', 'out/js/built.js': 'built\n' });
+    await flushFileEvents(ignored);
+    // Changes are judged in order, so those above are done with once this one shows. A move is a single event.
+    writeFiles(home, { 'notes.txt': 'new\n' });
+    renameSync(path.join(home, 'notes.txt'), path.join(app, 'logs/notes.txt'));
     await untilDiffOf('a.txt', 'logs/notes.txt');
+    assert.equal(live.revision, revision + 1);
+
     writeFiles(app, { 'out/kept.txt': 'two\n' });
     await untilDiffOf('a.txt', 'logs/notes.txt', 'out/kept.txt');
   });

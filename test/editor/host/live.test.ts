@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { linkSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { createTemporaryFolder, removeFolder, writeFiles } from '../../support/files';
+import { removeFolder, writeFiles } from '../../support/files';
 import {
   copied,
   eventually,
   extension,
+  outsideFolder,
   run,
   shown,
   startEachTestAfresh,
@@ -16,6 +16,7 @@ import {
   words,
   write,
 } from './support/contextFit';
+import { flushFileEvents } from './support/fileEvents';
 
 async function edit(change: (edit: vscode.WorkspaceEdit) => void) {
   const workspaceEdit = new vscode.WorkspaceEdit();
@@ -30,12 +31,8 @@ describe('Counts follow', () => {
     write({ 'a.txt': words(1), 'logo.png': new Uint8Array([137, 80, 78, 71, 0, 0, 0, 0]) });
     await run('add', uri());
     await untilShown({ 'a.txt': 1, 'logo.png': 'binary' });
-    // The editor's watcher starts some time after the window does.
-    await eventually(async () => {
-      write({ 'a.txt': words(2) });
-      await setTimeout(600);
-      assert.equal(shown()['a.txt'], 2);
-    });
+    write({ 'a.txt': words(2) });
+    await untilShown({ 'a.txt': 2, 'logo.png': 'binary' });
     write({ 'sub/b.txt': words(3) });
     rmSync(uri('logo.png').fsPath);
     await untilShown({ 'a.txt': 2, 'sub/b.txt': 3 });
@@ -89,7 +86,7 @@ describe('Counts follow', () => {
     await run('pin', uri('src/a.txt'));
     await untilShown({ 'src/a.txt': '1 pinned' });
     // The watcher drops a file that comes and goes within one batch.
-    await setTimeout(500);
+    await flushFileEvents();
     removeFolder(uri('src').fsPath);
     await untilShown({ 'src/a.txt': 'missing' });
     write({ 'src/a.txt': words(2) });
@@ -102,26 +99,22 @@ describe('Counts follow', () => {
     await untilShown({ 'a.txt': 1 });
     await run('clear');
     write({ 'a.txt': words(2), 'b.txt': words(3) });
-    await setTimeout(1000);
+    await flushFileEvents();
     await run('add', uri());
     await untilShown({ 'a.txt': 2, 'b.txt': 3 });
   });
 
   it('a change that the editor never reports, at the next Copy', async () => {
-    const outside = createTemporaryFolder();
-    try {
-      // A write through a hard link raises no event in the workspace.
-      write({ 'a.txt': words(1) });
-      linkSync(uri('a.txt').fsPath, path.join(outside, 'link.txt'));
-      await setTimeout(1000);
-      await run('add', uri());
-      await untilShown({ 'a.txt': 1 });
-      writeFiles(outside, { 'link.txt': words(2) });
-      assert.ok((await copied()).includes(words(2)));
-      await untilShown({ 'a.txt': 2 });
-    } finally {
-      removeFolder(outside);
-    }
+    const outside = outsideFolder();
+    // A write through a hard link raises no event in the workspace.
+    write({ 'a.txt': words(1) });
+    linkSync(uri('a.txt').fsPath, path.join(outside, 'link.txt'));
+    await flushFileEvents();
+    await run('add', uri());
+    await untilShown({ 'a.txt': 1 });
+    writeFiles(outside, { 'link.txt': words(2) });
+    assert.ok((await copied()).includes(words(2)));
+    await untilShown({ 'a.txt': 2 });
   });
 
   it('an untitled document, until it is closed', async () => {
@@ -136,33 +129,30 @@ describe('Counts follow', () => {
   });
 
   it('a file and a folder outside the workspace', async () => {
-    const outside = createTemporaryFolder();
+    const outside = outsideFolder({ 'a.txt': words(1), 'notes/deep/b.txt': words(1) });
     const at = (name: string) => vscode.Uri.joinPath(vscode.Uri.file(outside), name);
-    try {
-      writeFiles(outside, { 'a.txt': words(1), 'notes/deep/b.txt': words(1) });
-      await run('add', at('a.txt'), [at('a.txt'), at('notes')]);
-      await untilShown({ [`${at('a.txt')}`]: 1, [`${at('notes/deep/b.txt')}`]: 1 });
-      for (const name of ['a.txt', 'notes/deep/b.txt']) {
-        await eventually(async () => {
-          writeFiles(outside, { [name]: words(2) });
-          await setTimeout(600);
-          assert.equal(shown()[`${at(name)}`], 2);
-        });
-      }
-    } finally {
-      removeFolder(outside);
+    await run('add', at('a.txt'), [at('a.txt'), at('notes')]);
+    await untilShown({ [`${at('a.txt')}`]: 1, [`${at('notes/deep/b.txt')}`]: 1 });
+    for (const name of ['a.txt', 'notes/deep/b.txt']) {
+      // Nothing says when a new watcher has started, so the file is written until the change is seen.
+      await eventually(() => {
+        writeFiles(outside, { [name]: words(2) });
+        assert.equal(shown()[`${at(name)}`], 2);
+      });
     }
   });
 
   it('nothing that lies outside the selection', async () => {
     write({ 'a.txt': words(1), 'b.txt': words(1) });
-    await setTimeout(1000);
+    await flushFileEvents();
     await run('add', uri('a.txt'));
     await untilShown({ 'a.txt': 1 });
-    const { fit } = extension.exports.live.status;
+    const { live } = extension.exports;
+    const { revision, status } = live;
     write({ 'c.txt': words(1) });
     await edit((change) => change.insert(uri('b.txt'), new vscode.Position(0, 0), 'typed'));
-    await setTimeout(1000);
-    assert.equal(extension.exports.live.status.fit, fit);
+    await flushFileEvents();
+    assert.equal(live.revision, revision);
+    assert.equal(live.status, status);
   });
 });

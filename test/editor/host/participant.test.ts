@@ -117,7 +117,7 @@ describe('@fit', () => {
   it('keeps a partial answer when the model fails midway', async () => {
     model.respond = async (_, say) => {
       say('The lock is taken twice. ');
-      await new Promise((resolve) => setTimeout(resolve, 200));
+      await eventually(async () => assert.match(await transcript(), /The lock is taken twice/));
       throw new Error('The line dropped.');
     };
     const { errorDetails } = await ask('Why does it hang?');

@@ -2,11 +2,12 @@ import assert from 'node:assert/strict';
 import { userInfo } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { createTemporaryFolder, removeFolder, writeFiles } from '../../support/files';
 import {
+  addRoot,
   copied,
   eventually,
   extension,
+  outsideFolder,
   root,
   run,
   startEachTestAfresh,
@@ -16,40 +17,27 @@ import {
 
 const paths = () => extension.exports.live.status.fit?.report.files.map((file) => file.path) ?? [];
 
-async function changeRoots(...change: Parameters<typeof vscode.workspace.updateWorkspaceFolders>) {
-  const changed = new Promise((resolve) => vscode.workspace.onDidChangeWorkspaceFolders(resolve));
-  assert.ok(vscode.workspace.updateWorkspaceFolders(...change));
-  await changed;
-}
-
 describe('Paths in the pack', () => {
   startEachTestAfresh();
-  let outside: string;
-  beforeEach(() => void (outside = createTemporaryFolder()));
-  afterEach(() => removeFolder(outside));
 
   it('tell apart the same names in two roots, which have the same name too', async () => {
     const name = path.posix.relative(root.path, uri('a.txt').path);
+    const outside = outsideFolder({ [`workspace/${name}`]: 'in the second' });
     const second = vscode.Uri.file(path.join(outside, 'workspace'));
     write({ 'a.txt': 'in the first' });
-    writeFiles(second.fsPath, { [name]: 'in the second' });
-    await changeRoots(1, 0, { uri: second });
-    try {
-      await run('add', [uri(), second]);
-      await eventually(() => assert.equal(new Set(paths()).size, 2));
-      const pack = await copied();
-      for (const shown of paths()) assert.ok(shown.endsWith(`/${name}`) && pack.includes(shown), shown);
-      assert.ok(pack.includes('in the first') && pack.includes('in the second'));
-      assert.ok(!pack.includes(outside), pack);
-    } finally {
-      await changeRoots(1, 1);
-    }
+    await addRoot(second);
+    await run('add', [uri(), second]);
+    await eventually(() => assert.equal(new Set(paths()).size, 2));
+    const pack = await copied();
+    for (const shown of paths()) assert.ok(shown.endsWith(`/${name}`) && pack.includes(shown), shown);
+    assert.ok(pack.includes('in the first') && pack.includes('in the second'));
+    assert.ok(!pack.includes(outside), pack);
   });
 
   it('hold no absolute path or user name, for a file outside any root and an untitled document', async () => {
     const { username } = userInfo();
     const file = `home/${username}/notes.txt`;
-    writeFiles(outside, { [file]: 'far away' });
+    const outside = outsideFolder({ [file]: 'far away' });
     const untitled = await vscode.workspace.openTextDocument({ content: 'never saved' });
     await vscode.window.showTextDocument(untitled);
     await run('add', [vscode.Uri.file(path.join(outside, file)), untitled.uri]);

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { setTimeout } from 'node:timers/promises';
 import iconv from 'iconv-lite';
 import * as vscode from 'vscode';
 import { fakeGithubToken, fakePrivateKey } from '../../support/secrets';
@@ -11,11 +10,13 @@ import {
   run,
   shown,
   startEachTestAfresh,
+  untilCounted,
   untilShown,
   uri,
   words,
   write,
 } from './support/contextFit';
+import { flushFileEvents } from './support/fileEvents';
 
 describe('Skipped files', () => {
   startEachTestAfresh();
@@ -43,12 +44,8 @@ describe('Skipped files', () => {
     write({ 'src/a.txt': words(1) });
     await run('add', uri('src'));
     await untilShown({ 'src/a.txt': 1 });
-    // The editor's watcher starts some time after the window does.
-    await eventually(async () => {
-      write({ '.contextfitignore': '*.txt\n' });
-      await setTimeout(600);
-      assert.deepEqual(shown(), { 'src/a.txt': 'excluded' });
-    });
+    write({ '.contextfitignore': '*.txt\n' });
+    await untilShown({ 'src/a.txt': 'excluded' });
   });
 });
 
@@ -62,10 +59,11 @@ describe("The editor's encoding", () => {
 
   it('is no choice while it is the default, and wins after Reopen with Encoding', async () => {
     write({ 'a.txt': BYTES });
+    await flushFileEvents();
     await vscode.window.showTextDocument(uri('a.txt'));
     await run('add', uri());
     assert.ok((await copied()).includes(TEXT));
-    await setTimeout(1000);
+    await untilCounted();
     await vscode.workspace.openTextDocument(uri('a.txt'), { encoding: 'koi8r' });
     await eventually(() => assert.match(reported('a.txt')?.encoding ?? '', /koi8/));
     assert.ok((await copied()).includes(iconv.decode(BYTES, 'koi8r')));
@@ -103,12 +101,13 @@ describe('A notebook', () => {
       { cell_type: 'code', metadata: {}, execution_count: 1, source: ['x = 1'], outputs },
     ];
     write({ 'a.ipynb': JSON.stringify({ nbformat: 4, nbformat_minor: 2, metadata: {}, cells }) });
+    await flushFileEvents();
     const notebook = await vscode.workspace.openNotebookDocument(uri('a.ipynb'));
     await vscode.window.showNotebookDocument(notebook);
     await run('add', uri());
     const stored = await copied();
-    await setTimeout(1000);
-    await eventually(() => assert.ok(reported('a.ipynb')?.notebook));
+    await untilCounted();
+    assert.ok(reported('a.ipynb')?.notebook);
     const { tokens } = reported('a.ipynb')!;
 
     const edit = new vscode.WorkspaceEdit();

@@ -1,18 +1,24 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { createTemporaryFolder, removeFolder, writeFiles } from '../../support/files';
-import { code, configure, copied, root, run, startEachTestAfresh, uri, write } from './support/contextFit';
+import { runGit } from '../../support/files';
+import {
+  code,
+  configure,
+  copied,
+  onTestFinished,
+  outsideFolder,
+  root,
+  run,
+  startEachTestAfresh,
+  uri,
+  write,
+} from './support/contextFit';
 
 const pathOf = (name: string) => vscode.workspace.asRelativePath(uri(name), false);
 const namesIn = (pack: string) => Array.from(pack.matchAll(/<file path="(.*)">/g), ([, name]) => name);
-
-function git(...args: string[]) {
-  const config = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false'];
-  execFileSync('git', [...config.flatMap((setting) => ['-c', setting]), ...args], { cwd: root.fsPath });
-}
+const git = (...args: string[]) => runGit(root.fsPath, ...args);
 
 async function answered(answer: string) {
   await vscode.env.clipboard.writeText(answer);
@@ -66,27 +72,24 @@ describe('Copy Requested Ranges', () => {
   });
 
   it('knows each name that the pack gave', async () => {
-    const outside = createTemporaryFolder();
-    try {
-      writeFiles(outside, { 'one/a.txt': 'first outside', 'two/a.txt': 'second outside' });
-      write({ 'x.txt': 'new x\n', 'y.txt': 'new y\n' });
-      git('commit', '--allow-empty', '-m', 'Start');
-      git('add', uri().fsPath);
-      await run('addDiff', { folder: `${root}`, of: 'staged' });
-      await run('saveSet', 'staged');
-      await run('clear');
-      await run('addSet', 'staged');
-      await run('addClipboardText', 'log one\nlog two\n');
-      for (const name of ['one', 'two']) await run('add', vscode.Uri.file(path.join(outside, name, 'a.txt')));
-      const names = namesIn(await copied());
-      assert.equal(names.length, 5, names.join());
-      for (const name of names) assert.deepEqual(namesIn(await answered(`- ${name}:1-9`)), [name]);
-      assert.match(await answered('(external)-2/a.txt'), /second outside/);
-    } finally {
+    const outside = outsideFolder({ 'one/a.txt': 'first outside', 'two/a.txt': 'second outside' });
+    write({ 'x.txt': 'new x\n', 'y.txt': 'new y\n' });
+    onTestFinished(() => {
       git('read-tree', '--empty');
       git('update-ref', '-d', 'HEAD');
-      removeFolder(outside);
       rmSync(path.join(root.fsPath, '.vscode/context-fit.json'), { force: true });
-    }
+    });
+    git('commit', '--allow-empty', '-m', 'Start');
+    git('add', uri().fsPath);
+    await run('addDiff', { folder: `${root}`, of: 'staged' });
+    await run('saveSet', 'staged');
+    await run('clear');
+    await run('addSet', 'staged');
+    await run('addClipboardText', 'log one\nlog two\n');
+    for (const name of ['one', 'two']) await run('add', vscode.Uri.file(path.join(outside, name, 'a.txt')));
+    const names = namesIn(await copied());
+    assert.equal(names.length, 5, names.join());
+    for (const name of names) assert.deepEqual(namesIn(await answered(`- ${name}:1-9`)), [name]);
+    assert.match(await answered('(external)-2/a.txt'), /second outside/);
   });
 });

@@ -1,14 +1,15 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { createTemporaryFolder, removeFolder, writeFiles } from '../../support/files';
+import { writeFiles } from '../../support/files';
 import {
+  addRoot,
   configure,
   copied,
   eventually,
   extension,
+  outsideFolder,
   reported,
   root,
   run,
@@ -18,7 +19,7 @@ import {
   words,
   write,
 } from './support/contextFit';
-import { createWatchedFolder } from './support/fileEvents';
+import { createWatchedFolder, flushFileEvents } from './support/fileEvents';
 
 const FILES = { 'src/a.txt': words(10), 'src/b.txt': words(20), 'c.txt': words(30) };
 const NAME = '.vscode/context-fit.json';
@@ -29,13 +30,7 @@ const writeSets = (sets: object) =>
   writeFiles(root.fsPath, { [NAME]: `// Ours\n${JSON.stringify({ version: 1, sets }, null, 2)}\n` });
 const storedSets = () => JSON.parse(stored().replace('// Ours', '')).sets;
 
-async function changeRoots(...change: Parameters<typeof vscode.workspace.updateWorkspaceFolders>) {
-  const changed = new Promise((resolve) => vscode.workspace.onDidChangeWorkspaceFolders(resolve));
-  assert.ok(vscode.workspace.updateWorkspaceFolders(...change));
-  await changed;
-}
-
-/** Once the editor has caught up with the disk. */
+/** Opens the sets file, and waits until the editor shows what is on disk. */
 async function openFile() {
   const editor = await vscode.window.showTextDocument(file);
   await vscode.commands.executeCommand('workbench.action.files.revert');
@@ -97,7 +92,7 @@ describe('Saved sets', () => {
     await untilShown({ ...src, 'c.txt': 31, 'new.txt': 5 });
     await run('clear');
     write({ 'c.txt': words(32) });
-    await setTimeout(1000);
+    await flushFileEvents();
     await run('addSet', 's');
     await untilShown({ ...src, 'c.txt': 32, 'new.txt': 5 });
 
@@ -216,34 +211,24 @@ describe('Saved sets', () => {
   });
 
   it('are not written through a link that leaves the folder', async () => {
-    const outside = createTemporaryFolder();
-    try {
-      symlinkSync(outside, path.dirname(file.fsPath), 'junction');
-      await run('add', [uri('c.txt')]);
-      await run('saveSet', 's');
-      assert.deepEqual(readdirSync(outside), []);
-    } finally {
-      removeFolder(outside);
-    }
+    const outside = outsideFolder();
+    symlinkSync(outside, path.dirname(file.fsPath), 'junction');
+    await run('add', [uri('c.txt')]);
+    await run('saveSet', 's');
+    assert.deepEqual(readdirSync(outside), []);
   });
 
   it('live in the folder of their files, when there are several', async () => {
-    const second = vscode.Uri.file(createTemporaryFolder());
-    writeFiles(second.fsPath, { 'far.txt': 'in the second' });
-    await changeRoots(1, 0, { uri: second, name: 'second' });
-    try {
-      await run('add', [vscode.Uri.joinPath(second, 'far.txt')]);
-      await run('saveSet', 's');
-      assert.ok(existsSync(path.join(second.fsPath, NAME)) && !existsSync(file.fsPath));
-      writeSets({ s: { include: [inRoot('c.txt')] } });
-      await run('clear');
-      await run('addSet', { name: 's', folder: `${root}` });
-      await run('addSet', { name: 's', folder: 'second' });
-      const pack = await copied();
-      assert.ok(pack.includes('in the second') && pack.includes('c.txt'), pack);
-    } finally {
-      await changeRoots(1, 1);
-      removeFolder(second.fsPath);
-    }
+    const second = vscode.Uri.file(outsideFolder({ 'far.txt': 'in the second' }));
+    await addRoot(second, 'second');
+    await run('add', [vscode.Uri.joinPath(second, 'far.txt')]);
+    await run('saveSet', 's');
+    assert.ok(existsSync(path.join(second.fsPath, NAME)) && !existsSync(file.fsPath));
+    writeSets({ s: { include: [inRoot('c.txt')] } });
+    await run('clear');
+    await run('addSet', { name: 's', folder: `${root}` });
+    await run('addSet', { name: 's', folder: 'second' });
+    const pack = await copied();
+    assert.ok(pack.includes('in the second') && pack.includes('c.txt'), pack);
   });
 });

@@ -5,6 +5,7 @@ import {
   copied,
   eventually,
   extension,
+  onTestFinished,
   run,
   shown,
   startEachTestAfresh,
@@ -111,24 +112,21 @@ describe('Add Problems', () => {
     const problems = vscode.languages.createDiagnosticCollection();
     const at = (line: number, message: string, severity: number) =>
       new vscode.Diagnostic(new vscode.Range(line, 2, line, 3), message, severity);
-    try {
-      problems.set(uri('a.txt'), [at(0, 'Unused', 1), at(4, 'Two\n  lines', 0), at(1, 'A hint', 3)]);
-      for (const name of ['ignored.txt', 'removed.txt']) problems.set(uri(name), [at(0, 'Other', 0)]);
-      await run('add', uri());
-      await run('remove', uri('removed.txt'));
-      await run('addProblems');
-      const list = `${pathOf('a.txt')}:5:3 error Two lines\n${pathOf('a.txt')}:1:3 warning Unused\n`;
-      assert.ok((await copied()).includes(`"(Problems)">\n${list}</file>`));
-      await run('copyRequestedRanges', '(Problems):2-5');
-      assert.deepEqual((await vscode.env.clipboard.readText()).match(/Two lines|Unused|Other/g), ['Unused']);
+    onTestFinished(() => problems.dispose());
+    problems.set(uri('a.txt'), [at(0, 'Unused', 1), at(4, 'Two\n  lines', 0), at(1, 'A hint', 3)]);
+    for (const name of ['ignored.txt', 'removed.txt']) problems.set(uri(name), [at(0, 'Other', 0)]);
+    await run('add', uri());
+    await run('remove', uri('removed.txt'));
+    await run('addProblems');
+    const list = `${pathOf('a.txt')}:5:3 error Two lines\n${pathOf('a.txt')}:1:3 warning Unused\n`;
+    assert.ok((await copied()).includes(`"(Problems)">\n${list}</file>`));
+    await run('copyRequestedRanges', '(Problems):2-5');
+    assert.deepEqual((await vscode.env.clipboard.readText()).match(/Two lines|Unused|Other/g), ['Unused']);
 
-      const tokens = () => shown()['context-fit-item:/Problems'];
-      await eventually(() => assert.ok(tokens() > 20 && !extension.exports.live.status.counting));
-      problems.clear();
-      await eventually(() => assert.ok(tokens() < 10));
-    } finally {
-      problems.dispose();
-    }
+    const tokens = () => shown()['context-fit-item:/Problems'];
+    await eventually(() => assert.ok(tokens() > 20 && !extension.exports.live.status.counting));
+    problems.clear();
+    await eventually(() => assert.ok(tokens() < 10));
   });
 });
 

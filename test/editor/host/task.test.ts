@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
-import { startEmbeddingsServer } from '../support/embeddingsServer';
+import { startEmbeddingsServer } from '../support/modelServers';
 import {
   code,
   configure,

@@ -10,6 +10,7 @@ import {
   copied,
   eventually,
   extension,
+  registerFileSystem,
   run,
   shown,
   startEachTestAfresh,
@@ -23,10 +24,7 @@ import {
 async function addSlowFile() {
   let action: (() => unknown) | undefined;
   let mtime = 0;
-  const refuse = () => assert.fail('read-only');
-  const provider = vscode.workspace.registerFileSystemProvider('slow', {
-    onDidChangeFile: new vscode.EventEmitter<vscode.FileChangeEvent[]>().event,
-    watch: () => new vscode.Disposable(() => {}),
+  await registerFileSystem('slow', {
     stat({ path }) {
       if (path !== '/a.txt') throw vscode.FileSystemError.FileNotFound(path);
       return { type: vscode.FileType.File, ctime: 0, mtime, size: 5 };
@@ -38,16 +36,10 @@ async function addSlowFile() {
       return Buffer.from(words(1));
     },
     readDirectory: () => [],
-    createDirectory: refuse,
-    writeFile: refuse,
-    delete: refuse,
-    rename: refuse,
   });
-  await eventually(() => assert.ok(vscode.workspace.fs.isWritableFileSystem('slow')));
   await run('add', vscode.Uri.parse('slow:/a.txt'));
   await untilShown({ 'slow:/a.txt': 1 });
   return {
-    dispose: () => provider.dispose(),
     duringNextRead(next: () => unknown) {
       mtime++;
       action = next;
@@ -68,7 +60,6 @@ describe('In the middle of a pack', () => {
     await run('add', uri('b.txt'));
     await untilShown({ 'slow:/a.txt': 1, 'b.txt': 1 });
   });
-  afterEach(() => slow.dispose());
 
   it('typing reaches the clipboard', async () => {
     const editor = await vscode.window.showTextDocument(uri('b.txt'));

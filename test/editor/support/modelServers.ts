@@ -1,4 +1,6 @@
-import { json } from 'node:stream/consumers';
+// Servers on loopback that stand in for a model's, or stand in front of one.
+import { request as forward } from 'node:http';
+import { json, text } from 'node:stream/consumers';
 import { listen } from '../../support/listen';
 
 interface Reply {
@@ -33,4 +35,41 @@ export async function startChatServer() {
     else response.end(`${event({ delta: {}, finish_reason: 'stop' })}data: [DONE]\n\n`);
   });
   return Object.assign(state, { url: `${url}/v1`, close });
+}
+
+/** An OpenAI-compatible endpoint on loopback that records what the editor sends. Its vectors mean nothing. */
+export async function startEmbeddingsServer() {
+  const state = {
+    requests: [] as { path?: string; authorization?: string; model: string; input: string[] }[],
+    status: 200,
+    /** Requests with more than two texts wait for this. The task's own request has only two. */
+    gate: Promise.resolve(),
+  };
+  const { url, close } = await listen(async (request, response) => {
+    const { model, input } = (await json(request)) as { model: string; input: string[] };
+    state.requests.push({ path: request.url, authorization: request.headers.authorization, model, input });
+    if (input.length > 2) await state.gate;
+    const data = input.map((text, index) => ({ index, embedding: [1, text.length % 7, text.length % 3] }));
+    response.writeHead(state.status, { 'content-type': 'application/json' });
+    response.end(JSON.stringify(state.status === 200 ? { data } : { error: { message: 'Not now.' } }));
+  });
+  return Object.assign(state, { url: `${url}/v1`, close });
+}
+
+/** The tiny model has three special tokens, then one for each byte. */
+const LETTERS = [...'abcdefghijklmnopqrstuvwxyz '].map((letter) => [letter.charCodeAt(0) + 3, 100]);
+
+/**
+ * Forwards every request to the llama.cpp server at `url`, and biases each answer to letters: the tiny model's random bytes
+ * are not UTF-8, so the server would refuse its own answers. A grammar would do the same, but not with tools.
+ */
+export function startLettersProxy(url: string) {
+  return listen(async (request, response) => {
+    const body = await text(request);
+    forward(url + request.url, { method: request.method }, (reply) => {
+      reply.pipe(response.writeHead(reply.statusCode!, reply.headers));
+    })
+      .on('error', () => response.destroy())
+      .end(body && JSON.stringify({ ...JSON.parse(body), logit_bias: LETTERS }));
+  });
 }

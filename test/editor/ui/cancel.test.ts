@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it } from 'vitest';
-import { startEmbeddingsServer } from '../support/embeddingsServer';
+import { startEmbeddingsServer } from '../support/modelServers';
 import { useEditor } from '../support/useEditor';
 
 const server = await startEmbeddingsServer();

@@ -3,8 +3,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { startLlamaServer } from '../../support/llamaServer';
-import { inLetters } from '../support/inLetters';
-import { startChatServer } from '../support/modelServers';
+import { startLettersProxy, startChatServer } from '../support/modelServers';
 import { useEditor } from '../support/useEditor';
 
 const code = (name: string, lines: number) =>
@@ -27,7 +26,7 @@ function question(turn: number) {
 }
 
 const llama = await startLlamaServer({ serves: 'chat', window: WINDOW });
-const relay = await inLetters(llama.url);
+const relay = await startLettersProxy(llama.url);
 const scripted = await startChatServer();
 afterAll(async () => {
   scripted.close();

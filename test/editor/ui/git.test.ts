@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { eventually } from '../../support/eventually';
 import { runGit, writeFiles } from '../../support/folders';
 import { blocksOf } from '../../support/packs';
 import { chooseFromContextMenu, chooseFromOpenMenu } from '../support/pages/contextMenu';
@@ -114,10 +115,12 @@ describe('git', () => {
       await workbench.runCommand('Context Fit: Add Diff…');
       await quickInput.row('Staged').waitFor();
       await quickInput.input.fill(ref);
-      await quickInput.row(ref).waitFor();
-      // The list is replaced as one types, and the editor drops a choice from the list before.
-      await editor.page.waitForTimeout(500);
-      await quickInput.input.press('Enter');
+      await quickInput.row(ref).and(editor.page.locator('.focused')).waitFor();
+      // The list is replaced as one types, and the editor drops a choice that is made meanwhile.
+      await eventually(async () => {
+        if (await quickInput.input.isVisible()) await quickInput.input.press('Enter', { timeout: 1000 });
+        await quickInput.widget.waitFor({ state: 'hidden', timeout: 3000 });
+      });
     };
     await addDiffSince('--all');
     await message('a ref cannot start with "-"');

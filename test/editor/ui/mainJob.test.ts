@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { referenceCount } from '../../support/counters';
-import { retry } from '../../support/eventually';
-import { startEmbeddingsServer } from '../support/embeddingsServer';
+import { eventually } from '../../support/eventually';
+import { startEmbeddingsServer } from '../support/modelServers';
 import { activityBarTab } from '../support/pages/activityBar';
 import { chooseFromOpenMenu } from '../support/pages/contextMenu';
 import { useEditor } from '../support/useEditor';
@@ -53,7 +53,7 @@ describe('the main job', () => {
     await editor.explorer.select(...names);
     await page.mouse.down();
     const icon = (await activityBarTab(page, 'Context Fit').boundingBox())!;
-    await retry(async () => {
+    await eventually(async () => {
       await page.mouse.move(icon.x + 30, icon.y + icon.height / 2);
       await page.mouse.move(icon.x + 20, icon.y + icon.height / 2);
       await files().pane.waitFor({ timeout: 300 });
@@ -85,7 +85,7 @@ describe('the main job', () => {
     await activeEditor.tabContextMenu('Add to Context Fit');
 
     // Nothing shows what a drag carries, and the Explorer may have dropped its selection just before.
-    await retry(async () => {
+    await eventually(async () => {
       await dragFromExplorer(ODD_NAME, '.gitignore');
       for (const name of [ODD_NAME, '.gitignore']) await files().row(name).waitFor({ timeout: 5000 });
     });
@@ -224,7 +224,7 @@ describe('the main job', () => {
     await editor.quickInput.pick('@fit in Chat');
     const settings = path.join(editor.folder, '../data/User/settings.json');
     await expect.poll(() => readFileSync(settings, 'utf8')).toContain('"participant"');
-    await retry(async () => {
+    await eventually(async () => {
       await click('Send to Chat');
       await expect.poll(typedInChat, { timeout: 5000 }).toContain('@fit Why is');
     });

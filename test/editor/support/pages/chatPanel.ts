@@ -1,5 +1,5 @@
 import type { FrameLocator, Page } from 'playwright-core';
-import { retry } from '../../../support/eventually';
+import { eventually } from '../../../support/eventually';
 import type { Name } from './text';
 
 /** Context Fit's own chat. Call `ready` whenever the panel has been opened or the window reloaded. */
@@ -9,7 +9,7 @@ export class ChatPanel {
   constructor(private readonly page: Page) {}
 
   ready() {
-    return retry(async () => {
+    return eventually(async () => {
       const frames = this.page.locator('iframe.webview.ready');
       for (const name of await frames.evaluateAll((all) => all.map((frame) => frame.getAttribute('name')))) {
         this.frame = this.page.frameLocator(`iframe[name="${name}"]`).frameLocator('#active-frame');

@@ -1,5 +1,5 @@
 import type { Locator, Page } from 'playwright-core';
-import { retry } from '../../../support/eventually';
+import { eventually } from '../../../support/eventually';
 import { exactly, type Name } from './text';
 
 /** Right-clicks `target` and chooses `item`. */
@@ -17,7 +17,7 @@ export async function chooseFromOpenMenu(page: Page, item: Name) {
   const label = menu(page).locator('.action-label', { hasText: exactly(item) });
   await label.waitFor();
   // A menu ignores clicks in its first 100 ms.
-  await retry(async () => {
+  await eventually(async () => {
     if (await label.isVisible()) await label.click({ timeout: 2000 });
     await menu(page).waitFor({ state: 'hidden', timeout: 500 });
   });

@@ -1,5 +1,5 @@
 import type { Locator, Page } from 'playwright-core';
-import { retry } from '../../../support/eventually';
+import { eventually } from '../../../support/eventually';
 import { chooseFromOpenMenu, openContextMenu } from './contextMenu';
 import { exactly, type Name } from './text';
 
@@ -45,7 +45,7 @@ export class TreeView {
     const hover = this.page.locator(
       '.workbench-hover-container:not(:has(.workbench-hover-pointer)) .monaco-hover:visible',
     );
-    return retry(async () => {
+    return eventually(async () => {
       await this.page.mouse.move(0, 0);
       await hover.waitFor({ state: 'hidden', timeout: 3000 });
       await this.row(label).locator('.label-name').hover();
@@ -57,13 +57,16 @@ export class TreeView {
     return this.row(label).getByRole('checkbox');
   }
 
-  /** A click is lost when the row is redrawn under it, as after a recount. */
-  setChecked(label: Name, checked: boolean) {
-    return retry(async () => {
+  /** The editor drops a click on a row that it is redrawing, so this clicks until the extension has answered. */
+  async setChecked(label: Name, checked: boolean) {
+    // The box itself also shows a dropped click for a while. The row's own label comes from the extension.
+    const unticked = this.page.locator(
+      '[aria-label*=". Unticked"], [aria-label*=" 0 of "][aria-label*=" ticked"]',
+    );
+    await eventually(async () => {
       await this.checkbox(label).setChecked(checked, { timeout: 5000 });
-      // The box shows a lost click until the redraw is over.
-      await this.page.waitForTimeout(500);
-      if ((await this.checkbox(label).isChecked()) !== checked) throw new Error('The click was lost.');
+      const state = checked ? 'detached' : 'attached';
+      await this.row(label).and(unticked).waitFor({ state, timeout: 1000 });
     });
   }
 
@@ -80,7 +83,7 @@ export class TreeView {
   /** Selects exactly these rows. Modified clicks open no preview, which would reset the selection. */
   select(...labels: Name[]) {
     // A tree drops its selection when it refreshes, as it does while coming into view.
-    return retry(async () => {
+    return eventually(async () => {
       await this.pane.getByRole('tree').first().press('Escape');
       for (const label of labels) {
         await this.row(label)
@@ -94,7 +97,7 @@ export class TreeView {
   /** Selects the rows, right-clicks the last and chooses `item`. */
   async contextMenu(labels: Name[], item: Name) {
     // A menu acts on what was selected when it opened, so that is when the selection has to hold.
-    await retry(async () => {
+    await eventually(async () => {
       await this.select(...labels);
       await openContextMenu(this.row(labels.at(-1)!).locator('.label-name'));
       await this.checkSelected(labels).catch(async (error) => {
@@ -112,14 +115,20 @@ export class TreeView {
     if (count !== labels.length) throw new Error(`${count} rows are selected, not ${labels.length}.`);
   }
 
-  /** Clicks a button that appears on a row under the pointer. */
-  async rowAction(label: Name, action: Name) {
-    await retry(async () => {
-      // Another row's tooltip may cover this one. The editor also drops a click during a redraw, which may come late.
+  /**
+   * Clicks a button that appears on a row under the pointer, and that the action takes away, as Pin does. The
+   * editor drops a click on a row that it is redrawing, so this clicks until the button is gone.
+   */
+  async rowAction(label: Name, action: string) {
+    const button = this.row(label).locator(`.actions [aria-label^="${action}"]`);
+    await button.waitFor({ state: 'attached' });
+    await eventually(async () => {
+      if ((await button.count()) === 0) return;
+      // Another row's tooltip may cover this row.
       await this.page.mouse.move(0, 0);
-      await this.page.waitForTimeout(500);
       await this.row(label).hover({ timeout: 3000 });
-      await this.row(label).getByRole('button', { name: action }).click({ timeout: 3000 });
+      await button.click({ timeout: 3000 });
+      await button.waitFor({ state: 'detached', timeout: 5000 });
     });
   }
 
@@ -127,7 +136,7 @@ export class TreeView {
   async titleAction(action: Name) {
     const header = this.pane.locator('.pane-header');
     // The buttons show only under the pointer, and the header may move while the window loads.
-    await retry(async () => {
+    await eventually(async () => {
       await this.page.mouse.move(0, 0);
       await header.hover({ timeout: 3000 });
       await header.locator('.actions').getByRole('button', { name: action }).click({ timeout: 3000 });

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { ROOT } from '../../../../scripts/paths';
-import { retry } from '../../../support/eventually';
+import { eventually } from '../../../support/eventually';
 import type { Settings } from '../settings';
 import { ActiveEditor } from './activeEditor';
 import { showViewContainer } from './activityBar';
@@ -34,7 +34,7 @@ export class Workbench {
     const palette = new QuickInput(this.page);
     // An open palette does not learn of commands that become available, so each try opens it anew.
     // It also closes when something else takes the focus.
-    await retry(async () => {
+    await eventually(async () => {
       await this.page.keyboard.press('F1');
       await palette.input.fill(`>${title}`, { timeout: 3000 });
       await palette.row(title).click({ timeout: 3000, noWaitAfter: true });
@@ -49,7 +49,7 @@ export class Workbench {
   async webview(title: string) {
     // A webview floats above its pane, and only its place on the screen ties the two together.
     const body = viewPane(this.page, title).locator('.pane-body');
-    const name = await retry(() =>
+    const name = await eventually(() =>
       body.evaluate((element) => {
         // Playwright scrolls the workbench to get at a covered element, and webviews do not move with it.
         for (let at = element.closest('.part')?.parentElement; at; at = at.parentElement) at.scrollTo(0, 0);
@@ -89,7 +89,7 @@ export class Workbench {
   async copiedBy(action: () => Promise<unknown>) {
     await this.writeClipboard('');
     await action();
-    return retry(async () => {
+    return eventually(async () => {
       const text = await this.readClipboard();
       if (!text) throw new Error('Nothing was copied to the clipboard.');
       return text;
