@@ -4,7 +4,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Encoding } from '../../src/engine/model/tokenizer';
-import { buildTable } from '../../src/engine/tokens/buildTable';
+import { buildTable } from '../../src/engine/tokens/table';
 
 const RANKS: Record<Encoding, string> = { o200k_base: o200k.bpe_ranks, cl100k_base: cl100k.bpe_ranks };
 

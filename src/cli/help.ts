@@ -1,6 +1,6 @@
 import { DEFAULT_MODEL_ID } from '../engine/budget/modelTable';
 import { DEFAULT_SETTINGS } from '../engine/model/options';
-import { BUILT_IN_PROMPTS } from '../engine/prompts/builtIn';
+import { BUILT_IN_PROMPTS } from '../engine/model/prompts';
 import { DEFAULT_CAPS } from '../engine/tools/page';
 
 export const HELP = `Packs files into one text that fits a model's window, and says what it left out.

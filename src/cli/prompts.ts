@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type Prompt, promptFor } from '../engine/model/prompts';
-import { BUILT_IN_PROMPTS } from '../engine/prompts/builtIn';
+import { BUILT_IN_PROMPTS, type Prompt, promptFor } from '../engine/model/prompts';
 import type { Workspace } from '../node/packer/packer';
 import { promptFiles } from '../node/prompts/promptFiles';
 import { wrongUsage } from './failure';

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { isTrace } from '../engine/citations/isTrace';
+import { isTrace } from '../engine/citations/citations';
 import { unfoundPaths } from '../engine/citations/mentionedFiles';
 import { plainLog } from '../engine/citations/plainLog';
 import { plural } from '../engine/model/numbers';

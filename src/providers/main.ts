@@ -1,7 +1,7 @@
+import type { ReplyEvent } from '../engine/chat/backend';
 import type { Providers } from './connection';
 import { tidied } from './messages';
 import { streamOllama } from './ollama';
-import { withoutReasoning } from './reasoning';
 import { streamWithSdk } from './sdk';
 
 export { discoverModels } from './discovery';
@@ -23,3 +23,34 @@ export const backendFor: Providers['backendFor'] = (connection, model) => ({
     }
   },
 });
+
+const OPEN = '<think>';
+const CLOSE = '</think>';
+
+/** Drops the `<think>` block that some servers leave at the start of an answer. Later ones are the answer's own. */
+export async function* withoutReasoning(events: AsyncIterable<ReplyEvent>): AsyncGenerator<ReplyEvent> {
+  let place: 'start' | 'inside' | 'after' | 'answer' = 'start';
+  let held = '';
+  for await (const event of events) {
+    if (event.type !== 'text' || place === 'answer') {
+      yield event;
+      continue;
+    }
+    held += event.text;
+    if (place === 'start') {
+      if (held.trimStart().startsWith(OPEN)) place = 'inside';
+      else if (!OPEN.startsWith(held.trimStart())) place = 'answer';
+    }
+    if (place === 'inside') {
+      const end = held.indexOf(CLOSE);
+      held = held.slice(end < 0 ? -CLOSE.length : end + CLOSE.length);
+      if (end >= 0) place = 'after';
+    }
+    if (place === 'after') {
+      held = held.trimStart();
+      if (held !== '') place = 'answer';
+    }
+    if (place === 'answer') yield { type: 'text', text: held };
+  }
+  if (place === 'start' && held.trim() !== '') yield { type: 'text', text: held };
+}

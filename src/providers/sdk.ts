@@ -1,15 +1,21 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
 import { createGoogleGenerativeAI } from '@ai-sdk/google';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import type { LanguageModelV3, LanguageModelV3StreamPart, LanguageModelV3ToolCall } from '@ai-sdk/provider';
+import type {
+  LanguageModelV3,
+  LanguageModelV3CallOptions,
+  LanguageModelV3Message,
+  LanguageModelV3StreamPart,
+  LanguageModelV3ToolCall,
+} from '@ai-sdk/provider';
 import { BackendError, type ChatRequest, type ReplyEvent } from '../engine/chat/backend';
-import type { ToolCall } from '../engine/chat/conversation';
+import type { Message, ToolCall } from '../engine/chat/conversation';
 import { addressOf, baseOf } from './address';
 import type { Connection } from './connection';
 import { cutOff, refusal, wrongApi } from './errors';
 import { send } from './http';
 import { at, parsed, textAt } from './json';
-import { callOptionsFor } from './sdkPrompt';
+import { argumentsOf } from './messages';
 
 type Finish = Extract<LanguageModelV3StreamPart, { type: 'finish' }>;
 
@@ -121,4 +127,53 @@ function sdkModel(connection: Connection, id: string): LanguageModelV3 {
       [limitField]: limit,
     }),
   })(id);
+}
+
+type Part = Extract<LanguageModelV3Message, { role: 'assistant' }>['content'][number];
+
+export function callOptionsFor(request: ChatRequest): LanguageModelV3CallOptions {
+  const prompt: LanguageModelV3Message[] = request.system
+    ? [{ role: 'system', content: request.system }]
+    : [];
+  for (const message of request.messages.map(sdkMessage)) {
+    const last = prompt.at(-1);
+    // Gemini wants the results of parallel calls in one turn.
+    if (message.role === 'tool' && last?.role === 'tool') last.content.push(...message.content);
+    else prompt.push(message);
+  }
+  const tools = request.tools.map(({ name, description, inputSchema }) => {
+    return { type: 'function', name, description, inputSchema } as const;
+  });
+  return { prompt, tools, maxOutputTokens: request.maxReplyTokens };
+}
+
+function sdkMessage(message: Message): LanguageModelV3Message {
+  const { text } = message;
+  switch (message.role) {
+    case 'user':
+      return { role: 'user', content: [{ type: 'text', text }] };
+    case 'assistant': {
+      // Anthropic refuses a blank text block.
+      const said: Part[] = text.trim() === '' ? [] : [{ type: 'text', text }];
+      return { role: 'assistant', content: [...said, ...(message.toolCalls ?? []).map(callPart)] };
+    }
+    case 'tool': {
+      const call = { toolCallId: message.callId, toolName: message.name };
+      return {
+        role: 'tool',
+        content: [{ type: 'tool-result', ...call, output: { type: 'text', value: text } }],
+      };
+    }
+  }
+}
+
+function callPart(call: ToolCall): Part {
+  const thoughtSignature = textAt(call.echo, 'thoughtSignature');
+  return {
+    type: 'tool-call',
+    toolCallId: call.id,
+    toolName: call.name,
+    input: argumentsOf(call),
+    ...(thoughtSignature && { providerOptions: { google: { thoughtSignature } } }),
+  };
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { BUILT_IN_PROMPTS } from '../../src/engine/prompts/builtIn';
+import { BUILT_IN_PROMPTS } from '../../src/engine/model/prompts';
 import { referenceCount } from '../support/counters';
 import { folderWith, repositoryWith, runGit, writeFiles } from '../support/folders';
 import { blocksOf, textOfTokens } from '../support/packs';

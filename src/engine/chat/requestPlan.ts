@@ -1,9 +1,9 @@
 import { tokenizerOf } from '../budget/model';
 import { grouped } from '../model/numbers';
 import type { Counter, Tokenizer } from '../model/tokenizer';
+import { cutMiddle } from '../tokens/truncate';
 import type { ChatRequest, ToolSchema } from './backend';
 import { type Conversation, describeCall, lastQuestionIndex, type Message } from './conversation';
-import { cutMiddle } from './cutMiddle';
 import type { ChatEnvironment, Meter } from './environment';
 import { messagesTokens, REQUEST_OVERHEAD, requestTokens, toolTokens } from './requestTokens';
 import { slidingWindow, type Window } from './slidingWindow';

@@ -1,8 +1,8 @@
 import { level } from '../allocate/level';
 import { sum } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
+import { cutMiddle } from '../tokens/truncate';
 import { lastQuestionIndex, type Message } from './conversation';
-import { cutMiddle } from './cutMiddle';
 import { messagesTokens } from './requestTokens';
 
 /** The part of a transcript that one request carries. */

@@ -1,4 +1,5 @@
 import { grouped } from '../model/numbers';
+import { cutMiddle } from '../tokens/truncate';
 import type { ChatRequest } from './backend';
 import { conciseFilter } from './conciseFilter';
 import {
@@ -8,7 +9,6 @@ import {
   type Message,
   type ToolCall,
 } from './conversation';
-import { cutMiddle } from './cutMiddle';
 import type { ChatEnvironment, Meter, TurnOptions } from './environment';
 import { buildRequest, type Plan, planRequest, withSpareContext } from './requestPlan';
 import { type Attempt, exchange } from './streamReply';

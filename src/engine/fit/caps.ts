@@ -1,7 +1,7 @@
 import type { Excerpt } from '../cut/excerpt';
 import { sum } from '../model/numbers';
+import { toCounterTokens, toModelTokens } from '../model/tokenizer';
 import type { TextItem } from '../text/item';
-import { toCounterTokens, toModelTokens } from '../tokens/estimate';
 import { type Job, jobWithin } from './fitContext';
 import { passagesFor } from './passages';
 import { deductAndTax } from './tax';

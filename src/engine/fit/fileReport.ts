@@ -3,11 +3,10 @@ import { incremental, type Last } from '../model/incremental';
 import { recentResults } from '../model/memoize';
 import { sum } from '../model/numbers';
 import type { CountedFile, Deduction, FileReport, FileStatus } from '../model/report';
-import type { Counter, Tokenizer } from '../model/tokenizer';
+import { type Counter, type Tokenizer, toModelTokens } from '../model/tokenizer';
 import type { Passage } from '../rank/passage';
 import type { TextItem } from '../text/item';
 import { linesOf, tokensOf } from '../text/lines';
-import { toModelTokens } from '../tokens/estimate';
 import type { Draft } from './draft';
 import type { Job } from './fitContext';
 

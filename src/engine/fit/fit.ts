@@ -1,10 +1,10 @@
 import { renderExcerpt } from '../cut/excerpt';
 import type { FitSettings } from '../model/options';
 import type { FileReport, Problem } from '../model/report';
+import { toCounterTokens, toModelTokens } from '../model/tokenizer';
 import type { Passage } from '../rank/passage';
 import type { TextItem } from '../text/item';
 import { linesOf } from '../text/lines';
-import { toCounterTokens, toModelTokens } from '../tokens/estimate';
 import { withCaps } from './caps';
 import { costOf, type Draft, draftOf, type Excerpts, uncut } from './draft';
 import { fileReports } from './fileReport';

@@ -6,7 +6,7 @@ import { filesInOrder, type Folder, liveFolderTree } from '../map/folderTree';
 import { incrementalFilter } from '../model/incremental';
 import { memoize } from '../model/memoize';
 import type { FitSettings } from '../model/options';
-import type { Counter } from '../model/tokenizer';
+import { type Counter, toCounterTokens } from '../model/tokenizer';
 import type { Ranker, RankOptions } from '../rank/passage';
 import { rankPassages } from '../rank/rank';
 import { hasFileTag, type Layout, layoutFor } from '../render/layout';
@@ -14,7 +14,6 @@ import type { TextItem } from '../text/item';
 import { type Lines, linesOf } from '../text/lines';
 import { scanSections } from '../text/sections/scan';
 import type { Parser, Section } from '../text/sections/section';
-import { toCounterTokens } from '../tokens/estimate';
 import { askedExcerpt } from './asked';
 import { questionOf } from './passages';
 

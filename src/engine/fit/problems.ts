@@ -1,7 +1,7 @@
 import { grouped, plural } from '../model/numbers';
 import type { Problem } from '../model/report';
+import { toModelTokens } from '../model/tokenizer';
 import { safeName } from '../render/layout';
-import { toModelTokens } from '../tokens/estimate';
 import type { Job } from './fitContext';
 
 const MOST_FILES_NAMED = 5;

@@ -1,5 +1,3 @@
-import { BUILT_IN_PROMPTS } from '../prompts/builtIn';
-
 /** Instructions for the model: a text, the URI of a file that holds one, or the name of a prompt file. */
 export type Prompt = { readonly text: string } | { readonly uri: string } | { readonly name: string };
 
@@ -7,8 +5,6 @@ export type Prompt = { readonly text: string } | { readonly uri: string } | { re
 export type OwnPrompts = Readonly<Record<string, string>>;
 
 export const PROMPT_FILE_ENDING = '.prompt.md';
-
-const BUILT_IN = new Map(Object.entries(BUILT_IN_PROMPTS));
 
 /**
  * An id is the name of one of the user's own, a built-in id, or a prompt file's name, the first winning.
@@ -26,3 +22,40 @@ export function promptLabel(id: string, own: OwnPrompts = {}): string {
 export function withoutEnding(fileName: string): string {
   return fileName.endsWith(PROMPT_FILE_ENDING) ? fileName.slice(0, -PROMPT_FILE_ENDING.length) : fileName;
 }
+
+export const BUILT_IN_PROMPTS = {
+  review: {
+    label: 'Review',
+    text:
+      'Review this code. If there is a diff, review the change and use the files as background. ' +
+      'Report bugs, security risks and missing tests, the most serious first. For each, give the file and ' +
+      'line, what goes wrong and when, and a fix. Skip matters of taste. If you find nothing, say so.',
+  },
+  explain: {
+    label: 'Explain',
+    text:
+      'Explain this code to a programmer who is new to it. Start with what it is for, then follow the main ' +
+      'flow, naming files and functions. End with what is surprising or easy to get wrong.',
+  },
+  bug: {
+    label: 'Find the Bug',
+    text:
+      'Find the root cause of the problem, not its symptom. Point to the lines that show it, and propose the ' +
+      'smallest fix. If the evidence does not settle it, give the likeliest causes and how to tell them apart.',
+  },
+  tests: {
+    label: 'Write Tests',
+    text:
+      'Write tests for this code, in the framework and style that the project uses. Test behaviour through ' +
+      'its public interface: the main cases, the edges and the errors. Give complete code that runs, and ' +
+      'name any bug that you notice instead of asserting it.',
+  },
+  concise: {
+    label: 'Concise Answers',
+    text:
+      'Start with the answer. No preamble, no recap and no closing offer. ' +
+      'Show only the code that changes.',
+  },
+} as const satisfies Record<string, { readonly label: string; readonly text: string }>;
+
+const BUILT_IN = new Map(Object.entries(BUILT_IN_PROMPTS));

@@ -1,7 +1,7 @@
 // The stored form of a vocabulary: a header, then the arrays of `Table` in order, little-endian.
 // Loading it takes views and parses nothing.
 import type { Encoding } from '../model/tokenizer';
-import { CODE_POINTS } from './characters';
+import { buildTraits, CODE_POINTS, type UnicodeData } from './characters';
 import { hashBytes, mix, wordAt } from './utf8';
 
 export interface Table {
@@ -135,4 +135,20 @@ function checksumOf(bytes: Uint8Array): number {
   let checksum = bytes.length;
   for (let i = HEADER.checksum + 1; i < words.length; i++) checksum = mix(checksum, words[i] ?? 0);
   return checksum;
+}
+
+/**
+ * Builds the table that `createCounter` reads. `ranks` is js-tiktoken's `bpe_ranks`: lines of a label,
+ * the line's first rank, and tokens in base64.
+ */
+export function buildTable(encoding: Encoding, ranks: string, unicode: UnicodeData): Uint8Array {
+  const tokens: string[] = [];
+  for (const line of ranks.split('\n').filter(Boolean)) {
+    const [, firstRank, ...encoded] = line.split(' ');
+    if (Number(firstRank) !== tokens.length) {
+      throw new Error(`The ranks of ${encoding} do not go on from ${tokens.length}.`);
+    }
+    for (const token of encoded) tokens.push(atob(token));
+  }
+  return writeTable(encoding, tokens, buildTraits(unicode));
 }

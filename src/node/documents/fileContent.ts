@@ -5,8 +5,7 @@ import { isGenerated, isMinified } from '../../engine/text/generated';
 import type { Source } from '../../engine/text/item';
 import { notebookText } from '../../engine/text/notebook';
 import type { Decoded } from './decode';
-import { findSecrets, type Secret } from './secrets/findSecrets';
-import { redact } from './secrets/redact';
+import { findSecrets, redact, type Secret } from './secrets/findSecrets';
 
 /** A text that may leave: the only way to a `Source`, so nothing is counted or cut before it is scanned. */
 export interface Redacted {

@@ -6,8 +6,7 @@ import type { Passage, Ranker } from '../../engine/rank/passage';
 import { rankPassages } from '../../engine/rank/rank';
 import type { TextItem } from '../../engine/text/item';
 import { EmbeddingsError, routeOf } from '../../providers/embeddings';
-import { findSecrets } from '../documents/secrets/findSecrets';
-import { redact } from '../documents/secrets/redact';
+import { findSecrets, redact } from '../documents/secrets/findSecrets';
 import type { EmbeddingsEndpoint } from '../packer/packer';
 import { type EmbeddingOptions, similarities } from './similarities';
 

@@ -1,7 +1,6 @@
 import type { FitSettings } from '../../engine/model/options';
-import type { Counter } from '../../engine/model/tokenizer';
+import { type Counter, toModelTokens } from '../../engine/model/tokenizer';
 import { tokensOf } from '../../engine/text/lines';
-import { toModelTokens } from '../../engine/tokens/estimate';
 import type { Roster } from '../sources/resolvedSelection';
 import type { Overview, PendingFile } from './packer';
 

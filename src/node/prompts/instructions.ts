@@ -1,10 +1,11 @@
 import type { Prompt } from '../../engine/model/prompts';
+import { baseName, isWithin } from '../../engine/model/uris';
+import { decode } from '../documents/decode';
 import { Content } from '../documents/fileContent';
 import type { PackRequest } from '../packer/packer';
-import type { FileSystem } from '../platform/fileSystem';
+import { errorCode, errorMessage, type FileSystem } from '../platform/fileSystem';
 import { Refusal } from '../platform/packError';
 import { promptFiles } from './promptFiles';
-import { readPrompt } from './readPrompt';
 
 /** The request's prompts, read afresh, and then its own instructions, all redacted. Throws `Refusal`. */
 export async function instructionsOf(
@@ -31,4 +32,44 @@ async function textOf(prompt: Prompt, roots: readonly string[], fileSystem: File
   throw new Refusal(
     `The prompt ${JSON.stringify(prompt.name)} no longer exists. Bring it back, or choose other prompts.`,
   );
+}
+
+const MOST_KILOBYTES = 100;
+const FRONT_MATTER = /^---[ \t]*\n(?:.*\n)*?---[ \t]*(?:\n|$)/;
+
+/** A prompt file's text without its front matter, not yet redacted. Throws `Refusal`. */
+export async function readPrompt(
+  uri: string,
+  roots: readonly string[],
+  fileSystem: FileSystem,
+): Promise<string> {
+  const refusal = (cause: string): Refusal => new Refusal(`The prompt file ${baseName(uri)} ${cause}.`);
+  let bytes: Uint8Array;
+  try {
+    const { kind, size } = await fileSystem.stat(uri);
+    if (await leadsOut(uri, roots, fileSystem)) throw refusal('is a link that leads out of the workspace');
+    if (kind !== 'file') throw refusal('is not a regular file');
+    if (size > MOST_KILOBYTES * 1024) throw refusal(`is larger than ${MOST_KILOBYTES} KB`);
+    bytes = await fileSystem.read(uri);
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    const code = errorCode(error);
+    throw refusal(code === 'ENOENT' ? 'no longer exists' : `cannot be read (${code ?? errorMessage(error)})`);
+  }
+  const text = decode(bytes)?.text.replace(/\r\n?/g, '\n').replace(FRONT_MATTER, '');
+  if (text === undefined) throw refusal('is not text');
+  if (text.trim() === '') throw refusal('holds no instructions');
+  return text;
+}
+
+/** A file that is outside to begin with was named by the user, not by a repository. */
+async function leadsOut(uri: string, roots: readonly string[], fileSystem: FileSystem): Promise<boolean> {
+  if (!roots.some((root) => isWithin(uri, root))) return false;
+  const target = await fileSystem.resolve?.(uri);
+  if (target === undefined) return false;
+  for (const root of roots) {
+    const realRoot = await fileSystem.resolve?.(root).catch(() => undefined);
+    if (isWithin(target, realRoot ?? root)) return false;
+  }
+  return true;
 }

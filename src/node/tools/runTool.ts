@@ -1,6 +1,6 @@
 import { fit } from '../../engine/fit/fit';
 import { parsedSections } from '../../engine/fit/fitContext';
-import { toCounterTokens } from '../../engine/tokens/estimate';
+import { toCounterTokens } from '../../engine/model/tokenizer';
 import { outlineFile, outlineFolder } from '../../engine/tools/outline';
 import { page, type Room } from '../../engine/tools/page';
 import { type Call, parseCall } from '../../engine/tools/parseCall';

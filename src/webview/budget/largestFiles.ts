@@ -1,7 +1,6 @@
 import type { BudgetFile, BudgetState } from '../budgetMessages';
-import { button, element, setText, type Part } from '../dom';
+import { button, element, type Part, setText } from '../dom';
 import { fileLabels } from './labels';
-import { fileSegments } from './segments';
 
 type FileRow = Part<{ file: BudgetFile; largestTokens: number; exact: boolean }> & { control: HTMLElement };
 
@@ -79,4 +78,11 @@ function fileRow(open: () => void): FileRow {
 function setShare(fill: HTMLElement, share: number): void {
   fill.style.width = `${100 * share}%`;
   fill.hidden = share === 0;
+}
+
+/** A file's kept and cut parts, as fractions of the largest file. */
+export function fileSegments(file: BudgetFile, largestTokens: number): { kept: number; cut: number } {
+  const scale = Math.max(1, largestTokens);
+  const kept = Math.min(file.keptTokens, file.tokens);
+  return { kept: kept / scale, cut: (file.tokens - kept) / scale };
 }

@@ -1,11 +1,7 @@
 import type { BudgetAction, FromBudgetView, ToBudgetView } from '../budgetMessages';
-import { actionButtons } from './actionButtons';
-import { cancelledBanner } from './cancelledBanner';
-import { choices } from './controls';
-import { hint } from './hint';
+import { actionButtons, choices } from './controls';
 import { largestFiles } from './largestFiles';
-import { mapOnlyBanner } from './mapOnlyBanner';
-import { notice } from './notices';
+import { cancelledBanner, hint, mapOnlyBanner, notice } from './notices';
 import { secretList } from './secretList';
 import { taskBox } from './taskBox';
 import { usage } from './usage';

@@ -1,5 +1,5 @@
-import type { BudgetState } from '../budgetMessages';
-import { element, icon, setText, type Part } from '../dom';
+import type { BudgetAction, BudgetState } from '../budgetMessages';
+import { button, element, icon, type Part, setText } from '../dom';
 import { oversizeWarning } from './labels';
 
 /** The host's problem, or else a warning about the budget. */
@@ -13,6 +13,47 @@ export function notice(): Part<BudgetState> {
       root.hidden = message === undefined;
       root.title = message ?? '';
       setText(text, root.title);
+    },
+  };
+}
+
+/** Says that the figures are not to be trusted, and leads on. */
+export function cancelledBanner(act: (action: BudgetAction) => void): Part<BudgetState> {
+  const again = button('link', () => act('countAgain'), 'Count again');
+  const title = element('strong', {}, 'Counting was cancelled.');
+  const text = element('span', {}, title, ' The selection is kept. ', again);
+  const root = element('div', { class: 'notice info', role: 'status' }, icon('info'), text);
+  return {
+    root,
+    update({ cancelled }) {
+      root.hidden = !cancelled;
+    },
+  };
+}
+
+/** The mode outlasts a reload, and would otherwise surprise at the next Copy. */
+export function mapOnlyBanner(turnOff: () => void): Part<BudgetState> {
+  const control = button('link', turnOff, 'Turn off');
+  control.ariaLabel = 'Turn off Map Only';
+  const title = element('strong', {}, 'Map only.');
+  const text = element('span', {}, title, ' Only pinned files keep their text. ', control);
+  const root = element('div', { class: 'notice map-only', role: 'status' }, icon('list-tree'), text);
+  return {
+    root,
+    update({ mapOnly }) {
+      root.hidden = !mapOnly;
+    },
+  };
+}
+
+/** Advice on the task. It stands below the buttons, so that they do not move while the user types. */
+export function hint(): Part<BudgetState> {
+  const root = element('p', { class: 'hint muted', role: 'status' });
+  return {
+    root,
+    update(state) {
+      root.hidden = state.hint === undefined;
+      setText(root, state.hint ?? '');
     },
   };
 }

@@ -2,7 +2,6 @@ import { grouped } from '../../engine/model/numbers';
 import type { BudgetState } from '../budgetMessages';
 import { element, type Part, setText } from '../dom';
 import { count } from './labels';
-import { windowSegments, type WindowSegments } from './segments';
 
 const SEGMENTS: readonly { kind: keyof WindowSegments; name: string; meaning: string }[] = [
   { kind: 'context', name: 'Context', meaning: 'packed' },
@@ -39,4 +38,19 @@ export function windowBar(): Part<BudgetState> {
       }
     },
   };
+}
+
+/** The model's window, divided. The parts add up to the window, or to the pack when that is larger. */
+export interface WindowSegments {
+  readonly context: number;
+  /** What the pack has beyond the window, which takes a budget larger than the window. */
+  readonly over: number;
+  readonly free: number;
+  readonly reserved: number;
+}
+
+export function windowSegments(window: number, budget: number, packed: number): WindowSegments {
+  const context = Math.min(packed, window);
+  const free = Math.max(0, Math.min(budget, window) - context);
+  return { context, over: packed - context, free, reserved: window - context - free };
 }

@@ -1,7 +1,6 @@
 import type { ChatState, FromChatPanel } from '../chatMessages';
-import { button, element, icon, setText, type Part } from '../dom';
-import { iconButton } from './controls';
-import { draftAfter } from './draft';
+import { button, element, icon, type Part, setText } from '../dom';
+import { iconButton, listIn } from './controls';
 import { act, post } from './host';
 
 const PAUSE_MILLISECONDS = 300;
@@ -104,6 +103,47 @@ function chatChoices(): Part<ChatState> {
       model.title = model.ariaLabel = `Model: ${state.modelName ?? 'none'}`;
       concise.ariaPressed = String(state.concise);
       mapFirst.ariaPressed = String(state.metadataFirst);
+    },
+  };
+}
+
+export interface Draft {
+  readonly text: string;
+  /** What was sent and has yet to join the conversation. */
+  readonly sent?: string;
+  /** Typed since the host last heard of it. */
+  readonly unsaved: boolean;
+}
+
+/** The input box's text once the host has asked for `replacement`. Typing that the host has not seen is kept. */
+export function draftAfter({ text, sent, unsaved }: Draft, replacement: string): string {
+  if (text === '' || text === sent) return replacement;
+  if (sent !== undefined && replacement === '') {
+    return text.startsWith(sent) ? text.slice(sent.length).trimStart() : text;
+  }
+  if (!unsaved) return replacement;
+  return text.startsWith(replacement) ? text : `${replacement}\n${text}`;
+}
+
+export function clarification(answer: (choice?: number) => void): Part<ChatState> {
+  const question = element('span', { id: 'question' });
+  const choices = element('div', { class: 'choices' });
+  const showChoices = listIn(choices, (choice: string, index) =>
+    button('button secondary', () => answer(index), choice),
+  );
+  const card = element(
+    'div',
+    { class: 'clarification', role: 'group', 'aria-labelledby': 'question' },
+    element('p', { class: 'remark' }, icon('question'), question),
+    choices,
+    button('link', () => answer(), 'Send anyway'),
+  );
+  return {
+    root: element('div', { 'aria-live': 'polite' }, card),
+    update({ clarification: asked }) {
+      card.hidden = !asked;
+      setText(question, asked?.question ?? '');
+      showChoices(asked?.choices ?? []);
     },
   };
 }

@@ -1,13 +1,11 @@
 import type { ChatState, ToChatPanel } from '../chatMessages';
 import { element } from '../dom';
-import { clarification } from './clarification';
-import { composer } from './composer';
-import { emptyState } from './emptyState';
+import { clarification, composer } from './composer';
 import { header } from './header';
 import { post } from './host';
 import { meter } from './meter';
 import { scroller } from './scroller';
-import { turnStatus } from './status';
+import { emptyState, turnStatus } from './status';
 import { transcript } from './transcript';
 
 const top = header();

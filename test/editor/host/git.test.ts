@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, renameSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { BUILT_IN_PROMPTS } from '../../../src/engine/prompts/builtIn';
+import { BUILT_IN_PROMPTS } from '../../../src/engine/model/prompts';
 import {
   createTemporaryFolder,
   createWorkspace,

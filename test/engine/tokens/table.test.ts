@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { buildVocabulary } from '../../../scripts/build/vocabulary';
-import { buildTable } from '../../../src/engine/tokens/buildTable';
 import { createCounter } from '../../../src/engine/tokens/createCounter';
+import { buildTable } from '../../../src/engine/tokens/table';
 
 const table = buildVocabulary('cl100k_base');
 

@@ -1,8 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { promptFor } from '../../../src/engine/model/prompts';
-import { BUILT_IN_PROMPTS } from '../../../src/engine/prompts/builtIn';
+import { BUILT_IN_PROMPTS, promptFor } from '../../../src/engine/model/prompts';
 import { DISK, uriOfPath } from '../../../src/node/platform/disk';
 import { instructionsOf } from '../../../src/node/prompts/instructions';
 import { promptFiles } from '../../../src/node/prompts/promptFiles';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { receiveTask, sendTask, type TaskSync } from '../../../src/webview/budget/taskSync';
+import { receiveTask, sendTask, type TaskSync } from '../../../src/webview/budget/taskBox';
 
 /** Plays ">text" (the box sends) and "<text" (a state arrives); returns the tasks that replaced the box's text. */
 function replacements(events: string[]) {

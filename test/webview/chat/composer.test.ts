@@ -1,5 +1,7 @@
-import { expect, it } from 'vitest';
-import { draftAfter } from '../../../src/webview/chat/draft';
+import { expect, it, vi } from 'vitest';
+import { draftAfter } from '../../../src/webview/chat/composer';
+
+vi.mock('../../../src/webview/chat/host', () => ({}));
 
 it.each([
   ['clears what was sent', { text: 'why?', sent: 'why?', unsaved: false }, '', ''],

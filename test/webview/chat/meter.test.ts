@@ -1,5 +1,7 @@
-import { describe, expect, it } from 'vitest';
-import { METER_PARTS, meterFigures } from '../../../src/webview/chat/meterFigures';
+import { describe, expect, it, vi } from 'vitest';
+import { METER_PARTS, meterFigures } from '../../../src/webview/chat/meter';
+
+vi.mock('../../../src/webview/chat/host', () => ({}));
 
 const METER = {
   window: 10_000,

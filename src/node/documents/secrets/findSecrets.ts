@@ -1,10 +1,8 @@
 import { createHash } from 'node:crypto';
 import { findCredentials } from './credentials';
-import { findEnvLines } from './envLines';
-import { findEnvValues, isEnvFile } from './envValues';
+import { findEnvLines, findEnvValues, isEnvFile } from './envValues';
 import { findTokens } from './presetTokens';
 import { findPrivateKeys } from './privateKeys';
-import { findRepeats } from './repeats';
 import type { Span } from './span';
 
 export interface Secret extends Span {
@@ -45,4 +43,50 @@ function joinOverlaps(spans: readonly Span[]): Span[] {
     else joined[joined.length - 1] = { ...last, end: Math.max(last.end, span.end) };
   }
   return joined;
+}
+
+/** Puts a marker in the place of each secret (in order, as found). A value's line breaks stay, so line numbers hold. */
+export function redact(text: string, secrets: readonly Secret[]): string {
+  let redacted = '';
+  let position = 0;
+  for (const { start, end, kind } of secrets) {
+    const lineBreaks = text.slice(start, end).replace(/[^\n]+/g, '');
+    redacted += `${text.slice(position, start)}[REDACTED: ${kind}]${lineBreaks}`;
+    position = end;
+  }
+  return redacted + text.slice(position);
+}
+
+/** The hash below depends on just this many last characters. */
+const SHORTEST = 6;
+/** Redacting a password such as "orange" wherever the word occurs would ruin the file. */
+const PLAIN_WORD = /^[A-Za-z][a-z]{0,11}$/;
+
+/** Every place where a found value occurs. One pass, since a file may hold many thousands of values. */
+export function findRepeats(text: string, found: readonly Span[]): Span[] {
+  const kindsByEnding = new Map<number, Map<string, string>>();
+  for (const { start, end, kind } of found) {
+    const value = text.slice(start, end);
+    if (value.length < SHORTEST || PLAIN_WORD.test(value)) continue;
+    let ending = 0;
+    for (let index = end - SHORTEST; index < end; index++) ending = roll(ending, text.charCodeAt(index));
+    const kinds = kindsByEnding.get(ending) ?? new Map<string, string>();
+    if (!kinds.has(value)) kindsByEnding.set(ending, kinds.set(value, kind));
+  }
+
+  const repeats: Span[] = [];
+  let ending = 0;
+  for (let end = 1; end <= text.length; end++) {
+    ending = roll(ending, text.charCodeAt(end - 1));
+    const kinds = kindsByEnding.get(ending);
+    if (!kinds) continue;
+    for (const [value, kind] of kinds) {
+      if (text.endsWith(value, end)) repeats.push({ start: end - value.length, end, kind });
+    }
+  }
+  return repeats;
+}
+
+function roll(hash: number, charCode: number): number {
+  return ((hash << 5) ^ charCode) & 0x3fffffff;
 }

@@ -1,4 +1,4 @@
-import { isTrace } from '../../../engine/citations/isTrace';
+import { isTrace } from '../../../engine/citations/citations';
 import { unfoundPaths } from '../../../engine/citations/mentionedFiles';
 import { addFound } from '../../../engine/citations/selectMentioned';
 import { plural } from '../../../engine/model/numbers';

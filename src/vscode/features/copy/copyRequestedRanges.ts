@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { unfoundPaths } from '../../../engine/citations/mentionedFiles';
 import { problemsOf } from '../../../engine/citations/problemList';
-import { requestedSelection } from '../../../engine/citations/requestedSelection';
+import { requestedSelection } from '../../../engine/citations/selectMentioned';
 import type { Report } from '../../../engine/model/report';
 import { SKIP_EXPLANATIONS } from '../../../engine/model/reportSummary';
 import { isLeftOut } from '../../../engine/selection/accessScope';

@@ -1,6 +1,11 @@
 import type { QuickPickItem } from 'vscode';
-import { type OwnPrompts, PROMPT_FILE_ENDING, promptFor, promptLabel } from '../../../engine/model/prompts';
-import { BUILT_IN_PROMPTS } from '../../../engine/prompts/builtIn';
+import {
+  BUILT_IN_PROMPTS,
+  type OwnPrompts,
+  PROMPT_FILE_ENDING,
+  promptFor,
+  promptLabel,
+} from '../../../engine/model/prompts';
 import type { PromptFile } from '../../../node/prompts/promptFiles';
 import { withoutIcons } from '../../services/ui/wording';
 

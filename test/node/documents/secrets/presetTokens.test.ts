@@ -2,7 +2,7 @@ import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { createHash } from 'node:crypto';
 import { afterEach, expect, test, vi } from 'vitest';
 import { findSecrets } from '../../../../src/node/documents/secrets/findSecrets';
-import { PRESET_RULES, RULES_LEFT_OUT } from '../../../../src/node/documents/secrets/presetRules';
+import { PRESET_RULES, RULES_LEFT_OUT } from '../../../../src/node/documents/secrets/presetTokens';
 import { DIGITS, fakeCharacters as any, fakeGithubToken, LETTERS } from '../../../support/secrets';
 import { redacted } from './check';
 

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { isTrace } from '../../../../src/engine/citations/isTrace';
+import { isTrace } from '../../../../src/engine/citations/citations';
 import { unfoundPaths } from '../../../../src/engine/citations/mentionedFiles';
 import { plainLog } from '../../../../src/engine/citations/plainLog';
 import { childUri } from '../../../../src/engine/model/uris';
