@@ -1,12 +1,12 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import type { ReadNotes } from '../../engine/model/report';
 import type { FileSystem } from '../platform/fileSystem';
-import { hasBinaryPayload, HEAD_BYTES, startsBinary } from './binary';
 import { canonicalEncoding, decodeAs, isWide, unitBytes } from './decoding/encodings';
 import { type Guess, guessEncoding } from './decoding/guessEncoding';
 import { byteOrderMark, unmarkedUtf16 } from './decoding/unicode';
+import { hasBinaryPayload, HEAD_BYTES, startsBinary } from './sniff';
 
-export { HEAD_BYTES, startsBinary } from './binary';
+export { HEAD_BYTES, startsBinary } from './sniff';
 export { isKnownEncoding } from './decoding/encodings';
 
 export interface Decoded {
