@@ -52,7 +52,7 @@ function callsIn(folder: string) {
     diff: {
       path: [{ path: version }, /-second\n\+third/],
       ref: [{ path: version, ref: 'HEAD~1' }, /-first\n\+third/],
-      offset: [{ path: version, offset: 3 }, /^(?!diff|---|version)[^]*\+third/],
+      offset: [{ path: version, offset: folder.length + 8 }, /^txt \(modified/],
     },
     pack: {
       paths: [{ paths: [cart] }, /^(?![^]*cart\.md)[^]*return 2;/],
