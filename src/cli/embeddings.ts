@@ -17,7 +17,7 @@ export async function embeddingsOf(
   if ((url ?? model ?? chosenApi) === undefined) return undefined;
   const api = oneOf('--embeddings-api', chosenApi, ['openai', 'ollama'] as const) ?? 'openai';
   if (!url || !model) throw wrongUsage('Embeddings need both --embeddings-url and --embeddings-model.');
-  const { routeOf } = await import('../providers/embeddings');
+  const { embeddingsUrl: routeOf } = await import('../providers/embeddings');
   if (!routeOf({ api, url })) {
     throw wrongUsage('--embeddings-url must be an HTTP or HTTPS address without a user or password.');
   }

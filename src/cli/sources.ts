@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { isTrace } from '../engine/citations/citations';
-import { unfoundPaths } from '../engine/citations/mentionedFiles';
+import { unresolvedPaths } from '../engine/citations/mentionedFiles';
 import { plainLog } from '../engine/citations/plainLog';
 import { plural } from '../engine/model/numbers';
 import { baseName } from '../engine/model/uris';
@@ -77,7 +77,7 @@ export async function withSources(input: Input, values: Values, packer: Packer):
     if (found.length === 0) tell([`--files-from ${JSON.stringify(path)} names no file of this folder.`]);
     selection = addPicks(selection, found);
     // A trace names many files that are nobody's business here.
-    if (!isTrace(text)) tell(listLine('Not found', unfoundPaths(text, found).map(safeName)));
+    if (!isTrace(text)) tell(listLine('Not found', unresolvedPaths(text, found).map(safeName)));
   }
   for (const path of values.log ?? []) {
     const text = plainLog(await textOf(path));

@@ -1,4 +1,4 @@
-import type { Fault } from '../engine/chat/backend';
+import type { Failure } from '../engine/chat/backend';
 import { at, countAt, listAt, parsed, textAt } from './json';
 
 /** A server's error: a whole response, or a part of a stream, which has no status or headers. */
@@ -36,7 +36,7 @@ const LIMIT = anyOf(
 );
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 };
 
-export function faultOf(refusal: Refusal): Fault {
+export function classifyError(refusal: Refusal): Failure {
   const error = errorIn(refusal.body);
   const status = refusal.status ?? countAt(error, 'code') ?? 0;
   const text = typeof error === 'string' ? error : JSON.stringify(error ?? '');

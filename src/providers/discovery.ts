@@ -40,7 +40,7 @@ export async function discoverModels(
     ask: (url, body) => ask(connection, url, either, body),
     askIfAble: (url, body) =>
       ask(connection, url, either, body).catch((error: unknown) => {
-        if (!(error instanceof BackendError) || error.fault.kind === 'bad-key') throw error;
+        if (!(error instanceof BackendError) || error.failure.kind === 'bad-key') throw error;
       }),
     rowsOf(answer, field) {
       const rows = listAt(answer, field) ?? listAt(answer);

@@ -53,7 +53,7 @@ export async function embed(
 }
 
 /** Where requests go. Undefined unless the address is HTTP or HTTPS, without a user or password. */
-export function routeOf({ api, url }: Pick<EmbeddingsServer, 'api' | 'url'>): URL | undefined {
+export function embeddingsUrl({ api, url }: Pick<EmbeddingsServer, 'api' | 'url'>): URL | undefined {
   const typed = url.trim();
   const local = /^(localhost|127(\.\d+){3}|\[::1\])([:/]|$)/i.test(typed);
   const address = typed.includes('://') ? typed : `${local ? 'http' : 'https'}://${typed}`;
@@ -87,7 +87,7 @@ async function post(
   texts: readonly string[],
   { signal, timeoutMs }: EmbedOptions,
 ): Promise<Reply> {
-  const route = routeOf(server);
+  const route = embeddingsUrl(server);
   if (!route) throw new EmbeddingsError('its URL must be an HTTP or HTTPS address without a password');
   const key = server.apiKey?.trim() ?? '';
   if (/[^ -~]/.test(key)) throw new EmbeddingsError('its key has characters that cannot be sent');

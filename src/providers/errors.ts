@@ -1,13 +1,16 @@
-import { BackendError, type Fault } from '../engine/chat/backend';
+import { BackendError, type Failure } from '../engine/chat/backend';
 import { addressOf, keyOf } from './address';
-import { faultOf, messageIn, type Refusal } from './classifyError';
+import { classifyError, messageIn, type Refusal } from './classifyError';
 import type { Connection } from './connection';
 
 const QUOTED_LENGTH = 300;
 
 export function refusal(connection: Connection, refused: Refusal): BackendError {
-  const fault = faultOf(refused);
-  return new BackendError(`${addressOf(connection).host} ${problemOf(connection, refused, fault)}`, fault);
+  const failure = classifyError(refused);
+  return new BackendError(
+    `${addressOf(connection).host} ${problemOf(connection, refused, failure)}`,
+    failure,
+  );
 }
 
 export function cutOff(connection: Connection): BackendError {
@@ -28,7 +31,7 @@ export function quoted(words: string, connection: Connection): string {
   return line.length > QUOTED_LENGTH ? `${line.slice(0, QUOTED_LENGTH)}…` : line;
 }
 
-function problemOf(connection: Connection, { status, body }: Refusal, { kind }: Fault): string {
+function problemOf(connection: Connection, { status, body }: Refusal, { kind }: Failure): string {
   // These answers tend to quote part of the key.
   if (kind === 'bad-key') return keyOf(connection) ? 'refused the key.' : 'wants a key.';
   if (status !== undefined && status >= 300 && status < 400) {

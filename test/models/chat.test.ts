@@ -2,11 +2,12 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { ChatBackend } from '../../src/engine/chat/backend';
 import { NEW_CONVERSATION, withUserMessage } from '../../src/engine/chat/conversation';
 import type { ChatEnvironment } from '../../src/engine/chat/environment';
+import { MessageTokenCache } from '../../src/engine/chat/requestTokens';
 import { takeTurn } from '../../src/engine/chat/turn';
 import { backendFor, discoverModels } from '../../src/providers/main';
 import { hear, question, signal } from '../providers/wire';
 import { counterFor } from '../support/counters';
-import { startLlamaServer, type LlamaServer } from '../support/llamaServer';
+import { type LlamaServer, startLlamaServer } from '../support/llamaServer';
 
 const KEY = 'key-that-stays-private';
 const WINDOW = 2_048;
@@ -35,7 +36,7 @@ test("an answer streams, and the server's count of the prompt comes with it", as
 test('a prompt beyond the window is refused with both figures', async () => {
   const { promptTokens } = await hear(connection(), question('x'.repeat(100)));
   const { error } = await hear(connection(), question('x'.repeat(3_100)));
-  expect(error?.fault).toEqual({ kind: 'too-long', promptTokens: promptTokens! + 3_000, limit: WINDOW });
+  expect(error?.failure).toEqual({ kind: 'too-long', promptTokens: promptTokens! + 3_000, limit: WINDOW });
 });
 
 test('half of a surrogate pair does not fail the request', async () => {
@@ -43,7 +44,7 @@ test('half of a surrogate pair does not fail the request', async () => {
 });
 
 test('a wrong key fails discovery and chat alike', async () => {
-  const refused = { fault: { kind: 'bad-key' }, message: expect.stringMatching(/refused the key\.$/) };
+  const refused = { failure: { kind: 'bad-key' }, message: expect.stringMatching(/refused the key\.$/) };
   await expect(discoverModels(connection('wrong'), signal)).rejects.toMatchObject(refused);
   expect((await hear(connection('wrong'))).error).toMatchObject(refused);
 });
@@ -62,9 +63,10 @@ test('a dozen turns go through although the server counts several times our toke
   const limits = { window: WINDOW, inputLimit: WINDOW, outputLimit: 64 };
   const model = { id: 'tiny', name: 'Tiny', vendor: 'Test', family: 'o200k', ...limits } as const;
   const environment: ChatEnvironment = {
-    partner: { model, backend, counter: counterFor('o200k_base'), calibration: {} },
+    chatModel: { model, backend, counter: counterFor('o200k_base'), calibration: {} },
     settings: { standing: [], concise: false, metadataFirst: false, contextShare: 0.3 },
     context: async ({ budget, tokenizer }) => ' file'.repeat(budget / tokenizer.factor),
+    tokenCache: new MessageTokenCache(),
     sleep: () => Promise.reject(new Error('Nothing should wait.')),
   };
 
@@ -79,7 +81,7 @@ test('a dozen turns go through although the server counts several times our toke
   expect(conversation.messages).toHaveLength(24);
   expect(conversation.summary?.covers).toBeGreaterThan(6);
   expect(answered.at(-1)).toContain(rule);
-  expect(environment.partner.calibration.ratio).toBeGreaterThan(3);
+  expect(environment.chatModel.calibration.ratio).toBeGreaterThan(3);
   // The first refusal teaches the ratio, so few follow.
   expect(sent - answered.length).toBeGreaterThan(0);
   expect(sent - answered.length).toBeLessThan(4);

@@ -1,14 +1,18 @@
 import { expect, test } from 'vitest';
-import type { Fault } from '../../src/engine/chat/backend';
+import type { Failure } from '../../src/engine/chat/backend';
 import { APIS, type Connection } from '../../src/providers/connection';
 import { FORMATS } from './formats';
 import { hear, json, serving, stream } from './wire';
 
-type Row = [name: string, api: Connection['api'], status: number, error: object | string, fault: Fault];
+type Row = [name: string, api: Connection['api'], status: number, error: object | string, failure: Failure];
 
-const tooLong = (promptTokens?: number, limit?: number): Fault => ({ kind: 'too-long', promptTokens, limit });
-const busy = (retryAfterMs?: number): Fault => ({ kind: 'busy', retryAfterMs });
-const [OTHER, NO_TOOLS, BAD_KEY]: Fault[] = [{ kind: 'other' }, { kind: 'no-tools' }, { kind: 'bad-key' }];
+const tooLong = (promptTokens?: number, limit?: number): Failure => ({
+  kind: 'too-long',
+  promptTokens,
+  limit,
+});
+const busy = (retryAfterMs?: number): Failure => ({ kind: 'busy', retryAfterMs });
+const [OTHER, NO_TOOLS, BAD_KEY]: Failure[] = [{ kind: 'other' }, { kind: 'no-tools' }, { kind: 'bad-key' }];
 const openAi = (message: string, code: string | number | null = null) => ({ message, code });
 const anthropic = (message: string, type = 'invalid_request_error') => ({ type, message });
 const gemini = (code: number, message: string, ...details: object[]) => {
@@ -63,7 +67,7 @@ const ROWS: Row[] = [
   ['Ollama, no such model', 'ollama', 404, "model 'm' not found", OTHER],
 ];
 
-test.each(ROWS)('%s, as a response and inside a stream', async (_, api, status, error, fault) => {
+test.each(ROWS)('%s, as a response and inside a stream', async (_, api, status, error, failure) => {
   const body = api === 'anthropic' ? { type: 'error', error } : { error };
   const { start, text } = FORMATS[api];
   for (const [reply, said] of [
@@ -72,7 +76,7 @@ test.each(ROWS)('%s, as a response and inside a stream', async (_, api, status, 
     [stream(api, [...start, ...text('Half'), body]), 'Half'],
   ] as const) {
     const heard = await hear((await serving(api, reply)).connection);
-    expect([heard.error?.fault, heard.text]).toEqual([fault, said]);
+    expect([heard.error?.failure, heard.text]).toEqual([failure, said]);
     expect(heard.error?.message).toMatch(/^127\.0\.0\.1:\d+ [^{}*\n]+$/);
   }
 });
@@ -84,7 +88,7 @@ test.each(APIS)('%s: the wait is the one in the headers', async (api) => {
     [{ 'retry-after': 'Wed, 21 Oct 2015 07:28:00 GMT' }, 0],
     [{ 'retry-after': 'soon' }, undefined],
   ] as const) {
-    expect((await hear((await serving(api, json({}, 429, headers))).connection)).error?.fault).toEqual(
+    expect((await hear((await serving(api, json({}, 429, headers))).connection)).error?.failure).toEqual(
       busy(wait),
     );
   }
@@ -95,7 +99,7 @@ test("a proxy's error page is not quoted", async () => {
     response.writeHead(413).end('<h1>Too Large</h1>'),
   );
   expect((await hear(connection)).error).toMatchObject({
-    fault: tooLong(),
+    failure: tooLong(),
     message: expect.stringMatching(/ found the request too long\.$/),
   });
 });

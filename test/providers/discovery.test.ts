@@ -125,7 +125,7 @@ test('Gemini, page by page', async () => {
 test.each(APIS)('%s: a refused key, another kind of server and a stop each fail as such', async (api) => {
   const from = async (reply: Parameters<typeof serving>[1], stop = signal) =>
     discoverModels((await serving(api, reply)).connection, stop);
-  await expect(from(json({}, 401))).rejects.toMatchObject({ fault: { kind: 'bad-key' } });
+  await expect(from(json({}, 401))).rejects.toMatchObject({ failure: { kind: 'bad-key' } });
   await expect(from((response) => response.end('<p>Hi'))).rejects.toThrow('Check the address');
   const stop = new AbortController();
   await expect(from(() => stop.abort(), stop.signal)).rejects.toMatchObject({ name: 'AbortError' });

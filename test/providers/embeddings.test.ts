@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { embed, routeOf, type EmbeddingsServer } from '../../src/providers/embeddings';
+import { embed, embeddingsUrl, type EmbeddingsServer } from '../../src/providers/embeddings';
 import { serve, type Answer } from '../support/loopback';
 
 const KEY = 'key-that-stays-private';
@@ -20,7 +20,7 @@ test.each([
   ['openai', 'https://me:word@example.com', undefined],
   ['openai', 'not a url', undefined],
 ] as const)('the %s route of %j', (api, url, expected) => {
-  expect(routeOf({ api, url })?.href).toBe(expected);
+  expect(embeddingsUrl({ api, url })?.href).toBe(expected);
 });
 
 test("speaks Ollama's format", async () => {

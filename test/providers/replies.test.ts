@@ -36,7 +36,7 @@ describe.each(APIS)('%s', (api) => {
   });
 
   test.each(['end', 'drop'] as const)(
-    'a stream that stops early (%s) is a fault, and runs no tool',
+    'a stream that stops early (%s) is a failure, and runs no tool',
     async (how) => {
       let onEvent = () => {};
       const firstEvent = new Promise<void>((resolve) => (onEvent = resolve));
@@ -49,13 +49,13 @@ describe.each(APIS)('%s', (api) => {
       expect(await hear(connection, question(), 'model', onEvent)).toMatchObject({
         text: 'Half',
         calls: [],
-        error: { fault: { kind: 'cut-off' } },
+        error: { failure: { kind: 'cut-off' } },
       });
     },
   );
 
   test('an empty stream or a web page is no answer', async () => {
-    expect((await hearing(stream(api, []))).error?.fault.kind).toBe('cut-off');
+    expect((await hearing(stream(api, []))).error?.failure.kind).toBe('cut-off');
     const page = await hearing((response) =>
       response.writeHead(200, { 'content-type': 'text/html' }).end('<p>Hi'),
     );
@@ -71,7 +71,7 @@ describe.each(APIS)('%s', (api) => {
   test('a server that is down is named', async () => {
     const host = `127.0.0.1:${await unusedPort()}`;
     expect((await hear({ api, url: host })).error).toMatchObject({
-      fault: { kind: 'unreachable' },
+      failure: { kind: 'unreachable' },
       message: expect.stringContaining(`${host} cannot be reached (ECONNREFUSED)`),
     });
   });
@@ -140,5 +140,5 @@ test.each([
   ['gemini', { candidates: [{ finishReason: 'OTHER' }] }, 'OTHER'],
 ] as const)('%s: %j is no success', async (api, chunk, cause) => {
   const { error } = await hear((await serving(api, stream(api, [chunk]))).connection);
-  expect(error).toMatchObject({ fault: { kind: 'other' }, message: expect.stringContaining(cause) });
+  expect(error).toMatchObject({ failure: { kind: 'other' }, message: expect.stringContaining(cause) });
 });

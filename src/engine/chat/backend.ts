@@ -28,7 +28,7 @@ export interface ChatBackend {
   stream(request: ChatRequest, signal: AbortSignal): AsyncIterable<ReplyEvent>;
 }
 
-export type Fault =
+export type Failure =
   /** Only a smaller request helps. `limit` is for the prompt and the reply together. */
   | { readonly kind: 'too-long'; readonly promptTokens?: number; readonly limit?: number }
   /** Waiting helps: a rate limit, or a server that is loading or overloaded. */
@@ -41,7 +41,7 @@ export type Fault =
 export class BackendError extends Error {
   constructor(
     message: string,
-    readonly fault: Fault,
+    readonly failure: Failure,
   ) {
     super(message);
   }
@@ -49,5 +49,5 @@ export class BackendError extends Error {
 
 /** By shape, since the providers' bundle has a copy of the class of its own. */
 export function isBackendError(error: unknown): error is BackendError {
-  return error instanceof Error && 'fault' in error;
+  return error instanceof Error && 'failure' in error;
 }

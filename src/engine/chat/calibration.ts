@@ -1,5 +1,5 @@
 import { tokenizerOf, type Model } from '../budget/model';
-import type { Fault } from './backend';
+import type { Failure } from './backend';
 
 /** What a server has taught us about a model. Plain JSON. */
 export interface Calibration {
@@ -53,7 +53,7 @@ export function afterRefusal(
   model: Model,
   calibration: Calibration,
   refused: { readonly prompt: number; readonly reply: number },
-  { promptTokens, limit }: Extract<Fault, { kind: 'too-long' }>,
+  { promptTokens, limit }: Extract<Failure, { kind: 'too-long' }>,
 ): Calibration | undefined {
   const before = ratioOf(model, calibration);
   const ratio = promptTokens ? Math.max(before, (promptTokens / refused.prompt) * RATIO_MARGIN) : before;
@@ -64,7 +64,7 @@ export function afterRefusal(
   if (size > room) return learned;
   if (refused.prompt < Math.min(LEAST_TOKENS_TO_BLAME, model.window * LEAST_SHARE_TO_LEARN_FROM))
     return undefined;
-  // Where a believable ratio explains it, that is the likelier fault, and reported usage will correct it again.
+  // Where a believable ratio explains it, that is the likelier failure, and reported usage will correct it again.
   const explaining = Math.max(ratio * BLIND_STEP, ((room - refused.reply) / refused.prompt) * RATIO_MARGIN);
   if (explaining <= tokenizerOf(model).factor * MOST_BLIND_RATIO) return { ...learned, ratio: explaining };
   return { ...learned, window: Math.floor(size / BLIND_STEP) };

@@ -3,10 +3,11 @@ import type { Counter, Tokenizer } from '../model/tokenizer';
 import type { ChatBackend, ChatRequest, ToolSchema } from './backend';
 import type { Calibration } from './calibration';
 import type { Conversation, ToolCall } from './conversation';
+import type { MessageTokenCache } from './requestTokens';
 import type { RootSettings } from './systemPrompt';
 
 /** A model that can be talked to. */
-export interface Partner {
+export interface ChatModel {
   readonly model: Model;
   readonly backend: ChatBackend;
   /** Counts in the encoding of the model's tokenizer. */
@@ -41,10 +42,12 @@ export interface Toolbox {
 
 /** What a front lends to the conversation engine. */
 export interface ChatEnvironment {
-  readonly partner: Partner;
+  readonly chatModel: ChatModel;
   /** A cheaper model for summaries. */
-  readonly summariser?: Partner;
+  readonly summariser?: ChatModel;
   readonly settings: ChatSettings;
+  /** Keep one for as long as a chat is open, so that its history is counted once. */
+  readonly tokenCache: MessageTokenCache;
   readonly toolbox?: Toolbox;
   /** The files as they are now, within the budget; '' if none is selected. It throws if they cannot fit. */
   readonly context: (request: ContextRequest, signal: AbortSignal) => Promise<string>;

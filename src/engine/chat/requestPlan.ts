@@ -1,18 +1,19 @@
 import { tokenizerOf } from '../budget/model';
 import { grouped } from '../model/numbers';
-import type { Counter, Tokenizer } from '../model/tokenizer';
+import type { Tokenizer } from '../model/tokenizer';
 import { cutMiddle } from '../tokens/truncate';
 import type { ChatRequest, ToolSchema } from './backend';
 import { type Conversation, describeCall, lastQuestionIndex, type Message } from './conversation';
 import type { ChatEnvironment, Meter } from './environment';
-import { messagesTokens, REQUEST_OVERHEAD, requestTokens, toolTokens } from './requestTokens';
+import { type ChatCounter, REQUEST_OVERHEAD, requestTokens, toolTokens } from './requestTokens';
 import { slidingWindow, type Window } from './slidingWindow';
 import { rootOf, type RootPart, systemText } from './systemPrompt';
-import { type Shares, sharesOf } from './windowShares';
+import { type Shares, splitWindow } from './windowShares';
 
 /** The room for each part of the next request, in our counter's tokens. */
 export interface Plan {
   readonly shares: Shares;
+  readonly counter: ChatCounter;
   /** Counts as our counter does, so budgets handed on are in the same tokens. */
   readonly tokenizer: Tokenizer;
   readonly root: readonly RootPart[];
@@ -33,9 +34,10 @@ const MOST_FOR_TOOLS = 0.3;
 
 /** A large root is paid for by the history first, then by the context. */
 export function planRequest(conversation: Conversation, environment: ChatEnvironment): Plan {
-  const { partner, settings, toolbox } = environment;
-  const { model, counter, calibration } = partner;
-  const shares = sharesOf(model, calibration, settings.contextShare);
+  const { chatModel, settings, toolbox } = environment;
+  const { model, calibration } = chatModel;
+  const counter = environment.tokenCache.wrap(chatModel.counter);
+  const shares = splitWindow(model, calibration, settings.contextShare);
   const schemas = calibration.noTools ? [] : (toolbox?.schemas ?? []);
   const leastHistory = Math.ceil(shares.prompt * LEAST_HISTORY);
 
@@ -45,7 +47,16 @@ export function planRequest(conversation: Conversation, environment: ChatEnviron
     const fixed = REQUEST_OVERHEAD + JOINTS + counter.count(systemText(root)) + toolTokens(tools, counter);
     const free = shares.prompt - fixed - shares.summary;
     const contextRoom = Math.max(0, Math.min(shares.context, free - leastHistory));
-    return { shares, root, tools, metadataFirst, contextRoom, historyRoom: free - contextRoom, free };
+    return {
+      shares,
+      counter,
+      root,
+      tools,
+      metadataFirst,
+      contextRoom,
+      historyRoom: free - contextRoom,
+      free,
+    };
   };
   const withTools = planWith(schemas);
   const toolsFit =
@@ -58,13 +69,9 @@ export function planRequest(conversation: Conversation, environment: ChatEnviron
 }
 
 /** Before a message is cut, it may have the room that the context left unused. */
-export function withSpareContext(
-  plan: Plan,
-  conversation: Conversation,
-  context: string,
-  counter: Counter,
-): Plan {
+export function withSpareContext(plan: Plan, conversation: Conversation, context: string): Plan {
   if (plan.window.cut.length === 0) return plan;
+  const { counter } = plan;
   const historyRoom = plan.historyRoom + plan.contextRoom - counter.count(context);
   const window = slidingWindow(conversation.messages, historyRoom, counter);
   return window.start <= plan.window.start ? { ...plan, historyRoom, window } : plan;
@@ -75,9 +82,9 @@ export function buildRequest(
   plan: Plan,
   { summary: stored }: Conversation,
   context: string,
-  { partner: { counter, model } }: ChatEnvironment,
+  { chatModel: { model } }: ChatEnvironment,
 ): { request: ChatRequest; meter: Meter; tokens: number } {
-  const { shares, root, tools, window } = plan;
+  const { shares, counter, root, tools, window } = plan;
   const summary = window.start > 0 ? cutMiddle(stored?.text ?? '', shares.summary, counter) : '';
   const question = lastQuestionIndex(window.messages);
   const messages = window.messages.map((message, index) =>
@@ -94,7 +101,7 @@ export function buildRequest(
   const parts = {
     summary: counter.count(summary),
     context: counter.count(context),
-    history: messagesTokens(window.messages, counter),
+    history: counter.countMessages(window.messages),
     tools: toolTokens(tools, counter),
   };
   const scaled = (count: number): number => Math.round(count * shares.ratio);
@@ -123,10 +130,10 @@ function rootTooLarge(
   root: readonly RootPart[],
   shortfall: number,
   shares: Shares,
-  { partner }: ChatEnvironment,
+  { chatModel }: ChatEnvironment,
 ): Error {
   const size = (tokens: number): string => grouped(Math.ceil(tokens * shares.ratio));
-  const parts = root.map(({ name, text }) => `${name} (${size(partner.counter.count(text))})`);
+  const parts = root.map(({ name, text }) => `${name} (${size(chatModel.counter.count(text))})`);
   return new RootTooLarge(
     `What is never pruned is ${size(shortfall)} tokens too large for the ${grouped(shares.window)}-token window: ` +
       `${new Intl.ListFormat('en').format(parts)}. Shorten or unpin some of it, or choose a larger model.`,

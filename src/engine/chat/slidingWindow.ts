@@ -1,9 +1,8 @@
 import { level } from '../allocate/level';
 import { sum } from '../model/numbers';
-import type { Counter } from '../model/tokenizer';
 import { cutMiddle } from '../tokens/truncate';
 import { lastQuestionIndex, type Message } from './conversation';
-import { messagesTokens } from './requestTokens';
+import type { ChatCounter } from './requestTokens';
 
 /** The part of a transcript that one request carries. */
 export interface Window {
@@ -27,7 +26,7 @@ const OVERSIZED = 0.5;
 const LEAST_WORTH_KEEPING = 0.2;
 
 /** Takes messages from the newest back while they fit `room`. The question always stays. */
-export function slidingWindow(transcript: readonly Message[], room: number, counter: Counter): Window {
+export function slidingWindow(transcript: readonly Message[], room: number, counter: ChatCounter): Window {
   const questionIndex = lastQuestionIndex(transcript);
   const hasSteps = questionIndex < transcript.length - 1;
   const share = hasSteps ? QUESTION_WITH_STEPS : questionIndex > 0 ? QUESTION_ALONE : 1;
@@ -36,13 +35,13 @@ export function slidingWindow(transcript: readonly Message[], room: number, coun
     shortened(asked, Math.floor(room * share), counter) ?? shortened(asked, room, counter) ?? asked;
 
   const taken: Unit[] = [];
-  let left = room - messagesTokens(question.messages, counter);
+  let left = room - counter.countMessages(question.messages);
   for (const unit of unitsBack(transcript)) {
     if (unit.index === questionIndex) {
       taken.push(question);
       continue;
     }
-    const size = messagesTokens(unit.messages, counter);
+    const size = counter.countMessages(unit.messages);
     const isNewestStep = unit.index > questionIndex && taken.length === 0;
     const mayCut = isNewestStep || (size > room * OVERSIZED && left > room * LEAST_WORTH_KEEPING);
     // An oversized answer leaves room for the question that it needs before it.
@@ -51,7 +50,7 @@ export function slidingWindow(transcript: readonly Message[], room: number, coun
     const fitting = size <= left ? unit : mayCut ? shortened(unit, cutTo, counter) : undefined;
     if (!fitting) break;
     taken.push(fitting);
-    left -= messagesTokens(fitting.messages, counter);
+    left -= counter.countMessages(fitting.messages);
   }
 
   // Back ends want the user to speak first.
@@ -78,10 +77,10 @@ function* unitsBack(transcript: readonly Message[]): Generator<Unit> {
 }
 
 /** Cuts the longest texts to one size so that the unit fits `limit`; undefined if even that cannot. */
-function shortened(unit: Unit, limit: number, counter: Counter): Unit | undefined {
-  const sizes = unit.messages.map((message) => messagesTokens([message], counter));
+function shortened(unit: Unit, limit: number, counter: ChatCounter): Unit | undefined {
+  const sizes = unit.messages.map((message) => counter.countMessages([message]));
   if (sum(sizes) <= limit) return unit;
-  const frames = unit.messages.map((message) => messagesTokens([{ ...message, text: '' }], counter));
+  const frames = unit.messages.map((message) => counter.countMessages([{ ...message, text: '' }]));
   const room = limit - sum(frames);
   if (room < unit.messages.length) return undefined;
   const texts = sizes.map((size, at) => size - (frames[at] ?? 0));

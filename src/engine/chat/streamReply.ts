@@ -1,6 +1,6 @@
 import { isBackendError, type ChatRequest, type ReplyEvent } from './backend';
 import { afterRefusal, afterUsage } from './calibration';
-import type { ChatEnvironment, Partner, TurnOptions } from './environment';
+import type { ChatEnvironment, ChatModel, TurnOptions } from './environment';
 
 export interface Attempt {
   readonly request: ChatRequest;
@@ -9,7 +9,7 @@ export interface Attempt {
 }
 
 export interface Exchange extends TurnOptions, Pick<ChatEnvironment, 'sleep'> {
-  readonly partner: Partner;
+  readonly chatModel: ChatModel;
   /** Called again after each refusal, when the calibration has changed. */
   readonly prepare: () => Attempt | Promise<Attempt>;
 }
@@ -21,8 +21,8 @@ const LONGEST_WAIT_MS = 120_000;
 
 /** One reply. Until its first word, a refusal that a smaller request or a wait can mend is tried again. */
 export async function* exchange(options: Exchange): AsyncGenerator<ReplyEvent> {
-  const { partner, signal, onEvent } = options;
-  const before = partner.calibration;
+  const { chatModel, signal, onEvent } = options;
+  const before = chatModel.calibration;
   let refits = 0;
   let waits = 0;
   for (;;) {
@@ -30,9 +30,14 @@ export async function* exchange(options: Exchange): AsyncGenerator<ReplyEvent> {
     signal.throwIfAborted();
     let begun = false;
     try {
-      for await (const event of partner.backend.stream(request, signal)) {
+      for await (const event of chatModel.backend.stream(request, signal)) {
         if (event.type === 'usage') {
-          partner.calibration = afterUsage(partner.model, partner.calibration, tokens, event.promptTokens);
+          chatModel.calibration = afterUsage(
+            chatModel.model,
+            chatModel.calibration,
+            tokens,
+            event.promptTokens,
+          );
         } else {
           begun = true;
           yield event;
@@ -41,21 +46,21 @@ export async function* exchange(options: Exchange): AsyncGenerator<ReplyEvent> {
       return;
     } catch (error) {
       if (begun || signal.aborted || !isBackendError(error)) throw error;
-      const { fault } = error;
-      if (fault.kind === 'too-long' && refits++ < MOST_REFITS) {
+      const { failure } = error;
+      if (failure.kind === 'too-long' && refits++ < MOST_REFITS) {
         const refused = { prompt: tokens, reply: request.maxReplyTokens };
-        const learned = afterRefusal(partner.model, partner.calibration, refused, fault);
+        const learned = afterRefusal(chatModel.model, chatModel.calibration, refused, failure);
         if (!learned) {
           // The refusals were about something else, so they taught nothing.
-          partner.calibration = before;
+          chatModel.calibration = before;
           throw error;
         }
-        partner.calibration = learned;
+        chatModel.calibration = learned;
         onEvent({ type: 'status', text: "Refitting to the server's limit" });
-      } else if (fault.kind === 'no-tools' && request.tools.length > 0) {
-        partner.calibration = { ...partner.calibration, noTools: true };
-      } else if (fault.kind === 'busy' && waits < MOST_WAITS) {
-        const wait = fault.retryAfterMs ?? FIRST_WAIT_MS * 2 ** waits;
+      } else if (failure.kind === 'no-tools' && request.tools.length > 0) {
+        chatModel.calibration = { ...chatModel.calibration, noTools: true };
+      } else if (failure.kind === 'busy' && waits < MOST_WAITS) {
+        const wait = failure.retryAfterMs ?? FIRST_WAIT_MS * 2 ** waits;
         if (wait > LONGEST_WAIT_MS) throw error;
         const text = `The server is busy: waiting ${Math.ceil(wait / 1_000)} s (${++waits} of ${MOST_WAITS})`;
         onEvent({ type: 'status', text });

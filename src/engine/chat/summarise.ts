@@ -2,12 +2,12 @@ import { plural } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
 import { cutMiddle } from '../tokens/truncate';
 import { type Conversation, describeCall, type Message, type Summary } from './conversation';
-import type { ChatEnvironment, Partner, TurnOptions } from './environment';
+import type { ChatEnvironment, ChatModel, TurnOptions } from './environment';
 import type { Plan } from './requestPlan';
-import { requestTokens } from './requestTokens';
+import { type ChatCounter, requestTokens } from './requestTokens';
 import { slidingWindow } from './slidingWindow';
 import { type Attempt, exchange } from './streamReply';
-import { sharesOf } from './windowShares';
+import { splitWindow } from './windowShares';
 
 const INSTRUCTIONS =
   'Update the summary of a conversation with its new messages. Reply with one line of the form ' +
@@ -31,7 +31,7 @@ export async function summaryFor(
   let summary = conversation.summary;
   if (plan.window.start <= (summary?.covers ?? 0)) return summary;
 
-  const { counter } = environment.partner;
+  const { counter } = plan;
   const ahead = slidingWindow(messages, Math.floor(plan.historyRoom * HEAD_START), counter).start;
   const covers = Math.max(plan.window.start, ahead);
   const limit = plan.shares.summary;
@@ -63,33 +63,34 @@ async function extend(
   environment: ChatEnvironment,
   options: TurnOptions,
 ): Promise<Summary> {
-  const partner = environment.summariser ?? environment.partner;
+  const chatModel = environment.summariser ?? environment.chatModel;
   let covers = 0;
   const prepare = (): Attempt => {
     const { attempt, taken } = summaryRequest(
       summary?.text ?? '',
       messages.slice(summary?.covers),
       limit,
-      partner,
+      chatModel,
+      environment.tokenCache.wrap(chatModel.counter),
     );
     covers = (summary?.covers ?? 0) + taken;
     return attempt;
   };
   let reply = '';
-  for await (const event of exchange({ ...options, partner, prepare, sleep: environment.sleep })) {
+  for await (const event of exchange({ ...options, chatModel, prepare, sleep: environment.sleep })) {
     if (event.type === 'text') reply += event.text;
   }
-  return { text: summaryIn(reply, limit, environment.partner.counter), covers };
+  return { text: summaryIn(reply, limit, environment.chatModel.counter), covers };
 }
 
 function summaryRequest(
   previous: string,
   messages: readonly Message[],
   limit: number,
-  partner: Partner,
+  chatModel: ChatModel,
+  counter: ChatCounter,
 ): { attempt: Attempt; taken: number } {
-  const { counter } = partner;
-  const shares = sharesOf(partner.model, partner.calibration, 0);
+  const shares = splitWindow(chatModel.model, chatModel.calibration, 0);
   const maxReplyTokens = Math.min(shares.reply, Math.ceil(limit * shares.ratio * 2));
   const requestWith = (text: string): Attempt => {
     const request = {

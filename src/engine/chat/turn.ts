@@ -56,7 +56,7 @@ export async function previewRequest(
 ): Promise<{ request: ChatRequest; meter: Meter }> {
   const plan = planRequest(conversation, environment);
   const context = await contextFor(conversation, plan, environment, signal);
-  const roomier = withSpareContext(plan, conversation, context, environment.partner.counter);
+  const roomier = withSpareContext(plan, conversation, context);
   return buildRequest(roomier, conversation, context, environment);
 }
 
@@ -83,7 +83,7 @@ class Turn {
   }
 
   private async reply(): Promise<{ text: string; calls: ToolCall[]; length: boolean }> {
-    const { partner, settings, sleep } = this.environment;
+    const { chatModel, settings, sleep } = this.environment;
     const { messages } = this.conversation;
     const filter = settings.concise
       ? conciseFilter(messages[lastQuestionIndex(messages)]?.text ?? '')
@@ -96,7 +96,7 @@ class Turn {
     try {
       for await (const event of exchange({
         ...this.options,
-        partner,
+        chatModel,
         sleep,
         prepare: () => this.prepare(),
       })) {
@@ -128,7 +128,7 @@ class Turn {
     }
 
     const context = await contextFor(this.conversation, plan, environment, options.signal);
-    plan = withSpareContext(plan, this.conversation, context, environment.partner.counter);
+    plan = withSpareContext(plan, this.conversation, context);
     const { request, meter, tokens } = buildRequest(plan, this.conversation, context, environment);
     if (tokens > plan.shares.prompt)
       throw new Error(`The ${grouped(meter.window)}-token window is too small for this request.`);
@@ -196,7 +196,7 @@ async function contextFor(
   const query = cutMiddle(
     [...new Set(words)].join('\n').trim(),
     LONGEST_QUERY_TOKENS,
-    environment.partner.counter,
+    environment.chatModel.counter,
   );
   return environment.context({ query, budget, tokenizer, mapOnly: metadataFirst }, signal);
 }

@@ -14,7 +14,7 @@ export interface Shares {
 }
 
 export const DEFAULT_CONTEXT_SHARE = 0.3;
-export const LARGEST_CONTEXT_SHARE = 0.7;
+export const MAX_CONTEXT_SHARE = 0.7;
 
 const REPLY_SHARE = 0.2;
 const SUMMARY_SHARE_OF_CONVERSATION = 0.15;
@@ -22,7 +22,7 @@ const LARGEST_SUMMARY = 800;
 /** For what a chat template adds beyond the overhead that we count. */
 const MARGIN = 0.02;
 
-export function sharesOf(model: Model, calibration: Calibration, contextShare: number): Shares {
+export function splitWindow(model: Model, calibration: Calibration, contextShare: number): Shares {
   const window = windowOf(model, calibration);
   const ratio = ratioOf(model, calibration);
   const reply = Math.max(1, Math.min(Math.floor(window * REPLY_SHARE), model.outputLimit));
@@ -30,7 +30,7 @@ export function sharesOf(model: Model, calibration: Calibration, contextShare: n
   const prompt = Math.floor((room - window * MARGIN) / ratio);
   // Where the input limit is the tighter one, both shares give way alike.
   const squeeze = Math.min(1, room / (window * (1 - REPLY_SHARE)));
-  const context = Math.floor((window * Math.min(contextShare, LARGEST_CONTEXT_SHARE) * squeeze) / ratio);
+  const context = Math.floor((window * Math.min(contextShare, MAX_CONTEXT_SHARE) * squeeze) / ratio);
   const summary = Math.min(LARGEST_SUMMARY, Math.floor((prompt - context) * SUMMARY_SHARE_OF_CONVERSATION));
   return { window, reply, ratio, prompt, context, summary };
 }

@@ -1,5 +1,5 @@
 /** 0-based. */
-export interface Place {
+export interface TextPosition {
   readonly line: number;
   readonly character: number;
 }
@@ -14,8 +14,8 @@ const LONGEST_LINE = 1_000;
 const MOST_CONTINUED_LINES = 200;
 
 /** The names and paths in a text's imports, in any language. Only a language service knows where they lead. */
-export function importPlaces(text: string): Place[] {
-  const places: Place[] = [];
+export function importPositions(text: string): TextPosition[] {
+  const places: TextPosition[] = [];
   let continuesUntil = -1;
   for (const [line, whole] of text.split('\n').entries()) {
     const code = whole.slice(0, LONGEST_LINE);
@@ -31,7 +31,7 @@ export function importPlaces(text: string): Place[] {
 }
 
 /** Exports that have no name, and so no symbol. */
-export function unnamedExportPlaces(text: string): Place[] {
+export function unnamedExportPositions(text: string): TextPosition[] {
   return text.split('\n').flatMap((code, line) => {
     const lead = /^(?:export (?=default\b)|module\.(?=exports\b)|(?=export [*{]))/.exec(code)?.[0];
     return lead === undefined ? [] : { line, character: lead.length };

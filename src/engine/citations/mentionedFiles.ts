@@ -40,7 +40,7 @@ export function mentionedFiles(text: string, files: readonly NamedFile[]): Menti
 }
 
 /** What clearly is a path in the text, but led to no file or to several. */
-export function unfoundPaths(text: string, found: readonly MentionedFile[]): string[] {
+export function unresolvedPaths(text: string, found: readonly MentionedFile[]): string[] {
   const known = new Set(found.flatMap(({ writtenAs = [] }) => writtenAs));
   const paths = firstFileCitations(text)
     .filter((one) => one.path.includes('/') || hasLines(one) || isListed(one))

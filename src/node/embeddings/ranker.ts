@@ -5,7 +5,7 @@ import { fuse } from '../../engine/rank/fuse';
 import type { Passage, Ranker } from '../../engine/rank/passage';
 import { rankPassages } from '../../engine/rank/rank';
 import type { TextItem } from '../../engine/text/item';
-import { EmbeddingsError, routeOf } from '../../providers/embeddings';
+import { EmbeddingsError, embeddingsUrl } from '../../providers/embeddings';
 import { findSecrets, redact } from '../documents/secrets/findSecrets';
 import type { EmbeddingsEndpoint } from '../packer/packer';
 import { type EmbeddingOptions, similarities } from './similarities';
@@ -76,7 +76,7 @@ async function chooseChunks(
 }
 
 function outageOf(endpoint: EmbeddingsEndpoint, error: EmbeddingsError, tookMs: number): Outage {
-  const route = routeOf(endpoint);
+  const route = embeddingsUrl(endpoint);
   // Without the query, which may hold a key.
   const place = route ? ` at ${route.origin}${route.pathname}` : '';
   return {

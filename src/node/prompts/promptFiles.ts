@@ -1,4 +1,4 @@
-import { PROMPT_FILE_ENDING, withoutEnding } from '../../engine/model/prompts';
+import { PROMPT_FILE_ENDING, promptNameOf } from '../../engine/model/prompts';
 import { baseName, childUri } from '../../engine/model/uris';
 import type { FileSystem } from '../platform/fileSystem';
 
@@ -21,7 +21,7 @@ export async function promptFiles(
       .filter(({ name, kind }) => kind !== 'folder' && name.endsWith(PROMPT_FILE_ENDING))
       .map(({ name }) => name);
     for (const fileName of fileNames.sort()) {
-      const name = withoutEnding(fileName);
+      const name = promptNameOf(fileName);
       if (name !== '')
         uris.set(uris.has(name) ? `${baseName(root)}/${name}` : name, childUri(folder, fileName));
     }

@@ -1,5 +1,5 @@
 import type { Meter } from '../../engine/chat/environment';
-import { LARGEST_CONTEXT_SHARE } from '../../engine/chat/windowShares';
+import { MAX_CONTEXT_SHARE } from '../../engine/chat/windowShares';
 import { approximate, compact, grouped, sum } from '../../engine/model/numbers';
 import type { ChatState } from '../chatMessages';
 import { button, element, type Part, setText } from '../dom';
@@ -84,6 +84,6 @@ export function meterFigures(meter: Meter, sidebarBudget: number): MeterFigures 
     shortfall: short
       ? `Context gets up to ${grouped(contextBudget)} tokens here, below the sidebar's ${grouped(sidebarBudget)}.`
       : undefined,
-    canRaise: short && contextBudget < window * LARGEST_CONTEXT_SHARE * 0.99,
+    canRaise: short && contextBudget < window * MAX_CONTEXT_SHARE * 0.99,
   };
 }

@@ -1,7 +1,8 @@
 import type { Model } from '../../../src/engine/budget/model';
 import type { ChatRequest, ReplyEvent } from '../../../src/engine/chat/backend';
-import { NEW_CONVERSATION, withUserMessage, type Conversation } from '../../../src/engine/chat/conversation';
+import { type Conversation, NEW_CONVERSATION, withUserMessage } from '../../../src/engine/chat/conversation';
 import type { ChatEnvironment, TurnEvent } from '../../../src/engine/chat/environment';
+import { MessageTokenCache } from '../../../src/engine/chat/requestTokens';
 import { takeTurn } from '../../../src/engine/chat/turn';
 import { counterFor, referenceCount } from '../../support/counters';
 import { item, pack, textOfTokens } from '../../support/packs';
@@ -34,10 +35,11 @@ export function chatWith(script: Script, overrides: Partial<ChatEnvironment> = {
     },
   };
   const environment: ChatEnvironment = {
-    partner: { model, backend, counter: counterFor('o200k_base'), calibration: {} },
+    chatModel: { model, backend, counter: counterFor('o200k_base'), calibration: {} },
     settings: { standing: [], concise: false, metadataFirst: false, contextShare: 0.3 },
     context: async ({ budget, tokenizer, mapOnly }) =>
       (await pack(FILES, { budget, tokenizer, mapOnly })).text,
+    tokenCache: new MessageTokenCache(),
     sleep: async (milliseconds) => void sleeps.push(milliseconds),
     ...overrides,
   };

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { BackendError, type Fault } from '../../../src/engine/chat/backend';
+import { BackendError, type Failure } from '../../../src/engine/chat/backend';
 import { withoutLastAnswer, withPin } from '../../../src/engine/chat/conversation';
-import { sharesOf } from '../../../src/engine/chat/windowShares';
+import { splitWindow } from '../../../src/engine/chat/windowShares';
 import { textOfTokens } from '../../support/packs';
 import { chatWith, isSummaryRequest, MODEL, promptTokens, says, type Script, SUMMARY } from './fixtures';
 
-const fail = (fault: Fault, message = 'No.') => {
-  throw new BackendError(message, fault);
+const fail = (failure: Failure, message = 'No.') => {
+  throw new BackendError(message, failure);
 };
 const talkative: Script = (request) => says(isSummaryRequest(request) ? SUMMARY : textOfTokens(500));
 const TOOLBOX = {
@@ -21,12 +21,12 @@ async function talk(chat: ReturnType<typeof chatWith>, turns: number) {
 
 test('the window splits 30/20/50, and the reply keeps to the output limit', () => {
   const model = { ...MODEL, window: 100_000, inputLimit: 100_000, outputLimit: 50_000 };
-  expect(sharesOf(model, {}, 0.3)).toMatchObject({ context: 30_000, reply: 20_000, prompt: 78_000 });
-  expect(sharesOf({ ...model, outputLimit: 4_000 }, {}, 0.5)).toMatchObject({
+  expect(splitWindow(model, {}, 0.3)).toMatchObject({ context: 30_000, reply: 20_000, prompt: 78_000 });
+  expect(splitWindow({ ...model, outputLimit: 4_000 }, {}, 0.5)).toMatchObject({
     context: 50_000,
     reply: 4_000,
   });
-  expect(sharesOf({ ...model, inputLimit: 40_000 }, {}, 0.3)).toMatchObject({
+  expect(splitWindow({ ...model, inputLimit: 40_000 }, {}, 0.3)).toMatchObject({
     context: 15_000,
     prompt: 38_000,
   });
@@ -70,7 +70,7 @@ describe('the root', () => {
 describe('the summary', () => {
   test('is recursive, by the cheaper model, and not needed on every turn', async () => {
     const cheaper = chatWith(talkative);
-    const chat = chatWith(talkative, { summariser: cheaper.environment.partner });
+    const chat = chatWith(talkative, { summariser: cheaper.environment.chatModel });
     await talk(chat, 30);
     expect(chat.requests.some(isSummaryRequest)).toBe(false);
     expect(cheaper.requests.length).toBeLessThan(12);
@@ -121,13 +121,13 @@ describe('faults', () => {
         : says('Done.');
     const chat = chatWith(script, { context: async () => '' }, { ...MODEL, window: 1_024 });
     expect(await chat.say(textOfTokens(3_000))).toBeUndefined();
-    expect(chat.environment.partner.calibration).toEqual({ ratio: expect.closeTo(1.7, 0.7) });
+    expect(chat.environment.chatModel.calibration).toEqual({ ratio: expect.closeTo(1.7, 0.7) });
   });
 
   test('a refusal that no smaller request mends is shown as it is, and teaches nothing', async () => {
     const chat = chatWith(() => fail({ kind: 'too-long' }, 'Monthly token limit reached.'));
     expect((await chat.say('Hi'))?.message).toBe('Monthly token limit reached.');
-    expect(chat.environment.partner.calibration).toEqual({});
+    expect(chat.environment.chatModel.calibration).toEqual({});
   });
 
   test("a gateway's hidden prompt is not taken for a ratio", async () => {
@@ -137,7 +137,7 @@ describe('faults', () => {
     ];
     const chat = chatWith(script, { context: async () => textOfTokens(200) }, { ...MODEL, window: 16_000 });
     await talk(chat, 1);
-    expect(chat.environment.partner.calibration).toEqual({});
+    expect(chat.environment.chatModel.calibration).toEqual({});
   });
 
   test.each([
@@ -156,7 +156,7 @@ describe('faults', () => {
     await talk(chat, 40);
     expect(refusals).toBeGreaterThan(0);
     expect(refusals).toBeLessThan(7);
-    expect(chat.environment.partner.calibration.ratio).toBeGreaterThan(1.7);
+    expect(chat.environment.chatModel.calibration.ratio).toBeGreaterThan(1.7);
   });
 
   test('a rate limit is waited out as told, visibly, three times at most', async () => {

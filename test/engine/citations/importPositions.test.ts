@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { importPlaces } from '../../../src/engine/citations/importPositions';
+import { importPositions } from '../../../src/engine/citations/importPositions';
 
 test.each([
   ["import {\n  a,\n} from './x';\nrun(b);\nconst c = require('y');", ['a', './x', 'c', 'y']],
@@ -10,7 +10,7 @@ test.each([
   ['using A.B;\nusing (var c = d) {}', ['A', 'B']],
 ])('%j', (text, expected) => {
   const lines = text.split('\n');
-  const words = importPlaces(text).map(
+  const words = importPositions(text).map(
     ({ line, character }) => /^(?:[\w./]+(?=['"])|\w+)/.exec(lines[line].slice(character))?.[0],
   );
   expect(words).toEqual(expected);

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { NEW_CONVERSATION } from '../../../engine/chat/conversation';
 import type { ChatEnvironment } from '../../../engine/chat/environment';
+import { MessageTokenCache } from '../../../engine/chat/requestTokens';
 import type { ToChatPanel } from '../../../webview/chatMessages';
 import { chatEnvironment } from '../../services/chat/chatEnvironment';
 import { readSettings } from '../../services/settings/configuration';
@@ -17,6 +18,7 @@ const METER_DELAY_MS = 250;
 /** Keeps one chat open, and the panel up to date with it, the selection, the model and the settings. */
 export class LiveChat implements vscode.Disposable {
   private readonly subscriptions: vscode.Disposable;
+  private readonly tokenCache = new MessageTokenCache();
   private current?: ChatSession;
   private modelName?: string;
   private task: string;
@@ -117,7 +119,14 @@ export class LiveChat implements vscode.Disposable {
     if (!partner) return undefined;
     const summariser = await models.summariser();
     const { prompts } = store.state;
-    return chatEnvironment({ packer, partner, summariser, prompts, selection: () => store.state.selection });
+    return chatEnvironment({
+      packer,
+      partner,
+      summariser,
+      prompts,
+      tokenCache: this.tokenCache,
+      selection: () => store.state.selection,
+    });
   }
 
   /** Until the first message, the objective is the sidebar's task, unless the user has written another. */

@@ -184,7 +184,7 @@ export class ChatSession {
     this.edits = [];
     this.adopt(start);
     this.host.show();
-    const onEvent = (event: TurnEvent): void => this.follow(event, environment.partner.model.name);
+    const onEvent = (event: TurnEvent): void => this.follow(event, environment.chatModel.model.name);
     const { conversation, error } = await takeTurn(start, environment, { signal, onEvent });
     // A retry that brought nothing does not cost the answer that it was to replace.
     const { length } = conversation.messages;

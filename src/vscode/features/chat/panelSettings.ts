@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { LARGEST_CONTEXT_SHARE } from '../../../engine/chat/windowShares';
+import { MAX_CONTEXT_SHARE } from '../../../engine/chat/windowShares';
 import { writeSetting } from '../../services/settings/configuration';
 
 type Toggle = 'concise' | 'metadataFirst';
 
-const LARGEST_PERCENT = Math.round(LARGEST_CONTEXT_SHARE * 100);
+const LARGEST_PERCENT = Math.round(MAX_CONTEXT_SHARE * 100);
 
 const configuration = (): vscode.WorkspaceConfiguration =>
   vscode.workspace.getConfiguration('contextFit.chat');

@@ -1,5 +1,5 @@
 import { isTrace } from '../../../engine/citations/citations';
-import { unfoundPaths } from '../../../engine/citations/mentionedFiles';
+import { unresolvedPaths } from '../../../engine/citations/mentionedFiles';
 import { addFound } from '../../../engine/citations/selectMentioned';
 import { plural } from '../../../engine/model/numbers';
 import { originUri } from '../../../engine/selection/origin';
@@ -43,7 +43,7 @@ export async function addClipboardPaths({ packer, store }: Core, given: unknown)
     });
   } else {
     store.editSelection((selection) => addFound(selection, found));
-    const unfound = unfoundPaths(text, found);
+    const unfound = unresolvedPaths(text, found);
     confirmAdded(unfound.length > 0 ? `${files}. Found no single file for ${listed(unfound)}` : files);
   }
 }

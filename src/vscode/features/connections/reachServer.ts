@@ -42,8 +42,8 @@ export async function reachServer(service: Service, servers: Servers): Promise<R
     } else {
       const outcome = await discover(connection, servers);
       if (!(outcome instanceof BackendError)) return outcome && { connection, models: outcome };
-      const isFirstRefusal: boolean = outcome.fault.kind === 'bad-key' && refusal === '';
-      refusal = outcome.fault.kind === 'bad-key' ? outcome.message : '';
+      const isFirstRefusal: boolean = outcome.failure.kind === 'bad-key' && refusal === '';
+      refusal = outcome.failure.kind === 'bad-key' ? outcome.message : '';
       const next: Step | undefined = isFirstRefusal ? 'key' : await askRemedy(outcome.message);
       if (next === undefined) return undefined;
       step = next;

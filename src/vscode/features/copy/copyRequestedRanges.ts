@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { unfoundPaths } from '../../../engine/citations/mentionedFiles';
+import { unresolvedPaths } from '../../../engine/citations/mentionedFiles';
 import { problemsOf } from '../../../engine/citations/problemList';
 import { requestedSelection } from '../../../engine/citations/selectMentioned';
 import type { Report } from '../../../engine/model/report';
@@ -35,7 +35,7 @@ export async function copyRequestedRanges({ packer, store, live }: Core, given: 
   const isWithheld = ({ uri }: FoundFile): boolean => isLeftOut(chosen, uri);
   const requested = found.filter((file) => !isWithheld(file));
   const notes = [
-    ...note('Not found, or not one file', unfoundPaths(answer, found)),
+    ...note('Not found, or not one file', unresolvedPaths(answer, found)),
     ...note(
       'Unticked or removed',
       found.filter(isWithheld).map(({ path }) => path),

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { routeOf } from '../../../providers/embeddings';
+import { embeddingsUrl } from '../../../providers/embeddings';
 import type { Commands } from '../../commands';
 import { apiKeyName } from '../../services/packing/embeddings';
 import { openSetting, readSettings } from '../../services/settings/configuration';
@@ -9,7 +9,7 @@ import { withoutLinks } from '../../services/ui/wording';
 export function embeddingsCommands(secrets: vscode.SecretStorage): Commands {
   async function setApiKey(): Promise<void> {
     const { embeddings } = readSettings();
-    const route = embeddings && routeOf(embeddings);
+    const route = embeddings && embeddingsUrl(embeddings);
     if (!route) {
       inform('A key belongs to one endpoint. Set its URL and model first.');
       return openSetting('embeddings');

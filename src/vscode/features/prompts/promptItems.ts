@@ -1,7 +1,7 @@
 import type { QuickPickItem } from 'vscode';
 import {
   BUILT_IN_PROMPTS,
-  type OwnPrompts,
+  type CustomPrompts,
   PROMPT_FILE_ENDING,
   promptFor,
   promptLabel,
@@ -19,7 +19,7 @@ const LONGEST_DETAIL = 200;
 /** Every prompt, with the chosen ones ticked. One that was chosen and has vanished comes first, unticked. */
 export function promptItems(
   chosen: readonly string[],
-  own: OwnPrompts,
+  own: CustomPrompts,
   files: readonly PromptFile[],
 ): PromptItem[] {
   const ids = new Set([
@@ -48,7 +48,7 @@ export function promptItems(
 }
 
 /** A file's id has its ending, which may be left off where nothing else has that name. */
-export function fullId(id: string, own: OwnPrompts): string {
+export function fullId(id: string, own: CustomPrompts): string {
   const prompt = promptFor(id, own);
   return 'name' in prompt ? prompt.name + PROMPT_FILE_ENDING : id;
 }

@@ -1,7 +1,11 @@
 // Asks the editor's language services how files depend on each other.
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { importPlaces, type Place, unnamedExportPlaces } from '../../../engine/citations/importPositions';
+import {
+  importPositions,
+  type TextPosition,
+  unnamedExportPositions,
+} from '../../../engine/citations/importPositions';
 import type { RunOptions } from '../../../node/packer/packer';
 
 /** The other files that the answers lead to. Undefined if no language service answered. */
@@ -16,7 +20,7 @@ const STARTUP_PAUSE_MS = 400;
 const CONTAINERS = [vscode.SymbolKind.Namespace, vscode.SymbolKind.Module, vscode.SymbolKind.Package];
 
 export const importsOf: Related = async (document, options) => {
-  const places = importPlaces(document.getText());
+  const places = importPositions(document.getText());
   return untilAnswered(document, options, async (symbols) => {
     const links = await ask<vscode.DocumentLink>('Link', document.uri, Number.MAX_SAFE_INTEGER);
     const defined = await askAt('Definition', document, places, options);
@@ -30,10 +34,10 @@ export const importsOf: Related = async (document, options) => {
 
 export const usersOf: Related = async (document, options) => {
   const text = document.getText();
-  const importLines = new Set(importPlaces(text).map(({ line }) => line));
+  const importLines = new Set(importPositions(text).map(({ line }) => line));
   return untilAnswered(document, options, async (symbols) => {
     const named = symbols.flatMap((symbol) => namePlaces(symbol, document));
-    const places = [...named.filter(({ line }) => !importLines.has(line)), ...unnamedExportPlaces(text)];
+    const places = [...named.filter(({ line }) => !importLines.has(line)), ...unnamedExportPositions(text)];
     const uris = await askAt('Reference', document, places, options);
     return symbols.length + uris.length > 0 ? uris : undefined;
   });
@@ -62,7 +66,7 @@ async function untilAnswered(
 async function askAt(
   provider: 'Definition' | 'Reference',
   document: vscode.TextDocument,
-  places: readonly Place[],
+  places: readonly TextPosition[],
   { signal, onProgress }: RunOptions,
 ): Promise<vscode.Uri[]> {
   const uris: vscode.Uri[] = [];
@@ -84,7 +88,7 @@ async function ask<T>(provider: string, ...args: unknown[]): Promise<T[]> {
 }
 
 /** Members are left out: those who use an interface that a method implements do not use its file. */
-function namePlaces(symbol: Outlined, document: vscode.TextDocument): Place[] {
+function namePlaces(symbol: Outlined, document: vscode.TextDocument): TextPosition[] {
   if ('children' in symbol && CONTAINERS.includes(symbol.kind) && symbol.children.length > 0) {
     return symbol.children.flatMap((child) => namePlaces(child, document));
   }

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
-import type { ChatEnvironment, Partner } from '../../../engine/chat/environment';
+import type { ChatEnvironment, ChatModel } from '../../../engine/chat/environment';
+import { MessageTokenCache } from '../../../engine/chat/requestTokens';
 import { pickedUris } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
 import type { Packer } from '../../../node/packer/packer';
@@ -13,8 +14,10 @@ export interface EnvironmentParts {
   readonly selection: () => Selection;
   /** The ids of the chosen prompts, which open the context as they do a pack. */
   readonly prompts: readonly string[] | undefined;
-  readonly partner: Partner;
-  readonly summariser?: Partner;
+  readonly partner: ChatModel;
+  readonly summariser?: ChatModel;
+  /** Without one, token counts last for this turn only. */
+  readonly tokenCache?: MessageTokenCache;
 }
 
 /** What the conversation engine needs for one turn, the same for our panel and for `@fit`. */
@@ -24,10 +27,12 @@ export async function chatEnvironment({
   prompts,
   partner,
   summariser,
+  tokenCache = new MessageTokenCache(),
 }: EnvironmentParts): Promise<ChatEnvironment> {
   return {
-    partner,
+    chatModel: partner,
     summariser,
+    tokenCache,
     settings: await readChatSettings(packer),
     toolbox: toolboxFor(packer, selection),
     sleep: (milliseconds, signal) => setTimeout(milliseconds, undefined, { signal }),

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { findModel } from '../../../engine/budget/catalog';
 import { type Model, tokenizerOf } from '../../../engine/budget/model';
 import type { ChatBackend } from '../../../engine/chat/backend';
-import type { Partner } from '../../../engine/chat/environment';
+import type { ChatModel } from '../../../engine/chat/environment';
 import { errorMessage } from '../../../node/platform/fileSystem';
 import { loadCounter } from '../../../node/platform/vocabulary';
 import type { Commands } from '../../commands';
@@ -29,13 +29,13 @@ export interface ChatModels {
   readonly commands: Commands;
   readonly onDidChange: vscode.Event<void>;
   /** The chosen model, if a connection or the editor serves it. */
-  current(): Promise<Partner | undefined>;
+  current(): Promise<ChatModel | undefined>;
   /** Lets the user choose among those that can chat, or connect one. */
   choose(): Promise<void>;
   /** The cheaper model for summaries, if one is set. */
-  summariser(): Promise<Partner | undefined>;
+  summariser(): Promise<ChatModel | undefined>;
   /** One of the editor's own, as a chat participant is handed it. */
-  partnerFor(model: vscode.LanguageModelChat): Partner;
+  partnerFor(model: vscode.LanguageModelChat): ChatModel;
   dispose(): void;
 }
 
@@ -60,7 +60,7 @@ export function chatModels(context: vscode.ExtensionContext, log: vscode.LogOutp
     followEditorModels(() => changed.fire()),
   );
 
-  async function partnerNamed(id: string): Promise<Partner | undefined> {
+  async function partnerNamed(id: string): Promise<ChatModel | undefined> {
     if (isEditorId(id)) {
       const served = (await listEditorModels()).find((model) => findModel(id, [editorModel(model)]));
       return served && partnerFor(served);
@@ -95,11 +95,11 @@ export function chatModels(context: vscode.ExtensionContext, log: vscode.LogOutp
     if (report) updateDiscoveries({ reports: { ...readDiscoveries().reports, [key]: report } });
   }
 
-  function partnerFor(model: vscode.LanguageModelChat): Partner {
+  function partnerFor(model: vscode.LanguageModelChat): ChatModel {
     return partnerOf(editorModel(model), editorBackend(model));
   }
 
-  function partnerOf(model: Model, backend: ChatBackend): Partner {
+  function partnerOf(model: Model, backend: ChatBackend): ChatModel {
     return {
       model,
       backend,

@@ -1,8 +1,8 @@
-import { BackendError, type Fault } from '../../../engine/chat/backend';
+import { BackendError, type Failure } from '../../../engine/chat/backend';
 import { errorMessage } from '../../../node/platform/fileSystem';
 
 /** The editor has no codes for these, so they are told from the provider's words. */
-const FAULTS: readonly (readonly [RegExp, Fault])[] = [
+const FAULTS: readonly (readonly [RegExp, Failure])[] = [
   [/is too long|too large|prompt token count|context.(length|window|size)/i, { kind: 'too-long' }],
   [/rate.?limit|too many requests|overloaded/i, { kind: 'busy' }],
   [/token limit/i, { kind: 'too-long' }],

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as vscode from 'vscode';
-import { BackendError, type ChatBackend, type Fault, isBackendError } from '../../../engine/chat/backend';
+import { BackendError, type ChatBackend, type Failure, isBackendError } from '../../../engine/chat/backend';
 import { errorMessage } from '../../../node/platform/fileSystem';
 import type { Connection, DiscoveredModel, Providers } from '../../../providers/connection';
 import type { ConnectedModel } from '../settings/modelLimits';
@@ -57,7 +57,7 @@ function keyName(url: string): string {
 
 /** The bundle has a `BackendError` class of its own. No cause is kept, as it may hold the request's headers. */
 function ownError(error: unknown, apiKey: string | undefined, keyAdvice = ''): BackendError {
-  const fault: Fault = isBackendError(error) ? error.fault : { kind: 'other' };
-  const message = errorMessage(error) + (fault.kind === 'bad-key' ? keyAdvice : '');
-  return new BackendError(apiKey ? message.replaceAll(apiKey, '[key]') : message, fault);
+  const failure: Failure = isBackendError(error) ? error.failure : { kind: 'other' };
+  const message = errorMessage(error) + (failure.kind === 'bad-key' ? keyAdvice : '');
+  return new BackendError(apiKey ? message.replaceAll(apiKey, '[key]') : message, failure);
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Packer, PackRequest } from '../../../node/packer/packer';
-import { routeOf } from '../../../providers/embeddings';
+import { embeddingsUrl } from '../../../providers/embeddings';
 import { readSettings } from '../settings/configuration';
 
 /** Adds the endpoint to each request on its way to `packer`, so that nothing else ever holds the key. */
@@ -13,7 +13,7 @@ export function withEmbeddings(
 
   async function completed(request: PackRequest): Promise<PackRequest> {
     const { embeddings } = readSettings();
-    const route = embeddings && routeOf(embeddings);
+    const route = embeddings && embeddingsUrl(embeddings);
     if (!route || request.settings.task === undefined) return request;
     const apiKey = await secrets.get(apiKeyName(route)).then(undefined, (error: unknown) => {
       log.error('The embeddings API key could not be read.', error);

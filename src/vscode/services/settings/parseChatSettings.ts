@@ -1,5 +1,5 @@
 import type { ChatSettings } from '../../../engine/chat/environment';
-import { DEFAULT_CONTEXT_SHARE, LARGEST_CONTEXT_SHARE } from '../../../engine/chat/windowShares';
+import { DEFAULT_CONTEXT_SHARE, MAX_CONTEXT_SHARE } from '../../../engine/chat/windowShares';
 import { type Caps, DEFAULT_CAPS, LEAST_CAPS } from '../../../engine/tools/page';
 
 export const CHAT_TARGETS = ['panel', 'participant', 'attachment'] as const;
@@ -24,7 +24,7 @@ export function parseChatSettings(valueOf: (key: string) => unknown): ChatChoice
   return {
     concise: valueOf('chat.concise') !== false,
     metadataFirst: valueOf('chat.metadataFirst') === true,
-    contextShare: Math.min(share, LARGEST_CONTEXT_SHARE),
+    contextShare: Math.min(share, MAX_CONTEXT_SHARE),
     instructions: typeof instructions === 'string' ? instructions : '',
     target: CHAT_TARGETS.find((known) => known === target),
     toolCaps: { maxLines: cap('maxLines'), maxCharacters: cap('maxCharacters') },

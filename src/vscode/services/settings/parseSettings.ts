@@ -9,10 +9,10 @@ import { allModels, findModel, parseCustomModels, unknownModelMessage } from '..
 import { type Model, tokenizerOf } from '../../../engine/budget/model';
 import { DEFAULT_MODEL_ID } from '../../../engine/budget/modelTable';
 import { DEFAULT_SETTINGS, type FitSettings, FORMATS, STRATEGIES } from '../../../engine/model/options';
-import type { OwnPrompts } from '../../../engine/model/prompts';
+import type { CustomPrompts } from '../../../engine/model/prompts';
 import { DEFAULT_SKIP_RULES, type SkipRules } from '../../../engine/model/skipRules';
 import type { EmbeddingsEndpoint } from '../../../node/packer/packer';
-import { routeOf } from '../../../providers/embeddings';
+import { embeddingsUrl } from '../../../providers/embeddings';
 import { type Discoveries, NO_DISCOVERIES, reportKey } from './discoveries';
 import { type ConnectedModel, connectedModel, editorModel } from './modelLimits';
 import { type ConnectionEntry, isRecord, parseConnections } from './parseConnections';
@@ -30,7 +30,7 @@ export interface Settings {
   readonly budget: Budget;
   readonly fit: FitSettings;
   readonly skipRules: SkipRules;
-  readonly prompts: OwnPrompts;
+  readonly prompts: CustomPrompts;
   /** How many commits Add Git Log brings. */
   readonly logCommits: number;
   readonly attachmentShare: number;
@@ -59,9 +59,9 @@ const PATTERNS: Kind<readonly string[]> = {
   expected: 'a list of patterns',
   accepts: (value) => Array.isArray(value) && value.every((pattern) => typeof pattern === 'string'),
 };
-const TEXTS_BY_NAME: Kind<OwnPrompts> = {
+const TEXTS_BY_NAME: Kind<CustomPrompts> = {
   expected: 'texts by name, like { "French": "Answer in French." }',
-  accepts: (value): value is OwnPrompts => isRecord(value) && Object.values(value).every(TEXT.accepts),
+  accepts: (value): value is CustomPrompts => isRecord(value) && Object.values(value).every(TEXT.accepts),
 };
 
 /** `valueOf` takes a key without the `contextFit.` prefix. */
@@ -151,7 +151,7 @@ export function parseSettings(
 
 /** It never quotes the URL, which may hold a key. */
 function endpointFault(endpoint: NonNullable<Settings['embeddings']>): string | undefined {
-  if (!routeOf(endpoint)) return 'url must be an HTTP or HTTPS address with no user name or password.';
+  if (!embeddingsUrl(endpoint)) return 'url must be an HTTP or HTTPS address with no user name or password.';
   return endpoint.model === '' ? 'model is not set.' : undefined;
 }
 

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { isTrace } from '../../../../src/engine/citations/citations';
-import { unfoundPaths } from '../../../../src/engine/citations/mentionedFiles';
+import { unresolvedPaths } from '../../../../src/engine/citations/mentionedFiles';
 import { plainLog } from '../../../../src/engine/citations/plainLog';
 import { childUri } from '../../../../src/engine/model/uris';
 import { queryOf } from '../../../../src/engine/rank/query';
@@ -166,7 +166,7 @@ describe("a model's answer", () => {
   test('says which paths led nowhere', () => {
     const text =
       'With Node.js, e.g. res.json:\n- src/app.ts:1-2\n- src/gone.ts\n- Cart.java\n- https://a.example/b.html';
-    expect(unfoundPaths(text, findFiles(named(FILES), { mentionedIn: text }))).toEqual([
+    expect(unresolvedPaths(text, findFiles(named(FILES), { mentionedIn: text }))).toEqual([
       'src/gone.ts',
       'Cart.java',
     ]);

@@ -27,7 +27,7 @@ function sessionWith(streams: Stream[], overrides: Partial<SessionHost> = {}) {
   const backend: ChatBackend = { stream: (...args) => streams.shift()!(...args) };
   const saved: Chat[] = [];
   const host = {
-    environment: async () => ({ ...environment, partner: { ...environment.partner, backend } }),
+    environment: async () => ({ ...environment, chatModel: { ...environment.chatModel, backend } }),
     selectedPaths: () => ['cart/index.ts', 'till/index.ts'],
     show: vi.fn(),
     save: (chat: Chat) => saved.push(chat),

@@ -9,7 +9,7 @@ it.each([
   ['The server took too long to answer.', 'other'],
 ])('takes %j for %s', (message, kind) => {
   expect(editorFault(new Error(message), 'M')).toMatchObject({
-    fault: { kind },
+    failure: { kind },
     message: `M failed: ${message}`,
   });
 });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { MODELS } from '../../../../src/engine/budget/modelTable';
-import { sharesOf } from '../../../../src/engine/chat/windowShares';
+import { splitWindow } from '../../../../src/engine/chat/windowShares';
 import { connectedModel, editorModel } from '../../../../src/vscode/services/settings/modelLimits';
 
 function resolve(entry, server?, api: 'openai' | 'ollama' = 'openai') {
@@ -50,7 +50,7 @@ describe('connectedModel', () => {
 describe('editorModel', () => {
   it.each([1_001, 4_000, 127_997])('lets a prompt use nearly all of %i input tokens', (maxInputTokens) => {
     const model = editorModel({ vendor: 'v', id: 'x', name: 'X', family: 'gpt-4o', maxInputTokens });
-    const share = sharesOf(model, {}, 0.3).prompt / maxInputTokens;
+    const share = splitWindow(model, {}, 0.3).prompt / maxInputTokens;
     expect(share).toBeGreaterThan(0.97);
     expect(share).toBeLessThanOrEqual(1);
   });
