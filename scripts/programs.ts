@@ -1,6 +1,10 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
+import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import path from 'node:path';
+
+/** How a process ended: its exit code, or the signal that killed it. */
+export type Exit = number | NodeJS.Signals;
 
 /** Something that this machine lacks and that we cannot install. The message says how to get it. */
 export class MissingToolError extends Error {}
@@ -15,17 +19,22 @@ export function findProgram(...names: string[]): string | undefined {
 }
 
 /** Runs a program to its end, in this terminal unless `options` say otherwise. Rejects if it fails. */
-export function runProgram(program: string, args: string[], options: SpawnOptions = {}): Promise<void> {
+export async function runProgram(program: string, args: string[], options: SpawnOptions = {}): Promise<void> {
+  const exit = await exitOf(program, args, options);
+  if (exit !== 0) throw new Error(`${path.basename(program)} failed (${describeExit(exit)}).`);
+}
+
+/** Like `runProgram`, but rejects only if the program cannot start. */
+export async function exitOf(program: string, args: string[], options: SpawnOptions = {}): Promise<Exit> {
   const shared: SpawnOptions = { stdio: 'inherit', ...options };
   // Windows runs batch files only through a shell, which takes one quoted line.
   const child = /\.(cmd|bat)$/i.test(program)
     ? spawn([program, ...args].map((word) => `"${word}"`).join(' '), { ...shared, shell: true })
     : spawn(program, args, shared);
-  return new Promise((resolve, reject) => {
-    child.on('error', reject);
-    child.on('exit', (code, signal) => {
-      if (code === 0) resolve();
-      else reject(new Error(`${path.basename(program)} failed (${signal ?? `exit code ${String(code)}`}).`));
-    });
-  });
+  const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+  return code ?? signal;
+}
+
+export function describeExit(exit: Exit): string {
+  return typeof exit === 'number' ? `exit code ${exit}` : exit;
 }

@@ -1,139 +1,118 @@
-// `npm test`: every check and every test suite. A failure does not stop the steps after it.
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+// `npm test [STEP…]`: every check and every test suite. A failure does not stop the other steps.
+import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { chooseEditor } from './editor/choice';
 import { ensureChromium, ensureCodeServer, ensureLlamaServer } from './install';
 import { ROOT } from './paths';
-import { findProgram, MissingToolError, runProgram } from './programs';
+import { type Exit, exitOf, findProgram, MissingToolError } from './programs';
 import { runScript } from './runScript';
+import type { TestReport } from './testReport';
+import { judgeSuite, type SuiteRun } from './testVerdict';
 
-interface Step {
+interface Suite {
   /** A script in package.json. */
   readonly script: string;
-  /** For a test suite: the flags, besides `--outputFile`, that make it write its totals as JSON. */
-  readonly reportFlags?: readonly string[];
+  /** The flags, besides `--outputFile`, that make it write a `TestReport`. */
+  readonly reportFlags: readonly string[];
   readonly installTools?: () => Promise<unknown>;
-  /** A file that fails runs once more, and the summary names it. */
-  readonly triesTwice?: true;
+  /** A file with a failed test runs once more, and the summary names it. */
+  readonly retries?: true;
 }
 
 interface Outcome {
   readonly script: string;
   readonly status: 'ok' | 'FAILED' | 'skipped';
-  readonly note: string;
-  readonly tests?: TestReport;
+  readonly notes: readonly string[];
+  readonly passed?: number;
+  readonly failed?: number;
 }
 
-interface TestReport {
-  readonly numPassedTests: number;
-  readonly numFailedTests: number;
-  readonly numPendingTests: number;
-  readonly testResults?: readonly FileResult[];
-}
+/** Scripts in package.json that run side by side, before the suites. None reads what another writes. */
+const CHECKS = ['check:format', 'check:lint', 'check:types', 'check:layers', 'check:unused', 'build'];
 
-interface FileResult {
-  readonly name: string;
-  readonly status: string;
-  readonly assertionResults: readonly { readonly status: string }[];
-}
+const VITEST_REPORT = ['--reporter=default', '--reporter=./scripts/testReport.ts'];
 
-const VITEST_REPORT = ['--reporter=default', '--reporter=json'];
-
-const STEPS: readonly Step[] = [
-  { script: 'check:format' },
-  { script: 'check:lint' },
-  { script: 'check:types' },
-  { script: 'check:layers' },
-  { script: 'check:unused' },
-  { script: 'build' },
+const SUITES: readonly Suite[] = [
   { script: 'test:unit', reportFlags: VITEST_REPORT },
   { script: 'test:install', reportFlags: VITEST_REPORT },
   { script: 'test:models', reportFlags: VITEST_REPORT, installTools: ensureLlamaServer },
   { script: 'test:host', reportFlags: [], installTools: installHostTools },
   // The workbench now and then drops a click or a key.
-  { script: 'test:ui', reportFlags: VITEST_REPORT, installTools: installUiTools, triesTwice: true },
+  { script: 'test:ui', reportFlags: VITEST_REPORT, installTools: installUiTools, retries: true },
 ];
 
 runScript(async () => {
-  const steps = selectSteps(process.argv.slice(2));
-  const reports = mkdtempSync(path.join(tmpdir(), 'context-fit-reports-'));
-  process.on('exit', () => rmSync(reports, { recursive: true }));
-  const outcomes: Outcome[] = [];
-  for (const [index, step] of steps.entries()) {
-    outcomes.push(await runStep(step, path.join(reports, `${index}.json`)));
+  const selected = selectScripts(process.argv.slice(2));
+  const scratch = mkdtempSync(path.join(tmpdir(), 'context-fit-reports-'));
+  process.on('exit', () => rmSync(scratch, { recursive: true }));
+
+  const checks = CHECKS.filter((script) => selected.includes(script));
+  if (checks.length > 0) console.log(`Running ${checks.join(', ')}`);
+  const outcomes = await Promise.all(
+    checks.map((script, index) => runCheck(script, path.join(scratch, `${index}.log`))),
+  );
+  for (const suite of SUITES.filter(({ script }) => selected.includes(script))) {
+    outcomes.push(await runSuite(suite, path.join(scratch, 'report.json')));
   }
   printSummary(outcomes);
   if (outcomes.some(({ status }) => status === 'FAILED')) process.exitCode = 1;
 });
 
-function selectSteps(words: readonly string[]): readonly Step[] {
-  const matches = (step: Step, word: string): boolean =>
-    [step.script, ...step.script.split(':')].includes(word);
-  const unknown = words.find((word) => !STEPS.some((step) => matches(step, word)));
-  if (unknown !== undefined) {
-    throw new Error(
-      `No step matches "${unknown}". The steps: ${STEPS.map((step) => step.script).join(', ')}.`,
-    );
-  }
-  return STEPS.filter((step) => words.length === 0 || words.some((word) => matches(step, word)));
+/** A word names a script, or either half of one: `check`, `unit`, `test:ui`. */
+function selectScripts(words: readonly string[]): string[] {
+  const all = [...CHECKS, ...SUITES.map(({ script }) => script)];
+  if (words.length === 0) return all;
+  const selected = words.flatMap((word) => {
+    const matches = all.filter((script) => [script, ...script.split(':')].includes(word));
+    if (matches.length === 0) throw new Error(`No step matches "${word}". The steps: ${all.join(', ')}.`);
+    return matches;
+  });
+  // Unit tests run the command line and the worker from dist/.
+  return selected.includes('test:unit') ? [...selected, 'build'] : selected;
 }
 
-async function runStep(step: Step, reportFile: string): Promise<Outcome> {
-  const { script, reportFlags, installTools } = step;
+/** Prints the check's output when it has ended, so that it does not mix with another's. */
+async function runCheck(script: string, logFile: string): Promise<Outcome> {
+  const started = Date.now();
+  const log = openSync(logFile, 'w');
+  const exit = await runNpm([script], log).finally(() => closeSync(log));
+  process.stdout.write(`\n── ${script} ──\n${readFileSync(logFile, 'utf8')}`);
+  return { script, status: exit === 0 ? 'ok' : 'FAILED', notes: [secondsSince(started)] };
+}
+
+async function runSuite(suite: Suite, reportFile: string): Promise<Outcome> {
+  const { script, reportFlags, installTools, retries = false } = suite;
   console.log(`\n── ${script} ──`);
   const started = Date.now();
   try {
     await installTools?.();
   } catch (error) {
     const status = error instanceof MissingToolError && !process.env.CI ? 'skipped' : 'FAILED';
-    return { script, status, note: error instanceof Error ? error.message : String(error) };
+    return { script, status, notes: [error instanceof Error ? error.message : String(error)] };
   }
 
-  let { succeeded, tests } = await runOnce(step, reportFile);
-  const failed = step.triesTwice
-    ? (tests?.testResults?.filter(({ status }) => status === 'failed') ?? [])
-    : [];
-  if (tests && failed.length > 0) {
-    const again = await runOnce(
-      step,
-      `${reportFile}.again`,
-      failed.map(({ name }) => name),
-    );
-    const passedBefore = failed
-      .flatMap((file) => file.assertionResults)
-      .filter(({ status }) => status === 'passed');
-    const others = tests.numPassedTests - passedBefore.length;
-    succeeded = again.succeeded;
-    tests = again.tests && { ...again.tests, numPassedTests: others + again.tests.numPassedTests };
+  async function run(files: readonly string[]): Promise<SuiteRun> {
+    rmSync(reportFile, { force: true });
+    const exit = await runNpm([script, '--', ...files, ...reportFlags, `--outputFile=${reportFile}`]);
+    if (!existsSync(reportFile)) return { exit };
+    return { exit, report: JSON.parse(readFileSync(reportFile, 'utf8')) as TestReport };
   }
-  const notes = [`${Math.round((Date.now() - started) / 1000)} s`];
-  if (tests) notes.push(`${tests.numPassedTests + tests.numFailedTests} tests`);
-  if (tests?.numPendingTests) notes.push(`${tests.numPendingTests} more not run`);
-  if (failed.length > 0)
-    notes.push(`second try of ${failed.map(({ name }) => path.basename(name)).join(' ')}`);
-  const ranNothing = reportFlags !== undefined && !tests?.numPassedTests;
-  return { script, status: succeeded && !ranNothing ? 'ok' : 'FAILED', note: notes.join(', '), tests };
+  const { ok, passed, failed, skipped, errors, retried } = await judgeSuite(run, retries);
+  const notes = [secondsSince(started), `${passed + failed} tests`];
+  if (skipped > 0) notes.push(`${skipped} more not run`);
+  if (retried.length > 0) notes.push(`second try of ${retried.map((file) => path.basename(file)).join(' ')}`);
+  if (errors[0] !== undefined) notes.push(errors[0]);
+  if (errors.length > 1) notes.push(`and ${errors.length - 1} more`);
+  return { script, status: ok ? 'ok' : 'FAILED', notes, passed, failed };
 }
 
-async function runOnce(
-  { script, reportFlags }: Step,
-  reportFile: string,
-  files: readonly string[] = [],
-): Promise<{ succeeded: boolean; tests?: TestReport }> {
-  const flags = reportFlags ? ['--', ...files, ...reportFlags, `--outputFile=${reportFile}`] : [];
-  const succeeded = await runNpm(['run', '--silent', script, ...flags]);
-  if (!existsSync(reportFile)) return { succeeded };
-  return { succeeded, tests: JSON.parse(readFileSync(reportFile, 'utf8')) as TestReport };
-}
-
-function runNpm(args: string[]): Promise<boolean> {
+/** `output` is a file descriptor, or else this terminal. */
+function runNpm(args: string[], output?: number): Promise<Exit> {
   const npm = findProgram('npm');
   if (!npm) throw new Error('npm is not on PATH.');
-  return runProgram(npm, args, { cwd: ROOT }).then(
-    () => true,
-    () => false,
-  );
+  const stdio = ['inherit', output ?? 'inherit', output ?? 'inherit'] as const;
+  return exitOf(npm, ['run', '--silent', ...args], { cwd: ROOT, stdio: [...stdio] });
 }
 
 async function installHostTools(): Promise<void> {
@@ -150,15 +129,18 @@ async function installBrowserEditor(): Promise<void> {
   await ensureChromium();
 }
 
+function secondsSince(started: number): string {
+  return `${Math.round((Date.now() - started) / 1000)} s`;
+}
+
 function printSummary(outcomes: readonly Outcome[]): void {
   console.log();
-  let passed = 0;
-  let failed = 0;
-  for (const { script, status, note, tests } of outcomes) {
-    console.log(`${script.padEnd(14)}${status.padEnd(9)}${note}`);
-    passed += tests?.numPassedTests ?? 0;
+  const totals = { passed: 0, failed: 0 };
+  for (const { script, status, notes, passed = 0, failed = 0 } of outcomes) {
+    console.log(`${script.padEnd(14)}${status.padEnd(9)}${notes.join(', ')}`);
+    totals.passed += passed;
     // A step that fails without a failed test counts as one failure, so that the total never reads clean.
-    failed += Math.max(tests?.numFailedTests ?? 0, status === 'FAILED' ? 1 : 0);
+    totals.failed += Math.max(failed, status === 'FAILED' ? 1 : 0);
   }
-  console.log(`\n${passed} passed, ${failed} failed`);
+  console.log(`\n${totals.passed} passed, ${totals.failed} failed`);
 }

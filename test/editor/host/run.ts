@@ -8,6 +8,7 @@ import { stageExtension } from '../../../scripts/build/vsix';
 import { chooseEditor } from '../../../scripts/editor/choice';
 import { ROOT } from '../../../scripts/paths';
 import { runScript } from '../../../scripts/runScript';
+import type { TestReport } from '../../../scripts/testReport';
 import { createTemporaryFolder, createWorkspace, removeFolder } from '../../support/files';
 import { runInCodeServer, runInDesktopCode } from '../support/hostRunners';
 import { writeUserSettings } from '../support/settings';
@@ -45,8 +46,10 @@ runScript(async () => {
   const { passed, failed, skipped } = await runner(run, (ended) => printResults(eventsFile, ended));
   console.log(`\nIn the extension host: passed ${passed}, failed ${failed}, skipped ${skipped}`);
   if (values.outputFile) {
-    // The same fields as in Vitest's JSON report.
-    const report = { numPassedTests: passed, numFailedTests: failed, numPendingTests: skipped };
+    const report: TestReport = {
+      files: [{ file: import.meta.dirname, passed, failed, skipped }],
+      errors: [],
+    };
     writeFileSync(values.outputFile, JSON.stringify(report));
   }
   if (failed > 0) process.exitCode = 1;
@@ -84,10 +87,11 @@ async function bundleTests(testFiles: string[], outdir: string) {
   symlinkSync(path.join(ROOT, 'node_modules'), path.join(outdir, 'node_modules'), 'junction');
 }
 
+/** Prints each result as the extension host writes it, and returns the totals. */
 async function printResults(eventsFile: string, editorEnded: Promise<unknown>) {
   const totals = { passed: 0, failed: 0, skipped: 0 };
-  let lastWords: string | undefined;
-  void editorEnded.then((words) => (lastWords = String(words)));
+  let editorLog: string | undefined;
+  void editorEnded.then((log) => (editorLog = String(log)));
   let printed = 0;
   let deadline = Date.now() + SILENCE_LIMIT_MS;
   for (;;) {
@@ -100,7 +104,7 @@ async function printResults(eventsFile: string, editorEnded: Promise<unknown>) {
       printed++;
       deadline = Date.now() + SILENCE_LIMIT_MS;
     }
-    if (lastWords !== undefined) throw new Error(`The editor ended before the tests did:\n${lastWords}`);
+    if (editorLog !== undefined) throw new Error(`The editor ended before the tests did:\n${editorLog}`);
     if (Date.now() > deadline)
       throw new Error(`The extension host sent no result for ${SILENCE_LIMIT_MS / 1000} s.`);
     await setTimeout(100);
