@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { EmbeddingsEndpoint } from '../node/packer/packer';
+import type { EmbeddingsEndpoint } from '../node/embeddings/similarities';
 import { cacheHome } from '../node/platform/cacheFolder';
 import { wrongUsage } from './failure';
 import { oneOf, type Parsed } from './flags';

@@ -10,8 +10,8 @@ import {
   setAllowedSecrets,
 } from '../engine/selection/selection';
 import { isKnownEncoding } from '../node/documents/decode';
-import type { Input } from '../node/packer/packer';
 import { isOnDisk, pathOfUri } from '../node/platform/disk';
+import type { Input } from '../node/sources/source';
 import { wrongUsage } from './failure';
 import type { Parsed } from './flags';
 import { existingUri, isFolder, type Pick, uriOf } from './paths';

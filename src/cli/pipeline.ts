@@ -3,7 +3,7 @@ import type { Model } from '../engine/budget/model';
 import { DEFAULT_MODEL_ID, MODELS } from '../engine/budget/modelTable';
 import { grouped } from '../engine/model/numbers';
 import { LocalPacker } from '../node/packer/localPacker';
-import type { RunOptions } from '../node/packer/packer';
+import type { RunOptions } from '../node/platform/yieldToEventLoop';
 import { wrongUsage } from './failure';
 import { FILE_SYSTEM } from './standardInput';
 

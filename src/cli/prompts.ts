@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { BUILT_IN_PROMPTS, type Prompt, promptFor } from '../engine/model/prompts';
-import type { Workspace } from '../node/packer/packer';
 import { promptFiles } from '../node/prompts/promptFiles';
+import type { Workspace } from '../node/sources/source';
 import { wrongUsage } from './failure';
 import { isFolder, uriOf } from './paths';
 import { FILE_SYSTEM } from './standardInput';

@@ -3,8 +3,9 @@ import { basename, join, resolve } from 'node:path';
 import type { FitSettings } from '../../src/engine/model/options';
 import { add, EMPTY_SELECTION } from '../../src/engine/selection/selection';
 import { LocalPacker } from '../../src/node/packer/localPacker';
-import type { PackRequest, Workspace } from '../../src/node/packer/packer';
+import type { PackRequest } from '../../src/node/packer/packer';
 import { DISK, uriOfPath } from '../../src/node/platform/disk';
+import type { Workspace } from '../../src/node/sources/source';
 import { settingsWith } from './packs';
 
 export const DIST = resolve(import.meta.dirname, '../../dist');

@@ -1,8 +1,6 @@
 import { sum } from '../model/numbers';
 import type { TaxSettings } from '../model/options';
-import { apportion } from './apportion';
-import { level } from './level';
-import { progressiveTax } from './progressiveTax';
+import { apportion, progressiveTax } from './progressiveTax';
 
 /** What each item may keep under the chosen strategy. The result sums to `target` unless everything fits. */
 export function allowancesFor(sizes: readonly number[], target: number, settings: TaxSettings): number[] {
@@ -39,4 +37,20 @@ function moveTowards(allowances: readonly number[], marks: readonly number[]): n
   const received = apportion(needs, moved);
   const paid = apportion(surpluses, moved);
   return allowances.map((allowance, index) => allowance + (received[index] ?? 0) - (paid[index] ?? 0));
+}
+
+/** Finds the one cap at which the items fill `target`, and cuts only those above it. */
+export function level(sizes: readonly number[], target: number): number[] {
+  if (sum(sizes) <= target) return [...sizes];
+
+  const allowances = [...sizes];
+  const smallestFirst = sizes.map((size, index) => ({ size, index })).sort((a, b) => a.size - b.size);
+  let left = target;
+  smallestFirst.forEach(({ size, index }, done) => {
+    // Rounding down leaves the odd tokens to the largest items.
+    const allowance = Math.min(size, Math.floor(left / (sizes.length - done)));
+    allowances[index] = allowance;
+    left -= allowance;
+  });
+  return allowances;
 }

@@ -1,5 +1,4 @@
 import { sum } from '../model/numbers';
-import { apportion } from './apportion';
 
 /**
  * What each item keeps so that all sum to `target`. Items smaller than the average tax stay whole if
@@ -17,4 +16,17 @@ export function progressiveTax(sizes: readonly number[], target: number): number
   const payers = sizes.map((size) => (isProtected(size) ? 0 : size));
   const shares = apportion(payers, target - protectedTotal);
   return sizes.map((size, index) => (isProtected(size) ? size : (shares[index] ?? 0)));
+}
+
+/** Whole shares of `total` in proportion to `weights`, rounded by largest remainder so that they sum to it. */
+export function apportion(weights: readonly number[], total: number): number[] {
+  const whole = sum(weights);
+  if (whole === 0) return weights.map(() => 0);
+  const shares = weights.map((weight) => ({
+    amount: Math.floor((weight * total) / whole),
+    remainder: (weight * total) % whole,
+  }));
+  const spare = total - sum(shares.map((share) => share.amount));
+  for (const share of shares.toSorted((a, b) => b.remainder - a.remainder).slice(0, spare)) share.amount++;
+  return shares.map((share) => share.amount);
 }

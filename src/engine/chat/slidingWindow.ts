@@ -1,4 +1,4 @@
-import { level } from '../allocate/level';
+import { level } from '../allocate/allowances';
 import { sum } from '../model/numbers';
 import { cutMiddle } from '../tokens/truncate';
 import { lastQuestionIndex, type Message } from './conversation';

@@ -1,5 +1,5 @@
 // The ways in which traces, compilers and models give the lines of a file, after its name or before it.
-import type { LineRange } from '../model/report';
+import type { LineRange } from '../model/ranges';
 
 export interface CitedLines {
   /** A single line, 1-based, as in a stack frame. */

@@ -1,5 +1,4 @@
-import { joinRanges } from '../model/ranges';
-import type { LineRange } from '../model/report';
+import { joinRanges, type LineRange } from '../model/ranges';
 import { type Citation, citationsIn, firstFileCitations, hasExtension } from './citations';
 import { isInDependency } from './dependencyPaths';
 import { type NamedFile, PathIndex } from './pathIndex';

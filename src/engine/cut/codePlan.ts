@@ -1,5 +1,6 @@
+import type { Span } from '../model/ranges';
 import type { Lines } from '../text/lines';
-import type { Section, Span } from '../text/sections/section';
+import type { Section } from '../text/sections/section';
 import type { Cuttable, Keeper } from './excerptBuilder';
 
 /** Such as a namespace, a class in it and the methods of that. */

@@ -1,14 +1,17 @@
 import { LEAST_USEFUL_TOKENS } from '../allocate/shareRoom';
-import type { LineRange } from '../model/report';
+import { isUntyped } from '../languages/roles';
+import type { LineRange, Span } from '../model/ranges';
 import type { Counter } from '../model/tokenizer';
 import { isDiff } from '../text/sections/diff';
-import type { Span } from '../text/sections/section';
-import { keepsAHunk } from './diffPlan';
+import { prefixWithin } from '../tokens/truncate';
+import { codePlan } from './codePlan';
+import { dataPlan, tablePlan } from './dataPlan';
+import { diffPlan, historyPlan, keepsAHunk } from './diffPlan';
 import type { Excerpt } from './excerpt';
-import { type Cuttable, Keeper, type Step } from './excerptBuilder';
+import { type Cuttable, isWorthAMarker, Keeper, type Plan, type Step } from './excerptBuilder';
 import { fill } from './fill';
-import { withPartialLine } from './partialLine';
-import { isProse, planFor } from './plans';
+import { logPlan, looksLikeLog } from './logPlan';
+import { prosePlan } from './prosePlan';
 
 /** How fine a cut may be in order to use up the limit. A file that would keep little is cut finer anyway. */
 export type Grain = 'sections' | 'lines' | 'characters';
@@ -62,4 +65,62 @@ function keepAll(keeper: Keeper, spans: Iterable<Step>, { limit, mostCuts }: Cut
     misses = keeper.keep(span, limit, mostCuts) ? 0 : misses + 1;
     if (misses > MOST_MISSES) return;
   }
+}
+
+const PROSE = /\.(mdx?|markdown|rst|adoc)$/i;
+
+const BY_NAME: readonly (readonly [RegExp, Plan])[] = [
+  [/\.(jsonc?|json5|geojson|har|ya?ml)$/i, dataPlan],
+  [/\.([ct]sv|jsonl|ndjson)$/i, tablePlan],
+  [/\.log(\.\d+)?$/i, logPlan],
+  [PROSE, prosePlan],
+];
+
+export function isProse({ path }: Cuttable): boolean {
+  return PROSE.test(path);
+}
+
+export function planFor(text: Cuttable): Plan {
+  if (text.kind === 'history') return historyPlan;
+  if (isDiff(text)) return diffPlan;
+  if (text.kind === 'log') return logPlan;
+  const named = BY_NAME.find(([pattern]) => pattern.test(text.path))?.[1];
+  return named ?? (isUntyped(text.path) && looksLikeLog(text.lines) ? logPlan : codePlan);
+}
+
+const WHOLE_SENTENCES = /^[^]*(?:[.!?][)"'*_`]*(?= )|[。！？])/;
+
+/** What is kept, plus the start of the first line of `gap` as far as `limit` allows; in prose, whole sentences. */
+export function withPartialLine(
+  keeper: Keeper,
+  text: Cuttable,
+  gap: Span,
+  { limit, counter }: { readonly limit: number; readonly counter: Counter },
+): Excerpt | undefined {
+  const { lines, markers } = text;
+  const line = gap.start + 1;
+  const rest = { start: line, end: gap.end };
+  const restStays = rest.start < rest.end && isWorthAMarker(text, rest);
+  if (!restStays && !keeper.keep(rest, limit)) return undefined;
+
+  const oldMarker = markers.tokens(line, restStays ? gap.end : line);
+  const newMarkers =
+    counter.count(markers.restOfLine(line)) + (restStays ? markers.tokens(line + 1, gap.end) : 0);
+  // Within bounds, the gap may be the middle of a longer one.
+  const markersAround = text.bounds ? 2 * markers.tokens(line, lines.count + 1) : 0;
+  const cost = keeper.cost - oldMarker + newMarkers + markersAround;
+  if (limit - cost < LEAST_USEFUL_TOKENS || !keeper.omitted.some(({ start }) => start === gap.start))
+    return undefined;
+
+  const whole = lines.text(gap.start, line).replace(/\n$/, '');
+  const most = Math.max(0, whole.length - markers.restOfLine(line).length);
+  const longest = prefixWithin(whole, limit - cost, counter, most);
+  const sentences = isProse(text) ? WHOLE_SENTENCES.exec(longest)?.[0] : undefined;
+  const start = sentences !== undefined && sentences.length > longest.length / 2 ? sentences : longest;
+  const length = start.length - lines.margin(gap.start);
+  if (length <= 0) return undefined;
+
+  const extra = counter.count(start);
+  const { kept = [], tokens = 0 } = keeper.excerpt() ?? {};
+  return { kept, partial: { line, length }, tokens: tokens + extra, cost: cost + extra, whole: false };
 }

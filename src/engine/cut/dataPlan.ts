@@ -1,8 +1,7 @@
 import { memoize } from '../model/memoize';
+import { lineAt, type Span } from '../model/ranges';
 import type { Source } from '../text/item';
-import type { Span } from '../text/sections/section';
 import type { Cuttable, Step } from './excerptBuilder';
-import { lineAt } from './plans/plan';
 
 interface Node extends Span {
   closer?: Span;

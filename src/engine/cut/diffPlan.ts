@@ -1,4 +1,4 @@
-import type { Span } from '../text/sections/section';
+import type { Span } from '../model/ranges';
 import type { Cuttable, Keeper } from './excerptBuilder';
 
 /** Of what precedes the first file of a patch, such as its author and subject. */

@@ -1,6 +1,5 @@
-import type { LineRange } from '../model/report';
+import type { LineRange, Span } from '../model/ranges';
 import type { Lines } from '../text/lines';
-import type { Span } from '../text/sections/section';
 import type { Markers } from './markers';
 
 /** What is kept of one item. */

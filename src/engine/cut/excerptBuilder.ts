@@ -1,11 +1,10 @@
 import { sum } from '../model/numbers';
-import type { LineRange } from '../model/report';
+import { firstEndingAfter, insert, type LineRange, overlaps, type Span, without } from '../model/ranges';
 import type { Source, TextItem } from '../text/item';
 import type { Lines } from '../text/lines';
-import type { Section, Span } from '../text/sections/section';
+import type { Section } from '../text/sections/section';
 import type { Excerpt } from './excerpt';
 import type { Markers } from './markers';
-import { firstEndingAfter, insert, overlaps, without } from './spans';
 
 /** One text, ready to be cut. */
 export interface Cuttable {
@@ -157,3 +156,6 @@ function sectionAt(siblings: readonly Section[], line: number): Section | undefi
   const section = siblings[firstEndingAfter(siblings, line)];
   return section && section.start <= line ? section : undefined;
 }
+
+/** What to keep of a text, most wanted first, in rounds. What does not fit is passed over. */
+export type Plan = (text: Cuttable, keeper: Keeper) => Iterable<Iterable<Step>>;

@@ -1,8 +1,9 @@
+import type { Span } from '../model/ranges';
 import { isDiff } from '../text/sections/diff';
-import { comesLast, type Section, type Span } from '../text/sections/section';
+import { comesLast, type Section } from '../text/sections/section';
+import { isProse } from './cutToFit';
 import { splitsAChange } from './diffPlan';
 import type { Cuttable, Keeper } from './excerptBuilder';
-import { isProse } from './plans';
 
 const SENTENCE_END = /[.!?:。！？|][)"'*_`]*\s*$|^\s*$/;
 

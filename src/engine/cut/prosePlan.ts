@@ -1,8 +1,8 @@
+import { linesIn, type Span } from '../model/ranges';
 import type { Lines } from '../text/lines';
-import { withoutMarkup } from '../text/sections/markup';
-import { comesLast, type Section, type Span } from '../text/sections/section';
+import { withoutMarkup } from '../text/sections/prose';
+import { comesLast, type Section } from '../text/sections/section';
 import type { Cuttable } from './excerptBuilder';
-import { linesIn } from './plans/plan';
 
 /** Three words in a row, or as much of a script without spaces. */
 const WORDS = /\p{L}[\]*_`,]* [[*_`]*\p{L}+[\]*_`,]* [[*_`]*\p{L}|\p{Lo}{6}/u;

@@ -2,12 +2,13 @@
 import { roleOf } from '../languages/roles';
 import { incrementalFilter } from '../model/incremental';
 import { memoize } from '../model/memoize';
+import type { Span } from '../model/ranges';
 import type { Passage } from '../rank/passage';
 import { mentionsOf } from '../rank/paths';
 import type { Query } from '../rank/query';
 import type { Source, TextItem } from '../text/item';
 import { scanSections } from '../text/sections/scan';
-import type { Section, Span } from '../text/sections/section';
+import type { Section } from '../text/sections/section';
 import type { Job } from './fitContext';
 
 const LINES_BESIDE_CITATION = 3;

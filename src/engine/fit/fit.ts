@@ -6,13 +6,12 @@ import type { Passage } from '../rank/passage';
 import type { TextItem } from '../text/item';
 import { linesOf } from '../text/lines';
 import { withCaps } from './caps';
-import { costOf, type Draft, draftOf, type Excerpts, uncut } from './draft';
+import { costOf, type Draft, draftOf, type Excerpts, shrinkToFit, uncut } from './draft';
 import { fileReports } from './fileReport';
 import { type Job, jobFor, type Tools } from './fitContext';
 import { MAP_SHARE, packMap } from './packMap';
 import { passagesFor } from './passages';
 import { cannotFit, NOTHING_TO_PACK } from './problems';
-import { shrinkToFit } from './shrinkToFit';
 import { deductAndTax, taxSubjects } from './tax';
 
 export interface Fit {

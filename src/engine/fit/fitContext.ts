@@ -1,11 +1,12 @@
 import { Precedence } from '../allocate/precedence';
-import { boundsOf, type Excerpt } from '../cut/excerpt';
+import { boundsOf, type Excerpt, excerptOf, wholeExcerpt } from '../cut/excerpt';
 import type { Cuttable } from '../cut/excerptBuilder';
 import { hasFalseMarker, type Markers, markersFor } from '../cut/markers';
 import { filesInOrder, type Folder, liveFolderTree } from '../map/folderTree';
 import { incrementalFilter } from '../model/incremental';
 import { memoize } from '../model/memoize';
 import type { FitSettings } from '../model/options';
+import type { LineRange } from '../model/ranges';
 import { type Counter, toCounterTokens } from '../model/tokenizer';
 import type { Ranker, RankOptions } from '../rank/passage';
 import { rankPassages } from '../rank/rank';
@@ -14,7 +15,6 @@ import type { TextItem } from '../text/item';
 import { type Lines, linesOf } from '../text/lines';
 import { scanSections } from '../text/sections/scan';
 import type { Parser, Section } from '../text/sections/section';
-import { askedExcerpt } from './asked';
 import { questionOf } from './passages';
 
 /** What the engine borrows from the place where it runs. */
@@ -124,4 +124,13 @@ export async function cuttable(job: Job, file: TextItem, keepsBodies: boolean): 
   const most = job.mostOf(file);
   const bounds = most ? boundsOf(most) : [];
   return { path, source, kind, sections, bounds, lines: job.linesOf(file), markers: job.markers };
+}
+
+/** All of a file, or the lines that were asked for. Undefined if it has none of them. */
+export function askedExcerpt(file: TextItem, lines: Lines, markers: Markers): Excerpt | undefined {
+  if (!file.lines) return wholeExcerpt(lines);
+  const kept = file.lines
+    .filter(([first]) => first <= lines.count)
+    .map(([first, last]): LineRange => [first, Math.min(last, lines.count)]);
+  return kept.length > 0 ? excerptOf(lines, kept, markers) : undefined;
 }

@@ -3,8 +3,8 @@ import type { MapInput } from '../map/unfold';
 import type { Passage } from '../rank/passage';
 import { ONLY_OUTLINED } from '../render/layout';
 import type { TextItem } from '../text/item';
+import { shrinkToFit } from './draft';
 import type { Job } from './fitContext';
-import { shrinkToFit } from './shrinkToFit';
 
 /** Of the budget, when anything is cut. */
 export const MAP_SHARE = 0.12;

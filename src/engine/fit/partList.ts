@@ -1,7 +1,8 @@
 import { boundsOf, type Excerpt, excerptOf, renderExcerpt } from '../cut/excerpt';
+import type { Span } from '../model/ranges';
 import { wrap } from '../render/layout';
 import type { TextItem } from '../text/item';
-import type { Section, Span } from '../text/sections/section';
+import type { Section } from '../text/sections/section';
 import { prefixWithin } from '../tokens/truncate';
 import { cuttable, type Job } from './fitContext';
 

@@ -6,13 +6,12 @@ import { toModelTokens } from '../model/tokenizer';
 import { wrap } from '../render/layout';
 import type { TextItem } from '../text/item';
 import { withCaps } from './caps';
-import { draftOf, type Excerpts, promptsOf, uncut } from './draft';
+import { draftOf, type Excerpts, promptsOf, shrinkToFit, uncut } from './draft';
 import { fileReports } from './fileReport';
 import { type Job, jobFor, type Tools } from './fitContext';
 import { MAP_SHARE, packMap } from './packMap';
 import { addAcrossParts, PartList } from './partList';
 import { NOTHING_TO_PACK } from './problems';
-import { shrinkToFit } from './shrinkToFit';
 
 export interface Part {
   readonly text: string;

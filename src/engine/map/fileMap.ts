@@ -1,9 +1,8 @@
 import { plural, sum } from '../model/numbers';
 import type { TextItem } from '../text/item';
 import type { Folder } from './folderTree';
-import { fileLine, foldedLine, folderLine, moreLine } from './mapLines';
 import { symbolList } from './symbolList';
-import { type MapInput, unfold } from './unfold';
+import { fileLine, foldedLine, folderLine, type MapInput, moreLine, unfold } from './unfold';
 
 export interface FileMap {
   readonly text: string;

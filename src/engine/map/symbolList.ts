@@ -1,8 +1,9 @@
 import { memoize, recentResults } from '../model/memoize';
+import type { Span } from '../model/ranges';
 import { safeName } from '../render/layout';
 import type { TextItem } from '../text/item';
 import { scanSections } from '../text/sections/scan';
-import type { Section, Span } from '../text/sections/section';
+import type { Section } from '../text/sections/section';
 
 export interface SymbolList {
   readonly text: string;

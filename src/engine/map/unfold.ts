@@ -1,9 +1,10 @@
 import { type Precedence, SOURCE_TIER } from '../allocate/precedence';
+import { plural } from '../model/numbers';
+import type { Span } from '../model/ranges';
 import type { Counter } from '../model/tokenizer';
+import { safeName } from '../render/layout';
 import type { TextItem } from '../text/item';
-import type { Span } from '../text/sections/section';
 import type { Folder } from './folderTree';
-import { fileLine, foldedLine, moreLine } from './mapLines';
 
 export interface MapInput {
   readonly tree: Folder;
@@ -105,4 +106,26 @@ export function unfold({ tree, precedence, counter, needed }: MapInput, limit: n
 function placesBelow(parent: Place): Place[] {
   const depth = parent.depth + 1;
   return [parent, ...parent.folder.folders.flatMap((folder) => placesBelow({ folder, parent, depth }))];
+}
+
+export function fileLine({ path }: TextItem, depth: number, symbols = ''): string {
+  const name = safeName(path.slice(path.lastIndexOf('/') + 1));
+  return line(symbols === '' ? name : `${name}: ${symbols}`, depth);
+}
+
+export function folderLine({ name }: Folder, depth: number): string {
+  return line(`${safeName(name)}/`, depth);
+}
+
+export function foldedLine({ name, fileCount }: Folder, depth: number): string {
+  return line(`${safeName(name)}/ (${plural(fileCount, 'file')})`, depth);
+}
+
+/** For the files of a folder that have no line, or lie in a subfolder that has none. */
+export function moreLine(files: number, depth: number): string {
+  return files > 0 ? line(`(+${plural(files, 'file')})`, depth) : '';
+}
+
+function line(text: string, depth: number): string {
+  return `${'  '.repeat(depth)}${text}\n`;
 }

@@ -1,5 +1,3 @@
-import type { LineRange } from './report';
-
 /** In order, with those that touch or overlap made one. */
 export function joinRanges(ranges: readonly LineRange[]): LineRange[] {
   const joined: [number, number][] = [];
@@ -9,4 +7,63 @@ export function joinRanges(ranges: readonly LineRange[]): LineRange[] {
     else joined.push([first, last]);
   }
   return joined;
+}
+
+// Plain loops: these run for every line that is offered, and array methods made them a fifth of a pack's time.
+
+/** The index of the first of the ordered `spans` that ends after `line`. */
+export function firstEndingAfter(spans: readonly Span[], line: number): number {
+  let low = 0;
+  let high = spans.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((spans[middle]?.end ?? 0) > line) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/** Whether any of the ordered `spans` shares a line with the other. */
+export function overlaps(spans: readonly Span[], { start, end }: Span): boolean {
+  const index = firstEndingAfter(spans, start);
+  return start < end && index < spans.length && (spans[index]?.start ?? end) < end;
+}
+
+/** What is left of `spans` once the `holes`, in order of their starts, are taken out. */
+export function without(spans: readonly Span[], holes: readonly Span[]): Span[] {
+  const left: Span[] = [];
+  for (const { start, end } of spans) {
+    let from = start;
+    for (const hole of holes) {
+      if (hole.start >= end) break;
+      if (hole.start > from) left.push({ start: from, end: hole.start });
+      from = Math.max(from, hole.end);
+    }
+    if (from < end) left.push({ start: from, end });
+  }
+  return left;
+}
+
+/** Puts `span` among `spans`, which are in order of their starts. */
+export function insert(spans: Span[], span: Span): void {
+  let at = spans.length;
+  for (; at > 0 && (spans[at - 1]?.start ?? 0) > span.start; at--) spans[at] = spans[at - 1] ?? span;
+  spans[at] = span;
+}
+
+/** First and last line, 1-based and inclusive. */
+export type LineRange = readonly [first: number, last: number];
+
+/** Lines by 0-based index; `end` is exclusive. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+export function lineAt(index: number): Span {
+  return { start: index, end: index + 1 };
+}
+
+export function* linesIn({ start, end }: Span): Generator<Span> {
+  for (let index = start; index < end; index++) yield lineAt(index);
 }

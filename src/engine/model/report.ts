@@ -1,5 +1,4 @@
-/** First and last line, 1-based and inclusive. */
-export type LineRange = readonly [first: number, last: number];
+import type { LineRange } from './ranges';
 
 /** `listed`: only named in the map. `folded`: only counted there, within its folder. */
 export type FileStatus = 'whole' | 'cut' | 'listed' | 'folded';

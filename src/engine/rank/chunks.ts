@@ -1,7 +1,8 @@
+import type { Span } from '../model/ranges';
 import type { Source, TextItem } from '../text/item';
 import { lineStarts } from '../text/lines';
 import { scanSections } from '../text/sections/scan';
-import type { Section, Span } from '../text/sections/section';
+import type { Section } from '../text/sections/section';
 
 /** Lines that are embedded as one. */
 export interface Chunk extends Span {

@@ -5,9 +5,8 @@ import { sum } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
 import type { TextItem } from '../text/item';
 import { tokensOf } from '../text/lines';
-import { askedFor } from './intent';
 import { pathFacts } from './paths';
-import type { Query } from './query';
+import { askedFor, type Query } from './query';
 import { highest } from './signals';
 
 /** What the files are like as a whole. Sizes are rounded, so that an edit seldom changes it. */

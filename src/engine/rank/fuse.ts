@@ -1,9 +1,9 @@
 import { roleOf } from '../languages/roles';
 import { sum } from '../model/numbers';
+import type { Span } from '../model/ranges';
 import type { Counter } from '../model/tokenizer';
 import type { TextItem } from '../text/item';
 import { linesOf } from '../text/lines';
-import type { Span } from '../text/sections/section';
 import type { Passage } from './passage';
 
 export interface Compared extends Span {

@@ -1,6 +1,6 @@
+import type { Span } from '../model/ranges';
 import type { Counter } from '../model/tokenizer';
 import type { TextItem } from '../text/item';
-import type { Span } from '../text/sections/section';
 
 /** Lines that a task seems to need. */
 export interface Passage extends Span {

@@ -1,5 +1,6 @@
+import type { Span } from '../model/ranges';
 import type { Lines } from '../text/lines';
-import type { Section, Span } from '../text/sections/section';
+import type { Section } from '../text/sections/section';
 
 /** The unit of ranking: a small section whole, or a few lines of a large one. */
 export interface Piece extends Span {

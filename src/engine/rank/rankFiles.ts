@@ -1,8 +1,13 @@
 import type { Role } from '../languages/roles';
+import { incrementalMap } from '../model/incremental';
+import { recentResults } from '../model/memoize';
+import { sum } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
 import type { TextItem } from '../text/item';
-import { type FileFacts, matchingFiles } from './fileFacts';
-import type { Search } from './search';
+import { tokensOf } from '../text/lines';
+import { type Background, backgroundOf } from './corpusStats';
+import { mentionsOf, pathFacts } from './paths';
+import { bm25, type Search } from './search';
 import { type Scored, type Signal, weigh } from './signals';
 
 export type RankedFile = Scored<FileFacts>;
@@ -30,4 +35,76 @@ const SIGNALS = {
 /** The files that match, best first, by the logarithm of the chance that the task needs them. */
 export function rankFiles(files: readonly TextItem[], search: Search, counter: Counter): RankedFile[] {
   return weigh(matchingFiles(files, search, counter), SIGNALS);
+}
+
+/** How one file matches a task. */
+export interface FileFacts {
+  readonly file: TextItem;
+  readonly role: Role;
+  readonly tokens: number;
+  /** By BM25: of all terms, of all terms with more credit for repeats, and of whole identifiers. */
+  readonly text: number;
+  readonly repeats: number;
+  readonly names: number;
+  /** The worth of the task's identifiers that it defines. */
+  readonly defines: number;
+  /** The worth of the task's words in its own name, and in its folders'. */
+  readonly inName: number;
+  readonly inFolders: number;
+  /** The share of the task's scope that its path has. */
+  readonly inScope: number;
+  /** The task has its path; with a line, it is also cited. */
+  readonly isMentioned: boolean;
+  readonly isCited: boolean;
+  /** From 0 to 1: how far the task asks for this file, or for its kind. */
+  readonly asked: number;
+  /** From 0 to 1: how far it is in a main language of the source. */
+  readonly inMainLanguage: number;
+}
+
+/** Of the files that have any of the task's terms, or that it names. */
+export function matchingFiles(files: readonly TextItem[], search: Search, counter: Counter): FileFacts[] {
+  const background = backgroundOf(files, search.query, counter);
+  const factsOfAll = factsFinders(search, `${counter.encoding} ${JSON.stringify(background)}`, () =>
+    incrementalMap((file: TextItem) => factsOf(file, search, background, counter)),
+  );
+  return factsOfAll(files).filter((facts) => facts !== undefined);
+}
+
+const factsFinders = recentResults<(files: readonly TextItem[]) => readonly (FileFacts | undefined)[]>(1);
+
+function factsOf(
+  file: TextItem,
+  search: Search,
+  background: Background,
+  counter: Counter,
+): FileFacts | undefined {
+  const { query, worth, nameWorth } = search;
+  const { counts, defined } = search.hitsOf(file);
+  const { role, extension, nameStems, folderStems } = pathFacts(file);
+  const worthOf = (stems: readonly string[]): number =>
+    stems.reduce((total, stem) => total + (query.words.has(stem) ? (background.pathWorth[stem] ?? 0) : 0), 0);
+  const [inName, inFolders] = [worthOf(nameStems), worthOf(folderStems)];
+  const mentions = mentionsOf(file.path, query);
+  const isMentioned = mentions.length > 0;
+  if (counts.size + inName + inFolders === 0 && !isMentioned) return undefined;
+  const tokens = tokensOf(file.source, counter);
+  const halfAt = 1.2 * (0.4 + (0.6 * tokens) / background.meanTokens);
+  const scoped = query.scope.filter((stem) => nameStems.includes(stem) || folderStems.includes(stem));
+  return {
+    file,
+    role,
+    tokens,
+    text: bm25(counts, worth, halfAt),
+    repeats: bm25(counts, worth, halfAt * 6),
+    names: bm25(counts, nameWorth, halfAt),
+    defines: sum([...defined].map((term) => worth[term] ?? 0)),
+    inName,
+    inFolders,
+    inScope: scoped.length / (query.scope.length || 1),
+    isMentioned,
+    isCited: mentions.some(({ line }) => line !== undefined),
+    asked: isMentioned && role !== 'source' ? 1 : (background.asked[role] ?? 0),
+    inMainLanguage: isMentioned ? 1 : (background.inMainLanguage[extension] ?? 0),
+  };
 }

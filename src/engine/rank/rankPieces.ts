@@ -1,9 +1,9 @@
+import type { Span } from '../model/ranges';
 import type { TextItem } from '../text/item';
-import type { Span } from '../text/sections/section';
-import { isQuestion } from './intent';
 import type { RankOptions } from './passage';
 import { mentionsOf } from './paths';
 import { pieceFacts, type PieceFacts } from './pieceFacts';
+import { isQuestion } from './query';
 import type { RankedFile } from './rankFiles';
 import type { Search } from './search';
 import { highest, type Signal, weigh } from './signals';

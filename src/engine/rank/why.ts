@@ -1,5 +1,5 @@
+import type { Span } from '../model/ranges';
 import type { TextItem } from '../text/item';
-import type { Span } from '../text/sections/section';
 import { mentionsOf } from './paths';
 import type { Candidate } from './rankPieces';
 import { firstFrom, type Search } from './search';

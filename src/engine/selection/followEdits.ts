@@ -1,6 +1,5 @@
 import { diffArrays } from 'diff';
-import { joinRanges } from '../model/ranges';
-import type { LineRange } from '../model/report';
+import { joinRanges, type LineRange } from '../model/ranges';
 
 /** 0-based, as in the editor. */
 interface Position {

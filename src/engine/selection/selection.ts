@@ -1,5 +1,4 @@
-import { joinRanges } from '../model/ranges';
-import type { LineRange } from '../model/report';
+import { joinRanges, type LineRange } from '../model/ranges';
 import { isWithin, nearest } from '../model/uris';
 import { type Origin, originUri } from './origin';
 import { picksOf } from './picks';

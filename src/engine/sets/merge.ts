@@ -1,5 +1,4 @@
-import { joinRanges } from '../model/ranges';
-import type { LineRange } from '../model/report';
+import { joinRanges, type LineRange } from '../model/ranges';
 import { nearest } from '../model/uris';
 import { isOriginUri } from '../selection/origin';
 import { picksOf } from '../selection/picks';

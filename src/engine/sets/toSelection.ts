@@ -1,5 +1,4 @@
-import { joinRanges } from '../model/ranges';
-import type { LineRange } from '../model/report';
+import { joinRanges, type LineRange } from '../model/ranges';
 import { addDiff, addLog } from '../selection/gitPicks';
 import { PROBLEMS_LABEL } from '../selection/origin';
 import { addOrigin, EMPTY_SELECTION, type Rule, type Selection } from '../selection/selection';

@@ -1,4 +1,5 @@
-import type { LineRange, ReadNotes } from '../model/report';
+import type { LineRange } from '../model/ranges';
+import type { ReadNotes } from '../model/report';
 
 /** Text with `\n` line ends. Whatever is worked out from it is cached by this object's identity. */
 export interface Source {

@@ -6,7 +6,7 @@ import type { TextItem } from '../text/item';
 import { lineStarts } from '../text/lines';
 import type { Section } from '../text/sections/section';
 import { signatureOf, symbolsOf } from '../text/symbols';
-import { snippet } from './snippet';
+import { snippet } from './page';
 
 const SYMBOLS_PER_FILE = 4;
 

@@ -4,7 +4,7 @@ import type { Passage } from '../rank/passage';
 import { safeName } from '../render/layout';
 import type { TextItem } from '../text/item';
 import { lineStarts } from '../text/lines';
-import { snippet } from './snippet';
+import { snippet } from './page';
 import { quoted } from './toolInputError';
 
 const RANKED_TOKENS = 20_000;

@@ -1,7 +1,6 @@
 import { baseName } from '../../engine/model/uris';
 import { isCovered } from '../../engine/selection/selection';
-import type { FileChange } from '../packer/packer';
-import type { FileSystem } from '../platform/fileSystem';
+import type { FileChange, FileSystem } from '../platform/fileSystem';
 import { describeBytes, type Limits } from '../platform/limits';
 import { decode, type Decoded, HEAD_BYTES, startsBinary } from './decode';
 import { Content } from './fileContent';

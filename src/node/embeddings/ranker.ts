@@ -7,8 +7,7 @@ import { rankPassages } from '../../engine/rank/rank';
 import type { TextItem } from '../../engine/text/item';
 import { EmbeddingsError, embeddingsUrl } from '../../providers/embeddings';
 import { findSecrets, redact } from '../documents/secrets/findSecrets';
-import type { EmbeddingsEndpoint } from '../packer/packer';
-import { type EmbeddingOptions, similarities } from './similarities';
+import { type EmbeddingOptions, type EmbeddingsEndpoint, similarities } from './similarities';
 
 interface Outage {
   readonly endpoint: string;

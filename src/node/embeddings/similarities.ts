@@ -1,7 +1,6 @@
 import { cosine } from '../../engine/rank/fuse';
 import { embed, EmbeddingsError } from '../../providers/embeddings';
-import type { ToolOptions } from '../packer/engineTools';
-import type { EmbeddingsEndpoint } from '../packer/packer';
+import type { ToolOptions } from '../packer/localPacker';
 import { paceFor } from '../platform/yieldToEventLoop';
 import { keyOf, vectorCache, type VectorCache } from './vectorCache';
 
@@ -79,4 +78,13 @@ async function embedTask(
   const isSameModel = earlier?.length === probe.length && cosine(earlier, probe) > SAME_MODEL_COSINE;
   if (!isSameModel) cache.set(probeKey, probe);
   return { vector, modelKey: keyOf(endpoint.model, isSameModel ? earlier : probe) };
+}
+
+export interface EmbeddingsEndpoint {
+  readonly api: 'ollama' | 'openai';
+  readonly url: string;
+  readonly model: string;
+  readonly apiKey?: string;
+  /** Where vectors are kept, by content and model. */
+  readonly cacheFolder: string;
 }

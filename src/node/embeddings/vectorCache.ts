@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
 import { errorCode, errorMessage } from '../platform/fileSystem';
-import { readVector, writeVector } from './vectorFiles';
 
 export interface VectorCache {
   get(key: string): Float32Array | undefined;
@@ -46,4 +47,67 @@ function remember(key: string, vector: Float32Array): void {
     if (memory.size <= MOST_IN_MEMORY) break;
     memory.delete(oldest);
   }
+}
+
+// One file for each vector: a checksum, then 32-bit floats. A file that a crash or a second writer has torn
+// fails its checksum and is embedded again, so nothing needs a lock or an index.
+
+const VERSION = 'vectors-v1';
+const CHECKSUM_BYTES = 8;
+const BLOCK_BYTES = 4096;
+/** Keys spread evenly over 256 folders, so bounding each bounds the cache at 256 MB with no scan of it all. */
+const FOLDER_BYTES = 1024 * 1024;
+const WRITES_PER_PRUNING = 16;
+
+const writesByFolder = new Map<string, number>();
+
+/** `key` is a hash in hexadecimal. */
+export function readVector(cacheFolder: string, key: string): Float32Array | undefined {
+  const path = pathOf(cacheFolder, key);
+  let vector: Float32Array | undefined;
+  try {
+    const bytes = fs.readFileSync(path);
+    const numbers = bytes.subarray(CHECKSUM_BYTES);
+    if (!checksum(key, numbers).equals(bytes.subarray(0, CHECKSUM_BYTES))) return undefined;
+    vector = new Float32Array(Uint8Array.from(numbers).buffer);
+    fs.utimesSync(path, new Date(), new Date());
+  } catch {
+    // A file that is missing is a miss; one that cannot be marked as used is still good.
+  }
+  return vector;
+}
+
+export function writeVector(cacheFolder: string, key: string, vector: Float32Array): void {
+  const path = pathOf(cacheFolder, key);
+  const folder = dirname(path);
+  const numbers = new Uint8Array(vector.buffer, vector.byteOffset, vector.byteLength);
+  // Vectors give away much of their text, so they are for their owner's eyes only.
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  fs.writeFileSync(path, Buffer.concat([checksum(key, numbers), numbers]), { mode: 0o600 });
+
+  const writes = writesByFolder.get(folder) ?? 0;
+  writesByFolder.set(folder, writes + 1);
+  if (writes % WRITES_PER_PRUNING === 0) prune(folder);
+}
+
+/** Drops what was used longest ago. */
+function prune(folder: string): void {
+  const files = fs.readdirSync(folder).flatMap((name) => {
+    const path = join(folder, name);
+    const stats = fs.statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() ? [{ path, stats }] : [];
+  });
+  let bytes = 0;
+  for (const { path, stats } of files.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)) {
+    bytes += Math.max(1, Math.ceil(stats.size / BLOCK_BYTES)) * BLOCK_BYTES;
+    if (bytes > FOLDER_BYTES) fs.rmSync(path, { force: true });
+  }
+}
+
+function pathOf(cacheFolder: string, key: string): string {
+  return join(cacheFolder, VERSION, key.slice(0, 2), key.slice(2));
+}
+
+function checksum(key: string, numbers: Uint8Array): Buffer {
+  return createHash('sha256').update(key).update(numbers).digest().subarray(0, CHECKSUM_BYTES);
 }

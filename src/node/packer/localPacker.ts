@@ -8,35 +8,36 @@ import { filesInOrder, folderTree } from '../../engine/map/folderTree';
 import { sum } from '../../engine/model/numbers';
 import type { FitSettings } from '../../engine/model/options';
 import type { CountedFile, Problem, Report, SkippedFile } from '../../engine/model/report';
-import type { Tokenizer } from '../../engine/model/tokenizer';
+import { type Counter, type Tokenizer, toModelTokens } from '../../engine/model/tokenizer';
+import type { Ranker } from '../../engine/rank/passage';
 import { pickedUris } from '../../engine/selection/picks';
-import type { FileSystem } from '../platform/fileSystem';
+import { tokensOf } from '../../engine/text/lines';
+import { parserFrom } from '../documents/parser';
+import type { EmbeddingsEndpoint } from '../embeddings/similarities';
+import type { FileChange, FileSystem } from '../platform/fileSystem';
 import { LIMITS, type Limits } from '../platform/limits';
 import { Refusal } from '../platform/packError';
 import { loadCounter } from '../platform/vocabulary';
+import { paceFor, type RunOptions } from '../platform/yieldToEventLoop';
 import { instructionsOf } from '../prompts/instructions';
-import { findFiles } from '../sources/files/findFiles';
-import { wholeFolders } from '../sources/files/wholeFolders';
+import { findFiles, type FoundFile, wholeFolders } from '../sources/files/findFiles';
+import type { Roster } from '../sources/resolvedSelection';
 import { type Gathered, Gatherer } from '../sources/selectionLoader';
-import { toolsFor } from './engineTools';
+import type { Input } from '../sources/source';
+import type { ToolResult } from '../tools/runTool';
+import type { ToolRequest } from '../tools/scope';
 import type {
   Comparison,
-  FileChange,
   FileText,
   FindRequest,
-  FoundFile,
-  Input,
   Overview,
   Packed,
   Packer,
   PackRequest,
   Parts,
-  RunOptions,
+  PendingFile,
   Suggestions,
-  ToolRequest,
-  ToolResult,
 } from './packer';
-import { overviewSoFar } from './partialOverview';
 
 export interface LocalPackerOptions {
   readonly fileSystem: FileSystem;
@@ -186,4 +187,50 @@ function reportOf(
   { tokens, files }: Pick<Report, 'tokens' | 'files'>,
 ): Report {
   return { budget: settings.budget, tokens, exact: settings.tokenizer.exact, files, skipped };
+}
+
+/** A roster as the views show it, with the tokens of the files that have been read. */
+export function overviewSoFar(
+  roster: Roster,
+  { budget, tokenizer }: FitSettings,
+  counter: Counter,
+): Overview {
+  const pending: PendingFile[] = [];
+  const skipped = [...roster.skipped];
+  for (const file of roster.wanted) {
+    const row = file.last?.row;
+    if (row && 'reason' in row) skipped.push(row);
+    else {
+      const tokens = row && toModelTokens(tokensOf(row.source, counter), tokenizer);
+      pending.push({ tokens, ...roster.rowOf(file) });
+    }
+  }
+  const report = { budget, tokens: 0, exact: tokenizer.exact, files: [], skipped };
+  return { report, unticked: roster.unticked, pending };
+}
+
+export interface ToolOptions extends RunOptions {
+  /** The folder of files that ship with the product, such as the vocabularies. */
+  readonly assets: string;
+  /** Hears of what did not work as asked, without stopping the pack. */
+  readonly onNotice: (notice: string) => void;
+}
+
+/** What the engine borrows for one request. */
+export function toolsFor(
+  { settings, embeddings }: Pick<ToolRequest, 'settings'> & Pick<PackRequest, 'embeddings'>,
+  options: ToolOptions,
+): Tools {
+  const { assets, signal } = options;
+  return {
+    counter: loadCounter(assets, settings.tokenizer.encoding),
+    ranker: embeddings && lazyRanker(embeddings, options),
+    parser: parserFrom(`${assets}/syntax`),
+    pause: paceFor(signal),
+  };
+}
+
+function lazyRanker(endpoint: EmbeddingsEndpoint, options: ToolOptions): Ranker {
+  return async (...args) =>
+    (await import('../embeddings/ranker')).rankerWithEmbeddings(endpoint, options)(...args);
 }

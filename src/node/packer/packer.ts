@@ -1,35 +1,14 @@
-import type { MentionedFile } from '../../engine/citations/mentionedFiles';
 import type { Suggestion } from '../../engine/fit/suggest';
 import type { FitSettings } from '../../engine/model/options';
 import type { Prompt } from '../../engine/model/prompts';
 import type { Problem, Report } from '../../engine/model/report';
-import type { SkipRules } from '../../engine/model/skipRules';
-import type { Selection } from '../../engine/selection/selection';
-import type { ToolName } from '../../engine/tools/definitions';
-import type { Caps } from '../../engine/tools/page';
-
-export interface Root {
-  readonly uri: string;
-  readonly name: string;
-}
-
-export interface Workspace {
-  /** Paths in the pack are relative to these; with several, they start with the root's name. */
-  readonly roots: readonly Root[];
-  /** No process is started for an untrusted workspace. */
-  readonly trusted: boolean;
-  /** Text by URI that stands in for what is stored: unsaved and untitled documents, standard input. */
-  readonly unsaved: Readonly<Record<string, string>>;
-  /** By file or folder, the nearest winning: an encoding, by VS Code's name for it, that overrules our guess. */
-  readonly encodings?: Readonly<Record<string, string>>;
-}
-
-export interface Input {
-  readonly selection: Selection;
-  readonly workspace: Workspace;
-  /** The defaults when absent. */
-  readonly skipRules?: SkipRules;
-}
+import type { EmbeddingsEndpoint } from '../embeddings/similarities';
+import type { FileChange } from '../platform/fileSystem';
+import type { RunOptions } from '../platform/yieldToEventLoop';
+import type { FileQuery, FoundFile } from '../sources/files/findFiles';
+import type { Input, UntickedFile } from '../sources/source';
+import type { ToolResult } from '../tools/runTool';
+import type { ToolRequest } from '../tools/scope';
 
 export interface PackRequest extends Input {
   readonly settings: FitSettings;
@@ -37,40 +16,6 @@ export interface PackRequest extends Input {
   readonly prompts?: readonly Prompt[];
   /** With this, passages are also ranked by meaning. */
   readonly embeddings?: EmbeddingsEndpoint;
-}
-
-/** Tools read the workspace's roots; the selection adds the user's picks and takes away what is unticked. */
-export interface ToolRequest extends Input {
-  /** As the model sent it, unchecked. */
-  readonly call: { readonly name: string; readonly input: unknown };
-  readonly offered: readonly ToolName[];
-  /** The budget and the task are the call's own. */
-  readonly settings: Omit<FitSettings, 'budget' | 'task'>;
-  readonly caps: Caps;
-  /** The most that the caller takes in one result of any tool. */
-  readonly ceiling: { readonly tokens: number; readonly characters?: number };
-}
-
-export interface ToolResult {
-  readonly text: string;
-  /** The text is one line on what was wrong with the call. */
-  readonly isError: boolean;
-}
-
-export interface EmbeddingsEndpoint {
-  readonly api: 'ollama' | 'openai';
-  readonly url: string;
-  readonly model: string;
-  readonly apiKey?: string;
-  /** Where vectors are kept, by content and model. */
-  readonly cacheFolder: string;
-}
-
-export interface UntickedFile {
-  readonly uri: string;
-  readonly path: string;
-  /** As in `FileReport`. */
-  readonly sets?: readonly string[];
 }
 
 /** A file that is to be packed, while the count goes on. */
@@ -109,25 +54,8 @@ export interface Parts {
   readonly problem?: Problem;
 }
 
-/** Files by glob, by URI, or by their paths in a text such as a stack trace, which may also name `besides`. */
-export type FileQuery =
-  | {
-      readonly globs: readonly string[];
-      /** With more matches, a folder whose files all match is given in their place. */
-      readonly mostFiles?: number;
-      /** No folder above one of these is given: adding it would tick them, and leave them cut to their lines. */
-      readonly picked?: readonly string[];
-    }
-  | { readonly uris: readonly string[] }
-  | { readonly mentionedIn: string; readonly besides?: readonly FoundFile[] };
-
 export interface FindRequest extends Input {
   readonly query: FileQuery;
-}
-
-export interface FoundFile extends MentionedFile {
-  /** For a folder: how many files it stands for. */
-  readonly files?: number;
 }
 
 /** One file's text before the cut, and as it stands in the pack. */
@@ -139,24 +67,6 @@ export interface Comparison {
 export interface FileText {
   readonly path: string;
   readonly text: string;
-}
-
-export interface Progress {
-  /** Such as "Reading files". */
-  readonly activity: string;
-  readonly done: number;
-  readonly total: number;
-}
-
-export interface RunOptions {
-  /** Aborting stops the work and rejects with the signal's reason. */
-  readonly signal?: AbortSignal;
-  readonly onProgress?: (progress: Progress) => void;
-}
-
-export interface FileChange {
-  readonly uri: string;
-  readonly kind: 'created' | 'changed' | 'deleted';
 }
 
 /** The whole pipeline, from a selection to a pack. */

@@ -15,3 +15,16 @@ export function paceFor(signal: AbortSignal | undefined): Pace {
     signal?.throwIfAborted();
   };
 }
+
+export interface Progress {
+  /** Such as "Reading files". */
+  readonly activity: string;
+  readonly done: number;
+  readonly total: number;
+}
+
+export interface RunOptions {
+  /** Aborting stops the work and rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}

@@ -9,11 +9,10 @@ import type { Opened, Reader } from '../documents/documentStore';
 import { Content } from '../documents/fileContent';
 import { Counting } from '../documents/parallelCounter';
 import type { Skip } from '../documents/skip';
-import type { Input, RunOptions } from '../packer/packer';
 import { describeBytes, type Limits, OverLimit } from '../platform/limits';
-import { type Pace, paceFor } from '../platform/yieldToEventLoop';
-import type { Choices } from './choices';
-import type { Roster, Wanted } from './resolvedSelection';
+import { type Pace, paceFor, type RunOptions } from '../platform/yieldToEventLoop';
+import type { Choices, Roster, Wanted } from './resolvedSelection';
+import type { Input } from './source';
 
 export interface ReadingOptions extends RunOptions {
   readonly counter: Counter;

@@ -4,10 +4,10 @@ import { originsOf, pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
 import type { TextItem } from '../../engine/text/item';
 import { Reader } from '../documents/documentStore';
-import type { FileChange, FoundFile, Input, UntickedFile } from '../packer/packer';
-import type { FileSystem } from '../platform/fileSystem';
+import type { FileChange, FileSystem } from '../platform/fileSystem';
 import type { Limits } from '../platform/limits';
 import { paceFor } from '../platform/yieldToEventLoop';
+import type { FoundFile } from './files/findFiles';
 import { Listings } from './files/listings';
 import { namerFor } from './files/names';
 import type { Found } from './files/walk';
@@ -15,6 +15,7 @@ import { GitTexts } from './git/gitTexts';
 import { type ReadingOptions, readRoster } from './readFiles';
 import { Roster } from './resolvedSelection';
 import { withSetMembers } from './sets/expand';
+import type { Input, UntickedFile } from './source';
 
 /** Every file that a selection stands for is in exactly one of these. */
 export interface Gathered {

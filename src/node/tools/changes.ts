@@ -1,8 +1,13 @@
 import { isWithin, relativePath } from '../../engine/model/uris';
+import type { Source } from '../../engine/text/item';
 import { Mistake, quoted } from '../../engine/tools/toolInputError';
+import { Content } from '../documents/fileContent';
+import { LIMITS } from '../platform/limits';
 import { Refusal } from '../platform/packError';
 import { Repository } from '../platform/repository';
-import { type Change, changesIn } from '../sources/git/changes';
+import { blobs } from '../sources/git/blobs';
+import { type Change, changesIn, LINK, type Version } from '../sources/git/changes';
+import { contentOf } from '../sources/git/versions';
 import type { Scope } from './scope';
 
 export interface ToolChange extends Change {
@@ -50,4 +55,20 @@ async function list(folder: string, ref: string, { request, signal }: Scope): Pr
 function statusOf({ before, after }: Change, hasCommits: boolean): ToolChange['status'] {
   if (before) return after ? 'modified' : 'deleted';
   return hasCommits && after?.mode === undefined ? 'untracked' : 'added';
+}
+
+export const NO_TEXT: Source = { text: '' };
+
+/** A file as git stores it, decoded and redacted like one on the disk. */
+export async function oldText(repository: Repository, version: Version | undefined): Promise<Source> {
+  if (version?.id === undefined) return NO_TEXT;
+  for await (const [, blob] of blobs(
+    repository,
+    version.mode === LINK ? [] : [version.id],
+    LIMITS.fileBytes,
+  )) {
+    const content = 'reason' in blob ? blob : contentOf(version, blob);
+    if (content instanceof Content) return (await content.redacted()).source;
+  }
+  throw new Mistake('There is no diff: the old version is a link, too large, or not text. Use read.');
 }

@@ -6,13 +6,11 @@ import type { Source } from '../../engine/text/item';
 import { patch } from '../../engine/text/unifiedDiff';
 import type { Arguments } from '../../engine/tools/parseCall';
 import { Mistake, quoted } from '../../engine/tools/toolInputError';
-import type { Root } from '../packer/packer';
 import { repositoryTop } from '../sources/files/gitRules';
 import { pathRules, type PathRules } from '../sources/files/pathRules';
-import { type Changes, changesSince, type ToolChange } from './changes';
-import { NO_TEXT, oldText } from './oldText';
-import { holds, type Place, placeOf } from './places';
-import { filesAt, gatherAt, type Scope } from './scope';
+import type { Root } from '../sources/source';
+import { type Changes, changesSince, NO_TEXT, oldText, type ToolChange } from './changes';
+import { filesAt, gatherAt, holds, type Place, placeOf, type Scope } from './scope';
 
 interface Readable extends ToolChange {
   readonly path: string;

@@ -7,11 +7,9 @@ import { type Call, parseCall } from '../../engine/tools/parseCall';
 import { read } from '../../engine/tools/read';
 import { search } from '../../engine/tools/search';
 import { Mistake, quoted } from '../../engine/tools/toolInputError';
-import type { ToolRequest, ToolResult } from '../packer/packer';
 import { OverLimit } from '../platform/limits';
 import { diff } from './diff';
-import { placeOf } from './places';
-import { filesAt, type Scope, scopeOf, type ToolContext } from './scope';
+import { filesAt, placeOf, type Scope, scopeOf, type ToolContext, type ToolRequest } from './scope';
 
 const READ_BUDGET = 2_000;
 const PACK_BUDGET = 8_000;
@@ -78,4 +76,10 @@ function roomFor(call: Call, { request: { caps, ceiling, settings }, tools: { co
     tokens: Math.max(1, toCounterTokens(Math.min(budget, ceiling.tokens), settings.tokenizer)),
     counter,
   };
+}
+
+export interface ToolResult {
+  readonly text: string;
+  /** The text is one line on what was wrong with the call. */
+  readonly isError: boolean;
 }

@@ -1,17 +1,21 @@
+import { isAbsolute, sep } from 'node:path';
 import type { Tools } from '../../engine/fit/fitContext';
 import { filesInOrder, folderTree } from '../../engine/map/folderTree';
-import { isWithin } from '../../engine/model/uris';
+import type { FitSettings } from '../../engine/model/options';
+import { childUri, isWithin } from '../../engine/model/uris';
 import { safeName } from '../../engine/render/layout';
 import { isLeftOut, narrowed, reachOf } from '../../engine/selection/accessScope';
 import { pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
 import type { TextItem } from '../../engine/text/item';
+import type { ToolName } from '../../engine/tools/definitions';
+import type { Caps } from '../../engine/tools/page';
 import { Mistake, quoted } from '../../engine/tools/toolInputError';
-import type { ToolRequest } from '../packer/packer';
+import { uriOfPath } from '../platform/disk';
 import type { FileSystem } from '../platform/fileSystem';
 import { namerFor } from '../sources/files/names';
 import type { Gathered, Gatherer } from '../sources/selectionLoader';
-import { holds, type Place } from './places';
+import type { Input } from '../sources/source';
 
 export interface ToolContext {
   /** Not the sidebar's, which forgets whatever is not selected. */
@@ -92,4 +96,66 @@ function whyEmpty({ path, uris }: Place, { skipped, unticked }: Gathered, { reac
   const advice =
     alike.length > 0 ? `Did you mean ${alike.join(' or ')}?` : 'Find the path with search or outline.';
   return `No readable file at ${quoted(path)}. ${advice}`;
+}
+
+/** What a model's path names. Nothing is looked up: only the walk of the workspace says what is there. */
+export interface Place {
+  /** As in the pack's map; '' for the whole workspace. */
+  readonly path: string;
+  readonly uris: readonly string[];
+}
+
+export function placeOf(given = '', { reach, nameOf }: Scope): Place {
+  const picks = pickedUris(reach);
+  const text = unquoted(given).replaceAll(sep, '/');
+  const outside = new Mistake(
+    `${quoted(given)} is outside the workspace. Give a path within it, without "..".`,
+  );
+  if (text.split('/').includes('..')) throw outside;
+  const isRooted = isAbsolute(text) && text !== '/';
+  if (isRooted && !picks.some((pick) => isWithin(uriOfPath(text), pick))) throw outside;
+  const path = normal(isRooted ? nameOf(uriOfPath(text)) : text);
+
+  const uris = picks.flatMap((pick) => {
+    const name = normal(nameOf(pick));
+    if (holds(path, name)) return [pick];
+    if (!holds(name, path)) return [];
+    const uri = path.slice(name.length).split('/').filter(Boolean).reduce(childUri, pick);
+    // A root inside another one names its files itself.
+    return nameOf(uri) === path ? [uri] : [];
+  });
+  return { path, uris };
+}
+
+/** Whether `path` is `folder` or lies below it. */
+export function holds(folder: string, path: string): boolean {
+  return folder === '' || path === folder || path.startsWith(`${folder}/`);
+}
+
+function normal(path: string): string {
+  return path
+    .split('/')
+    .filter((name) => name !== '' && name !== '.')
+    .join('/');
+}
+
+/** Results show an odd name as a JSON string. */
+function unquoted(path: string): string {
+  try {
+    return path.startsWith('"') ? String(JSON.parse(path)) : path;
+  } catch {
+    return path;
+  }
+}
+
+/** Tools read the workspace's roots; the selection adds the user's picks and takes away what is unticked. */
+export interface ToolRequest extends Input {
+  /** As the model sent it, unchecked. */
+  readonly call: { readonly name: string; readonly input: unknown };
+  readonly offered: readonly ToolName[];
+  /** The budget and the task are the call's own. */
+  readonly settings: Omit<FitSettings, 'budget' | 'task'>;
+  readonly caps: Caps;
+  /** The most that the caller takes in one result of any tool. */
+  readonly ceiling: { readonly tokens: number; readonly characters?: number };
 }

@@ -1,10 +1,11 @@
 import { DEFAULT_SETTINGS } from '../../../src/engine/model/options';
 import { add, EMPTY_SELECTION } from '../../../src/engine/selection/selection';
+import type { EmbeddingsEndpoint } from '../../../src/node/embeddings/similarities';
 import { LocalPacker } from '../../../src/node/packer/localPacker';
-import type { EmbeddingsEndpoint, Input } from '../../../src/node/packer/packer';
 import { LIMITS } from '../../../src/node/platform/limits';
 import { loadCounter } from '../../../src/node/platform/vocabulary';
 import { Gatherer } from '../../../src/node/sources/selectionLoader';
+import type { Input } from '../../../src/node/sources/source';
 import { BASELINES } from './baselines';
 import { GitTree, ROOT } from './git';
 import { type Kept, recallOf, type Task } from './tasks';

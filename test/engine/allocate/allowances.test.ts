@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { allowancesFor } from '../../../src/engine/allocate/allowances';
-import { level } from '../../../src/engine/allocate/level';
+import { allowancesFor, level } from '../../../src/engine/allocate/allowances';
 import { progressiveTax } from '../../../src/engine/allocate/progressiveTax';
 import { sum } from '../../../src/engine/model/numbers';
 import { DEFAULT_SETTINGS, STRATEGIES } from '../../../src/engine/model/options';

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { joinRanges } from '../../../src/engine/model/ranges';
-import type { LineRange } from '../../../src/engine/model/report';
+import { joinRanges, type LineRange } from '../../../src/engine/model/ranges';
 import { afterEdit, afterRewrite } from '../../../src/engine/selection/followEdits';
 
 const SEEDED = { seed: 6, numRuns: 500 };

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import type { RunOptions } from '../../../src/node/packer/packer';
+import type { RunOptions } from '../../../src/node/platform/yieldToEventLoop';
 import { type Files, folderWith, writeFiles } from '../../support/folders';
 import { type Answer, type Heard, serve } from '../../support/loopback';
 import { localPacker, requestFor } from '../../support/product';

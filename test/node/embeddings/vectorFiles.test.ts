@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readVector, writeVector } from '../../../src/node/embeddings/vectorFiles';
+import { readVector, writeVector } from '../../../src/node/embeddings/vectorCache';
 import { folderWith } from '../../support/folders';
 
 test('a torn or mixed-up file is a miss, and can be written again', () => {

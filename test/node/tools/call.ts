@@ -1,6 +1,6 @@
 import { AGENT_TOOLS } from '../../../src/engine/tools/definitions';
 import { DEFAULT_CAPS } from '../../../src/engine/tools/page';
-import type { ToolRequest } from '../../../src/node/packer/packer';
+import type { ToolRequest } from '../../../src/node/tools/scope';
 import { localPacker, requestFor } from '../../support/product';
 
 /** Calls tools in `root`, with nothing picked. A mistake's text starts with "! ". */

@@ -1,8 +1,7 @@
+import type { Span } from '../../model/ranges';
 import { type Code, indentAt, lineAt, roleAt, textAt, withoutCloser } from './code';
 import { commentAbove, docstringIn, guardIn, isDocstring, isLicence } from './comments';
-import { Nested } from './lazySection';
-import type { Section, Span } from './section';
-import { LONGEST_LEAF, pieces, type Statement } from './statement';
+import { Nested, type Section } from './section';
 
 /** What goes before a statement and belongs to it. */
 interface Lead extends Pick<Section, 'start' | 'opener'> {
@@ -109,4 +108,28 @@ function split(code: Code, span: Span, kind: Section['kind']): readonly Section[
 
 function leafOf(kind: Section['kind'], { start, end }: Span): Section {
   return { kind, start, end, children: NONE };
+}
+
+/** What the scan and the parser find, before comments are attached and small statements are joined. */
+export interface Statement extends Span {
+  readonly kind: 'definition' | 'block' | 'imports' | 'decorator' | 'simple';
+  readonly name?: string;
+  /** All of the lines that introduce it, however many. */
+  readonly signature: Span;
+  /** The line that has the name, where that is not the signature's first. */
+  readonly nameLine?: number;
+  /** Most bodies are never looked into, so the scan finds these on demand. */
+  readonly children: () => readonly Statement[];
+}
+
+/** No section without children is longer, a fence and a licence apart. */
+export const LONGEST_LEAF = 20;
+/** Deeper nesting is left flat, which bounds both time and recursion. */
+export const DEEPEST = 16;
+
+export function pieces({ start, end }: Span): Span[] {
+  if (start < end && end - start <= LONGEST_LEAF) return [{ start, end }];
+  const count = Math.ceil((end - start) / LONGEST_LEAF);
+  const edge = (index: number): number => start + Math.round((index * (end - start)) / count);
+  return Array.from({ length: count }, (_, index) => ({ start: edge(index), end: edge(index + 1) }));
 }

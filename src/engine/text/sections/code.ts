@@ -1,8 +1,8 @@
 import type { Dialect } from '../../languages/languages';
+import type { Span } from '../../model/ranges';
 import type { Source } from '../item';
 import { lineStarts } from '../lines';
 import { longLiterals } from './literals';
-import type { Span } from './section';
 
 /** An `inside` line starts within a string, so its indentation means nothing. */
 export type Role = (typeof ROLES)[number];

@@ -1,4 +1,6 @@
-import { type Code, type Line, indentAt, lineAt, roleAt, textAt, withoutCloser } from './code';
+import type { Span } from '../../model/ranges';
+import { DEEPEST, type Statement } from './assemble';
+import { type Code, indentAt, type Line, lineAt, roleAt, textAt, withoutCloser } from './code';
 import {
   callableName,
   constantName,
@@ -10,8 +12,6 @@ import {
   keyName,
   typedefName,
 } from './patterns';
-import type { Span } from './section';
-import { DEEPEST, type Statement } from './statement';
 
 interface Place {
   readonly depth: number;

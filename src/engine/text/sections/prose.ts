@@ -1,6 +1,6 @@
-import { withoutMarkup } from './markup';
-import type { Section, Span } from './section';
-import { pieces } from './statement';
+import type { Span } from '../../model/ranges';
+import { pieces } from './assemble';
+import type { Section } from './section';
 
 /** A heading before the text below it is known, or a section without children. */
 interface Part extends Omit<Section, 'children'> {
@@ -123,4 +123,25 @@ function nest(parts: readonly Part[]): Section[] {
     return sections;
   };
   return below(0);
+}
+
+const MARKUP = new RegExp(
+  [
+    /<summary>[^<]*<\/summary>/,
+    /<!--[^<]*?-->|<\/?[a-z][^<>]*>|&\w+;/,
+    // An image, then the target of a link, then the definition of one.
+    /!\[[^[\]]*\]/,
+    /(?<=\])(?:\([^()]*\)|\[[^[\]]*\])/,
+    /^\[[^[\]]+\]: .*/,
+    /^\.\. (?:\|[^|\n]+\| )?image::.*(?:\n +:.*)*/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gim',
+);
+const EXAMINED_LENGTH = 10_000;
+
+/** What a reader sees of the start of a paragraph: no tags, images or link targets. */
+export function withoutMarkup(paragraph: string): string {
+  return paragraph.slice(0, EXAMINED_LENGTH).replace(MARKUP, '');
 }

@@ -1,10 +1,5 @@
+import type { Span } from '../../model/ranges';
 import type { TextItem } from '../item';
-
-/** Lines by 0-based index; `end` is exclusive. */
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
 
 /**
  * A run of lines that belongs together, from its leading comments and decorators on. Siblings are in order
@@ -35,4 +30,34 @@ export type Parser = (file: TextItem) => Promise<readonly Section[] | undefined>
 /** What tells a reader least. */
 export function comesLast({ kind }: Section): boolean {
   return kind === 'licence' || kind === 'markup';
+}
+
+/** A section whose children are worked out when first asked for: of most files a pack keeps only outer signatures. */
+export class Nested implements Section {
+  readonly kind: Section['kind'];
+  readonly name?: string;
+  readonly start: number;
+  readonly end: number;
+  readonly header?: Span;
+  readonly doc?: Span;
+  readonly guard?: Span;
+  readonly opener?: Span;
+  #children: readonly Section[] | (() => readonly Section[]);
+
+  constructor(outside: Omit<Section, 'children'>, children: () => readonly Section[]) {
+    this.kind = outside.kind;
+    this.name = outside.name;
+    this.start = outside.start;
+    this.end = outside.end;
+    this.header = outside.header;
+    this.doc = outside.doc;
+    this.guard = outside.guard;
+    this.opener = outside.opener;
+    this.#children = children;
+  }
+
+  get children(): readonly Section[] {
+    if (typeof this.#children === 'function') this.#children = this.#children();
+    return this.#children;
+  }
 }

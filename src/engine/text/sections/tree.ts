@@ -1,14 +1,13 @@
 import { BODIES, DECORATORS, type Grammar } from '../../languages/grammars';
 import { dialectOf, extensionOf } from '../../languages/languages';
+import type { Span } from '../../model/ranges';
 import type { TextItem } from '../item';
-import { assemble } from './assemble';
+import { assemble, DEEPEST, LONGEST_LEAF, type Statement } from './assemble';
 import { type Code, lineAt, readCode, roleAt, textAt, withoutCloser } from './code';
 import { statementsByIndent } from './indentation';
 import { constantName, isImport, isReturnType, testTitle } from './patterns';
-import type { Section, Span } from './section';
-import { DEEPEST, LONGEST_LEAF, type Statement } from './statement';
-import { faultyLines, spanOf, type SyntaxNode } from './syntaxNode';
-import { type Definition, definitionOf } from './treeDefinitions';
+import type { Section } from './section';
+import { type Definition, definitionOf, faultyLines, spanOf, type SyntaxNode } from './treeDefinitions';
 
 interface Parsed {
   readonly code: Code;

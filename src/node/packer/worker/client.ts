@@ -1,23 +1,21 @@
 import { type ResourceLimits, Worker } from 'node:worker_threads';
 import type { Selection } from '../../../engine/selection/selection';
 import { Channel } from '../../platform/channel';
-import type { FileSystem } from '../../platform/fileSystem';
+import type { FileChange, FileSystem } from '../../platform/fileSystem';
+import type { Progress, RunOptions } from '../../platform/yieldToEventLoop';
+import type { FoundFile } from '../../sources/files/findFiles';
+import type { ToolResult } from '../../tools/runTool';
+import type { ToolRequest } from '../../tools/scope';
 import type {
   Comparison,
-  FileChange,
   FileText,
   FindRequest,
-  FoundFile,
   Overview,
   Packed,
   Packer,
   PackRequest,
   Parts,
-  Progress,
-  RunOptions,
   Suggestions,
-  ToolRequest,
-  ToolResult,
 } from '../packer';
 import type { HostMethods, WorkerMethods } from './protocol';
 import { ReportReceiver } from './reports';

@@ -2,8 +2,8 @@ import { parentPort } from 'node:worker_threads';
 import { EMPTY_SELECTION } from '../../../engine/selection/selection';
 import { Channel } from '../../platform/channel';
 import { diskAnd } from '../../platform/disk';
+import type { Progress } from '../../platform/yieldToEventLoop';
 import { LocalPacker } from '../localPacker';
-import type { Progress } from '../packer';
 import type { HostMethods, WorkerMethods } from './protocol';
 import { ReportSender } from './reports';
 

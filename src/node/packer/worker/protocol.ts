@@ -1,18 +1,17 @@
 import type { Selection } from '../../../engine/selection/selection';
-import type { Entry, Stat } from '../../platform/fileSystem';
+import type { Entry, FileChange, Stat } from '../../platform/fileSystem';
+import type { FoundFile } from '../../sources/files/findFiles';
+import type { ToolResult } from '../../tools/runTool';
+import type { ToolRequest } from '../../tools/scope';
 import type {
   Comparison,
-  FileChange,
   FileText,
   FindRequest,
-  FoundFile,
   Overview,
   Packed,
   PackRequest,
   Parts,
   Suggestions,
-  ToolRequest,
-  ToolResult,
 } from '../packer';
 import type { Sent } from './reports';
 

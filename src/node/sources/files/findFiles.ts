@@ -1,7 +1,9 @@
-import { mentionedFiles } from '../../../engine/citations/mentionedFiles';
+import picomatch from 'picomatch';
+import { type MentionedFile, mentionedFiles } from '../../../engine/citations/mentionedFiles';
 import { plainLog } from '../../../engine/citations/plainLog';
-import type { FileQuery, FoundFile } from '../../packer/packer';
-import { globTest } from './globs';
+import { foldersAbove, parentUri } from '../../../engine/model/uris';
+import { errorMessage } from '../../platform/fileSystem';
+import { Refusal } from '../../platform/packError';
 
 /** Those of `files` that the query means. Throws `Refusal`. */
 export function findFiles(files: readonly FoundFile[], query: FileQuery): FoundFile[] {
@@ -15,4 +17,94 @@ export function findFiles(files: readonly FoundFile[], query: FileQuery): FoundF
   }
   const byUri = new Map([...files, ...(query.besides ?? [])].map((file) => [file.uri, file]));
   return mentionedFiles(plainLog(query.mentionedIn), [...byUri.values()]);
+}
+
+/**
+ * Tests a path as the pack names it. A pattern without `/` matches at any depth, one that matches a folder
+ * takes all in it, and `!` takes files out again.
+ */
+export function globTest(globs: readonly string[]): (path: string) => boolean {
+  const patterns = globs.map((glob) => glob.trim());
+  const isNegated = (glob: string): boolean => glob.startsWith('!') && !glob.startsWith('!(');
+  const wanted = patterns.filter((glob) => !isNegated(glob)).map(matcherFor);
+  const unwanted = patterns.filter(isNegated).map((glob) => matcherFor(glob.slice(1)));
+  return (path) =>
+    (wanted.length === 0 || wanted.some((matches) => matches(path))) &&
+    !unwanted.some((matches) => matches(path));
+}
+
+function matcherFor(glob: string): (path: string) => boolean {
+  if (glob === '') throw new Refusal('A pattern is empty. Write one such as src/**/*.ts.');
+  if (glob.split('/').includes('..')) {
+    throw new Refusal(
+      `The pattern ${glob} leads out of the workspace. Write it from the workspace's folder.`,
+    );
+  }
+  const body = glob.replace(/\/$/, '');
+  const pattern = body.includes('/') ? body.replace(/^\.?\//, '') : `**/${body}`;
+  // `src/*` stops at the files of that folder.
+  const below = pattern.endsWith('*') && body === glob ? [] : [`${pattern}/**/*`];
+  try {
+    const options = { dot: true, strictBrackets: true, windows: false };
+    const matches = picomatch(
+      ['', '.'].includes(body) ? '**' : [...(body === glob ? [pattern] : []), ...below],
+      options,
+    );
+    return (path) => matches(path);
+  } catch (error) {
+    throw new Refusal(`The pattern ${glob} is not valid. ${errorMessage(error)}`);
+  }
+}
+
+/** Each picked folder runs git when it is walked, as on every Copy: about 7 ms, the cost of 100 picked files. */
+const MOST_FOLDERS = 500;
+
+/**
+ * `wanted`, with folders that have none of `others` below them in place of their files:
+ * the largest first, and no more than it takes to come down to `mostPlaces`.
+ */
+export function wholeFolders(
+  wanted: readonly FoundFile[],
+  others: readonly string[],
+  mostPlaces: number,
+): FoundFile[] {
+  const mixed = foldersAbove(others);
+  const groups = new Map<string, { path: string; members: FoundFile[] }>();
+  for (const file of wanted) {
+    let { uri, path } = file;
+    for (let at = parentUri(uri); at !== undefined && !mixed.has(at); at = parentUri(at)) {
+      [uri, path] = [at, path.slice(0, Math.max(0, path.lastIndexOf('/'))) || '.'];
+    }
+    const group = groups.get(uri) ?? { path, members: [] };
+    group.members.push(file);
+    groups.set(uri, group);
+  }
+
+  const folded = new Set<string>();
+  let places = wanted.length;
+  for (const [uri, { members }] of [...groups].sort(([, a], [, b]) => b.members.length - a.members.length)) {
+    if (places <= mostPlaces || members.length === 1 || folded.size === MOST_FOLDERS) break;
+    folded.add(uri);
+    places -= members.length - 1;
+  }
+  return [...groups].flatMap(([uri, { path, members }]) =>
+    folded.has(uri) ? { uri, path, files: members.length } : members,
+  );
+}
+
+/** Files by glob, by URI, or by their paths in a text such as a stack trace, which may also name `besides`. */
+export type FileQuery =
+  | {
+      readonly globs: readonly string[];
+      /** With more matches, a folder whose files all match is given in their place. */
+      readonly mostFiles?: number;
+      /** No folder above one of these is given: adding it would tick them, and leave them cut to their lines. */
+      readonly picked?: readonly string[];
+    }
+  | { readonly uris: readonly string[] }
+  | { readonly mentionedIn: string; readonly besides?: readonly FoundFile[] };
+
+export interface FoundFile extends MentionedFile {
+  /** For a folder: how many files it stands for. */
+  readonly files?: number;
 }

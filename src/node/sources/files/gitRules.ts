@@ -3,8 +3,7 @@ import { isOnDisk, pathOfUri } from '../../platform/disk';
 import type { FileSystem } from '../../platform/fileSystem';
 import { git } from '../../platform/gitProcess';
 import { gitExcludes, trackedFiles } from './gitFolder';
-import { type IgnoreRules, IGNORES_CASE } from './ignoreRules';
-import { patternRules } from './patternRules';
+import { type IgnoreRules, IGNORES_CASE, patternRules } from './patternRules';
 
 export interface GitContext {
   readonly fileSystem: FileSystem;

@@ -4,10 +4,10 @@ import { nearest } from '../../../engine/model/uris';
 import { isOriginUri } from '../../../engine/selection/origin';
 import { pickedUris } from '../../../engine/selection/picks';
 import { isCovered, type Selection } from '../../../engine/selection/selection';
-import type { FileChange, Input } from '../../packer/packer';
-import type { FileSystem } from '../../platform/fileSystem';
+import type { FileChange, FileSystem } from '../../platform/fileSystem';
 import { checkFileCount, type Limits } from '../../platform/limits';
 import { paceFor } from '../../platform/yieldToEventLoop';
+import type { Input } from '../source';
 import { type Found, walk, type WalkContext } from './walk';
 
 interface Listing {

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { baseName, isWithin, parentUri, relativePath } from '../../../engine/model/uris';
 import { isOriginUri } from '../../../engine/selection/origin';
-import type { Root } from '../../packer/packer';
 import { uriOfPath } from '../../platform/disk';
+import type { Root } from '../source';
 
 /**
  * Names each file at or below the picks for the pack: unambiguous, and with nothing of the absolute path.

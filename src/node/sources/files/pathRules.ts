@@ -5,8 +5,8 @@ import { type Skip, skipForError } from '../../documents/skip';
 import { pathOfUri } from '../../platform/disk';
 import type { FileSystem } from '../../platform/fileSystem';
 import { ignoreFileRules, repositoryTop } from './gitRules';
-import type { IgnoreRules } from './ignoreRules';
 import { ownRules } from './ownRules';
+import type { IgnoreRules } from './patternRules';
 
 export interface RuleOptions {
   readonly fileSystem: FileSystem;

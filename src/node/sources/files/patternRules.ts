@@ -2,8 +2,7 @@ import ignore, { type Ignore } from 'ignore';
 import { childUri } from '../../../engine/model/uris';
 import { readTextIfAny } from '../../documents/decode';
 import type { Skip } from '../../documents/skip';
-import type { FileSystem } from '../../platform/fileSystem';
-import { type IgnoreRules, IGNORES_CASE } from './ignoreRules';
+import type { Entry, FileSystem } from '../../platform/fileSystem';
 
 interface Layer {
   readonly patterns: Ignore;
@@ -72,3 +71,13 @@ function layerOf(text: string, inFile: boolean): Layer {
 function newPatterns(): Ignore {
   return ignore({ ignoreCase: IGNORES_CASE, allowRelativePaths: true });
 }
+
+/** What stays out in one folder. */
+export interface IgnoreRules {
+  verdict(name: string, isFolder: boolean): Skip | undefined;
+  /** The rules for a folder in this one. Its `entries`, where known, save looking for ignore files. */
+  enter(name: string, entries?: readonly Entry[]): Promise<IgnoreRules>;
+}
+
+/** Git matches names without regard to case where file systems usually do. */
+export const IGNORES_CASE = process.platform === 'darwin' || process.platform === 'win32';

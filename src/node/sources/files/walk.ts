@@ -4,8 +4,8 @@ import type { Entry } from '../../platform/fileSystem';
 import { checkFileCount, type Limits } from '../../platform/limits';
 import type { Pace } from '../../platform/yieldToEventLoop';
 import { type GitContext, gitRules, ignoreFileRules } from './gitRules';
-import type { IgnoreRules } from './ignoreRules';
 import { ownRules } from './ownRules';
+import type { IgnoreRules } from './patternRules';
 
 /** A file to read, or a file or folder that stays out. */
 export interface Found {

@@ -5,12 +5,12 @@ import { originsOf } from '../../../engine/selection/picks';
 import { choiceFor } from '../../../engine/selection/selection';
 import { Content, type Redacted } from '../../documents/fileContent';
 import type { Skip } from '../../documents/skip';
-import type { FileChange, Input } from '../../packer/packer';
-import type { FileSystem } from '../../platform/fileSystem';
+import type { FileChange, FileSystem } from '../../platform/fileSystem';
 import type { Limits } from '../../platform/limits';
 import { Refusal } from '../../platform/packError';
 import { Repository } from '../../platform/repository';
 import { paceFor } from '../../platform/yieldToEventLoop';
+import type { Input } from '../source';
 import { LiveDiff } from './liveDiff';
 import { logOf } from './log';
 

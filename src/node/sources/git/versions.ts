@@ -3,12 +3,12 @@ import { decode } from '../../documents/decode';
 import { Reader } from '../../documents/documentStore';
 import { Content } from '../../documents/fileContent';
 import type { Skip } from '../../documents/skip';
-import type { Workspace } from '../../packer/packer';
 import type { FileSystem } from '../../platform/fileSystem';
 import { describeBytes, type Limits, OverLimit } from '../../platform/limits';
 import type { Repository } from '../../platform/repository';
 import type { Pace } from '../../platform/yieldToEventLoop';
 import { unlessPlainFile } from '../files/pathRules';
+import type { Workspace } from '../source';
 import { blobs } from './blobs';
 import { LINK, SUBMODULE, type Version } from './changes';
 

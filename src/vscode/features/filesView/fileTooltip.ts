@@ -1,5 +1,6 @@
 import { grouped, plural } from '../../../engine/model/numbers';
-import type { FileReport, FileStatus, LineRange } from '../../../engine/model/report';
+import type { LineRange } from '../../../engine/model/ranges';
+import type { FileReport, FileStatus } from '../../../engine/model/report';
 import type { Fit } from '../../services/liveFit/liveFit';
 
 const MOST_RANGES = 5;

@@ -2,7 +2,7 @@ import { foldersAbove, isWithin, parentUri } from '../../../engine/model/uris';
 import { isOriginUri } from '../../../engine/selection/origin';
 import { originsOf, pickedUris, picksOf } from '../../../engine/selection/picks';
 import { isCovered, remove, type Selection, setTicked } from '../../../engine/selection/selection';
-import type { UntickedFile } from '../../../node/packer/packer';
+import type { UntickedFile } from '../../../node/sources/source';
 import type { TreeNode } from './treeModel';
 
 /** What a tick, a pin or Map Only on these rows is set on. */

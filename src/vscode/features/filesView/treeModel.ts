@@ -3,7 +3,7 @@ import { baseName, childUri, parentUri } from '../../../engine/model/uris';
 import { isOriginUri } from '../../../engine/selection/origin';
 import { picksOf } from '../../../engine/selection/picks';
 import { isCovered } from '../../../engine/selection/selection';
-import type { Root } from '../../../node/packer/packer';
+import type { Root } from '../../../node/sources/source';
 import { wantedTokens } from '../../services/liveFit/fit';
 import type { Fit } from '../../services/liveFit/liveFit';
 import type { SortOrder } from '../../services/state/storedState';

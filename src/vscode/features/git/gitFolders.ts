@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import { baseName, isWithin, parentUri } from '../../../engine/model/uris';
 import { quoted } from '../../../engine/tools/toolInputError';
-import type { Root } from '../../../node/packer/packer';
 import { diskAnd } from '../../../node/platform/disk';
 import { Refusal } from '../../../node/platform/packError';
 import type { GitOptions } from '../../../node/platform/repository';
 import { repositoryTop } from '../../../node/sources/files/gitRules';
 import type { RuleOptions } from '../../../node/sources/files/pathRules';
+import type { Root } from '../../../node/sources/source';
 import { readSettings } from '../../services/settings/configuration';
 import { withoutIcons } from '../../services/ui/wording';
 import { editorFileSystem } from '../../services/workspace/editorFileSystem';

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { plural, sum } from '../../../engine/model/numbers';
-import { joinRanges } from '../../../engine/model/ranges';
-import type { LineRange } from '../../../engine/model/report';
+import { joinRanges, type LineRange } from '../../../engine/model/ranges';
 import { baseName } from '../../../engine/model/uris';
 import { addLines } from '../../../engine/selection/selection';
 import type { Core } from '../../feature';

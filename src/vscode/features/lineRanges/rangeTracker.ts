@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import type { LineRange } from '../../../engine/model/report';
+import type { LineRange } from '../../../engine/model/ranges';
 import { afterEdit, afterRewrite, type Edit } from '../../../engine/selection/followEdits';
 import { setLines } from '../../../engine/selection/selection';
 import type { Store } from '../../services/state/store';

@@ -6,7 +6,7 @@ import {
   type TextPosition,
   unnamedExportPositions,
 } from '../../../engine/citations/importPositions';
-import type { RunOptions } from '../../../node/packer/packer';
+import type { RunOptions } from '../../../node/platform/yieldToEventLoop';
 
 /** The other files that the answers lead to. Undefined if no language service answered. */
 export type Related = (document: vscode.TextDocument, options: RunOptions) => Promise<string[] | undefined>;

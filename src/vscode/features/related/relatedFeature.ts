@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { addFound } from '../../../engine/citations/selectMentioned';
 import { plural } from '../../../engine/model/numbers';
 import { baseName } from '../../../engine/model/uris';
-import type { RunOptions } from '../../../node/packer/packer';
+import type { RunOptions } from '../../../node/platform/yieldToEventLoop';
 import type { Core } from '../../feature';
 import { findInWorkspace } from '../../services/packing/findInWorkspace';
 import { confirmAdded } from '../../services/ui/confirmAdded';

@@ -4,7 +4,7 @@ import { IGNORE_FILE } from '../../../engine/model/skipRules';
 import { isWithin } from '../../../engine/model/uris';
 import { originsOf } from '../../../engine/selection/picks';
 import { forget, isCovered, type Selection } from '../../../engine/selection/selection';
-import type { FileChange } from '../../../node/packer/packer';
+import type { FileChange } from '../../../node/platform/fileSystem';
 import { ignoredIn } from './ignoredIn';
 import { relevanceTest } from './relevance';
 

@@ -1,4 +1,5 @@
-import type { Packer, PackRequest, Progress } from '../../../node/packer/packer';
+import type { Packer, PackRequest } from '../../../node/packer/packer';
+import type { Progress } from '../../../node/platform/yieldToEventLoop';
 import type { Fit } from './liveFit';
 
 /** What the views show of a count under way. A quick count has none of it, so that typing makes no flicker. */

@@ -6,7 +6,7 @@ import { pickedUris, watchedOf } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
 import { pickedSets } from '../../../engine/sets/addSet';
 import { setsFileUri } from '../../../engine/sets/savedSet';
-import type { FileChange } from '../../../node/packer/packer';
+import type { FileChange } from '../../../node/platform/fileSystem';
 
 /** Tells the changes that can alter the pack from the noise of builds and of git. */
 export function relevanceTest(

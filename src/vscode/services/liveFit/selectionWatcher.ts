@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { parentUri } from '../../../engine/model/uris';
 import { watchedOf } from '../../../engine/selection/picks';
-import type { FileChange, Packer } from '../../../node/packer/packer';
+import type { Packer } from '../../../node/packer/packer';
+import type { FileChange } from '../../../node/platform/fileSystem';
 import type { Store } from '../state/store';
 import { hasOwnEncoding } from '../workspace/encodings';
 import { outsideWorkspace } from '../workspace/folders';

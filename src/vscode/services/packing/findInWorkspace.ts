@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { add, EMPTY_SELECTION } from '../../../engine/selection/selection';
-import type { FileQuery, FoundFile, Packer } from '../../../node/packer/packer';
+import type { Packer } from '../../../node/packer/packer';
+import type { FileQuery, FoundFile } from '../../../node/sources/files/findFiles';
 import { workspaceUris } from '../workspace/editorUris';
 import { packRequest } from './packRequests';
 

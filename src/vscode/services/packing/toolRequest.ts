@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import type { FitSettings } from '../../../engine/model/options';
 import { reachOf } from '../../../engine/selection/accessScope';
 import type { Selection } from '../../../engine/selection/selection';
-import type { PackRequest, ToolRequest } from '../../../node/packer/packer';
+import type { PackRequest } from '../../../node/packer/packer';
+import type { ToolRequest } from '../../../node/tools/scope';
 import { readChatChoices } from '../settings/configuration';
 import { packRequest } from './packRequests';
 

@@ -11,7 +11,7 @@ import { DEFAULT_MODEL_ID } from '../../../engine/budget/modelTable';
 import { DEFAULT_SETTINGS, type FitSettings, FORMATS, STRATEGIES } from '../../../engine/model/options';
 import type { CustomPrompts } from '../../../engine/model/prompts';
 import { DEFAULT_SKIP_RULES, type SkipRules } from '../../../engine/model/skipRules';
-import type { EmbeddingsEndpoint } from '../../../node/packer/packer';
+import type { EmbeddingsEndpoint } from '../../../node/embeddings/similarities';
 import { embeddingsUrl } from '../../../providers/embeddings';
 import { type Discoveries, NO_DISCOVERIES, reportKey } from './discoveries';
 import { type ConnectedModel, connectedModel, editorModel } from './modelLimits';

@@ -1,7 +1,7 @@
 import { approximate, grouped, plural } from '../../../engine/model/numbers';
 import type { Report } from '../../../engine/model/report';
 import { describeFiles } from '../../../engine/model/reportSummary';
-import type { Progress } from '../../../node/packer/packer';
+import type { Progress } from '../../../node/platform/yieldToEventLoop';
 import { findingsOf } from '../secretFindings';
 
 const LONGEST_QUOTED_TASK = 60;

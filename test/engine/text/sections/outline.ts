@@ -1,4 +1,5 @@
-import type { Section, Span } from '../../../../src/engine/text/sections/section';
+import type { Span } from '../../../../src/engine/model/ranges';
+import type { Section } from '../../../../src/engine/text/sections/section';
 
 export function flatten(sections: readonly Section[]): Section[] {
   return sections.flatMap((section) => [section, ...flatten(section.children)]);

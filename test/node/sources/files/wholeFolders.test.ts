@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { addFound } from '../../../../src/engine/citations/selectMentioned';
 import { sum } from '../../../../src/engine/model/numbers';
-import { wholeFolders } from '../../../../src/node/sources/files/wholeFolders';
+import { wholeFolders } from '../../../../src/node/sources/files/findFiles';
 import { folderWith } from '../../../support/folders';
 import { localPacker, requestFor } from '../../../support/product';
 

@@ -11,7 +11,7 @@ import { savedSetOf } from '../../../../src/engine/sets/fromSelection';
 import { uriOfSetPath } from '../../../../src/engine/sets/savedSet';
 import { selectionOf } from '../../../../src/engine/sets/toSelection';
 import { DISK, uriOfPath } from '../../../../src/node/platform/disk';
-import { choicesFor } from '../../../../src/node/sources/choices';
+import { choicesFor } from '../../../../src/node/sources/resolvedSelection';
 import { withSet } from '../../../../src/node/sources/sets/edit';
 import { withSetMembers } from '../../../../src/node/sources/sets/expand';
 import { loadSet } from '../../../../src/node/sources/sets/loadSet';
