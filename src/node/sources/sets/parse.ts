@@ -1,14 +1,15 @@
 import {
   findNodeAtLocation,
   getNodeValue,
+  type JSONPath,
   type Node,
   type ParseError,
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { type SavedSet, type SavedSets, SETS_FILE, setsFileUri } from '../../../engine/sets/savedSet';
+import * as z from 'zod/mini';
+import { type SavedSet, type SavedSets, savedSetSchema, SETS_FILE, SETS_VERSION, setsFileSchema, setsFileUri } from '../../../engine/sets/savedSet';
 import { Refusal } from '../../platform/packError';
-import { type Flaw, flawIn, flawInSet } from './validate';
 
 export interface SetsFile {
   /** The URI of its workspace folder. */
@@ -48,19 +49,24 @@ export function parseSets(folder: string, text: string): SetsFile {
 
     const twice = repeatedKey(root);
     if (twice) throw mistake(twice.offset, `${JSON.stringify(twice.value)} is there twice`);
+    const located = ({ path, message }: Issue): BadSetsFile =>
+      mistake(findNodeAtLocation(root, path)?.offset ?? 0, message);
+    const version: unknown = findNodeAtLocation(root, ['version'])?.value;
+    if (typeof version === 'number' && version > SETS_VERSION) {
+      const message = `Version ${version} is from a newer Context Fit. Update to use these sets`;
+      throw located({ path: ['version'], message });
+    }
     const content = getNodeValue(root) as { readonly sets?: Record<string, SavedSet> };
-    const located = ({ at, message }: Flaw): BadSetsFile =>
-      mistake(findNodeAtLocation(root, at)?.offset ?? 0, message);
-    const flaw = flawIn(content);
-    if (flaw) throw located(flaw);
+    const fileIssue = firstIssue(setsFileSchema(z.unknown()), content, []);
+    if (fileIssue) throw located(fileIssue);
 
     const sets = new Map(Object.entries(content.sets ?? {}));
     const mistakes = new Map<string, () => BadSetsFile>();
     for (const [name, set] of sets) {
-      const own = flawInSet(name, set);
-      if (!own) continue;
+      const issue = firstIssue(savedSetSchema, set, ['sets', name]);
+      if (!issue) continue;
       sets.set(name, { include: [] });
-      mistakes.set(name, () => located(own));
+      mistakes.set(name, () => located(issue));
     }
     return { folder, text, sets, mistakes };
   } catch (error) {
@@ -94,4 +100,44 @@ function repeatedKey({ type, children = [] }: Node): Node | undefined {
     if (inner) return inner;
   }
   return undefined;
+}
+
+interface Issue {
+  readonly path: JSONPath;
+  readonly message: string;
+}
+
+function firstIssue(schema: z.ZodMiniType, value: unknown, path: JSONPath): Issue | undefined {
+  const issue = z.safeParse(schema, value, { error: expectation, reportInput: true }).error?.issues[0];
+  return issue && explain(issue, path);
+}
+
+function explain(issue: z.core.$ZodIssue, parentPath: JSONPath): Issue {
+  const path = [...parentPath, ...(issue.path as JSONPath)];
+  // Of a union's branches, the one that got past the value's type has the telling issue.
+  const inner =
+    issue.code === 'invalid_union'
+      ? issue.errors.flat().find(({ code, path }) => code !== 'invalid_type' || path.length > 0)
+      : issue.code === 'invalid_key' && issue.issues[0];
+  if (inner) return explain(inner, path);
+  if (issue.code === 'custom') return { path, message: issue.message };
+  const key = path.at(-1);
+  const subject = typeof key === 'string' ? JSON.stringify(key) : key === undefined ? 'The content' : 'This entry';
+  if (issue.input === undefined) return { path: path.slice(0, -1), message: `${subject} is missing` };
+  return { path, message: `${subject} must be ${issue.message}` };
+}
+
+const TYPE_NAMES: Readonly<Record<string, string>> = {
+  string: 'a string',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'an object',
+};
+
+/** What a value must be, for a schema with no message of its own. */
+function expectation(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'invalid_type') return TYPE_NAMES[issue.expected];
+  if (issue.code !== 'invalid_value') return undefined;
+  const values = issue.values.map((value) => JSON.stringify(value));
+  return [values.slice(0, -1).join(', '), values.at(-1)].filter(Boolean).join(' or ');
 }

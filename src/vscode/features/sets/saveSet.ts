@@ -38,7 +38,7 @@ export async function saveSet(state: State, answers: Answers, last?: SetRef): Pr
 
   const about = {
     ...(task.trim() && { task }),
-    ...(prompts?.length && { prompts }),
+    ...(prompts?.length && { prompts: [...prompts] }),
     ...(mapOnly && { mapOnly }),
   };
   await editSets(folder, (file) => withSet(file, name, { ...about, ...set }));

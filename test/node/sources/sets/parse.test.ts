@@ -71,6 +71,34 @@ test.each([
 });
 
 test.each([
+  [{ include: 'a' }, '"include" must be a list.'],
+  [{ include: [], task: 1 }, '"task" must be a string.'],
+  [{ include: [], prompts: [1] }, 'This entry must be a string.'],
+  [{ include: [], adjust: [{ cap: 1 }] }, '"path" is missing.'],
+  [
+    { include: [5] },
+    'This entry must be a path, or an object with exactly one of path, set, diff, log, problems.',
+  ],
+  [
+    { include: [{ path: 'a', log: 1 }] },
+    'An entry is a path, or an object with exactly one of path, set, diff, log, problems.',
+  ],
+  [{ include: [{ path: 'a', pinned: 1 }] }, '"pinned" must be true or false.'],
+  [{ include: [{ path: 'a', lines: '0' }] }, '"lines" must be ranges such as "10-40, 55".'],
+  [{ include: [{ diff: 'all' }] }, '"diff" must be "working", "staged" or "branch".'],
+  [{ include: [{ diff: 'branch' }] }, '"since" is missing.'],
+  [{ include: [{ log: 1.5 }] }, '"log" must be a whole number above 0.'],
+  [{ include: [{ log: 1, since: '-a' }] }, '"since" must be a git ref that does not start with "-".'],
+  [{ include: [{ problems: false }] }, '"problems" must be true.'],
+  [
+    { include: [{ set: ' a' }] },
+    "A set's name is one line of 1 to 80 characters, with no space at either end.",
+  ],
+])('the set %j is told what to mend', (set, expected) => {
+  expect(mistakeIn(JSON.stringify({ version: 1, sets: { set } }))?.replace(/^1:\d+: /, '')).toBe(expected);
+});
+
+test.each([
   '..',
   '../a',
   'a/../../b',
@@ -163,7 +191,7 @@ test('the schema and the parser agree on paths and names', () => {
 });
 
 test('the example in the docs is valid', () => {
-  const docs = readFileSync(new URL('../../../docs/sets.md', import.meta.url), 'utf8');
+  const docs = readFileSync(new URL('../../../../docs/sets.md', import.meta.url), 'utf8');
   expect([...parseSets('file:///project', /```jsonc\n([^]*?)```/.exec(docs)![1]).sets.keys()]).toEqual([
     'docs',
     'auth',
