@@ -7,6 +7,8 @@ import tseslint from 'typescript-eslint';
 const EDITOR = { regex: '^vscode$', message: "Only src/vscode and extension.ts may import 'vscode'." };
 const NODE = { regex: `^(node:|(${builtinModules.join('|')})$)`, message: 'This folder runs without Node.' };
 
+const SLEEP = 'Wait for the thing itself, as with `eventually`, or use fake timers.';
+
 /** Imports point inward: `folder` may not import the `outer` folders, nor the `runtimes` given. */
 function layer(folder, outer, runtimes) {
   const outward = { regex: `^(\\.\\./)+(${outer.join('|')})(/|$)`, message: 'Imports point inward.' };
@@ -21,6 +23,16 @@ export default defineConfig(
   js.configs.recommended,
   { files: ['**/*.{mjs,cjs,js}'], languageOptions: { globals: globals.node } },
   { files: ['test/**/*.ts', '*.mts'], extends: [tseslint.configs.recommended] },
+  {
+    files: ['test/**/*.test.ts', 'test/editor/**/support/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'CallExpression[callee.name="setTimeout"]', message: SLEEP },
+        { selector: 'CallExpression[callee.property.name="waitForTimeout"]', message: SLEEP },
+      ],
+    },
+  },
   {
     files: ['src/**/*.ts', 'scripts/**/*.ts'],
     extends: [tseslint.configs.strictTypeChecked],

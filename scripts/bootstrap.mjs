@@ -1,5 +1,5 @@
 // Usage: node scripts/bootstrap.mjs SCRIPT [ARGUMENT…]
-// Installs the dependencies if need be, then runs the script. It must work before any of them exists.
+// Installs the dependencies if need be, then runs the script. It must work before any dependency is installed.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';

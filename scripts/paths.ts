@@ -1,5 +1,5 @@
+import envPaths from 'env-paths';
 import path from 'node:path';
-import { cacheHome } from '../src/node/platform/cacheFolder';
 
 export const ROOT = path.resolve(import.meta.dirname, '..');
 
@@ -7,5 +7,5 @@ export const ROOT = path.resolve(import.meta.dirname, '..');
 export function userCacheFolder(): string {
   const { CONTEXT_FIT_CACHE } = process.env;
   if (CONTEXT_FIT_CACHE) return path.resolve(CONTEXT_FIT_CACHE);
-  return path.join(cacheHome(), 'context-fit-dev');
+  return envPaths('context-fit-dev', { suffix: '' }).cache;
 }

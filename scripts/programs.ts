@@ -6,7 +6,7 @@ import path from 'node:path';
 /** How a process ended: its exit code, or the signal that killed it. */
 export type Exit = number | NodeJS.Signals;
 
-/** Something that this machine lacks and that we cannot install. The message says how to get it. */
+/** A program that this machine lacks and that we cannot install. The message says how to get it. */
 export class MissingToolError extends Error {}
 
 /** The full path of the first of `names` that is on PATH. */

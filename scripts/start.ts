@@ -11,7 +11,7 @@ import { ROOT, userCacheFolder } from './paths';
 import { runProgram } from './programs';
 import { runScript } from './runScript';
 
-/** Settings and stored selections last from one start to the next, apart for each checkout. */
+/** Settings and stored selections are kept here from one start to the next. Each checkout has its own. */
 const PROFILE = path.join(
   userCacheFolder(),
   `profile-${createHash('sha256').update(ROOT).digest('hex').slice(0, 8)}`,

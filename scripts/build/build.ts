@@ -5,9 +5,9 @@ import { GRAMMARS } from '../../src/engine/languages/grammars';
 import { ROOT } from '../paths';
 import { LAZY_PACKAGES, lazyPackages } from './lazyPackages';
 import { licenseTexts } from './licenses';
+import { importVscodeOnce, reportProgress, writeOutputs } from './plugins';
 import { replaceFile } from './replaceFile';
 import { updateVocabularies, VOCABULARY_PACKAGES } from './vocabularyCache';
-import { vscodeOnce } from './vscodeOnce';
 
 const DIST = path.join(ROOT, 'dist');
 
@@ -15,17 +15,19 @@ const NODE: esbuild.BuildOptions = {
   platform: 'node',
   format: 'cjs',
   target: 'node20',
-  // Its default entry hides its own imports from a bundler.
+  // jsonc-parser's default entry is UMD, which hides its imports from a bundler.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  // `import()` becomes `require`, so that one CommonJS bundle can load another.
   supported: { 'dynamic-import': false },
-  // Names stay, so that a stack trace in the log can be read.
+  // Identifiers are not minified, so that a stack trace in the log can be read.
   minifyWhitespace: true,
   minifySyntax: true,
 };
 const BROWSER: esbuild.BuildOptions = { platform: 'browser', format: 'iife', target: 'es2023' };
 
+/** These are also the entry points from which `check:unused` looks for dead code. */
 export const BUNDLES: readonly esbuild.BuildOptions[] = [
-  { ...NODE, entryPoints: { extension: 'src/extension.ts' }, plugins: [vscodeOnce] },
+  { ...NODE, entryPoints: { extension: 'src/extension.ts' }, plugins: [importVscodeOnce] },
   { ...NODE, entryPoints: { worker: 'src/node/packer/worker/main.ts' } },
   { ...NODE, entryPoints: { counting: 'src/node/documents/countingThread.ts' } },
   { ...NODE, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
@@ -55,7 +57,7 @@ const ASSETS = {
 export async function build(outdir = DIST): Promise<void> {
   await writeAssets(outdir);
   const builds = BUNDLES.map((bundle) => esbuild.build(bundleOptions(bundle, outdir)));
-  // One broken bundle must not stop the others half written.
+  // The other bundles finish before a broken one's error is thrown.
   await Promise.allSettled(builds);
   const results = await Promise.all(builds);
   const bundled = results.flatMap((result) => Object.keys(result.metafile?.inputs ?? {}));
@@ -63,27 +65,12 @@ export async function build(outdir = DIST): Promise<void> {
   await replaceFile(path.join(outdir, 'licenses.txt'), await licenseTexts(shipped));
 }
 
-/** Rebuilds on every change. The problem matcher in .vscode/tasks.json reads the lines that this prints. */
+/** Rebuilds on every change. */
 export async function watch(): Promise<void> {
   await writeAssets(DIST);
-  let running = 0;
-  const announce: esbuild.Plugin = {
-    name: 'announce',
-    setup(bundler) {
-      bundler.onStart(() => {
-        if (running++ === 0) console.log('Build started');
-      });
-      bundler.onEnd(({ errors }) => {
-        for (const { location, text } of errors) {
-          const place = location ? `${location.file}:${location.line}:${location.column + 1}: ` : '';
-          console.error(`${place}error: ${text}`);
-        }
-        if (--running === 0) console.log('Build finished');
-      });
-    },
-  };
+  const progress = reportProgress();
   const contexts = await Promise.all(
-    BUNDLES.map((bundle) => esbuild.context(bundleOptions(bundle, DIST, [announce]))),
+    BUNDLES.map((bundle) => esbuild.context(bundleOptions(bundle, DIST, [progress]))),
   );
   await Promise.all(contexts.map((context) => context.watch()));
 }
@@ -105,19 +92,6 @@ function bundleOptions(
     plugins: [...(bundle.plugins ?? []), writeOutputs, lazyPackages, ...plugins],
   };
 }
-
-const writeOutputs: esbuild.Plugin = {
-  name: 'write-outputs',
-  setup(bundler) {
-    bundler.onEnd(async ({ outputFiles = [], warnings }) => {
-      for (const warning of await esbuild.formatMessages(warnings, { kind: 'warning' }))
-        console.warn(warning);
-      for (const file of outputFiles) {
-        await replaceFile(file.path, file.contents, file.text.startsWith('#!') ? 0o755 : 0o644);
-      }
-    });
-  },
-};
 
 async function writeAssets(outdir: string): Promise<void> {
   for (const [target, source] of Object.entries(ASSETS)) {

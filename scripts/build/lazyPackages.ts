@@ -2,13 +2,14 @@ import type * as esbuild from 'esbuild';
 
 /**
  * Large packages that most runs never need, by the name of their own bundle. Inside another bundle they would
- * be parsed at every start, which took a tenth of a small pack's time.
+ * be parsed at every start.
  */
 export const LAZY_PACKAGES: Readonly<Record<string, string>> = {
   iconv: 'iconv-lite',
   secretlint: '@secretlint/secretlint-rule-preset-recommend',
 };
 
+/** Turns an import of such a package into one of its bundle. */
 export const lazyPackages: esbuild.Plugin = {
   name: 'lazy-packages',
   setup(bundler) {

@@ -1,25 +1,28 @@
 import cl100k from 'js-tiktoken/ranks/cl100k_base';
 import o200k from 'js-tiktoken/ranks/o200k_base';
-import { mkdir, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Encoding } from '../../src/engine/model/tokenizer';
 import { buildTable } from '../../src/engine/tokens/table';
+import { replaceFile } from './replaceFile';
 
 const RANKS: Record<Encoding, string> = { o200k_base: o200k.bpe_ranks, cl100k_base: cl100k.bpe_ranks };
 
-/** The version that tiktoken splits text by. Another would change the counts of newer letters. */
+/** The Unicode version that tiktoken splits text by. Another would change the counts of newer letters. */
 const UNICODE_VERSION = '16.0.0';
 const UNICODE_PACKAGE = 'regenerate-unicode-properties';
 
 const load = createRequire(import.meta.url);
 
-/** Writes `<folder>/<encoding>.bin` for every encoding. */
-export async function writeVocabularies(folder: string): Promise<void> {
-  await mkdir(folder, { recursive: true });
-  for (const encoding of Object.keys(RANKS) as Encoding[]) {
-    await writeFile(join(folder, `${encoding}.bin`), buildVocabulary(encoding));
-  }
+/** Writes `<folder>/<encoding>.bin` for every encoding, and returns the files' names. */
+export async function writeVocabularies(folder: string): Promise<string[]> {
+  return Promise.all(
+    (Object.keys(RANKS) as Encoding[]).map(async (encoding) => {
+      const name = `${encoding}.bin`;
+      await replaceFile(join(folder, name), buildVocabulary(encoding));
+      return name;
+    }),
+  );
 }
 
 export function buildVocabulary(encoding: Encoding): Uint8Array {

@@ -1,8 +1,7 @@
 import * as esbuild from 'esbuild';
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { ROOT } from '../paths';
 import { replaceFile } from './replaceFile';
@@ -20,18 +19,8 @@ export async function updateVocabularies(folder: string): Promise<void> {
   const stamp = await sourceHash();
   const [lastStamp, ...lastNames] = (await readFile(stampFile, 'utf8').catch(() => '')).split('\n');
   if (lastStamp === stamp && lastNames.every((name) => existsSync(path.join(folder, name)))) return;
-
-  const drafts = await mkdtemp(path.join(tmpdir(), 'context-fit-vocab-'));
-  try {
-    await writeVocabularies(drafts);
-    const names = await readdir(drafts);
-    for (const name of names) {
-      await replaceFile(path.join(folder, name), await readFile(path.join(drafts, name)));
-    }
-    await replaceFile(stampFile, [stamp, ...names].join('\n'));
-  } finally {
-    await rm(drafts, { recursive: true });
-  }
+  const names = await writeVocabularies(folder);
+  await replaceFile(stampFile, [stamp, ...names].join('\n'));
 }
 
 async function sourceHash(): Promise<string> {

@@ -4,7 +4,7 @@ import { userCacheFolder } from '../paths';
 import { findProgram, MissingToolError } from '../programs';
 
 const EDITORS = ['code', 'electron', 'code-server'] as const;
-export type EditorKind = (typeof EDITORS)[number];
+type EditorKind = (typeof EDITORS)[number];
 
 /** Picks an editor from what this machine has, without touching the network. */
 export function chooseEditor(): EditorKind {

@@ -1,6 +1,5 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { isMainThread } from 'node:worker_threads';
 import { expect, test, vi } from 'vitest';
 import { isCounted, linesOf } from '../../../src/engine/text/lines';
@@ -20,11 +19,14 @@ test.skipIf(availableParallelism() < (isMainThread ? 2 : 3))(
     const counting = new Counting(counter, LARGE, join(DIST, 'counting.js'));
     const sources = [sourceOf(1)];
     counting.add(sources[0]);
-    while (sources.length < 20 || !isCounted(sources[19], counter)) {
-      sources.push(sourceOf(sources.length));
-      counting.add(sources.at(-1)!);
-      await setTimeout(5);
-    }
+    await vi.waitUntil(
+      () => {
+        sources.push(sourceOf(sources.length));
+        counting.add(sources.at(-1)!);
+        return sources.length >= 20 && isCounted(sources[19], counter);
+      },
+      { interval: 5, timeout: 50_000 },
+    );
     counting.finish();
     expect(counter.countByLine.mock.calls.length).toBeLessThanOrEqual(sources.length - 20);
     for (const source of sources) {
