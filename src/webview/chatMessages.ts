@@ -1,4 +1,5 @@
 // The messages between the chat panel and the extension host.
+import * as z from 'zod/mini';
 import type { Conversation } from '../engine/chat/conversation';
 import type { Meter } from '../engine/chat/environment';
 
@@ -35,28 +36,43 @@ export type ToChatPanel =
   /** Replaces the input box's text; '' once the draft has joined the conversation. */
   | { readonly type: 'draft'; readonly text: string };
 
-export type ChatAction =
-  | 'stop'
-  | 'retry'
-  | 'newChat'
-  | 'openConversation'
-  | 'showRequest'
-  | 'chooseModel'
-  | 'chooseContextShare'
-  | 'toggleConcise'
-  | 'toggleMetadataFirst';
+export type FromChatPanel = z.infer<typeof fromChatPanel>;
+export type ChatAction = Extract<FromChatPanel, { type: 'action' }>['action'];
 
-export type FromChatPanel =
-  | { readonly type: 'ready' }
-  | { readonly type: 'action'; readonly action: ChatAction }
-  /** After a pause in the typing, so that the meter follows and a reload loses nothing. */
-  | { readonly type: 'draft'; readonly text: string }
-  | { readonly type: 'send'; readonly text: string }
-  /** Answers the clarification by a choice's index; without one, sends the draft anyway. */
-  | { readonly type: 'clarify'; readonly choice?: number }
-  | { readonly type: 'pin'; readonly index: number; readonly pinned: boolean }
-  | { readonly type: 'setObjective'; readonly text: string }
-  | { readonly type: 'removeConstraint'; readonly text: string }
-  | { readonly type: 'copy' | 'insert'; readonly text: string }
-  /** The host opens only http and https. */
-  | { readonly type: 'openLink'; readonly url: string };
+/** The page shows what a model wrote, so the host takes nothing that it posts on trust. */
+export function isPanelMessage(value: unknown): value is FromChatPanel {
+  return z.validate(fromChatPanel, value);
+}
+
+// Lazy, so that activation does not pay for building it.
+const fromChatPanel = z.lazy(() => {
+  const index = z.int().check(z.minimum(0));
+  const isWebAddress = (url: string): boolean => /^https?:\/\//i.test(url) && URL.canParse(url);
+  return z.discriminatedUnion('type', [
+    z.object({ type: z.literal('ready') }),
+    z.object({
+      type: z.literal('action'),
+      action: z.enum([
+        'stop',
+        'retry',
+        'newChat',
+        'openConversation',
+        'showRequest',
+        'chooseModel',
+        'chooseContextShare',
+        'toggleConcise',
+        'toggleMetadataFirst',
+      ]),
+    }),
+    // After a pause in the typing, so that the meter follows and a reload loses nothing.
+    z.object({ type: z.literal('draft'), text: z.string() }),
+    z.object({
+      type: z.enum(['send', 'setObjective', 'removeConstraint', 'copy', 'insert']),
+      text: z.string(),
+    }),
+    // Answers the clarification by a choice's index; without one, sends the draft anyway.
+    z.object({ type: z.literal('clarify'), choice: z.optional(index) }),
+    z.object({ type: z.literal('pin'), index, pinned: z.boolean() }),
+    z.object({ type: z.literal('openLink'), url: z.string().check(z.refine(isWebAddress)) }),
+  ]);
+});

@@ -1,56 +1,64 @@
+import * as z from 'zod/mini';
 import { constraintsIn } from './constraints';
 
-export interface ToolCall {
-  readonly id: string;
-  readonly name: string;
-  readonly input: unknown;
-  /** What the back end needs back with the call, such as Gemini's thought signature. Plain JSON. */
-  readonly echo?: unknown;
-}
-
-export interface UserMessage {
-  readonly role: 'user';
-  readonly text: string;
-  /** Joins the root, so it is never pruned. */
-  readonly pinned?: boolean;
-}
-
-export interface AssistantMessage {
-  readonly role: 'assistant';
-  readonly text: string;
-  readonly pinned?: boolean;
-  /** Each is answered by one of the tool messages that follow. */
-  readonly toolCalls?: readonly ToolCall[];
-  /** Why the answer is not complete. */
-  readonly unfinished?: 'stopped' | 'broken' | 'length';
-}
-
-export interface ToolMessage {
-  readonly role: 'tool';
-  readonly callId: string;
-  readonly name: string;
-  readonly text: string;
-}
-
-export type Message = UserMessage | AssistantMessage | ToolMessage;
-
-export interface Summary {
-  readonly text: string;
-  /** How many messages, from the first on, it stands for. */
-  readonly covers: number;
-  /** Made of excerpts, because no model wrote one. */
-  readonly extractive?: boolean;
-}
-
 /** Plain JSON. Every function here returns a new conversation. */
-export interface Conversation {
-  readonly objective: string;
-  /** The user's own sentences. */
-  readonly constraints: readonly string[];
-  /** The full transcript, however little of it a request can carry. */
-  readonly messages: readonly Message[];
-  readonly summary?: Summary;
-}
+export type Conversation = z.infer<typeof conversationSchema>;
+export type Summary = NonNullable<Conversation['summary']>;
+export type Message = z.infer<typeof messageSchema>;
+export type UserMessage = Extract<Message, { role: 'user' }>;
+export type AssistantMessage = Extract<Message, { role: 'assistant' }>;
+export type ToolMessage = Extract<Message, { role: 'tool' }>;
+export type ToolCall = NonNullable<AssistantMessage['toolCalls']>[number];
+
+// Lazy, so that start-up does not pay for building the schemas.
+export const conversationSchema = z.lazy(() =>
+  z.readonly(
+    z.object({
+      objective: z.string(),
+      /** The user's own sentences. */
+      constraints: z.readonly(z.array(z.string())),
+      /** The full transcript, however little of it a request can carry. */
+      messages: z.readonly(z.array(messageSchema)),
+      summary: z.optional(
+        z.object({
+          text: z.string(),
+          /** How many messages, from the first on, it stands for. */
+          covers: z.int().check(z.minimum(0)),
+          /** Made of excerpts, because no model wrote one. */
+          extractive: z.optional(z.boolean()),
+        }),
+      ),
+    }),
+  ),
+);
+
+const messageSchema = z.lazy(() => {
+  const text = z.string();
+  /** A pinned message is never pruned. */
+  const pinned = z.optional(z.boolean());
+  const toolCall = z.object({
+    id: z.string(),
+    name: z.string(),
+    input: z.optional(z.unknown()),
+    /** What the back end needs back with the call, such as Gemini's thought signature. Plain JSON. */
+    echo: z.optional(z.unknown()),
+  });
+  return z.readonly(
+    z.discriminatedUnion('role', [
+      z.object({ role: z.literal('user'), text, pinned }),
+      z.object({
+        role: z.literal('assistant'),
+        text,
+        pinned,
+        /** Each is answered by one of the tool messages that follow. */
+        toolCalls: z.optional(z.readonly(z.array(toolCall))),
+        /** Why the answer is not complete. */
+        unfinished: z.optional(z.enum(['stopped', 'broken', 'length'])),
+      }),
+      z.object({ role: z.literal('tool'), text, callId: z.string(), name: z.string() }),
+    ]),
+  );
+});
 
 export const NEW_CONVERSATION: Conversation = { objective: '', constraints: [], messages: [] };
 

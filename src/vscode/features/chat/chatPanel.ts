@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
-import type { FromChatPanel, ToChatPanel } from '../../../webview/chatMessages';
+import { type FromChatPanel, isPanelMessage, type ToChatPanel } from '../../../webview/chatMessages';
 import { showPage } from '../../services/ui/webviewPage';
-import { isPanelMessage } from './panelMessages';
 
 const VIEW_TYPE = 'contextFit.chat';
 

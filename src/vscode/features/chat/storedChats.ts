@@ -1,28 +1,12 @@
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Conversation } from '../../../engine/chat/conversation';
+import * as z from 'zod/mini';
+import { conversationSchema } from '../../../engine/chat/conversation';
 import { errorMessage } from '../../../node/platform/fileSystem';
 import { writeWhole } from '../../../node/platform/writeWhole';
-import {
-  type Check,
-  hasShape,
-  isBoolean,
-  isIndex,
-  isText,
-  listOf,
-  oneOf,
-  optional,
-} from '../../services/state/shape';
 
-export interface Chat {
-  readonly id: string;
-  readonly conversation: Conversation;
-  /** Typed, but not sent. */
-  readonly draft: string;
-  /** As Show request words it. */
-  readonly lastRequest?: string;
-}
+export type Chat = Omit<StoredChat, 'savedAt'>;
 
 export interface ChatEntry {
   readonly id: string;
@@ -32,11 +16,25 @@ export interface ChatEntry {
   readonly savedAt: number;
 }
 
-type StoredChat = Chat & Pick<ChatEntry, 'savedAt'>;
+type StoredChat = Readonly<{ id: string } & Omit<z.infer<typeof fileSchema>, 'version'>>;
 
 const VERSION = 1;
 const EXTENSION = '.json';
 const LONGEST_TITLE = 100;
+const DAMAGED = 'The file is damaged.';
+
+// Lazy, so that activation does not pay for building it.
+const fileSchema = z.lazy(() =>
+  z.object({
+    version: z.literal(VERSION),
+    savedAt: z.int().check(z.minimum(0)),
+    conversation: conversationSchema,
+    /** Typed, but not sent. */
+    draft: z.string(),
+    /** The text that Show Request shows. */
+    lastRequest: z.optional(z.string()),
+  }),
+);
 
 /** One file for each chat. A file that cannot be read is passed over, never changed. */
 export class StoredChats {
@@ -95,38 +93,13 @@ export class StoredChats {
   }
 }
 
-const DAMAGED = 'The file is damaged.';
-
-const isMessage: Check = (value) =>
-  hasShape({ role: oneOf('tool'), text: isText, callId: isText, name: isText })(value) ||
-  hasShape({
-    role: oneOf('user', 'assistant'),
-    text: isText,
-    pinned: optional(isBoolean),
-    unfinished: optional(oneOf('stopped', 'broken', 'length')),
-    toolCalls: optional(listOf(hasShape({ id: isText, name: isText }))),
-  })(value);
-
-const isStoredChat = hasShape({
-  version: oneOf(VERSION),
-  savedAt: isIndex,
-  draft: isText,
-  lastRequest: optional(isText),
-  conversation: hasShape({
-    objective: isText,
-    constraints: listOf(isText),
-    messages: listOf(isMessage),
-    summary: optional(hasShape({ text: isText, covers: isIndex })),
-  }),
-});
-
-const isNewer = hasShape({ version: (version) => typeof version === 'number' && version > VERSION });
-
 function parse(id: string, text: string): StoredChat {
   const value: unknown = JSON.parse(text);
-  if (isNewer(value)) throw new Error('It is from a newer version of Context Fit.');
-  if (!isStoredChat(value)) throw new Error(DAMAGED);
-  const { savedAt, conversation, draft, lastRequest } = value as StoredChat;
+  if (!z.validate(fileSchema, value)) {
+    const isNewer = z.validate(z.object({ version: z.number().check(z.gt(VERSION)) }), value);
+    throw new Error(isNewer ? 'It is from a newer version of Context Fit.' : DAMAGED);
+  }
+  const { savedAt, conversation, draft, lastRequest } = value;
   return { id, savedAt, conversation, draft, lastRequest };
 }
 

@@ -1,21 +1,29 @@
-import { type Conversation, NEW_CONVERSATION, withUserMessage } from '../../../engine/chat/conversation';
-
-/** A message that waits for the answer to our question. */
-export interface Pending {
-  readonly message: string;
-  readonly quotes: readonly string[];
-  readonly choices: readonly { readonly label: string; readonly message: string }[];
-}
+import * as z from 'zod/mini';
+import {
+  type Conversation,
+  conversationSchema,
+  NEW_CONVERSATION,
+  withUserMessage,
+} from '../../../engine/chat/conversation';
 
 /** The `ChatResult.metadata` of a turn of `@fit`. */
-export interface TurnRecord {
-  readonly version: 1;
-  /** The files and folders that were attached so far. */
-  readonly uris: readonly string[];
-  /** The conversation after the turn, with the turn's own messages alone. */
-  readonly taken?: Conversation & { readonly messagesBefore: number };
-  readonly pending?: Pending;
-}
+export type TurnRecord = z.infer<typeof turnRecordSchema>;
+export type Pending = NonNullable<TurnRecord['pending']>;
+
+// Lazy, so that activation does not pay for building it.
+const turnRecordSchema = z.lazy(() => {
+  const texts = z.readonly(z.array(z.string()));
+  const choices = z.readonly(z.array(z.object({ label: z.string(), message: z.string() })));
+  return z.object({
+    version: z.literal(1),
+    /** The files and folders that were attached so far. */
+    uris: texts,
+    /** The conversation after the turn, with the turn's own messages alone. */
+    taken: z.optional(z.intersection(conversationSchema, z.object({ messagesBefore: z.int() }))),
+    /** A message that waits for the answer to our question. */
+    pending: z.optional(z.object({ message: z.string(), quotes: texts, choices })),
+  });
+});
 
 export interface PastTurn {
   readonly prompt: string;
@@ -50,7 +58,7 @@ export function recordOf(before: Conversation, after: Conversation, uris: readon
 }
 
 export function recordIn(metadata: unknown): TurnRecord | undefined {
-  return (metadata as Partial<TurnRecord> | undefined)?.version === 1 ? (metadata as TurnRecord) : undefined;
+  return z.validate(turnRecordSchema, metadata) ? metadata : undefined;
 }
 
 /** A follow-up repeats the message; anything else is the user's own answer to our question. */

@@ -1,21 +1,12 @@
 import type { Memento } from 'vscode';
-import { EMPTY_SELECTION, type Selection } from '../../../engine/selection/selection';
-import { isRecord } from '../settings/parseConnections';
-import { isText, listOf, optional } from './shape';
-import { isRule, isUri } from './storedRule';
-
-export type SortOrder = 'name' | 'tokens';
+import * as z from 'zod/mini';
+import { EMPTY_SELECTION, type Rule, type Selection } from '../../../engine/selection/selection';
 
 /** What survives a reload, for each workspace. */
-export interface State {
-  readonly selection: Selection;
-  readonly task: string;
-  readonly sortBy: SortOrder;
-  /** The whole pack is the map, and what is pinned. */
-  readonly mapOnly?: boolean;
-  /** The ids of the chosen prompts. */
-  readonly prompts?: readonly string[];
-}
+export type State = Readonly<
+  Omit<z.infer<typeof stateSchema>, 'version' | 'selection'> & { selection: Selection }
+>;
+export type SortOrder = State['sortBy'];
 
 export interface Loaded {
   readonly state: State;
@@ -31,18 +22,64 @@ const VERSION = 1;
 /** Where this version works while `STATE_KEY` holds a newer one's state, which an upgrade then finds intact. */
 const DOWNGRADED_KEY = `${STATE_KEY}.v${VERSION}`;
 
+// Lazy, so that a workspace without a stored selection does not pay for building it.
+const stateSchema = z.lazy(() => {
+  const count = z.int().check(z.minimum(1));
+  const uri = z.string().check(z.refine(isUri));
+  const origin = z.lazy(() =>
+    z.discriminatedUnion('kind', [
+      z.object({ kind: z.literal('text'), text: z.string() }),
+      z.object({ kind: z.literal('problems') }),
+      z.object({
+        kind: z.literal('diff'),
+        folder: uri,
+        scope: z.union([
+          z.object({ of: z.enum(['working', 'staged']) }),
+          z.object({ of: z.literal('since'), ref: z.string() }),
+        ]),
+      }),
+      z.object({ kind: z.literal('log'), folder: uri, commits: count, since: z.optional(z.string()) }),
+      z.object({ kind: z.literal('set'), folder: uri, name: z.string() }),
+    ]),
+  );
+  const rule = z.partial(
+    z.object({
+      picked: z.literal(true),
+      state: z.enum(['ticked', 'unticked', 'removed']),
+      pinned: z.boolean(),
+      mapOnly: z.boolean(),
+      // The editor allows by id alone: a line, or all, would let a later secret through.
+      allowedSecrets: z.array(z.string()),
+      lines: z.array(z.tuple([count, count]).check(z.refine(([first, last]) => first <= last))),
+      cap: count,
+      origin,
+      sets: z.never(),
+    } satisfies Record<keyof Rule, z.ZodMiniType>),
+  );
+  return z.object({
+    version: z.literal(VERSION),
+    selection: z.record(uri, rule),
+    task: z.string(),
+    sortBy: z.enum(['name', 'tokens']),
+    /** The whole pack is the map, and what is pinned. */
+    mapOnly: z.optional(z.boolean()),
+    /** The ids of the chosen prompts. */
+    prompts: z.optional(z.readonly(z.array(z.string()))),
+  });
+});
+
 /** Damaged state is copied aside first, so that no later save destroys it. */
 export function loadState(storage: Memento): Loaded {
   const key = keyIn(storage);
   const stored = storage.get<unknown>(key);
-  if (isCurrent(stored)) {
-    const { selection, task, sortBy, mapOnly, prompts } = stored;
-    return { state: { selection, task, sortBy, mapOnly, prompts } };
-  }
   if (stored === undefined) {
     if (key === STATE_KEY) return { state: EMPTY_STATE };
     void saveState(storage, EMPTY_STATE);
     return startEmpty('is from a newer version of Context Fit');
+  }
+  if (z.validate(stateSchema, stored)) {
+    const { selection, task, sortBy, mapOnly, prompts } = stored;
+    return { state: { selection, task, sortBy, mapOnly, prompts } };
   }
 
   const keptAside = [storage.get<unknown>(KEPT_ASIDE_KEY, [])].flat();
@@ -58,9 +95,8 @@ export function saveState(storage: Memento, state: State): Thenable<void> {
 }
 
 function keyIn(storage: Memento): string {
-  const stored = storage.get<unknown>(STATE_KEY);
-  const isNewer = isRecord(stored) && typeof stored.version === 'number' && stored.version > VERSION;
-  return isNewer ? DOWNGRADED_KEY : STATE_KEY;
+  const version = storage.get<{ version?: unknown } | null>(STATE_KEY)?.version;
+  return typeof version === 'number' && version > VERSION ? DOWNGRADED_KEY : STATE_KEY;
 }
 
 function startEmpty(cause: string): Loaded {
@@ -70,15 +106,10 @@ function startEmpty(cause: string): Loaded {
   };
 }
 
-function isCurrent(value: unknown): value is State {
-  return (
-    isRecord(value) &&
-    value.version === VERSION &&
-    typeof value.task === 'string' &&
-    (value.sortBy === 'name' || value.sortBy === 'tokens') &&
-    (value.mapOnly === undefined || typeof value.mapOnly === 'boolean') &&
-    optional(listOf(isText))(value.prompts) &&
-    isRecord(value.selection) &&
-    Object.entries(value.selection).every(([uri, rule]) => isUri(uri) && isRule(rule))
-  );
+function isUri(text: string): boolean {
+  try {
+    return /^\w[\w+.-]*:/.test(text.includes('%') ? decodeURIComponent(text) : text);
+  } catch {
+    return false;
+  }
 }

@@ -21,10 +21,13 @@ describe('recall', () => {
     });
   });
 
-  it.each([undefined, { version: 2 }])('keeps the constraint of a turn whose record is %j', (metadata) => {
-    const { conversation } = recall([...TURNS, { prompt: 'Never touch production.', metadata }]);
-    expect(conversation.constraints).toEqual(['Never touch production.']);
-  });
+  it.each([undefined, { version: 2 }, { version: 1, uris: [], taken: { messages: 3 } }])(
+    'keeps the constraint of a turn whose record is %j',
+    (metadata) => {
+      const { conversation } = recall([...TURNS, { prompt: 'Never touch production.', metadata }]);
+      expect(conversation.constraints).toEqual(['Never touch production.']);
+    },
+  );
 });
 
 it.each([

@@ -33,4 +33,15 @@ describe('Calibrations', () => {
     open().forget(model.id);
     expect(open().of(model)).toEqual({});
   });
+
+  it.each([null, {}, { calibration: { ratio: '2' }, limits: '', learnedAt: 0 }])(
+    'passes over the damaged entry %j, and keeps the others',
+    (entry) => {
+      const other = { ...model, id: 'other' };
+      stored.other = entry;
+      expect([open().of(other), open().of(model)]).toEqual([{}, LEARNED]);
+      open().set(other, { ratio: 3 });
+      expect(open().of(other)).toEqual({ ratio: 3 });
+    },
+  );
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isPanelMessage } from '../../../../src/vscode/features/chat/panelMessages';
+import { isPanelMessage } from '../../src/webview/chatMessages';
 
 test.each([
   { type: 'ready' },
