@@ -1,36 +1,36 @@
 import * as vscode from 'vscode';
 import { WorkerPacker } from './node/packer/worker/client';
-import { registerCommands } from './vscode/commands';
-import { registerLanguageModelTools } from './vscode/features/agentTools/agentToolsFeature';
-import { registerBudgetView } from './vscode/features/budget/budgetFeature';
-import { budgetCommands } from './vscode/features/budget/chooseBudget';
-import { createStatusBar } from './vscode/features/budget/statusBar';
-import { registerChat } from './vscode/features/chat/chatFeature';
-import { copyCommands } from './vscode/features/copy/copyFeature';
-import { registerOutputs } from './vscode/features/copy/registerOutputs';
-import { embeddingsCommands } from './vscode/features/embeddings/embeddingsFeature';
+import { registerFeature } from './vscode/feature';
+import { agentToolsFeature } from './vscode/features/agentTools/agentToolsFeature';
+import { budgetFeature } from './vscode/features/budget/budgetFeature';
+import { chatFeature } from './vscode/features/chat/chatFeature';
+import { clipboardFeature } from './vscode/features/clipboard/clipboardFeature';
+import { connectionsFeature } from './vscode/features/connections/connectionsFeature';
+import { copyFeature } from './vscode/features/copy/copyFeature';
+import { embeddingsFeature } from './vscode/features/embeddings/embeddingsFeature';
 import { FilesView } from './vscode/features/filesView/filesView';
-import { treeCommands } from './vscode/features/filesView/filesViewFeature';
-import { registerGit } from './vscode/features/git/gitFeature';
-import { registerParticipant } from './vscode/features/participant/participantFeature';
-import { registerPackDocuments } from './vscode/features/preview/packDocuments';
-import { previewCommands } from './vscode/features/preview/previewFeature';
-import { registerPrompts } from './vscode/features/prompts/promptsFeature';
-import { secretCommands } from './vscode/features/secrets/secretsFeature';
-import { addSourceCommands } from './vscode/features/selection/addMenu';
-import { followFileOperations } from './vscode/features/selection/fileOperations';
-import { registerSources } from './vscode/features/selection/registerSources';
-import { selectionCommands } from './vscode/features/selection/selectionFeature';
-import { registerSets } from './vscode/features/sets/setsFeature';
-import { suggestCommands } from './vscode/features/suggest/suggestFeature';
-import { getStartedCommands } from './vscode/features/walkthrough/walkthroughFeature';
+import { filesViewFeature } from './vscode/features/filesView/filesViewFeature';
+import { gitFeature } from './vscode/features/git/gitFeature';
+import { lineRangesFeature } from './vscode/features/lineRanges/lineRangesFeature';
+import { participantFeature } from './vscode/features/participant/participantFeature';
+import { previewFeature } from './vscode/features/preview/previewFeature';
+import { problemsFeature } from './vscode/features/problems/problemsFeature';
+import { promptsFeature } from './vscode/features/prompts/promptsFeature';
+import { relatedFeature } from './vscode/features/related/relatedFeature';
+import { secretsFeature } from './vscode/features/secrets/secretsFeature';
+import { selectionFeature } from './vscode/features/selection/selectionFeature';
+import { setsFeature } from './vscode/features/sets/setsFeature';
+import { suggestFeature } from './vscode/features/suggest/suggestFeature';
+import { walkthroughFeature } from './vscode/features/walkthrough/walkthroughFeature';
 import { LiveFit } from './vscode/services/liveFit/liveFit';
 import { watchSelection } from './vscode/services/liveFit/selectionWatcher';
-import { restWorker } from './vscode/services/liveFit/workerLifetime';
-import { chatModels } from './vscode/services/models/chatModels';
-import { modelCommands } from './vscode/services/models/modelPicker';
+import { manageWorkerLifetime } from './vscode/services/liveFit/workerLifetime';
+import { createChatModels } from './vscode/services/models/chatModels';
 import { withEmbeddings } from './vscode/services/packing/embeddings';
+import { PackRequests } from './vscode/services/packing/packRequests';
+import { Configuration } from './vscode/services/settings/configuration';
 import { Store } from './vscode/services/state/store';
+import { Walkthrough } from './vscode/services/walkthrough';
 import { editorFileSystem } from './vscode/services/workspace/editorFileSystem';
 
 /** Lets the tests and the benchmark read what the views show. There is no public API. */
@@ -40,60 +40,59 @@ export interface UnderTest {
   readonly worker: WorkerPacker;
 }
 
+const FEATURES = [
+  selectionFeature,
+  lineRangesFeature,
+  clipboardFeature,
+  problemsFeature,
+  relatedFeature,
+  suggestFeature,
+  gitFeature,
+  setsFeature,
+  promptsFeature,
+  budgetFeature,
+  secretsFeature,
+  previewFeature,
+  copyFeature,
+  connectionsFeature,
+  embeddingsFeature,
+  chatFeature,
+  participantFeature,
+  agentToolsFeature,
+  walkthroughFeature,
+];
+
 export function activate(context: vscode.ExtensionContext): UnderTest | undefined {
   const log = vscode.window.createOutputChannel('Context Fit', { log: true });
-  const workerPath = context.asAbsolutePath('dist/worker.js');
   const worker = new WorkerPacker({
-    workerPath,
+    workerPath: context.asAbsolutePath('dist/worker.js'),
     fileSystem: editorFileSystem,
     onRestart: (cause) => log.warn(`The counting thread stopped and was restarted: ${cause}`),
   });
-  const packer = withEmbeddings(worker, context, log);
+  const configuration = new Configuration(context.globalState, log);
   const store = new Store(context.workspaceState, log);
-  const live = new LiveFit(packer, store, log);
-  const files = new FilesView(store, live);
-  const models = chatModels(context, log);
-  const chat = registerChat({ context, packer, store, live, models, log });
-  const features = [registerSources, registerGit, registerSets, registerPrompts, registerOutputs].map(
-    (register) => register({ packer, store, live, log }),
-  );
+  const packer = withEmbeddings(worker, configuration, context, log);
+  const requests = new PackRequests(configuration, store);
+  const live = new LiveFit(packer, requests, store, configuration, log);
+  const models = createChatModels(context, configuration, log);
+  const walkthrough = new Walkthrough(`${context.extension.id}#start`, store);
+  const services = { context, log, configuration, store, packer, requests, live, models, walkthrough };
 
+  const filesView = filesViewFeature(services);
+  const features = [filesView, ...FEATURES.map((create) => create(services))];
   context.subscriptions.push(
-    ...features,
-    live,
-    files,
+    ...features.map((feature) => registerFeature(feature, log)),
+    vscode.commands.registerCommand('contextFit.showLog', () => log.show()),
+    watchSelection(packer, requests, store, live),
+    manageWorkerLifetime(worker, store, live),
+    walkthrough,
     models,
-    chat,
-    registerParticipant(packer, store, models),
-    registerLanguageModelTools(packer, store),
-    context.secrets.onDidChange(() => live.refresh()),
-    followFileOperations(store),
-    watchSelection(packer, store, live),
-    restWorker(worker, store, live),
-    registerBudgetView(context.extensionUri, store, live),
-    createStatusBar(live),
-    registerPackDocuments(packer, store, live),
-    registerCommands(log, {
-      ...selectionCommands(store),
-      ...suggestCommands(packer, store),
-      ...embeddingsCommands(context.secrets),
-      ...treeCommands(store, files),
-      ...secretCommands(store, live),
-      ...getStartedCommands(context.extension.id),
-      ...modelCommands,
-      ...budgetCommands,
-      'contextFit.cancelCount': () => live.cancel(),
-      'contextFit.countAgain': () => live.refresh(),
-      ...copyCommands(packer, store, live),
-      ...addSourceCommands,
-      ...previewCommands(store, live),
-      ...models.commands,
-      ...chat.commands,
-      ...Object.fromEntries(features.flatMap(({ commands }) => Object.entries(commands))),
-    }),
+    live,
     store,
+    configuration,
     worker,
     log,
   );
-  return context.extensionMode === vscode.ExtensionMode.Test ? { live, files, worker } : undefined;
+  const isUnderTest = context.extensionMode === vscode.ExtensionMode.Test;
+  return isUnderTest ? { live, files: filesView.view, worker } : undefined;
 }

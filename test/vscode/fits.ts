@@ -1,6 +1,6 @@
 import type { FileReport } from '../../src/engine/model/report';
 import { add } from '../../src/engine/selection/selection';
-import type { Fit } from '../../src/vscode/services/liveFit/liveFit';
+import type { Fit } from '../../src/vscode/services/liveFit/fit';
 import { parseSettings } from '../../src/vscode/services/settings/parseSettings';
 
 export const ROOT = 'file:///shop';

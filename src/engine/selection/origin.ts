@@ -1,4 +1,4 @@
-import { childUri } from '../model/uris';
+import { childUri, parentUri } from '../model/uris';
 
 /** `working`: all that is not committed. `since`: that too, from where the branch left `ref`. */
 export type GitScope = { readonly of: 'working' | 'staged' } | { readonly of: 'since'; readonly ref: string };
@@ -23,4 +23,9 @@ export function originUri(label: string): string {
 /** Also true of what lies below such a pick, as one file's part of a diff does. */
 export function isOriginUri(uri: string): boolean {
   return uri.startsWith(TOP);
+}
+
+/** True of such a pick itself, but not of what lies below it. */
+export function isOriginPick(uri: string): boolean {
+  return parentUri(uri) === TOP;
 }

@@ -1,37 +1,34 @@
+// What Copy, Save to File and Send to Chat share: making the pack that leaves the editor, and reporting on it.
 import { isDeepStrictEqual } from 'node:util';
-import * as vscode from 'vscode';
+import type { Problem } from '../../engine/model/report';
 import { pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
-import type { Packed, Packer, PackRequest } from '../../node/packer/packer';
-import type { LiveFit } from './liveFit/liveFit';
-import { readSettings } from './settings/configuration';
+import type { Packed, PackRequest } from '../../node/packer/packer';
+import { UNTRUSTED } from '../../node/platform/repository';
+import type { Services } from './services';
 import { type Buttons, inform, warn } from './ui/notifications';
-import { describeProgress } from './ui/wording';
+import { withWindowProgress } from './ui/progress';
 
-/** A log file never rests, and must not hold up Copy. */
+/** A file that changes all the time, such as a log, must not hold up Copy. */
 const MOST_ATTEMPTS = 3;
 
-/** Packs the files as they are now, for text that leaves the editor; again, if they change meanwhile. */
-export async function freshPack(
-  packer: Packer,
-  live: LiveFit,
+/** Packs the files as they are now, and again if a file or the request changes meanwhile. */
+export function freshPack(
+  { packer, live }: Services,
   currentRequest: () => PackRequest,
 ): Promise<Packed & { readonly request: PackRequest }> {
-  const location = vscode.ProgressLocation.Window;
-  return vscode.window.withProgress({ location, title: 'Fitting context' }, async (progress) => {
+  return withWindowProgress('Fitting context', async (options) => {
     for (let attempt = 1; ; attempt++) {
       const { revision } = live;
       const request = currentRequest();
-      const packed = await packer.pack(request, {
-        onProgress: (step) => progress.report({ message: describeProgress(step) }),
-      });
+      const packed = await packer.pack(request, options);
       const isCurrent = revision === live.revision && isDeepStrictEqual(request, currentRequest());
       if (isCurrent || attempt === MOST_ATTEMPTS) return { ...packed, request };
     }
   });
 }
 
-/** With nothing selected, says so and offers a start. */
+/** Whether anything is selected. If not, it tells the user how to add files. */
 export function requirePicks(selection: Selection): boolean {
   if (pickedUris(selection).length > 0) return true;
   inform('Nothing is selected. Right-click files in the Explorer and choose Add to Context Fit.', {
@@ -42,8 +39,15 @@ export function requirePicks(selection: Selection): boolean {
 }
 
 /** Confirms a pack. A bad setting makes it a warning, since a default stood in for what the user meant. */
-export function confirmPack(message: string, buttons?: Buttons): void {
-  const { problems } = readSettings();
+export function confirmPack({ configuration }: Services, message: string, buttons?: Buttons): void {
+  const { problems } = configuration.read();
   if (problems.length === 0) inform(message, buttons);
   else warn([message, ...problems].join(' '), buttons);
+}
+
+/** The button that leads to the fix of a problem. */
+export function remedyFor({ kind, message }: Problem): Buttons {
+  if (message === UNTRUSTED) return { 'Manage Trust': 'workbench.trust.manage' };
+  if (kind === 'bad-source') return { 'Show Selection': 'workbench.view.extension.contextFit' };
+  return kind === 'cannot-fit' ? { 'Choose Budget': 'contextFit.chooseBudget' } : {};
 }

@@ -1,13 +1,13 @@
 import type { Report, SecretFinding } from '../../engine/model/report';
 import { type Selection, setAllowedSecrets } from '../../engine/selection/selection';
 
-/** A finding, with the file that it is in. */
+/** A secret that was found, with the file that it is in. */
 export interface Finding extends SecretFinding {
   readonly uri: string;
   readonly path: string;
 }
 
-export type Verdict = Pick<Finding, 'uri' | 'id' | 'allowed'>;
+export type SecretDecision = Pick<Finding, 'uri' | 'id' | 'allowed'>;
 
 export function findingsOf(report: Report): Finding[] {
   return report.files
@@ -16,15 +16,15 @@ export function findingsOf(report: Report): Finding[] {
 }
 
 /** Allows one value in one file, or takes that back. */
-export function withVerdict(selection: Selection, { uri, id, allowed }: Verdict): Selection {
+export function withDecision(selection: Selection, { uri, id, allowed }: SecretDecision): Selection {
   const before = selection[uri]?.allowedSecrets;
   const others = typeof before === 'object' ? before.filter((other) => other !== id) : [];
   const after = allowed ? [...others, id] : others;
   return setAllowedSecrets(selection, uri, after.length > 0 ? after : undefined);
 }
 
-/** What the user allowed, without their picks, ticks and pins. */
-export function allowancesOf(selection: Selection): Selection {
+/** The selection's allowed secrets, without its picks, ticks and pins. */
+export function onlyAllowedSecrets(selection: Selection): Selection {
   return Object.fromEntries(
     Object.entries(selection).flatMap(([uri, { allowedSecrets }]) =>
       allowedSecrets ? [[uri, { allowedSecrets }]] : [],

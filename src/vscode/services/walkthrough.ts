@@ -1,47 +1,59 @@
-// The walkthrough. Its `onCommand` events miss commands that an extension runs itself, so context keys tick it.
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { picksOf } from '../../engine/selection/picks';
 import { errorMessage } from '../../node/platform/fileSystem';
 import type { Store } from './state/store';
+import type { State } from './state/storedState';
 
 type Step = 'add' | 'task' | 'copy';
 
-/** The editor gives up on what delays a walkthrough after five seconds. */
+/** Just over the five seconds for which the editor itself waits before it loads walkthroughs. */
 const MOST_WAIT_MS = 6_000;
 const PAUSE_MS = 50;
 
-const done = new Set<Step>();
+/** Ticks the steps with context keys, because `onCommand` events miss the commands that an extension runs itself. */
+export class Walkthrough implements vscode.Disposable {
+  private readonly completed = new Set<Step>();
+  private readonly subscription: vscode.Disposable;
 
-export function tickStep(step: Step): void {
-  if (done.has(step)) return;
-  done.add(step);
-  void vscode.commands.executeCommand('setContext', `contextFit.tour.${step}`, true);
-}
-
-export function followTour(store: Store): vscode.Disposable {
-  function look(): void {
-    if (!done.has('add') && picksOf(store.state.selection).size > 0) tickStep('add');
-    if (store.state.task.trim() !== '') tickStep('task');
+  constructor(
+    private readonly id: string,
+    store: Store,
+  ) {
+    this.subscription = store.onDidChange(() => this.completeFrom(store.state));
+    this.completeFrom(store.state);
   }
-  look();
-  return store.onDidChange(look);
-}
 
-export async function openTour(id: string): Promise<void> {
-  if (await untilKnown(`${id}#add`)) {
-    // A key that was true before the editor read the walkthrough ticks nothing.
-    for (const step of done)
-      await vscode.commands.executeCommand('welcome.markStepComplete', `${id}#${step}`);
+  complete(step: Step): void {
+    if (this.completed.has(step)) return;
+    this.completed.add(step);
+    void vscode.commands.executeCommand('setContext', `contextFit.tour.${step}`, true);
   }
-  await vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
+
+  async open(): Promise<void> {
+    if (await waitUntilLoaded(`${this.id}#add`)) {
+      // A context key that was set before the editor loaded the walkthrough ticks nothing.
+      for (const step of this.completed)
+        await vscode.commands.executeCommand('welcome.markStepComplete', `${this.id}#${step}`);
+    }
+    await vscode.commands.executeCommand('workbench.action.openWalkthrough', this.id);
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+  }
+
+  private completeFrom({ selection, task }: State): void {
+    if (!this.completed.has('add') && picksOf(selection).size > 0) this.complete('add');
+    if (task.trim() !== '') this.complete('task');
+  }
 }
 
 /**
- * The editor reads walkthroughs only when one is first needed, and on a fresh profile shows its own in place of
- * one that it has not read yet. Unticking a step starts the reading, and fails with the step's id until it is over.
+ * The editor loads walkthroughs lazily, and on a fresh profile opens its own in place of one that is not loaded
+ * yet. Unticking a step starts the loading, and fails with the step's id until the loading is over.
  */
-async function untilKnown(step: string): Promise<boolean> {
+async function waitUntilLoaded(step: string): Promise<boolean> {
   for (const deadline = Date.now() + MOST_WAIT_MS; Date.now() < deadline; await setTimeout(PAUSE_MS)) {
     try {
       await vscode.commands.executeCommand('welcome.markStepIncomplete', step);

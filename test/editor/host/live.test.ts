@@ -62,6 +62,19 @@ describe('Counts follow', () => {
     await untilShown({ 'src/a.txt': 'ignored', 'src/b.log': 2 });
   });
 
+  it('a file that was edited while it was ignored', async () => {
+    write({ '.gitignore': '', 'src/a.txt': words(1), 'src/b.txt': words(1) });
+    await run('add', uri('src'));
+    await untilShown({ 'src/a.txt': 1, 'src/b.txt': 1 });
+    write({ '.gitignore': 'a.txt\n' });
+    await untilShown({ 'src/a.txt': 'ignored', 'src/b.txt': 1 });
+    // Once the later edit shows, the event of the earlier one has come and been dropped.
+    write({ 'src/a.txt': words(5), 'src/b.txt': words(2) });
+    await untilShown({ 'src/a.txt': 'ignored', 'src/b.txt': 2 });
+    write({ '.gitignore': '' });
+    await untilShown({ 'src/a.txt': 5, 'src/b.txt': 2 });
+  });
+
   it('a rename in the editor, with picks and pins', async () => {
     write({ 'src/a.txt': words(1), 'src/b.txt': words(2) });
     await run('add', uri('src/a.txt'));

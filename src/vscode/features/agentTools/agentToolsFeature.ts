@@ -1,47 +1,44 @@
 import * as vscode from 'vscode';
 import { AGENT_TOOLS, editorName, type ToolName } from '../../../engine/tools/definitions';
-import type { Packer } from '../../../node/packer/packer';
-import { editorRequest } from '../../services/packing/toolRequest';
-import type { Store } from '../../services/state/store';
+import type { Feature } from '../../feature';
+import type { Services } from '../../services/services';
+import { withAbortSignal } from '../../services/ui/progress';
 
-/** Copilot puts a pointer to a file in the place of a result of over 8,192 characters. */
+/** Copilot replaces a result of over 8,192 characters with a pointer to a file. */
 const MOST_CHARACTERS = 8_000;
-/** Our count is not the caller's, so a page that it finds too long is made again, smaller. */
+/** The caller counts tokens differently, so a result that it finds too long is made again, smaller. */
 const MOST_RETRIES = 4;
 const RETRY_SHARE = 0.9;
 
 /** Offers the tools to VS Code's agents. Some forks of VS Code have no such API. */
-export function registerLanguageModelTools(packer: Packer, store: Store): vscode.Disposable {
+export function agentToolsFeature(services: Services): Feature {
   const { lm } = vscode as { lm?: Partial<typeof vscode.lm> };
-  const registered = AGENT_TOOLS.flatMap(
-    (name) => lm?.registerTool?.(editorName(name), toolFor(name, packer, store)) ?? [],
-  );
-  return vscode.Disposable.from(...registered);
+  return {
+    subscriptions: AGENT_TOOLS.flatMap(
+      (name) => lm?.registerTool?.(editorName(name), toolFor(name, services)) ?? [],
+    ),
+  };
 }
 
-function toolFor(name: ToolName, packer: Packer, store: Store): vscode.LanguageModelTool<unknown> {
+function toolFor(name: ToolName, { packer, requests, store }: Services): vscode.LanguageModelTool<unknown> {
   return {
     async invoke({ input, tokenizationOptions }, cancellation) {
-      const controller = new AbortController();
-      const abort = (): void => controller.abort(new vscode.CancellationError());
-      const listener = cancellation.onCancellationRequested(abort);
       const request = {
-        ...editorRequest(store.state.selection),
+        ...requests.forTools(store.state.selection),
         call: { name, input },
         offered: AGENT_TOOLS,
       };
-      const run = async (tokens: number): Promise<string> => {
-        const ceiling = { tokens, characters: MOST_CHARACTERS };
-        return (await packer.runTool({ ...request, ceiling }, { signal: controller.signal })).text;
-      };
-      try {
-        const text = await (tokenizationOptions
+      function answer(signal: AbortSignal): Promise<string> {
+        const run = async (tokens: number): Promise<string> => {
+          const ceiling = { tokens, characters: MOST_CHARACTERS };
+          return (await packer.runTool({ ...request, ceiling }, { signal })).text;
+        };
+        return tokenizationOptions
           ? withinBudget(run, tokenizationOptions, cancellation)
-          : run(MOST_CHARACTERS));
-        return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
-      } finally {
-        listener.dispose();
+          : run(MOST_CHARACTERS);
       }
+      const text = await withAbortSignal(cancellation, answer, new vscode.CancellationError());
+      return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
     },
   };
 }

@@ -1,10 +1,13 @@
 import * as vscode from 'vscode';
 import type { BudgetAction, FromBudgetView, ToBudgetView } from '../../../webview/budgetMessages';
-import type { LiveFit } from '../../services/liveFit/liveFit';
-import { readSettings } from '../../services/settings/configuration';
-import type { Store } from '../../services/state/store';
+import type { Feature } from '../../feature';
+import type { Fit } from '../../services/liveFit/fit';
+import { chooseModel } from '../../services/modelPicker';
+import type { Services } from '../../services/services';
 import { showPage } from '../../services/ui/webviewPage';
-import { budgetState } from './budgetState';
+import { budgetState, type FitSummary, summaryOf } from './budgetState';
+import { chooseBudget } from './chooseBudget';
+import { createStatusBar } from './statusBar';
 
 const COMMANDS: Record<BudgetAction, string> = {
   copy: 'contextFit.copy',
@@ -19,13 +22,32 @@ const COMMANDS: Record<BudgetAction, string> = {
   toggleMapOnly: 'contextFit.toggleMapOnly',
 };
 
+/** The Budget view, the status bar item, and the choice of the model and the budget. */
+export function budgetFeature(services: Services): Feature {
+  const { configuration, live } = services;
+  return {
+    commands: {
+      'contextFit.chooseModel': () => chooseModel(services, 'any'),
+      'contextFit.chooseBudget': () => chooseBudget(configuration.read()),
+      'contextFit.cancelCount': () => live.cancel(),
+      'contextFit.countAgain': () => live.refresh(),
+    },
+    subscriptions: [registerBudgetView(services), createStatusBar(live)],
+  };
+}
+
 /** The page keeps no state: it is rebuilt whenever it is shown, and says when it is ready. */
-export function registerBudgetView(extensionUri: vscode.Uri, store: Store, live: LiveFit): vscode.Disposable {
+function registerBudgetView({ context, configuration, store, live }: Services): vscode.Disposable {
   let view: vscode.WebviewView | undefined;
+  /** Cached: a summary passes over all files, and progress is posted several times a second. */
+  let summary: FitSummary | undefined;
+  let summarised: Fit | undefined;
 
   function post(): void {
     if (!view?.visible) return;
-    const state = budgetState(live.status, readSettings(), store.state);
+    const { fit } = live.status;
+    if (fit !== summarised) [summarised, summary] = [fit, fit && summaryOf(fit)];
+    const state = budgetState(live.status, configuration.read(), store.state, summary);
     void view.webview.postMessage({ type: 'state', state } satisfies ToBudgetView);
   }
 
@@ -47,14 +69,18 @@ export function registerBudgetView(extensionUri: vscode.Uri, store: Store, live:
   }
 
   return vscode.Disposable.from(
-    // In a turn of its own: with 50,000 files, all the listeners in one would hold the extension host too long.
-    live.onDidChange(() => view?.visible && setImmediate(post)),
+    live.onDidChange(({ fit }) => {
+      // An outdated fit may hold 50,000 rows, which a hidden view must not keep alive.
+      if (fit !== summarised) summarised = summary = undefined;
+      // Deferred: with 50,000 files, all the listeners in one tick would block the extension host too long.
+      if (view?.visible) setImmediate(post);
+    }),
     vscode.window.registerWebviewViewProvider('contextFit.budget', {
       resolveWebviewView(resolved) {
         view = resolved;
         resolved.onDidDispose(() => (view = undefined));
         resolved.webview.onDidReceiveMessage(receive);
-        showPage(resolved.webview, extensionUri, 'budget');
+        showPage(resolved.webview, context.extensionUri, 'budget');
       },
     }),
   );

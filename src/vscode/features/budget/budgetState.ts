@@ -1,11 +1,10 @@
-import { memoize } from '../../../engine/model/memoize';
 import { sum } from '../../../engine/model/numbers';
 import { promptLabel } from '../../../engine/model/prompts';
 import type { FileReport, Report } from '../../../engine/model/report';
 import { totalsOf } from '../../../engine/model/reportSummary';
 import type { BudgetFigures, BudgetSecrets, BudgetState } from '../../../webview/budgetMessages';
-import { isRefused, wantedTokens } from '../../services/liveFit/fit';
-import type { Fit, FitStatus } from '../../services/liveFit/liveFit';
+import { type Fit, nothingWasRead, requestedTokens } from '../../services/liveFit/fit';
+import type { FitStatus } from '../../services/liveFit/liveFit';
 import { findingsOf } from '../../services/secretFindings';
 import type { Settings } from '../../services/settings/parseSettings';
 import type { State } from '../../services/state/storedState';
@@ -14,13 +13,18 @@ import { describeProgress } from '../../services/ui/wording';
 const LARGEST_FILES = 8;
 const LISTED_SECRETS = 50;
 
+/** The part of the view's state that depends on the fit alone. */
+export type FitSummary = Pick<BudgetState, 'hint' | 'figures' | 'secrets'>;
+
+/** What the Budget view shows. */
 export function budgetState(
   status: FitStatus,
   settings: Settings,
   { task, mapOnly = false, prompts = [] }: Pick<State, 'task' | 'mapOnly' | 'prompts'>,
+  summary = status.fit && summaryOf(status.fit),
 ): BudgetState {
   const { fit, counting, slow, cancelled, progress, failure } = status;
-  const { hint, figures, secrets } = fit ? summaryOf(fit) : {};
+  const { hint, figures, secrets } = summary ?? {};
   const problems = [failure ?? fit?.problem?.message, ...settings.problems, ...new Set(fit?.notices)].filter(
     Boolean,
   );
@@ -44,32 +48,33 @@ export function budgetState(
   };
 }
 
-/** Each passes over all files, and progress is posted several times a second. */
-const summaryOf = memoize((fit: Fit): Pick<BudgetState, 'hint' | 'figures' | 'secrets'> => ({
-  hint: taskHint(fit),
-  figures: isRefused(fit) ? undefined : figuresOf(fit),
-  secrets: secretsOf(fit.report),
-}));
+export function summaryOf(fit: Fit): FitSummary {
+  return {
+    hint: taskHint(fit),
+    figures: nothingWasRead(fit) ? undefined : figuresOf(fit),
+    secrets: secretsOf(fit.report),
+  };
+}
 
 function figuresOf({ report, request, problem }: Fit): BudgetFigures {
   const { whole, cut, listed, folded, mapOnly, asAsked } = totalsOf(report);
-  // Under a task the largest files may keep nothing, and say nothing of the pack.
+  // With a task, the largest files may keep nothing, so the list shows the files that keep the most.
   const byKept = request.settings.task !== undefined && !problem && cut + listed + folded > 0;
-  const sizeOf = (file: FileReport): number => (byKept ? file.keptTokens : wantedTokens(file));
+  const sizeOf = (file: FileReport): number => (byKept ? file.keptTokens : requestedTokens(file));
   const candidates = report.files.filter(
     (file) => !file.mapOnly && (file.keptTokens > 0 || !(byKept || file.asAsked)),
   );
   const largest = largestOf(candidates, sizeOf).map((file) => ({
     uri: file.uri,
     path: file.path,
-    tokens: wantedTokens(file),
+    tokens: requestedTokens(file),
     keptTokens: file.keptTokens,
     asAsked: file.asAsked,
     why: file.deductions?.[0]?.why,
   }));
   return {
     packedTokens: report.tokens,
-    selectedTokens: sum(report.files.map(wantedTokens)),
+    selectedTokens: sum(report.files.map(requestedTokens)),
     whole,
     cut,
     listed,
@@ -81,7 +86,7 @@ function figuresOf({ report, request, problem }: Fit): BudgetFigures {
   };
 }
 
-/** In one pass: sorting 50,000 files would take much of the time that the extension host may be held. */
+/** In one pass, because sorting 50,000 files would block the extension host too long. */
 function largestOf(files: readonly FileReport[], sizeOf: (file: FileReport) => number): FileReport[] {
   let largest: FileReport[] = [];
   for (const file of files) {
@@ -92,7 +97,7 @@ function largestOf(files: readonly FileReport[], sizeOf: (file: FileReport) => n
   return largest;
 }
 
-/** Says when a task would choose what stays, and is not doing so. */
+/** Advice for when files are cut and there is no task, or the task matches nothing in them. */
 function taskHint({ report, request, problem }: Fit): string | undefined {
   let [tokens, keptTokens, anyCut, anyDeducted] = [0, 0, false, false];
   for (const file of report.files) {

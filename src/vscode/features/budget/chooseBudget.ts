@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { type BudgetChoice, type Profile, PROFILES, resolveBudget } from '../../../engine/budget/budget';
 import { plural } from '../../../engine/model/numbers';
-import type { Commands } from '../../commands';
-import { readSettings, writeSetting } from '../../services/settings/configuration';
+import { writeSetting } from '../../services/settings/configuration';
 import { type CustomBudget, parseCustomBudget } from '../../services/settings/customBudget';
-import { pickOne } from '../../services/ui/quickPicks';
+import type { Settings } from '../../services/settings/parseSettings';
+import { checkIcon, pickOne } from '../../services/ui/quickPicks';
 
 const PROFILE_TEXTS: Record<Profile, { label: string; detail: string }> = {
   question: {
@@ -18,10 +18,7 @@ const PROFILE_TEXTS: Record<Profile, { label: string; detail: string }> = {
   custom: { label: 'Custom…', detail: 'A percentage of the window, or a number of tokens.' },
 };
 
-export const budgetCommands: Commands = { 'contextFit.chooseBudget': chooseBudget };
-
-async function chooseBudget(): Promise<void> {
-  const { model, budget, budgetChoice } = readSettings();
+export async function chooseBudget({ model, budget, budgetChoice }: Settings): Promise<void> {
   const current = budgetChoice.tokens === undefined ? budgetChoice.profile : 'custom';
   const items = PROFILES.map((profile) => {
     const { tokens } = profile === current ? budget : resolveBudget(model, { profile });
@@ -29,7 +26,7 @@ async function chooseBudget(): Promise<void> {
       ...PROFILE_TEXTS[profile],
       profile,
       description: profile === 'custom' && profile !== current ? undefined : plural(tokens, 'token'),
-      iconPath: new vscode.ThemeIcon(profile === current ? 'check' : 'blank'),
+      iconPath: checkIcon(profile === current),
     };
   });
   const choice = await pickOne(items, {

@@ -4,9 +4,9 @@ import { NEW_CONVERSATION } from '../../../engine/chat/conversation';
 import type { ChatEnvironment } from '../../../engine/chat/environment';
 import { MessageTokenCache } from '../../../engine/chat/requestTokens';
 import type { ToChatPanel } from '../../../webview/chatMessages';
-import { chatEnvironment } from '../../services/chat/chatEnvironment';
-import { readSettings } from '../../services/settings/configuration';
-import type { ChatParts } from './chatFeature';
+import { chatEnvironment } from '../../services/chatEnvironment';
+import { chooseModel } from '../../services/modelPicker';
+import type { Services } from '../../services/services';
 import type { ChatPanel } from './chatPanel';
 import { ChatSession } from './chatSession';
 import { isOn } from './panelSettings';
@@ -16,39 +16,39 @@ const CURRENT_CHAT = 'currentChat';
 const METER_DELAY_MS = 250;
 
 /** Keeps one chat open, and the panel up to date with it, the selection, the model and the settings. */
-export class LiveChat implements vscode.Disposable {
+export class ChatController implements vscode.Disposable {
   private readonly subscriptions: vscode.Disposable;
   private readonly tokenCache = new MessageTokenCache();
-  private current?: ChatSession;
+  private openSession?: ChatSession;
   private modelName?: string;
   private task: string;
   private measuring?: AbortController;
   private timer?: NodeJS.Timeout;
 
   constructor(
-    private readonly parts: ChatParts,
+    private readonly services: Services,
     private readonly panel: ChatPanel,
     private readonly chats: StoredChats,
   ) {
-    const { store, live, models } = parts;
+    const { store, live, models } = services;
     this.task = store.state.task.trim();
     this.subscriptions = vscode.Disposable.from(
       panel.onDidChangeVisibility(() => this.refresh()),
       models.onDidChange(() => this.measureSoon()),
-      // It also fires for any change of our settings.
+      // The live fit also changes with any of the extension's settings.
       live.onDidChange(({ counting, cancelled }) => counting || cancelled || this.refresh()),
       store.onDidChange(() => this.followTask(store.state.task.trim())),
     );
   }
 
-  /** Read from disk when it is first needed. */
+  /** The open chat, which is read from disk when it is first needed. */
   get session(): ChatSession {
-    if (this.current) return this.current;
-    const id = this.parts.context.workspaceState.get(CURRENT_CHAT);
+    if (this.openSession) return this.openSession;
+    const id = this.services.context.workspaceState.get(CURRENT_CHAT);
     return this.start(typeof id === 'string' ? this.chats.load(id) : undefined);
   }
 
-  /** Without `chat`, a new one. The old one stays on disk, unless it is blank. */
+  /** Opens `chat`, or else a new one. The previous chat stays on disk, unless it is blank. */
   open(chat?: Chat): void {
     const old = this.session;
     old.close();
@@ -58,7 +58,7 @@ export class LiveChat implements vscode.Disposable {
     this.showAll();
   }
 
-  /** Types the sidebar's task in, unless that would replace a draft or repeat a question. */
+  /** Makes the sidebar's task the draft, unless that would replace a draft or repeat a question. */
   offerTask(): void {
     const { draft, conversation } = this.session.chat;
     if (draft.trim() !== '' || conversation.messages.some(({ text }) => text === this.task)) return;
@@ -71,7 +71,7 @@ export class LiveChat implements vscode.Disposable {
     this.panel.post({ type: 'draft', text: this.session.chat.draft });
   }
 
-  /** Gathers a burst of changes, and drops any count under way. */
+  /** Updates the token meter after a burst of changes, in place of any measurement under way. */
   measureSoon(): void {
     this.stopMeasuring();
     if (!this.panel.visible || this.session.state.busy) return;
@@ -87,11 +87,11 @@ export class LiveChat implements vscode.Disposable {
   dispose(): void {
     this.subscriptions.dispose();
     this.stopMeasuring();
-    this.current?.close();
+    this.openSession?.close();
   }
 
   private start(stored?: Chat): ChatSession {
-    const { context, live, log } = this.parts;
+    const { context, live, log } = this.services;
     const chat = stored ?? {
       id: randomUUID(),
       conversation: { ...NEW_CONVERSATION, objective: this.task },
@@ -101,39 +101,32 @@ export class LiveChat implements vscode.Disposable {
     const session: ChatSession = new ChatSession(chat, {
       environment: () => this.environment(),
       selectedPaths: () => live.status.fit?.report.files.map(({ path }) => path) ?? [],
-      show: (message) => session === this.current && this.show(message),
+      show: (message) => session === this.openSession && this.show(message),
       save: (changed) => this.chats.save(changed),
       log: (error) => log.error('Chat:', error),
-      offerModels: () => void this.parts.models.choose().catch((error: unknown) => session.fail(error)),
+      offerModels: () =>
+        void chooseModel(this.services, 'chat').catch((error: unknown) => session.fail(error)),
     });
-    return (this.current = session);
+    return (this.openSession = session);
   }
 
   private async environment(): Promise<ChatEnvironment | undefined> {
-    const { packer, store, models } = this.parts;
-    const partner = await models.current();
-    if (this.modelName !== partner?.model.name) {
-      this.modelName = partner?.model.name;
+    const { store, models } = this.services;
+    const chatModel = await models.current();
+    if (this.modelName !== chatModel?.model.name) {
+      this.modelName = chatModel?.model.name;
       this.show();
     }
-    if (!partner) return undefined;
-    const summariser = await models.summariser();
-    const { prompts } = store.state;
-    return chatEnvironment({
-      packer,
-      partner,
-      summariser,
-      prompts,
-      tokenCache: this.tokenCache,
-      selection: () => store.state.selection,
-    });
+    return (
+      chatModel && chatEnvironment(this.services, chatModel, () => store.state.selection, this.tokenCache)
+    );
   }
 
   /** Until the first message, the objective is the sidebar's task, unless the user has written another. */
   private followTask(task: string): void {
     const previous = this.task;
     this.task = task;
-    const conversation = this.current?.chat.conversation;
+    const conversation = this.openSession?.chat.conversation;
     if (task === previous || conversation?.messages.length !== 0) return;
     if (conversation.objective === previous) this.session.edit((old) => ({ ...old, objective: task }));
   }
@@ -149,7 +142,7 @@ export class LiveChat implements vscode.Disposable {
     const state = {
       ...this.session.state,
       modelName: this.modelName,
-      sidebarBudget: readSettings().budget.tokens,
+      sidebarBudget: this.services.configuration.read().budget.tokens,
       concise: isOn('concise'),
       metadataFirst: isOn('metadataFirst'),
     };

@@ -1,43 +1,32 @@
 import * as vscode from 'vscode';
 import { withPin } from '../../../engine/chat/conversation';
-import type { Packer } from '../../../node/packer/packer';
 import type { ChatAction, FromChatPanel } from '../../../webview/chatMessages';
-import type { Commands } from '../../commands';
-import type { LiveFit } from '../../services/liveFit/liveFit';
-import type { ChatModels } from '../../services/models/chatModels';
-import type { Store } from '../../services/state/store';
+import type { Feature } from '../../feature';
+import { chooseModel } from '../../services/modelPicker';
+import type { Services } from '../../services/services';
 import { inform, warn } from '../../services/ui/notifications';
-import { LiveChat } from './chatController';
+import { ChatController } from './chatController';
 import { ChatPanel } from './chatPanel';
 import { codeInserter } from './codeInserter';
 import { openEarlierChat } from './earlierChats';
 import { chooseContextShare, toggle } from './panelSettings';
 import { requestDocument } from './requestDocument';
-import { chatCommands } from './sendToChat';
+import { sendToChatCommands } from './sendToChat';
 import { StoredChats } from './storedChats';
-
-export interface ChatParts {
-  readonly context: vscode.ExtensionContext;
-  readonly packer: Packer;
-  readonly store: Store;
-  readonly live: LiveFit;
-  readonly models: ChatModels;
-  readonly log: vscode.LogOutputChannel;
-}
 
 const REPORTED_CHATS = 'reportedChats';
 
-/** Our chat panel, and the commands that lead to it or to the editor's Chat. */
-export function registerChat(parts: ChatParts): vscode.Disposable & { readonly commands: Commands } {
-  const { context, models, log } = parts;
+/** The chat panel, and the commands that lead to it or to the editor's Chat. */
+export function chatFeature(services: Services): Feature {
+  const { context, log } = services;
   const storage = context.storageUri ?? context.globalStorageUri;
   const chats = new StoredChats(vscode.Uri.joinPath(storage, 'chats').fsPath, (path, why) =>
-    reportOnce(parts, `The chat in ${path} was not read, and is left as it is. ${why}`),
+    warnOnce(services, `The chat in ${path} was not read, and is left as it is. ${why}`),
   );
   const panel = new ChatPanel(context.extensionUri, log);
-  const chat = new LiveChat(parts, panel, chats);
+  const chat = new ChatController(services, panel, chats);
   const inserter = codeInserter();
-  const request = requestDocument();
+  const requestViewer = requestDocument();
 
   const actions: Record<ChatAction, () => unknown> = {
     stop: () => chat.session.stop(),
@@ -51,12 +40,12 @@ export function registerChat(parts: ChatParts): vscode.Disposable & { readonly c
     },
     async showRequest() {
       const text = await chat.session.request();
-      if (text !== undefined) return request.show(text);
+      if (text !== undefined) return requestViewer.show(text);
       inform('A request depends on the model, and none is connected.', {
         'Connect a Model': 'contextFit.connectModel',
       });
     },
-    chooseModel: () => models.choose(),
+    chooseModel: () => chooseModel(services, 'chat'),
     chooseContextShare,
     toggleConcise: () => toggle('concise'),
     toggleMetadataFirst: () => toggle('metadataFirst'),
@@ -108,18 +97,19 @@ export function registerChat(parts: ChatParts): vscode.Disposable & { readonly c
     panel.reveal();
   }
 
-  const subscription = panel.onDidReceive(receive);
-  return Object.assign(vscode.Disposable.from(chat, subscription, panel, inserter, request), {
+  return {
+    subscriptions: [chat, panel.onDidReceive(receive), panel, inserter, requestViewer],
     commands: {
-      ...chatCommands(parts, storage, sendToPanel),
+      ...sendToChatCommands(services, storage, sendToPanel),
       'contextFit.openChat': () => panel.reveal(),
       'contextFit.newChat': actions.newChat,
       'contextFit.openConversation': actions.openConversation,
     },
-  });
+  };
 }
 
-function reportOnce({ context: { workspaceState }, log }: ChatParts, problem: string): void {
+/** Logs the problem each time, but shows it only once in a workspace. */
+function warnOnce({ context: { workspaceState }, log }: Services, problem: string): void {
   const reported = workspaceState.get<string[]>(REPORTED_CHATS, []);
   log.warn(problem);
   if (reported.includes(problem)) return;

@@ -1,28 +1,29 @@
 import * as vscode from 'vscode';
 import { plural } from '../../../engine/model/numbers';
-import { inform } from '../../services/ui/notifications';
-import type { LiveChat } from './chatController';
+import { confirm, inform } from '../../services/ui/notifications';
+import { checkIcon, showUntilClosed } from '../../services/ui/quickPicks';
+import { withoutIcons } from '../../services/ui/wording';
+import type { ChatController } from './chatController';
 import type { ChatEntry, StoredChats } from './storedChats';
 
 const DELETE: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon('trash'), tooltip: 'Delete Chat' };
 
-/** Lists the stored chats until one is opened, which it returns true for, or the user leaves. */
-export async function openEarlierChat(chats: StoredChats, live: LiveChat): Promise<boolean> {
+/** Lists the stored chats, to open or delete. True if one was opened. */
+export async function openEarlierChat(chats: StoredChats, controller: ChatController): Promise<boolean> {
   let entries = await chats.list();
   if (entries.length === 0) inform('This workspace has no earlier chats.');
   while (entries.length > 0) {
-    const choice = await pick(entries, live.session.chat.id);
+    const choice = await pickChat(entries, controller.session.chat.id);
     if (!choice) return false;
     const { id, title } = choice.entry;
-    const isOpen = id === live.session.chat.id;
+    const isOpen = id === controller.session.chat.id;
     if (!choice.toDelete) {
       const chat = isOpen ? undefined : chats.load(id);
-      if (chat) live.open(chat);
+      if (chat) controller.open(chat);
       return isOpen || chat !== undefined;
     }
-    const detail = `"${title}" cannot be brought back.`;
-    if (await vscode.window.showWarningMessage('Delete this chat?', { modal: true, detail }, 'Delete')) {
-      if (isOpen) live.open();
+    if (await confirm('Delete this chat?', `"${title}" cannot be brought back.`, 'Delete')) {
+      if (isOpen) controller.open();
       chats.delete(id);
       entries = entries.filter((entry) => entry.id !== id);
     }
@@ -30,7 +31,7 @@ export async function openEarlierChat(chats: StoredChats, live: LiveChat): Promi
   return false;
 }
 
-function pick(
+async function pickChat(
   entries: readonly ChatEntry[],
   openId: string,
 ): Promise<{ entry: ChatEntry; toDelete?: boolean } | undefined> {
@@ -44,26 +45,17 @@ function pick(
     });
     return {
       entry,
-      // A label draws `$(name)` as an icon.
-      label: entry.title.replaceAll('$(', '$\u200b('),
+      label: withoutIcons(entry.title),
       description: `${plural(entry.questions, 'question')} · ${time}`,
-      iconPath: new vscode.ThemeIcon(entry.id === openId ? 'check' : 'blank'),
+      iconPath: checkIcon(entry.id === openId),
       buttons: [DELETE],
     };
   });
-  return new Promise((resolve) => {
-    list.onDidAccept(() => {
-      resolve(list.selectedItems[0]);
-      list.hide();
-    });
-    list.onDidTriggerItemButton(({ item }) => {
-      resolve({ entry: item.entry, toDelete: true });
-      list.hide();
-    });
-    list.onDidHide(() => {
-      resolve(undefined);
-      list.dispose();
-    });
-    list.show();
+  let toDelete: ChatEntry | undefined;
+  list.onDidTriggerItemButton(({ item }) => {
+    toDelete = item.entry;
+    list.hide();
   });
+  const accepted = await showUntilClosed(list, () => list.selectedItems[0]);
+  return toDelete ? { entry: toDelete, toDelete: true } : accepted;
 }

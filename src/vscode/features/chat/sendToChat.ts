@@ -1,15 +1,14 @@
 import * as vscode from 'vscode';
 import { attachmentBudget } from '../../../engine/budget/budget';
 import { grouped } from '../../../engine/model/numbers';
-import type { Commands } from '../../commands';
-import { packRequest } from '../../services/packing/packRequests';
+import type { Commands } from '../../feature';
+import { PACK_EXTENSIONS } from '../../services/documentUris';
 import { confirmPack, freshPack, requirePicks } from '../../services/packOutput';
-import { readChatChoices, readSettings, writeSetting } from '../../services/settings/configuration';
+import type { Services } from '../../services/services';
+import { readChatChoices, writeSetting } from '../../services/settings/configuration';
 import { inform, warn } from '../../services/ui/notifications';
-import { pickOne } from '../../services/ui/quickPicks';
+import { checkIcon, pickOne } from '../../services/ui/quickPicks';
 import { describePack, withRedactions } from '../../services/ui/wording';
-import { PACK_EXTENSIONS } from '../preview/packDocuments';
-import type { ChatParts } from './chatFeature';
 
 /** Internal to VS Code, and absent from some of its forks. */
 const OPEN_CHAT = 'workbench.action.chat.open';
@@ -36,11 +35,13 @@ const TARGETS = [
 
 type Target = (typeof TARGETS)[number]['target'];
 
-export function chatCommands(
-  { packer, store, live }: ChatParts,
+export function sendToChatCommands(
+  services: Services,
   storage: vscode.Uri,
   sendToPanel: () => void,
 ): Commands {
+  const { configuration, requests, store } = services;
+
   async function sendToChat(): Promise<void> {
     if (!requirePicks(store.state.selection)) return;
     if (readChatChoices().target !== 'panel' && !(await hasChatView())) return offerPanel();
@@ -59,18 +60,16 @@ export function chatCommands(
   }
 
   async function attach(): Promise<void> {
-    const { model, budget: fullBudget, fit, attachmentShare } = readSettings();
+    const { model, budget: fullBudget, fit, attachmentShare } = configuration.read();
     const budget = attachmentBudget(model, fullBudget, attachmentShare).tokens;
     const limit =
       budget < fit.budget
         ? ` A Chat attachment holds ${grouped(budget)} tokens, less than your budget of ${grouped(fit.budget)}.`
         : '';
-    const { text, report, problem, request } = await freshPack(packer, live, () =>
-      packRequest(store.state, { budget }),
-    );
+    const { text, report, problem, request } = await freshPack(services, () => requests.current({ budget }));
     if (problem) return warn(`Nothing was sent. ${problem.message}${limit}`, COPY_INSTEAD);
 
-    // Chat attaches only `file:` URIs, and on the desktop our storage has a scheme of its own.
+    // Chat attaches only `file:` URIs, and on the desktop an extension's storage has another scheme.
     const name = `fitted-context.${PACK_EXTENSIONS[fit.format]}`;
     const attachment = vscode.Uri.joinPath(storage, name).with({ scheme: 'file' });
     await vscode.workspace.fs.writeFile(attachment, new TextEncoder().encode(text));
@@ -80,7 +79,11 @@ export function chatCommands(
       isPartialQuery: true,
       attachFiles: [attachment],
     });
-    confirmPack(withRedactions(`Attached ${describePack(report, task)}.${limit}`, report), COPY_INSTEAD);
+    confirmPack(
+      services,
+      withRedactions(`Attached ${describePack(report, task)}.${limit}`, report),
+      COPY_INSTEAD,
+    );
   }
 
   return {
@@ -104,7 +107,7 @@ async function chooseTarget(): Promise<Target | undefined> {
   const current = readChatChoices().target;
   const items = ((await hasChatView()) ? TARGETS : TARGETS.slice(0, 1)).map((item) => ({
     ...item,
-    iconPath: new vscode.ThemeIcon(item.target === current ? 'check' : 'blank'),
+    iconPath: checkIcon(item.target === current),
   }));
   const choice = await pickOne(items, {
     title: 'Send to Chat',

@@ -4,27 +4,38 @@ import { addFound } from '../../../engine/citations/selectMentioned';
 import { plural } from '../../../engine/model/numbers';
 import { originUri } from '../../../engine/selection/origin';
 import { addOrigin, type Selection } from '../../../engine/selection/selection';
-import type { Core } from '../../feature';
-import { addJob, promptsWith } from '../../services/addWithPrompt';
-import { findInWorkspace } from '../../services/packing/findInWorkspace';
+import type { Feature } from '../../feature';
+import { findInWorkspace } from '../../services/findInWorkspace';
+import { addBundle, promptsWith } from '../../services/pickBundle';
+import type { Services } from '../../services/services';
 import { clipboardText } from '../../services/ui/clipboardText';
-import { confirmAdded } from '../../services/ui/confirmAdded';
-import { listed } from '../../services/ui/listed';
-import { inform } from '../../services/ui/notifications';
+import { confirmAdded, inform } from '../../services/ui/notifications';
+import { listed } from '../../services/ui/wording';
 import { workspaceUris } from '../../services/workspace/editorUris';
 
-export async function addClipboardText({ store }: Core, given: unknown): Promise<void> {
+/** Adds the clipboard's text, or the files that it names. */
+export function clipboardFeature(services: Services): Feature {
+  return {
+    commands: {
+      'contextFit.addClipboardText': (text: unknown) => addClipboardText(services, text),
+      'contextFit.addClipboardPaths': (text: unknown) => addClipboardPaths(services, text),
+    },
+  };
+}
+
+async function addClipboardText({ store }: Services, given: unknown): Promise<void> {
   const text = await clipboardText(given);
   if (text === undefined) return;
   store.editSelection((selection) => addText(selection, 'Clipboard', text));
   confirmAdded(`${plural(text.trimEnd().split('\n').length, 'line')} from the clipboard`);
 }
 
-export async function addClipboardPaths({ packer, store }: Core, given: unknown): Promise<void> {
+async function addClipboardPaths(services: Services, given: unknown): Promise<void> {
+  const { store } = services;
   if (workspaceUris().length === 0) return inform('No folder is open.');
   const text = await clipboardText(given);
   if (text === undefined) return;
-  const found = await findInWorkspace(packer, { mentionedIn: text });
+  const found = await findInWorkspace(services, { mentionedIn: text });
   if (found.length === 0) {
     return inform('The clipboard names no file of this workspace. Copy a stack trace or a list of paths.', {
       'Add as Text': 'contextFit.addClipboardText',
@@ -33,10 +44,10 @@ export async function addClipboardPaths({ packer, store }: Core, given: unknown)
 
   const files = `${plural(found.length, 'file')} (${listed(found.map(({ path }) => path))})`;
   if (isTrace(text)) {
-    const asked = { prompt: 'bug', yieldsToOwnPrompts: true } as const;
-    const hasPrompt = promptsWith(asked, store.state.prompts ?? []).includes(asked.prompt);
-    addJob(store, {
-      ...asked,
+    const bugPrompt = { prompt: 'bug', yieldsToOwnPrompts: true } as const;
+    const hasPrompt = promptsWith(bugPrompt, store.state.prompts ?? []).includes(bugPrompt.prompt);
+    addBundle(store, {
+      ...bugPrompt,
       name: 'the stack trace and its files',
       what: `the trace and ${files}${hasPrompt ? ', with the prompt to find the bug' : ''}`,
       addTo: (selection) => addText(addFound(selection, found), 'Stack trace', text),
@@ -48,7 +59,7 @@ export async function addClipboardPaths({ packer, store }: Core, given: unknown)
   }
 }
 
-/** Under a label of its own, since an earlier text may be nowhere else by now. */
+/** Numbers the label rather than replace an earlier text, which may exist nowhere else. */
 function addText(selection: Selection, name: string, text: string): Selection {
   for (let number = 1; ; number++) {
     const label = number === 1 ? name : `${name} ${number}`;

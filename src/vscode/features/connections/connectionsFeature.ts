@@ -1,69 +1,73 @@
 import * as vscode from 'vscode';
+import type { Model } from '../../../engine/budget/model';
 import { MODELS_AS_OF } from '../../../engine/budget/modelTable';
 import { compact, grouped } from '../../../engine/model/numbers';
 import type { DiscoveredModel } from '../../../providers/connection';
-import type { Commands } from '../../commands';
-import type { Calibrations } from '../../services/models/calibrations';
-import { listEditorModels, lm } from '../../services/models/editorModels';
-import type { Servers } from '../../services/models/servers';
-import {
-  readDiscoveries,
-  readSettings,
-  updateDiscoveries,
-  writeSetting,
-} from '../../services/settings/configuration';
-import { reportKey } from '../../services/settings/discoveries';
+import type { Feature } from '../../feature';
+import { lm } from '../../services/models/editorModels';
+import type { Services } from '../../services/services';
+import { writeSetting } from '../../services/settings/configuration';
 import { type ConnectedModel, connectedModel, editorModel } from '../../services/settings/modelLimits';
 import type { ConnectionEntry, ModelEntry } from '../../services/settings/parseConnections';
 import { inform } from '../../services/ui/notifications';
 import { withoutIcons } from '../../services/ui/wording';
 import { freeName, withModel, withoutConnection } from './editConnections';
-import { reachServer } from './reachServer';
-import { type Service, SERVICES } from './serverPresets';
-import { askModel, askWindow, pick } from './wizardSteps';
+import { reachServer, SERVER_PRESETS, type ServerPreset } from './reachServer';
+import { askModel, askWindow, pickInWizard } from './wizardSteps';
 
 const OLLAMA_WINDOW = 16_384;
 
-const SOURCES: Readonly<Record<ConnectedModel['source'], string>> = {
+const WINDOW_SOURCES: Readonly<Record<ConnectedModel['source'], string>> = {
   setting: 'from your settings',
   server: 'as the server reports',
   table: `from our table of ${MODELS_AS_OF}`,
   assumed: 'by assumption',
 };
 
-export function connectCommands(servers: Servers, calibrations: Calibrations): Commands {
+/** Connect a Model and Remove a Connection. */
+export function connectionsFeature({ configuration, models }: Services): Feature {
+  const { servers, calibrations, editorModels } = models;
+
   async function connect(): Promise<void> {
     const written = writtenConnections();
-    const choice = await pick(serviceItems(), 'Where does the model run?');
+    const choice = await pickInWizard(
+      presetItems(configuration.read().connections),
+      'Where does the model run?',
+    );
     if (!choice) return;
-    if (!choice.service) return connectEditorModel();
-    const reached = await reachServer(choice.service, servers);
+    if (!choice.preset) return connectEditorModel();
+    const reached = await reachServer(choice.preset, servers);
     const report = reached && (await askModel(reached.models));
     if (!reached || !report) return;
 
     const { api, url, apiKey } = reached.connection;
-    const connection = readSettings().connections.find((known) => known.api === api && known.url === url) ?? {
-      name: freeName(written, choice.service.name ?? new URL(url).hostname),
+    const connection = configuration
+      .read()
+      .connections.find((known) => known.api === api && known.url === url) ?? {
+      name: freeName(written, choice.preset.name ?? new URL(url).hostname),
       api,
       url,
       models: [],
     };
-    const entry = await askLimit(connection, report);
+    const entry = await askLimit(connection, report, configuration.read().models);
     if (!entry) return;
 
-    const { model, source } = connectedModel(connection, entry, report, readSettings().models);
+    const { model, source } = connectedModel(connection, entry, report, configuration.read().models);
     if (apiKey !== undefined) await servers.setKey(url, apiKey);
     calibrations.forget(model.id);
-    updateDiscoveries({ reports: { ...readDiscoveries().reports, [reportKey(url, entry.id)]: report } });
+    configuration.saveReport(url, report);
     await writeSetting('connections', withModel(writtenConnections(), connection, entry));
     await writeSetting('model', model.id);
-    inform(`Connected ${model.id}. Its window is ${grouped(model.window)} tokens, ${SOURCES[source]}.`, {
-      'Open Chat': 'contextFit.openChat',
-    });
+    inform(
+      `Connected ${model.id}. Its window is ${grouped(model.window)} tokens, ${WINDOW_SOURCES[source]}.`,
+      {
+        'Open Chat': 'contextFit.openChat',
+      },
+    );
   }
 
   async function connectEditorModel(): Promise<void> {
-    const items = (await listEditorModels()).map(editorModel).map((model) => ({
+    const items = (await editorModels.list()).map(editorModel).map((model) => ({
       model,
       label: withoutIcons(model.name),
       description: withoutIcons(`${compact(model.inputLimit)} input · ${model.id}`),
@@ -73,7 +77,7 @@ export function connectCommands(servers: Servers, calibrations: Calibrations): C
         'The editor offers no models. Sign in to a provider such as GitHub Copilot, or connect a server.',
       );
     }
-    const { model } = (await pick(items, 'Which model?')) ?? {};
+    const { model } = (await pickInWizard(items, 'Which model?')) ?? {};
     if (!model) return;
     calibrations.forget(model.id);
     await writeSetting('model', model.id);
@@ -83,7 +87,7 @@ export function connectCommands(servers: Servers, calibrations: Calibrations): C
   }
 
   async function disconnect(): Promise<void> {
-    const items = readSettings().connections.map((connection) => ({
+    const items = configuration.read().connections.map((connection) => ({
       connection,
       label: withoutIcons(connection.name),
       description: withoutIcons([connection.url, ...connection.models.map(({ id }) => id)].join(' · ')),
@@ -96,57 +100,72 @@ export function connectCommands(servers: Servers, calibrations: Calibrations): C
     if (!choice) return;
 
     const { name, url } = choice.connection;
-    const { connected, model: chosen } = readSettings();
+    const { connected, model: chosen } = configuration.read();
     for (const { model } of connected.filter(({ connection }) => connection.name === name)) {
       calibrations.forget(model.id);
       if (model === chosen) await writeSetting('model', null);
     }
     await writeSetting('connections', withoutConnection(writtenConnections(), name));
-    if (!readSettings().connections.some((other) => other.url === url)) await servers.setKey(url, undefined);
+    if (!configuration.read().connections.some((other) => other.url === url))
+      await servers.setKey(url, undefined);
     inform(`Removed the connection ${name}.`);
   }
 
-  return { 'contextFit.connectModel': connect, 'contextFit.disconnectModel': disconnect };
+  return { commands: { 'contextFit.connectModel': connect, 'contextFit.disconnectModel': disconnect } };
 }
 
 /** The user's own connections come first, for another model or a new key. */
-function serviceItems(): (vscode.QuickPickItem & { service?: Service })[] {
-  const own = readSettings().connections.map(({ name, api, url }): Service => {
+function presetItems(
+  connections: readonly ConnectionEntry[],
+): (vscode.QuickPickItem & { preset?: ServerPreset })[] {
+  const own = connections.map(({ name, api, url }): ServerPreset => {
     return { label: withoutIcons(name), name, api, url, key: 'optional' };
   });
   return [
-    ...[...own, ...SERVICES].map((service) => ({ service, label: service.label, description: service.url })),
+    ...[...own, ...SERVER_PRESETS].map((preset) => ({
+      preset,
+      label: preset.label,
+      description: preset.url,
+    })),
     ...(lm?.selectChatModels
       ? [{ label: "The Editor's Own Models", description: 'such as GitHub Copilot' }]
       : []),
   ];
 }
 
-/** The window is written down only where it is the user's word, so that the server's stays in force otherwise. */
+/**
+ * The entry gets a window only if the user gives another than the known one, so that it follows the server
+ * otherwise.
+ */
 async function askLimit(
   connection: ConnectionEntry,
   report: DiscoveredModel,
+  table: readonly Model[],
 ): Promise<ModelEntry | undefined> {
-  const { window: set, ...entry } = connection.models.find(({ id }) => id === report.id) ?? { id: report.id };
-  const { model, source } = connectedModel(connection, { id: report.id }, report, readSettings().models);
+  const { window: configured, ...entry } = connection.models.find(({ id }) => id === report.id) ?? {
+    id: report.id,
+  };
+  const { model, source } = connectedModel(connection, { id: report.id }, report, table);
   const known = source === 'assumed' || connection.api === 'ollama' ? undefined : model.window;
 
   let window: number | undefined;
   if (connection.api === 'ollama') {
     const proposal = Math.min(Math.max(report.window ?? 0, OLLAMA_WINDOW), report.largestWindow ?? Infinity);
     const prompt = `The window for Ollama to run ${report.id} with. A larger one takes more memory.`;
-    window = await askWindow(prompt, set ?? proposal, report.largestWindow);
+    window = await askWindow(prompt, configured ?? proposal, report.largestWindow);
   } else if (known === undefined) {
     window = await askWindow(
       `Neither the server nor our table tells the window of ${report.id}. What is it?`,
-      set,
+      configured,
     );
   } else {
     const advice =
-      set === undefined ? 'Change it only if your limit differs.' : `Your settings say ${grouped(set)}.`;
+      configured === undefined
+        ? 'Change it only if your limit differs.'
+        : `Your settings say ${grouped(configured)}.`;
     window = await askWindow(
-      `The window is ${grouped(known)} tokens, ${SOURCES[source]}. ${advice}`,
-      set ?? known,
+      `The window is ${grouped(known)} tokens, ${WINDOW_SOURCES[source]}. ${advice}`,
+      configured ?? known,
     );
   }
   if (window === undefined) return undefined;
@@ -160,6 +179,7 @@ async function askLimit(
   };
 }
 
+/** The setting as it is written, invalid entries included. */
 function writtenConnections(): readonly unknown[] {
   const written = vscode.workspace.getConfiguration('contextFit').get<unknown>('connections') ?? [];
   if (!Array.isArray(written))

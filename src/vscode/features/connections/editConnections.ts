@@ -5,7 +5,7 @@ import {
   type ModelEntry,
 } from '../../services/settings/parseConnections';
 
-// These work on the setting as it is written, so that an entry with a mistake in it is not lost.
+// Edits of `contextFit.connections` as it is written, not as parsed, so that an invalid entry is not lost.
 
 export function withModel(
   written: readonly unknown[],

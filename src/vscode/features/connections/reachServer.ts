@@ -1,12 +1,11 @@
-import * as vscode from 'vscode';
 import { BackendError } from '../../../engine/chat/backend';
 import type { Connection, DiscoveredModel } from '../../../providers/connection';
 import type { Servers } from '../../services/models/servers';
+import { withCancellableProgress } from '../../services/ui/progress';
 import { withoutIcons } from '../../services/ui/wording';
-import type { Service } from './serverPresets';
-import { askAddress, askKey, pick } from './wizardSteps';
+import { askAddress, askKey, pickInWizard } from './wizardSteps';
 
-export interface Reached {
+export interface ReachedServer {
   readonly connection: Connection;
   /** Empty if the user goes on without the server's list. */
   readonly models: readonly DiscoveredModel[];
@@ -21,30 +20,36 @@ const REMEDIES = [
   { label: 'Go On Without the List of Models', next: 'done' },
 ] as const;
 
-/** Asks for the address and the key until the server answers or the user gives up. Nothing is sent before that. */
-export async function reachServer(service: Service, servers: Servers): Promise<Reached | undefined> {
-  let connection: Connection = { api: service.api, url: service.url };
+/**
+ * Asks for the address and the key until the server answers or the user gives up. Nothing is sent before the
+ * user has confirmed the address.
+ */
+export async function reachServer(
+  preset: ServerPreset,
+  servers: Servers,
+): Promise<ReachedServer | undefined> {
+  let connection: Connection = { api: preset.api, url: preset.url };
   let step: Step = 'address';
-  let refusal = '';
+  let keyError = '';
   while (step !== 'done') {
     if (step === 'address') {
       const url = await askAddress(connection.url);
       if (url === undefined) return undefined;
-      connection = { api: service.api, url, apiKey: await servers.keyFor(url) };
-      refusal = '';
-      step = service.key === 'rare' ? 'discover' : 'key';
+      connection = { api: preset.api, url, apiKey: await servers.keyFor(url) };
+      keyError = '';
+      step = preset.key === 'rare' ? 'discover' : 'key';
     } else if (step === 'key') {
-      const need = connection.apiKey ? 'stored' : service.key === 'required' ? 'required' : 'optional';
-      const key = await askKey(connection.url, need, refusal);
+      const need = connection.apiKey ? 'stored' : preset.key === 'required' ? 'required' : 'optional';
+      const key = await askKey(connection.url, need, keyError);
       if (key === undefined) return undefined;
       if (key !== '') connection = { ...connection, apiKey: key };
       step = 'discover';
     } else {
       const outcome = await discover(connection, servers);
       if (!(outcome instanceof BackendError)) return outcome && { connection, models: outcome };
-      const isFirstRefusal: boolean = outcome.failure.kind === 'bad-key' && refusal === '';
-      refusal = outcome.failure.kind === 'bad-key' ? outcome.message : '';
-      const next: Step | undefined = isFirstRefusal ? 'key' : await askRemedy(outcome.message);
+      const isFirstKeyError: boolean = outcome.failure.kind === 'bad-key' && keyError === '';
+      keyError = outcome.failure.kind === 'bad-key' ? outcome.message : '';
+      const next: Step | undefined = isFirstKeyError ? 'key' : await askRemedy(outcome.message);
       if (next === undefined) return undefined;
       step = next;
     }
@@ -58,20 +63,12 @@ async function discover(
   servers: Servers,
 ): Promise<DiscoveredModel[] | BackendError | undefined> {
   const { host } = new URL(connection.url);
-  const options = {
-    location: vscode.ProgressLocation.Notification,
-    title: `Asking ${host} for its models`,
-    cancellable: true,
-  };
-  return vscode.window.withProgress(options, async (_, token) => {
-    const stop = new AbortController();
-    token.onCancellationRequested(() => stop.abort());
+  return withCancellableProgress(`Asking ${host} for its models`, async ({ signal }) => {
     try {
-      const models = await servers.discover(connection, stop.signal);
+      const models = await servers.discover(connection, signal);
       return models.length > 0 ? models : new BackendError(`${host} lists no models.`, { kind: 'other' });
     } catch (error) {
-      if (token.isCancellationRequested) return undefined;
-      if (error instanceof BackendError) return error;
+      if (error instanceof BackendError && !signal.aborted) return error;
       throw error;
     }
   });
@@ -81,5 +78,30 @@ async function askRemedy(failure: string): Promise<Step | undefined> {
   const items = REMEDIES.map((remedy, index) =>
     index === 0 ? { ...remedy, detail: withoutIcons(failure) } : remedy,
   );
-  return (await pick(items, 'The list of models could not be read'))?.next;
+  return (await pickInWizard(items, 'The list of models could not be read'))?.next;
+}
+
+/** A server that Connect a Model offers. */
+export interface ServerPreset extends Pick<Connection, 'api' | 'url'> {
+  readonly label: string;
+  /** The new connection's name. Without one, it is named after its host. */
+  readonly name?: string;
+  /** With `rare`, as for local servers, a key is asked for only after the server has demanded one. */
+  readonly key: 'required' | 'optional' | 'rare';
+}
+
+export const SERVER_PRESETS: readonly ServerPreset[] = [
+  hosted('OpenAI', 'openai', 'https://api.openai.com/v1'),
+  hosted('Anthropic', 'anthropic', 'https://api.anthropic.com/v1'),
+  hosted('Gemini', 'gemini', 'https://generativelanguage.googleapis.com/v1beta'),
+  hosted('Groq', 'openai', 'https://api.groq.com/openai/v1'),
+  hosted('OpenRouter', 'openai', 'https://openrouter.ai/api/v1'),
+  { label: 'Ollama', name: 'ollama', api: 'ollama', url: 'http://localhost:11434', key: 'rare' },
+  { label: 'llama.cpp', name: 'llama.cpp', api: 'openai', url: 'http://localhost:8080/v1', key: 'rare' },
+  { label: 'LM Studio', name: 'lmstudio', api: 'openai', url: 'http://localhost:1234/v1', key: 'rare' },
+  { label: 'Another OpenAI-Compatible Server', api: 'openai', url: '', key: 'optional' },
+];
+
+function hosted(label: string, api: ServerPreset['api'], url: string): ServerPreset {
+  return { label, name: label.toLowerCase(), api, url, key: 'required' };
 }

@@ -1,15 +1,15 @@
 import * as vscode from 'vscode';
 import { compact, grouped } from '../../../engine/model/numbers';
 import type { DiscoveredModel } from '../../../providers/connection';
-import { parseCustomBudget } from '../../services/settings/customBudget';
 import { ADDRESS_RULE, addressOf } from '../../services/settings/parseConnections';
+import { apiKeyProblem, parseTokens } from '../../services/ui/inputBoxes';
 import { withoutIcons, withoutLinks } from '../../services/ui/wording';
 
-/** People leave the editor to fetch a key or to start a server. */
+/** The steps of Connect a Model stay open, since people leave the editor to fetch a key or start a server. */
 const STEP = { title: 'Connect a Model', ignoreFocusOut: true };
 const SMALLEST_WINDOW = 512;
 
-export async function pick<T extends vscode.QuickPickItem>(
+export async function pickInWizard<T extends vscode.QuickPickItem>(
   items: readonly T[],
   placeHolder: string,
 ): Promise<T | undefined> {
@@ -27,16 +27,16 @@ export async function askAddress(value: string): Promise<string | undefined> {
   return answer === undefined ? undefined : addressOf(answer);
 }
 
-/** '' keeps the stored key, or goes without one. */
+/** An empty answer means to keep the stored key, or to go without one. */
 export async function askKey(
   url: string,
   need: 'required' | 'optional' | 'stored',
-  refusal = '',
+  keyError = '',
 ): Promise<string | undefined> {
   const { host, hostname, protocol } = new URL(url);
   const isExposed = protocol === 'http:' && !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
   const sentences = [
-    refusal,
+    keyError,
     `The API key is kept in the editor's secret storage, and sent only to ${host}${isExposed ? ', unencrypted' : ''}.`,
     {
       required: '',
@@ -49,10 +49,8 @@ export async function askKey(
     password: true,
     placeHolder: 'API key',
     prompt: withoutLinks(sentences.filter(Boolean).join(' ')),
-    validateInput(text) {
-      if (!/^[!-~]*$/.test(text.trim())) return 'A key has only ASCII characters, and no spaces.';
-      return need === 'required' && text.trim() === '' ? 'This server needs a key.' : undefined;
-    },
+    validateInput: (text) =>
+      need === 'required' && text.trim() === '' ? 'This server needs a key.' : apiKeyProblem(text),
   });
   return answer?.trim();
 }
@@ -68,7 +66,7 @@ export async function askModel(models: readonly DiscoveredModel[]): Promise<Disc
     ),
   }));
   const byHand = { model: undefined, label: 'Enter a Model Id…', alwaysShow: true };
-  const choice = items.length === 0 ? byHand : await pick([...items, byHand], 'Which model?');
+  const choice = items.length === 0 ? byHand : await pickInWizard([...items, byHand], 'Which model?');
   if (choice !== byHand) return choice?.model;
   const answer = await vscode.window.showInputBox({
     ...STEP,
@@ -91,15 +89,10 @@ export async function askWindow(
     placeHolder: 'Window in tokens, such as 32768',
     prompt: withoutLinks(prompt),
     validateInput(text) {
-      const tokens = tokensIn(text) ?? 0;
+      const tokens = parseTokens(text) ?? 0;
       if (tokens > largest) return `This model takes at most ${grouped(largest)} tokens.`;
       return tokens < SMALLEST_WINDOW ? `Give a number of tokens, ${SMALLEST_WINDOW} or more.` : undefined;
     },
   });
-  return answer === undefined ? undefined : tokensIn(answer);
-}
-
-function tokensIn(text: string): number | undefined {
-  const size = parseCustomBudget(text);
-  return size && 'tokens' in size ? size.tokens : undefined;
+  return answer === undefined ? undefined : parseTokens(answer);
 }

@@ -1,55 +1,63 @@
 import * as vscode from 'vscode';
-import type { Problem } from '../../../engine/model/report';
 import { add } from '../../../engine/selection/selection';
-import type { Packer, PackRequest } from '../../../node/packer/packer';
-import { UNTRUSTED } from '../../../node/platform/repository';
-import type { Commands } from '../../commands';
-import type { Core } from '../../feature';
-import type { LiveFit } from '../../services/liveFit/liveFit';
-import { packRequest } from '../../services/packing/packRequests';
-import { confirmPack, freshPack, requirePicks } from '../../services/packOutput';
-import { allowancesOf } from '../../services/secretFindings';
-import type { Store } from '../../services/state/store';
+import type { PackRequest } from '../../../node/packer/packer';
+import type { Feature } from '../../feature';
+import { confirmPack, freshPack, remedyFor, requirePicks } from '../../services/packOutput';
+import { onlyAllowedSecrets } from '../../services/secretFindings';
+import type { Services } from '../../services/services';
 import { type Buttons, warn } from '../../services/ui/notifications';
 import { describePack, withRedactions } from '../../services/ui/wording';
-import { tickStep } from '../../services/walkthrough';
 import { clickedUris } from '../../services/workspace/editorUris';
+import { CopyInParts } from './copyInParts';
+import { copyRequestedRanges } from './copyRequestedRanges';
+import { saveToFile } from './saveToFile';
 
-export function copyCommands(packer: Packer, store: Store, live: LiveFit): Commands {
+/** The ways to get the pack out: Copy, Copy in Parts, Copy Requested Ranges and Save to File. */
+export function copyFeature(services: Services): Feature {
+  const parts = new CopyInParts(services);
   return {
-    'contextFit.copy': async (clicked: unknown, selected: unknown) => {
-      if (clicked instanceof vscode.Uri) {
-        // The stored task belongs to the stored selection, so both stay out.
-        const uris = clickedUris(clicked, selected);
-        await copyPack({ packer, live }, () =>
-          packRequest({ selection: add(allowancesOf(store.state.selection), uris) }),
-        );
-      } else if (requirePicks(store.state.selection)) {
-        // A message with a button is shown in full; without one, its end is cut off, and the task with it.
-        await copyPack({ packer, live }, () => packRequest(store.state), { Preview: 'contextFit.preview' });
-        // The pack may have met a change that no watcher reported.
-        if (live.status.cancelled) live.refresh();
-        else live.refreshSoon();
-      }
+    commands: {
+      'contextFit.copy': (clicked: unknown, selected: unknown) => copy(services, clicked, selected),
+      'contextFit.copyParts': (tokens: unknown) => parts.start(tokens),
+      'contextFit.copyNextPart': () => parts.copyNext(),
+      'contextFit.copyRequestedRanges': (answer: unknown) => copyRequestedRanges(services, answer),
+      'contextFit.saveToFile': (target: unknown) => saveToFile(services, target),
     },
+    subscriptions: [parts],
   };
 }
 
-/** Packs any request afresh, copies the text and says what it holds; or says why there is none. */
+/** Copies the files that were clicked in a menu, or else the stored selection. */
+async function copy(services: Services, clicked: unknown, selected: unknown): Promise<void> {
+  const { requests, store, live } = services;
+  if (clicked instanceof vscode.Uri) {
+    // The stored task belongs to the stored selection, so both stay out.
+    const uris = clickedUris(clicked, selected);
+    await copyPack(services, () =>
+      requests.build({ selection: add(onlyAllowedSecrets(store.state.selection), uris) }),
+    );
+  } else if (requirePicks(store.state.selection)) {
+    // Only a message with a button is shown in full, with the task at its end.
+    await copyPack(services, () => requests.current(), { Preview: 'contextFit.preview' });
+    // Packing may have found a change that no watcher reported.
+    if (live.status.cancelled) live.refresh();
+    else live.refreshSoon();
+  }
+}
+
+/** Copies a fresh pack and says what it holds, or says why there is none. */
 async function copyPack(
-  { packer, live }: Pick<Core, 'packer' | 'live'>,
+  services: Services,
   currentRequest: () => PackRequest,
   buttons?: Buttons,
 ): Promise<void> {
-  const { text, report, problem, request } = await freshPack(packer, live, currentRequest);
+  const { text, report, problem, request } = await freshPack(services, currentRequest);
   if (problem) return warn(`Nothing was copied. ${problem.message}`, remedyFor(problem));
   await vscode.env.clipboard.writeText(text);
-  tickStep('copy');
-  confirmPack(withRedactions(`Copied ${describePack(report, request.settings.task)}.`, report), buttons);
-}
-
-export function remedyFor({ kind, message }: Problem): Buttons {
-  if (message === UNTRUSTED) return { 'Manage Trust': 'workbench.trust.manage' };
-  if (kind === 'bad-source') return { 'Show Selection': 'workbench.view.extension.contextFit' };
-  return kind === 'cannot-fit' ? { 'Choose Budget': 'contextFit.chooseBudget' } : {};
+  services.walkthrough.complete('copy');
+  confirmPack(
+    services,
+    withRedactions(`Copied ${describePack(report, request.settings.task)}.`, report),
+    buttons,
+  );
 }

@@ -1,18 +1,56 @@
 import * as vscode from 'vscode';
 import { approximate, grouped, plural } from '../../../engine/model/numbers';
+import { pickedUris } from '../../../engine/selection/picks';
 import type { Parts } from '../../../node/packer/packer';
-import { confirmPack } from '../../services/packOutput';
-import { inform } from '../../services/ui/notifications';
+import { confirmPack, requirePicks } from '../../services/packOutput';
+import type { Services } from '../../services/services';
+import { askForTokens } from '../../services/ui/inputBoxes';
+import { inform, warn } from '../../services/ui/notifications';
+import { withWindowProgress } from '../../services/ui/progress';
 import { withRedactions } from '../../services/ui/wording';
 
 const COPY_NEXT = 'contextFit.copyNextPart';
 
-/** The parts as they were when they were made, so that later edits cannot shift what each holds. */
-export class PartsToCopy implements vscode.Disposable {
+/** Copies the uncut selection part by part. The parts are made once, so later edits cannot shift what each holds. */
+export class CopyInParts implements vscode.Disposable {
+  private readonly subscription: vscode.Disposable;
   private pending?: { readonly split: Parts; readonly next: number };
   private item?: vscode.StatusBarItem;
 
-  async copy(split: Parts, index: number): Promise<void> {
+  constructor(private readonly services: Services) {
+    this.subscription = services.store.onDidChange(({ selection }) => {
+      if (this.pending && selection && pickedUris(selection).length === 0) this.setPending(undefined);
+    });
+  }
+
+  /** Splits the selection and copies the first part. `given` is the most tokens in a part. */
+  async start(given: unknown): Promise<void> {
+    const { configuration, packer, requests, store } = this.services;
+    if (!requirePicks(store.state.selection)) return;
+    const answer = await askForTokens(given, {
+      title: 'Copy in Parts',
+      prompt:
+        'The most tokens in one part, such as 8k. Nothing is cut, so the model needs room for them all.',
+      value: String(configuration.read().budget.tokens),
+    });
+    if (answer?.tokens === undefined) return;
+    const request = requests.current({ budget: answer.tokens });
+    const split = await withWindowProgress('Splitting context', (options) => packer.split(request, options));
+    if (split.problem) return warn(`Nothing was copied. ${split.problem.message}`);
+    await this.copy(split, 0);
+  }
+
+  async copyNext(): Promise<void> {
+    if (this.pending) return this.copy(this.pending.split, this.pending.next);
+    inform('No part is left to copy.', { 'Copy in Parts…': 'contextFit.copyParts' });
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+    this.item?.dispose();
+  }
+
+  private async copy(split: Parts, index: number): Promise<void> {
     const { parts, report } = split;
     const part = parts[index];
     if (!part) return;
@@ -28,24 +66,11 @@ export class PartsToCopy implements vscode.Disposable {
         : `Copied ${which} (${tokens}).${isLast ? '' : ' Paste it, then copy the next.'}`;
     const again = { 'Copy Again': () => void this.copy(split, index) };
     const buttons = isLast ? again : { 'Copy Next Part': COPY_NEXT, ...again };
-    if (index === 0) confirmPack(withRedactions(message, report), buttons);
+    if (index === 0) confirmPack(this.services, withRedactions(message, report), buttons);
     else inform(message, buttons);
   }
 
-  async copyNext(): Promise<void> {
-    if (this.pending) return this.copy(this.pending.split, this.pending.next);
-    inform('No part is left to copy.', { 'Copy in Parts…': 'contextFit.copyParts' });
-  }
-
-  drop(): void {
-    if (this.pending) this.setPending(undefined);
-  }
-
-  dispose(): void {
-    this.item?.dispose();
-  }
-
-  private setPending(pending: PartsToCopy['pending']): void {
+  private setPending(pending: CopyInParts['pending']): void {
     this.pending = pending;
     void vscode.commands.executeCommand('setContext', 'contextFit.hasNextPart', pending !== undefined);
     if (!pending) return this.item?.hide();

@@ -7,31 +7,29 @@ import { SKIP_EXPLANATIONS } from '../../../engine/model/reportSummary';
 import { isLeftOut } from '../../../engine/selection/accessScope';
 import { isOriginUri } from '../../../engine/selection/origin';
 import { pickedUris } from '../../../engine/selection/picks';
-import { add, EMPTY_SELECTION, type Selection } from '../../../engine/selection/selection';
-import type { Packer } from '../../../node/packer/packer';
+import type { Selection } from '../../../engine/selection/selection';
 import type { FoundFile } from '../../../node/sources/files/findFiles';
 import { withSetMembers } from '../../../node/sources/sets/expand';
-import type { Core } from '../../feature';
-import { packRequest } from '../../services/packing/packRequests';
-import { confirmPack, freshPack } from '../../services/packOutput';
-import { fileSystem } from '../../services/savedSets/setsFiles';
+import { confirmPack, freshPack, remedyFor } from '../../services/packOutput';
+import type { Services } from '../../services/services';
 import { clipboardText } from '../../services/ui/clipboardText';
-import { listed } from '../../services/ui/listed';
 import { inform, warn } from '../../services/ui/notifications';
-import { describePack, withRedactions } from '../../services/ui/wording';
+import { describePack, listed, withRedactions } from '../../services/ui/wording';
+import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
 import { workspaceUris } from '../../services/workspace/editorUris';
 import { PROBLEMS_URI, problemTexts } from '../../services/workspace/problems';
-import { remedyFor } from './copyFeature';
 
 /** Copies what the model's answer on the clipboard asks for, and leaves the stored selection alone. */
-export async function copyRequestedRanges({ packer, store, live }: Core, given: unknown): Promise<void> {
+export async function copyRequestedRanges(services: Services, given: unknown): Promise<void> {
+  const { packer, requests, store, live } = services;
   const answer = await clipboardText(given);
   if (answer === undefined) return;
   const { state } = store;
   const { fit, counting, cancelled } = live.status;
-  const { report: packed } = fit && !counting && !cancelled ? fit : await packer.overview(packRequest(state));
-  const chosen = withProblemsAsText(await withSetMembers(packRequest(state), fileSystem), packed);
-  const found = await findRequested(packer, answer, chosen, packed);
+  const { report: packed } =
+    fit && !counting && !cancelled ? fit : await packer.overview(requests.build(state));
+  const chosen = withProblemsAsText(await withSetMembers(requests.build(state), workspaceFileSystem), packed);
+  const found = await findRequested(services, answer, chosen, packed);
 
   const isWithheld = ({ uri }: FoundFile): boolean => isLeftOut(chosen, uri);
   const requested = found.filter((file) => !isWithheld(file));
@@ -51,8 +49,8 @@ export async function copyRequestedRanges({ packer, store, live }: Core, given: 
 
   const selection = requestedSelection(chosen, requested, workspaceUris());
   // The model has the task already, but it still decides what is kept if there is too much.
-  const { text, report, problem, request } = await freshPack(packer, live, () =>
-    packRequest({ selection, task: state.task }, { omitTask: true }),
+  const { text, report, problem, request } = await freshPack(services, () =>
+    requests.build({ selection, task: state.task }, { omitTask: true }),
   );
   notes.push(...notesOn(report, requested));
   if (problem || (report.files.every(({ keptTokens }) => keptTokens === 0) && notes.length > 0)) {
@@ -63,24 +61,27 @@ export async function copyRequestedRanges({ packer, store, live }: Core, given: 
   }
   await vscode.env.clipboard.writeText(text);
   const copied = withRedactions(`Copied ${describePack(report, request.settings.task)}.`, report);
-  if (notes.length === 0) confirmPack(copied);
+  if (notes.length === 0) confirmPack(services, copied);
   else warn([...notes, copied].join(' '), { 'Show Selection': 'workbench.view.extension.contextFit' });
 }
 
-/** Looks among all that the workspace and the pack hold, so that a file that is left out is not taken for another. */
+/**
+ * Searches the workspace and the whole selection, so that a file that is left out is not mistaken for a
+ * namesake.
+ */
 function findRequested(
-  packer: Packer,
+  { packer, requests }: Services,
   answer: string,
   selection: Selection,
   { files }: Report,
 ): Promise<FoundFile[]> {
   const places = [...workspaceUris(), ...pickedUris(selection).filter((uri) => !isOriginUri(uri))];
   const besides = files.filter(({ uri }) => isOriginUri(uri)).map(({ uri, path }) => ({ uri, path }));
-  const request = packRequest({ selection: add(EMPTY_SELECTION, places) });
+  const request = requests.forUris(places);
   return packer.find({ ...request, query: { mentionedIn: answer, besides } });
 }
 
-/** Which problems are listed depends on the files that are selected, and these are about to be others. */
+/** Freezes the list of problems, which would otherwise shrink to those of the requested files. */
 function withProblemsAsText(selection: Selection, { files }: Report): Selection {
   const list = problemTexts(selection)[PROBLEMS_URI];
   if (list === undefined) return selection;

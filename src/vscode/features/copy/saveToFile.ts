@@ -6,18 +6,17 @@ import { isPack } from '../../../engine/render/layout';
 import { picksOf } from '../../../engine/selection/picks';
 import { isCovered, remove } from '../../../engine/selection/selection';
 import { errorMessage } from '../../../node/platform/fileSystem';
-import type { Core } from '../../feature';
-import { packRequest } from '../../services/packing/packRequests';
-import { confirmPack, freshPack, requirePicks } from '../../services/packOutput';
+import { PACK_EXTENSIONS } from '../../services/documentUris';
+import { confirmPack, freshPack, remedyFor, requirePicks } from '../../services/packOutput';
+import type { Services } from '../../services/services';
 import { warn } from '../../services/ui/notifications';
 import { describePack, withRedactions } from '../../services/ui/wording';
-import { PACK_EXTENSIONS } from '../preview/packDocuments';
-import { remedyFor } from './copyFeature';
 
-/** `given` is a URI, or a path from the first workspace folder. */
-export async function saveToFile({ packer, store, live }: Core, given: unknown): Promise<void> {
+/** `given` is a URI, an absolute path, or a path from the first workspace folder. Otherwise a dialog asks. */
+export async function saveToFile(services: Services, given: unknown): Promise<void> {
+  const { requests, store } = services;
   if (!requirePicks(store.state.selection)) return;
-  const { text, report, problem, request } = await freshPack(packer, live, () => packRequest(store.state));
+  const { text, report, problem, request } = await freshPack(services, () => requests.current());
   if (problem) return warn(`Nothing was saved. ${problem.message}`, remedyFor(problem));
   const target = await targetOf(given, `fitted-context.${PACK_EXTENSIONS[request.settings.format]}`);
   if (!target) return;
@@ -28,13 +27,14 @@ export async function saveToFile({ packer, store, live }: Core, given: unknown):
   } catch (error) {
     return warn(`Nothing was saved to ${baseName(uri)}. ${errorMessage(error)}`);
   }
-  // Inside a folder a pack is told by its text and skipped, but not one that is picked by name or only a map.
+  // The saved pack must not enter the next one. A folder's walk recognises and skips a pack, but not one that is
+  // picked by name or holds only a map.
   const picks = picksOf(store.state.selection);
   if (picks.has(uri) || (isCovered(uri, picks) && !isPack(text))) {
     store.editSelection((selection) => remove(selection, [uri]));
   }
   const message = `Saved to ${baseName(uri)}: ${describePack(report, request.settings.task)}.`;
-  confirmPack(withRedactions(message, report), {
+  confirmPack(services, withRedactions(message, report), {
     Open: () => void vscode.commands.executeCommand('vscode.open', target),
   });
 }

@@ -1,14 +1,17 @@
 import * as vscode from 'vscode';
 import { embeddingsUrl } from '../../../providers/embeddings';
-import type { Commands } from '../../commands';
+import type { Feature } from '../../feature';
 import { apiKeyName } from '../../services/packing/embeddings';
-import { openSetting, readSettings } from '../../services/settings/configuration';
+import type { Services } from '../../services/services';
+import { openSetting } from '../../services/settings/configuration';
+import { apiKeyProblem } from '../../services/ui/inputBoxes';
 import { inform } from '../../services/ui/notifications';
 import { withoutLinks } from '../../services/ui/wording';
 
-export function embeddingsCommands(secrets: vscode.SecretStorage): Commands {
+/** Set Embeddings API Key. */
+export function embeddingsFeature({ context: { secrets }, configuration, live }: Services): Feature {
   async function setApiKey(): Promise<void> {
-    const { embeddings } = readSettings();
+    const { embeddings } = configuration.read();
     const route = embeddings && embeddingsUrl(embeddings);
     if (!route) {
       inform('A key belongs to one endpoint. Set its URL and model first.');
@@ -23,8 +26,7 @@ export function embeddingsCommands(secrets: vscode.SecretStorage): Commands {
       prompt: withoutLinks(`It is kept in the editor's secret storage, and sent only to ${host}.${removal}`),
       password: true,
       ignoreFocusOut: true,
-      validateInput: (text) =>
-        /^[!-~]*$/.test(text.trim()) ? undefined : 'A key has only ASCII characters, and no spaces.',
+      validateInput: apiKeyProblem,
     });
     const key = answer?.trim();
     if (key) {
@@ -36,5 +38,8 @@ export function embeddingsCommands(secrets: vscode.SecretStorage): Commands {
     }
   }
 
-  return { 'contextFit.setEmbeddingsApiKey': setApiKey };
+  return {
+    commands: { 'contextFit.setEmbeddingsApiKey': setApiKey },
+    subscriptions: [secrets.onDidChange(() => live.refresh())],
+  };
 }

@@ -1,7 +1,7 @@
 import { grouped, plural } from '../../../engine/model/numbers';
 import type { LineRange } from '../../../engine/model/ranges';
 import type { FileReport, FileStatus } from '../../../engine/model/report';
-import type { Fit } from '../../services/liveFit/liveFit';
+import type { Fit } from '../../services/liveFit/fit';
 
 const MOST_RANGES = 5;
 const MOST_DEDUCTIONS = 3;

@@ -2,13 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { picksOf } from '../../../engine/selection/picks';
 import { add } from '../../../engine/selection/selection';
-import type { Fit, FitStatus, LiveFit } from '../../services/liveFit/liveFit';
+import type { Fit } from '../../services/liveFit/fit';
+import type { FitStatus, LiveFit } from '../../services/liveFit/liveFit';
 import type { Store } from '../../services/state/store';
 import { describeProgress } from '../../services/ui/wording';
 import { droppedUris } from '../../services/workspace/editorUris';
-import { registerDimming } from './dimming';
+import type { FileLeaves } from './leaves';
 import { withTicks } from './rowEdits';
-import { treeItem } from './treeItem';
+import { registerDimming, treeItem } from './treeItem';
 import { childNodes, idOf, topNodes, type TreeNode } from './treeModel';
 
 const VIEW_ID = 'contextFit.files';
@@ -25,6 +26,7 @@ export class FilesView
   private readonly view: vscode.TreeView<TreeNode>;
   private readonly subscriptions: vscode.Disposable;
   private readonly context = new Map<string, unknown>();
+  private readonly fileLeaves: FileLeaves = new WeakMap();
   private fit?: Fit;
   private endProgress?: () => void;
 
@@ -65,7 +67,7 @@ export class FilesView
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
     const { sortBy } = this.store.state;
     if (node) return node.kind === 'folder' ? childNodes(node, sortBy) : [];
-    return this.fit ? topNodes(this.fit, sortBy) : [];
+    return this.fit ? topNodes(this.fit, sortBy, this.fileLeaves) : [];
   }
 
   getTreeItem(node: TreeNode): vscode.TreeItem {

@@ -2,23 +2,26 @@ import * as vscode from 'vscode';
 import { plural } from '../../../engine/model/numbers';
 import { baseName } from '../../../engine/model/uris';
 import { add, setCap, setMapOnly, setPinned } from '../../../engine/selection/selection';
-import type { Commands } from '../../commands';
-import type { Store } from '../../services/state/store';
-import { askForTokens } from '../../services/ui/askForTokens';
+import type { Feature } from '../../feature';
+import type { Services } from '../../services/services';
+import { askForTokens } from '../../services/ui/inputBoxes';
 import { inform } from '../../services/ui/notifications';
-import type { FilesView } from './filesView';
+import { FilesView } from './filesView';
 import { canCap, capUri, choiceUris, withoutRows, withoutUris } from './rowEdits';
 import { canIncludeAnyway, nameOf, type TreeNode } from './treeModel';
 
 /** A row from a menu, a URI from another extension, or nothing from a keybinding. */
 type Target = TreeNode | vscode.Uri | undefined;
 
-export function treeCommands(store: Store, files: FilesView): Commands {
+/** The Files view, and the commands on its rows. */
+export function filesViewFeature({ store, live }: Services): Feature & { readonly view: FilesView } {
+  const view = new FilesView(store, live);
+
   function urisOf(target: Target, ofRows: (nodes: readonly TreeNode[]) => string[]): string[] {
-    return target instanceof vscode.Uri ? [target.toString()] : ofRows(files.targets(target));
+    return target instanceof vscode.Uri ? [target.toString()] : ofRows(view.targets(target));
   }
 
-  const choose = (set: typeof setPinned, on: boolean) => (target: Target) =>
+  const flagCommand = (set: typeof setPinned, on: boolean) => (target: Target) =>
     store.editSelection((selection) =>
       set(
         selection,
@@ -33,7 +36,7 @@ export function treeCommands(store: Store, files: FilesView): Commands {
       const uri = target.toString();
       return store.replace({ selection: withoutUris(selection, [uri]) }, `Removed ${baseName(uri)}`);
     }
-    const nodes = files.targets(target);
+    const nodes = view.targets(target);
     if (!nodes[0]) return;
     const what = nodes.length === 1 ? nameOf(nodes[0]) : plural(nodes.length, 'item');
     store.replace({ selection: withoutRows(selection, nodes) }, `Removed ${what}`);
@@ -54,11 +57,11 @@ export function treeCommands(store: Store, files: FilesView): Commands {
     if (answer) store.editSelection((current) => setCap(current, uris, answer.tokens));
   }
 
-  return {
-    'contextFit.pin': choose(setPinned, true),
-    'contextFit.unpin': choose(setPinned, false),
-    'contextFit.mapOnly': choose(setMapOnly, true),
-    'contextFit.includeText': choose(setMapOnly, false),
+  const commands = {
+    'contextFit.pin': flagCommand(setPinned, true),
+    'contextFit.unpin': flagCommand(setPinned, false),
+    'contextFit.mapOnly': flagCommand(setMapOnly, true),
+    'contextFit.includeText': flagCommand(setMapOnly, false),
     'contextFit.remove': remove,
     'contextFit.setCap': cap,
     'contextFit.includeAnyway': (target: Target) => {
@@ -68,4 +71,5 @@ export function treeCommands(store: Store, files: FilesView): Commands {
     'contextFit.sortByName': () => store.update({ sortBy: 'name' }),
     'contextFit.sortByTokens': () => store.update({ sortBy: 'tokens' }),
   };
+  return { commands, subscriptions: [view], view };
 }

@@ -1,12 +1,10 @@
-import { memoize } from '../../../engine/model/memoize';
+import { setImmediate } from 'node:timers/promises';
 import type { FileReport, SkippedFile } from '../../../engine/model/report';
 import { baseName, parentUri } from '../../../engine/model/uris';
 import { isOriginUri } from '../../../engine/selection/origin';
 import type { PendingFile } from '../../../node/packer/packer';
 import type { UntickedFile } from '../../../node/sources/source';
-import { wantedTokens } from '../../services/liveFit/fit';
-import type { Fit } from '../../services/liveFit/liveFit';
-import { inTurns } from './inBatches';
+import { type Fit, requestedTokens } from '../../services/liveFit/fit';
 
 /** One row of the report, or a pick that gave none. */
 export type Leaf = Pick<FileReport, 'sets'> &
@@ -33,16 +31,26 @@ export interface FolderTotals {
   readonly uncounted: number;
 }
 
-/** A row that has not changed keeps its leaf: 50,000 new ones for each keystroke are much to collect. */
-const fileLeaf = memoize((file: FileReport): Leaf => ({ kind: 'file', ...file }));
+/** Lets an unchanged report row keep its leaf: 50,000 new ones for each keystroke would be much garbage. */
+export type FileLeaves = WeakMap<FileReport, Leaf>;
 
-/** `kind` comes first: after a spread it gives each leaf a hidden class of its own, and the tree takes 4 times as long. */
-export async function leavesOf({ report, unticked, pending = [] }: Fit): Promise<Leaf[]> {
+/** About as many as take a few milliseconds. */
+const ROWS_PER_BATCH = 2_000;
+
+export async function leavesOf(
+  { report, unticked, pending = [] }: Fit,
+  fileLeaves: FileLeaves,
+): Promise<Leaf[]> {
   const leaves: Leaf[] = [];
-  await inTurns(report.files, (file) => leaves.push(fileLeaf(file)));
-  await inTurns(pending, (file) => leaves.push({ kind: 'pending', ...file }));
-  await inTurns(unticked, (file) => leaves.push({ kind: 'unticked', ...file }));
-  await inTurns(report.skipped, (file) => leaves.push({ kind: 'skipped', ...file }));
+  // `kind` comes first: after a spread, V8 gives each leaf its own hidden class, and the tree is 4 times slower.
+  await forEachInBatches(report.files, (file) => {
+    let leaf = fileLeaves.get(file);
+    if (!leaf) fileLeaves.set(file, (leaf = { kind: 'file', ...file }));
+    leaves.push(leaf);
+  });
+  await forEachInBatches(pending, (file) => leaves.push({ kind: 'pending', ...file }));
+  await forEachInBatches(unticked, (file) => leaves.push({ kind: 'unticked', ...file }));
+  await forEachInBatches(report.skipped, (file) => leaves.push({ kind: 'skipped', ...file }));
   return leaves;
 }
 
@@ -95,7 +103,7 @@ export function totalsOf(leaves: readonly Leaf[]): FolderTotals {
     }
     if (leaf.kind !== 'file') continue;
     totals.ticked++;
-    totals.tokens += wantedTokens(leaf);
+    totals.tokens += requestedTokens(leaf);
     totals.keptTokens += leaf.keptTokens;
     if (leaf.mapOnly) totals.mapOnly++;
     else if (leaf.asAsked) totals.asAsked++;
@@ -103,4 +111,19 @@ export function totalsOf(leaves: readonly Leaf[]): FolderTotals {
     if (leaf.pinned) totals.pinned++;
   }
   return totals;
+}
+
+/** Visits each item, and gives the extension host a turn between stretches of rows. */
+export async function forEachInBatches<T>(
+  items: Iterable<T>,
+  visit: (item: T) => void,
+  rowsIn: (item: T) => number = () => 1,
+): Promise<void> {
+  let rows = 0;
+  for (const item of items) {
+    visit(item);
+    if ((rows += rowsIn(item)) < ROWS_PER_BATCH) continue;
+    rows = 0;
+    await setImmediate();
+  }
 }

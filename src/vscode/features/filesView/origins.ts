@@ -1,6 +1,5 @@
-import { parentUri } from '../../../engine/model/uris';
-import { type Origin, originUri } from '../../../engine/selection/origin';
-import type { Fit } from '../../services/liveFit/liveFit';
+import { isOriginPick, type Origin } from '../../../engine/selection/origin';
+import type { Fit } from '../../services/liveFit/fit';
 import type { TreeNode } from './treeModel';
 
 /** How a pick that is no file looks. */
@@ -12,8 +11,6 @@ export interface OriginLook {
   /** It is one text, not a folder of them. */
   readonly opens: boolean;
 }
-
-const TOP = originUri('');
 
 const LOOKS: Record<Origin['kind'], OriginLook> = {
   text: { icon: 'output', about: 'Pasted text.', empty: 'empty', opens: true },
@@ -40,9 +37,4 @@ export function originLook(node: TreeNode, { request }: Fit): OriginLook | undef
   // What a set brings is not in the stored selection, and is told by its shape.
   if (!isOriginPick(node.uri)) return undefined;
   return node.kind === 'folder' ? LOOKS.diff : { ...LOOKS.text, about: 'A log that the set brings.' };
-}
-
-/** The pick itself, not what lies below it. */
-export function isOriginPick(uri: string): boolean {
-  return parentUri(uri) === TOP;
 }

@@ -1,8 +1,7 @@
 import { approximate, compact, grouped, plural } from '../../../engine/model/numbers';
 import type { FileReport, ReadNotes } from '../../../engine/model/report';
 import { SKIP_EXPLANATIONS } from '../../../engine/model/reportSummary';
-import { isCut, isRefused, wantedTokens } from '../../services/liveFit/fit';
-import type { Fit } from '../../services/liveFit/liveFit';
+import { type Fit, isCut, nothingWasRead, requestedTokens } from '../../services/liveFit/fit';
 import { fate, linesText } from './fileTooltip';
 import type { FolderTotals } from './leaves';
 import { originLook } from './origins';
@@ -23,7 +22,7 @@ const UNCOUNTED: RowText = { description: '…', details: ['Not counted yet.'] }
 export function rowText(node: TreeNode, fit: Fit): RowText {
   const look = originLook(node, fit);
   const about = look ? [look.about] : [];
-  if (isRefused(fit) && node.kind !== 'unticked') {
+  if (nothingWasRead(fit) && node.kind !== 'unticked') {
     return { description: 'not read', details: [...about, fit.problem?.message ?? ''] };
   }
   if (fit.pending && node.kind === 'empty') return UNCOUNTED;
@@ -63,7 +62,7 @@ function contentText(node: TreeNode, fit: Fit): RowText {
 
 function fileText(file: FileReport, fit: Fit): RowText {
   const cut = isCut(file, fit);
-  const { description } = amount({ ...file, tokens: wantedTokens(file) }, cut, fit);
+  const { description } = amount({ ...file, tokens: requestedTokens(file) }, cut, fit);
   const { sentence } = amount(file, cut || file.asAsked === true, fit);
   const hasOwnCap = fit.request.selection[file.uri]?.cap !== undefined;
   const beside = [

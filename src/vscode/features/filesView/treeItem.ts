@@ -1,13 +1,14 @@
 import * as vscode from 'vscode';
 import { isOriginUri } from '../../../engine/selection/origin';
-import { isRefused } from '../../services/liveFit/fit';
-import type { Fit } from '../../services/liveFit/liveFit';
-import { DIMMED, dimmedUri } from './dimming';
+import { type Fit, nothingWasRead } from '../../services/liveFit/fit';
 import { originLook } from './origins';
 import { canCap } from './rowEdits';
 import { rowText } from './rowText';
 import { canIncludeAnyway, idOf, isFolder, nameOf, startsOpen, type TreeNode } from './treeModel';
 
+/** A decoration shows wherever its URI does, so a dimmed row takes a scheme that the Explorer never has. */
+const DIMMED_SCHEME = 'context-fit-skipped';
+const DIMMED = new vscode.ThemeColor('list.deemphasizedForeground');
 const SKIPPED_ICON = new vscode.ThemeIcon('circle-slash', DIMMED);
 const OVER_LIMIT_ICON = new vscode.ThemeIcon('warning');
 /** Whether it is a file or a folder is not known. */
@@ -20,7 +21,7 @@ export function treeItem(node: TreeNode, fit: Fit, picks: ReadonlySet<string>): 
   item.id = idOf(node);
   item.description = description;
   const uri = vscode.Uri.parse(node.uri);
-  item.resourceUri = node.kind === 'skipped' ? dimmedUri(uri) : uri;
+  item.resourceUri = node.kind === 'skipped' ? uri.with({ scheme: DIMMED_SCHEME }) : uri;
   item.iconPath = iconOf(node, fit);
   item.tooltip = ['path' in node ? node.path : name, ...details].join('\n');
   item.accessibilityInformation = { label: `${name}. ${details.join(' ')}` };
@@ -44,7 +45,7 @@ function iconOf(node: TreeNode, fit: Fit): vscode.ThemeIcon {
   if (node.kind === 'skipped') return SKIPPED_ICON;
   const look = originLook(node, fit);
   if (look) return new vscode.ThemeIcon(look.icon);
-  if (node.kind === 'empty' && (isRefused(fit) || fit.pending)) return UNREAD_ICON;
+  if (node.kind === 'empty' && (nothingWasRead(fit) || fit.pending)) return UNREAD_ICON;
   return isFolder(node) ? vscode.ThemeIcon.Folder : vscode.ThemeIcon.File;
 }
 
@@ -86,4 +87,12 @@ function actionsOf(node: TreeNode, fit: Fit): string[] {
     canCap(node) && 'canCap',
     isFile && 'isFile',
   ].filter((action) => action !== false);
+}
+
+/** Dims the names of skipped rows. */
+export function registerDimming(): vscode.Disposable {
+  return vscode.window.registerFileDecorationProvider({
+    provideFileDecoration: ({ scheme }) =>
+      scheme === DIMMED_SCHEME ? new vscode.FileDecoration(undefined, undefined, DIMMED) : undefined,
+  });
 }

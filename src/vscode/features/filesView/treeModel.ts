@@ -1,15 +1,20 @@
 import { OVERRULED_BY_PICKING } from '../../../engine/model/reportSummary';
 import { baseName, childUri, parentUri } from '../../../engine/model/uris';
-import { isOriginUri } from '../../../engine/selection/origin';
+import { isOriginPick, isOriginUri } from '../../../engine/selection/origin';
 import { picksOf } from '../../../engine/selection/picks';
 import { isCovered } from '../../../engine/selection/selection';
 import type { Root } from '../../../node/sources/source';
-import { wantedTokens } from '../../services/liveFit/fit';
-import type { Fit } from '../../services/liveFit/liveFit';
+import { type Fit, requestedTokens } from '../../services/liveFit/fit';
 import type { SortOrder } from '../../services/state/storedState';
-import { inTurns } from './inBatches';
-import { type FolderTotals, type Leaf, leavesOf, totalsOf, withEmptyPicks } from './leaves';
-import { isOriginPick } from './origins';
+import {
+  type FileLeaves,
+  type FolderTotals,
+  forEachInBatches,
+  type Leaf,
+  leavesOf,
+  totalsOf,
+  withEmptyPicks,
+} from './leaves';
 
 export interface Folder {
   readonly kind: 'folder';
@@ -33,9 +38,13 @@ const MOST_PICKS_IN_SIGHT = 300;
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-export async function topNodes(fit: Fit, order: SortOrder): Promise<TreeNode[]> {
+export async function topNodes(
+  fit: Fit,
+  order: SortOrder,
+  fileLeaves: FileLeaves = new WeakMap(),
+): Promise<TreeNode[]> {
   const picks = picksOf(fit.request.selection);
-  return arranged(withEmptyPicks(await leavesOf(fit), fit, picks), {
+  return arranged(withEmptyPicks(await leavesOf(fit, fileLeaves), fit, picks), {
     roots: fit.request.workspace.roots,
     picks,
     sets: [],
@@ -50,7 +59,7 @@ export async function childNodes(
   const { uri, leaves, roots, sets } = folder;
   if (roots) return arranged(leaves, { roots, picks: new Set(), sets: [...sets, uri], order });
   const nodes: TreeNode[] = [];
-  await inTurns(
+  await forEachInBatches(
     await byChild(folder),
     ([child, within]) => nodes.push(nodeAt(child, within, sets)),
     ([, within]) => within.length,
@@ -190,14 +199,14 @@ function sorted(nodes: readonly TreeNode[], order: SortOrder): TreeNode[] {
 function tokensOf(node: TreeNode): number {
   if (node.kind === 'folder') return node.totals.tokens;
   if (node.kind === 'pending') return node.tokens ?? 0;
-  return node.kind === 'file' ? wantedTokens(node) : 0;
+  return node.kind === 'file' ? requestedTokens(node) : 0;
 }
 
 async function groupBy(leaves: readonly Leaf[], keyOf: (leaf: Leaf) => string): Promise<Map<string, Leaf[]>> {
   const groups = new Map<string, Leaf[]>();
   let lastKey: string | undefined;
   let group: Leaf[] = [];
-  await inTurns(leaves, (leaf) => {
+  await forEachInBatches(leaves, (leaf) => {
     const key = keyOf(leaf);
     if (key !== lastKey) groups.set((lastKey = key), (group = groups.get(key) ?? []));
     group.push(leaf);

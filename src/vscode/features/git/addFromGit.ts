@@ -8,45 +8,54 @@ import { Repository } from '../../../node/platform/repository';
 import { type ChangedFiles, worthPicking } from '../../../node/sources/git/changedFiles';
 import { type Change, changesOf } from '../../../node/sources/git/changes';
 import { logOf } from '../../../node/sources/git/log';
-import { addJob } from '../../services/addWithPrompt';
+import { addBundle } from '../../services/pickBundle';
+import type { Services } from '../../services/services';
+import { Configuration } from '../../services/settings/configuration';
 import type { Store } from '../../services/state/store';
-import { confirmAdded } from '../../services/ui/confirmAdded';
-import { inform } from '../../services/ui/notifications';
+import { confirmAdded, inform } from '../../services/ui/notifications';
+import { withWindowProgress } from '../../services/ui/progress';
 import { isUnsaved } from '../../services/workspace/unsavedTexts';
 import { type GitFolder, gitOptions } from './gitFolders';
 
-/** A folder in which git has answered. */
-export interface Opened extends GitFolder {
+/** A folder with the repository that it is in. */
+export interface OpenFolder extends GitFolder {
   readonly repository: Repository;
 }
 
-/** The log of a review is a branch's story; the fit cuts it further if it must. */
+/** Enough for most branches. The fit cuts the log further if it must. */
 const MOST_REVIEWED_COMMITS = 100;
 
-export async function open(folder: GitFolder): Promise<Opened> {
-  return { ...folder, repository: await Repository.open(folder.uri, gitOptions()) };
+export async function openRepository(folder: GitFolder): Promise<OpenFolder> {
+  return {
+    ...folder,
+    repository: await Repository.open(folder.uri, { trusted: vscode.workspace.isTrusted }),
+  };
 }
 
-export async function addReviewOf(store: Store, folder: Opened, ref: string): Promise<void> {
+export async function addReviewOf(
+  { configuration, store }: Services,
+  folder: OpenFolder,
+  ref: string,
+): Promise<void> {
   const scope = { of: 'since', ref } as const;
-  const changes = await changesOrSayNone(folder, scope);
+  const changes = await changesOrInform(folder, scope);
   if (!changes) return;
-  const files = await filesOf(folder, changes);
+  const files = await filesOf(folder, changes, configuration);
   const range = { commits: MOST_REVIEWED_COMMITS, since: ref };
   const hasCommits = (await logOf(folder.repository, { ...range, commits: 1 })) !== '';
 
-  const isOut = (uri: string): boolean => isLeftOut(store.state.selection, uri);
-  // Picking a file would tick it again, and let its diff in with it.
-  const uris = files.uris.filter((uri) => !isOut(uri));
+  const isExcluded = (uri: string): boolean => isLeftOut(store.state.selection, uri);
+  // A file that the user left out is not picked: that would tick it again, and let its diff in with it.
+  const uris = files.uris.filter((uri) => !isExcluded(uri));
   const added = { uris, leftOut: files.leftOut + files.uris.length - uris.length };
-  // What is out stays out where the review replaces the selection.
+  // Files that the user left out stay out when the review replaces the selection.
   const places = changes.flatMap(({ uri, before }) => [uri, before?.uri ?? uri]);
   const unticked: Selection = Object.fromEntries(
-    places.filter(isOut).map((uri) => [uri, { state: 'unticked' }]),
+    places.filter(isExcluded).map((uri) => [uri, { state: 'unticked' }]),
   );
-  addJob(store, {
+  addBundle(store, {
     name: `the review against ${ref}`,
-    what: `the diff${hasCommits ? ' and commits' : ''} since ${ref}, the review prompt and ${describe(added)}`,
+    what: `the diff${hasCommits ? ' and commits' : ''} since ${ref}, the review prompt and ${describeAdded(added)}`,
     prompt: 'review',
     addTo(selection) {
       const start = selection === EMPTY_SELECTION ? unticked : selection;
@@ -56,9 +65,13 @@ export async function addReviewOf(store: Store, folder: Opened, ref: string): Pr
   });
 }
 
-export async function addFilesOf(store: Store, folder: Opened, scope: GitScope): Promise<void> {
-  const changes = await changesOrSayNone(folder, scope);
-  if (changes) addFiles(store, await filesOf(folder, changes));
+export async function addFilesOf(
+  { configuration, store }: Services,
+  folder: OpenFolder,
+  scope: GitScope,
+): Promise<void> {
+  const changes = await changesOrInform(folder, scope);
+  if (changes) addFiles(store, await filesOf(folder, changes, configuration));
 }
 
 export function addFiles(store: Store, files: ChangedFiles): void {
@@ -70,27 +83,28 @@ export function addFiles(store: Store, files: ChangedFiles): void {
     );
   }
   store.editSelection((selection) => add(selection, files.uris));
-  confirmAdded(describe(files));
+  confirmAdded(describeAdded(files));
 }
 
-export async function addDiffOf(store: Store, folder: Opened, scope: GitScope): Promise<void> {
-  const changes = await changesOrSayNone(folder, scope);
+export async function addDiffOf({ store }: Services, folder: OpenFolder, scope: GitScope): Promise<void> {
+  const changes = await changesOrInform(folder, scope);
   if (!changes) return;
   store.editSelection((selection) => addDiff(selection, folder.uri, scope, folder.name));
   confirmAdded(`the diff of ${plural(changes.length, 'file')} (${describeScope(scope)})`);
 }
 
-export async function addLogOf(store: Store, folder: Opened, range: LogRange): Promise<void> {
+export async function addLogOf({ store }: Services, folder: OpenFolder, range: LogRange): Promise<void> {
   const commits = (await logOf(folder.repository, range)).match(/^commit /gm)?.length;
   if (commits === undefined) return inform('There are no such commits.');
   store.editSelection((selection) => addLog(selection, folder.uri, range, folder.name));
   confirmAdded(`the log of ${plural(commits, 'commit')}`);
 }
 
-async function changesOrSayNone({ repository }: Opened, scope: GitScope): Promise<Change[] | undefined> {
+async function changesOrInform({ repository }: OpenFolder, scope: GitScope): Promise<Change[] | undefined> {
   const unsaved = vscode.workspace.textDocuments.filter(isUnsaved).map(({ uri }) => uri.toString());
-  const progress = { location: vscode.ProgressLocation.Window, title: 'Asking git for changes' };
-  const changes = await vscode.window.withProgress(progress, () => changesOf(repository, scope, unsaved));
+  const changes = await withWindowProgress('Asking git for changes', () =>
+    changesOf(repository, scope, unsaved),
+  );
   if (changes.length > 0) return changes;
   inform(
     scope.of === 'since'
@@ -100,15 +114,19 @@ async function changesOrSayNone({ repository }: Opened, scope: GitScope): Promis
   return undefined;
 }
 
-function filesOf({ uri }: Opened, changes: readonly Change[]): Promise<ChangedFiles> {
+function filesOf(
+  { uri }: OpenFolder,
+  changes: readonly Change[],
+  configuration: Configuration,
+): Promise<ChangedFiles> {
   return worthPicking(
     uri,
     changes.flatMap(({ after }) => after?.uri ?? []),
-    gitOptions(),
+    gitOptions(configuration),
   );
 }
 
-function describe({ uris, leftOut }: ChangedFiles): string {
+function describeAdded({ uris, leftOut }: ChangedFiles): string {
   const rest = leftOut > 0 ? ` (${leftOut} left out, such as lock files and binaries)` : '';
   return plural(uris.length, 'changed file') + rest;
 }

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { GitScope } from '../../../engine/selection/origin';
 import type { Repository } from '../../../node/platform/repository';
 import { baseBranches } from '../../../node/sources/git/branches';
+import { separator, showUntilClosed } from '../../services/ui/quickPicks';
 import { withoutIcons } from '../../services/ui/wording';
 
 interface Item extends vscode.QuickPickItem {
@@ -11,7 +12,7 @@ interface Item extends vscode.QuickPickItem {
 const UNCOMMITTED: readonly Item[] = [
   { label: 'Uncommitted', description: 'staged or not, with new files', scope: { of: 'working' } },
   { label: 'Staged', description: 'what the next commit holds', scope: { of: 'staged' } },
-  { label: 'since', kind: vscode.QuickPickItemKind.Separator },
+  separator('since'),
 ];
 
 export async function askForScope(title: string, repository: Repository): Promise<GitScope | undefined> {
@@ -43,23 +44,16 @@ function ask(title: string, placeholder: string, items: readonly Item[]): Promis
   const pick = Object.assign(vscode.window.createQuickPick<Item>(), { title, placeholder, items });
   pick.onDidChangeValue((value) => {
     const ref = value.trim();
-    // As an exact match it would come first, and Enter would pass over the branch that is being typed.
+    // The typed ref is offered only if no item matches. It would rank first, and Enter would choose it over the
+    // branch whose name is half typed.
     const isListed = items.some(
       ({ label, scope }) => scope && label.toLowerCase().includes(ref.toLowerCase()),
     );
     if (!isListed) pick.items = [{ ...since(ref, 'as typed'), alwaysShow: true }, ...items];
     else if (pick.items.length > items.length) pick.items = items;
   });
-  return new Promise((resolve) => {
-    pick.onDidAccept(() => {
-      const ref = pick.value.trim();
-      resolve(pick.selectedItems[0]?.scope ?? (ref === '' ? undefined : { of: 'since', ref }));
-      pick.hide();
-    });
-    pick.onDidHide(() => {
-      resolve(undefined);
-      pick.dispose();
-    });
-    pick.show();
+  return showUntilClosed(pick, () => {
+    const ref = pick.value.trim();
+    return pick.selectedItems[0]?.scope ?? (ref === '' ? undefined : ({ of: 'since', ref } as const));
   });
 }

@@ -2,11 +2,11 @@ import * as vscode from 'vscode';
 import type { GitScope } from '../../../engine/selection/origin';
 import { Refusal } from '../../../node/platform/packError';
 import { UNTRUSTED } from '../../../node/platform/repository';
-import type { Core, Feature } from '../../feature';
-import type { Store } from '../../services/state/store';
+import type { Feature } from '../../feature';
+import { remedyFor } from '../../services/packOutput';
+import type { Services } from '../../services/services';
 import { warn } from '../../services/ui/notifications';
-import { remedyFor } from '../copy/copyFeature';
-import { addDiffOf, addFilesOf, addLogOf, addReviewOf, open, type Opened } from './addFromGit';
+import { addDiffOf, addFilesOf, addLogOf, addReviewOf, type OpenFolder, openRepository } from './addFromGit';
 import { askForBase, askForScope } from './askForScope';
 import { count, type GitArgument, parseGitArgument } from './gitArgument';
 import { chooseFolder, folderOfRepository } from './gitFolders';
@@ -14,54 +14,57 @@ import { addScmDiff, addScmFiles, repositoryOf } from './sourceControl';
 import { watchRepositories } from './watchRepositories';
 
 type Handler = (...given: unknown[]) => Promise<void>;
-type Action = (folder: Opened, argument: GitArgument, title: string) => Promise<void>;
+type Action = (folder: OpenFolder, argument: GitArgument, title: string) => Promise<void>;
 
-export function registerGit(core: Core): Feature {
-  const { store } = core;
+/** Adds changed files, diffs and commits from git. */
+export function gitFeature(services: Services): Feature {
   const handlers: Record<string, Handler> = {
-    'contextFit.reviewBranch': inFolder('Review Branch', reviewBranch(store)),
-    'contextFit.addChangedFiles': inFolder('Add Changed Files', withScope(store, addFilesOf)),
-    'contextFit.addDiff': inFolder('Add Diff', withScope(store, addDiffOf)),
-    'contextFit.addLog': inFolder('Add Git Log', addLog(store)),
-    'contextFit.addScmFiles': (...clicked) => addScmFiles(store, clicked),
-    'contextFit.addScmDiff': (group) => addScmDiff(store, group),
+    'contextFit.reviewBranch': inFolder('Review Branch', reviewBranch(services)),
+    'contextFit.addChangedFiles': inFolder('Add Changed Files', withScope(services, addFilesOf)),
+    'contextFit.addDiff': inFolder('Add Diff', withScope(services, addDiffOf)),
+    'contextFit.addLog': inFolder('Add Git Log', addLog(services)),
+    'contextFit.addScmFiles': (...clicked) => addScmFiles(services, clicked),
+    'contextFit.addScmDiff': (group) => addScmDiff(services, group),
   };
-  const watcher = watchRepositories(core);
+
   return {
-    commands: Object.fromEntries(Object.entries(handlers).map(([id, handler]) => [id, explained(handler)])),
-    dispose: () => void watcher.dispose(),
+    commands: Object.fromEntries(
+      Object.entries(handlers).map(([id, handler]) => [id, withRefusalAsWarning(handler)]),
+    ),
+    subscriptions: [watchRepositories(services)],
   };
 }
 
-function reviewBranch(store: Store): Action {
+function reviewBranch(services: Services): Action {
   return async (folder, argument, title) => {
     const scope = argument.scope ?? (await askForBase(title, folder.repository));
     if (!scope) return;
     if (scope.of !== 'since') throw new Refusal('Review Branch takes a "ref": a branch, tag or commit.');
-    await addReviewOf(store, folder, scope.ref);
+    await addReviewOf(services, folder, scope.ref);
   };
 }
 
 function withScope(
-  store: Store,
-  add: (store: Store, folder: Opened, scope: GitScope) => Promise<void>,
+  services: Services,
+  add: (services: Services, folder: OpenFolder, scope: GitScope) => Promise<void>,
 ): Action {
   return async (folder, argument, title) => {
     const scope = argument.scope ?? (await askForScope(title, folder.repository));
-    if (scope) await add(store, folder, scope);
+    if (scope) await add(services, folder, scope);
   };
 }
 
-function addLog(store: Store): Action {
+function addLog(services: Services): Action {
   return (folder, { commits, scope }) => {
     const setting = 'contextFit.git.logCommits';
-    return addLogOf(store, folder, {
+    return addLogOf(services, folder, {
       commits: commits ?? count(setting, vscode.workspace.getConfiguration().get(setting)),
       ...(scope?.of === 'since' && { since: scope.ref }),
     });
   };
 }
 
+/** Makes a command's handler, which finds the folder from its argument or by asking, and runs `action` there. */
 function inFolder(title: string, action: Action): Handler {
   return async (given) => {
     const top = repositoryOf(given);
@@ -69,12 +72,12 @@ function inFolder(title: string, action: Action): Handler {
     const folder = await (top === undefined
       ? chooseFolder(title, argument.folder)
       : folderOfRepository(title, top));
-    if (folder) await action(await open(folder), argument, title);
+    if (folder) await action(await openRepository(folder), argument, title);
   };
 }
 
-/** A refusal is no fault of ours, so it needs no log. */
-function explained(handler: Handler): Handler {
+/** A refusal is about the user's input or repository, not a bug, so it is not logged. */
+function withRefusalAsWarning(handler: Handler): Handler {
   return (...given) =>
     handler(...given).catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;

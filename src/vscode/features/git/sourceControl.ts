@@ -3,33 +3,43 @@ import * as vscode from 'vscode';
 import { parentUri } from '../../../engine/model/uris';
 import { unlessPlainFile } from '../../../node/sources/files/pathRules';
 import { worthPicking } from '../../../node/sources/git/changedFiles';
-import type { Store } from '../../services/state/store';
+import type { Services } from '../../services/services';
 import { inform } from '../../services/ui/notifications';
-import { addDiffOf, addFiles, open } from './addFromGit';
+import { addDiffOf, addFiles, openRepository } from './addFromGit';
 import { folderOfFile, type GitFolder, gitOptions } from './gitFolders';
 
 /** The git extension's id for Staged Changes. */
 const STAGED_GROUP = 'index';
 
-/** A menu passes the selected files, those of a folder, or a group. One file alone is added by name. */
-export async function addScmFiles(store: Store, clicked: readonly unknown[]): Promise<void> {
-  const own = urisOf(clicked);
-  if (own.length === 1 && own[0] !== undefined && !(await unlessPlainFile(own[0]))) {
-    return addFiles(store, { uris: own, leftOut: 0 });
+/**
+ * A menu passes the selected files, those of a folder, or a group. A single file is added even if it would be
+ * skipped.
+ */
+export async function addScmFiles(
+  { configuration, store }: Services,
+  clicked: readonly unknown[],
+): Promise<void> {
+  const clickedFiles = urisOf(clicked);
+  if (
+    clickedFiles.length === 1 &&
+    clickedFiles[0] !== undefined &&
+    !(await unlessPlainFile(clickedFiles[0]))
+  ) {
+    return addFiles(store, { uris: clickedFiles, leftOut: 0 });
   }
   const all = urisOf(clicked.flatMap((item) => membersOf(item) ?? item));
   if (all.length === 0) return inform('There are no changes here.');
-  const sorted = [];
+  const picked = [];
   for (const { folder, files } of await byFolder(all))
-    sorted.push(await worthPicking(folder.uri, files, gitOptions()));
+    picked.push(await worthPicking(folder.uri, files, gitOptions(configuration)));
   addFiles(store, {
-    uris: sorted.flatMap(({ uris }) => uris),
-    leftOut: sorted.reduce((total, { leftOut }) => total + leftOut, 0),
+    uris: picked.flatMap(({ uris }) => uris),
+    leftOut: picked.reduce((total, { leftOut }) => total + leftOut, 0),
   });
 }
 
 /** Staged Changes give the staged diff; any other group, all that is not committed. */
-export async function addScmDiff(store: Store, group: unknown): Promise<void> {
+export async function addScmDiff(services: Services, group: unknown): Promise<void> {
   const folders = await byFolder(urisOf(membersOf(group) ?? []));
   if (folders.length === 0) return inform('There are no changes here.');
   const of = fieldOf(group, 'id') === STAGED_GROUP ? 'staged' : 'working';
@@ -37,7 +47,7 @@ export async function addScmDiff(store: Store, group: unknown): Promise<void> {
   const isOpen = ({ folder }: { folder: GitFolder }): boolean =>
     vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(folder.uri)) !== undefined;
   for (const { folder } of folders.some(isOpen) ? folders.filter(isOpen) : folders) {
-    await addDiffOf(store, await open(folder), { of });
+    await addDiffOf(services, await openRepository(folder), { of });
   }
 }
 

@@ -2,58 +2,46 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { originFolders } from '../../../engine/selection/picks';
 import { Repository } from '../../../node/platform/repository';
-import type { Core } from '../../feature';
+import type { Services } from '../../services/services';
+import { Watchers, watchFiles } from '../../services/workspace/fileWatchers';
 
 /**
- * Has diffs and logs made anew after a commit, staging or a moved ref. Git's folder may lie outside the
- * workspace, as for a subfolder or a worktree, so it gets watchers of its own while there are such picks.
+ * Refreshes diffs and logs after a commit, staging or a moved ref. Git's folder may lie outside the workspace,
+ * as for a subfolder or a worktree, so it gets watchers of its own while there are such picks.
  */
-export function watchRepositories({ packer, store, live, log }: Core): vscode.Disposable {
-  const watching = new Map<string, vscode.Disposable[]>();
+export function watchRepositories({ packer, store, live, log }: Services): vscode.Disposable {
+  const watchers = new Watchers((folder) => {
+    const started = watch(folder).catch((error: unknown) => {
+      // The pack reports that git cannot answer.
+      log.debug('A repository is not watched.', error);
+      return [];
+    });
+    return new vscode.Disposable(() => started.then((all) => void vscode.Disposable.from(...all).dispose()));
+  });
 
-  async function watch(folder: string, watchers: vscode.Disposable[]): Promise<void> {
+  async function watch(folder: string): Promise<vscode.Disposable[]> {
     const repository = await Repository.open(folder, { trusted: vscode.workspace.isTrusted });
     const { own, common } = await repository.gitFolders();
-    if (watching.get(folder) !== watchers) return;
-    const onChange = (): void => {
-      packer.notify([{ uri: `${folder}/.git`, kind: 'changed' }]);
-      live.refreshSoon();
-    };
-    const places = [
-      [own, '{HEAD,index}'],
-      [common, '{packed-refs,reftable/tables.list}'],
-      [join(common, 'refs'), '**/*'],
-    ] as const;
-    for (const [base, glob] of places) {
-      const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(base, glob));
-      for (const event of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) event(onChange);
-      watchers.push(watcher);
-    }
-  }
-
-  function keepWatching(folders: ReadonlySet<string>): void {
-    for (const [folder, watchers] of watching) {
-      if (folders.has(folder)) continue;
-      vscode.Disposable.from(...watchers).dispose();
-      watching.delete(folder);
-    }
-    for (const folder of folders) {
-      if (watching.has(folder) || !vscode.workspace.isTrusted) continue;
-      const watchers: vscode.Disposable[] = [];
-      watching.set(folder, watchers);
-      // Where git cannot answer, the pack says so itself.
-      watch(folder, watchers).catch((error: unknown) => log.debug('A repository is not watched.', error));
-    }
+    const patterns = [
+      new vscode.RelativePattern(own, '{HEAD,index}'),
+      new vscode.RelativePattern(common, '{packed-refs,reftable/tables.list}'),
+      new vscode.RelativePattern(join(common, 'refs'), '**/*'),
+    ];
+    return patterns.map((pattern) =>
+      watchFiles(pattern, () => {
+        packer.notify([{ uri: `${folder}/.git`, kind: 'changed' }]);
+        live.refreshSoon();
+      }),
+    );
   }
 
   // A saved set's folder counts too, as the set may hold a diff.
-  const update = (): void => keepWatching(new Set(originFolders(store.state.selection)));
+  const update = (): void =>
+    watchers.keepOnly(vscode.workspace.isTrusted ? originFolders(store.state.selection) : []);
   update();
   return vscode.Disposable.from(
-    store.onDidChange(({ selection }) => {
-      if (selection) update();
-    }),
+    watchers,
+    store.onDidChange(({ selection }) => selection && update()),
     vscode.workspace.onDidGrantWorkspaceTrust(update),
-    new vscode.Disposable(() => keepWatching(new Set())),
   );
 }

@@ -3,12 +3,22 @@ import { plural, sum } from '../../../engine/model/numbers';
 import { joinRanges, type LineRange } from '../../../engine/model/ranges';
 import { baseName } from '../../../engine/model/uris';
 import { addLines } from '../../../engine/selection/selection';
-import type { Core } from '../../feature';
-import { confirmAdded } from '../../services/ui/confirmAdded';
-import { inform } from '../../services/ui/notifications';
+import type { Feature } from '../../feature';
+import type { Services } from '../../services/services';
+import { Store } from '../../services/state/store';
+import { confirmAdded, inform } from '../../services/ui/notifications';
 import { clickedUris } from '../../services/workspace/editorUris';
+import { RangeTracker } from './rangeTracker';
 
-export function addSelection({ store }: Core): void {
+/** Adds the lines that are selected in the editor, and keeps them on the same code through edits. */
+export function lineRangesFeature({ store }: Services): Feature {
+  return {
+    commands: { 'contextFit.addSelection': () => addSelectedLines(store) },
+    subscriptions: [new RangeTracker(store)],
+  };
+}
+
+function addSelectedLines(store: Store): void {
   const editor = vscode.window.activeTextEditor;
   const selections = editor?.selections.filter(({ isEmpty }) => !isEmpty) ?? [];
   if (!editor || selections.length === 0) return inform('Select some lines in an editor first.');

@@ -15,7 +15,7 @@ interface Anchor {
 }
 
 /** Keeps each pick of lines on the same code while its file changes. */
-export class RangeFollower implements vscode.Disposable {
+export class RangeTracker implements vscode.Disposable {
   /** By the ranges' identity, which lasts through a rename and through Undo Remove. */
   private readonly anchors = new WeakMap<Ranges, Anchor>();
   private readonly subscriptions: vscode.Disposable;

@@ -8,16 +8,18 @@ import type { Report } from '../../../engine/model/report';
 import { add, type Selection } from '../../../engine/selection/selection';
 import type { Packer } from '../../../node/packer/packer';
 import { errorMessage } from '../../../node/platform/fileSystem';
-import { chatEnvironment } from '../../services/chat/chatEnvironment';
-import type { ChatModels } from '../../services/models/chatModels';
-import { packRequest } from '../../services/packing/packRequests';
-import type { Store } from '../../services/state/store';
+import type { Feature } from '../../feature';
+import { chatEnvironment } from '../../services/chatEnvironment';
+import type { Services } from '../../services/services';
+import { withAbortSignal } from '../../services/ui/progress';
 import { answered, type PastTurn, recall, recordIn, recordOf, type TurnRecord } from './history';
 import { readReferences } from './references';
-import { escaped, showNotice, showTurn } from './reply';
+import { escapeMarkdown, showNotice, showTurn } from './reply';
 
-/** `@fit` in the editor's Chat, where the editor has one. */
-export function registerParticipant(packer: Packer, store: Store, models: ChatModels): vscode.Disposable {
+/** The `@fit` participant in the editor's Chat. Some forks of VS Code have no such API. */
+export function participantFeature(services: Services): Feature {
+  const { packer, requests, store, models } = services;
+
   async function answer(
     request: vscode.ChatRequest,
     { history }: vscode.ChatContext,
@@ -27,7 +29,7 @@ export function registerParticipant(packer: Packer, store: Store, models: ChatMo
     const past = recall(pastTurns(history));
     const prompt = request.prompt.trim();
     stream.progress('Fitting the context');
-    const references = await readReferences(request.references, packer, store.state.selection);
+    const references = await readReferences(request.references, services);
     if (references.unusable > 0) {
       showNotice(
         stream,
@@ -44,7 +46,7 @@ export function registerParticipant(packer: Packer, store: Store, models: ChatMo
     }
     const clarification = past.pending ? undefined : await clarify(prompt, selection(), signal);
     if (clarification) {
-      stream.markdown(escaped(clarification.question));
+      stream.markdown(escapeMarkdown(clarification.question));
       const pending = { message: prompt, quotes, choices: clarification.choices };
       return { metadata: { version: 1, uris, pending } satisfies TurnRecord };
     }
@@ -55,27 +57,24 @@ export function registerParticipant(packer: Packer, store: Store, models: ChatMo
       report = packed.report;
       return packed;
     };
-    const partner = models.partnerFor(request.model);
-    const summariser = await models.summariser();
-    const environment = await chatEnvironment({
-      packer: { ...packer, pack },
+    const chatModel = models.forEditorModel(request.model);
+    const environment = await chatEnvironment(
+      { ...services, packer: { ...packer, pack } },
+      chatModel,
       selection,
-      prompts: store.state.prompts,
-      partner,
-      summariser,
-    });
+    );
     const message = [past.pending ? answered(past.pending, prompt) : prompt, ...quotes].join('\n\n');
     const { conversation, error } = await takeTurn(
       withUserMessage(past.conversation, message),
-      favouring(references.attached, environment),
+      withAttachmentsInQuery(references.attached, environment),
       {
         signal,
-        onEvent: showTurn(stream, partner.model.inputLimit, () => report),
+        onEvent: showTurn(stream, chatModel.model.inputLimit, () => report),
       },
     );
     return {
       metadata: recordOf(past.conversation, conversation, uris),
-      errorDetails: error && { message: escaped(error.message) },
+      errorDetails: error && { message: escapeMarkdown(error.message) },
     };
   }
 
@@ -84,7 +83,7 @@ export function registerParticipant(packer: Packer, store: Store, models: ChatMo
     selection: Selection,
     signal: AbortSignal,
   ): Promise<Clarification | undefined> {
-    const { report } = await packer.overview(packRequest({ selection, mapOnly: true }), { signal });
+    const { report } = await packer.overview(requests.build({ selection, mapOnly: true }), { signal });
     return clarificationFor(
       prompt,
       report.files.map(({ path }) => path),
@@ -92,28 +91,21 @@ export function registerParticipant(packer: Packer, store: Store, models: ChatMo
   }
 
   const { chat } = vscode as { chat?: Partial<typeof vscode.chat> };
-  const participant = chat?.createChatParticipant?.(
-    'contextFit.fit',
-    async (request, context, stream, token) => {
-      const stop = new AbortController();
-      const listener = token.onCancellationRequested(() => stop.abort());
-      try {
-        return await answer(request, context, stream, stop.signal);
-      } catch (error) {
-        return stop.signal.aborted ? {} : { errorDetails: { message: escaped(errorMessage(error)) } };
-      } finally {
-        listener.dispose();
-      }
-    },
+  const participant = chat?.createChatParticipant?.('contextFit.fit', (request, context, stream, token) =>
+    withAbortSignal(token, (signal) =>
+      answer(request, context, stream, signal).catch((error: unknown) =>
+        signal.aborted ? {} : { errorDetails: { message: escapeMarkdown(errorMessage(error)) } },
+      ),
+    ),
   );
-  if (!participant) return vscode.Disposable.from();
+  if (!participant) return {};
   participant.iconPath = new vscode.ThemeIcon('screen-normal');
   participant.followupProvider = { provideFollowups: followUps };
-  return vscode.Disposable.from(participant);
+  return { subscriptions: [participant] };
 }
 
-/** A question is about what is attached to it, whether or not it says so. */
-function favouring(uris: readonly string[], environment: ChatEnvironment): ChatEnvironment {
+/** Adds the attachments' paths to the ranking query: a question is about them even if it does not name them. */
+function withAttachmentsInQuery(uris: readonly string[], environment: ChatEnvironment): ChatEnvironment {
   const paths = uris.map((uri) => vscode.workspace.asRelativePath(vscode.Uri.parse(uri), false));
   return {
     ...environment,

@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
-import { add, type Selection } from '../../../engine/selection/selection';
-import type { Packer } from '../../../node/packer/packer';
-import { packRequest } from '../../services/packing/packRequests';
-import { allowancesOf } from '../../services/secretFindings';
+import { add } from '../../../engine/selection/selection';
+import { onlyAllowedSecrets } from '../../services/secretFindings';
+import type { Services } from '../../services/services';
 
 export interface References {
   /** Files and folders that the user attached, which stay for later turns. */
@@ -11,7 +10,7 @@ export interface References {
   readonly implied: readonly string[];
   /** Selected lines, as code blocks. */
   readonly quotes: readonly string[];
-  /** How many are no file, such as an image. */
+  /** How many references are not files, such as images. */
   readonly unusable: number;
 }
 
@@ -20,11 +19,10 @@ const FOR_THE_EDITOR = /^vscode\.(prompt\.instructions|instructions|customizatio
 
 export async function readReferences(
   references: readonly vscode.ChatPromptReference[],
-  packer: Packer,
-  selection: Selection,
+  services: Services,
 ): Promise<References> {
   const found = { attached: [] as string[], implied: [] as string[], quotes: [] as string[], unusable: 0 };
-  // The editor lists them last first.
+  // The editor lists references in reverse order.
   for (const { id, value } of references.toReversed()) {
     if (FOR_THE_EDITOR.test(id)) continue;
     const uri = value instanceof vscode.Location ? value.uri : value;
@@ -34,7 +32,7 @@ export async function readReferences(
     }
     found[id.startsWith('vscode.implicit') ? 'implied' : 'attached'].push(uri.toString());
     if (value instanceof vscode.Location && !value.range.isEmpty && id !== 'vscode.implicit.viewport') {
-      found.quotes.push(...(await quote(value, packer, selection)));
+      found.quotes.push(...(await quote(value, services)));
     }
   }
   return found;
@@ -43,10 +41,10 @@ export async function readReferences(
 /** The lines come from the redacted text, and go with the question so that no cut of the file loses them. */
 async function quote(
   { uri, range }: vscode.Location,
-  packer: Packer,
-  selection: Selection,
+  { packer, requests, store }: Services,
 ): Promise<string[]> {
-  const files = await packer.read(packRequest({ selection: add(allowancesOf(selection), [uri.toString()]) }));
+  const selection = add(onlyAllowedSecrets(store.state.selection), [uri.toString()]);
+  const files = await packer.read(requests.build({ selection }));
   const first = range.start.line + 1;
   const last = Math.max(first, range.end.line + (range.end.character > 0 ? 1 : 0));
   return files.map(({ path, text }) => {

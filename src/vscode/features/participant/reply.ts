@@ -22,7 +22,7 @@ export function showTurn(
       gap = hasText ? '\n\n' : '';
     } else if (event.type === 'text') {
       // It comes first, since an answer may end inside a code block.
-      if (!hasText) stream.markdown(`*${escaped(sent)}*\n\n`);
+      if (!hasText) stream.markdown(`*${escapeMarkdown(sent)}*\n\n`);
       // A plain string is untrusted Markdown: no HTML and no command links.
       stream.markdown(gap + event.text);
       hasText = true;
@@ -32,11 +32,11 @@ export function showTurn(
 }
 
 export function showNotice(stream: vscode.ChatResponseStream, text: string): void {
-  stream.markdown(`\n\n> ${escaped(text)}\n\n`);
+  stream.markdown(`\n\n> ${escapeMarkdown(text)}\n\n`);
 }
 
 /** Not `appendText`, whose spaces do not break. */
-export function escaped(text: string): string {
+export function escapeMarkdown(text: string): string {
   return text.replace(/[\\`*_[\]<>#|~&$!]/g, '\\$&').replace(/\s+/g, ' ');
 }
 

@@ -1,18 +1,21 @@
 import * as vscode from 'vscode';
 import { baseName } from '../../../engine/model/uris';
-import type { Commands } from '../../commands';
+import { picksOf } from '../../../engine/selection/picks';
+import { setTicked } from '../../../engine/selection/selection';
+import type { Feature } from '../../feature';
+import { comparisonUri, documentUri, PACK_SCHEME, previewUri } from '../../services/documentUris';
 import { isCut } from '../../services/liveFit/fit';
-import type { LiveFit } from '../../services/liveFit/liveFit';
 import { requirePicks } from '../../services/packOutput';
-import { readSettings } from '../../services/settings/configuration';
-import type { Store } from '../../services/state/store';
-import { bestKeptLine } from './diffSides';
-import { comparisonUri, documentUri, previewUri } from './packDocuments';
+import type { Services } from '../../services/services';
+import { bestKeptLine, diffSides } from './diffSides';
 
-export function previewCommands(store: Store, live: LiveFit): Commands {
+/** Shows the pack, and what is kept of each file. */
+export function previewFeature(services: Services): Feature {
+  const { configuration, store, live } = services;
+
   async function preview(): Promise<void> {
     if (!requirePicks(store.state.selection)) return;
-    await vscode.window.showTextDocument(previewUri(readSettings().fit.format), { preview: false });
+    await vscode.window.showTextDocument(previewUri(configuration.read().fit.format), { preview: false });
   }
 
   /** A cut or capped file opens as a diff against what is kept. The focus stays in the view, as in the Explorer. */
@@ -40,5 +43,55 @@ export function previewCommands(store: Store, live: LiveFit): Commands {
     }
   }
 
-  return { 'contextFit.preview': preview, 'contextFit.openFile': openFile };
+  return {
+    commands: { 'contextFit.preview': preview, 'contextFit.openFile': openFile },
+    subscriptions: [registerPackDocuments(services)],
+  };
+}
+
+/** Serves the preview and the diffs as read-only documents, which are updated while they are visible. */
+function registerPackDocuments({ packer, requests, store, live }: Services): vscode.Disposable {
+  const changed = new vscode.EventEmitter<vscode.Uri>();
+  const outdated = new WeakSet<vscode.TextDocument>();
+
+  async function contentOf(uri: vscode.Uri): Promise<string> {
+    // A document left open after Clear must not start the worker again.
+    if (picksOf(store.state.selection).size === 0) return 'Nothing is selected.';
+    if (uri.query === 'text') {
+      const selection = setTicked(store.state.selection, [uri.fragment], true);
+      const comparison = await packer.compare(requests.build({ ...store.state, selection }), uri.fragment);
+      return (
+        comparison?.original ?? live.status.fit?.problem?.message ?? 'This is no longer in the selection.'
+      );
+    }
+    const request = requests.current();
+    if (uri.query === 'original' || uri.query === 'kept') {
+      const comparison = await packer.compare(request, uri.fragment);
+      return comparison ? diffSides(comparison)[uri.query] : 'This file is not in the pack.';
+    }
+    const { text, problem } = await packer.pack(request);
+    return problem?.message ?? text;
+  }
+
+  function updateVisible(): void {
+    for (const { document } of vscode.window.visibleTextEditors) {
+      if (outdated.delete(document)) changed.fire(document.uri);
+    }
+  }
+
+  return vscode.Disposable.from(
+    changed,
+    vscode.workspace.registerTextDocumentContentProvider(PACK_SCHEME, {
+      onDidChange: changed.event,
+      provideTextDocumentContent: contentOf,
+    }),
+    vscode.window.onDidChangeVisibleTextEditors(updateVisible),
+    live.onDidChange(({ counting, cancelled }) => {
+      if (counting || cancelled) return;
+      for (const document of vscode.workspace.textDocuments) {
+        if (document.uri.scheme === PACK_SCHEME) outdated.add(document);
+      }
+      updateVisible();
+    }),
+  );
 }

@@ -1,20 +1,24 @@
 import * as vscode from 'vscode';
-import { PROMPT_FILE_ENDING } from '../../../engine/model/prompts';
+import { PROMPT_FILE_ENDING, promptFor } from '../../../engine/model/prompts';
 import { promptFiles } from '../../../node/prompts/promptFiles';
-import type { Core, Feature } from '../../feature';
-import { promptsFor } from '../../services/packing/chosenPrompts';
-import { onDidChangeSettings, readSettings } from '../../services/settings/configuration';
+import type { Feature } from '../../feature';
+import type { Services } from '../../services/services';
 import { warn } from '../../services/ui/notifications';
 import { editorFileSystem } from '../../services/workspace/editorFileSystem';
 import { workspaceUris } from '../../services/workspace/editorUris';
+import { Watchers, watchFiles } from '../../services/workspace/fileWatchers';
 import { fullId, promptItems } from './promptItems';
 
-export function registerPrompts({ store, live }: Core): Feature {
-  let watcher: vscode.FileSystemWatcher | undefined;
+/** The folders are named too, because deleting one raises no events for its files. */
+const PROMPT_FILES = `{**/.github,**/.github/prompts,**/.github/prompts/*${PROMPT_FILE_ENDING}}`;
+
+/** Chooses the instructions that open the pack, and recounts when a chosen prompt file changes. */
+export function promptsFeature({ configuration, store, live }: Services): Feature {
+  const watchers = new Watchers((glob) => watchFiles(glob, () => live.refreshSoon()));
 
   /** `given` is an id or a list of ids. */
   async function choosePrompts(given: unknown): Promise<void> {
-    const own = readSettings().prompts;
+    const own = configuration.read().prompts;
     const files = await promptFiles(workspaceUris(), editorFileSystem);
     const items = promptItems(store.state.prompts ?? [], own, files);
     if (typeof given === 'string' || Array.isArray(given)) {
@@ -33,30 +37,20 @@ export function registerPrompts({ store, live }: Core): Feature {
     if (ticked) store.update({ prompts: ticked.filter(({ exists }) => exists).map(({ id }) => id) });
   }
 
-  /** The figures follow a chosen file. With none, nothing is watched. */
-  function followFiles(): void {
-    if (promptsFor(store.state.prompts ?? []).every((prompt) => 'text' in prompt)) {
-      watcher?.dispose();
-      watcher = undefined;
-    } else if (!watcher) {
-      // A folder that is deleted raises no events for what it holds.
-      watcher = vscode.workspace.createFileSystemWatcher(
-        `{**/.github,**/.github/prompts,**/.github/prompts/*${PROMPT_FILE_ENDING}}`,
-      );
-      watcher.onDidCreate(() => live.refreshSoon());
-      watcher.onDidChange(() => live.refreshSoon());
-      watcher.onDidDelete(() => live.refreshSoon());
-    }
+  function updateWatchers(): void {
+    const hasFile = store.state.prompts?.some(
+      (id) => !('text' in promptFor(id, configuration.read().prompts)),
+    );
+    watchers.keepOnly(hasFile ? [PROMPT_FILES] : []);
   }
 
-  followFiles();
-  const subscriptions = vscode.Disposable.from(
-    store.onDidChange(({ prompts }) => prompts && followFiles()),
-    onDidChangeSettings(followFiles),
-    new vscode.Disposable(() => void watcher?.dispose()),
-  );
+  updateWatchers();
   return {
     commands: { 'contextFit.choosePrompts': choosePrompts },
-    dispose: () => void subscriptions.dispose(),
+    subscriptions: [
+      watchers,
+      store.onDidChange(({ prompts }) => prompts && updateWatchers()),
+      configuration.onDidChange(updateWatchers),
+    ],
   };
 }

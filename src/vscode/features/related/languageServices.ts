@@ -9,7 +9,10 @@ import {
 import type { RunOptions } from '../../../node/platform/yieldToEventLoop';
 
 /** The other files that the answers lead to. Undefined if no language service answered. */
-export type Related = (document: vscode.TextDocument, options: RunOptions) => Promise<string[] | undefined>;
+export type FindRelated = (
+  document: vscode.TextDocument,
+  options: RunOptions,
+) => Promise<string[] | undefined>;
 
 type Target = vscode.Location | vscode.LocationLink;
 type Outlined = vscode.DocumentSymbol | vscode.SymbolInformation;
@@ -19,7 +22,7 @@ const STARTUP_ATTEMPTS = 10;
 const STARTUP_PAUSE_MS = 400;
 const CONTAINERS = [vscode.SymbolKind.Namespace, vscode.SymbolKind.Module, vscode.SymbolKind.Package];
 
-export const importsOf: Related = async (document, options) => {
+export const importsOf: FindRelated = async (document, options) => {
   const places = importPositions(document.getText());
   return untilAnswered(document, options, async (symbols) => {
     const links = await ask<vscode.DocumentLink>('Link', document.uri, Number.MAX_SAFE_INTEGER);
@@ -32,7 +35,7 @@ export const importsOf: Related = async (document, options) => {
   });
 };
 
-export const usersOf: Related = async (document, options) => {
+export const usersOf: FindRelated = async (document, options) => {
   const text = document.getText();
   const importLines = new Set(importPositions(text).map(({ line }) => line));
   return untilAnswered(document, options, async (symbols) => {

@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
-import type { Commands } from '../../commands';
-import type { LiveFit } from '../../services/liveFit/liveFit';
+import type { Feature } from '../../feature';
+import { documentUri } from '../../services/documentUris';
 import { requirePicks } from '../../services/packOutput';
-import { type Finding, findingsOf, type Verdict, withVerdict } from '../../services/secretFindings';
-import type { Store } from '../../services/state/store';
+import { type Finding, findingsOf, type SecretDecision, withDecision } from '../../services/secretFindings';
+import type { Services } from '../../services/services';
 import { inform } from '../../services/ui/notifications';
 import { withoutIcons } from '../../services/ui/wording';
-import { documentUri } from '../preview/packDocuments';
 
-export function secretCommands(store: Store, live: LiveFit): Commands {
-  function decide(verdicts: readonly Verdict[]): void {
-    if (verdicts.length > 0) store.editSelection((selection) => verdicts.reduce(withVerdict, selection));
+/** Lets the user see the secrets that were found, and allow single ones into the pack. */
+export function secretsFeature({ store, live }: Services): Feature {
+  function decide(decisions: readonly SecretDecision[]): void {
+    if (decisions.length > 0) store.editSelection((selection) => decisions.reduce(withDecision, selection));
   }
 
   async function reviewSecrets(): Promise<void> {
@@ -51,8 +51,10 @@ export function secretCommands(store: Store, live: LiveFit): Commands {
   }
 
   return {
-    'contextFit.reviewSecrets': reviewSecrets,
-    'contextFit.revealSecret': revealSecret,
-    'contextFit.setSecretAllowed': (verdict: Verdict) => decide([verdict]),
+    commands: {
+      'contextFit.reviewSecrets': reviewSecrets,
+      'contextFit.revealSecret': revealSecret,
+      'contextFit.setSecretAllowed': (decision: SecretDecision) => decide([decision]),
+    },
   };
 }

@@ -2,25 +2,25 @@ import * as vscode from 'vscode';
 import { addFound } from '../../../engine/citations/selectMentioned';
 import { plural } from '../../../engine/model/numbers';
 import { pickedUris } from '../../../engine/selection/picks';
-import type { Core } from '../../feature';
-import { findInWorkspace } from '../../services/packing/findInWorkspace';
-import { confirmAdded } from '../../services/ui/confirmAdded';
-import { inform } from '../../services/ui/notifications';
+import { findInWorkspace } from '../../services/findInWorkspace';
+import type { Services } from '../../services/services';
+import { confirmAdded, inform } from '../../services/ui/notifications';
 import { workspaceUris } from '../../services/workspace/editorUris';
 
 /** A comma in braces, as in `*.{ts,js}`, is part of its pattern. */
 const PATTERN = /(?:\{[^}]*\}|[^,])+/g;
 
-/** Each pick is copied and stored with every change to the selection, which for more holds the extension host. */
+/** Every change to the selection copies and stores all picks, so more would block the extension host. */
 const MOST_PICKED_BY_NAME = 2_000;
 
-export async function addGlob({ packer, store }: Core, given: unknown): Promise<void> {
+export async function addGlob(services: Services, given: unknown): Promise<void> {
+  const { store } = services;
   if (workspaceUris().length === 0) return inform('No folder is open.');
   const answer = given ?? (await askForGlobs());
   if (answer === undefined) return;
   const globs = globsIn(answer);
   const picked = pickedUris(store.state.selection);
-  const found = await findInWorkspace(packer, { globs, mostFiles: MOST_PICKED_BY_NAME, picked });
+  const found = await findInWorkspace(services, { globs, mostFiles: MOST_PICKED_BY_NAME, picked });
   if (found.length === 0)
     return inform(`No file matches ${globs.join(', ')}. Ignored files are not searched.`);
   store.editSelection((selection) => addFound(selection, found));

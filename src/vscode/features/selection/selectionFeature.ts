@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import { plural } from '../../../engine/model/numbers';
 import { add, EMPTY_SELECTION } from '../../../engine/selection/selection';
-import type { Commands } from '../../commands';
-import type { Store } from '../../services/state/store';
+import type { Feature } from '../../feature';
+import type { Services } from '../../services/services';
+import { askForTask } from '../../services/ui/inputBoxes';
 import { inform } from '../../services/ui/notifications';
 import {
   activeFileUris,
@@ -10,10 +11,16 @@ import {
   openEditorUris,
   workspaceUris,
 } from '../../services/workspace/editorUris';
+import { addGlob } from './addGlob';
+import { showAddMenu } from './addMenu';
+import { followFileOperations } from './fileOperations';
 
 const CONFIRMATION_MS = 3_000;
 
-export function selectionCommands(store: Store): Commands {
+/** Adds files, sets the task, and clears or restores the selection. */
+export function selectionFeature(services: Services): Feature {
+  const { store } = services;
+
   function addAll(uris: readonly string[], whenNone: string): void {
     if (uris.length === 0) return inform(whenNone);
     store.editSelection((selection) => add(selection, uris));
@@ -35,7 +42,7 @@ export function selectionCommands(store: Store): Commands {
     );
   }
 
-  return {
+  const commands = {
     'contextFit.add': (clicked: unknown, selected: unknown) =>
       addAll(
         clicked instanceof vscode.Uri || Array.isArray(clicked)
@@ -45,20 +52,12 @@ export function selectionCommands(store: Store): Commands {
       ),
     'contextFit.addWorkspace': () => addAll(workspaceUris(), 'No folder is open.'),
     'contextFit.addOpenEditors': () => addAll(openEditorUris(), 'No file is open.'),
+    'contextFit.addGlob': (globs: unknown) => addGlob(services, globs),
+    'contextFit.addSource': showAddMenu,
     'contextFit.setTask': setTask,
     'contextFit.toggleMapOnly': () => store.update({ mapOnly: !store.state.mapOnly }),
     'contextFit.clear': clear,
     'contextFit.undo': () => store.undo(),
   };
-}
-
-export async function askForTask(task: string): Promise<string | undefined> {
-  const oneLine = task.replace(/\s*\n\s*/g, ' ');
-  const answer = await vscode.window.showInputBox({
-    title: 'Set Task',
-    prompt: 'Your question or objective. What it needs is kept first, and it opens and closes the pack.',
-    value: oneLine,
-  });
-  // The box holds one line, so an untouched answer must not flatten a task of several.
-  return answer === oneLine ? task : answer;
+  return { commands, subscriptions: [followFileOperations(store)] };
 }

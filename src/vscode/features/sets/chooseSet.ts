@@ -2,13 +2,13 @@ import * as vscode from 'vscode';
 import { plural } from '../../../engine/model/numbers';
 import { nameProblem, type SavedSet, type SetRef } from '../../../engine/sets/savedSet';
 import { Refusal } from '../../../node/platform/packError';
+import { BadSetsFile } from '../../../node/sources/sets/parse';
 import { setNamed } from '../../../node/sources/sets/readSets';
-import { folderName, workspaceFolders } from '../../services/savedSets/savedSets';
-import { currentSets } from '../../services/savedSets/setsFiles';
+import { currentSets } from '../../services/savedSets';
 import { isRecord } from '../../services/settings/parseConnections';
-import { inform } from '../../services/ui/notifications';
+import { inform, showError } from '../../services/ui/notifications';
 import { withoutIcons } from '../../services/ui/wording';
-import { reportMistake } from './mistakes';
+import { folderName, workspaceFolders } from '../../services/workspace/folders';
 
 /** What a command was told instead of asking. */
 export interface Answers extends Partial<SetRef> {
@@ -77,10 +77,6 @@ export async function askForName(
   return answer === undefined ? undefined : checkedName(answer.trim());
 }
 
-export async function confirm(question: string, detail: string, button: string): Promise<boolean> {
-  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, button)) === button;
-}
-
 function checkedName(name: unknown): string {
   const text = typeof name === 'string' ? name : '';
   const problem = nameProblem(text);
@@ -101,4 +97,16 @@ function itemFor(
     description: withoutIcons(description),
     detail: task && withoutIcons(task.replace(/\s+/g, ' ')),
   };
+}
+
+/** Says what was refused; the editor opens at a mistake in the file. Any other error is thrown on. */
+export function reportMistake(error: unknown): void {
+  if (!(error instanceof Refusal)) throw error;
+  if (!(error instanceof BadSetsFile)) return showError(error.message);
+  const at = new vscode.Position(error.line - 1, error.column - 1);
+  const open = (): void =>
+    void vscode.window.showTextDocument(vscode.Uri.parse(error.uri), { selection: new vscode.Range(at, at) });
+  open();
+  // Without a button, a notification cuts off its end, which names the mistake.
+  showError(error.message, { 'Go to Mistake': open });
 }

@@ -8,17 +8,24 @@ import { Refusal } from '../../../node/platform/packError';
 import { paceFor } from '../../../node/platform/yieldToEventLoop';
 import { withSet } from '../../../node/sources/sets/edit';
 import { Bounds } from '../../../node/sources/sets/pathPolicy';
-import { folderName, workspaceFolders } from '../../services/savedSets/savedSets';
-import { currentSets, editSets, fileSystem, unsavedDocument } from '../../services/savedSets/setsFiles';
+import { currentSets, unsavedSetsFile } from '../../services/savedSets';
 import type { State } from '../../services/state/storedState';
-import { inform, warn } from '../../services/ui/notifications';
+import { confirm, inform, warn } from '../../services/ui/notifications';
 import { withoutIcons } from '../../services/ui/wording';
-import { type Answers, askForName, confirm } from './chooseSet';
+import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
+import { folderName, workspaceFolders } from '../../services/workspace/folders';
+import { type Answers, askForName } from './chooseSet';
+import { SetsEditor } from './setsEditor';
 
 const MOST_NAMES_SHOWN = 3;
 
 /** Offers the name of the set that was loaded or saved last. Undefined if the user backs out. */
-export async function saveSet(state: State, answers: Answers, last?: SetRef): Promise<SetRef | undefined> {
+export async function saveSet(
+  editor: SetsEditor,
+  state: State,
+  answers: Answers,
+  last?: SetRef,
+): Promise<SetRef | undefined> {
   const { selection, task, prompts, mapOnly } = state;
   if (pickedUris(selection).length === 0)
     throw new Refusal('There is nothing to save. Add some files first.');
@@ -41,7 +48,7 @@ export async function saveSet(state: State, answers: Answers, last?: SetRef): Pr
     ...(prompts?.length && { prompts: [...prompts] }),
     ...(mapOnly && { mapOnly }),
   };
-  await editSets(folder, (file) => withSet(file, name, { ...about, ...set }));
+  await editor.edit(folder, (file) => withSet(file, name, { ...about, ...set }));
   const saved = `Saved the set "${name}".${unsavedNote(folder)}`;
   const buttons = {
     'Open File': () => void vscode.window.showTextDocument(vscode.Uri.parse(setsFileUri(folder))),
@@ -52,7 +59,7 @@ export async function saveSet(state: State, answers: Answers, last?: SetRef): Pr
 }
 
 export function unsavedNote(folder: string): string {
-  return unsavedDocument(folder) ? ` The change is among your unsaved edits of ${SETS_FILE}.` : '';
+  return unsavedSetsFile(folder) ? ` The change is among your unsaved edits of ${SETS_FILE}.` : '';
 }
 
 /** A set lives in one workspace folder, so the user is asked when the picks lie in several. */
@@ -72,7 +79,7 @@ async function chooseFolder(selection: Selection): Promise<string | undefined> {
 
 /** What a set would be refused for when it is opened. */
 async function barredPicks(selection: Selection, folder: string): Promise<Map<string, string>> {
-  const bounds = new Bounds(folder, fileSystem);
+  const bounds = new Bounds(folder, workspaceFileSystem);
   const barred = new Map<string, string>();
   const pace = paceFor(undefined);
   for (const uri of pickedUris(selection).filter((pick) => isWithin(pick, folder))) {

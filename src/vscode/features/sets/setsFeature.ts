@@ -4,20 +4,23 @@ import { setsUsing } from '../../../engine/sets/references';
 import type { SetRef } from '../../../engine/sets/savedSet';
 import { withoutSet, withSetRenamed } from '../../../node/sources/sets/edit';
 import { type LoadedSet, loadSet } from '../../../node/sources/sets/loadSet';
-import type { Core, Feature } from '../../feature';
-import { folderName } from '../../services/savedSets/savedSets';
-import { currentSets, editSets, fileSystem, unsavedDocument } from '../../services/savedSets/setsFiles';
-import { confirmAdded } from '../../services/ui/confirmAdded';
-import { inform } from '../../services/ui/notifications';
-import { type Answers, answersIn, askForName, chooseSet, confirm } from './chooseSet';
-import { reportMistake } from './mistakes';
+import type { Feature } from '../../feature';
+import { currentSets, unsavedSetsFile } from '../../services/savedSets';
+import type { Services } from '../../services/services';
+import { confirm, confirmAdded, inform } from '../../services/ui/notifications';
+import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
+import { folderName } from '../../services/workspace/folders';
+import { type Answers, answersIn, askForName, chooseSet, reportMistake } from './chooseSet';
 import { saveSet, unsavedNote } from './saveSet';
+import { SetsEditor } from './setsEditor';
 
-export function registerSets({ store }: Core): Feature {
-  let last: SetRef | undefined;
+/** Saves the selection as a named set, and loads, adds, renames and deletes sets. */
+export function setsFeature({ store }: Services): Feature {
+  const editor = new SetsEditor();
+  let lastUsed: SetRef | undefined;
 
   async function save(answers: Answers): Promise<void> {
-    last = (await saveSet(store.state, answers, last)) ?? last;
+    lastUsed = (await saveSet(editor, store.state, answers, lastUsed)) ?? lastUsed;
   }
 
   async function load(answers: Answers): Promise<void> {
@@ -28,7 +31,7 @@ export function registerSets({ store }: Core): Feature {
     store.replace({ selection, task, prompts, mapOnly }, `Loaded the set "${set.name}"`, {
       Copy: 'contextFit.copy',
     });
-    last = set;
+    lastUsed = set;
   }
 
   async function add(answers: Answers): Promise<void> {
@@ -47,10 +50,10 @@ export function registerSets({ store }: Core): Feature {
     const others = [...(await currentSets(folder)).sets.keys()].filter((other) => other !== name);
     const to = answers.to ?? (await askForName('Rename Set', name, new Set(others)));
     if (to === undefined || to === name) return;
-    await editSets(folder, (file) => withSetRenamed(file, name, to));
+    await editor.edit(folder, (file) => withSetRenamed(file, name, to));
     if (pickOfSet(store.state.selection, set))
       store.editSelection((selection) => renamePickedSet(selection, set, to));
-    if (last?.folder === folder && last.name === name) last = { folder, name: to };
+    if (lastUsed?.folder === folder && lastUsed.name === name) lastUsed = { folder, name: to };
     inform(`Renamed the set "${name}" to "${to}".${unsavedNote(folder)}`);
   }
 
@@ -61,7 +64,7 @@ export function registerSets({ store }: Core): Feature {
     const users = setsUsing((await currentSets(folder)).sets, name).map((user) => `"${user}"`);
     const detail = `${users.length > 0 ? `It will be taken out of ${users.join(', ')} too. ` : ''}The files that it names stay.`;
     if (!answers.confirmed && !(await confirm(`Delete the set "${name}"?`, detail, 'Delete'))) return;
-    await editSets(folder, (file) => withoutSet(file, name));
+    await editor.edit(folder, (file) => withoutSet(file, name));
     const pick = pickOfSet(store.state.selection, set);
     if (pick !== undefined) store.editSelection((selection) => forget(selection, [pick]));
     inform(`Deleted the set "${name}".${unsavedNote(folder)}`);
@@ -75,13 +78,12 @@ export function registerSets({ store }: Core): Feature {
       'contextFit.renameSet': command(rename),
       'contextFit.deleteSet': command(remove),
     },
-    dispose: () => undefined,
   };
 }
 
 function open({ folder, name }: SetRef): Promise<LoadedSet> {
-  return loadSet(folder, name, fileSystem, {
-    unsaved: unsavedDocument(folder)?.getText(),
+  return loadSet(folder, name, workspaceFileSystem, {
+    unsaved: unsavedSetsFile(folder)?.getText(),
     folderName: folderName(folder),
   });
 }

@@ -1,16 +1,14 @@
 import * as vscode from 'vscode';
-import { add, EMPTY_SELECTION } from '../../../engine/selection/selection';
-import type { Packer, PackRequest, Suggestions } from '../../../node/packer/packer';
-import type { Commands } from '../../commands';
-import { packRequest } from '../../services/packing/packRequests';
-import type { Store } from '../../services/state/store';
+import type { Feature } from '../../feature';
+import type { Services } from '../../services/services';
+import { askForTask } from '../../services/ui/inputBoxes';
 import { inform, warn } from '../../services/ui/notifications';
-import { describeProgress } from '../../services/ui/wording';
+import { withCancellableProgress } from '../../services/ui/progress';
 import { workspaceUris } from '../../services/workspace/editorUris';
-import { askForTask } from '../selection/selectionFeature';
 import { suggestionItems } from './suggestionItems';
 
-export function suggestCommands(packer: Packer, store: Store): Commands {
+/** Ranks the whole workspace for the task, and offers the best files to add. */
+export function suggestFeature({ packer, requests, store }: Services): Feature {
   async function suggestFiles(): Promise<void> {
     const folders = workspaceUris();
     if (folders.length === 0) return inform('No folder is open.');
@@ -20,8 +18,10 @@ export function suggestCommands(packer: Packer, store: Store): Commands {
       store.update({ task });
     }
 
-    const request = packRequest({ selection: add(EMPTY_SELECTION, folders), task: store.state.task });
-    const suggestions = await rank(packer, request);
+    const request = requests.forUris(folders, store.state.task);
+    const suggestions = await withCancellableProgress('Ranking the workspace', (options) =>
+      packer.suggest(request, options),
+    );
     if (!suggestions) return;
     const { files, problem, notices = [] } = suggestions;
     if (problem) return warn(`The workspace was not ranked. ${problem.message}`);
@@ -47,24 +47,5 @@ export function suggestCommands(packer: Packer, store: Store): Commands {
       );
   }
 
-  return { 'contextFit.suggestFiles': suggestFiles };
-}
-
-/** Undefined when the user cancels. */
-async function rank(packer: Packer, request: PackRequest): Promise<Suggestions | undefined> {
-  const location = vscode.ProgressLocation.Notification;
-  const options = { location, title: 'Ranking the workspace', cancellable: true };
-  return vscode.window.withProgress(options, async (progress, token) => {
-    const controller = new AbortController();
-    token.onCancellationRequested(() => controller.abort());
-    try {
-      return await packer.suggest(request, {
-        signal: controller.signal,
-        onProgress: (step) => progress.report({ message: describeProgress(step) }),
-      });
-    } catch (error) {
-      if (controller.signal.aborted) return undefined;
-      throw error;
-    }
-  });
+  return { commands: { 'contextFit.suggestFiles': suggestFiles } };
 }

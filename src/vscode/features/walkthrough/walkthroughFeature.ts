@@ -1,6 +1,6 @@
-import type { Commands } from '../../commands';
-import { openTour } from '../../services/walkthrough';
+import type { Feature } from '../../feature';
+import type { Services } from '../../services/services';
 
-export function getStartedCommands(extensionId: string): Commands {
-  return { 'contextFit.getStarted': () => openTour(`${extensionId}#start`) };
+export function walkthroughFeature({ walkthrough }: Services): Feature {
+  return { commands: { 'contextFit.getStarted': () => walkthrough.open() } };
 }

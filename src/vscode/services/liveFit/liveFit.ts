@@ -1,32 +1,28 @@
 import * as vscode from 'vscode';
 import { picksOf } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
-import type { Overview, Packer, PackRequest } from '../../../node/packer/packer';
+import type { Packer } from '../../../node/packer/packer';
 import { errorMessage } from '../../../node/platform/fileSystem';
-import { packRequest } from '../packing/packRequests';
-import { onDidChangeSettings } from '../settings/configuration';
+import { PackRequests } from '../packing/packRequests';
+import { Configuration } from '../settings/configuration';
 import type { Store } from '../state/store';
-import { type CountNews, countWithNews } from './countProgress';
-import { newlyWatched } from './relevance';
+import { newlyWatched } from './changeFilter';
+import { type CountProgress, countWithProgress } from './countProgress';
+import type { Fit } from './fit';
 
-/** An overview, with the request that it answers. */
-export interface Fit extends Overview {
-  readonly request: PackRequest;
-}
-
-export interface FitStatus extends CountNews {
-  /** The last known; absent while nothing is selected. */
+export interface FitStatus extends CountProgress {
+  /** The result of the last count that finished; absent while nothing is selected. */
   readonly fit?: Fit;
   readonly counting: boolean;
-  /** The user stopped the last count. Edits start no other. */
+  /** The user cancelled the last count. Until the next `refresh`, edits start no new one. */
   readonly cancelled?: boolean;
-  /** Why the last count broke off. */
+  /** The message of the error that ended the last count. */
   readonly failure?: string;
 }
 
 const EDIT_DELAY_MS = 100;
 
-/** Keeps one overview of the stored selection up to date, for every view to show. */
+/** Keeps the fit of the stored selection up to date, for every view to show. A "count" is one such refit. */
 export class LiveFit implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<FitStatus>();
   readonly onDidChange = this.changed.event;
@@ -40,17 +36,19 @@ export class LiveFit implements vscode.Disposable {
 
   constructor(
     private readonly packer: Packer,
+    private readonly requests: PackRequests,
     private readonly store: Store,
+    configuration: Configuration,
     private readonly log: vscode.LogOutputChannel,
   ) {
     this.selection = store.state.selection;
     this.subscriptions = vscode.Disposable.from(
       this.changed,
       store.onDidChange((change) => {
-        if (change.selection) this.follow(change.selection);
+        if (change.selection) this.onSelectionChange(change.selection);
         else if (change.sortBy === undefined) this.refresh();
       }),
-      onDidChangeSettings(() => this.refresh()),
+      configuration.onDidChange(() => this.refresh()),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.refresh()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.refresh()),
     );
@@ -73,14 +71,14 @@ export class LiveFit implements vscode.Disposable {
     else void this.count();
   }
 
-  /** Gathers a burst of edits. It lets a running count finish, or a busy log file would starve the views. */
+  /** Counts after a burst of edits. A running count finishes first, or a busy log file would starve the views. */
   refreshSoon(): void {
     this.edits++;
     this.outdated = true;
     if (!this.running && !this.current.cancelled) this.schedule();
   }
 
-  /** What was read stays with the worker, so the next count goes on from there. */
+  /** The worker keeps what it has read, so the next count resumes from there. */
   cancel(): void {
     if (!this.running) return;
     this.stop();
@@ -93,10 +91,10 @@ export class LiveFit implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
-  private follow(selection: Selection): void {
-    // Nobody watched these while they were out, so what the packer remembers of them may be stale.
-    const returning = newlyWatched(this.selection, selection);
-    if (returning.length > 0) this.packer.notify(returning.map((uri) => ({ uri, kind: 'created' })));
+  private onSelectionChange(selection: Selection): void {
+    // These places were not watched while they were unselected, so the packer's listings of them may be stale.
+    const unwatched = newlyWatched(this.selection, selection);
+    if (unwatched.length > 0) this.packer.notify(unwatched.map((uri) => ({ uri, kind: 'created' })));
     this.selection = selection;
     this.refresh();
   }
@@ -108,12 +106,12 @@ export class LiveFit implements vscode.Disposable {
     this.publish({ fit, partial, counting: true });
     let status: FitStatus;
     try {
-      const request = packRequest(this.store.state);
-      const onNews = (news: CountNews): void => this.publish({ ...this.current, ...news });
-      const fillsIn = partial !== undefined || hasNewPicks(request.selection, fit?.request.selection);
+      const request = this.requests.current();
+      const onUpdate = (update: CountProgress): void => this.publish({ ...this.current, ...update });
+      const wantsPartial = partial !== undefined || hasNewPicks(request.selection, fit?.request.selection);
       const shownFiles = (partial ?? fit)?.report.files.length ?? 0;
-      const options = { signal, fillsIn, shownFiles, onNews };
-      status = { fit: await countWithNews(this.packer, request, options), counting: false };
+      const options = { signal, wantsPartial, shownFiles, onUpdate };
+      status = { fit: await countWithProgress(this.packer, request, options), counting: false };
     } catch (error) {
       if (!signal.aborted) this.log.error('Counting failed.', error);
       status = { fit, counting: false, failure: `Counting failed: ${errorMessage(error)}` };

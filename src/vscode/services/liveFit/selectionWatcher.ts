@@ -1,28 +1,39 @@
 import * as vscode from 'vscode';
-import { parentUri } from '../../../engine/model/uris';
+import { childUri, parentUri } from '../../../engine/model/uris';
 import { watchedOf } from '../../../engine/selection/picks';
 import type { Packer } from '../../../node/packer/packer';
 import type { FileChange } from '../../../node/platform/fileSystem';
-import type { Store } from '../state/store';
+import { Repository } from '../../../node/platform/repository';
+import { PackRequests } from '../packing/packRequests';
+import { Store } from '../state/store';
 import { hasOwnEncoding } from '../workspace/encodings';
-import { outsideWorkspace } from '../workspace/folders';
+import { Watchers, watchFiles } from '../workspace/fileWatchers';
 import { isUnsaved } from '../workspace/unsavedTexts';
-import { ChangeJudge } from './changeFilter';
-import type { LiveFit } from './liveFit';
+import { ChangeFilter } from './changeFilter';
+import { type FitStatus, LiveFit } from './liveFit';
+
+const WHOLE_WORKSPACE = '**/*';
+const LIST_IGNORED = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
 
 /** Has the selection recounted when typing or a change on disk touches it. With no picks it watches nothing. */
-export function watchSelection(packer: Packer, store: Store, live: LiveFit): vscode.Disposable {
-  const watchers = new Map<string, vscode.Disposable>();
-  let judge: ChangeJudge | undefined;
-
-  function onChange(uri: vscode.Uri, kind: FileChange['kind']): void {
-    if (watchers.size === 0) return;
-    const change = { uri: uri.toString(), kind };
-    judge ??= new ChangeJudge(store.state.selection, live.status.fit?.report.skipped ?? []);
-    judge.ifRelevant(change, () => {
+export function watchSelection(
+  packer: Packer,
+  requests: PackRequests,
+  store: Store,
+  live: LiveFit,
+): vscode.Disposable {
+  const watchers = new Watchers((key) => watchFiles(patternOf(key), onChange));
+  const filter = new ChangeFilter({
+    selection: () => store.state.selection,
+    ignoredIn,
+    onRelevant(change) {
       packer.notify([change]);
       live.refreshSoon();
-    });
+    },
+  });
+
+  function onChange(uri: vscode.Uri, kind: FileChange['kind']): void {
+    if (watchers.size > 0) filter.offer({ uri: uri.toString(), kind });
   }
 
   function onOpenOrClose(document: vscode.TextDocument | vscode.NotebookDocument): void {
@@ -30,60 +41,56 @@ export function watchSelection(packer: Packer, store: Store, live: LiveFit): vsc
     if (differsFromDisk) onChange(document.uri, 'changed');
   }
 
-  function watch(pattern: vscode.GlobPattern): vscode.Disposable {
-    const watcher = vscode.workspace.createFileSystemWatcher(pattern);
-    watcher.onDidCreate((uri) => onChange(uri, 'created'));
-    watcher.onDidChange((uri) => onChange(uri, 'changed'));
-    watcher.onDidDelete((uri) => onChange(uri, 'deleted'));
-    return watcher;
+  function onStatus({ fit, counting, cancelled, failure }: FitStatus): void {
+    if (counting) filter.countStarted();
+    else if (!cancelled && failure === undefined) filter.countSucceeded(fit?.report.skipped ?? []);
   }
 
-  function keepWatching(patterns: ReadonlyMap<string, vscode.GlobPattern>): void {
-    for (const [key, watcher] of watchers) {
-      if (patterns.has(key)) continue;
-      watcher.dispose();
-      watchers.delete(key);
-    }
-    for (const [key, pattern] of patterns) {
-      if (!watchers.has(key)) watchers.set(key, watch(pattern));
-    }
+  /** One pattern covers the workspace. A pick outside it needs its parent watched, and all that it may hold. */
+  function updateWatchers(): void {
+    const { selection } = store.state;
+    const outside = requests.outsidePicks(selection).flatMap((pick) => {
+      const parent = parentUri(pick);
+      return parent === undefined ? [] : [`* ${parent}`, `**/* ${pick}`];
+    });
+    watchers.keepOnly(watchedOf(selection).size > 0 ? [WHOLE_WORKSPACE, ...outside] : []);
   }
 
-  const update = (): void => keepWatching(patternsFor(watchedOf(store.state.selection)));
-  update();
+  updateWatchers();
+  onStatus(live.status);
   return vscode.Disposable.from(
+    watchers,
     store.onDidChange(({ selection }) => {
       if (!selection) return;
-      judge = undefined;
-      update();
+      filter.selectionChanged();
+      updateWatchers();
     }),
-    live.onDidChange(({ fit, counting }) => {
-      if (counting) return;
-      // A new judge passes over all skipped files, which is too long for each keystroke.
-      if (judge?.skipped === fit?.report.skipped) judge?.forgetIgnored();
-      else judge = undefined;
-    }),
-    vscode.workspace.onDidChangeWorkspaceFolders(update),
+    live.onDidChange(onStatus),
+    vscode.workspace.onDidChangeWorkspaceFolders(updateWatchers),
     vscode.workspace.onDidChangeTextDocument(({ document }) => onChange(document.uri, 'changed')),
     vscode.workspace.onDidOpenTextDocument(onOpenOrClose),
     vscode.workspace.onDidCloseTextDocument(onOpenOrClose),
     vscode.workspace.onDidChangeNotebookDocument(({ notebook }) => onChange(notebook.uri, 'changed')),
     vscode.workspace.onDidOpenNotebookDocument(onOpenOrClose),
     vscode.workspace.onDidCloseNotebookDocument(onOpenOrClose),
-    new vscode.Disposable(() => keepWatching(new Map())),
   );
 }
 
-/** One pattern covers the workspace. A pick outside it needs its folder watched, and what it may hold. */
-function patternsFor(picks: ReadonlySet<string>): Map<string, vscode.GlobPattern> {
-  const patterns = new Map<string, vscode.GlobPattern>();
-  if (picks.size > 0) patterns.set('workspace', '**/*');
-  for (const pick of outsideWorkspace(picks)) {
-    const uri = vscode.Uri.parse(pick);
-    const parent = parentUri(pick);
-    if (parent === undefined) continue;
-    patterns.set(`${parent}/*`, new vscode.RelativePattern(vscode.Uri.parse(parent), '*'));
-    patterns.set(`${pick}/**`, new vscode.RelativePattern(uri, '**/*'));
-  }
-  return patterns;
+/** A watcher's key is a glob, followed outside the workspace by a space and the URI of the glob's base. */
+function patternOf(key: string): vscode.GlobPattern {
+  const space = key.indexOf(' ');
+  return space < 0
+    ? key
+    : new vscode.RelativePattern(vscode.Uri.parse(key.slice(space + 1)), key.slice(0, space));
+}
+
+/** The URIs of ignored files, and of ignored folders that hold nothing tracked. None, if git cannot answer. */
+async function ignoredIn(folder: string): Promise<ReadonlySet<string>> {
+  const listing = await Repository.open(folder, { trusted: vscode.workspace.isTrusted })
+    .then((repository) => repository.run(LIST_IGNORED))
+    .catch(() => '');
+  const paths = listing.split('\0').filter(Boolean);
+  // Git also lists a folder that is not ignored but holds only ignored files, followed by those files.
+  const ignored = paths.filter((path, at) => !(path.endsWith('/') && paths[at + 1]?.startsWith(path)));
+  return new Set(ignored.map((path) => path.split('/').filter(Boolean).reduce(childUri, folder)));
 }

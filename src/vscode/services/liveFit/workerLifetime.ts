@@ -6,10 +6,10 @@ import type { Store } from '../state/store';
 import type { LiveFit } from './liveFit';
 
 /**
- * Ends the worker with the last pick. A new worker must read everything again, so the cursor in a selected
- * file keeps it from ending, or starts it ahead of the first keystroke.
+ * Ends the worker when the last pick is removed. A new worker must read everything again, so moving the cursor
+ * in a selected file keeps an idle worker alive, or starts one ahead of the first keystroke.
  */
-export function restWorker(worker: WorkerPacker, store: Store, live: LiveFit): vscode.Disposable {
+export function manageWorkerLifetime(worker: WorkerPacker, store: Store, live: LiveFit): vscode.Disposable {
   return vscode.Disposable.from(
     store.onDidChange(({ selection }) => {
       if (selection && picksOf(selection).size === 0) worker.release();

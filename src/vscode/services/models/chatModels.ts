@@ -5,101 +5,87 @@ import type { ChatBackend } from '../../../engine/chat/backend';
 import type { ChatModel } from '../../../engine/chat/environment';
 import { errorMessage } from '../../../node/platform/fileSystem';
 import { loadCounter } from '../../../node/platform/vocabulary';
-import type { Commands } from '../../commands';
-import { connectCommands } from '../../features/connections/connectionsFeature';
-import {
-  chosenModelId,
-  onDidChangeSettings,
-  onDidDiscover,
-  readDiscoveries,
-  readSettings,
-  updateDiscoveries,
-} from '../settings/configuration';
-import { type Discoveries, reportKey } from '../settings/discoveries';
+import { chosenModelId, Configuration } from '../settings/configuration';
+import { reportKey } from '../settings/discoveries';
 import { type ConnectedModel, editorModel } from '../settings/modelLimits';
 import { Calibrations } from './calibrations';
-import { editorBackend } from './editorBackend';
-import { followEditorModels, isEditorId, listEditorModels } from './editorModels';
-import { chooseModel } from './modelPicker';
+import { editorBackend, EditorModels, isEditorId } from './editorModels';
 import { Servers } from './servers';
 
-/** The models that can be talked to. */
+/** The models that a chat can use: those of the user's connections, and the editor's own. */
 export interface ChatModels {
-  /** Connect a Model and its kin. */
-  readonly commands: Commands;
+  readonly servers: Servers;
+  readonly calibrations: Calibrations;
+  readonly editorModels: EditorModels;
   readonly onDidChange: vscode.Event<void>;
   /** The chosen model, if a connection or the editor serves it. */
   current(): Promise<ChatModel | undefined>;
-  /** Lets the user choose among those that can chat, or connect one. */
-  choose(): Promise<void>;
+
   /** The cheaper model for summaries, if one is set. */
   summariser(): Promise<ChatModel | undefined>;
-  /** One of the editor's own, as a chat participant is handed it. */
-  partnerFor(model: vscode.LanguageModelChat): ChatModel;
+  /** Wraps the model that the editor hands to a chat participant. */
+  forEditorModel(model: vscode.LanguageModelChat): ChatModel;
   dispose(): void;
 }
 
-const DISCOVERIES_KEY = 'discoveries.v1';
-const ASK_AGAIN_MS = 10 * 60 * 1_000;
+const RECHECK_INTERVAL_MS = 10 * 60 * 1_000;
 const ANSWER_WAIT_MS = 3_000;
 
-export function chatModels(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): ChatModels {
-  const { globalState } = context;
-  const notSaved = (error: unknown): void =>
-    log.error('What was learned of a model could not be saved.', error);
+export function createChatModels(
+  context: vscode.ExtensionContext,
+  configuration: Configuration,
+  log: vscode.LogOutputChannel,
+): ChatModels {
   const servers = new Servers(context);
-  const calibrations = new Calibrations(globalState, notSaved);
-  const asked = new Map<string, { at: number; done: Promise<void> }>();
+  const calibrations = new Calibrations(context.globalState, (error) =>
+    log.error('What was learned of a model could not be saved.', error),
+  );
+  const limitChecks = new Map<string, { at: number; done: Promise<void> }>();
   const changed = new vscode.EventEmitter<void>();
-
-  updateDiscoveries(globalState.get<Discoveries>(DISCOVERIES_KEY) ?? {});
+  const editorModels = new EditorModels(configuration, () => changed.fire());
   const subscriptions = vscode.Disposable.from(
     changed,
-    onDidChangeSettings(() => changed.fire()),
-    onDidDiscover((all) => globalState.update(DISCOVERIES_KEY, all).then(undefined, notSaved)),
-    followEditorModels(() => changed.fire()),
+    editorModels,
+    configuration.onDidChange(() => changed.fire()),
   );
 
-  async function partnerNamed(id: string): Promise<ChatModel | undefined> {
+  async function chatModelNamed(id: string): Promise<ChatModel | undefined> {
     if (isEditorId(id)) {
-      const served = (await listEditorModels()).find((model) => findModel(id, [editorModel(model)]));
-      return served && partnerFor(served);
+      const served = (await editorModels.list()).find((model) => findModel(id, [editorModel(model)]));
+      return served && forEditorModel(served);
     }
     const find = (): ConnectedModel | undefined =>
-      readSettings().connected.find(({ model }) => findModel(id, [model]));
+      configuration.read().connected.find(({ model }) => findModel(id, [model]));
     const known = find();
-    if (known && known.entry.window === undefined) await askNowAndThen(known);
+    if (known && known.entry.window === undefined) await recheckLimits(known);
     const connected = find();
-    return connected && partnerOf(connected.model, servers.backendFor(connected));
+    return connected && chatModelOf(connected.model, servers.backendFor(connected));
   }
 
-  /** A local server may have been restarted with another window. */
-  function askNowAndThen(connected: ConnectedModel): Promise<void> {
+  /** Asks the server again now and then, since a local one may have been restarted with another window. */
+  function recheckLimits(connected: ConnectedModel): Promise<void> {
     const key = reportKey(connected.connection.url, connected.entry.id);
-    const last = asked.get(key);
-    if (last && Date.now() - last.at < ASK_AGAIN_MS) return last.done;
-    const done = askForLimits(connected, key).catch((error: unknown) => {
+    const last = limitChecks.get(key);
+    if (last && Date.now() - last.at < RECHECK_INTERVAL_MS) return last.done;
+    const done = askForLimits(connected).catch((error: unknown) => {
       log.warn(`The limits of ${connected.model.id} could not be checked: ${errorMessage(error)}`);
     });
-    asked.set(key, { at: Date.now(), done });
+    limitChecks.set(key, { at: Date.now(), done });
     return done;
   }
 
-  async function askForLimits(
-    { connection: { api, url }, entry }: ConnectedModel,
-    key: string,
-  ): Promise<void> {
+  async function askForLimits({ connection: { api, url }, entry }: ConnectedModel): Promise<void> {
     const apiKey = await servers.keyFor(url);
     const models = await servers.discover({ api, url, apiKey }, AbortSignal.timeout(ANSWER_WAIT_MS));
     const report = models.find(({ id }) => id === entry.id);
-    if (report) updateDiscoveries({ reports: { ...readDiscoveries().reports, [key]: report } });
+    if (report) configuration.saveReport(url, report);
   }
 
-  function partnerFor(model: vscode.LanguageModelChat): ChatModel {
-    return partnerOf(editorModel(model), editorBackend(model));
+  function forEditorModel(model: vscode.LanguageModelChat): ChatModel {
+    return chatModelOf(editorModel(model), editorBackend(model));
   }
 
-  function partnerOf(model: Model, backend: ChatBackend): ChatModel {
+  function chatModelOf(model: Model, backend: ChatBackend): ChatModel {
     return {
       model,
       backend,
@@ -116,19 +102,21 @@ export function chatModels(context: vscode.ExtensionContext, log: vscode.LogOutp
   }
 
   return {
-    commands: connectCommands(servers, calibrations),
+    servers,
+    calibrations,
+    editorModels,
     onDidChange: changed.event,
-    current: () => partnerNamed(chosenModelId()),
-    choose: () => chooseModel('chat'),
+    current: () => chatModelNamed(chosenModelId()),
+
     async summariser() {
-      const id = readSettings().summaryModelId;
+      const id = configuration.read().summaryModelId;
       if (id === '') return undefined;
-      const partner = await partnerNamed(id);
-      if (!partner)
+      const chatModel = await chatModelNamed(id);
+      if (!chatModel)
         log.warn(`contextFit.chat.summaryModel: "${id}" is not connected, so the chat's model summarises.`);
-      return partner;
+      return chatModel;
     },
-    partnerFor,
+    forEditorModel,
     dispose: () => void subscriptions.dispose(),
   };
 }

@@ -1,7 +1,7 @@
 import { BackendError, type Failure } from '../../../engine/chat/backend';
 import { errorMessage } from '../../../node/platform/fileSystem';
 
-/** The editor has no codes for these, so they are told from the provider's words. */
+/** The editor has no error codes for these, so they are recognised by the provider's message. */
 const FAULTS: readonly (readonly [RegExp, Failure])[] = [
   [/is too long|too large|prompt token count|context.(length|window|size)/i, { kind: 'too-long' }],
   [/rate.?limit|too many requests|overloaded/i, { kind: 'busy' }],
@@ -9,8 +9,8 @@ const FAULTS: readonly (readonly [RegExp, Failure])[] = [
   [/(not|n't) support\w* (tool|function)|tool\w*( \w+){0,2} not supported/i, { kind: 'no-tools' }],
 ];
 
-/** An error from `vscode.lm`, as the conversation engine knows errors. */
-export function editorFault(error: unknown, modelName: string): BackendError {
+/** Classifies an error from `vscode.lm` for the conversation engine. */
+export function toBackendError(error: unknown, modelName: string): BackendError {
   const code = error instanceof Error && 'code' in error ? error.code : undefined;
   if (code === 'NoPermissions') {
     const advice =

@@ -1,18 +1,21 @@
 import * as vscode from 'vscode';
 import type { Packer, PackRequest } from '../../../node/packer/packer';
 import { embeddingsUrl } from '../../../providers/embeddings';
-import { readSettings } from '../settings/configuration';
+import { Configuration } from '../settings/configuration';
 
-/** Adds the endpoint to each request on its way to `packer`, so that nothing else ever holds the key. */
+/**
+ * Adds the embeddings endpoint to each request on its way to `packer`, so no other code ever holds the API key.
+ */
 export function withEmbeddings(
   packer: Packer,
+  configuration: Configuration,
   { secrets, globalStorageUri }: Pick<vscode.ExtensionContext, 'secrets' | 'globalStorageUri'>,
   log: vscode.LogOutputChannel,
 ): Packer {
   const cacheFolder = vscode.Uri.joinPath(globalStorageUri, 'embeddings').fsPath;
 
-  async function completed(request: PackRequest): Promise<PackRequest> {
-    const { embeddings } = readSettings();
+  async function withEndpoint(request: PackRequest): Promise<PackRequest> {
+    const { embeddings } = configuration.read();
     const route = embeddings && embeddingsUrl(embeddings);
     if (!route || request.settings.task === undefined) return request;
     const apiKey = await secrets.get(apiKeyName(route)).then(undefined, (error: unknown) => {
@@ -23,10 +26,10 @@ export function withEmbeddings(
   }
 
   return {
-    overview: async (request, options) => packer.overview(await completed(request), options),
-    pack: async (request, options) => packer.pack(await completed(request), options),
-    compare: async (request, uri) => packer.compare(await completed(request), uri),
-    suggest: async (request, options) => packer.suggest(await completed(request), options),
+    overview: async (request, options) => packer.overview(await withEndpoint(request), options),
+    pack: async (request, options) => packer.pack(await withEndpoint(request), options),
+    compare: async (request, uri) => packer.compare(await withEndpoint(request), uri),
+    suggest: async (request, options) => packer.suggest(await withEndpoint(request), options),
     soFar: (request, options) => packer.soFar(request, options),
     split: (request, options) => packer.split(request, options),
     find: (request, options) => packer.find(request, options),

@@ -1,32 +1,73 @@
 import * as vscode from 'vscode';
 import type { FitSettings } from '../../../engine/model/options';
+import { promptFor } from '../../../engine/model/prompts';
+import { reachOf } from '../../../engine/selection/accessScope';
 import { watchedOf } from '../../../engine/selection/picks';
+import { add, EMPTY_SELECTION, type Selection } from '../../../engine/selection/selection';
 import type { PackRequest } from '../../../node/packer/packer';
-import { readSettings } from '../settings/configuration';
+import type { ToolRequest } from '../../../node/tools/scope';
+import { Configuration, readChatChoices } from '../settings/configuration';
+import { Store } from '../state/store';
 import type { State } from '../state/storedState';
 import { chosenEncodings } from '../workspace/encodings';
+import { outsideWorkspace, workspaceFolders, workspaceRoots } from '../workspace/folders';
 import { problemTexts } from '../workspace/problems';
 import { unsavedTexts } from '../workspace/unsavedTexts';
-import { promptsFor } from './chosenPrompts';
 
-/** The request for the editor as it is now, unsaved text included. */
-export function packRequest(
-  { selection, task = '', mapOnly, prompts = [] }: Pick<State, 'selection'> & Partial<State>,
-  overrides?: Partial<FitSettings>,
-): PackRequest {
-  const { fit, skipRules } = readSettings();
-  const picks = watchedOf(selection);
-  const folders = vscode.workspace.workspaceFolders ?? [];
-  return {
-    selection,
-    workspace: {
-      roots: folders.map(({ uri, name }) => ({ uri: uri.toString(), name })),
-      trusted: vscode.workspace.isTrusted,
-      unsaved: { ...unsavedTexts(picks), ...problemTexts(selection) },
-      encodings: chosenEncodings(picks),
-    },
-    skipRules,
-    prompts: promptsFor(prompts),
-    settings: { ...fit, ...overrides, mapOnly, task: task.trim() || undefined },
-  };
+/** Builds the packer's requests from the editor as it is now: its settings, its folders and its unsaved text. */
+export class PackRequests {
+  /** The stored selection's `outsidePicks`. Cached, because every keystroke needs them. */
+  private outside?: { readonly selection: Selection; readonly folders: string; readonly uris: string[] };
+
+  constructor(
+    private readonly configuration: Configuration,
+    private readonly store: Store,
+  ) {}
+
+  /** For the stored selection, task and prompts. */
+  current(overrides?: Partial<FitSettings>): PackRequest {
+    return this.build(this.store.state, overrides);
+  }
+
+  build(
+    { selection, task = '', mapOnly, prompts = [] }: Pick<State, 'selection'> & Partial<State>,
+    overrides?: Partial<FitSettings>,
+  ): PackRequest {
+    const settings = this.configuration.read();
+    const picks = watchedOf(selection);
+    return {
+      selection,
+      workspace: {
+        roots: workspaceRoots(),
+        trusted: vscode.workspace.isTrusted,
+        unsaved: { ...unsavedTexts(picks), ...problemTexts(selection) },
+        encodings: chosenEncodings(picks, this.outsidePicks(selection)),
+      },
+      skipRules: settings.skipRules,
+      prompts: prompts.map((id) => promptFor(id, settings.prompts)),
+      settings: { ...settings.fit, ...overrides, mapOnly, task: task.trim() || undefined },
+    };
+  }
+
+  /** For these files and folders alone, whatever is selected. */
+  forUris(uris: readonly string[], task?: string): PackRequest {
+    return this.build({ selection: add(EMPTY_SELECTION, uris), task });
+  }
+
+  /** For a tool call, with the unsaved text of all that a tool may read. */
+  forTools(selection: Selection, overrides?: Partial<FitSettings>): PackRequest & Pick<ToolRequest, 'caps'> {
+    return {
+      ...this.build({ selection: reachOf(selection, workspaceFolders()) }, overrides),
+      caps: readChatChoices().toolCaps,
+    };
+  }
+
+  /** The picks that lie in no folder of the workspace. */
+  outsidePicks(selection: Selection): readonly string[] {
+    const folders = workspaceFolders().join(' ');
+    if (this.outside?.selection === selection && this.outside.folders === folders) return this.outside.uris;
+    const uris = outsideWorkspace(watchedOf(selection));
+    if (selection === this.store.state.selection) this.outside = { selection, folders, uris };
+    return uris;
+  }
 }

@@ -1,18 +1,58 @@
 import * as vscode from 'vscode';
-import { type Discoveries, NO_DISCOVERIES } from './discoveries';
+import type { DiscoveredModel } from '../../../providers/connection';
+import { type Discoveries, NO_DISCOVERIES, reportKey } from './discoveries';
 import { type ChatChoices, parseChatSettings } from './parseChatSettings';
 import { parseSettings, type Settings } from './parseSettings';
 
 const SECTION = 'contextFit';
 
-let discoveries = NO_DISCOVERIES;
-const discovered = new vscode.EventEmitter<Discoveries>();
+const DISCOVERIES_KEY = 'discoveries.v1';
 
-export const onDidDiscover = discovered.event;
+/** The settings, completed by the limits that servers and the editor have reported for their models. */
+export class Configuration implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  private readonly subscription = vscode.workspace.onDidChangeConfiguration((event) => {
+    if (event.affectsConfiguration(SECTION) || event.affectsConfiguration('files.encoding'))
+      this.changed.fire();
+  });
+  private discovered: Discoveries;
 
-export function readSettings(): Settings {
-  const configuration = vscode.workspace.getConfiguration(SECTION);
-  return parseSettings((key) => configuration.get(key), discoveries);
+  constructor(
+    private readonly storage: vscode.Memento,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    this.discovered = { ...NO_DISCOVERIES, ...storage.get<Discoveries>(DISCOVERIES_KEY) };
+  }
+
+  get discoveries(): Discoveries {
+    return this.discovered;
+  }
+
+  read(): Settings {
+    const configuration = vscode.workspace.getConfiguration(SECTION);
+    return parseSettings((key) => configuration.get(key), this.discovered);
+  }
+
+  /** Remembers what the server at `url` says of one of its models. */
+  saveReport(url: string, report: DiscoveredModel): void {
+    this.updateDiscoveries({ reports: { ...this.discovered.reports, [reportKey(url, report.id)]: report } });
+  }
+
+  updateDiscoveries(change: Partial<Discoveries>): void {
+    const next = { ...this.discovered, ...change };
+    if (JSON.stringify(next) === JSON.stringify(this.discovered)) return;
+    this.discovered = next;
+    this.storage.update(DISCOVERIES_KEY, next).then(undefined, (error: unknown) => {
+      this.log.error('What was learned of a model could not be saved.', error);
+    });
+    this.changed.fire();
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+    this.changed.dispose();
+  }
 }
 
 export function readChatChoices(): ChatChoices {
@@ -20,31 +60,9 @@ export function readChatChoices(): ChatChoices {
   return parseChatSettings((key) => configuration.get(key));
 }
 
-/** As it is written, whereas `readSettings` puts the default in place of an unknown one. */
+/** The setting as it is written. `Configuration.read` replaces an unknown id by the default. */
 export function chosenModelId(): string {
   return String(vscode.workspace.getConfiguration(SECTION).get('model'));
-}
-
-export function onDidChangeSettings(listener: () => void): vscode.Disposable {
-  const configured = vscode.workspace.onDidChangeConfiguration((event) => {
-    if (event.affectsConfiguration(SECTION) || event.affectsConfiguration('files.encoding')) listener();
-  });
-  return vscode.Disposable.from(
-    configured,
-    onDidDiscover(() => listener()),
-  );
-}
-
-export function readDiscoveries(): Discoveries {
-  return discoveries;
-}
-
-/** Limits that were discovered count as settings: the budget and the views follow them. */
-export function updateDiscoveries(change: Partial<Discoveries>): void {
-  const next = { ...discoveries, ...change };
-  if (JSON.stringify(next) === JSON.stringify(discoveries)) return;
-  discoveries = next;
-  discovered.fire(next);
 }
 
 /** Writes where the setting is in force, since a workspace's value would hide a new user value. */

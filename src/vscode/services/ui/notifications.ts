@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { withoutLinks } from './wording';
 
-/** By button title, a command's id or what to do. */
+/** By button title, the id of a command to run or a function to call. */
 export type Buttons = Readonly<Record<string, string | (() => void)>>;
 
 type Show = (message: string, ...buttons: string[]) => Thenable<string | undefined>;
@@ -19,4 +19,14 @@ function notifier(show: Show): (message: string, buttons?: Buttons) => void {
       else if (command !== undefined) void vscode.commands.executeCommand(command);
     });
   };
+}
+
+/** Offers the next steps, since the sidebar may be hidden. `what` is a phrase such as "3 files". */
+export function confirmAdded(what: string): void {
+  inform(`Added ${what}.`, { Copy: 'contextFit.copy', Preview: 'contextFit.preview' });
+}
+
+/** Asks in a modal dialog. True if the user presses `button`. */
+export async function confirm(question: string, detail: string, button: string): Promise<boolean> {
+  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, button)) === button;
 }

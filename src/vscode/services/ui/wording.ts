@@ -5,6 +5,7 @@ import type { Progress } from '../../../node/platform/yieldToEventLoop';
 import { findingsOf } from '../secretFindings';
 
 const LONGEST_QUOTED_TASK = 60;
+const MOST_NAMED = 5;
 
 /** "5,690 of 5,734 tokens (12 files: 9 whole, 3 cut), fitted for “Fix the login”". */
 export function describePack(report: Report, task = ''): string {
@@ -19,7 +20,7 @@ export function describeProgress({ activity, done, total }: Progress): string {
   return `${activity} ${grouped(done)} of ${grouped(total)}`;
 }
 
-/** Redactions come first, since a notification without a button cuts off its end. */
+/** Puts the number of redacted secrets first, since a notification without a button cuts off its end. */
 export function withRedactions(message: string, report: Report): string {
   const redacted = findingsOf(report).filter(({ allowed }) => !allowed).length;
   return redacted > 0 ? `${plural(redacted, 'secret')} redacted. ${message}` : message;
@@ -39,4 +40,10 @@ function shortened(text: string): string {
   const characters = Array.from(text.replace(/\s+/g, ' '));
   const start = characters.slice(0, LONGEST_QUOTED_TASK).join('');
   return characters.length > LONGEST_QUOTED_TASK ? `${start.trimEnd()}…` : start;
+}
+
+/** "a.ts, b.ts and 3 more". */
+export function listed(names: readonly string[]): string {
+  const more = names.length > MOST_NAMED ? [`${grouped(names.length - MOST_NAMED)} more`] : [];
+  return new Intl.ListFormat('en-GB').format([...names.slice(0, MOST_NAMED), ...more]);
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { diskAnd } from '../../../node/platform/disk';
 import { errorMessage, type FileSystem, type Stat } from '../../../node/platform/fileSystem';
 
 const NODE_CODES: Readonly<Record<string, string>> = {
@@ -23,6 +24,9 @@ export const editorFileSystem: FileSystem = {
   },
   read: (uri) => withNodeCodes(vscode.workspace.fs.readFile(vscode.Uri.parse(uri))),
 };
+
+/** Uses the disk where it can, because the editor's file system cannot tell where a link leads. */
+export const workspaceFileSystem = diskAnd(editorFileSystem);
 
 function kindOf(type: vscode.FileType): Stat['kind'] {
   if (type & vscode.FileType.Directory) return 'folder';

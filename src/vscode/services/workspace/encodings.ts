@@ -1,20 +1,22 @@
 import * as vscode from 'vscode';
 import { isCovered } from '../../../engine/selection/selection';
-import { outsideWorkspace } from './folders';
 
 const DEFAULT_ENCODING = 'utf8';
 
 /** By URI, the encodings that the user chose in `files.encoding` or for an open document. */
-export function chosenEncodings(picks: ReadonlySet<string>): Record<string, string> {
+export function chosenEncodings(
+  picks: ReadonlySet<string>,
+  outsidePicks: readonly string[],
+): Record<string, string> {
   const roots = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri);
-  const outside = outsideWorkspace(picks).map((pick) => vscode.Uri.parse(pick));
+  const outside = outsidePicks.map((pick) => vscode.Uri.parse(pick));
   const places = [...roots, ...outside].map((uri) => [uri.toString(), configuredEncoding(uri)] as const);
   // UTF-8 is what the editor assumes, so it is a choice only where it overrides another.
-  const others = new Set(places.filter(([, encoding]) => encoding !== DEFAULT_ENCODING).map(([uri]) => uri));
+  const notUtf8 = new Set(places.filter(([, encoding]) => encoding !== DEFAULT_ENCODING).map(([uri]) => uri));
   const documents = vscode.workspace.textDocuments
     .filter((document) => isCovered(document.uri.toString(), picks) && hasOwnEncoding(document))
     .map(({ uri, encoding }) => [uri.toString(), encoding] as const);
-  return Object.fromEntries([...places.filter(([uri]) => isCovered(uri, others)), ...documents]);
+  return Object.fromEntries([...places.filter(([uri]) => isCovered(uri, notUtf8)), ...documents]);
 }
 
 export function hasOwnEncoding(document: vscode.TextDocument): boolean {

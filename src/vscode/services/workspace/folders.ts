@@ -1,15 +1,28 @@
 import * as vscode from 'vscode';
-import { recentResults } from '../../../engine/model/memoize';
 import { isWithin } from '../../../engine/model/uris';
+import type { Root } from '../../../node/sources/source';
 
-/** Each keystroke asks. */
-const recent = recentResults<readonly string[]>(1);
+export function workspaceRoots(): Root[] {
+  return (vscode.workspace.workspaceFolders ?? []).map(({ uri, name }) => ({ uri: uri.toString(), name }));
+}
 
-/** Those that lie in no folder of the workspace. */
-export function outsideWorkspace(uris: ReadonlySet<string>): readonly string[] {
-  const roots = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.toString());
-  // The editor has the last word, as it knows where case is ignored; but parsing 50,000 URIs is slow.
-  const isOutside = (uri: string): boolean =>
-    !roots.some((root) => isWithin(uri, root)) && !vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(uri));
-  return recent(uris, roots.join(' '), () => [...uris].filter(isOutside));
+export function workspaceFolders(): string[] {
+  return workspaceRoots().map(({ uri }) => uri);
+}
+
+/** Undefined when the workspace has only one folder, which needs no name. */
+export function folderName(folder: string): string | undefined {
+  const roots = workspaceRoots();
+  return roots.length > 1 ? roots.find(({ uri }) => uri === folder)?.name : undefined;
+}
+
+/** The URIs that lie in no folder of the workspace. */
+export function outsideWorkspace(uris: ReadonlySet<string>): string[] {
+  const folders = workspaceFolders();
+  // Only the editor knows where case is ignored. Prefixes are tried first, because parsing 50,000 URIs is slow.
+  return [...uris].filter(
+    (uri) =>
+      !folders.some((folder) => isWithin(uri, folder)) &&
+      !vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(uri)),
+  );
 }

@@ -1,17 +1,24 @@
 import * as vscode from 'vscode';
 import { isCovered } from '../../../engine/selection/selection';
-import { notebookJson } from './notebookJson';
 
 type Document = vscode.TextDocument | vscode.NotebookDocument;
 
-/** By URI, the text of each selected document that differs from what is stored. */
+const STREAMS: Readonly<Record<string, string>> = {
+  'application/vnd.code.notebook.stdout': 'stdout',
+  'application/vnd.code.notebook.stderr': 'stderr',
+};
+const ERROR = 'application/vnd.code.notebook.error';
+
+const decoder = new TextDecoder();
+
+/** By URI, the text of each selected document that has unsaved edits. */
 export function unsavedTexts(picks: ReadonlySet<string>): Record<string, string> {
   const isWanted = (document: Document): boolean =>
     isUnsaved(document) && isCovered(document.uri.toString(), picks);
   const texts = vscode.workspace.textDocuments
     .filter(isWanted)
     .map((document) => [document.uri.toString(), document.getText()] as const);
-  // Only its own extension can write a notebook of another format.
+  // Notebooks of other formats can be serialised only by their own extensions.
   const notebooks = vscode.workspace.notebookDocuments
     .filter((notebook) => isWanted(notebook) && notebook.uri.path.toLowerCase().endsWith('.ipynb'))
     .map((notebook) => [notebook.uri.toString(), notebookJson(notebook)] as const);
@@ -20,4 +27,40 @@ export function unsavedTexts(picks: ReadonlySet<string>): Record<string, string>
 
 export function isUnsaved(document: Document): boolean {
   return document.isDirty || document.isUntitled;
+}
+
+/** An open notebook as the `.ipynb` text that saving it would give, as far as a pack uses it. */
+function notebookJson(notebook: vscode.NotebookDocument): string {
+  const metadata: unknown = notebook.metadata.metadata;
+  return JSON.stringify({ nbformat: 4, metadata: metadata ?? {}, cells: notebook.getCells().map(cellJson) });
+}
+
+function cellJson({ kind, document, outputs }: vscode.NotebookCell): object {
+  const source = document.getText();
+  if (kind === vscode.NotebookCellKind.Markup) return { cell_type: 'markdown', source };
+  if (document.languageId === 'raw') return { cell_type: 'raw', source };
+  return { cell_type: 'code', source, outputs: outputs.map(outputJson) };
+}
+
+function outputJson({ items }: vscode.NotebookCellOutput): object {
+  const [first] = items;
+  const stream = first && STREAMS[first.mime];
+  if (stream) {
+    return { output_type: 'stream', name: stream, text: items.map(({ data }) => decoder.decode(data)) };
+  }
+  if (first?.mime === ERROR) return errorJson(decoder.decode(first.data));
+  // The pack shows a placeholder for any output but text, so other bytes are not sent to the worker.
+  const data = items.map(
+    ({ mime, data }) => [mime, mime.startsWith('text/') ? decoder.decode(data) : ''] as const,
+  );
+  return { output_type: 'display_data', data: Object.fromEntries(data) };
+}
+
+function errorJson(text: string): object {
+  try {
+    const { name, message, stack } = JSON.parse(text) as Partial<Error>;
+    return { output_type: 'error', ename: name, evalue: message, traceback: stack?.split('\n') ?? [] };
+  } catch {
+    return { output_type: 'error', ename: 'Error', evalue: text, traceback: [] };
+  }
 }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { editorFault } from '../../../../src/vscode/services/models/editorError';
+import { toBackendError } from '../../../../src/vscode/services/models/editorError';
 
 it.each([
   ['Message exceeds token limit.', 'too-long'],
@@ -8,7 +8,7 @@ it.each([
   ['llama2 does not support tools', 'no-tools'],
   ['The server took too long to answer.', 'other'],
 ])('takes %j for %s', (message, kind) => {
-  expect(editorFault(new Error(message), 'M')).toMatchObject({
+  expect(toBackendError(new Error(message), 'M')).toMatchObject({
     failure: { kind },
     message: `M failed: ${message}`,
   });
@@ -16,5 +16,5 @@ it.each([
 
 it('says how to give consent', () => {
   const refusal = Object.assign(new Error('no'), { code: 'NoPermissions' });
-  expect(editorFault(refusal, 'M').message).toContain('Manage Language Model Access');
+  expect(toBackendError(refusal, 'M').message).toContain('Manage Language Model Access');
 });

@@ -1,38 +1,26 @@
 import * as vscode from 'vscode';
 import { SETS_FILE, setsFileUri } from '../../../engine/sets/savedSet';
-import { diskAnd } from '../../../node/platform/disk';
 import { Refusal } from '../../../node/platform/packError';
 import { parseSets, requireSound, type SetsFile } from '../../../node/sources/sets/parse';
 import { Bounds } from '../../../node/sources/sets/pathPolicy';
-import { readSets, type StoredSetsFile } from '../../../node/sources/sets/readSets';
-import { editorFileSystem } from '../workspace/editorFileSystem';
+import { readSets } from '../../../node/sources/sets/readSets';
+import { unsavedSetsFile } from '../../services/savedSets';
+import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
 
-/** The editor's own file system cannot tell where a link leads. */
-export const fileSystem = diskAnd(editorFileSystem);
+/** Edits sets files one edit at a time, so that no edit starts from a text that another is replacing. */
+export class SetsEditor {
+  private lastEdit: Promise<unknown> = Promise.resolve();
 
-let lastEdit: Promise<unknown> = Promise.resolve();
-
-/** With the edits that are not saved yet. */
-export function currentSets(folder: string): Promise<StoredSetsFile> {
-  return readSets(folder, fileSystem, unsavedDocument(folder)?.getText());
-}
-
-export function unsavedDocument(folder: string): vscode.TextDocument | undefined {
-  const uri = setsFileUri(folder);
-  return vscode.workspace.textDocuments.find(
-    (document) => document.isDirty && document.uri.toString() === uri,
-  );
-}
-
-/** Changes the file as it is now. If an editor has unsaved edits of it, the change joins them, unsaved too. */
-export function editSets(folder: string, edit: (file: SetsFile) => string): Promise<void> {
-  const done = lastEdit.then(() => editNow(folder, edit));
-  lastEdit = done.catch(() => undefined);
-  return done;
+  /** Changes the file as it is now. If an editor has unsaved edits of it, the change joins them, unsaved too. */
+  edit(folder: string, edit: (file: SetsFile) => string): Promise<void> {
+    const done = this.lastEdit.then(() => editNow(folder, edit));
+    this.lastEdit = done.catch(() => undefined);
+    return done;
+  }
 }
 
 async function editNow(folder: string, edit: (file: SetsFile) => string): Promise<void> {
-  const bar = await new Bounds(folder, fileSystem).bar(setsFileUri(folder));
+  const bar = await new Bounds(folder, workspaceFileSystem).bar(setsFileUri(folder));
   if (bar !== undefined) throw new Refusal(`${SETS_FILE} was not changed: it is ${bar}.`);
   const edited = (file: SetsFile): string => {
     const result = parseSets(folder, edit(file));
@@ -42,9 +30,9 @@ async function editNow(folder: string, edit: (file: SetsFile) => string): Promis
     return result.text;
   };
 
-  const document = unsavedDocument(folder);
+  const document = unsavedSetsFile(folder);
   if (document) return replaceText(document, edited(parseSets(folder, document.getText())));
-  const file = await readSets(folder, fileSystem);
+  const file = await readSets(folder, workspaceFileSystem);
   const bytes = new TextEncoder().encode(file.mark + edited(file));
   await vscode.workspace.fs.writeFile(vscode.Uri.parse(setsFileUri(folder)), bytes);
 }

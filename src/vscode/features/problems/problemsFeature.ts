@@ -1,0 +1,29 @@
+import * as vscode from 'vscode';
+import { PROBLEMS_LABEL } from '../../../engine/selection/origin';
+import { addOrigin } from '../../../engine/selection/selection';
+import type { Feature } from '../../feature';
+import type { Services } from '../../services/services';
+import { confirmAdded } from '../../services/ui/notifications';
+import { areProblemsPicked, PROBLEMS_URI, problemTexts } from '../../services/workspace/problems';
+
+/** Adds the selected files' errors and warnings, and recounts when they change. */
+export function problemsFeature({ store, live }: Services): Feature {
+  function addProblems(): void {
+    store.editSelection((selection) => addOrigin(selection, PROBLEMS_LABEL, { kind: 'problems' }));
+    confirmAdded('the errors and warnings of the selected files. They stay up to date');
+  }
+
+  function recountIfChanged(): void {
+    const { selection } = store.state;
+    if (!areProblemsPicked(selection)) return;
+    // A language service reports again after each keystroke, mostly with nothing new.
+    const { fit, counting } = live.status;
+    const counted = counting ? undefined : fit?.request.workspace.unsaved[PROBLEMS_URI];
+    if (problemTexts(selection)[PROBLEMS_URI] !== counted) live.refreshSoon();
+  }
+
+  return {
+    commands: { 'contextFit.addProblems': addProblems },
+    subscriptions: [vscode.languages.onDidChangeDiagnostics(recountIfChanged)],
+  };
+}

@@ -1,0 +1,82 @@
+import { setTimeout } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import type { ChatEnvironment, ChatModel, ChatSettings, Toolbox } from '../../engine/chat/environment';
+import { MessageTokenCache } from '../../engine/chat/requestTokens';
+import { pickedUris } from '../../engine/selection/picks';
+import type { Selection } from '../../engine/selection/selection';
+import { CHAT_TOOLS, listingOf } from '../../engine/tools/definitions';
+import type { Services } from './services';
+import { readChatChoices } from './settings/configuration';
+
+/**
+ * What the conversation engine needs for one turn, in the chat panel or of `@fit`. `selection` is called before
+ * each request, so that a chat follows the sidebar. Without a `tokenCache`, token counts last for this turn
+ * only.
+ */
+export async function chatEnvironment(
+  services: Services,
+  chatModel: ChatModel,
+  selection: () => Selection,
+  tokenCache = new MessageTokenCache(),
+): Promise<ChatEnvironment> {
+  const { packer, requests, store, models } = services;
+  const { prompts } = store.state;
+  return {
+    chatModel,
+    tokenCache,
+    summariser: await models.summariser(),
+    settings: await readChatSettings(services),
+    toolbox: toolboxFor(services, selection),
+    sleep: (milliseconds, signal) => setTimeout(milliseconds, undefined, { signal }),
+    async context({ query, budget, tokenizer, mapOnly }, signal) {
+      if (pickedUris(selection()).length === 0) return '';
+      const request = requests.build(
+        { selection: selection(), task: query, mapOnly, prompts },
+        { budget, tokenizer, omitTask: true },
+      );
+      const { text, problem } = await packer.pack(request, { signal });
+      if (problem?.kind === 'bad-source') throw new Error(problem.message);
+      if (problem && problem.kind !== 'nothing-to-pack') {
+        throw new Error(`The files do not fit the chat's share for context. ${problem.message}`);
+      }
+      return text;
+    },
+  };
+}
+
+async function readChatSettings(services: Services): Promise<ChatSettings> {
+  const { concise, metadataFirst, contextShare, instructions } = readChatChoices();
+  return {
+    concise,
+    metadataFirst,
+    contextShare,
+    standing: [
+      { name: 'contextFit.chat.instructions', text: instructions },
+      ...(await agentsFiles(services)),
+    ],
+  };
+}
+
+/** Each folder's AGENTS.md, decoded and redacted like any other file. An untrusted workspace gives none. */
+async function agentsFiles({ packer, requests }: Services): Promise<ChatSettings['standing']> {
+  const folders = vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []) : [];
+  const uris = folders.map(({ uri }) => vscode.Uri.joinPath(uri, 'AGENTS.md').toString());
+  const files = await packer.read(requests.forUris(uris));
+  return files.map(({ path, text }) => ({ name: path, text }));
+}
+
+/** The tools that the model may call. Undefined when there is nothing to read. */
+function toolboxFor({ packer, requests }: Services, selection: () => Selection): Toolbox | undefined {
+  if (!vscode.workspace.workspaceFolders?.length && pickedUris(selection()).length === 0) return undefined;
+  return {
+    schemas: CHAT_TOOLS.map(listingOf),
+    async call({ name, input }, { budget, tokenizer }, signal) {
+      const request = requests.forTools(selection(), { tokenizer });
+      const { text } = await packer.runTool(
+        { ...request, call: { name, input }, offered: CHAT_TOOLS, ceiling: { tokens: budget } },
+        { signal },
+      );
+      return text;
+    },
+  };
+}

@@ -1,0 +1,65 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as vscode from 'vscode';
+import { picksOf } from '../../engine/selection/picks';
+import { EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
+import type { Store } from './state/store';
+import { confirmAdded, inform } from './ui/notifications';
+
+const BUNDLE_PROMPTS = ['review', 'bug'] as const;
+
+/** All the picks for one question, with the prompt that asks it, such as a branch to review. */
+export interface PickBundle {
+  /** Completes "Kept only …", such as "the stack trace". */
+  readonly name: string;
+  /** Completes "Added …". */
+  readonly what: string;
+  readonly prompt: (typeof BUNDLE_PROMPTS)[number];
+  /** The prompt is added only if none is chosen, or in place of another bundle's. */
+  readonly yieldsToOwnPrompts?: boolean;
+  readonly addTo: (selection: Selection) => Selection;
+}
+
+/** If picks from an earlier question are still selected, the message offers to keep only the bundle. */
+export function addBundle(store: Store, bundle: PickBundle): void {
+  const { selection, task, prompts = [] } = store.state;
+  const alone = bundle.addTo(EMPTY_SELECTION);
+  store.update({ selection: bundle.addTo(selection), prompts: promptsWith(bundle, prompts) });
+  if (!hasOtherPicks(selection, alone)) return confirmAdded(bundle.what);
+
+  const keepOnlyThis = (): void =>
+    store.replace(
+      { selection: alone, task: '', prompts: [bundle.prompt], mapOnly: false },
+      `Kept only ${bundle.name}`,
+      {
+        Copy: 'contextFit.copy',
+      },
+    );
+  const earlier = task.trim() === '' ? 'selection is' : 'selection and task are';
+  inform(`Added ${bundle.what}. Your earlier ${earlier} still there.`, {
+    'Copy Only This': () => {
+      keepOnlyThis();
+      void vscode.commands.executeCommand('contextFit.copy');
+    },
+    'Only This': keepOnlyThis,
+    'Copy All': 'contextFit.copy',
+  });
+}
+
+/** The chosen prompts after adding a bundle, whose prompt replaces that of an earlier bundle. */
+export function promptsWith(
+  { prompt, yieldsToOwnPrompts }: Pick<PickBundle, 'prompt' | 'yieldsToOwnPrompts'>,
+  chosen: readonly string[],
+): readonly string[] {
+  const isOfBundle = (id: string): boolean => BUNDLE_PROMPTS.some((other) => other === id);
+  if (yieldsToOwnPrompts && chosen.length > 0 && !chosen.some(isOfBundle)) return chosen;
+  return [...new Set([...chosen.map((id) => (isOfBundle(id) ? prompt : id)), prompt])];
+}
+
+function hasOtherPicks(selection: Selection, alone: Selection): boolean {
+  for (const uri of picksOf(selection)) {
+    const [rule, own] = [selection[uri], alone[uri]];
+    if (rule?.state === 'unticked' || rule?.state === 'removed') continue;
+    if (!own?.picked || !isDeepStrictEqual(rule?.origin, own.origin)) return true;
+  }
+  return false;
+}
