@@ -22,7 +22,7 @@ const SIZES = {
 };
 
 const pack = (files: Files, ...args: string[]) => packed(folderWith(files), args);
-const packShop = (...args: string[]) => packed(shopWith(), args);
+const packShop = (...args: string[]) => packed(shopWith(ABC), args);
 const paths = ({ report }) => report.files.map(({ path }) => path).sort();
 const rows = ({ report }) => byPath(report.files);
 
