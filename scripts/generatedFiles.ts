@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import * as z from 'zod/mini';
-import { savedSetSchema, setsFileSchema } from '../src/engine/sets/savedSet';
+import { savedSetSchema, setsFileSchema } from '../src/node/sources/sets/schema';
 import { ROOT } from './paths';
 
 interface GeneratedFile {

@@ -1,8 +1,8 @@
 import type { SkippedFile } from '../../engine/model/report';
 import { nearest } from '../../engine/model/uris';
+import { capKey } from '../../engine/selection/mergeSets';
 import { pickedUris } from '../../engine/selection/picks';
 import { choiceFor, type Rule, type Selection } from '../../engine/selection/selection';
-import { capKey } from '../../engine/sets/merge';
 import type { Cap, TextItem } from '../../engine/text/item';
 import type { Content } from '../documents/fileContent';
 import type { Skip } from '../documents/skip';

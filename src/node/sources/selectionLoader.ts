@@ -14,7 +14,7 @@ import type { Found } from './files/walk';
 import { GitTexts } from './git/gitTexts';
 import { type ReadingOptions, readRoster } from './readFiles';
 import { Roster } from './resolvedSelection';
-import { withSetMembers } from './sets/expand';
+import { withSetMembers } from './sets/openSets';
 import type { Input, UntickedFile } from './source';
 
 /** Every file that a selection stands for is in exactly one of these. */

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { type SetRef, setsFileUri } from '../../engine/sets/savedSet';
 import { errorMessage } from '../../node/platform/fileSystem';
 import { readSets, type StoredSetsFile } from '../../node/sources/sets/readSets';
+import { type SetRef, setsFileUri } from '../../node/sources/sets/schema';
 import { workspaceFileSystem } from './workspace/editorFileSystem';
 import { workspaceFolders } from './workspace/folders';
 

@@ -1,12 +1,12 @@
 // Each function gives the new text of a sets file, changed as little as possible.
 import { applyEdits, findNodeAtLocation, getNodeValue, type JSONPath, stripComments } from 'jsonc-parser';
-import { cycleThrough, setsUsing } from '../../../engine/sets/references';
-import { type Member, MEMBER_KINDS, type SavedSet, SETS_VERSION } from '../../../engine/sets/savedSet';
 import { Refusal } from '../../platform/packError';
 import { editChildren, lineEndOf, nodeAt, oneLine, withItems, withValue } from './jsonEdits';
 import { cycleRefusal } from './openSet';
 import { requireSound, type SetsFile } from './parse';
 import { setNamed } from './readSets';
+import { cycleThrough, setsUsing } from './references';
+import { type Member, MEMBER_KINDS, type SavedSet, SETS_VERSION } from './schema';
 
 const SET_KEYS = ['task', 'prompts', 'mapOnly', 'include', 'exclude', 'adjust'] as const;
 const ENTRY_KEYS = [...MEMBER_KINDS, 'lines', 'since', 'ticked', 'pinned', 'mapOnly', 'cap'] as const;
@@ -39,13 +39,20 @@ export function withSetRenamed(file: SetsFile, name: string, to: string): string
   setNamed(file, name);
   const text = editReferences(file, name, (entry) => withValue(entry, ['set'], to));
   const keys = nodeAt(text, ['sets', name])?.parent?.children?.slice(0, 1) ?? [];
-  return applyEdits(text, keys.map(({ offset, length }) => ({ offset, length, content: JSON.stringify(to) })));
+  return applyEdits(
+    text,
+    keys.map(({ offset, length }) => ({ offset, length, content: JSON.stringify(to) })),
+  );
 }
 
 /** It is also taken out of the sets that contain it. */
 export function withoutSet(file: SetsFile, name: string): string {
   setNamed(file, name);
-  return withValue(editReferences(file, name, () => undefined), ['sets', name], undefined);
+  return withValue(
+    editReferences(file, name, () => undefined),
+    ['sets', name],
+    undefined,
+  );
 }
 
 function withEmptySet(text: string, name: string): string {

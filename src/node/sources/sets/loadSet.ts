@@ -1,12 +1,12 @@
 import type { Selection } from '../../../engine/selection/selection';
-import { addSet } from '../../../engine/sets/addSet';
-import { containedSets } from '../../../engine/sets/references';
-import type { SavedSet } from '../../../engine/sets/savedSet';
 import type { FileSystem } from '../../platform/fileSystem';
-import { expand } from './expand';
+import { addSet } from '../savedSet';
 import { openSet } from './openSet';
+import { expand } from './openSets';
 import { Bounds } from './pathPolicy';
 import { readSets, setNamed } from './readSets';
+import { containedSets } from './references';
+import type { SavedSet } from './schema';
 
 export interface LoadedSet extends Pick<SavedSet, 'task' | 'prompts' | 'mapOnly'> {
   readonly selection: Selection;

@@ -1,13 +1,13 @@
 import { relativePath } from '../../../engine/model/uris';
 import { pickedUris } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
-import { SETS_FILE } from '../../../engine/sets/savedSet';
-import { selectionOf } from '../../../engine/sets/toSelection';
 import { Refusal } from '../../platform/packError';
 import { paceFor } from '../../platform/yieldToEventLoop';
 import { requireSound, type SetsFile } from './parse';
 import type { Bounds } from './pathPolicy';
 import { setNamed } from './readSets';
+import { SETS_FILE } from './schema';
+import { selectionOf } from './toSelection';
 
 /** One workspace folder's sets, and what is needed to open them. */
 export interface Shelf {

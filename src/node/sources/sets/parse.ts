@@ -8,8 +8,16 @@ import {
   printParseErrorCode,
 } from 'jsonc-parser';
 import * as z from 'zod/mini';
-import { type SavedSet, type SavedSets, savedSetSchema, SETS_FILE, SETS_VERSION, setsFileSchema, setsFileUri } from '../../../engine/sets/savedSet';
 import { Refusal } from '../../platform/packError';
+import {
+  type SavedSet,
+  type SavedSets,
+  savedSetSchema,
+  SETS_FILE,
+  SETS_VERSION,
+  setsFileSchema,
+  setsFileUri,
+} from './schema';
 
 export interface SetsFile {
   /** The URI of its workspace folder. */
@@ -122,7 +130,8 @@ function explain(issue: z.core.$ZodIssue, parentPath: JSONPath): Issue {
   if (inner) return explain(inner, path);
   if (issue.code === 'custom') return { path, message: issue.message };
   const key = path.at(-1);
-  const subject = typeof key === 'string' ? JSON.stringify(key) : key === undefined ? 'The content' : 'This entry';
+  const subject =
+    typeof key === 'string' ? JSON.stringify(key) : key === undefined ? 'The content' : 'This entry';
   if (issue.input === undefined) return { path: path.slice(0, -1), message: `${subject} is missing` };
   return { path, message: `${subject} must be ${issue.message}` };
 }

@@ -1,9 +1,9 @@
-import { type SavedSet, SETS_FILE, setsFileUri } from '../../../engine/sets/savedSet';
 import { skipForError } from '../../documents/skip';
 import type { FileSystem } from '../../platform/fileSystem';
 import { describeBytes } from '../../platform/limits';
 import { Refusal } from '../../platform/packError';
 import { parseSets, type SetsFile } from './parse';
+import { type SavedSet, SETS_FILE, setsFileUri } from './schema';
 
 export interface StoredSetsFile extends SetsFile {
   /** The byte order mark before the text, or ''. */

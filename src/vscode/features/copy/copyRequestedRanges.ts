@@ -9,7 +9,7 @@ import { isOriginUri } from '../../../engine/selection/origin';
 import { pickedUris } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
 import type { FoundFile } from '../../../node/sources/files/findFiles';
-import { withSetMembers } from '../../../node/sources/sets/expand';
+import { withSetMembers } from '../../../node/sources/sets/openSets';
 import { confirmPack, freshPack, remedyFor } from '../../services/packOutput';
 import type { Services } from '../../services/services';
 import { clipboardText } from '../../services/ui/clipboardText';

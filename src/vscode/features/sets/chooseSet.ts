@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { plural } from '../../../engine/model/numbers';
-import { nameProblem, type SavedSet, type SetRef } from '../../../engine/sets/savedSet';
 import { Refusal } from '../../../node/platform/packError';
 import { BadSetsFile } from '../../../node/sources/sets/parse';
 import { setNamed } from '../../../node/sources/sets/readSets';
+import { nameProblem, type SavedSet, type SetRef } from '../../../node/sources/sets/schema';
 import { currentSets } from '../../services/savedSets';
 import { isRecord } from '../../services/settings/parseConnections';
 import { inform, showError } from '../../services/ui/notifications';

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { SETS_FILE, setsFileUri } from '../../../engine/sets/savedSet';
 import { Refusal } from '../../../node/platform/packError';
 import { parseSets, requireSound, type SetsFile } from '../../../node/sources/sets/parse';
 import { Bounds } from '../../../node/sources/sets/pathPolicy';
 import { readSets } from '../../../node/sources/sets/readSets';
+import { SETS_FILE, setsFileUri } from '../../../node/sources/sets/schema';
 import { unsavedSetsFile } from '../../services/savedSets';
 import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
 

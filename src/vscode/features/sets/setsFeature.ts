@@ -1,9 +1,9 @@
 import { forget } from '../../../engine/selection/selection';
-import { addSet, pickOfSet, renamePickedSet } from '../../../engine/sets/addSet';
-import { setsUsing } from '../../../engine/sets/references';
-import type { SetRef } from '../../../engine/sets/savedSet';
+import { addSet, pickOfSet, renamePickedSet } from '../../../node/sources/savedSet';
 import { withoutSet, withSetRenamed } from '../../../node/sources/sets/edit';
 import { type LoadedSet, loadSet } from '../../../node/sources/sets/loadSet';
+import { setsUsing } from '../../../node/sources/sets/references';
+import type { SetRef } from '../../../node/sources/sets/schema';
 import type { Feature } from '../../feature';
 import { currentSets, unsavedSetsFile } from '../../services/savedSets';
 import type { Services } from '../../services/services';

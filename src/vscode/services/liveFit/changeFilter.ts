@@ -3,9 +3,9 @@ import { IGNORE_FILE } from '../../../engine/model/skipRules';
 import { foldersAbove, isWithin, parentUri } from '../../../engine/model/uris';
 import { originsOf, pickedUris, watchedOf } from '../../../engine/selection/picks';
 import { forget, isCovered, type Selection } from '../../../engine/selection/selection';
-import { pickedSets } from '../../../engine/sets/addSet';
-import { setsFileUri } from '../../../engine/sets/savedSet';
 import type { FileChange } from '../../../node/platform/fileSystem';
+import { pickedSets } from '../../../node/sources/savedSet';
+import { setsFileUri } from '../../../node/sources/sets/schema';
 
 interface FilterHost {
   selection(): Selection;

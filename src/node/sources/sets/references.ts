@@ -1,4 +1,4 @@
-import type { SavedSet, SavedSets } from './savedSet';
+import type { SavedSet, SavedSets } from './schema';
 
 export function containedSets({ include }: SavedSet): string[] {
   return include.flatMap((entry) => (typeof entry === 'string' ? [] : (entry.set ?? [])));

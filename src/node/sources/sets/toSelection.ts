@@ -1,9 +1,9 @@
-import { joinRanges, type LineRange } from '../model/ranges';
-import { addDiff, addLog } from '../selection/gitPicks';
-import { PROBLEMS_LABEL } from '../selection/origin';
-import { addOrigin, EMPTY_SELECTION, type Rule, type Selection } from '../selection/selection';
-import { addSet, pickOfSet } from './addSet';
-import { type Choices, type Member, type SavedSet, uriOfSetPath } from './savedSet';
+import { joinRanges, type LineRange } from '../../../engine/model/ranges';
+import { addDiff, addLog } from '../../../engine/selection/gitPicks';
+import { PROBLEMS_LABEL } from '../../../engine/selection/origin';
+import { addOrigin, EMPTY_SELECTION, type Rule, type Selection } from '../../../engine/selection/selection';
+import { addSet, pickOfSet } from '../savedSet';
+import { type Choices, type Member, type SavedSet, uriOfSetPath } from './schema';
 
 /** The selection that a set was saved from. `folderName` goes into labels when there are several folders. */
 export function selectionOf(set: SavedSet, folder: string, folderName?: string): Selection {

@@ -1,8 +1,8 @@
 import { joinRanges, type LineRange } from '../model/ranges';
 import { nearest } from '../model/uris';
-import { isOriginUri } from '../selection/origin';
-import { picksOf } from '../selection/picks';
-import { choiceFor, isCovered, type Rule, type Selection } from '../selection/selection';
+import { isOriginUri } from './origin';
+import { picksOf } from './picks';
+import { choiceFor, isCovered, type Rule, type Selection } from './selection';
 
 /** A picked set, with the sets that it contains already merged into its members. */
 export interface OpenSet {

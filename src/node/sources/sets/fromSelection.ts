@@ -1,9 +1,9 @@
-import { baseName, foldersAbove, isWithin, parentUri, relativePath } from '../model/uris';
-import { isOriginUri, type Origin } from '../selection/origin';
-import { picksOf } from '../selection/picks';
-import { choiceFor, isCovered, type Rule, type Selection } from '../selection/selection';
-import { pickedSets } from './addSet';
-import { type Choices, type Member, type PathEntry, pathProblem, type SavedSet } from './savedSet';
+import { baseName, foldersAbove, isWithin, parentUri, relativePath } from '../../../engine/model/uris';
+import { isOriginUri, type Origin } from '../../../engine/selection/origin';
+import { picksOf } from '../../../engine/selection/picks';
+import { choiceFor, isCovered, type Rule, type Selection } from '../../../engine/selection/selection';
+import { pickedSets } from '../savedSet';
+import { type Choices, type Member, type PathEntry, pathProblem, type SavedSet } from './schema';
 
 export interface Saved {
   readonly set: SavedSet;

@@ -1,8 +1,8 @@
-import { baseName, isWithin } from '../model/uris';
-import { originUri } from '../selection/origin';
-import { originsOf, picksOf } from '../selection/picks';
-import { addOrigin, isCovered, rename, type Selection } from '../selection/selection';
-import type { SetRef } from './savedSet';
+import { baseName, isWithin } from '../../engine/model/uris';
+import { originUri } from '../../engine/selection/origin';
+import { originsOf, picksOf } from '../../engine/selection/picks';
+import { addOrigin, isCovered, rename, type Selection } from '../../engine/selection/selection';
+import type { SetRef } from './sets/schema';
 
 /** Picks a saved set, which stands for whatever its file says at the time. */
 export function addSet(selection: Selection, folder: string, name: string): Selection {

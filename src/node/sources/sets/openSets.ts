@@ -1,14 +1,14 @@
 import { baseName, childUri, isWithin } from '../../../engine/model/uris';
+import { mergeSets, type OpenSet } from '../../../engine/selection/mergeSets';
 import type { Rule, Selection } from '../../../engine/selection/selection';
-import { pickedSets } from '../../../engine/sets/addSet';
-import { mergeSets, type OpenSet } from '../../../engine/sets/merge';
-import { type SetRef, setsFileUri } from '../../../engine/sets/savedSet';
 import type { FileSystem } from '../../platform/fileSystem';
 import { Refusal } from '../../platform/packError';
+import { pickedSets } from '../savedSet';
 import type { Input } from '../source';
 import { openSet, type Shelf } from './openSet';
 import { Bounds } from './pathPolicy';
 import { readSets } from './readSets';
+import { type SetRef, setsFileUri } from './schema';
 
 /** Sets that contain each other many times over multiply, so there must be an end. */
 const MOST_SETS = 200;
