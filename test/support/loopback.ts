@@ -17,7 +17,7 @@ export interface Answer {
   body?: unknown;
 }
 
-/** A server that lasts for one test and keeps what it hears. Without an answer, a request hangs. */
+/** A JSON server that lasts for one test and records its requests in `heard`. Without an answer, a request hangs. */
 export async function serve(answer: (request: Heard) => Answer | undefined) {
   const heard: Heard[] = [];
   const { url, close } = await listen(async (request, response) => {

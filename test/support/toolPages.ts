@@ -1,6 +1,7 @@
+/** Ends a tool's result that has a further page, and gives the arguments for it. */
 export const MARKER = /\[[^\n[]*Repeat this call with ([^\n]*)\.\]$/;
 
-/** Does what each page's marker says, until there is none. */
+/** Calls a tool again with the arguments in each page's marker, until a page has none. */
 export async function allPages(call: (input: object) => string | Promise<string>, input: object = {}) {
   const pages: string[] = [];
   for (let next = input; pages.length < 5_000;) {

@@ -56,7 +56,7 @@ export const runInDesktopCode: Runner = async ({ home, workspace, extension, tes
     await ended;
     return result;
   } finally {
-    // test-electron hides its process, and ends it only on this event. It stops listening once that is gone.
+    // test-electron does not expose the editor's process, but ends it on SIGINT if it is still running.
     process.emit('SIGINT');
   }
 };

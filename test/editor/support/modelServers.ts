@@ -9,13 +9,14 @@ interface Reply {
   then?: 'hang' | 'cut';
 }
 
-/** An OpenAI-compatible chat endpoint on loopback that streams `replies` in turn, and records what it hears. */
+/** An OpenAI-compatible chat endpoint on loopback that streams `replies` in turn, and records its requests. */
 export async function startChatServer() {
   const state = {
     replies: [] as Reply[],
     requests: [] as { messages: { role: string; content: string }[] }[],
     /** The paths of all other requests. */
     strays: [] as string[],
+    /** How many replies are being held open. */
     hanging: 0,
   };
   const { url, close } = await listen(async (request, response) => {

@@ -5,8 +5,8 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { referenceCount } from '../../support/counters';
 import { eventually } from '../../support/eventually';
 import { startEmbeddingsServer } from '../support/modelServers';
-import { activityBarTab } from '../support/pages/activityBar';
 import { chooseFromOpenMenu } from '../support/pages/contextMenu';
+import { activityBarTab } from '../support/pages/workbench';
 import { useEditor } from '../support/useEditor';
 
 const code = (name: string, lines: number) =>

@@ -39,8 +39,8 @@ function useRecordingGit() {
     vi.unstubAllEnvs();
     removeFolder(folder);
   });
-  // `init` made the test's own repository.
-  return () => readFileSync(path.join(folder, 'calls'), 'utf8').replace('init --quiet\n', '');
+  // The first call is the test's own, which made the repository.
+  return () => readFileSync(path.join(folder, 'calls'), 'utf8').replace(/^.* init --quiet\n/, '');
 }
 
 describe('an untrusted folder', () => {

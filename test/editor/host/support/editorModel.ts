@@ -16,7 +16,7 @@ type Respond = (request: Heard, say: (part: string | vscode.LanguageModelToolCal
 
 const provider = vscode.extensions.getExtension('test.model-provider')!;
 
-/** Serves `test/small` through `vscode.lm` for the tests of the enclosing `describe`, and keeps what it hears. */
+/** Serves `test/small` through `vscode.lm` for the tests of the enclosing `describe`, and records its requests in `heard`. */
 export function useEditorModel() {
   const model = { heard: [] as Heard[], respond: (() => {}) as Respond };
   beforeEach(async () => {

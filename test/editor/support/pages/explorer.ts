@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
-import { showViewContainer } from './activityBar';
 import { exactly } from './text';
 import { TreeView } from './treeView';
+import { showViewContainer } from './workbench';
 
 export class Explorer extends TreeView {
   constructor(page: Page) {

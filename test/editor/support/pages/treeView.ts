@@ -41,7 +41,7 @@ export class TreeView {
   }
 
   async tooltip(label: Name) {
-    // Hovers with a pointer belong to the activity bar, and can appear late.
+    // A tooltip with an arrow belongs to the activity bar, and can appear late.
     const hover = this.page.locator(
       '.workbench-hover-container:not(:has(.workbench-hover-pointer)) .monaco-hover:visible',
     );

@@ -4,7 +4,6 @@ import { ROOT } from '../../../../scripts/paths';
 import { eventually } from '../../../support/eventually';
 import type { Settings } from '../settings';
 import { ActiveEditor } from './activeEditor';
-import { showViewContainer } from './activityBar';
 import { QuickInput } from './quickInput';
 import type { Name } from './text';
 import { viewPane } from './treeView';
@@ -147,4 +146,15 @@ export class Workbench {
     await (part ?? this.page).screenshot({ path: file });
     return file;
   }
+}
+
+export function activityBarTab(page: Page, title: string) {
+  return page.locator('.activitybar').getByRole('tab', { name: title });
+}
+
+/** Shows a container in the side bar. A click on the tab of the one that is showing would hide it. */
+export async function showViewContainer(page: Page, title: string) {
+  const tab = activityBarTab(page, title);
+  if ((await tab.getAttribute('aria-selected')) !== 'true') await tab.click();
+  await tab.and(page.locator('[aria-selected="true"]')).waitFor();
 }
