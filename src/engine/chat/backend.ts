@@ -1,5 +1,10 @@
 import type { Message, ToolCall } from './conversation';
 
+/** One model behind one API. It never retries; a failure, also in mid-stream, is a `BackendError`. */
+export interface ChatBackend {
+  stream(request: ChatRequest, signal: AbortSignal): AsyncIterable<ReplyEvent>;
+}
+
 export interface ToolSchema {
   readonly name: string;
   readonly description: string;
@@ -7,7 +12,7 @@ export interface ToolSchema {
   readonly inputSchema: object;
 }
 
-/** Exactly what is sent. The messages start with the user's, and every tool call has its result. */
+/** Exactly what is sent. The first message is the user's, and every tool call has its result. */
 export interface ChatRequest {
   readonly system: string;
   readonly messages: readonly Message[];
@@ -23,11 +28,7 @@ export type ReplyEvent =
   /** The reply stopped at `maxReplyTokens`. */
   | { readonly type: 'length' };
 
-/** One model behind one API. It never retries; a failure, also in mid-stream, is a `BackendError`. */
-export interface ChatBackend {
-  stream(request: ChatRequest, signal: AbortSignal): AsyncIterable<ReplyEvent>;
-}
-
+/** Why a request failed, which decides whether and how it is retried. */
 export type Failure =
   /** Only a smaller request helps. `limit` is for the prompt and the reply together. */
   | { readonly kind: 'too-long'; readonly promptTokens?: number; readonly limit?: number }
@@ -37,7 +38,7 @@ export type Failure =
   | { readonly kind: 'no-tools' }
   | { readonly kind: 'bad-key' | 'unreachable' | 'cut-off' | 'other' };
 
-/** The message is one plain sentence or two for the user, and never holds a key. */
+/** Its message is a sentence or two for the user, and never contains an API key. */
 export class BackendError extends Error {
   constructor(
     message: string,
@@ -47,7 +48,7 @@ export class BackendError extends Error {
   }
 }
 
-/** By shape, since the providers' bundle has a copy of the class of its own. */
+/** Not `instanceof`: the providers' bundle has its own copy of the class. */
 export function isBackendError(error: unknown): error is BackendError {
   return error instanceof Error && 'failure' in error;
 }

@@ -1,71 +1,76 @@
 import { tokenizerOf, type Model } from '../budget/model';
 import type { Failure } from './backend';
 
-/** What a server has taught us about a model. Plain JSON. */
+/** Corrections to a model's figures, learned from its server's answers. Stored as JSON. */
 export interface Calibration {
-  /** Its tokens for each one of ours. */
+  /** The server's tokens for each token of our counter. */
   readonly ratio?: number;
-  /** Its limit, where that proved lower than the model's window. */
+  /** The server's limit, where that proved lower than the model's window. */
   readonly window?: number;
+  /** The server rejected a request for offering tools. */
   readonly noTools?: boolean;
 }
 
-/** One text's ratio differs from the next one's. */
+/** Allows for the ratio differing from one text to the next. */
 const RATIO_MARGIN = 1.05;
-/** For a refusal that gives no figures, or figures that do not explain it. */
-const BLIND_STEP = 1.3;
-const MOST_BLIND_RATIO = 2;
-/** In a shorter prompt, a chat template or a gateway's hidden prompt would pass for a ratio. */
-const LEAST_TOKENS_TO_LEARN_FROM = 1_000;
-/** Unless it already takes this much of the window. */
-const LEAST_SHARE_TO_LEARN_FROM = 0.25;
-/** A shorter prompt that is refused without figures was not refused for its length. */
-const LEAST_TOKENS_TO_BLAME = 1_000;
+/** The factor by which to shrink a request when its rejection has no figures that explain it. */
+const GUESS_STEP = 1.3;
+/** A multiple of the tokenizer's own factor. Beyond it, a smaller window is the likelier cause. */
+const MAX_GUESSED_RATIO = 2;
+/** In a shorter prompt, a chat template or a gateway's hidden prompt would distort the ratio. */
+const MIN_SAMPLE_TOKENS = 1_000;
+/** A short prompt is still a usable sample when it takes this share of the window. */
+const MIN_SAMPLE_SHARE = 0.25;
+/** A shorter prompt that is rejected without figures was not rejected for its length. */
+const MIN_TOO_LONG_TOKENS = 1_000;
 
-export function ratioOf(model: Model, { ratio }: Calibration): number {
+export function calibratedRatio(model: Model, { ratio }: Calibration): number {
   return ratio ?? tokenizerOf(model).factor;
 }
 
-export function windowOf(model: Model, { window = Infinity }: Calibration): number {
+export function calibratedWindow(model: Model, { window = Infinity }: Calibration): number {
   return Math.min(model.window, window);
 }
 
-/** The estimate rises at once but falls slowly, and never below our own count. */
-export function afterUsage(
+/** Learns from a prompt's reported size. The ratio rises at once but falls slowly, and never below 1. */
+export function learnFromUsage(
   model: Model,
   calibration: Calibration,
-  ours: number,
-  theirs: number,
+  counted: number,
+  reported: number,
 ): Calibration {
-  const telling =
-    ours >= LEAST_TOKENS_TO_LEARN_FROM || theirs >= windowOf(model, calibration) * LEAST_SHARE_TO_LEARN_FROM;
-  if (!telling || theirs <= 0) return calibration;
-  const before = ratioOf(model, calibration);
-  const seen = Math.max(1, (theirs / ours) * RATIO_MARGIN);
-  return { ...calibration, ratio: seen > before ? seen : before - (before - seen) / 4 };
+  const isLargeEnough =
+    counted >= MIN_SAMPLE_TOKENS || reported >= calibratedWindow(model, calibration) * MIN_SAMPLE_SHARE;
+  if (!isLargeEnough || reported <= 0) return calibration;
+  const current = calibratedRatio(model, calibration);
+  const observed = Math.max(1, (reported / counted) * RATIO_MARGIN);
+  return { ...calibration, ratio: observed > current ? observed : current - (current - observed) / 4 };
 }
 
 /**
- * Gives a smaller next request than `refused`, whose prompt is in our tokens and reply in theirs. Undefined
- * when a smaller one would not help.
+ * A calibration that makes the next request smaller than `rejected`, whose prompt is in our counter's tokens and
+ * whose reply is in the server's. Undefined when a smaller request would not help.
  */
-export function afterRefusal(
+export function learnFromRejection(
   model: Model,
   calibration: Calibration,
-  refused: { readonly prompt: number; readonly reply: number },
+  rejected: { readonly prompt: number; readonly reply: number },
   { promptTokens, limit }: Extract<Failure, { kind: 'too-long' }>,
 ): Calibration | undefined {
-  const before = ratioOf(model, calibration);
-  const ratio = promptTokens ? Math.max(before, (promptTokens / refused.prompt) * RATIO_MARGIN) : before;
-  const window = limit && limit < windowOf(model, calibration) ? limit : calibration.window;
+  const current = calibratedRatio(model, calibration);
+  const ratio = promptTokens ? Math.max(current, (promptTokens / rejected.prompt) * RATIO_MARGIN) : current;
+  const window = limit && limit < calibratedWindow(model, calibration) ? limit : calibration.window;
   const learned = { ...calibration, ratio, window };
-  const size = refused.prompt * ratio + refused.reply;
-  const room = windowOf(model, learned);
-  if (size > room) return learned;
-  if (refused.prompt < Math.min(LEAST_TOKENS_TO_BLAME, model.window * LEAST_SHARE_TO_LEARN_FROM))
-    return undefined;
-  // Where a believable ratio explains it, that is the likelier failure, and reported usage will correct it again.
-  const explaining = Math.max(ratio * BLIND_STEP, ((room - refused.reply) / refused.prompt) * RATIO_MARGIN);
-  if (explaining <= tokenizerOf(model).factor * MOST_BLIND_RATIO) return { ...learned, ratio: explaining };
-  return { ...learned, window: Math.floor(size / BLIND_STEP) };
+  const size = rejected.prompt * ratio + rejected.reply;
+  const learnedWindow = calibratedWindow(model, learned);
+  if (size > learnedWindow) return learned;
+  if (rejected.prompt < Math.min(MIN_TOO_LONG_TOKENS, model.window * MIN_SAMPLE_SHARE)) return undefined;
+  // A wrong ratio is likelier than a wrong window, and reported usage corrects a bad guess later.
+  const guessedRatio = Math.max(
+    ratio * GUESS_STEP,
+    ((learnedWindow - rejected.reply) / rejected.prompt) * RATIO_MARGIN,
+  );
+  if (guessedRatio <= tokenizerOf(model).factor * MAX_GUESSED_RATIO)
+    return { ...learned, ratio: guessedRatio };
+  return { ...learned, window: Math.floor(size / GUESS_STEP) };
 }

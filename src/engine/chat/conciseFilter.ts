@@ -1,29 +1,29 @@
 import { BARE_ASSENT, CLOSING_OFFER, CLOSING_WORDS, OPENING_FILLER, OPENING_WORDS } from './fillerPatterns';
 
-/** Takes an answer piece by piece and gives back what may be shown so far. */
+/** Takes a streamed answer piece by piece, and returns the text that can be shown so far. */
 export interface StreamFilter {
   push(text: string): string;
-  /** What was held back and is to be shown after all. */
+  /** Returns the text that was held back but turned out not to be filler. */
   end(): string;
 }
 
-/** No stock sentence is longer, so nothing is held back for longer. */
-const LONGEST_FILLER = 120;
-const MOST_CLOSING_SENTENCES = 3;
+/** No filler sentence is longer, so this also limits how much text is held back. */
+const MAX_FILLER_LENGTH = 120;
+const MAX_CLOSING_SENTENCES = 3;
 const FIRST_SENTENCE = /^[^\n]*?[.!:](?=\s)/;
 const SENTENCE_BREAK = /(?<=[.!?]) +|\s*\n\s*/g;
 /** "Is it safe", "…, right?", and "can you" unless it asks for something to be done. */
-const YES_OR_NO =
+const YES_NO_QUESTION =
   /(^|[.!?,\n]\s*)(is|are|was|were|does|did|has|should|(do|have) (you|we|i|they)|(can|could|will|would)(?! you (please|help|explain|show|write|fix|add|give|tell|make)))\b|, *[\w' ]{2,12}\?/i;
-/** There such sentences are what was asked for. */
+/** In a translation or a draft, polite phrases are part of what was asked for. */
 const ASKS_FOR_WORDING = /\b(translate|rephrase|reword|proofread|draft|e-?mail|letter|verbatim)\b/i;
 
 /** Drops an answer's opening filler and closing offers of help, however it is split into pieces. */
 export function conciseFilter(question: string): StreamFilter {
   if (ASKS_FOR_WORDING.test(question.slice(0, 200))) return { push: (piece) => piece, end: () => '' };
-  const assentIsAnswer = YES_OR_NO.test(question.slice(-1_000));
+  const assentIsAnswer = YES_NO_QUESTION.test(question.slice(-1_000));
   let text = '';
-  /** Where the answer proper starts; undefined while that is open. */
+  /** The offset after the opening filler; undefined until enough text has arrived to tell. */
   let start: number | undefined;
   let shown = 0;
 
@@ -42,7 +42,7 @@ export function conciseFilter(question: string): StreamFilter {
     push(piece) {
       text += piece;
       findStart(false);
-      return start === undefined ? '' : showUpTo(closingStart(text, start, couldClose));
+      return start === undefined ? '' : showUpTo(closingStart(text, start, mayBeClosingOffer));
     },
     end() {
       findStart(true);
@@ -53,21 +53,21 @@ export function conciseFilter(question: string): StreamFilter {
   };
 }
 
-/** Past the opening filler. An answer that is nothing else is kept. */
+/** The offset after the opening filler; undefined if more text is needed. An answer that is all filler is kept. */
 function answerStart(text: string, ended: boolean, assentIsAnswer: boolean): number | undefined {
   for (let at = 0; ;) {
     const rest = text.slice(at).trimStart();
     if (rest === '') return ended ? 0 : undefined;
-    const sentence = FIRST_SENTENCE.exec(rest.slice(0, LONGEST_FILLER))?.[0];
-    const undecided = sentence === undefined && rest.length < LONGEST_FILLER && !rest.includes('\n');
-    if (undecided && !ended && mayBegin(rest, OPENING_WORDS)) return undefined;
+    const sentence = FIRST_SENTENCE.exec(rest.slice(0, MAX_FILLER_LENGTH))?.[0];
+    const undecided = sentence === undefined && rest.length < MAX_FILLER_LENGTH && !rest.includes('\n');
+    if (undecided && !ended && mayStartWith(rest, OPENING_WORDS)) return undefined;
     if (undecided && ended && OPENING_FILLER.test(rest)) return 0;
     if (
       sentence === undefined ||
       !OPENING_FILLER.test(sentence) ||
       (assentIsAnswer && BARE_ASSENT.test(sentence))
     ) {
-      // A line's indentation can make it code.
+      // The first line keeps its indentation, which can make it a code block.
       const gap = text.slice(at, text.length - rest.length);
       return at === 0 ? 0 : at + (gap.includes('\n') ? gap.lastIndexOf('\n') + 1 : gap.length);
     }
@@ -75,23 +75,26 @@ function answerStart(text: string, ended: boolean, assentIsAnswer: boolean): num
   }
 }
 
-/** Where the last sentences start, space before them included, as far back as each `closes`. Never the first. */
-function closingStart(text: string, start: number, closes: (sentence: string) => boolean): number {
+/**
+ * The offset of the trailing sentences that pass `isClosing`, with the space before them. The answer's first
+ * sentence is never among them.
+ */
+function closingStart(text: string, start: number, isClosing: (sentence: string) => boolean): number {
   let end = text.trimEnd().length;
-  const from = Math.max(start, end - LONGEST_FILLER * (MOST_CLOSING_SENTENCES + 1));
-  const breaks = [...text.slice(from, end).matchAll(SENTENCE_BREAK)].slice(-MOST_CLOSING_SENTENCES);
+  const from = Math.max(start, end - MAX_FILLER_LENGTH * (MAX_CLOSING_SENTENCES + 1));
+  const breaks = [...text.slice(from, end).matchAll(SENTENCE_BREAK)].slice(-MAX_CLOSING_SENTENCES);
   for (const { 0: space, index } of breaks.reverse()) {
-    if (!closes(text.slice(from + index + space.length, end))) break;
+    if (!isClosing(text.slice(from + index + space.length, end))) break;
     end = from + index;
   }
   return end;
 }
 
-function couldClose(sentence: string): boolean {
-  return sentence.length <= LONGEST_FILLER && mayBegin(sentence, CLOSING_WORDS);
+function mayBeClosingOffer(sentence: string): boolean {
+  return sentence.length <= MAX_FILLER_LENGTH && mayStartWith(sentence, CLOSING_WORDS);
 }
 
-function mayBegin(text: string, openings: readonly string[]): boolean {
+function mayStartWith(text: string, openings: readonly string[]): boolean {
   const lower = text.slice(0, 20).toLowerCase();
   return openings.some((opening) => lower.startsWith(opening) || opening.startsWith(lower));
 }

@@ -1,18 +1,18 @@
-import { ownWords } from './pastedText';
+import { withoutPastedText } from './pastedText';
 
-const LEAD = String.raw`(?:(?:and|but|also|please|oh|ok|okay|remember(?: to)?|note|important|one more thing|by the way|whatever you do)[,:]? )*`;
+const LEAD_IN = String.raw`(?:(?:and|but|also|please|oh|ok|okay|remember(?: to)?|note|important|one more thing|by the way|whatever you do)[,:]? )*`;
 const DO_NOT = String.raw`(?:never|don['’]?t|do not)`;
 const ACTION = '(?:touch|change|modify|edit|use|delete|remove|add|run|push|commit|deploy|break|rename)';
 
-/** A rule even inside a question. */
+/** Counts as a rule even inside a question. */
 const PROHIBITION = new RegExp(
-  String.raw`(?:^${LEAD}|(?:[,;:—–-]|\b(?:and|but)) (?:please )?)${DO_NOT} (?:ever )?${ACTION}\b`,
+  String.raw`(?:^${LEAD_IN}|(?:[,;:—–-]|\b(?:and|but)) (?:please )?)${DO_NOT} (?:ever )?${ACTION}\b`,
   'i',
 );
 const RULE = new RegExp(
   [
-    `^${LEAD}(?:${DO_NOT}|always|avoid|no new|only (?:ever )?${ACTION}|under no circumstances|make sure (?:you |to |that you )?(?:${DO_NOT}|always|not)),? `,
-    `^${LEAD}(?:rule|constraint):`,
+    `^${LEAD_IN}(?:${DO_NOT}|always|avoid|no new|only (?:ever )?${ACTION}|under no circumstances|make sure (?:you |to |that you )?(?:${DO_NOT}|always|not)),? `,
+    `^${LEAD_IN}(?:rule|constraint):`,
     String.raw`\b(?:from now on|going forward|at all times|I (?:don['’]?t|do not|never) want you to)\b`,
     String.raw`\b(?:must(?: not| never|n['’]t| always| stay| remain)|(?:you|we) (?:must|may not|should(?: not| never|n['’]t| always)|are not allowed))\b`,
     String.raw`^(?:every|each|all) .*\bmust\b`,
@@ -22,20 +22,20 @@ const RULE = new RegExp(
 /** Turns of phrase, guesses and questions that only look like rules. */
 const FIGURE_OF_SPEECH =
   /^\W*(?:never (?:mind|seen|heard|had|got|happen)|always (?:the|fails|returns|throws|happens|gets)\b|do(?:n['’]?t| not) (?:know|worry|understand|see|think|get it|do that|care|remember|bother)\b|(?:that|this) must)|\bmust (?:be (?:joking|kidding|wrong|missing)|have \w+(?:ed|en)\b)|\?\W*$/i;
-/** Compilers and libraries have rules of their own. */
+/** An error message or a quotation, whose "must" and "never" are not the user's. */
 const PROGRAM_OUTPUT = /\.\w+[:(]\d|(?:error|exception|warning)(?: \w*\d+)?:|\b(?:says|said)\b/i;
 
-const LONGEST_RULE = 300;
-/** More than this are a pasted document's, and would crowd the root. */
-const MOST_RULES = 12;
+const MAX_RULE_LENGTH = 300;
+/** A message with more is a pasted document, whose rules would crowd the system prompt. */
+const MAX_RULES = 12;
 
-/** The sentences of a user's message that lay down a lasting rule, verbatim. English only; any message can be pinned. */
+/** The sentences of a user's message that state a lasting rule, verbatim. Only English is recognised. */
 export function constraintsIn(text: string): string[] {
-  const rules = ownWords(text)
+  const rules = withoutPastedText(text)
     .split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+|\n/)
     .map((sentence) => sentence.trim().replace(/^(?:[-*]|\d+[.)]) +/, ''))
-    .filter((sentence) => sentence.length <= LONGEST_RULE && isRule(sentence.replace(/[*_]/g, '')));
-  return rules.length <= MOST_RULES ? rules : [];
+    .filter((sentence) => sentence.length <= MAX_RULE_LENGTH && isRule(sentence.replace(/[*_]/g, '')));
+  return rules.length <= MAX_RULES ? rules : [];
 }
 
 function isRule(sentence: string): boolean {

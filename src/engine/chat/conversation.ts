@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { constraintsIn } from './constraints';
 
-/** Plain JSON. Every function here returns a new conversation. */
+/** A chat as it is stored: plain JSON, never changed in place. */
 export type Conversation = z.infer<typeof conversationSchema>;
 export type Summary = NonNullable<Conversation['summary']>;
 export type Message = z.infer<typeof messageSchema>;
@@ -14,17 +14,18 @@ export type ToolCall = NonNullable<AssistantMessage['toolCalls']>[number];
 export const conversationSchema = z.lazy(() =>
   z.readonly(
     z.object({
+      /** The user's overall goal, which every request carries. */
       objective: z.string(),
-      /** The user's own sentences. */
+      /** Lasting rules from the user's messages, verbatim, such as "Never touch production." */
       constraints: z.readonly(z.array(z.string())),
       /** The full transcript, however little of it a request can carry. */
       messages: z.readonly(z.array(messageSchema)),
       summary: z.optional(
         z.object({
           text: z.string(),
-          /** How many messages, from the first on, it stands for. */
+          /** How many messages it replaces, counted from the start of the transcript. */
           covers: z.int().check(z.minimum(0)),
-          /** Made of excerpts, because no model wrote one. */
+          /** Made of excerpts of the messages, because the model failed to write a summary. */
           extractive: z.optional(z.boolean()),
         }),
       ),
@@ -34,7 +35,7 @@ export const conversationSchema = z.lazy(() =>
 
 const messageSchema = z.lazy(() => {
   const text = z.string();
-  /** A pinned message is never pruned. */
+  /** A pinned message is repeated in the system prompt, so every request carries it. */
   const pinned = z.optional(z.boolean());
   const toolCall = z.object({
     id: z.string(),
@@ -62,7 +63,7 @@ const messageSchema = z.lazy(() => {
 
 export const NEW_CONVERSATION: Conversation = { objective: '', constraints: [], messages: [] };
 
-const LONGEST_OBJECTIVE = 300;
+const MAX_OBJECTIVE_LENGTH = 300;
 
 /** The first message sets the objective, unless one is set already. */
 export function withUserMessage(conversation: Conversation, text: string): Conversation {
@@ -101,11 +102,11 @@ export function lastQuestionIndex(messages: readonly Message[]): number {
   return messages.findLastIndex((message) => message.role === 'user');
 }
 
-/** The root is never pruned, so of a long paste it takes only the words around it. */
+/** Every request carries the objective, so code blocks and the middle of a long message are dropped. */
 function objectiveFrom(text: string): string {
   const prose = text.replace(/```[^]*?(```|$)/g, '…').trim();
-  const characters = Array.from(prose.slice(0, LONGEST_OBJECTIVE * 2));
-  if (prose.length <= LONGEST_OBJECTIVE) return prose;
-  const end = Array.from(prose.slice(-LONGEST_OBJECTIVE)).slice(-LONGEST_OBJECTIVE / 3);
-  return `${characters.slice(0, (LONGEST_OBJECTIVE * 2) / 3).join('')} … ${end.join('')}`;
+  const characters = Array.from(prose.slice(0, MAX_OBJECTIVE_LENGTH * 2));
+  if (prose.length <= MAX_OBJECTIVE_LENGTH) return prose;
+  const end = Array.from(prose.slice(-MAX_OBJECTIVE_LENGTH)).slice(-MAX_OBJECTIVE_LENGTH / 3);
+  return `${characters.slice(0, (MAX_OBJECTIVE_LENGTH * 2) / 3).join('')} … ${end.join('')}`;
 }

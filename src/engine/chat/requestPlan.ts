@@ -6,92 +6,101 @@ import type { ChatRequest, ToolSchema } from './backend';
 import { type Conversation, describeCall, lastQuestionIndex, type Message } from './conversation';
 import type { ChatEnvironment, Meter } from './environment';
 import { type ChatCounter, REQUEST_OVERHEAD, requestTokens, toolTokens } from './requestTokens';
-import { slidingWindow, type Window } from './slidingWindow';
-import { rootOf, type RootPart, systemText } from './systemPrompt';
-import { type Shares, splitWindow } from './windowShares';
+import { slidingWindow, type HistoryWindow } from './slidingWindow';
+import { systemPartsOf, type SystemPart, systemText } from './systemPrompt';
+import { type WindowShares, splitWindow } from './windowShares';
 
-/** The room for each part of the next request, in our counter's tokens. */
-export interface Plan {
-  readonly shares: Shares;
+/** The budget for each part of the next request, in our counter's tokens. */
+export interface RequestPlan {
+  readonly shares: WindowShares;
   readonly counter: ChatCounter;
-  /** Counts as our counter does, so budgets handed on are in the same tokens. */
+  /** Has no correction factor, so that the packer and the tools read budgets in our counter's tokens. */
   readonly tokenizer: Tokenizer;
-  readonly root: readonly RootPart[];
+  readonly systemParts: readonly SystemPart[];
   readonly tools: readonly ToolSchema[];
   readonly metadataFirst: boolean;
-  readonly contextRoom: number;
-  readonly historyRoom: number;
-  readonly window: Window;
+  readonly contextBudget: number;
+  readonly historyBudget: number;
+  readonly window: HistoryWindow;
 }
 
-class RootTooLarge extends Error {}
-
-/** The lines that join the root, the summary, the context and the question. */
-const JOINTS = 16;
+/** Tokens for the lines that join the system prompt, the summary, the context and the question. */
+const SEPARATOR_TOKENS = 16;
 /** Shares of the prompt. */
-const LEAST_HISTORY = 0.1;
-const MOST_FOR_TOOLS = 0.3;
+const MIN_HISTORY_SHARE = 0.1;
+const MAX_TOOLS_SHARE = 0.3;
 
-/** A large root is paid for by the history first, then by the context. */
-export function planRequest(conversation: Conversation, environment: ChatEnvironment): Plan {
+/** Divides the window. A large system prompt takes tokens from the history first, then from the context. */
+export function planRequest(conversation: Conversation, environment: ChatEnvironment): RequestPlan {
   const { chatModel, settings, toolbox } = environment;
   const { model, calibration } = chatModel;
   const counter = environment.tokenCache.wrap(chatModel.counter);
   const shares = splitWindow(model, calibration, settings.contextShare);
   const schemas = calibration.noTools ? [] : (toolbox?.schemas ?? []);
-  const leastHistory = Math.ceil(shares.prompt * LEAST_HISTORY);
+  const minHistory = Math.ceil(shares.prompt * MIN_HISTORY_SHARE);
 
-  const planWith = (tools: readonly ToolSchema[]): Omit<Plan, 'window' | 'tokenizer'> & { free: number } => {
+  const planWith = (
+    tools: readonly ToolSchema[],
+  ): Omit<RequestPlan, 'window' | 'tokenizer'> & { free: number } => {
     const metadataFirst = settings.metadataFirst && tools.length > 0;
-    const root = rootOf(conversation, { ...settings, metadataFirst });
-    const fixed = REQUEST_OVERHEAD + JOINTS + counter.count(systemText(root)) + toolTokens(tools, counter);
+    const systemParts = systemPartsOf(conversation, { ...settings, metadataFirst });
+    const fixed =
+      REQUEST_OVERHEAD +
+      SEPARATOR_TOKENS +
+      counter.count(systemText(systemParts)) +
+      toolTokens(tools, counter);
     const free = shares.prompt - fixed - shares.summary;
-    const contextRoom = Math.max(0, Math.min(shares.context, free - leastHistory));
+    const contextBudget = Math.max(0, Math.min(shares.context, free - minHistory));
     return {
       shares,
       counter,
-      root,
+      systemParts,
       tools,
       metadataFirst,
-      contextRoom,
-      historyRoom: free - contextRoom,
+      contextBudget,
+      historyBudget: free - contextBudget,
       free,
     };
   };
   const withTools = planWith(schemas);
   const toolsFit =
-    toolTokens(schemas, counter) <= shares.prompt * MOST_FOR_TOOLS && withTools.free >= leastHistory;
+    toolTokens(schemas, counter) <= shares.prompt * MAX_TOOLS_SHARE && withTools.free >= minHistory;
   const plan = toolsFit ? withTools : planWith([]);
-  if (plan.free < leastHistory) throw rootTooLarge(plan.root, leastHistory - plan.free, shares, environment);
+  if (plan.free < minHistory)
+    throw systemPromptTooLarge(plan.systemParts, minHistory - plan.free, shares, environment);
 
   const tokenizer = { encoding: counter.encoding, factor: 1, exact: true };
-  return { ...plan, tokenizer, window: slidingWindow(conversation.messages, plan.historyRoom, counter) };
+  return { ...plan, tokenizer, window: slidingWindow(conversation.messages, plan.historyBudget, counter) };
 }
 
-/** Before a message is cut, it may have the room that the context left unused. */
-export function withSpareContext(plan: Plan, conversation: Conversation, context: string): Plan {
+/** When a message had to be cut, gives the history the tokens that the context left unused. */
+export function withSpareContext(
+  plan: RequestPlan,
+  conversation: Conversation,
+  context: string,
+): RequestPlan {
   if (plan.window.cut.length === 0) return plan;
   const { counter } = plan;
-  const historyRoom = plan.historyRoom + plan.contextRoom - counter.count(context);
-  const window = slidingWindow(conversation.messages, historyRoom, counter);
-  return window.start <= plan.window.start ? { ...plan, historyRoom, window } : plan;
+  const historyBudget = plan.historyBudget + plan.contextBudget - counter.count(context);
+  const window = slidingWindow(conversation.messages, historyBudget, counter);
+  return window.start <= plan.window.start ? { ...plan, historyBudget, window } : plan;
 }
 
-/** The context goes with the question alone, so the history never repeats it and stays cacheable. */
+/** The context is attached only to the last question, so the history stays stable for prompt caches. */
 export function buildRequest(
-  plan: Plan,
+  plan: RequestPlan,
   { summary: stored }: Conversation,
   context: string,
   { chatModel: { model } }: ChatEnvironment,
 ): { request: ChatRequest; meter: Meter; tokens: number } {
-  const { shares, counter, root, tools, window } = plan;
+  const { shares, counter, systemParts, tools, window } = plan;
   const summary = window.start > 0 ? cutMiddle(stored?.text ?? '', shares.summary, counter) : '';
   const question = lastQuestionIndex(window.messages);
   const messages = window.messages.map((message, index) =>
     index === question && context !== '' ? { ...message, text: `${context}\n${message.text}` } : message,
   );
   const request = {
-    system: systemText(root, summary),
+    system: systemText(systemParts, summary),
     messages: tools.length > 0 ? messages : messages.map(withoutTools),
     tools,
     maxReplyTokens: shares.reply,
@@ -113,7 +122,7 @@ export function buildRequest(
     history: scaled(parts.history),
     tools: scaled(parts.tools),
     reply: shares.reply,
-    contextBudget: scaled(plan.contextRoom),
+    contextBudget: scaled(plan.contextBudget),
     exact: tokenizerOf(model).exact && shares.ratio === 1,
   };
   return { request, meter, tokens };
@@ -126,16 +135,16 @@ function withoutTools(message: Message): Message {
   return { role: 'assistant', text: [message.text, ...message.toolCalls.map(describeCall)].join(' ').trim() };
 }
 
-function rootTooLarge(
-  root: readonly RootPart[],
+function systemPromptTooLarge(
+  systemParts: readonly SystemPart[],
   shortfall: number,
-  shares: Shares,
+  shares: WindowShares,
   { chatModel }: ChatEnvironment,
 ): Error {
   const size = (tokens: number): string => grouped(Math.ceil(tokens * shares.ratio));
-  const parts = root.map(({ name, text }) => `${name} (${size(chatModel.counter.count(text))})`);
-  return new RootTooLarge(
-    `What is never pruned is ${size(shortfall)} tokens too large for the ${grouped(shares.window)}-token window: ` +
+  const parts = systemParts.map(({ name, text }) => `${name} (${size(chatModel.counter.count(text))})`);
+  return new Error(
+    `What goes with every request is ${size(shortfall)} tokens too large for the ${grouped(shares.window)}-token window: ` +
       `${new Intl.ListFormat('en').format(parts)}. Shorten or unpin some of it, or choose a larger model.`,
   );
 }

@@ -1,68 +1,68 @@
 import { isBackendError, type ChatRequest, type ReplyEvent } from './backend';
-import { afterRefusal, afterUsage } from './calibration';
+import { learnFromRejection, learnFromUsage } from './calibration';
 import type { ChatEnvironment, ChatModel, TurnOptions } from './environment';
 
-export interface Attempt {
+export interface CountedRequest {
   readonly request: ChatRequest;
-  /** By our counter. */
+  /** In our counter's tokens. */
   readonly tokens: number;
 }
 
-export interface Exchange extends TurnOptions, Pick<ChatEnvironment, 'sleep'> {
+export interface StreamReplyOptions extends TurnOptions, Pick<ChatEnvironment, 'sleep'> {
   readonly chatModel: ChatModel;
-  /** Called again after each refusal, when the calibration has changed. */
-  readonly prepare: () => Attempt | Promise<Attempt>;
+  /** Builds the request. Called again for each retry, since the calibration may have changed. */
+  readonly prepare: () => CountedRequest | Promise<CountedRequest>;
 }
 
-const MOST_REFITS = 8;
-const MOST_WAITS = 3;
+const MAX_REFITS = 8;
+const MAX_WAITS = 3;
 const FIRST_WAIT_MS = 2_000;
-const LONGEST_WAIT_MS = 120_000;
+const MAX_WAIT_MS = 120_000;
 
-/** One reply. Until its first word, a refusal that a smaller request or a wait can mend is tried again. */
-export async function* exchange(options: Exchange): AsyncGenerator<ReplyEvent> {
+/** Streams one reply. Until it starts, an error that a smaller request or a wait can fix is retried. */
+export async function* streamReply(options: StreamReplyOptions): AsyncGenerator<ReplyEvent> {
   const { chatModel, signal, onEvent } = options;
-  const before = chatModel.calibration;
+  const initialCalibration = chatModel.calibration;
   let refits = 0;
   let waits = 0;
   for (;;) {
     const { request, tokens } = await options.prepare();
     signal.throwIfAborted();
-    let begun = false;
+    let started = false;
     try {
       for await (const event of chatModel.backend.stream(request, signal)) {
         if (event.type === 'usage') {
-          chatModel.calibration = afterUsage(
+          chatModel.calibration = learnFromUsage(
             chatModel.model,
             chatModel.calibration,
             tokens,
             event.promptTokens,
           );
         } else {
-          begun = true;
+          started = true;
           yield event;
         }
       }
       return;
     } catch (error) {
-      if (begun || signal.aborted || !isBackendError(error)) throw error;
+      if (started || signal.aborted || !isBackendError(error)) throw error;
       const { failure } = error;
-      if (failure.kind === 'too-long' && refits++ < MOST_REFITS) {
-        const refused = { prompt: tokens, reply: request.maxReplyTokens };
-        const learned = afterRefusal(chatModel.model, chatModel.calibration, refused, failure);
+      if (failure.kind === 'too-long' && refits++ < MAX_REFITS) {
+        const rejected = { prompt: tokens, reply: request.maxReplyTokens };
+        const learned = learnFromRejection(chatModel.model, chatModel.calibration, rejected, failure);
         if (!learned) {
-          // The refusals were about something else, so they taught nothing.
-          chatModel.calibration = before;
+          // The rejections were not about length, so what was learned from them is wrong.
+          chatModel.calibration = initialCalibration;
           throw error;
         }
         chatModel.calibration = learned;
-        onEvent({ type: 'status', text: "Refitting to the server's limit" });
+        onEvent({ type: 'status', text: "Shortening the request to the server's limit" });
       } else if (failure.kind === 'no-tools' && request.tools.length > 0) {
         chatModel.calibration = { ...chatModel.calibration, noTools: true };
-      } else if (failure.kind === 'busy' && waits < MOST_WAITS) {
+      } else if (failure.kind === 'busy' && waits < MAX_WAITS) {
         const wait = failure.retryAfterMs ?? FIRST_WAIT_MS * 2 ** waits;
-        if (wait > LONGEST_WAIT_MS) throw error;
-        const text = `The server is busy: waiting ${Math.ceil(wait / 1_000)} s (${++waits} of ${MOST_WAITS})`;
+        if (wait > MAX_WAIT_MS) throw error;
+        const text = `The server is busy: waiting ${Math.ceil(wait / 1_000)} s (${++waits} of ${MAX_WAITS})`;
         onEvent({ type: 'status', text });
         await options.sleep(wait, signal);
       } else {

@@ -3,10 +3,10 @@ import type { Counter } from '../model/tokenizer';
 import { cutMiddle } from '../tokens/truncate';
 import { type Conversation, describeCall, type Message, type Summary } from './conversation';
 import type { ChatEnvironment, ChatModel, TurnOptions } from './environment';
-import type { Plan } from './requestPlan';
+import type { RequestPlan } from './requestPlan';
 import { type ChatCounter, requestTokens } from './requestTokens';
 import { slidingWindow } from './slidingWindow';
-import { type Attempt, exchange } from './streamReply';
+import { type CountedRequest, streamReply } from './streamReply';
 import { splitWindow } from './windowShares';
 
 const INSTRUCTIONS =
@@ -15,15 +15,15 @@ const INSTRUCTIONS =
 
 const BULLET = /^(?:[-*•]|\d+[.)]) /;
 
-/** The summary runs this share of the window ahead of what has left it, so that most turns need none. */
-const HEAD_START = 0.5;
-/** A backlog, as after a switch to a smaller model, is not worth more requests than this. */
-const MOST_REQUESTS = 6;
+/** The summary reaches this far into the history that still fits, so that most turns need no new one. */
+const LOOKAHEAD_SHARE = 0.5;
+/** For one update. A larger backlog, as after a switch to a smaller model, gets excerpts instead. */
+const MAX_REQUESTS = 6;
 
-/** A summary that stands for all that `plan` leaves out, within its fixed size. */
-export async function summaryFor(
+/** Extends the summary over every message that `plan` leaves out. If the model fails, excerpts are used. */
+export async function updateSummary(
   conversation: Conversation,
-  plan: Plan,
+  plan: RequestPlan,
   environment: ChatEnvironment,
   options: TurnOptions,
 ): Promise<Summary | undefined> {
@@ -32,14 +32,14 @@ export async function summaryFor(
   if (plan.window.start <= (summary?.covers ?? 0)) return summary;
 
   const { counter } = plan;
-  const ahead = slidingWindow(messages, Math.floor(plan.historyRoom * HEAD_START), counter).start;
+  const ahead = slidingWindow(messages, Math.floor(plan.historyBudget * LOOKAHEAD_SHARE), counter).start;
   const covers = Math.max(plan.window.start, ahead);
   const limit = plan.shares.summary;
   options.onEvent({ type: 'status', text: 'Summarising earlier turns' });
   try {
     for (let requests = 0; (summary?.covers ?? 0) < covers; requests++) {
-      if (requests === MOST_REQUESTS) throw new Error('There was too much to summarise at once.');
-      summary = await extend(summary, messages.slice(0, covers), limit, environment, options);
+      if (requests === MAX_REQUESTS) throw new Error('There was too much to summarise at once.');
+      summary = await extendSummary(summary, messages.slice(0, covers), limit, environment, options);
     }
     return summary;
   } catch (error) {
@@ -55,8 +55,8 @@ export async function summaryFor(
   }
 }
 
-/** Folds as many of the next messages into the summary as one request holds. */
-async function extend(
+/** Has the model add as many of the next messages to the summary as one request holds. */
+async function extendSummary(
   summary: Summary | undefined,
   messages: readonly Message[],
   limit: number,
@@ -65,8 +65,8 @@ async function extend(
 ): Promise<Summary> {
   const chatModel = environment.summariser ?? environment.chatModel;
   let covers = 0;
-  const prepare = (): Attempt => {
-    const { attempt, taken } = summaryRequest(
+  const prepare = (): CountedRequest => {
+    const { counted, taken } = summaryRequest(
       summary?.text ?? '',
       messages.slice(summary?.covers),
       limit,
@@ -74,13 +74,13 @@ async function extend(
       environment.tokenCache.wrap(chatModel.counter),
     );
     covers = (summary?.covers ?? 0) + taken;
-    return attempt;
+    return counted;
   };
   let reply = '';
-  for await (const event of exchange({ ...options, chatModel, prepare, sleep: environment.sleep })) {
+  for await (const event of streamReply({ ...options, chatModel, prepare, sleep: environment.sleep })) {
     if (event.type === 'text') reply += event.text;
   }
-  return { text: summaryIn(reply, limit, environment.chatModel.counter), covers };
+  return { text: parseSummary(reply, limit, environment.chatModel.counter), covers };
 }
 
 function summaryRequest(
@@ -89,10 +89,10 @@ function summaryRequest(
   limit: number,
   chatModel: ChatModel,
   counter: ChatCounter,
-): { attempt: Attempt; taken: number } {
+): { counted: CountedRequest; taken: number } {
   const shares = splitWindow(chatModel.model, chatModel.calibration, 0);
   const maxReplyTokens = Math.min(shares.reply, Math.ceil(limit * shares.ratio * 2));
-  const requestWith = (text: string): Attempt => {
+  const requestWith = (text: string): CountedRequest => {
     const request = {
       system: INSTRUCTIONS,
       messages: [{ role: 'user' as const, text }],
@@ -104,22 +104,22 @@ function summaryRequest(
 
   let text = `Summary so far:\n${cutMiddle(previous, Math.floor(shares.prompt / 4), counter) || '(none)'}\n\nNew messages:\n`;
   let left = shares.prompt - requestWith(text).tokens;
-  const mostForOne = Math.floor(left * 0.6);
+  const maxPerMessage = Math.floor(left * 0.6);
   let taken = 0;
   for (const message of messages) {
     const calls = message.role === 'assistant' ? (message.toolCalls ?? []) : [];
-    const said = [message.text, ...calls.map(describeCall)].join(' ');
-    const entry = `[${message.role}] ${cutMiddle(said, message.role === 'tool' ? mostForOne >> 3 : mostForOne, counter)}\n`;
+    const content = [message.text, ...calls.map(describeCall)].join(' ');
+    const entry = `[${message.role}] ${cutMiddle(content, message.role === 'tool' ? maxPerMessage >> 3 : maxPerMessage, counter)}\n`;
     left -= counter.count(entry) + 1;
     if (left < 0) break;
     text += entry;
     taken++;
   }
   if (taken === 0) throw new Error("The model's window has no room for a summary.");
-  return { attempt: requestWith(text), taken };
+  return { counted: requestWith(text), taken };
 }
 
-function summaryIn(reply: string, limit: number, counter: Counter): string {
+function parseSummary(reply: string, limit: number, counter: Counter): string {
   const lines = reply
     .replace(/^[^]*<\/think>/, '')
     .split('\n')
@@ -130,54 +130,58 @@ function summaryIn(reply: string, limit: number, counter: Counter): string {
   return summaryWithin(state, bullets, { limit, counter });
 }
 
-export interface SummarySize {
+interface SummarySize {
   readonly limit: number;
   readonly counter: Counter;
 }
 
-const LONGEST_EXCERPT = 160;
+const MAX_EXCERPT_LENGTH = 160;
 const ASKED = '- Asked: ';
 const ANSWERED = '- Answered: ';
 
-/** Without a model: the opening words of each message. Answers give way first, a model's bullets last. */
-export function extractiveSummary(
+/**
+ * A summary made of each message's first sentence. When it is too long, excerpts of answers are dropped first, and
+ * bullets that a model wrote last.
+ */
+function extractiveSummary(
   previous: Summary | undefined,
   messages: readonly Message[],
   size: SummarySize,
 ): Summary {
   const [first = '', ...earlier] = previous?.text.split('\n') ?? [];
-  const written = first.startsWith('[') && !first.startsWith('[Excerpts');
-  const state = written ? first : `[Excerpts from ${plural(messages.length, 'earlier message')}]`;
+  const isModelWritten = first.startsWith('[') && !first.startsWith('[Excerpts');
+  const state = isModelWritten ? first : `[Excerpts from ${plural(messages.length, 'earlier message')}]`;
   const bullets = [...new Set([...earlier, ...messages.slice(previous?.covers).flatMap(excerptOf)])];
-  const kind = (bullet: string): number => [ASKED, ANSWERED].findIndex((label) => bullet.startsWith(label));
-  const wanted = bullets.toReversed().sort((a, b) => kind(a) - kind(b));
-  return { text: summaryWithin(state, bullets, size, wanted), covers: messages.length, extractive: true };
+  const dropOrder = (bullet: string): number =>
+    [ASKED, ANSWERED].findIndex((label) => bullet.startsWith(label));
+  const byPriority = bullets.toReversed().sort((a, b) => dropOrder(a) - dropOrder(b));
+  return { text: summaryWithin(state, bullets, size, byPriority), covers: messages.length, extractive: true };
 }
 
-/** The state line and the bullets, as many as fit of them in the order `wanted`. */
-export function summaryWithin(
+/** The state line, then as many bullets as fit. They are chosen `byPriority`, and keep their own order. */
+function summaryWithin(
   state: string,
   bullets: readonly string[],
   { limit, counter }: SummarySize,
-  wanted = bullets,
+  byPriority = bullets,
 ): string {
   const head = cutMiddle(state, limit, counter);
   const textWith = (count: number): string => {
-    const kept = new Set(wanted.slice(0, count));
+    const kept = new Set(byPriority.slice(0, count));
     return [head, ...bullets.filter((bullet) => kept.has(bullet))].join('\n');
   };
   let count = 0;
-  while (count < wanted.length && counter.count(textWith(count + 1)) <= limit) count++;
+  while (count < byPriority.length && counter.count(textWith(count + 1)) <= limit) count++;
   return textWith(count);
 }
 
 function excerptOf({ role, text }: Message): string[] {
   const words = text
-    .slice(0, LONGEST_EXCERPT * 10)
+    .slice(0, MAX_EXCERPT_LENGTH * 10)
     .replace(/```[^]*?(```|$)/g, ' ')
     .replace(/\s+/g, ' ')
     .trim();
   if (role === 'tool' || words === '') return [];
   const sentence = /^.{20,}?[.!?。](?= |$)/.exec(words)?.[0] ?? words;
-  return [(role === 'user' ? ASKED : ANSWERED) + Array.from(sentence).slice(0, LONGEST_EXCERPT).join('')];
+  return [(role === 'user' ? ASKED : ANSWERED) + Array.from(sentence).slice(0, MAX_EXCERPT_LENGTH).join('')];
 }

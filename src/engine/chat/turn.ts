@@ -10,23 +10,23 @@ import {
   type ToolCall,
 } from './conversation';
 import type { ChatEnvironment, Meter, TurnOptions } from './environment';
-import { buildRequest, type Plan, planRequest, withSpareContext } from './requestPlan';
-import { type Attempt, exchange } from './streamReply';
-import { summaryFor } from './summarise';
+import { buildRequest, type RequestPlan, planRequest, withSpareContext } from './requestPlan';
+import { type CountedRequest, streamReply } from './streamReply';
+import { updateSummary } from './summarise';
 
 export interface TurnResult {
-  /** With the user's text and any partial answer, whatever happened. */
+  /** Includes the user's message and any partial answer, even after an error. */
   readonly conversation: Conversation;
-  /** What broke the turn off, unless the user did. Its message is for the user. */
+  /** The error that ended the turn, with a message for the user. Absent when the user stopped it. */
   readonly error?: Error;
 }
 
-const MOST_TOOL_STEPS = 12;
-/** Of the history's room, for all the results of one step. */
+const MAX_TOOL_STEPS = 12;
+/** The share of the history's budget that all the tool results of one step may take. */
 const TOOL_RESULTS_SHARE = 0.5;
-const ROOM_PER_TOOL_CALL = 250;
-const LONGEST_QUERY_TOKENS = 2_000;
-/** A shorter question, such as "and why?", says too little to choose files by. */
+const MIN_TOKENS_PER_TOOL_CALL = 250;
+const MAX_QUERY_TOKENS = 2_000;
+/** A shorter question, such as "and why?", says too little to rank files by. */
 const SHORT_QUESTION_LENGTH = 80;
 
 /** Answers the conversation's last message, which is the user's, with as many tool steps as that takes. */
@@ -48,20 +48,20 @@ export async function takeTurn(
   }
 }
 
-/** The request that `conversation` would give now, without a word to any model, so with the summary as it is. */
+/** The next request, for the meter. No model is called, so the summary is not brought up to date. */
 export async function previewRequest(
   conversation: Conversation,
   environment: ChatEnvironment,
   signal: AbortSignal,
 ): Promise<{ request: ChatRequest; meter: Meter }> {
   const plan = planRequest(conversation, environment);
-  const context = await contextFor(conversation, plan, environment, signal);
-  const roomier = withSpareContext(plan, conversation, context);
-  return buildRequest(roomier, conversation, context, environment);
+  const context = await fitContext(conversation, plan, environment, signal);
+  const widened = withSpareContext(plan, conversation, context);
+  return buildRequest(widened, conversation, context, environment);
 }
 
 class Turn {
-  private readonly told = new Set<string>();
+  private readonly shownNotices = new Set<string>();
 
   constructor(
     public conversation: Conversation,
@@ -70,31 +70,31 @@ class Turn {
   ) {}
 
   async run(): Promise<void> {
-    for (let step = 0; step < MOST_TOOL_STEPS; step++) {
-      const { text, calls, length } = await this.reply();
+    for (let step = 0; step < MAX_TOOL_STEPS; step++) {
+      const { text, calls, truncated } = await this.reply();
       if (calls.length === 0) {
-        this.append({ role: 'assistant', text, ...(length && { unfinished: 'length' }) });
-        if (text.trim() === '') this.tell('The model gave an empty answer.');
+        this.append({ role: 'assistant', text, ...(truncated && { unfinished: 'length' }) });
+        if (text.trim() === '') this.notify('The model gave an empty answer.');
         return;
       }
-      await this.useTools(text, calls);
+      await this.runTools(text, calls);
     }
-    this.tell(`Stopped after ${MOST_TOOL_STEPS} rounds of tool calls. Say "go on" to continue.`);
+    this.notify(`Stopped after ${MAX_TOOL_STEPS} rounds of tool calls. Say "go on" to continue.`);
   }
 
-  private async reply(): Promise<{ text: string; calls: ToolCall[]; length: boolean }> {
+  private async reply(): Promise<{ text: string; calls: ToolCall[]; truncated: boolean }> {
     const { chatModel, settings, sleep } = this.environment;
     const { messages } = this.conversation;
     const filter = settings.concise
       ? conciseFilter(messages[lastQuestionIndex(messages)]?.text ?? '')
       : undefined;
-    const reply = { text: '', calls: [] as ToolCall[], length: false };
+    const reply = { text: '', calls: [] as ToolCall[], truncated: false };
     const show = (text = ''): void => {
       reply.text += text;
       if (text !== '') this.options.onEvent({ type: 'text', text });
     };
     try {
-      for await (const event of exchange({
+      for await (const event of streamReply({
         ...this.options,
         chatModel,
         sleep,
@@ -102,7 +102,7 @@ class Turn {
       })) {
         if (event.type === 'text') show(filter ? filter.push(event.text) : event.text);
         else if (event.type === 'toolCall') reply.calls.push(event.call);
-        else reply.length = true;
+        else reply.truncated = true;
       }
       this.options.signal.throwIfAborted();
     } catch (error) {
@@ -115,19 +115,19 @@ class Turn {
     return reply;
   }
 
-  private async prepare(): Promise<Attempt> {
+  private async prepare(): Promise<CountedRequest> {
     const { environment, options } = this;
-    // Summarising can teach us a new limit, and then the window starts elsewhere.
+    // A summary request can reveal a lower limit, which moves the start of the window again.
     let plan = planRequest(this.conversation, environment);
     while (plan.window.start > (this.conversation.summary?.covers ?? 0)) {
       this.update({
         ...this.conversation,
-        summary: await summaryFor(this.conversation, plan, environment, options),
+        summary: await updateSummary(this.conversation, plan, environment, options),
       });
       plan = planRequest(this.conversation, environment);
     }
 
-    const context = await contextFor(this.conversation, plan, environment, options.signal);
+    const context = await fitContext(this.conversation, plan, environment, options.signal);
     plan = withSpareContext(plan, this.conversation, context);
     const { request, meter, tokens } = buildRequest(plan, this.conversation, context, environment);
     if (tokens > plan.shares.prompt)
@@ -135,10 +135,10 @@ class Turn {
     for (const index of plan.window.cut) {
       const which =
         index === lastQuestionIndex(this.conversation.messages) ? 'Your message' : 'An earlier message';
-      this.tell(`${which} is too long for the window, so its middle was left out of the request.`);
+      this.notify(`${which} is too long for the window, so its middle was left out of the request.`);
     }
     if (environment.settings.metadataFirst && !plan.metadataFirst) {
-      this.tell(
+      this.notify(
         'This model takes no tools, or has no room for them, so it got the files rather than only the map.',
       );
     }
@@ -146,14 +146,14 @@ class Turn {
     return { request, tokens };
   }
 
-  /** A call and its results join the transcript together, so a stop in between leaves no call unanswered. */
-  private async useTools(text: string, wanted: readonly ToolCall[]): Promise<void> {
+  /** Calls are appended together with their results, so that a stop leaves no call unanswered. */
+  private async runTools(text: string, requested: readonly ToolCall[]): Promise<void> {
     const { environment, options } = this;
-    const { historyRoom, tokenizer } = planRequest(this.conversation, environment);
-    const toolCalls = wanted.slice(0, Math.max(1, Math.floor(historyRoom / ROOM_PER_TOOL_CALL)));
-    if (toolCalls.length < wanted.length)
-      this.tell('The model made more tool calls at once than the window holds; only the first were run.');
-    const limit = { budget: Math.floor((historyRoom * TOOL_RESULTS_SHARE) / toolCalls.length), tokenizer };
+    const { historyBudget, tokenizer } = planRequest(this.conversation, environment);
+    const toolCalls = requested.slice(0, Math.max(1, Math.floor(historyBudget / MIN_TOKENS_PER_TOOL_CALL)));
+    if (toolCalls.length < requested.length)
+      this.notify('The model made more tool calls at once than the window holds; only the first were run.');
+    const limit = { budget: Math.floor((historyBudget * TOOL_RESULTS_SHARE) / toolCalls.length), tokenizer };
     const answer: AssistantMessage = { role: 'assistant', text, toolCalls };
     const results: Message[] = [];
     for (const call of toolCalls) {
@@ -176,26 +176,27 @@ class Turn {
     this.options.onEvent({ type: 'conversation', conversation });
   }
 
-  private tell(text: string): void {
-    if (!this.told.has(text)) this.options.onEvent({ type: 'notice', text });
-    this.told.add(text);
+  private notify(text: string): void {
+    if (!this.shownNotices.has(text)) this.options.onEvent({ type: 'notice', text });
+    this.shownNotices.add(text);
   }
 }
 
-async function contextFor(
+/** Fits the selected files to the last question. */
+async function fitContext(
   { messages, objective }: Conversation,
-  { contextRoom: budget, tokenizer, metadataFirst }: Plan,
+  { contextBudget: budget, tokenizer, metadataFirst }: RequestPlan,
   environment: ChatEnvironment,
   signal: AbortSignal,
 ): Promise<string> {
-  const [question = '', before = ''] = messages
+  const [question = '', previous = ''] = messages
     .filter(({ role }) => role === 'user')
     .map(({ text }) => text)
     .reverse();
-  const words = question.length < SHORT_QUESTION_LENGTH ? [question, before, objective] : [question];
+  const words = question.length < SHORT_QUESTION_LENGTH ? [question, previous, objective] : [question];
   const query = cutMiddle(
     [...new Set(words)].join('\n').trim(),
-    LONGEST_QUERY_TOKENS,
+    MAX_QUERY_TOKENS,
     environment.chatModel.counter,
   );
   return environment.context({ query, budget, tokenizer, mapOnly: metadataFirst }, signal);

@@ -1,68 +1,72 @@
 import { citedLines, type CitedLines } from './citedLines';
 
-/** A place where a text may name a file. */
+/** A possible mention of a file in a text, such as a stack trace or a model's answer. */
 export interface Citation extends CitedLines {
-  /** With `/` between its parts. It stops at a space or a bracket, though the file's own path may not. */
+  /** Separated by `/`. It stops at a space or a bracket, though the file's real path may contain one. */
   readonly path: string;
-  /** The path's last word. */
+  /** The last word of the path, which is usually the file's name. */
   readonly name: string;
-  /** What leads up to the name on its line. */
+  /** The text before the name, on the same line. */
   readonly before: string;
-  /** The start of what follows on its line. */
+  /** The first characters after the name, on the same line. */
   readonly after: string;
 }
 
-/** Scripts without case are also written without spaces, so their letters end a word. */
+/** Leaves out caseless letters: Chinese, for one, puts no space between a file's name and the next word. */
 const WORD_CHARACTER = String.raw`\p{Lu}\p{Ll}\p{M}\d_@$+~.\-`;
 const WORD = new RegExp(`[${WORD_CHARACTER}]+`, 'gu');
-const IN_WORD = new RegExp(`[${WORD_CHARACTER}]`, 'u');
+const IS_WORD_CHARACTER = new RegExp(`[${WORD_CHARACTER}]`, 'u');
 const EXTENSION = /\.[a-z]\w{0,9}$/i;
-const LONGEST_PATH = 400;
-const LONGEST_AFTER = 20;
-const SAMPLE = 1_000;
+const MAX_PATH_LENGTH = 400;
+const MAX_AFTER_LENGTH = 20;
+const SAMPLE_SIZE = 1_000;
 
-/** Such a frame has only the file's name; its package gives the folders. */
+/** A JVM stack frame has only the file's name; its package gives the folders. */
 const JVM_FRAME = /\bat (?:\S*\/)?((?:\w+\.)*)[\w$]+\.[\w$<>-]+\($/;
 
-/** Each word that `isWanted` as the end of a file's name, in the order of the text, up to `most`. */
-export function citationsIn(given: string, isWanted: (name: string) => boolean, most = Infinity): Citation[] {
-  const text = given.replaceAll('\r', '').replace(/\S+/g, withPlainSeparators);
+/** A citation for each word of the text that passes `isWanted`, in order, up to `maxCount`. */
+export function citationsIn(
+  rawText: string,
+  isWanted: (name: string) => boolean,
+  maxCount = Infinity,
+): Citation[] {
+  const text = rawText.replaceAll('\r', '').replace(/\S+/g, withPlainSeparators);
   const citations: Citation[] = [];
   for (const { 0: word, index: start } of text.matchAll(WORD)) {
-    const name = withoutFullStop(word);
+    const name = withoutTrailingDots(word);
     const end = start + name.length;
     if (text[end] === '/' || !isWanted(name)) continue;
-    const lead = text.slice(Math.max(0, start - LONGEST_PATH), start);
+    const lead = text.slice(Math.max(0, start - MAX_PATH_LENGTH), start);
     const before = withPackageFolders(lead.slice(lead.lastIndexOf('\n') + 1));
-    const after = text.slice(end, end + LONGEST_AFTER).split('\n', 1)[0] ?? '';
+    const after = text.slice(end, end + MAX_AFTER_LENGTH).split('\n', 1)[0] ?? '';
     const path = before.slice(pathStart(before)) + name;
     citations.push({ path, name, before, after, ...citedLines(text, end, before) });
-    if (citations.length >= most) break;
+    if (citations.length >= maxCount) break;
   }
   return citations;
 }
 
-/** Enough to judge a text by, and few enough for the editor's own thread. */
-export function firstFileCitations(text: string): Citation[] {
-  return citationsIn(text, hasExtension, SAMPLE);
+/** The first names with an extension: enough to classify a text, and few enough for the extension host. */
+export function sampleFileCitations(text: string): Citation[] {
+  return citationsIn(text, hasExtension, SAMPLE_SIZE);
 }
 
 export function hasExtension(name: string): boolean {
   return EXTENSION.test(name.slice(-11));
 }
 
-export function isInWord(character: string): boolean {
-  return IN_WORD.test(character);
+export function isWordCharacter(character: string): boolean {
+  return IS_WORD_CHARACTER.test(character);
 }
 
-/** Undoes the escapes of URLs and of Markdown, and turns Windows's separators round. */
+/** Undoes the escapes of URLs and of Markdown, and turns backslashes into slashes. */
 function withPlainSeparators(run: string): string {
-  const decoded = /:\/\/|\]\(/.test(run) ? run.replace(/(?:%[\da-f]{2})+/gi, decodedOrSame) : run;
+  const decoded = /:\/\/|\]\(/.test(run) ? run.replace(/(?:%[\da-f]{2})+/gi, tryDecode) : run;
   const unescaped = run.includes('/') ? decoded.replaceAll('\\_', '_') : decoded;
   return unescaped.replace(/\\+/g, '/');
 }
 
-function decodedOrSame(escapes: string): string {
+function tryDecode(escapes: string): string {
   try {
     return decodeURIComponent(escapes);
   } catch {
@@ -70,7 +74,7 @@ function decodedOrSame(escapes: string): string {
   }
 }
 
-function withoutFullStop(word: string): string {
+function withoutTrailingDots(word: string): string {
   let end = word.length;
   while (word[end - 1] === '.') end--;
   return word.slice(0, end);
@@ -86,22 +90,22 @@ function pathStart(before: string): number {
   for (; start > 0; start--) {
     const character = before[start - 1] ?? '';
     // As in `app/(shop)/[id]/page.tsx`, and in `http://localhost:3000/`.
-    const isInside = /[/:([]/.test(character)
+    const isPathPunctuation = /[/:([]/.test(character)
       ? character === '/' || character === ':' || before[start - 2] === '/'
       : /[)\]]/.test(character) && before[start] === '/';
-    if (!isInside && !isInWord(character)) break;
+    if (!isPathPunctuation && !isWordCharacter(character)) break;
   }
   return start;
 }
 
 const FRAME_START = /^\s*(?:at |File "|from |--> |❯ |#\d+ )|^\t|panicked at /;
 const MARKDOWN = /^\s*(?:[-*+•|]|\d+[.)]) |`/;
-/** A column, a message, or Go's offset. */
+/** What follows a stack frame's line number: a column, a message, or Go's offset. */
 const AFTER_LINE = /^:\d+(?::| \+0x)|^\(\d+,\d+[,)]|^:\[\d/;
 
-/** Whether a text is a program's own report of where it failed, and not someone's list of files. */
+/** Whether a text is a stack trace or a compiler's output, as opposed to a list of files and ranges. */
 export function isTrace(text: string): boolean {
-  const citations = firstFileCitations(text);
+  const citations = sampleFileCitations(text);
   return citations.filter(isFrame).length > citations.filter(({ ranges }) => ranges).length;
 }
 

@@ -1,4 +1,5 @@
-// The ways in which traces, compilers and models give the lines of a file, after its name or before it.
+// Parses the line numbers that stack traces, compilers and models put after a file's name or before it. In the
+// patterns, \x60 is a backtick.
 import type { LineRange } from '../model/ranges';
 
 export interface CitedLines {
@@ -9,33 +10,37 @@ export interface CitedLines {
 
 const NUMBER = String.raw`L?\d{1,7}(?!\d)`;
 const SPAN = String.raw`${NUMBER}(?:C\d{1,4})?(?: ?(?:[-‐‑–—−~]|\.\.) ?| to | through )${NUMBER}`;
-/** Not the 3 of "10-40, 3 functions". */
-const FURTHER = String.raw`(?:, ?|; ?|,? and | & )\x60?(?:lines? )?(?:${SPAN}|${NUMBER}(?![\w/]|\.\w| (?!and )[a-z]))\x60?`;
-const LIST = String.raw`(?:${SPAN}|${NUMBER})\x60?(?:${FURTHER}){0,200}`;
-const SPANS = String.raw`${SPAN}\x60?(?:${FURTHER}){0,200}`;
+/** A further number or span in a list, but not the 3 of "10-40, 3 functions". */
+const NEXT_ITEM = String.raw`(?:, ?|; ?|,? and | & )\x60?(?:lines? )?(?:${SPAN}|${NUMBER}(?![\w/]|\.\w| (?!and )[a-z]))\x60?`;
+const LIST = String.raw`(?:${SPAN}|${NUMBER})\x60?(?:${NEXT_ITEM}){0,200}`;
+const LIST_FROM_SPAN = String.raw`${SPAN}\x60?(?:${NEXT_ITEM}){0,200}`;
 const OF = String.raw`[*\x60)]{0,3} (?:of|in|from) (?:the )?(?:file )?`;
-/** In "a.ts, lines 1-5 of b.ts" they are the next file's. */
-const OF_ANOTHER = new RegExp(String.raw`${OF}(?:[\x60*]{0,3}\(|\S{0,200}[./]\w)`, 'y');
+/** In "a.ts, lines 1-5 of b.ts" the lines belong to b.ts. */
+const OF_ANOTHER_FILE = new RegExp(String.raw`${OF}(?:[\x60*]{0,3}\(|\S{0,200}[./]\w)`, 'y');
 
-const CLOSERS = String.raw`[\x60'"*)\]]{0,4}`;
+const CLOSING_MARKS = String.raw`[\x60'"*)\]]{0,4}`;
 const GAP = String.raw`[ \x60*,:|(\[–—-]{1,8}`;
-/** A bundler's query may stand between the name and the line. */
-const ATTACHED = new RegExp(String.raw`(?:\?[\w=&.-]{1,80})?${CLOSERS}(?::|#)(${LIST})`, 'y');
+/** "a.ts:10-40" or "a.ts#L10". A bundler's query string may stand between the name and the line. */
+const ATTACHED = new RegExp(String.raw`(?:\?[\w=&.-]{1,80})?${CLOSING_MARKS}(?::|#)(${LIST})`, 'y');
+/** "a.ts(10,4)" or "A.java:[10,4]". */
 const LINE_AND_COLUMN = /\((\d{1,7})(?:,\d{1,7}){0,3}\)|:\[(\d{1,7}),\d/y;
+/** "a.ts (lines 10-40)". */
 const SPELLED_OUT = new RegExp(
-  String.raw`${CLOSERS}${GAP}(?:(?:(?:around|at|on|from|especially|specifically) )?lines?:?[ *\x60]{1,4}(${LIST})|(${SPANS}))`,
+  String.raw`${CLOSING_MARKS}${GAP}(?:(?:(?:around|at|on|from|especially|specifically) )?lines?:?[ *\x60]{1,4}(${LIST})|(${LIST_FROM_SPAN}))`,
   'iy',
 );
+/** "  - lines 10-40", as a list item below the name. */
 const SUB_ITEM = new RegExp(
-  String.raw`[^\n]{0,200}\n[ \t]+[-*•] [*\x60]{0,2}(?:lines? (${LIST})|(${SPANS}))`,
+  String.raw`[^\n]{0,200}\n[ \t]+[-*•] [*\x60]{0,2}(?:lines? (${LIST})|(${LIST_FROM_SPAN}))`,
   'iy',
 );
+/** "lines 10-40 of a.ts". */
 const LEADING = new RegExp(
   String.raw`\b(?:lines? [*\x60]{0,2}|(?=L\d))(${LIST})${OF}(?:\S*|\x60[^\x60]*|"[^"]*|\([^)]*(?:\)/\S*)?)$`,
   'i',
 );
 
-/** For the name that ends at `end`, with `before` leading up to it on its line. */
+/** The lines cited for the file name that ends at `end`. `before` is the text before it on its line. */
 export function citedLines(text: string, end: number, before: string): CitedLines {
   const attached = matchAt(ATTACHED, text, end) ?? matchAt(LINE_AND_COLUMN, text, end);
   const list = attached?.list ?? LEADING.exec(before)?.[1] ?? listsAfter(text, end);
@@ -44,17 +49,18 @@ export function citedLines(text: string, end: number, before: string): CitedLine
   return /^L?\d+\W*$/i.test(list) ? { line: ranges[0]?.[0] } : { ranges };
 }
 
-/** On the name's line, or else in the list items below it. */
+/** The line numbers after a name: on the same line, or else in the list items below it. */
 function listsAfter(text: string, end: number): string {
-  const own = (pattern: RegExp, at: number): Match | undefined => {
+  const matchForThisFile = (pattern: RegExp, at: number): Match | undefined => {
     const match = matchAt(pattern, text, at);
-    return match && !matchAt(OF_ANOTHER, text, match.end) ? match : undefined;
+    return match && !matchAt(OF_ANOTHER_FILE, text, match.end) ? match : undefined;
   };
-  const spelledOut = own(SPELLED_OUT, end);
+  const spelledOut = matchForThisFile(SPELLED_OUT, end);
   if (spelledOut) return spelledOut.list;
   if (!/^[`*): ]*\n/.test(text.slice(end, end + 8))) return '';
   const lists: string[] = [];
-  for (let item = own(SUB_ITEM, end); item; item = own(SUB_ITEM, item.end)) lists.push(item.list);
+  for (let item = matchForThisFile(SUB_ITEM, end); item; item = matchForThisFile(SUB_ITEM, item.end))
+    lists.push(item.list);
   return lists.join(',');
 }
 

@@ -1,29 +1,29 @@
 import { joinRanges, type LineRange } from '../model/ranges';
-import { type Citation, citationsIn, firstFileCitations, hasExtension } from './citations';
+import { type Citation, citationsIn, hasExtension, sampleFileCitations } from './citations';
 import { isInDependency } from './dependencyPaths';
 import { type NamedFile, PathIndex } from './pathIndex';
 
 export interface MentionedFile extends NamedFile {
-  /** The ranges that the text asks for, as in `src/a.ts:10-40`. A single line only points, and is not one. */
+  /** The ranges that the text asks for, as in `src/a.ts:10-40`. Single lines alone select the whole file. */
   readonly lines?: readonly LineRange[];
-  /** The paths by which the text names it. */
+  /** The paths as they are written in the text. */
   readonly writtenAs?: readonly string[];
 }
 
 const WEB_ADDRESS = /^https?:\/\/(?!localhost\b|127\.)/;
-/** From the root or a drive, in a URL or a Go module, or up from some other folder. */
-const STARTS_ELSEWHERE = /^(?:~?\/|\.\.\/|[\w-]+:\/|\w[\w-]*\.[a-z]+\/)/i;
+/** A path that is absolute, in a URL or a Go module, or starts with `../`: its first folders need not match. */
+const FOREIGN_PREFIX = /^(?:~?\/|\.\.\/|[\w-]+:\/|\w[\w-]*\.[a-z]+\/)/i;
 /** `Citation.path` stops at the space in "C:/Users/Jo Smith/". */
-const SPACED_START = /(?:\b[A-Za-z]:|["(]|file:\/\/)\/[^"():]* [^\s"():]*$/;
+const PREFIX_WITH_SPACE = /(?:\b[A-Za-z]:|["(]|file:\/\/)\/[^"():]* [^\s"():]*$/;
 const LIST_ITEM = /^\s*(?:[-*+•|]|\d+[.)])?\s*[`*[]*$/;
 
-/** The files that a text names, such as a stack trace or a model's answer, in its order. */
+/** The files that a text such as a stack trace or a model's answer names, in order of first mention. */
 export function mentionedFiles(text: string, files: readonly NamedFile[]): MentionedFile[] {
   const index = new PathIndex(files);
   const cited = new Map<NamedFile, Citation[]>();
   for (const citation of citationsIn(text, (name) => index.hasName(name))) {
-    const { file, text: shared = '' } = index.longestEnding(citation) ?? {};
-    if (!file || !isMeant(citation, file, shared)) continue;
+    const { file, text: suffix = '' } = index.longestSuffix(citation) ?? {};
+    if (!file || !refersTo(citation, file, suffix)) continue;
     const earlier = cited.get(file);
     if (earlier) earlier.push(citation);
     else cited.set(file, [citation]);
@@ -38,39 +38,39 @@ export function mentionedFiles(text: string, files: readonly NamedFile[]): Menti
   });
 }
 
-/** What clearly is a path in the text, but led to no file or to several. */
+/** The paths in the text that matched no file, or several. */
 export function unresolvedPaths(text: string, found: readonly MentionedFile[]): string[] {
   const known = new Set(found.flatMap(({ writtenAs = [] }) => writtenAs));
-  const paths = firstFileCitations(text)
-    .filter((one) => one.path.includes('/') || hasLines(one) || isListed(one))
+  const paths = sampleFileCitations(text)
+    .filter((citation) => citation.path.includes('/') || hasLines(citation) || isListEntry(citation))
     .map(({ path }) => path)
     .filter((path) => !known.has(path) && !WEB_ADDRESS.test(path));
   return [...new Set(paths)];
 }
 
-/** `shared` is the end that the citation has in common with the file's path. */
-function isMeant(citation: Citation, file: NamedFile, shared: string): boolean {
+/** Whether the citation really means the file. `suffix` is the end that their paths have in common. */
+function refersTo(citation: Citation, file: NamedFile, suffix: string): boolean {
   const { path, name, before } = citation;
-  if (isInDependency(path, shared.length)) return false;
-  if (shared === name && !hasExtension(name) && !path.includes('/')) {
-    // "run" and "test" are words too.
-    return hasLines(citation) || isListed(citation) || /^(?:[A-Z]\w+file|[A-Z]{6,}|\..+)$/.test(name);
+  if (isInDependency(path, suffix.length)) return false;
+  if (suffix === name && !hasExtension(name) && !path.includes('/')) {
+    // A bare name such as "run" or "test" is more often an ordinary word.
+    return hasLines(citation) || isListEntry(citation) || /^(?:[A-Z]\w+file|[A-Z]{6,}|\..+)$/.test(name);
   }
-  const rest = path.slice(0, Math.max(0, path.length - shared.length));
-  if (!rest.endsWith('/') || /^(?:\.|@|~)\/$/.test(rest)) return true;
+  const prefix = path.slice(0, Math.max(0, path.length - suffix.length));
+  if (!prefix.endsWith('/') || /^(?:\.|@|~)\/$/.test(prefix)) return true;
 
-  const hasWholePath = shared.length >= file.path.length;
-  if (WEB_ADDRESS.test(path)) return hasWholePath && (shared.includes('/') || path.includes('/blob/'));
-  if (STARTS_ELSEWHERE.test(path) || SPACED_START.test(before)) return true;
-  // `lib/index.js` is not `index.js` or `src/index.js`. A diff's `a/` and `b/` are no folders.
-  return hasWholePath && (shared.includes('/') || /^[ab]\/$/.test(rest));
+  const hasWholePath = suffix.length >= file.path.length;
+  if (WEB_ADDRESS.test(path)) return hasWholePath && (suffix.includes('/') || path.includes('/blob/'));
+  if (FOREIGN_PREFIX.test(path) || PREFIX_WITH_SPACE.test(before)) return true;
+  // `lib/index.js` is not `index.js` or `src/index.js`, but a diff's `a/` and `b/` are not real folders.
+  return hasWholePath && (suffix.includes('/') || /^[ab]\/$/.test(prefix));
 }
 
 function hasLines({ line, ranges }: Citation): boolean {
   return line !== undefined || ranges !== undefined;
 }
 
-/** It is all that its line or list item says, or what a remark follows. */
-function isListed({ before, after }: Citation): boolean {
+/** Whether the name is alone on its line or list item, apart from a remark after it. */
+function isListEntry({ before, after }: Citation): boolean {
   return LIST_ITEM.test(before) && /^[`*\]]*(?:\s*$|:? [-–—(|]|: )/.test(after);
 }

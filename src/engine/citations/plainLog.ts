@@ -1,6 +1,6 @@
-/* eslint-disable no-control-regex -- Control characters are the subject. */
+/* eslint-disable no-control-regex -- These patterns match control characters. */
 
-/** Titles and links (OSC) and other strings; colours and cursor moves (CSI); the short codes. */
+/** String sequences such as titles and links (OSC); colours and cursor moves (CSI); two-character escapes. */
 const ESCAPE_CODE =
   /(?:\x1b[\]PX^_]|\x9d)[^\x07\x1b\x9c\n]*(?:\x07|\x1b\\|\x9c)?|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[ -/]*[0-~]/g;
 const TO_FIRST_COLUMN = /\x1b\[[01]?G/g;

@@ -9,13 +9,13 @@ export interface FileProblem {
   readonly message: string;
 }
 
-/** One a line, errors first. */
+/** Formats diagnostics one to a line, errors first. */
 export function problemList(problems: readonly FileProblem[]): string {
-  const byName = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+  const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
   return problems
     .toSorted(
       (a, b) =>
-        byName(a.severity, b.severity) || byName(a.path, b.path) || a.line - b.line || a.column - b.column,
+        compare(a.severity, b.severity) || compare(a.path, b.path) || a.line - b.line || a.column - b.column,
     )
     .map(({ path, line, column, severity, message }) => {
       return `${safeName(path)}:${line}:${column} ${severity} ${message.trim().replace(/\s+/g, ' ')}\n`;
@@ -23,7 +23,10 @@ export function problemList(problems: readonly FileProblem[]): string {
     .join('');
 }
 
-/** The list for just these files: only the walk knows what is ignored, and what a saved set holds. */
+/**
+ * Keeps the lines of a `problemList` that are about `files`. This is a later step because the files are known only
+ * once folders and saved sets have been expanded.
+ */
 export function problemsOf(list: string, files: readonly { readonly path: string }[]): string {
   const paths = new Set(files.map(({ path }) => safeName(path)));
   const lines = list.split('\n').filter((line) => paths.has(/^(.+?):\d+:\d+ /.exec(line)?.[1] ?? ''));

@@ -5,7 +5,7 @@ import { pickedUris, picksOf } from '../selection/picks';
 import { add, choiceFor, isCovered, type Rule, type Selection } from '../selection/selection';
 import type { MentionedFile } from './mentionedFiles';
 
-/** Picks each file, or its lines. Adding takes nothing away: a file that is there whole stays whole. */
+/** Adds each file, or its lines, to the selection. A file that is already selected whole stays whole. */
 export function addFound(selection: Selection, files: readonly MentionedFile[]): Selection {
   const picks = picksOf(selection);
   const uris = files.map(({ uri }) => uri);
@@ -18,24 +18,31 @@ export function addFound(selection: Selection, files: readonly MentionedFile[]):
   return rules;
 }
 
-/** Just the files and lines that a model asked for, under the names that a pack of `selection` gave them. */
+/**
+ * A selection of only the files and lines that a model asked for. They keep the paths that a pack of `selection`
+ * gave them.
+ */
 export function requestedSelection(
   selection: Selection,
   requested: readonly MentionedFile[],
   roots: readonly string[],
 ): Selection {
   const rules: Record<string, Rule> = {};
-  // What lies outside the workspace is numbered among all such picks.
+  // A pick outside the workspace is numbered by its place among such picks, so they all stay, as removed.
   for (const uri of pickedUris(selection)) {
     const isInside = isOriginUri(uri) || roots.some((root) => isWithin(uri, root));
     if (!isInside) rules[uri] = { picked: true, state: 'removed' };
   }
   for (const { uri, lines } of requested) {
-    const own: Rule = { state: 'ticked', lines, allowedSecrets: choiceFor(selection, uri, 'allowedSecrets') };
+    const fileRule: Rule = {
+      state: 'ticked',
+      lines,
+      allowedSecrets: choiceFor(selection, uri, 'allowedSecrets'),
+    };
     const pick = nearest(uri, (at) => (selection[at]?.origin ? at : undefined)) ?? uri;
-    // Of a diff, only the parts that were asked for.
+    // The pick is unticked so that a diff contributes only the files that were asked for.
     rules[pick] = { picked: true, state: 'unticked', origin: selection[pick]?.origin };
-    rules[uri] = { ...rules[uri], ...own };
+    rules[uri] = { ...rules[uri], ...fileRule };
   }
   return rules;
 }

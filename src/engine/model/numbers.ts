@@ -11,11 +11,12 @@ export function compact(value: number): string {
   return `${Math.round(value / 10_000) / 100}M`;
 }
 
-/** Marks a count that is an estimate. */
+/** Puts "≈" before a count that is an estimate. */
 export function approximate(count: string, exact: boolean): string {
   return exact ? count : `≈${count}`;
 }
 
+/** "1 file", "1,200 files". */
 export function plural(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 }

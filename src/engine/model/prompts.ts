@@ -1,22 +1,22 @@
 /** Instructions for the model: a text, the URI of a file that holds one, or the name of a prompt file. */
 export type Prompt = { readonly text: string } | { readonly uri: string } | { readonly name: string };
 
-/** The user's own texts, by name. */
+/** The texts of the prompts that the user defined in the settings, by name. */
 export type CustomPrompts = Readonly<Record<string, string>>;
 
 export const PROMPT_FILE_ENDING = '.prompt.md';
 
 /**
- * An id is the name of one of the user's own, a built-in id, or a prompt file's name, the first winning.
- * With its ending, as in `review.prompt.md`, a file's name differs from a built-in id.
+ * Resolves an id: first as a custom prompt's name, then as a built-in id, and else as a prompt file's name. An id
+ * with the suffix, such as `review.prompt.md`, reaches a file that is named like a built-in prompt.
  */
-export function promptFor(id: string, own: CustomPrompts = {}): Prompt {
-  const text = Object.hasOwn(own, id) ? own[id] : BUILT_IN.get(id)?.text;
+export function promptFor(id: string, custom: CustomPrompts = {}): Prompt {
+  const text = Object.hasOwn(custom, id) ? custom[id] : BUILT_IN.get(id)?.text;
   return text === undefined ? { name: promptNameOf(id) } : { text };
 }
 
-export function promptLabel(id: string, own: CustomPrompts = {}): string {
-  return Object.hasOwn(own, id) ? id : (BUILT_IN.get(id)?.label ?? promptNameOf(id));
+export function promptLabel(id: string, custom: CustomPrompts = {}): string {
+  return Object.hasOwn(custom, id) ? id : (BUILT_IN.get(id)?.label ?? promptNameOf(id));
 }
 
 export function promptNameOf(fileName: string): string {

@@ -1,6 +1,6 @@
 import type { SkipReason } from './report';
 
-/** What stays out when it is met inside a folder, besides what git ignores. */
+/** Which files of a selected folder are skipped, besides those that git ignores. */
 export interface SkipRules {
   /** Gitignore patterns. */
   readonly exclude: readonly string[];
@@ -44,7 +44,7 @@ const DEFAULT_PATTERNS: Partial<Record<SkipReason, readonly string[]>> = {
   ],
 };
 
-/** Not part of the setting, so that replacing its list does not let keys in. */
+/** Separate from `exclude`, so that a user who replaces that list does not let private keys in. */
 export const KEY_FILE_PATTERNS: readonly string[] = [
   ...['rsa', 'dsa', 'ecdsa', 'ecdsa_sk', 'ed25519', 'ed25519_sk'].map((kind) => `id_${kind}`),
   ...['pem', 'key', 'ppk', 'p8', 'p12', 'pfx', 'jks', 'keystore'].map((extension) => `*.${extension}`),
@@ -63,5 +63,5 @@ export function reasonForPattern(pattern: string): SkipReason {
 
 export const OWN_IGNORE_FILE = '.contextfitignore';
 
-/** The end of the URI of a file that decides what is ignored in the folder before it. */
+/** Matches the URI of an ignore file. What precedes the match is the folder that the file applies to. */
 export const IGNORE_FILE = /\/(\.gitignore|\.contextfitignore|\.git\/info\/exclude)$/;

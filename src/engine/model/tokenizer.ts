@@ -19,12 +19,12 @@ export interface Tokenizer {
   readonly exact: boolean;
 }
 
-/** From the counter's tokens to the model's, which differ where we only have an estimate. */
+/** Converts the counter's tokens to the model's. They differ only where the count is an estimate. */
 export function toModelTokens(tokens: number, { factor }: Tokenizer): number {
   return Math.ceil(tokens * factor);
 }
 
-/** The most counter tokens that stay within so many of the model's. */
+/** The largest count by the counter that stays within `tokens` of the model's. */
 export function toCounterTokens(tokens: number, tokenizer: Tokenizer): number {
   const guess = Math.floor(tokens / tokenizer.factor);
   return toModelTokens(guess, tokenizer) > tokens ? guess - 1 : guess;

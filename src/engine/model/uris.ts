@@ -1,4 +1,4 @@
-// URIs are strings in the form that VS Code's `Uri.toString()` gives, so equal places are equal strings.
+// URIs are strings in the form that VS Code's `Uri.toString()` gives, so they can be compared with `===`.
 
 export function childUri(folder: string, name: string): string {
   const encoded = encodeURIComponent(name.replace(/\p{Surrogate}/gu, '\uFFFD')).replace(
@@ -8,22 +8,22 @@ export function childUri(folder: string, name: string): string {
   return withSlash(folder) + encoded;
 }
 
-/** The folder that holds `uri`; undefined at the top. */
+/** The folder that contains `uri`; undefined for a root. */
 export function parentUri(uri: string): string | undefined {
-  return parentBelow(topLength(uri), uri);
+  return parentBelowRoot(rootLength(uri), uri);
 }
 
-/** What `lookUp` finds for `uri`, or else for the nearest folder above it. */
+/** The result of `lookUp` for `uri`, or else for its nearest ancestor that has one. */
 export function nearest<T>(uri: string, lookUp: (uri: string) => T | undefined): T | undefined {
-  const top = topLength(uri);
-  for (let at: string | undefined = uri; at !== undefined; at = parentBelow(top, at)) {
+  const rootEnd = rootLength(uri);
+  for (let at: string | undefined = uri; at !== undefined; at = parentBelowRoot(rootEnd, at)) {
     const value = lookUp(at);
     if (value !== undefined) return value;
   }
   return undefined;
 }
 
-/** Every folder that holds one of `uris`, at any depth. */
+/** Every ancestor folder of any of `uris`. */
 export function foldersAbove(uris: Iterable<string>): Set<string> {
   const folders = new Set<string>();
   for (const uri of uris) {
@@ -46,13 +46,13 @@ export function baseName(uri: string): string {
   return decodeURIComponent(path.slice(path.lastIndexOf('/') + 1));
 }
 
-/** Of the scheme, the authority and the first slash; of all of it where there is no path. */
-function topLength(uri: string): number {
+/** The length of the scheme, the authority and the first slash; the whole length if there is no path. */
+function rootLength(uri: string): number {
   return /^[^:]+:(\/\/[^/]*\/?|\/)/.exec(uri)?.[0].length ?? uri.length;
 }
 
-function parentBelow(top: number, uri: string): string | undefined {
-  return uri.length > top ? uri.slice(0, Math.max(uri.lastIndexOf('/'), top)) : undefined;
+function parentBelowRoot(rootEnd: number, uri: string): string | undefined {
+  return uri.length > rootEnd ? uri.slice(0, Math.max(uri.lastIndexOf('/'), rootEnd)) : undefined;
 }
 
 function withSlash(folder: string): string {

@@ -1,17 +1,17 @@
 import { plural } from '../model/numbers';
 
-type Fields = Readonly<Record<string, unknown>>;
+type JsonObject = Readonly<Record<string, unknown>>;
 
 /** An output beyond either limit becomes a placeholder. */
-const OUTPUT_LINES = 30;
-const OUTPUT_CHARACTERS = 2000;
+const MAX_OUTPUT_LINES = 30;
+const MAX_OUTPUT_CHARACTERS = 2000;
 
 /* eslint-disable-next-line no-control-regex */
 const TERMINAL_CODES = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[\0\x07\x08\x1b]/g;
 const INLINE_DATA = /data:([\w.+-]+\/[\w.+-]+);base64,[A-Za-z\d+/]{64}[A-Za-z\d+/]*=*/g;
 
-/** Format 3 keeps an output's data in the output itself, under short names. */
-const OLD_TYPES = {
+/** nbformat 3 keeps an output's data in the output itself, under these short names. */
+const V3_MIME_TYPES = {
   text: 'text/plain',
   html: 'text/html',
   latex: 'text/latex',
@@ -24,11 +24,11 @@ const OLD_TYPES = {
   javascript: 'application/javascript',
 };
 
-/** A notebook's cells in the `# %%` convention, or undefined if `json` is not a notebook that can be read whole. */
+/** A Jupyter notebook as text with `# %%` cell markers. Undefined unless every cell can be read. */
 export function notebookText(json: string): string | undefined {
   const cells = cellsOf(parse(json))?.map(cellText);
   if (!cells?.length || cells.includes(undefined)) return undefined;
-  // JSON escapes can spell what no decoded file holds.
+  // JSON escapes can produce NULs and lone surrogates, which a decoded text never contains.
   return cells.join('\n').replace(/\0|\p{Surrogate}/gu, '\uFFFD');
 }
 
@@ -49,70 +49,70 @@ function withoutNonFinite(json: string): string {
 }
 
 function cellsOf(notebook: unknown): unknown[] | undefined {
-  const { cells, worksheets } = fields(notebook);
-  if (Array.isArray(cells)) return list(cells);
-  const sheets = list(worksheets).map((sheet) => fields(sheet).cells);
-  return sheets.every(Array.isArray) ? sheets.flatMap(list) : undefined;
+  const { cells, worksheets } = asObject(notebook);
+  if (Array.isArray(cells)) return asArray(cells);
+  const sheets = asArray(worksheets).map((sheet) => asObject(sheet).cells);
+  return sheets.every(Array.isArray) ? sheets.flatMap(asArray) : undefined;
 }
 
 function cellText(value: unknown, index: number): string | undefined {
-  const cell = fields(value);
-  const source = joined(cell.source ?? cell.input);
+  const cell = asObject(value);
+  const source = asText(cell.source ?? cell.input);
   const type = cell.cell_type;
   if (source === undefined || typeof type !== 'string' || !/^\w+$/.test(type)) return undefined;
 
   const title = `# %% ${type === 'code' ? '' : `[${type === 'heading' ? 'markdown' : type}] `}cell ${index + 1}`;
   const level = [1, 2, 3, 4, 5, 6].find((known) => known === cell.level) ?? 1;
   const body = type === 'heading' ? `${'#'.repeat(level)} ${source}` : source;
-  const attachments = Object.keys(fields(cell.attachments)).map((name) => `[attachment ${name} omitted]`);
-  const outputs = mergedStreams(list(cell.outputs).map(fields)).map(outputText).filter(Boolean);
+  const attachments = Object.keys(asObject(cell.attachments)).map((name) => `[attachment ${name} omitted]`);
+  const outputs = mergedStreams(asArray(cell.outputs).map(asObject)).map(outputText).filter(Boolean);
   return [
     title,
     type === 'code' ? body : withoutInlineData(body),
-    commented(attachments),
-    commented(outputs.length > 0 ? ['Output:', ...outputs] : []),
+    asComments(attachments),
+    asComments(outputs.length > 0 ? ['Output:', ...outputs] : []),
   ]
     .filter(Boolean)
     .map((part) => (part.endsWith('\n') ? part : `${part}\n`))
     .join('');
 }
 
-/** A loop that prints can leave one output for each line. */
-function mergedStreams(outputs: readonly Fields[]): Fields[] {
-  const merged: Fields[] = [];
+/** Joins adjacent outputs of one stream: a loop that prints can leave one output for each line. */
+function mergedStreams(outputs: readonly JsonObject[]): JsonObject[] {
+  const merged: JsonObject[] = [];
   for (const output of outputs) {
     const last = merged.at(-1);
     if (output.output_type === 'stream' && last?.output_type === 'stream' && last.name === output.name) {
-      merged[merged.length - 1] = { ...last, text: (joined(last.text) ?? '') + (joined(output.text) ?? '') };
+      merged[merged.length - 1] = { ...last, text: (asText(last.text) ?? '') + (asText(output.text) ?? '') };
     } else merged.push(output);
   }
   return merged;
 }
 
-function outputText(output: Fields): string {
+function outputText(output: JsonObject): string {
   if (output.output_type === 'error' || output.output_type === 'pyerr') return errorText(output);
-  const old = Object.entries(OLD_TYPES).filter(([name]) => name in output);
+  const v3Types = Object.entries(V3_MIME_TYPES).filter(([name]) => name in output);
   const data = output.data
-    ? fields(output.data)
-    : Object.fromEntries(old.map(([name, type]) => [type, output[name]]));
+    ? asObject(output.data)
+    : Object.fromEntries(v3Types.map(([name, type]) => [type, output[name]]));
   const shown = ['text/markdown', 'text/plain', 'text/latex'].find(
-    (type) => joined(data[type]) !== undefined,
+    (type) => asText(data[type]) !== undefined,
   );
-  const text = shown === undefined ? '' : shortened(asDisplayed(joined(data[shown]) ?? ''), 'output');
+  const text = shown === undefined ? '' : omittedIfLong(asDisplayed(asText(data[shown]) ?? ''), 'output');
   const others = Object.keys(data).filter((type) => type !== shown && type !== 'text/plain');
   return [text, others.length > 0 ? `[${others.join(', ')} output omitted]` : ''].filter(Boolean).join('\n');
 }
 
-function errorText({ ename, evalue, traceback }: Fields): string {
-  const summary = asDisplayed([joined(ename), joined(evalue)].filter(Boolean).join(': '));
-  const trace = asDisplayed(list(traceback).map(joined).join('\n'));
-  const shown = shortened(trace, 'traceback');
-  return [shown, shown.includes(summary) ? '' : shortened(summary, 'error message')]
+function errorText({ ename, evalue, traceback }: JsonObject): string {
+  const summary = asDisplayed([asText(ename), asText(evalue)].filter(Boolean).join(': '));
+  const trace = asDisplayed(asArray(traceback).map(asText).join('\n'));
+  const shown = omittedIfLong(trace, 'traceback');
+  return [shown, shown.includes(summary) ? '' : omittedIfLong(summary, 'error message')]
     .filter(Boolean)
     .join('\n');
 }
 
-/** As a terminal leaves it: no colour codes, and only the last state of a progress bar. */
+/** The text as a terminal shows it: no colour codes, and only the last state of a progress bar. */
 function asDisplayed(text: string): string {
   return withoutInlineData(text.replace(TERMINAL_CODES, ''))
     .split('\n')
@@ -121,17 +121,17 @@ function asDisplayed(text: string): string {
     .trimEnd();
 }
 
-function shortened(text: string, what: string): string {
+function omittedIfLong(text: string, label: string): string {
   const lines = text.split('\n').length;
-  if (lines <= OUTPUT_LINES && text.length <= OUTPUT_CHARACTERS) return text;
-  return `[${what} of ${plural(lines, 'line')}, ${plural(text.length, 'character')} omitted]`;
+  if (lines <= MAX_OUTPUT_LINES && text.length <= MAX_OUTPUT_CHARACTERS) return text;
+  return `[${label} of ${plural(lines, 'line')}, ${plural(text.length, 'character')} omitted]`;
 }
 
 function withoutInlineData(text: string): string {
   return text.replace(INLINE_DATA, '[$1 data omitted]');
 }
 
-function commented(texts: readonly string[]): string {
+function asComments(texts: readonly string[]): string {
   return texts
     .flatMap((text) => text.split(/\r\n?|\n/))
     .map((line) => (line ? `# ${line}\n` : '#\n'))
@@ -139,15 +139,15 @@ function commented(texts: readonly string[]): string {
 }
 
 /** Notebooks store text as one string or as a list of lines. */
-function joined(value: unknown): string | undefined {
+function asText(value: unknown): string | undefined {
   if (typeof value === 'string') return value;
   return Array.isArray(value) && value.every((line) => typeof line === 'string') ? value.join('') : undefined;
 }
 
-function fields(value: unknown): Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Fields) : {};
+function asObject(value: unknown): JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as JsonObject) : {};
 }
 
-function list(value: unknown): unknown[] {
+function asArray(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }

@@ -1,6 +1,6 @@
-import { NO_RANK, rankOf, type Table } from './table';
+import { NO_RANK, rankOf, type VocabularyTable } from './table';
 
-/** The parts of a piece, each known by the offset of its first byte. */
+/** The tokens that a piece is split into so far: a linked list, indexed by each part's first byte. */
 interface Parts {
   readonly next: Int32Array;
   readonly previous: Int32Array;
@@ -8,18 +8,20 @@ interface Parts {
   readonly ranks: Int32Array;
 }
 
-const SHARED_BYTES = 1 << 12;
-const shared = allocate(SHARED_BYTES);
+const SCRATCH_BYTES = 1 << 12;
+/** Reused to avoid an allocation for each piece. It carries nothing from one call to the next. */
+const scratch = allocate(SCRATCH_BYTES);
 
 /**
- * The tokens in one piece. Byte-pair encoding starts from single bytes and keeps joining the two neighbours
- * that make the token of lowest rank, leftmost first. The tree makes that O(n log n), for giant pieces.
+ * Counts the tokens of one piece: a word or symbol run, which no token crosses. Byte-pair encoding starts from
+ * single bytes and keeps joining the two neighbours that make the token of lowest rank, leftmost first. The
+ * tournament tree makes that O(n log n), which matters for giant pieces.
  */
-export function countMerged(table: Table, view: DataView, start: number, end: number): number {
+export function countMerged(table: VocabularyTable, view: DataView, start: number, end: number): number {
   if (rankOf(table, view, start, end) !== NO_RANK) return 1;
   const length = end - start;
   const leaves = 1 << (32 - Math.clz32(length - 1));
-  const { next, previous, ranks } = leaves <= SHARED_BYTES ? shared : allocate(leaves);
+  const { next, previous, ranks } = leaves <= SCRATCH_BYTES ? scratch : allocate(leaves);
 
   for (let part = 0; part < length; part++) {
     next[part] = part + 1;

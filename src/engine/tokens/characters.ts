@@ -1,4 +1,4 @@
-/** What the encodings' split patterns ask about a character, one bit each. */
+/** A character's traits: the classes that the encodings' split patterns test for, one bit each. */
 export const UPPER = 1;
 export const LOWER = 2;
 export const LETTER = 4;

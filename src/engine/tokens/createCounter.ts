@@ -5,13 +5,13 @@ import { readTable } from './table';
 import { encode } from './utf8';
 
 /**
- * Takes the scanners through their branches. If a giant word comes first instead, V8 compiles a loop whose
- * exit it has never seen, and may then deoptimise at every word: a later megabyte took 8 times as long.
+ * Runs the scanners through all their branches. If a giant word came first, V8 would compile a loop whose exit it
+ * has never seen, and could then deoptimise at every word, which makes counting 8 times slower.
  */
 const WARM_UP =
   "It's HTTP, we'll say:\r\n    getName(12) // café 中文A 😀\n\n\t internationalization  ".repeat(16);
 
-/** A counter over the bytes that `buildTable` made. Throws if they are damaged or of another encoding. */
+/** A token counter for a table from `buildTable`. Throws if the table is damaged or for another encoding. */
 export function createCounter(encoding: Encoding, stored: Uint8Array): Counter {
   const table = readTable(encoding, stored);
   const cache = createPieceCache(table);
@@ -34,7 +34,7 @@ export function createCounter(encoding: Encoding, stored: Uint8Array): Counter {
     for (let at = 0, end; at < length; at = end) {
       end = pieceEnd(table.traits, bytes, at);
       tokens += countPiece(cache, view, at, end);
-      // A piece that holds a line end ends with one, or with a slash.
+      // Only a piece that ends with a line end or a slash can contain a line end.
       const last = bytes[end - 1];
       if (last !== LF && last !== CR && last !== SLASH) continue;
       for (; at < end; at++) if (bytes[at] === LF) totals.push(tokens);

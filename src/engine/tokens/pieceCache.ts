@@ -1,26 +1,26 @@
 import { countMerged } from './bytePairMerge';
-import type { Table } from './table';
+import type { VocabularyTable } from './table';
 import { hashBytes, mix, wordAt } from './utf8';
 
 /**
- * Counts of recent pieces, in slots of fixed size: the piece's length and count in one word, then its bytes.
- * A piece has one slot and evicts whatever was there, so the cache never grows.
+ * A direct-mapped cache of the token counts of pieces (words and symbol runs). A slot holds the piece's length and
+ * count in one 32-bit word, then its bytes. A piece evicts whatever is in its slot, so the cache never grows.
  */
 export interface PieceCache {
-  readonly table: Table;
+  readonly table: VocabularyTable;
   readonly short: Int32Array;
   readonly long: Int32Array;
 }
 
 const SHORT_BYTES = 12;
 const SHORT_SLOT_WORDS = 1 + SHORT_BYTES / 4;
-/** 4 MB for each kind. A quarter of that makes a count of 30 MB of source a tenth slower. */
+/** 4 MB, as for long pieces. With 1 MB each, counting 30 MB of source is 10% slower. */
 const SHORT_SLOT_BITS = 18;
 const LONG_BYTES = 124;
 const LONG_SLOT_WORDS = 1 + LONG_BYTES / 4;
 const LONG_SLOT_BITS = 15;
 
-export function createPieceCache(table: Table): PieceCache {
+export function createPieceCache(table: VocabularyTable): PieceCache {
   return {
     table,
     short: new Int32Array(SHORT_SLOT_WORDS << SHORT_SLOT_BITS),
@@ -28,7 +28,7 @@ export function createPieceCache(table: Table): PieceCache {
   };
 }
 
-/** The tokens in the piece from `start` to `end`. */
+/** Counts the tokens of the piece from byte `start` to `end`. */
 export function countPiece(cache: PieceCache, view: DataView, start: number, end: number): number {
   const length = end - start;
   if (length === 1) return 1;

@@ -4,7 +4,7 @@ import type { Encoding } from '../model/tokenizer';
 import { LETTER, LINE_END, LOWER, NUMBER, SPACE, SYMBOL, UPPER } from './characters';
 import { END, wideCodePointAt, widthOf } from './utf8';
 
-/** Where the piece that starts at `start` ends. `bytes` is UTF-8 closed by `END`. */
+/** The end of the piece that starts at `start`. `bytes` is UTF-8, terminated by `END`. */
 export type PieceScanner = (traits: Uint8Array, bytes: Uint8Array, start: number) => number;
 
 export const PIECE_SCANNERS: Record<Encoding, PieceScanner> = {
@@ -12,13 +12,13 @@ export const PIECE_SCANNERS: Record<Encoding, PieceScanner> = {
   cl100k_base: cl100kPieceEnd,
 };
 
-const BLANK = 0x20;
+const ASCII_SPACE = 0x20;
 const APOSTROPHE = 0x27;
 export const SLASH = 0x2f;
 export const CR = 0x0d;
 export const LF = 0x0a;
 
-/** The commonest piece in source is a plain ASCII word. Trying that first takes a fifth off a count's time. */
+/** A fast path for the commonest piece in source, a plain ASCII word. It saves 20% of a count's time. */
 function o200kPieceEnd(traits: Uint8Array, bytes: Uint8Array, start: number): number {
   const first = bytes[start] ?? END;
   let at = start + 1;
@@ -40,7 +40,7 @@ function o200kAnyPieceEnd(traits: Uint8Array, bytes: Uint8Array, start: number):
     wordStart += widthOf(bytes[start] ?? END);
     const second = traitsAt(traits, bytes, wordStart);
     if (first & LINE_END || !(second & (UPPER | LOWER))) {
-      if (first & SPACE && !(second & SYMBOL && bytes[start] === BLANK))
+      if (first & SPACE && !(second & SYMBOL && bytes[start] === ASCII_SPACE))
         return spaceEnd(traits, bytes, start);
       // ' '?[^\s\p{L}\p{N}]+[\r\n/]*
       let end = runEnd(traits, bytes, wordStart, SYMBOL);
@@ -63,7 +63,8 @@ function cl100kPieceEnd(traits: Uint8Array, bytes: Uint8Array, start: number): n
   const second = traitsAt(traits, bytes, next);
   // [^\r\n\p{L}\p{N}]?\p{L}+
   if ((first | second) & LETTER && !(first & LINE_END)) return runEnd(traits, bytes, next, LETTER);
-  if (first & SPACE && !(second & SYMBOL && bytes[start] === BLANK)) return spaceEnd(traits, bytes, start);
+  if (first & SPACE && !(second & SYMBOL && bytes[start] === ASCII_SPACE))
+    return spaceEnd(traits, bytes, start);
   // ' '?[^\s\p{L}\p{N}]+[\r\n]*
   let end = runEnd(traits, bytes, next, SYMBOL);
   while (bytes[end] === LF || bytes[end] === CR) end++;
@@ -88,14 +89,14 @@ function casedWordEnd(traits: Uint8Array, bytes: Uint8Array, start: number): num
 function contractionEnd(bytes: Uint8Array, start: number): number {
   // U+017F, the long s, is an s when case is ignored.
   if (bytes[start + 1] === 0xc5 && bytes[start + 2] === 0xbf) return start + 3;
-  const first = foldedCharAt(bytes, start + 1);
+  const first = lowerCaseCharAt(bytes, start + 1);
   if (first === 's' || first === 't' || first === 'm' || first === 'd') return start + 2;
-  const second = foldedCharAt(bytes, start + 2);
+  const second = lowerCaseCharAt(bytes, start + 2);
   const matches = first === 'l' ? second === 'l' : (first === 'r' || first === 'v') && second === 'e';
   return matches ? start + 3 : start;
 }
 
-function foldedCharAt(bytes: Uint8Array, at: number): string {
+function lowerCaseCharAt(bytes: Uint8Array, at: number): string {
   return String.fromCharCode((bytes[at] ?? END) | 0x20);
 }
 
@@ -111,8 +112,8 @@ function numberEnd(traits: Uint8Array, bytes: Uint8Array, start: number): number
 /** \s*[\r\n]+|\s+(?!\S)|\s+ */
 function spaceEnd(traits: Uint8Array, bytes: Uint8Array, start: number): number {
   let at = start;
-  // Indentation needs no look-up of traits, which takes 6% off a count of source.
-  while (bytes[at] === BLANK) at++;
+  // Skipping indentation without looking up traits saves 6% of the time to count source.
+  while (bytes[at] === ASCII_SPACE) at++;
   let last = at - 1;
   let lastLineEnd = 0;
   for (let current = traitsAt(traits, bytes, at); current & SPACE; current = traitsAt(traits, bytes, at)) {
@@ -124,11 +125,11 @@ function spaceEnd(traits: Uint8Array, bytes: Uint8Array, start: number): number 
   return last === start || bytes[at] === END ? at : last;
 }
 
-/** The end of the characters from `start` on that have `trait`. */
+/** The end of the run of characters with `trait` that begins at `start`. */
 function runEnd(traits: Uint8Array, bytes: Uint8Array, start: number, trait: number): number {
   let at = start;
   let byte = bytes[at] ?? END;
-  // A loop for ASCII alone takes 8% off a count of source.
+  // A separate loop for ASCII saves 8% of the time to count source.
   while (byte < 0x80 && (traits[byte] ?? 0) & trait) byte = bytes[++at] ?? END;
   return byte < 0x80 ? at : wideRunEnd(traits, bytes, at, trait);
 }

@@ -2,18 +2,20 @@ import { grouped } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
 
 /** Far enough back to find the start of any real character, emoji sequences included. */
-const GRAPHEME_REACH = 32;
+const MAX_GRAPHEME_LENGTH = 32;
+/** The share of its tokens that `cutMiddle` spends on the start of a text. */
+const HEAD_SHARE = 0.6;
 
-/** About the longest start of `text` within `limit` tokens and `longest` characters. It ends between characters. */
-export function prefixWithin(text: string, limit: number, counter: Counter, longest: number): string {
+/** Close to the longest prefix within `limit` tokens and `maxLength` characters. It never splits a grapheme. */
+export function prefixWithin(text: string, limit: number, counter: Counter, maxLength: number): string {
   let fitting = 0;
-  let tooLong = Math.min(longest, Math.max(limit, 1) * 4);
+  let tooLong = Math.min(maxLength, Math.max(limit, 1) * 4);
   const fits = (length: number): boolean => counter.count(text.slice(0, length)) <= limit;
 
   // Growing from a guess keeps the work in proportion to the limit, not to the text.
-  while (fitting < longest && fits(tooLong)) {
+  while (fitting < maxLength && fits(tooLong)) {
     fitting = tooLong;
-    tooLong = Math.min(longest, tooLong * 2);
+    tooLong = Math.min(maxLength, tooLong * 2);
   }
   while (tooLong - fitting > 1 + fitting / 1_000) {
     const middle = (fitting + tooLong) >>> 1;
@@ -21,26 +23,24 @@ export function prefixWithin(text: string, limit: number, counter: Counter, long
     else tooLong = middle;
   }
 
-  // Fewer characters are not always fewer tokens.
-  let length = fitting === text.length ? fitting : characterStart(text, fitting);
-  while (length > 0 && !fits(length)) length = characterStart(text, length - 1);
+  // A shorter prefix can have more tokens, so the final one is checked again.
+  let length = fitting === text.length ? fitting : graphemeStart(text, fitting);
+  while (length > 0 && !fits(length)) length = graphemeStart(text, length - 1);
   return text.slice(0, length);
 }
 
-function characterStart(text: string, offset: number): number {
+function graphemeStart(text: string, offset: number): number {
   // Loading the segmenter takes 20 ms, and between two ASCII characters there is no need for it.
   if (text.charCodeAt(offset - 1) < 0x80 && text.charCodeAt(offset) < 0x80) return offset;
-  let from = Math.max(0, offset - GRAPHEME_REACH);
+  let from = Math.max(0, offset - MAX_GRAPHEME_LENGTH);
   if ((text.codePointAt(from - 1) ?? 0) > 0xffff) from--;
   const around = new Intl.Segmenter().segment(text.slice(from, offset + 2));
   return from + (around.containing(offset - from)?.index ?? 0);
 }
 
-const HEAD_SHARE = 0.6;
-
-/** A text within `limit` tokens. It keeps both ends, since a question stands before or after what was pasted. */
+/** Cuts `text` to `limit` tokens. Both ends are kept, since a question comes before or after a paste. */
 export function cutMiddle(text: string, limit: number, counter: Counter): string {
-  // A bound first, so that a huge paste is not counted again for each request.
+  // Unlike a full count, this takes time in proportion to the limit, however huge the paste is.
   if (prefixWithin(text, limit, counter, text.length) === text) return text;
   const marker = (omitted: number): string => `\n[${grouped(omitted)} characters omitted]\n`;
 

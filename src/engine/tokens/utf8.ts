@@ -1,37 +1,37 @@
 /** UTF-8 text, followed by `END` and enough padding that scans and word reads need no length check. */
-export interface Utf8 {
+export interface Utf8Buffer {
   readonly bytes: Uint8Array;
   readonly view: DataView;
   length: number;
 }
 
-/** A byte that UTF-8 never uses. */
+/** Terminates the text: UTF-8 never uses this byte. */
 export const END = 0xff;
 
 const PADDING = 16;
 const MAX_BYTES_PER_UNIT = 3;
-const SHARED_UNITS = 1 << 18;
+const SCRATCH_UNITS = 1 << 18;
 
 const encoder = new TextEncoder();
-const shared = allocate(SHARED_UNITS);
+const scratch = allocate(SCRATCH_UNITS);
 
 /**
- * Encodes `text`, with U+FFFD for lone surrogates. The result is valid until the next call: all but giant
- * texts share one buffer.
+ * Encodes `text`, with U+FFFD for lone surrogates. The result is valid only until the next call: to avoid
+ * allocations, all but giant texts reuse one buffer.
  */
-export function encode(text: string): Utf8 {
-  const utf8 = text.length <= SHARED_UNITS ? shared : allocate(text.length);
+export function encode(text: string): Utf8Buffer {
+  const utf8 = text.length <= SCRATCH_UNITS ? scratch : allocate(text.length);
   utf8.length = encoder.encodeInto(text, utf8.bytes).written;
   utf8.bytes[utf8.length] = END;
   return utf8;
 }
 
-function allocate(units: number): Utf8 {
+function allocate(units: number): Utf8Buffer {
   const bytes = new Uint8Array(units * MAX_BYTES_PER_UNIT + PADDING);
   return { bytes, view: new DataView(bytes.buffer), length: 0 };
 }
 
-/** The bytes in the character that starts with `lead`. */
+/** The length in bytes of the character whose first byte is `lead`. */
 export function widthOf(lead: number): number {
   if (lead < 0x80) return 1;
   if (lead < 0xe0) return 2;
@@ -54,7 +54,7 @@ export function wordAt(view: DataView, at: number, end: number): number {
   return view.getInt32(at, true) & (-1 >>> ((excess & ~(excess >> 31)) << 3));
 }
 
-/** Stirs `word` into `hash`. The high bits of the result are the well-mixed ones. */
+/** Mixes `word` into `hash`. Use the result's high bits, which are the best distributed. */
 export function mix(hash: number, word: number): number {
   return Math.imul(((hash << 13) | (hash >>> 19)) ^ word, 0x9e3779b1);
 }

@@ -2,22 +2,30 @@ import type { Prompt } from '../../engine/model/prompts';
 import { baseName, isWithin } from '../../engine/model/uris';
 import { decode } from '../documents/decode';
 import { Content } from '../documents/fileContent';
-import type { PackRequest } from '../packer/packer';
 import { errorCode, errorMessage, type FileSystem } from '../platform/fileSystem';
 import { Refusal } from '../platform/packError';
 import { promptFiles } from './promptFiles';
 
-/** The request's prompts, read afresh, and then its own instructions, all redacted. Throws `Refusal`. */
+interface InstructionsRequest {
+  readonly prompts?: readonly Prompt[];
+  readonly settings: { readonly instructions?: string };
+  readonly workspace: { readonly roots: readonly { readonly uri: string }[] };
+}
+
+const MAX_PROMPT_KILOBYTES = 100;
+const FRONT_MATTER = /^---[ \t]*\n(?:.*\n)*?---[ \t]*(?:\n|$)/;
+
+/** A pack's instructions: its prompts, read afresh, then `settings.instructions`, all redacted. */
 export async function instructionsOf(
-  { prompts = [], settings, workspace }: Pick<PackRequest, 'prompts' | 'settings' | 'workspace'>,
+  { prompts = [], settings, workspace }: InstructionsRequest,
   fileSystem: FileSystem,
 ): Promise<string | undefined> {
-  const own = settings.instructions && (await redacted(settings.instructions));
-  if (prompts.length === 0) return own;
+  const literal = settings.instructions && (await redacted(settings.instructions));
+  if (prompts.length === 0) return literal;
   const roots = workspace.roots.map(({ uri }) => uri);
   const texts: string[] = [];
   for (const prompt of prompts) texts.push((await redacted(await textOf(prompt, roots, fileSystem))).trim());
-  return [...texts, own].filter(Boolean).join('\n\n');
+  return [...texts, literal].filter(Boolean).join('\n\n');
 }
 
 async function redacted(text: string): Promise<string> {
@@ -34,36 +42,36 @@ async function textOf(prompt: Prompt, roots: readonly string[], fileSystem: File
   );
 }
 
-const MOST_KILOBYTES = 100;
-const FRONT_MATTER = /^---[ \t]*\n(?:.*\n)*?---[ \t]*(?:\n|$)/;
-
-/** A prompt file's text without its front matter, not yet redacted. Throws `Refusal`. */
-export async function readPrompt(
-  uri: string,
-  roots: readonly string[],
-  fileSystem: FileSystem,
-): Promise<string> {
-  const refusal = (cause: string): Refusal => new Refusal(`The prompt file ${baseName(uri)} ${cause}.`);
+/** A prompt file's text without its front matter, not yet redacted. Throws an error that names the cause. */
+async function readPrompt(uri: string, roots: readonly string[], fileSystem: FileSystem): Promise<string> {
+  const promptError = (cause: string): Refusal => new Refusal(`The prompt file ${baseName(uri)} ${cause}.`);
   let bytes: Uint8Array;
   try {
     const { kind, size } = await fileSystem.stat(uri);
-    if (await leadsOut(uri, roots, fileSystem)) throw refusal('is a link that leads out of the workspace');
-    if (kind !== 'file') throw refusal('is not a regular file');
-    if (size > MOST_KILOBYTES * 1024) throw refusal(`is larger than ${MOST_KILOBYTES} KB`);
+    if (await linksOutsideWorkspace(uri, roots, fileSystem))
+      throw promptError('is a link that leads out of the workspace');
+    if (kind !== 'file') throw promptError('is not a regular file');
+    if (size > MAX_PROMPT_KILOBYTES * 1024) throw promptError(`is larger than ${MAX_PROMPT_KILOBYTES} KB`);
     bytes = await fileSystem.read(uri);
   } catch (error) {
     if (error instanceof Refusal) throw error;
     const code = errorCode(error);
-    throw refusal(code === 'ENOENT' ? 'no longer exists' : `cannot be read (${code ?? errorMessage(error)})`);
+    throw promptError(
+      code === 'ENOENT' ? 'no longer exists' : `cannot be read (${code ?? errorMessage(error)})`,
+    );
   }
   const text = decode(bytes)?.text.replace(/\r\n?/g, '\n').replace(FRONT_MATTER, '');
-  if (text === undefined) throw refusal('is not text');
-  if (text.trim() === '') throw refusal('holds no instructions');
+  if (text === undefined) throw promptError('is not text');
+  if (text.trim() === '') throw promptError('holds no instructions');
   return text;
 }
 
-/** A file that is outside to begin with was named by the user, not by a repository. */
-async function leadsOut(uri: string, roots: readonly string[], fileSystem: FileSystem): Promise<boolean> {
+/** Whether a workspace file is a link to outside. A URI that is itself outside was chosen by the user. */
+async function linksOutsideWorkspace(
+  uri: string,
+  roots: readonly string[],
+  fileSystem: FileSystem,
+): Promise<boolean> {
   if (!roots.some((root) => isWithin(uri, root))) return false;
   const target = await fileSystem.resolve?.(uri);
   if (target === undefined) return false;

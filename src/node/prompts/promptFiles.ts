@@ -3,12 +3,12 @@ import { baseName, childUri } from '../../engine/model/uris';
 import type { FileSystem } from '../platform/fileSystem';
 
 export interface PromptFile {
-  /** Without its ending. A name that an earlier folder has taken starts with its own folder's. */
+  /** Without `.prompt.md`. If an earlier workspace folder has the same name, this is `folder/name`. */
   readonly name: string;
   readonly uri: string;
 }
 
-/** Each folder's `.github/prompts/*.prompt.md`, unread. Never throws. */
+/** Lists `.github/prompts/*.prompt.md` of each workspace folder, without reading them. Never throws. */
 export async function promptFiles(
   rootUris: readonly string[],
   fileSystem: FileSystem,

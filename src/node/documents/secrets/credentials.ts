@@ -1,21 +1,24 @@
-import { isPlaceholder, isPlaceholderToken, isStockPassword } from './placeholders';
+import { isPlaceholder, isPlaceholderToken, isDefaultPassword } from './placeholders';
 import type { Span } from './span';
 
-interface Credential {
+interface CredentialRule {
   readonly kind: string;
   /** Its group `value` is the secret. Every repeat is bounded, so that a giant line takes linear time. */
   readonly pattern: RegExp;
-  /** A quick test, without flags, of whether the pattern is worth trying. */
+  /** A cheap test of whether `pattern` is worth running. It has no flags, as all hints are joined into one. */
   readonly hint: RegExp;
   readonly isSecret: (value: string, user?: string) => boolean;
 }
 
-/** A port, or what stands for one, and a path; the end of a string in code; or a host after a password. */
-const NO_PASSWORD =
+/**
+ * Text between a URL's `:` and a later `@` that is not a password: a port or its placeholder and then a path, the
+ * end of a string in code, or a host after the real password.
+ */
+const NOT_A_PASSWORD =
   /^(?:\d{1,5}|port|PORT|[$#]?\{[^}]*\}+|\$\w+|%[sdv]|<\w+>)[/?#,;'"]|"[,:;)\]}>+]|@[\w.:-]*[/"]/;
 
-/** Values that secretlint's rules miss in part, or report with a wrong range. */
-const CREDENTIALS: readonly Credential[] = [
+/** Rules for the secrets that secretlint misses in part, or reports with a wrong range. */
+const CREDENTIAL_RULES: readonly CredentialRule[] = [
   {
     kind: 'GitHub token',
     hint: /:x-oauth/,
@@ -30,28 +33,31 @@ const CREDENTIALS: readonly Credential[] = [
     isSecret: isUrlPassword,
   },
   {
-    // With a slash or a quote, which more often end an address: `host:80/a@2x.png`, `"//a:b","me@c"`.
+    // A password with a slash or a quote. More often those end a URL: `host:80/a@2x.png`, `"//a:b","me@c"`.
     kind: 'URL password',
     hint: /:\/\/[^\s:/]{0,256}:\S/,
     pattern:
       /:\/\/(?<user>[^\s:/?#"`[]{0,256}):(?<value>(?:(?!:\/\/)[^\s`]){1,256}?)@(?=[\w[$%{<(\u00c0-\uffff][^\s@/"]{0,256}(?:[\s/"]|$))/dg,
     isSecret: (value, user = '') =>
-      /[/"]/.test(value) && !NO_PASSWORD.test(value) && !/^[A-Z]$/.test(user) && isUrlPassword(value, user),
+      /[/"]/.test(value) &&
+      !NOT_A_PASSWORD.test(value) &&
+      !/^[A-Z]$/.test(user) &&
+      isUrlPassword(value, user),
   },
   {
     kind: 'AWS secret key',
     hint: /[Ss](?:ecret|ECRET)[_.-]?[AaKk]/,
-    pattern: keyNamed('secret[_.-]?access[_.-]?key'),
+    pattern: keyAssignedTo('secret[_.-]?access[_.-]?key'),
     isSecret: isRandomKey,
   },
   {
     kind: 'secret key',
     hint: /[Ss](?:ecret|ECRET)[_.-]?[AaKk]/,
-    pattern: keyNamed('secret[_.-]?key'),
+    pattern: keyAssignedTo('secret[_.-]?key'),
     isSecret: isRandomKey,
   },
   {
-    // Without a name, as in the console's CSV file or a call's arguments: known by the key ID before it.
+    // An unnamed key, as in the AWS console's CSV file or a call's arguments, is recognised by its key ID.
     kind: 'AWS secret key',
     hint: /A[KS]IA/,
     pattern:
@@ -73,12 +79,12 @@ const CREDENTIALS: readonly Credential[] = [
   },
 ];
 
-const ANY_HINT = new RegExp([...new Set(CREDENTIALS.map(({ hint }) => hint.source))].join('|'));
+const ANY_HINT = new RegExp([...new Set(CREDENTIAL_RULES.map(({ hint }) => hint.source))].join('|'));
 
 export function findCredentials(text: string): Span[] {
   if (!ANY_HINT.test(text)) return [];
   const spans: Span[] = [];
-  for (const { kind, pattern, hint, isSecret } of CREDENTIALS) {
+  for (const { kind, pattern, hint, isSecret } of CREDENTIAL_RULES) {
     if (!hint.test(text)) continue;
     for (const match of text.matchAll(pattern)) {
       const [start, end] = match.indices?.groups?.value ?? [];
@@ -90,12 +96,12 @@ export function findCredentials(text: string): Span[] {
 }
 
 function isUrlPassword(value: string, user = ''): boolean {
-  // A sketch of an address, such as `u:pw@host`.
+  // An example URL, such as `u:pw@host`.
   if (/^[a-z]:[a-z]{1,2}$/i.test(`${user}:${value}`)) return false;
-  return value !== user && !isPlaceholder(value) && !isStockPassword(value);
+  return value !== user && !isPlaceholder(value) && !isDefaultPassword(value);
 }
 
-function keyNamed(name: string): RegExp {
+function keyAssignedTo(name: string): RegExp {
   const assigned = String.raw`\\?["']?\]?\s{0,80}(?::=|=>|[:=,>\s])\s{0,80}\\?["']?`;
   return new RegExp(`${name}${assigned}(?<value>[a-z0-9/+=]{40}[a-z0-9/+]{0,200}={0,2})`, 'dgi');
 }

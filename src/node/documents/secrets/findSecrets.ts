@@ -6,9 +6,9 @@ import { findPrivateKeys } from './privateKeys';
 import type { Span } from './span';
 
 export interface Secret extends Span {
-  /** Where it starts, 1-based. */
+  /** The 1-based line on which the secret starts. */
   readonly line: number;
-  /** A hash of the value. */
+  /** A hash of the value, by which the user can allow it without the value being stored. */
   readonly id: string;
 }
 
@@ -27,25 +27,14 @@ export async function findSecrets(text: string, fileName: string): Promise<Secre
 
   let line = 1;
   let lineEnd = text.indexOf('\n');
-  return joinOverlaps([...found, ...findRepeats(text, found)]).map((span) => {
+  return mergeOverlaps([...found, ...findRepeats(text, found)]).map((span) => {
     for (; lineEnd !== -1 && lineEnd < span.start; line++) lineEnd = text.indexOf('\n', lineEnd + 1);
     const id = createHash('sha256').update(text.slice(span.start, span.end)).digest('hex').slice(0, 32);
     return { ...span, line, id };
   });
 }
 
-/** Of two spans in the same place, the earlier in the list gives the kind. */
-function joinOverlaps(spans: readonly Span[]): Span[] {
-  const joined: Span[] = [];
-  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
-    const last = joined.at(-1);
-    if (!last || last.end <= span.start) joined.push(span);
-    else joined[joined.length - 1] = { ...last, end: Math.max(last.end, span.end) };
-  }
-  return joined;
-}
-
-/** Puts a marker in the place of each secret (in order, as found). A value's line breaks stay, so line numbers hold. */
+/** Replaces each secret with a marker, keeping its line breaks so that line numbers hold. `secrets` are in order. */
 export function redact(text: string, secrets: readonly Secret[]): string {
   let redacted = '';
   let position = 0;
@@ -57,28 +46,40 @@ export function redact(text: string, secrets: readonly Secret[]): string {
   return redacted + text.slice(position);
 }
 
-/** The hash below depends on just this many last characters. */
-const SHORTEST = 6;
+/** Of two spans with the same start, the earlier in the list gives the kind. */
+function mergeOverlaps(spans: readonly Span[]): Span[] {
+  const joined: Span[] = [];
+  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
+    const last = joined.at(-1);
+    if (!last || last.end <= span.start) joined.push(span);
+    else joined[joined.length - 1] = { ...last, end: Math.max(last.end, span.end) };
+  }
+  return joined;
+}
+
+/** Also the number of last characters that `rollHash` depends on. */
+const MIN_REPEAT_LENGTH = 6;
 /** Redacting a password such as "orange" wherever the word occurs would ruin the file. */
 const PLAIN_WORD = /^[A-Za-z][a-z]{0,11}$/;
 
-/** Every place where a found value occurs. One pass, since a file may hold many thousands of values. */
-export function findRepeats(text: string, found: readonly Span[]): Span[] {
-  const kindsByEnding = new Map<number, Map<string, string>>();
+/** Every occurrence of a found value. One pass with a rolling hash, since a file may have thousands of values. */
+function findRepeats(text: string, found: readonly Span[]): Span[] {
+  const kindsBySuffixHash = new Map<number, Map<string, string>>();
   for (const { start, end, kind } of found) {
     const value = text.slice(start, end);
-    if (value.length < SHORTEST || PLAIN_WORD.test(value)) continue;
-    let ending = 0;
-    for (let index = end - SHORTEST; index < end; index++) ending = roll(ending, text.charCodeAt(index));
-    const kinds = kindsByEnding.get(ending) ?? new Map<string, string>();
-    if (!kinds.has(value)) kindsByEnding.set(ending, kinds.set(value, kind));
+    if (value.length < MIN_REPEAT_LENGTH || PLAIN_WORD.test(value)) continue;
+    let hash = 0;
+    for (let index = end - MIN_REPEAT_LENGTH; index < end; index++)
+      hash = rollHash(hash, text.charCodeAt(index));
+    const kinds = kindsBySuffixHash.get(hash) ?? new Map<string, string>();
+    if (!kinds.has(value)) kindsBySuffixHash.set(hash, kinds.set(value, kind));
   }
 
   const repeats: Span[] = [];
-  let ending = 0;
+  let hash = 0;
   for (let end = 1; end <= text.length; end++) {
-    ending = roll(ending, text.charCodeAt(end - 1));
-    const kinds = kindsByEnding.get(ending);
+    hash = rollHash(hash, text.charCodeAt(end - 1));
+    const kinds = kindsBySuffixHash.get(hash);
     if (!kinds) continue;
     for (const [value, kind] of kinds) {
       if (text.endsWith(value, end)) repeats.push({ start: end - value.length, end, kind });
@@ -87,6 +88,6 @@ export function findRepeats(text: string, found: readonly Span[]): Span[] {
   return repeats;
 }
 
-function roll(hash: number, charCode: number): number {
+function rollHash(hash: number, charCode: number): number {
   return ((hash << 5) ^ charCode) & 0x3fffffff;
 }

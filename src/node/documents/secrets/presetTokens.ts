@@ -1,16 +1,22 @@
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
 import { isPlaceholderToken } from './placeholders';
-import { skip, type Span } from './span';
+import { endOfMatch, type Span } from './span';
 
-export interface PresetRule {
+interface PresetRule {
   /** The rule's id after `@secretlint/secretlint-rule-`. */
   readonly name: string;
   readonly kind: string;
-  /** Matches in every text where the rule finds something. The rule runs only then. */
+  /** A cheap test that matches every text in which the rule finds something. The rule runs only then. */
   readonly hint: RegExp;
 }
 
-/** The rules of secretlint's recommended preset that run. A test holds both lists against the preset. */
+/**
+ * The rules of secretlint's recommended preset that run. Four are left out:
+ * - `basicauth` and `database-connection-string` report the whole URL, and miss passwords with punctuation and all
+ *   but three database schemes. `findCredentials` replaces them.
+ * - `gcp` reports the whole file and reads the disk. `findPrivateKeys` replaces it.
+ * - `filter-comments` would let a comment in a repository turn redaction off.
+ */
 export const PRESET_RULES: readonly PresetRule[] = [
   { name: '1password', kind: '1Password token', hint: /ops_ey/ },
   { name: 'anthropic', kind: 'Anthropic API key', hint: /sk-ant-/ },
@@ -37,17 +43,20 @@ export const PRESET_RULES: readonly PresetRule[] = [
 
 const ANY_HINT = new RegExp(PRESET_RULES.map(({ hint }) => hint.source).join('|'));
 
-/** An account's number is no secret, and the range of a secret key is wrong, so credentials.ts finds those. */
+/** An account ID is not a secret. The rule gives a wrong range for a secret key, so `findCredentials` finds those. */
 const IGNORED_MESSAGES = new Set(['AWSAccountID', 'AWSSecretAccessKey']);
 
-/** The rules pass over a token that follows a letter, such as the `n` of `\n`, the `D` of `%3D`, the `m` of a colour code or Chinese text. */
-const FALSE_LETTERS =
+/**
+ * The rules miss a token that follows a letter, so these are blanked first: the `n` of `\n`, the `D` of `%3D`, the
+ * `m` of a colour code, and text such as Chinese.
+ */
+const MASKED_LETTERS =
   /\[[\d;:]{0,40}[mK](?<=(?:[^ -~]|\\(?:e|0?33|x1[bB]|u001[bB])|\^\[)\[[\d;:]*.)|\\[nrt]|\\u[\dA-Fa-f]{4}|%[\dA-Fa-f]{2}|[\u0080-\uffff]/g;
 
-/** What secretlint's recommended rules find. Most files hold no hint of a token, and never load the rules. */
+/** The tokens that secretlint's rules find. The rules load only once a text has a hint of a token. */
 export async function findTokens(text: string): Promise<Span[]> {
   if (!ANY_HINT.test(text)) return [];
-  const content = text.replace(FALSE_LETTERS, (letters) => ' '.repeat(letters.length));
+  const content = text.replace(MASKED_LETTERS, (letters) => ' '.repeat(letters.length));
   const rules = PRESET_RULES.filter(({ hint }) => hint.test(text));
   const spans = await Promise.all(rules.map((rule) => runRule(rule, content)));
   return spans.flat().filter(({ start, end }) => !isPlaceholderToken(text.slice(start, end)));
@@ -70,19 +79,12 @@ async function runRule({ name, kind }: PresetRule, content: string): Promise<Spa
     report({ message, range: [start, end] }) {
       // Some rules stop at a fixed length, short of the token's end.
       if (!IGNORED_MESSAGES.has(message.messageId))
-        spans.push({ start, end: skip(/\w{1,200}/y, content, end), kind });
+        spans.push({ start, end: endOfMatch(/\w{1,200}/y, content, end), kind });
     },
   };
-  // Under its real name, an .npmrc or a package.json gets wrong ranges; credentials.ts covers both.
+  // Given the real file name, the rules report wrong ranges in .npmrc and package.json. `findCredentials` covers
+  // both.
   const source = { content, filePath: 'text' } as SecretLintSourceCode;
   await rule.create(context, { enableIDScanRule: true }).file?.(source);
   return spans;
 }
-
-/** The rules that never run, and why. */
-export const RULES_LEFT_OUT: Readonly<Record<string, string>> = {
-  basicauth: 'It reports the whole address and misses passwords with punctuation; see credentials.ts.',
-  'database-connection-string': 'It reports the whole address and knows three schemes; see credentials.ts.',
-  'filter-comments': 'A comment in a repository must not let a secret out.',
-  gcp: 'It reports the whole file and reads the disk; see privateKeys.ts.',
-};

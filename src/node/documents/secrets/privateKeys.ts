@@ -1,4 +1,4 @@
-import { skip, type Span } from './span';
+import { endOfMatch, type Span } from './span';
 
 const BEGIN = /BEGIN ?(?:[A-Z0-9]{1,12} ){0,3}PRIVATE KEY(?: BLOCK)? ?-{4,5}/g;
 const BOUNDARY = /-{4,5} ?(?:(END)|BEGIN) ?(?:[A-Z0-9]{1,12} ){0,4}[A-Z]{3,12} ?-{4,5}/;
@@ -7,10 +7,10 @@ const KEY_LINE = /(?:[A-Za-z0-9+/]|\\\/){40}/;
 const REST_OF_LINE = /[A-Za-z0-9+/=]*/y;
 const SHORT_LAST_LINE = /(?:\\r)?(?:\n|\\n)[ \t>#*+-]{0,40}[A-Za-z0-9+/=]{1,80}(?=$|[\n"'`\\])/y;
 
-/** Room for headers such as `DEK-Info` and `Comment`. */
-const FIRST_GAP = 400;
-/** Room for a short line and what code puts between lines: quotes, indentation, `+`, `append(`. */
-const GAP = 200;
+/** Characters before a key's first line, for headers such as `DEK-Info` and `Comment`. */
+const MAX_FIRST_GAP = 400;
+/** Characters between a key's lines, for a short line and for code: quotes, indentation, `+`, `append(`. */
+const MAX_LINE_GAP = 200;
 
 /**
  * Private keys in PEM, OpenSSH and PGP armour, also encrypted, quoted in code or JSON, or without their END line.
@@ -34,17 +34,17 @@ function endOfKey(text: string, bodyStart: number): number | undefined {
   let position = bodyStart;
   for (;;) {
     const isFirst = position === bodyStart;
-    const ahead = text.slice(position, position + (isFirst ? FIRST_GAP : GAP));
+    const ahead = text.slice(position, position + (isFirst ? MAX_FIRST_GAP : MAX_LINE_GAP));
     const boundary = BOUNDARY.exec(ahead);
     const line = KEY_LINE.exec(ahead.slice(0, boundary?.index));
     if (!line) {
       if (isFirst) return undefined;
       return boundary?.[1]
         ? position + boundary.index + boundary[0].length
-        : skip(SHORT_LAST_LINE, text, position);
+        : endOfMatch(SHORT_LAST_LINE, text, position);
     }
-    // A row of x's, or of slashes in a comment.
+    // Too few distinct characters for a key: a row of x's, or of slashes in a comment.
     if (isFirst && new Set(line[0]).size < 5) return undefined;
-    position = skip(REST_OF_LINE, text, position + line.index + line[0].length);
+    position = endOfMatch(REST_OF_LINE, text, position + line.index + line[0].length);
   }
 }

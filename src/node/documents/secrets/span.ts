@@ -1,4 +1,4 @@
-/** Where a secret stands in a text, as string offsets; `end` is exclusive. */
+/** The place of a secret in a text, as string offsets; `end` is exclusive. */
 export interface Span {
   readonly start: number;
   readonly end: number;
@@ -7,7 +7,7 @@ export interface Span {
 }
 
 /** Where a sticky pattern's match at `position` ends, or `position` if there is none. */
-export function skip(pattern: RegExp, text: string, position: number): number {
+export function endOfMatch(pattern: RegExp, text: string, position: number): number {
   pattern.lastIndex = position;
   return pattern.test(text) ? pattern.lastIndex : position;
 }

@@ -2,7 +2,7 @@ import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { createHash } from 'node:crypto';
 import { afterEach, expect, test, vi } from 'vitest';
 import { findSecrets } from '../../../../src/node/documents/secrets/findSecrets';
-import { PRESET_RULES, RULES_LEFT_OUT } from '../../../../src/node/documents/secrets/presetTokens';
+import { PRESET_RULES } from '../../../../src/node/documents/secrets/presetTokens';
 import { DIGITS, fakeCharacters as any, fakeGithubToken, LETTERS } from '../../../support/secrets';
 import { redacted } from './check';
 
@@ -51,8 +51,9 @@ test.each(Object.entries(TOKENS))('every form of a %s goes, whole and alone', as
   }
 });
 
-test('every rule of the preset either runs or is left out for a reason', () => {
-  const known = [...PRESET_RULES.map(({ name }) => name), ...Object.keys(RULES_LEFT_OUT)];
+test('every rule of the preset either runs or is known to be left out', () => {
+  const leftOut = ['basicauth', 'database-connection-string', 'filter-comments', 'gcp'];
+  const known = [...PRESET_RULES.map(({ name }) => name), ...leftOut];
   expect(rules.map(({ meta }) => meta.id.replace('@secretlint/secretlint-rule-', '')).sort()).toEqual(
     known.sort(),
   );
@@ -69,7 +70,7 @@ test('the preset has the patterns that the hints were written for', async () => 
     }
   }
   const listed = [...new Set(patterns)].sort().join('\n');
-  const advice = `Check the hints in presetRules.ts and TOKENS above against these, then renew the hash:\n${listed}\n`;
+  const advice = `Check the hints in presetTokens.ts and TOKENS above against these, then renew the hash:\n${listed}\n`;
   expect(createHash('sha256').update(listed).digest('hex').slice(0, 16), advice).toBe('9089c14fa536efc7');
 });
 
