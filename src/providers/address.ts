@@ -3,9 +3,11 @@ import type { Connection } from './connection';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])([:/]|$)/i;
 
-/** What the API's routes are added to. The user may have given the server's root, that base or the chat route. */
-export function baseOf(connection: Connection): string {
-  const { origin, pathname } = addressOf(connection);
+/**
+ * The URL that the API's routes are appended to. The user may give the server's root, this base or the chat route.
+ */
+export function baseUrlOf(connection: Connection): string {
+  const { origin, pathname } = serverUrlOf(connection);
   const path = pathname.replace(/\/+$/, '');
   switch (connection.api) {
     case 'openai':
@@ -19,20 +21,25 @@ export function baseOf(connection: Connection): string {
   }
 }
 
-export function addressOf({ url }: Connection): URL {
-  const typed = url.trim();
-  const text = typed.includes('://') ? typed : `${LOOPBACK.test(typed) ? 'http' : 'https'}://${typed}`;
-  const address = URL.canParse(text) ? new URL(text) : undefined;
-  if (!address || !/^https?:$/.test(address.protocol) || address.username || address.password) {
-    const message = "The server's URL must be an HTTP or HTTPS address without a user or password.";
-    throw new BackendError(message, { kind: 'other' });
-  }
-  return address;
+export function serverUrlOf({ url }: Connection): URL {
+  const address = parseServerUrl(url);
+  if (address) return address;
+  const message = "The server's URL must be an HTTP or HTTPS address without a user or password.";
+  throw new BackendError(message, { kind: 'other' });
 }
 
-export function keyOf({ apiKey = '' }: Connection): string {
+/** Undefined unless it is HTTP or HTTPS, without a user or password. The scheme may be left out. */
+export function parseServerUrl(url: string): URL | undefined {
+  const typed = url.trim();
+  const text = typed.includes('://') ? typed : `${LOOPBACK.test(typed) ? 'http' : 'https'}://${typed}`;
+  if (!URL.canParse(text)) return undefined;
+  const address = new URL(text);
+  return /^https?:$/.test(address.protocol) && !address.username && !address.password ? address : undefined;
+}
+
+export function apiKeyOf({ apiKey = '' }: Connection): string {
   const key = apiKey.trim();
-  // `fetch` would refuse it with a message that quotes it.
+  // `fetch` would reject such a header with a message that quotes the key.
   if (/[^ -~]/.test(key)) {
     throw new BackendError('The key has characters that cannot be sent.', { kind: 'bad-key' });
   }

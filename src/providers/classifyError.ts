@@ -1,8 +1,8 @@
 import type { Failure } from '../engine/chat/backend';
-import { at, countAt, listAt, parsed, textAt } from './json';
+import { valueAt, countAt, arrayAt, tryParseJson, stringAt } from './json';
 
 /** A server's error: a whole response, or a part of a stream, which has no status or headers. */
-export interface Refusal {
+export interface ErrorResponse {
   readonly status?: number;
   readonly headers?: Headers;
   /** Parsed, where it is JSON. */
@@ -12,8 +12,8 @@ export interface Refusal {
 const BUSY_STATUSES = [408, 429, 502, 503, 504, 529];
 const BUSY = /overloaded|rate.?limit|RESOURCE_EXHAUSTED|server busy|loading model/i;
 const BAD_KEY = /API_KEY_INVALID|API key (not valid|expired)|invalid.api.key|authentication_error/i;
-/** These come as a 429 too, but no wait of ours outlasts them. */
-const SPENT = /insufficient_quota|insufficient balance|spend.?limit|PerDay|\blimit:? 0\b/i;
+/** These come as a 429 too, but they last longer than any retry would wait. */
+const QUOTA_SPENT = /insufficient_quota|insufficient balance|spend.?limit|PerDay|\blimit:? 0\b/i;
 const OVER_RATE_LIMIT = /Request too large.*?Limit:? (\d+)/i;
 const TOO_LONG = anyOf(
   /context_length_exceeded|exceed_context_size|request_too_large/,
@@ -36,49 +36,52 @@ const LIMIT = anyOf(
 );
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 };
 
-export function classifyError(refusal: Refusal): Failure {
-  const error = errorIn(refusal.body);
-  const status = refusal.status ?? countAt(error, 'code') ?? 0;
+/** Works out the kind of failure from the status and the wording, since servers share no error codes. */
+export function classifyError(response: ErrorResponse): Failure {
+  const error = unwrapError(response.body);
+  const status = response.status ?? countAt(error, 'code') ?? 0;
   const text = typeof error === 'string' ? error : JSON.stringify(error ?? '');
 
   if (status === 401 || BAD_KEY.test(text)) return { kind: 'bad-key' };
-  if (status === 402 || SPENT.test(text)) return { kind: 'other' };
-  // Its "Requested" is the limiter's guess, with or without the reply, so it is no count to learn from.
-  if (OVER_RATE_LIMIT.test(text)) return { kind: 'too-long', limit: figure(OVER_RATE_LIMIT, text) };
-  // Rate limits also advise a shorter prompt.
+  if (status === 402 || QUOTA_SPENT.test(text)) return { kind: 'other' };
+  // The "Requested" figure in this error is the rate limiter's guess, so no prompt size is taken from it.
+  if (OVER_RATE_LIMIT.test(text)) return { kind: 'too-long', limit: capturedCount(OVER_RATE_LIMIT, text) };
+  // A 429 may advise a shorter prompt too, without the prompt being too long.
   if (status === 413 || (status !== 429 && TOO_LONG.test(text))) {
     return {
       kind: 'too-long',
-      promptTokens: countAt(error, 'n_prompt_tokens') ?? figure(PROMPT_TOKENS, text),
-      limit: countAt(error, 'n_ctx') ?? figure(LIMIT, text),
+      promptTokens: countAt(error, 'n_prompt_tokens') ?? capturedCount(PROMPT_TOKENS, text),
+      limit: countAt(error, 'n_ctx') ?? capturedCount(LIMIT, text),
     };
   }
   if (NO_TOOLS.test(text)) return { kind: 'no-tools' };
   if (BUSY_STATUSES.includes(status) || BUSY.test(text)) {
-    return { kind: 'busy', retryAfterMs: delayInHeaders(refusal.headers) ?? delayInText(text) };
+    return { kind: 'busy', retryAfterMs: delayInHeaders(response.headers) ?? delayInText(text) };
   }
   return { kind: 'other' };
 }
 
-/** The server's own words. A proxy's HTML page has none worth showing. */
-export function messageIn(body: unknown): string | undefined {
-  const error = errorIn(body);
+/** The server's message, if any. A proxy's HTML page is not worth showing. */
+export function errorMessageIn(body: unknown): string | undefined {
+  const error = unwrapError(body);
   if (typeof error === 'string') return /^\s*(<|$)/.test(error) ? undefined : error;
-  return textAt(error, 'message') ?? textAt(error, 'detail');
+  return stringAt(error, 'message') ?? stringAt(error, 'detail');
 }
 
-/** Gemini may put it in a list, and Ollama passes its runner's JSON on as a string. */
-function errorIn(body: unknown): unknown {
+/** Gemini may wrap the error in an array, and Ollama passes its runner's JSON on as a string. */
+function unwrapError(body: unknown): unknown {
   const inner =
-    listAt(body)?.[0] ?? at(body, 'error') ?? (typeof body === 'string' ? parsed(body) : undefined);
-  return inner === undefined ? body : errorIn(inner);
+    arrayAt(body)?.[0] ??
+    valueAt(body, 'error') ??
+    (typeof body === 'string' ? tryParseJson(body) : undefined);
+  return inner === undefined ? body : unwrapError(inner);
 }
 
 function delayInHeaders(headers?: Headers): number | undefined {
-  const exact = Number(headers?.get('retry-after-ms') ?? NaN);
+  const milliseconds = Number(headers?.get('retry-after-ms') ?? NaN);
   const after = headers?.get('retry-after') ?? '';
-  const rough = /^[\d.]+$/.test(after) ? Number(after) * 1_000 : Date.parse(after) - Date.now();
-  const delay = [exact, rough].find(Number.isFinite);
+  const standard = /^[\d.]+$/.test(after) ? Number(after) * 1_000 : Date.parse(after) - Date.now();
+  const delay = [milliseconds, standard].find(Number.isFinite);
   return delay === undefined ? undefined : Math.max(0, Math.ceil(delay));
 }
 
@@ -92,7 +95,7 @@ function delayInText(text: string): number | undefined {
   );
 }
 
-function figure(pattern: RegExp, text: string): number | undefined {
+function capturedCount(pattern: RegExp, text: string): number | undefined {
   return countAt(pattern.exec(text)?.slice(1).find(Boolean));
 }
 

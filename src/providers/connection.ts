@@ -1,5 +1,11 @@
 import type { ChatBackend } from '../engine/chat/backend';
 
+/** What `dist/providers.js` exports. It is a bundle of its own, loaded at first use. Failures are `BackendError`s. */
+export interface Providers {
+  discoverModels(connection: Connection, signal: AbortSignal): Promise<DiscoveredModel[]>;
+  backendFor(connection: Connection, model: { readonly id: string; readonly window: number }): ChatBackend;
+}
+
 export const APIS = ['openai', 'ollama', 'anthropic', 'gemini'] as const;
 
 /** `openai` is any OpenAI-compatible server. */
@@ -12,16 +18,10 @@ export interface Connection {
 export interface DiscoveredModel {
   readonly id: string;
   readonly name?: string;
-  /** The limits in force, as far as the server tells. */
+  /** The token limits in force, as far as the server reports them. */
   readonly window?: number;
   readonly inputLimit?: number;
   readonly outputLimit?: number;
-  /** The most that the model was trained for, where the window is ours to choose, as with Ollama. */
+  /** The window that the model was trained for, where a request may choose its own window, as with Ollama. */
   readonly largestWindow?: number;
-}
-
-/** What `dist/providers.js` exports. It is a bundle of its own, loaded at first use. Failures are `BackendError`s. */
-export interface Providers {
-  discoverModels(connection: Connection, signal: AbortSignal): Promise<DiscoveredModel[]>;
-  backendFor(connection: Connection, model: { readonly id: string; readonly window: number }): ChatBackend;
 }

@@ -1,83 +1,85 @@
 import { BackendError } from '../engine/chat/backend';
-import { addressOf, baseOf } from './address';
+import { serverUrlOf, baseUrlOf } from './address';
 import type { Connection, DiscoveredModel } from './connection';
-import { wrongApi } from './errors';
-import { ask } from './http';
-import { at, countAt, listAt, textAt } from './json';
+import { wrongApiError } from './errors';
+import { fetchJson } from './http';
+import { valueAt, countAt, arrayAt, stringAt } from './json';
 
-type Ask = (url: string, body?: object) => Promise<unknown>;
+type Fetch = (url: string, body?: object) => Promise<unknown>;
 
 interface Server {
   readonly base: string;
-  readonly ask: Ask;
-  /** For details that a server may lack: undefined in place of an error, unless the key is refused. */
-  readonly askIfAble: Ask;
-  /** The list under `field`, which every server of this kind has. */
+  readonly fetchRequired: Fetch;
+  /** For a route that a server may lack: an error gives undefined, unless the key was rejected. */
+  readonly fetchOptional: Fetch;
+  /** The array under `field`. Throws if there is none, since the server then has another API. */
   readonly rowsOf: (answer: unknown, field: string) => unknown[];
 }
 
 const TIMEOUT_MS = 30_000;
-const MOST_PAGES = 20;
-/** Most model lists tell what a model is for only by its name. */
+const MAX_PAGES = 20;
+/** Most model lists show what a model is for only through its name. */
 const NOT_FOR_CHAT =
   /embed|rerank|whisper|transcribe|dall-e|moderation|realtime|prompt-guard|^(babbage|davinci|sora)\b|turbo-instruct|\b(tts|image|audio)\b/i;
-const FINDERS = {
+const MODEL_LISTERS = {
   openai: openAiModels,
   ollama: ollamaModels,
   anthropic: anthropicModels,
   gemini: geminiModels,
 };
 
-/** The server's chat models, in its order, with the limits in force. It loads no model. */
+/** Lists the server's chat models, in its order, with their limits. No model gets loaded by this. */
 export async function discoverModels(
   connection: Connection,
   signal: AbortSignal,
 ): Promise<DiscoveredModel[]> {
   const timeout = AbortSignal.timeout(TIMEOUT_MS);
-  const either = AbortSignal.any([signal, timeout]);
+  const signalOrTimeout = AbortSignal.any([signal, timeout]);
   const server: Server = {
-    base: baseOf(connection),
-    ask: (url, body) => ask(connection, url, either, body),
-    askIfAble: (url, body) =>
-      ask(connection, url, either, body).catch((error: unknown) => {
+    base: baseUrlOf(connection),
+    fetchRequired: (url, body) => fetchJson(connection, url, signalOrTimeout, body),
+    fetchOptional: (url, body) =>
+      fetchJson(connection, url, signalOrTimeout, body).catch((error: unknown) => {
         if (!(error instanceof BackendError) || error.failure.kind === 'bad-key') throw error;
       }),
     rowsOf(answer, field) {
-      const rows = listAt(answer, field) ?? listAt(answer);
-      if (!rows) throw wrongApi(connection);
+      const rows = arrayAt(answer, field) ?? arrayAt(answer);
+      if (!rows) throw wrongApiError(connection);
       return rows;
     },
   };
   try {
-    return (await FINDERS[connection.api](server)).filter(({ id }) => id !== '');
+    return (await MODEL_LISTERS[connection.api](server)).filter(({ id }) => id !== '');
   } catch (error) {
     signal.throwIfAborted();
     if (!timeout.aborted) throw error;
-    const message = `${addressOf(connection).host} did not answer in ${TIMEOUT_MS / 1_000} s.`;
+    const message = `${serverUrlOf(connection).host} did not answer in ${TIMEOUT_MS / 1_000} s.`;
     throw new BackendError(message, { kind: 'unreachable' });
   }
 }
 
 async function openAiModels(server: Server): Promise<DiscoveredModel[]> {
-  const rows = server.rowsOf(await server.ask(`${server.base}/models`), 'data');
+  const rows = server.rowsOf(await server.fetchRequired(`${server.base}/models`), 'data');
   const root = server.base.replace(/\/v1$/, '');
-  const isLmStudio = rows.some((row) => at(row, 'owned_by') === 'organization_owner');
-  const studioRows = isLmStudio ? listAt(await server.askIfAble(`${root}/api/v0/models`), 'data') : [];
+  const isLmStudio = rows.some((row) => valueAt(row, 'owned_by') === 'organization_owner');
+  const studioRows = isLmStudio ? arrayAt(await server.fetchOptional(`${root}/api/v0/models`), 'data') : [];
 
   const models: DiscoveredModel[] = [];
   for (const row of rows) {
-    const id = textAt(row, 'id') ?? '';
-    if (at(row, 'owned_by') === 'llamacpp') {
-      // A server that routes between models would otherwise load each one that we ask about.
-      const props = await server.askIfAble(`${root}/props?model=${encodeURIComponent(id)}&autoload=false`);
+    const id = stringAt(row, 'id') ?? '';
+    if (valueAt(row, 'owned_by') === 'llamacpp') {
+      // Without `autoload=false`, a server that routes between models loads each one that is queried.
+      const props = await server.fetchOptional(
+        `${root}/props?model=${encodeURIComponent(id)}&autoload=false`,
+      );
       models.push({ id, window: countAt(props, 'default_generation_settings', 'n_ctx') });
       continue;
     }
-    const studio = studioRows?.find((other) => at(other, 'id') === id);
-    if (!chats(studio ?? row, id)) continue;
+    const studio = studioRows?.find((other) => valueAt(other, 'id') === id);
+    if (!isChatModel(studio ?? row, id)) continue;
     models.push({
       id,
-      name: textAt(row, 'name') ?? textAt(row, 'display_name'),
+      name: stringAt(row, 'name') ?? stringAt(row, 'display_name'),
       window:
         countAt(studio, 'loaded_context_length') ??
         countAt(row, 'top_provider', 'context_length') ??
@@ -92,22 +94,27 @@ async function openAiModels(server: Server): Promise<DiscoveredModel[]> {
   return models;
 }
 
-function chats(row: unknown, id: string): boolean {
-  if (at(row, 'active') === false || at(row, 'type') === 'embeddings') return false;
-  return listAt(row, 'architecture', 'output_modalities')?.includes('text') ?? !NOT_FOR_CHAT.test(id);
+function isChatModel(row: unknown, id: string): boolean {
+  if (valueAt(row, 'active') === false || valueAt(row, 'type') === 'embeddings') return false;
+  return arrayAt(row, 'architecture', 'output_modalities')?.includes('text') ?? !NOT_FOR_CHAT.test(id);
 }
 
-async function ollamaModels({ base, ask, askIfAble, rowsOf }: Server): Promise<DiscoveredModel[]> {
-  const rows = rowsOf(await ask(`${base}/tags`), 'models');
-  const running = listAt(await askIfAble(`${base}/ps`), 'models');
+async function ollamaModels({
+  base,
+  fetchRequired,
+  fetchOptional,
+  rowsOf,
+}: Server): Promise<DiscoveredModel[]> {
+  const rows = rowsOf(await fetchRequired(`${base}/tags`), 'models');
+  const running = arrayAt(await fetchOptional(`${base}/ps`), 'models');
   const models: DiscoveredModel[] = [];
-  for (const id of rows.flatMap((row) => textAt(row, 'name') ?? [])) {
-    const shown = await askIfAble(`${base}/show`, { model: id });
-    if (listAt(shown, 'capabilities')?.includes('completion') === false) continue;
-    const info = at(shown, 'model_info');
-    const largestWindow = countAt(info, `${textAt(info, 'general.architecture') ?? ''}.context_length`);
-    const loaded = running?.find((row) => at(row, 'name') === id);
-    const configured = /^num_ctx\s+(\d+)/m.exec(textAt(shown, 'parameters') ?? '')?.[1];
+  for (const id of rows.flatMap((row) => stringAt(row, 'name') ?? [])) {
+    const details = await fetchOptional(`${base}/show`, { model: id });
+    if (arrayAt(details, 'capabilities')?.includes('completion') === false) continue;
+    const info = valueAt(details, 'model_info');
+    const largestWindow = countAt(info, `${stringAt(info, 'general.architecture') ?? ''}.context_length`);
+    const loaded = running?.find((row) => valueAt(row, 'name') === id);
+    const configured = /^num_ctx\s+(\d+)/m.exec(stringAt(details, 'parameters') ?? '')?.[1];
     const window = countAt(loaded, 'context_length') ?? countAt(configured);
     models.push({ id, window: window && Math.min(window, largestWindow ?? Infinity), largestWindow });
   }
@@ -116,11 +123,11 @@ async function ollamaModels({ base, ask, askIfAble, rowsOf }: Server): Promise<D
 
 async function anthropicModels(server: Server): Promise<DiscoveredModel[]> {
   const rows = await allPages(server, 'limit=1000', 'data', (page) =>
-    at(page, 'has_more') === true ? ['after_id', textAt(page, 'last_id')] : [],
+    valueAt(page, 'has_more') === true ? ['after_id', stringAt(page, 'last_id')] : [],
   );
   return rows.map((row) => ({
-    id: textAt(row, 'id') ?? '',
-    name: textAt(row, 'display_name'),
+    id: stringAt(row, 'id') ?? '',
+    name: stringAt(row, 'display_name'),
     window: countAt(row, 'max_input_tokens'),
     outputLimit: countAt(row, 'max_tokens'),
   }));
@@ -129,13 +136,13 @@ async function anthropicModels(server: Server): Promise<DiscoveredModel[]> {
 async function geminiModels(server: Server): Promise<DiscoveredModel[]> {
   const rows = await allPages(server, 'pageSize=1000', 'models', (page) => [
     'pageToken',
-    textAt(page, 'nextPageToken'),
+    stringAt(page, 'nextPageToken'),
   ]);
   return rows
-    .filter((row) => listAt(row, 'supportedGenerationMethods')?.includes('generateContent'))
+    .filter((row) => arrayAt(row, 'supportedGenerationMethods')?.includes('generateContent'))
     .map((row) => ({
-      id: textAt(row, 'name')?.replace(/^models\//, '') ?? '',
-      name: textAt(row, 'displayName'),
+      id: stringAt(row, 'name')?.replace(/^models\//, '') ?? '',
+      name: stringAt(row, 'displayName'),
       window: countAt(row, 'inputTokenLimit'),
       outputLimit: countAt(row, 'outputTokenLimit'),
     }))
@@ -150,8 +157,8 @@ async function allPages(
 ): Promise<unknown[]> {
   const rows: unknown[] = [];
   const url = new URL(`${server.base}/models?${query}`);
-  for (let count = 0; count < MOST_PAGES; count++) {
-    const page = await server.ask(url.href);
+  for (let count = 0; count < MAX_PAGES; count++) {
+    const page = await server.fetchRequired(url.href);
     rows.push(...server.rowsOf(page, field));
     const [parameter, cursor] = nextOf(page);
     if (!parameter || !cursor) break;

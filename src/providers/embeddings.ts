@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseServerUrl } from './address';
+import { arrayAt, tryParseJson, valueAt } from './json';
 
 export interface EmbeddingsServer {
   readonly api: 'ollama' | 'openai';
@@ -24,43 +26,39 @@ interface Reply {
 }
 
 const TOO_LONG = /too (large|long|many)|context (length|size)|maximum.*(tokens|length)|batch size/i;
-const SHORTEST_INPUT = 64;
-const BUSY = [429, 503];
-const MOST_RETRIES = 2;
-const LONGEST_WAIT_MS = 10_000;
-const QUOTED_LENGTH = 200;
+const MIN_INPUT_LENGTH = 64;
+const BUSY_STATUSES = [429, 503];
+const MAX_RETRIES = 2;
+const MAX_WAIT_MS = 10_000;
+const MAX_QUOTE_LENGTH = 200;
 
-/** One vector for each text, in order. Of a text that is too long for the model, the start is embedded. */
+/** One vector for each text, in order. A text that is too long for the model is shortened at its end. */
 export async function embed(
   server: EmbeddingsServer,
   texts: readonly string[],
   options: EmbedOptions,
 ): Promise<Float32Array[]> {
-  const reply = await postPatiently(server, texts, options);
+  const reply = await postWithRetries(server, texts, options);
   if (reply.status === 200) return vectorsIn(reply.body, server.api, texts.length);
 
-  // Servers do not say which input was too long, and we lack their tokenizers: halve until it goes through.
-  const tooLong = reply.status === 413 || (!BUSY.includes(reply.status) && TOO_LONG.test(reply.body));
+  // Servers do not say which input was too long, and their tokenizers are unknown, so halve until it is accepted.
+  const tooLong =
+    reply.status === 413 || (!BUSY_STATUSES.includes(reply.status) && TOO_LONG.test(reply.body));
   if (tooLong && texts.length > 1) {
     const half = Math.ceil(texts.length / 2);
     const first = await embed(server, texts.slice(0, half), options);
     return [...first, ...(await embed(server, texts.slice(half), options))];
   }
   const [text = ''] = texts;
-  if (tooLong && text.length > SHORTEST_INPUT)
+  if (tooLong && text.length > MIN_INPUT_LENGTH)
     return embed(server, [text.slice(0, text.length / 2)], options);
-  throw new EmbeddingsError(describeRefusal(reply, server));
+  throw new EmbeddingsError(describeError(reply, server));
 }
 
-/** Where requests go. Undefined unless the address is HTTP or HTTPS, without a user or password. */
+/** The URL to post to. Undefined unless `url` is HTTP or HTTPS, without a user or password. */
 export function embeddingsUrl({ api, url }: Pick<EmbeddingsServer, 'api' | 'url'>): URL | undefined {
-  const typed = url.trim();
-  const local = /^(localhost|127(\.\d+){3}|\[::1\])([:/]|$)/i.test(typed);
-  const address = typed.includes('://') ? typed : `${local ? 'http' : 'https'}://${typed}`;
-  if (!URL.canParse(address)) return undefined;
-  const route = new URL(address);
-  if (!/^https?:$/.test(route.protocol) || route.username || route.password) return undefined;
-
+  const route = parseServerUrl(url);
+  if (!route) return undefined;
   const path = route.pathname.replace(/\/+$/, '');
   const base = path.replace(/\/(api\/embed(dings)?|embeddings)$/, '');
   route.pathname =
@@ -68,7 +66,7 @@ export function embeddingsUrl({ api, url }: Pick<EmbeddingsServer, 'api' | 'url'
   return route;
 }
 
-async function postPatiently(
+async function postWithRetries(
   server: EmbeddingsServer,
   texts: readonly string[],
   options: EmbedOptions,
@@ -76,7 +74,7 @@ async function postPatiently(
   for (let retries = 0; ; retries++) {
     const reply = await post(server, texts, options);
     const waitMs = Number(reply.headers.get('retry-after') ?? retries + 1) * 1000;
-    if (!BUSY.includes(reply.status) || retries === MOST_RETRIES || !(waitMs <= LONGEST_WAIT_MS))
+    if (!BUSY_STATUSES.includes(reply.status) || retries === MAX_RETRIES || !(waitMs <= MAX_WAIT_MS))
       return reply;
     await sleep(waitMs, undefined, { signal: options.signal }).catch(() => options.signal?.throwIfAborted());
   }
@@ -91,7 +89,7 @@ async function post(
   if (!route) throw new EmbeddingsError('its URL must be an HTTP or HTTPS address without a password');
   const key = server.apiKey?.trim() ?? '';
   if (/[^ -~]/.test(key)) throw new EmbeddingsError('its key has characters that cannot be sent');
-  // A cut may split a surrogate pair, which some servers' JSON parsers refuse.
+  // A cut may split a surrogate pair, which some servers' JSON parsers reject.
   const input = texts.map((text) => text.replace(/\p{Surrogate}/gu, ''));
   const timeout = AbortSignal.timeout(timeoutMs);
   try {
@@ -99,7 +97,7 @@ async function post(
       method: 'POST',
       headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
       body: JSON.stringify({ model: server.model, input }),
-      // The user's code goes to the address that they gave and nowhere else.
+      // No redirects: the user's code goes only to the address that the user gave.
       redirect: 'manual',
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     });
@@ -107,58 +105,42 @@ async function post(
   } catch (error) {
     signal?.throwIfAborted();
     if (timeout.aborted) throw new EmbeddingsError(`it did not answer in ${timeoutMs / 1000} s`);
-    const cause = field(error, 'cause');
-    const reason = field(cause, 'code') ?? field(cause, 'message') ?? field(error, 'message');
-    throw new EmbeddingsError(`it cannot be reached (${quoted(String(reason), server)})`);
+    const cause = valueAt(error, 'cause');
+    const reason = valueAt(cause, 'code') ?? valueAt(cause, 'message') ?? valueAt(error, 'message');
+    throw new EmbeddingsError(`it cannot be reached (${quoteSafely(String(reason), server)})`);
   }
 }
 
-function describeRefusal({ status, body }: Reply, server: EmbeddingsServer): string {
+function describeError({ status, body }: Reply, server: EmbeddingsServer): string {
   if (status >= 300 && status < 400) return `it redirects (HTTP ${status}), and redirects are not followed`;
-  // These answers tend to quote part of the key.
+  // The server's message is not shown, since it tends to quote part of the key.
   if (status === 401 || status === 403) {
     return `it ${server.apiKey ? 'refused the key' : 'wants a key'} (HTTP ${status})`;
   }
-  const error = field(parsed(body), 'error');
-  const message = field(error, 'message') ?? error;
-  return `it answered HTTP ${status}${typeof message === 'string' ? ` (${quoted(message, server)})` : ''}`;
+  const error = valueAt(tryParseJson(body), 'error');
+  const message = valueAt(error, 'message') ?? error;
+  return `it answered HTTP ${status}${typeof message === 'string' ? ` (${quoteSafely(message, server)})` : ''}`;
 }
 
-function quoted(message: string, { apiKey }: EmbeddingsServer): string {
+function quoteSafely(message: string, { apiKey }: EmbeddingsServer): string {
   const key = apiKey?.trim();
   const safe = key ? message.replaceAll(key, '…') : message;
-  return safe.replace(/[\s\p{Cc}]+/gu, ' ').slice(0, QUOTED_LENGTH);
+  return safe.replace(/[\s\p{Cc}]+/gu, ' ').slice(0, MAX_QUOTE_LENGTH);
 }
 
 function vectorsIn(body: string, api: EmbeddingsServer['api'], count: number): Float32Array[] {
-  const rows = field(parsed(body), api === 'ollama' ? 'embeddings' : 'data');
+  const rows = arrayAt(tryParseJson(body), api === 'ollama' ? 'embeddings' : 'data');
   const vectors: Float32Array[] = [];
-  for (const [position, row] of (isList(rows) && rows.length === count ? rows : []).entries()) {
-    const index = field(row, 'index') ?? position;
-    const numbers = api === 'ollama' ? row : field(row, 'embedding');
-    if (typeof index === 'number' && isList(numbers) && numbers.every((value) => typeof value === 'number')) {
+  for (const [position, row] of (rows?.length === count ? rows : []).entries()) {
+    const index = valueAt(row, 'index') ?? position;
+    const numbers = api === 'ollama' ? arrayAt(row) : arrayAt(row, 'embedding');
+    if (typeof index === 'number' && numbers?.every((value) => typeof value === 'number')) {
       vectors[index] = Float32Array.from(numbers);
     }
   }
   const ordered = Array.from({ length: count }, (_, index) => vectors[index] ?? new Float32Array());
-  const isSound = (vector: Float32Array): boolean =>
+  const isValid = (vector: Float32Array): boolean =>
     vector.length === ordered[0]?.length && vector.every(Number.isFinite) && vector.some(Boolean);
-  if (!ordered.every(isSound)) throw new EmbeddingsError('its answer is not one vector for each text');
+  if (!ordered.every(isValid)) throw new EmbeddingsError('its answer is not one vector for each text');
   return ordered;
-}
-
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-}
-
-function field(value: unknown, name: string): unknown {
-  return typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[name] : undefined;
-}
-
-function isList(value: unknown): value is unknown[] {
-  return Array.isArray(value);
 }

@@ -1,8 +1,8 @@
 import { BackendError } from '../engine/chat/backend';
-import { addressOf, keyOf } from './address';
+import { serverUrlOf, apiKeyOf } from './address';
 import type { Connection } from './connection';
-import { quoted, refusal } from './errors';
-import { parsed, textAt } from './json';
+import { quoteSafely, serverError } from './errors';
+import { tryParseJson, stringAt } from './json';
 
 const ANTHROPIC_VERSION = '2023-06-01';
 const KEY_HEADERS = {
@@ -12,25 +12,25 @@ const KEY_HEADERS = {
   gemini: 'x-goog-api-key',
 } as const;
 
-/** Every request goes through here and gets its key here. Anything but a success is a `BackendError`. */
+/** Sends a request with the connection's API key. Throws a `BackendError` unless the status is a success. */
 export async function send(connection: Connection, url: string, init: RequestInit): Promise<Response> {
   const headers = headersFor(connection, init);
-  // The key and the user's code go to the address that they gave and nowhere else.
+  // No redirects: the key and the user's code go only to the address that the user gave.
   const response = await fetch(url, { ...init, headers, redirect: 'manual' }).catch((error: unknown) => {
     init.signal?.throwIfAborted();
-    throw unreachable(connection, error);
+    throw unreachableError(connection, error);
   });
   if (response.ok) return response;
   const body = await response.text().catch(() => '');
-  throw refusal(connection, {
+  throw serverError(connection, {
     status: response.status,
     headers: response.headers,
-    body: parsed(body) ?? body,
+    body: tryParseJson(body) ?? body,
   });
 }
 
-/** A GET, or with a body a POST. Undefined unless the answer is JSON. */
-export async function ask(
+/** A GET, or a POST if there is a body. Undefined if the response is not JSON. */
+export async function fetchJson(
   connection: Connection,
   url: string,
   signal: AbortSignal,
@@ -42,14 +42,14 @@ export async function ask(
   });
   const text = await response.text().catch((error: unknown) => {
     signal.throwIfAborted();
-    throw unreachable(connection, error);
+    throw unreachableError(connection, error);
   });
-  return parsed(text);
+  return tryParseJson(text);
 }
 
 function headersFor(connection: Connection, init: RequestInit): Headers {
   const headers = new Headers(init.headers);
-  const [name, key] = [KEY_HEADERS[connection.api], keyOf(connection)];
+  const [name, key] = [KEY_HEADERS[connection.api], apiKeyOf(connection)];
   if (key) headers.set(name, name === 'authorization' ? `Bearer ${key}` : key);
   else headers.delete(name);
   if (init.body) headers.set('content-type', 'application/json');
@@ -57,11 +57,11 @@ function headersFor(connection: Connection, init: RequestInit): Headers {
   return headers;
 }
 
-function unreachable(connection: Connection, error: unknown): BackendError {
-  const reason = textAt(error, 'cause', 'code') ?? textAt(error, 'cause', 'message') ?? String(error);
+function unreachableError(connection: Connection, error: unknown): BackendError {
+  const reason = stringAt(error, 'cause', 'code') ?? stringAt(error, 'cause', 'message') ?? String(error);
   const problem =
     reason === 'UND_ERR_HEADERS_TIMEOUT'
       ? 'took too long to start its answer.'
-      : `cannot be reached (${quoted(reason, connection)}). Check the address, and that the server is running.`;
-  return new BackendError(`${addressOf(connection).host} ${problem}`, { kind: 'unreachable' });
+      : `cannot be reached (${quoteSafely(reason, connection)}). Check the address, and that the server is running.`;
+  return new BackendError(`${serverUrlOf(connection).host} ${problem}`, { kind: 'unreachable' });
 }

@@ -1,19 +1,22 @@
-import type { ReplyEvent } from '../engine/chat/backend';
+import type { ChatRequest, ReplyEvent } from '../engine/chat/backend';
+import type { Message } from '../engine/chat/conversation';
 import type { Providers } from './connection';
-import { tidied } from './messages';
 import { streamOllama } from './ollama';
 import { streamWithSdk } from './sdk';
 
 export { discoverModels } from './discovery';
 
+const THINK_OPEN = '<think>';
+const THINK_CLOSE = '</think>';
+
 export const backendFor: Providers['backendFor'] = (connection, model) => ({
   async *stream(request, signal) {
-    // A reader that leaves early must not leave the server writing, and billing.
+    // If the caller stops reading early, the server must stop generating, and billing.
     const done = new AbortController();
     const stream = connection.api === 'ollama' ? streamOllama : streamWithSdk;
     try {
       yield* withoutReasoning(
-        stream(connection, model, tidied(request), AbortSignal.any([signal, done.signal])),
+        stream(connection, model, normaliseRequest(request), AbortSignal.any([signal, done.signal])),
       );
     } catch (error) {
       signal.throwIfAborted();
@@ -24,33 +27,51 @@ export const backendFor: Providers['backendFor'] = (connection, model) => ({
   },
 });
 
-const OPEN = '<think>';
-const CLOSE = '</think>';
-
-/** Drops the `<think>` block that some servers leave at the start of an answer. Later ones are the answer's own. */
-export async function* withoutReasoning(events: AsyncIterable<ReplyEvent>): AsyncGenerator<ReplyEvent> {
-  let place: 'start' | 'inside' | 'after' | 'answer' = 'start';
-  let held = '';
+/** Drops the `<think>` block that some servers leave at the start of an answer. A later one is part of the answer. */
+async function* withoutReasoning(events: AsyncIterable<ReplyEvent>): AsyncGenerator<ReplyEvent> {
+  let state: 'start' | 'inside' | 'after' | 'answer' = 'start';
+  let buffered = '';
   for await (const event of events) {
-    if (event.type !== 'text' || place === 'answer') {
+    if (event.type !== 'text' || state === 'answer') {
       yield event;
       continue;
     }
-    held += event.text;
-    if (place === 'start') {
-      if (held.trimStart().startsWith(OPEN)) place = 'inside';
-      else if (!OPEN.startsWith(held.trimStart())) place = 'answer';
+    buffered += event.text;
+    if (state === 'start') {
+      if (buffered.trimStart().startsWith(THINK_OPEN)) state = 'inside';
+      else if (!THINK_OPEN.startsWith(buffered.trimStart())) state = 'answer';
     }
-    if (place === 'inside') {
-      const end = held.indexOf(CLOSE);
-      held = held.slice(end < 0 ? -CLOSE.length : end + CLOSE.length);
-      if (end >= 0) place = 'after';
+    if (state === 'inside') {
+      const end = buffered.indexOf(THINK_CLOSE);
+      buffered = buffered.slice(end < 0 ? -THINK_CLOSE.length : end + THINK_CLOSE.length);
+      if (end >= 0) state = 'after';
     }
-    if (place === 'after') {
-      held = held.trimStart();
-      if (held !== '') place = 'answer';
+    if (state === 'after') {
+      buffered = buffered.trimStart();
+      if (buffered !== '') state = 'answer';
     }
-    if (place === 'answer') yield { type: 'text', text: held };
+    if (state === 'answer') yield { type: 'text', text: buffered };
   }
-  if (place === 'start' && held.trim() !== '') yield { type: 'text', text: held };
+  if (state === 'start' && buffered.trim() !== '') yield { type: 'text', text: buffered };
+}
+
+/** Rewrites a request so that strict servers accept it too. */
+function normaliseRequest(request: ChatRequest): ChatRequest {
+  const messages: Message[] = [];
+  for (const message of request.messages) {
+    const last = messages.at(-1);
+    const text = wellFormed(message.text);
+    // A failed turn leaves a question unanswered, and many chat templates insist that roles alternate.
+    if (message.role === 'user' && last?.role === 'user') {
+      messages[messages.length - 1] = { role: 'user', text: `${last.text}\n\n${text}` };
+    } else {
+      messages.push({ ...message, text });
+    }
+  }
+  return { ...request, system: wellFormed(request.system), messages };
+}
+
+/** JSON parsers such as llama.cpp's reject half of a surrogate pair. */
+function wellFormed(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, '\uFFFD');
 }

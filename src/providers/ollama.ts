@@ -1,14 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { BackendError, type ChatRequest, type ReplyEvent } from '../engine/chat/backend';
 import type { Message, ToolCall } from '../engine/chat/conversation';
-import { baseOf } from './address';
+import { baseUrlOf } from './address';
 import type { Connection } from './connection';
-import { cutOff, refusal, wrongApi } from './errors';
+import { cutOffError, serverError, wrongApiError } from './errors';
 import { send } from './http';
-import { at, countAt, listAt, parsed, textAt } from './json';
-import { argumentsOf } from './messages';
+import { objectOrEmpty, valueAt, countAt, arrayAt, tryParseJson, stringAt } from './json';
 
-/** The native API, because on the OpenAI-compatible route Ollama silently drops what does not fit. */
+/** Uses Ollama's native API, because its OpenAI-compatible route silently drops what does not fit. */
 export async function* streamOllama(
   connection: Connection,
   model: { readonly id: string; readonly window: number },
@@ -28,33 +27,33 @@ export async function* streamOllama(
     shift: false,
     options: { num_ctx: model.window, num_predict: maxReplyTokens },
   });
-  const response = await send(connection, `${baseOf(connection)}/chat`, { method: 'POST', body, signal });
-  if (response.headers.get('content-type')?.includes('html')) throw wrongApi(connection);
+  const response = await send(connection, `${baseUrlOf(connection)}/chat`, { method: 'POST', body, signal });
+  if (response.headers.get('content-type')?.includes('html')) throw wrongApiError(connection);
   try {
     yield* eventsIn(response, connection);
   } catch (error) {
-    throw error instanceof BackendError ? error : cutOff(connection);
+    throw error instanceof BackendError ? error : cutOffError(connection);
   }
 }
 
 async function* eventsIn(response: Response, connection: Connection): AsyncGenerator<ReplyEvent> {
   const calls: ToolCall[] = [];
   for await (const line of linesIn(response)) {
-    const chunk = parsed(line);
+    const chunk = tryParseJson(line);
     if (chunk === undefined) break;
-    if (at(chunk, 'error')) throw refusal(connection, { body: chunk });
-    const text = textAt(chunk, 'message', 'content');
+    if (valueAt(chunk, 'error')) throw serverError(connection, { body: chunk });
+    const text = stringAt(chunk, 'message', 'content');
     if (text !== undefined) yield { type: 'text', text };
-    calls.push(...(listAt(chunk, 'message', 'tool_calls') ?? []).map(toolCallOf));
-    if (at(chunk, 'done') !== true) continue;
+    calls.push(...(arrayAt(chunk, 'message', 'tool_calls') ?? []).map(toolCallOf));
+    if (valueAt(chunk, 'done') !== true) continue;
 
     const promptTokens = countAt(chunk, 'prompt_eval_count');
     if (promptTokens) yield { type: 'usage', promptTokens };
     for (const call of calls) yield { type: 'toolCall', call };
-    if (at(chunk, 'done_reason') === 'length') yield { type: 'length' };
+    if (valueAt(chunk, 'done_reason') === 'length') yield { type: 'length' };
     return;
   }
-  throw cutOff(connection);
+  throw cutOffError(connection);
 }
 
 async function* linesIn({ body }: Response): AsyncGenerator<string> {
@@ -72,15 +71,15 @@ function ollamaMessage(message: Message): object {
   if (message.role === 'tool') return { ...common, tool_name: message.name, tool_call_id: message.callId };
   if (message.role === 'user' || !message.toolCalls) return common;
   const calls = message.toolCalls.map((call) => {
-    return { id: call.id, function: { name: call.name, arguments: argumentsOf(call) } };
+    return { id: call.id, function: { name: call.name, arguments: objectOrEmpty(call.input) } };
   });
   return { ...common, tool_calls: calls };
 }
 
 function toolCallOf(call: unknown): ToolCall {
   return {
-    id: textAt(call, 'id') ?? `call_${randomUUID().slice(0, 8)}`,
-    name: textAt(call, 'function', 'name') ?? '',
-    input: at(call, 'function', 'arguments') ?? {},
+    id: stringAt(call, 'id') ?? `call_${randomUUID().slice(0, 8)}`,
+    name: stringAt(call, 'function', 'name') ?? '',
+    input: valueAt(call, 'function', 'arguments') ?? {},
   };
 }

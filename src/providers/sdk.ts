@@ -10,18 +10,18 @@ import type {
 } from '@ai-sdk/provider';
 import { BackendError, type ChatRequest, type ReplyEvent } from '../engine/chat/backend';
 import type { Message, ToolCall } from '../engine/chat/conversation';
-import { addressOf, baseOf } from './address';
+import { serverUrlOf, baseUrlOf } from './address';
 import type { Connection } from './connection';
-import { cutOff, refusal, wrongApi } from './errors';
+import { cutOffError, serverError, wrongApiError } from './errors';
 import { send } from './http';
-import { at, parsed, textAt } from './json';
-import { argumentsOf } from './messages';
+import { objectOrEmpty, valueAt, tryParseJson, stringAt } from './json';
 
 type Finish = Extract<LanguageModelV3StreamPart, { type: 'finish' }>;
+type AssistantPart = Extract<LanguageModelV3Message, { role: 'assistant' }>['content'][number];
 
-/** OpenAI's reasoning models refuse `max_tokens`, which is all that many other servers read. */
+/** OpenAI's reasoning models reject `max_tokens`, but it is the only limit that many other servers read. */
 const OPENAI_HOST = /(^|\.)(api\.openai\.com|openai\.azure\.com)$/;
-const FAILED = ['error', 'abort', 'insufficient_system_resource'];
+const FAILED_FINISH_REASONS = ['error', 'abort', 'insufficient_system_resource'];
 
 /** Calls the AI SDK's providers directly, below its layer of retries, telemetry and the gateway. */
 export async function* streamWithSdk(
@@ -40,9 +40,9 @@ export async function* streamWithSdk(
       includeRawChunks: true,
     });
     for await (const part of stream) {
-      // The SDK's own reading of an error drops fields that we need, such as llama.cpp's counts.
-      if (part.type === 'raw' && at(part.rawValue, 'error'))
-        throw refusal(connection, { body: part.rawValue });
+      // The raw error is used because the SDK drops fields that matter, such as llama.cpp's token counts.
+      if (part.type === 'raw' && valueAt(part.rawValue, 'error'))
+        throw serverError(connection, { body: part.rawValue });
       if (part.type === 'error') throw part.error;
       if (part.type === 'text-delta' && part.delta !== '') yield { type: 'text', text: part.delta };
       if (part.type === 'tool-call') calls.push(toolCallOf(part));
@@ -50,31 +50,32 @@ export async function* streamWithSdk(
     }
   } catch (error) {
     if (error instanceof BackendError) throw error;
-    // The SDK throws an error that opens Anthropic's stream.
-    const body = parsed(textAt(error, 'responseBody') ?? '');
-    throw body === undefined ? cutOff(connection) : refusal(connection, { body });
+    // When Anthropic's stream starts with an error, the SDK throws it and emits no part.
+    const body = tryParseJson(stringAt(error, 'responseBody') ?? '');
+    throw body === undefined ? cutOffError(connection) : serverError(connection, { body });
   }
-  yield* ending(connection, finish, calls);
+  yield* finalEvents(connection, finish, calls);
 }
 
-function* ending(
+function* finalEvents(
   connection: Connection,
   finish: Finish | undefined,
   calls: ToolCall[],
 ): Generator<ReplyEvent> {
-  if (finish?.finishReason.raw === undefined) throw cutOff(connection);
+  if (finish?.finishReason.raw === undefined) throw cutOffError(connection);
   const { unified, raw } = finish.finishReason;
   const promptTokens = finish.usage.inputTokens.total;
   if (promptTokens) yield { type: 'usage', promptTokens };
-  // Compatible servers have many words for a normal end, but Gemini has one.
+  // OpenAI-compatible servers have many names for a normal finish, but for Gemini any unknown one is a failure.
   const failed =
-    unified === 'error' || (unified === 'other' && (connection.api === 'gemini' || FAILED.includes(raw)));
+    unified === 'error' ||
+    (unified === 'other' && (connection.api === 'gemini' || FAILED_FINISH_REASONS.includes(raw)));
   if (failed || unified === 'content-filter') {
     const cause =
       unified === 'content-filter'
         ? 'The model declined, or a content filter stopped it'
         : 'The model failed';
-    throw refusal(connection, { body: `${cause} (${raw}).` });
+    throw serverError(connection, { body: `${cause} (${raw}).` });
   }
   for (const call of calls) {
     const halfWritten = unified === 'length' && typeof call.input === 'string';
@@ -89,19 +90,19 @@ function toolCallOf({
   input,
   providerMetadata = {},
 }: LanguageModelV3ToolCall): ToolCall {
-  const thoughtSignature = textAt(Object.values(providerMetadata)[0], 'thoughtSignature');
+  const thoughtSignature = stringAt(Object.values(providerMetadata)[0], 'thoughtSignature');
   return {
     id: toolCallId,
     name: toolName,
-    // What is not JSON stays text, and the tool tells the model so.
-    input: parsed(input.trim() || '{}') ?? input,
+    // Invalid JSON is passed on as a string, so that the tool can tell the model what was wrong.
+    input: tryParseJson(input.trim() || '{}') ?? input,
     ...(thoughtSignature && { echo: { thoughtSignature } }),
   };
 }
 
 function sdkModel(connection: Connection, id: string): LanguageModelV3 {
   const settings = {
-    baseURL: baseOf(connection),
+    baseURL: baseUrlOf(connection),
     // `send` adds the key. Given none at all, the SDK would take one from the environment.
     apiKey: '',
     fetch: async (url: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
@@ -110,12 +111,14 @@ function sdkModel(connection: Connection, id: string): LanguageModelV3 {
       // Some servers report an error with a 200, and some send a stream under the wrong type.
       const text = await response.text();
       if (/^data:/m.test(text)) return new Response(text);
-      throw at(parsed(text), 'error') ? refusal(connection, { body: text }) : wrongApi(connection);
+      throw valueAt(tryParseJson(text), 'error')
+        ? serverError(connection, { body: text })
+        : wrongApiError(connection);
     },
   };
   if (connection.api === 'anthropic') return createAnthropic(settings)(id);
   if (connection.api === 'gemini') return createGoogleGenerativeAI(settings)(id);
-  const limitField = OPENAI_HOST.test(addressOf(connection).hostname)
+  const limitField = OPENAI_HOST.test(serverUrlOf(connection).hostname)
     ? 'max_completion_tokens'
     : 'max_tokens';
   return createOpenAICompatible({
@@ -129,9 +132,7 @@ function sdkModel(connection: Connection, id: string): LanguageModelV3 {
   })(id);
 }
 
-type Part = Extract<LanguageModelV3Message, { role: 'assistant' }>['content'][number];
-
-export function callOptionsFor(request: ChatRequest): LanguageModelV3CallOptions {
+function callOptionsFor(request: ChatRequest): LanguageModelV3CallOptions {
   const prompt: LanguageModelV3Message[] = request.system
     ? [{ role: 'system', content: request.system }]
     : [];
@@ -153,9 +154,9 @@ function sdkMessage(message: Message): LanguageModelV3Message {
     case 'user':
       return { role: 'user', content: [{ type: 'text', text }] };
     case 'assistant': {
-      // Anthropic refuses a blank text block.
-      const said: Part[] = text.trim() === '' ? [] : [{ type: 'text', text }];
-      return { role: 'assistant', content: [...said, ...(message.toolCalls ?? []).map(callPart)] };
+      // Anthropic rejects a blank text block.
+      const textParts: AssistantPart[] = text.trim() === '' ? [] : [{ type: 'text', text }];
+      return { role: 'assistant', content: [...textParts, ...(message.toolCalls ?? []).map(callPart)] };
     }
     case 'tool': {
       const call = { toolCallId: message.callId, toolName: message.name };
@@ -167,13 +168,13 @@ function sdkMessage(message: Message): LanguageModelV3Message {
   }
 }
 
-function callPart(call: ToolCall): Part {
-  const thoughtSignature = textAt(call.echo, 'thoughtSignature');
+function callPart(call: ToolCall): AssistantPart {
+  const thoughtSignature = stringAt(call.echo, 'thoughtSignature');
   return {
     type: 'tool-call',
     toolCallId: call.id,
     toolName: call.name,
-    input: argumentsOf(call),
+    input: objectOrEmpty(call.input),
     ...(thoughtSignature && { providerOptions: { google: { thoughtSignature } } }),
   };
 }

@@ -1,50 +1,26 @@
 // The messages between the Budget view and the extension host.
 
-export interface BudgetFile {
-  readonly uri: string;
-  readonly path: string;
-  readonly tokens: number;
-  readonly keptTokens: number;
-  /** Only some lines were asked for, or it has a cap; `tokens` is then what it keeps. */
-  readonly asAsked?: true;
-  /** Why the task keeps its best part. */
-  readonly why?: string;
-}
+export type ToBudgetView = { readonly type: 'state'; readonly state: BudgetState };
 
-export interface BudgetFigures {
-  readonly packedTokens: number;
-  readonly selectedTokens: number;
-  readonly whole: number;
-  readonly cut: number;
-  /** Only named in the map. */
-  readonly listed: number;
-  /** Only counted there. */
-  readonly folded: number;
-  /** Left out at the user's wish. */
-  readonly mapOnly: number;
-  /** Kept in part because of their lines or caps. */
-  readonly asAsked: number;
-  /** Largest first. */
-  readonly largest: readonly BudgetFile[];
-  /** `largest` goes by what each file keeps, not by its size. */
-  readonly byKept: boolean;
-}
+export type FromBudgetView =
+  | { readonly type: 'ready' }
+  | { readonly type: 'action'; readonly action: BudgetAction }
+  | { readonly type: 'setTask'; readonly task: string }
+  | { readonly type: 'openFile'; readonly uri: string }
+  | ({ readonly type: 'revealSecret' } & Pick<BudgetSecret, 'uri' | 'line'>)
+  | ({ readonly type: 'setSecretAllowed' } & Pick<BudgetSecret, 'uri' | 'id' | 'allowed'>);
 
-export interface BudgetSecret {
-  readonly uri: string;
-  readonly path: string;
-  readonly line: number;
-  readonly kind: string;
-  readonly id: string;
-  readonly allowed: boolean;
-}
-
-export interface BudgetSecrets {
-  readonly redacted: number;
-  readonly allowed: number;
-  /** The first ones, when there are many. */
-  readonly listed: readonly BudgetSecret[];
-}
+export type BudgetAction =
+  | 'copy'
+  | 'preview'
+  | 'sendToChat'
+  | 'chooseModel'
+  | 'chooseBudget'
+  | 'choosePrompts'
+  | 'reviewSecrets'
+  | 'cancelCount'
+  | 'countAgain'
+  | 'toggleMapOnly';
 
 export interface BudgetState {
   readonly modelName: string;
@@ -61,40 +37,64 @@ export interface BudgetState {
   readonly mapOnly: boolean;
   /** A recount is under way; the figures are the last known. */
   readonly counting: boolean;
-  /** It has taken long enough to offer Cancel. */
+  /** The count has taken long enough for Cancel to be offered. */
   readonly slow?: boolean;
-  /** The user stopped it; any figures are out of date. */
+  /** The user cancelled the count, so any figures are out of date. */
   readonly cancelled?: boolean;
   /** Such as "Embedding passages 120 of 900". */
   readonly progress?: string;
   /** Advice on the task. */
   readonly hint?: string;
-  /** Absent while nothing is selected, or too much to read. */
+  /** Absent while nothing is selected, or when the selection is too large to read. */
   readonly figures?: BudgetFigures;
   /** Absent when none were found. */
   readonly secrets?: BudgetSecrets;
-  /** Why there is no pack, what is wrong with a setting, or what did not work as asked. */
+  /** A warning, such as why there is no pack or what is wrong with a setting. */
   readonly problem?: string;
 }
 
-export type ToBudgetView = { readonly type: 'state'; readonly state: BudgetState };
+export interface BudgetFigures {
+  readonly packedTokens: number;
+  readonly selectedTokens: number;
+  readonly whole: number;
+  readonly cut: number;
+  /** Files that are named in the pack's map, without their text. */
+  readonly listed: number;
+  /** Files that the map has no room to name, and only counts. */
+  readonly folded: number;
+  /** Files that the user set to Map Only. */
+  readonly mapOnly: number;
+  /** Files that are kept in part because the user chose lines or set a cap. */
+  readonly asAsked: number;
+  /** Largest first. */
+  readonly largest: readonly BudgetFile[];
+  /** Whether `largest` is ordered by kept tokens rather than by size. */
+  readonly byKept: boolean;
+}
 
-export type BudgetAction =
-  | 'copy'
-  | 'preview'
-  | 'sendToChat'
-  | 'chooseModel'
-  | 'chooseBudget'
-  | 'choosePrompts'
-  | 'reviewSecrets'
-  | 'cancelCount'
-  | 'countAgain'
-  | 'toggleMapOnly';
+export interface BudgetFile {
+  readonly uri: string;
+  readonly path: string;
+  readonly tokens: number;
+  readonly keptTokens: number;
+  /** The user chose some of its lines or capped it. `tokens` is then the size of what it keeps. */
+  readonly asAsked?: true;
+  /** Why its best passage matches the task. */
+  readonly why?: string;
+}
 
-export type FromBudgetView =
-  | { readonly type: 'ready' }
-  | { readonly type: 'action'; readonly action: BudgetAction }
-  | { readonly type: 'setTask'; readonly task: string }
-  | { readonly type: 'openFile'; readonly uri: string }
-  | ({ readonly type: 'revealSecret' } & Pick<BudgetSecret, 'uri' | 'line'>)
-  | ({ readonly type: 'setSecretAllowed' } & Pick<BudgetSecret, 'uri' | 'id' | 'allowed'>);
+export interface BudgetSecret {
+  readonly uri: string;
+  readonly path: string;
+  readonly line: number;
+  readonly kind: string;
+  readonly id: string;
+  readonly allowed: boolean;
+}
+
+export interface BudgetSecrets {
+  readonly redacted: number;
+  readonly allowed: number;
+  /** Only the first ones, when there are many. */
+  readonly listed: readonly BudgetSecret[];
+}

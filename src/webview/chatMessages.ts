@@ -13,15 +13,15 @@ export interface ChatState {
   readonly busy: boolean;
   /** The answer so far, which is not in the conversation yet. */
   readonly streaming: string;
-  /** What is going on while no text comes. */
+  /** Progress while no text arrives, such as "Summarising earlier turns". */
   readonly status?: string;
-  /** Of the last turn. */
+  /** The notices of the last turn. */
   readonly notices: readonly string[];
-  /** Why the last turn broke off, or why the next cannot start. */
+  /** Why the last turn failed, or why the next cannot start. */
   readonly error?: string;
-  /** Our question about the draft, which has not been sent. */
+  /** A question about the draft, which is held back until the user answers. */
   readonly clarification?: { readonly question: string; readonly choices: readonly string[] };
-  /** Of the next request. */
+  /** The sizes of the next request's parts. */
   readonly meter?: Meter;
   /** The budget that the sidebar shows, to compare with the meter's `contextBudget`. */
   readonly sidebarBudget: number;
@@ -31,9 +31,9 @@ export interface ChatState {
 
 export type ToChatPanel =
   | { readonly type: 'state'; readonly state: ChatState }
-  /** Adds to `streaming`. */
+  /** Appends to the state's `streaming`. */
   | { readonly type: 'text'; readonly text: string }
-  /** Replaces the input box's text; '' once the draft has joined the conversation. */
+  /** Replaces the input box's text; '' once the draft has been added to the conversation. */
   | { readonly type: 'draft'; readonly text: string };
 
 export type FromChatPanel = z.infer<typeof fromChatPanel>;
@@ -64,7 +64,7 @@ const fromChatPanel = z.lazy(() => {
         'toggleMetadataFirst',
       ]),
     }),
-    // After a pause in the typing, so that the meter follows and a reload loses nothing.
+    // Sent after a pause in the typing, so that the meter follows and a reload loses nothing.
     z.object({ type: z.literal('draft'), text: z.string() }),
     z.object({
       type: z.enum(['send', 'setObjective', 'removeConstraint', 'copy', 'insert']),

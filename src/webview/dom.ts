@@ -1,3 +1,9 @@
+/** A piece of a page that is built once and then updated in place, which preserves focus and scroll position. */
+export interface Component<State> {
+  readonly root: HTMLElement;
+  readonly update: (state: State) => void;
+}
+
 /** Strings become text nodes, so a file's name or a task is never read as markup. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -14,7 +20,7 @@ export function icon(codicon: string): HTMLElement {
   return element('span', { class: `codicon codicon-${codicon}`, 'aria-hidden': 'true' });
 }
 
-/** Disable it with `aria-disabled`: the `disabled` attribute would throw the keyboard's focus away. */
+/** Disable the button with `aria-disabled`: the `disabled` attribute would drop the keyboard's focus. */
 export function button(
   className: string,
   onClick: () => void,
@@ -30,10 +36,4 @@ export function button(
 /** Leaves equal text alone, so a selection survives and a screen reader does not repeat itself. */
 export function setText(node: Node, text: string): void {
   if (node.textContent !== text) node.textContent = text;
-}
-
-/** A piece of a page that is built once and then updated in place, which keeps focus and scroll. */
-export interface Part<State> {
-  readonly root: HTMLElement;
-  readonly update: (state: State) => void;
 }

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { baseOf } from '../../src/providers/address';
+import { baseUrlOf } from '../../src/providers/address';
 import { APIS, type Connection } from '../../src/providers/connection';
 import { FORMATS } from './formats';
 import { hear, KEY, question, serving, stream } from './wire';
@@ -177,9 +177,9 @@ test.each([
   ['anthropic', 'https://example.test/anthropic', 'https://example.test/anthropic/v1'],
   ['gemini', 'https://example.test/v1beta/', 'https://example.test/v1beta'],
 ] as const)('%s at %j has the base %s', (api, url, base) => {
-  expect(baseOf({ api, url })).toBe(base);
+  expect(baseUrlOf({ api, url })).toBe(base);
 });
 
 test.each(['', 'ftp://localhost', 'http://me:secret@localhost'])('%j is no address', (url) => {
-  expect(() => baseOf({ api: 'openai', url })).toThrow('HTTP or HTTPS');
+  expect(() => baseUrlOf({ api: 'openai', url })).toThrow('HTTP or HTTPS');
 });

@@ -13,7 +13,7 @@ export function usageLabels(state: BudgetState): UsageLabels {
   const [tokens, files] = summary(state);
   return {
     packed: figures
-      ? count(figures.packedTokens, exact, grouped)
+      ? tokenLabel(figures.packedTokens, exact, grouped)
       : state.counting || state.cancelled
         ? '…'
         : '0',
@@ -24,19 +24,21 @@ export function usageLabels(state: BudgetState): UsageLabels {
 
 function summary({ figures, exact, counting, cancelled }: BudgetState): [string, string] {
   if (!figures && cancelled) return ['Not counted', ''];
-  if (!figures) return counting ? ['Counting…', ''] : ['Nothing selected', 'Add files to see the fit'];
+  if (!figures) return counting ? ['Counting…', ''] : ['Nothing selected', 'Add files to count their tokens'];
   const { selectedTokens, packedTokens, whole, cut, listed, folded, mapOnly, asAsked } = figures;
-  if (packedTokens === 0) return [`${count(selectedTokens, exact)} selected`, 'Nothing packed'];
-  const leftOut =
-    folded > 0 ? `${grouped(listed)} listed · ${grouped(folded)} folded` : `${grouped(listed)} only listed`;
+  if (packedTokens === 0) return [`${tokenLabel(selectedTokens, exact)} selected`, 'Nothing packed'];
+  const withoutText =
+    folded > 0
+      ? `${grouped(listed)} only listed · ${grouped(folded)} left out`
+      : `${grouped(listed)} only listed`;
   const files =
     cut + listed + folded > 0
-      ? [`${grouped(whole)} whole`, `${grouped(cut)} cut`, leftOut]
+      ? [`${grouped(whole)} whole`, `${grouped(cut)} cut`, withoutText]
       : [mapOnly + asAsked > 0 ? `${grouped(whole)} whole` : `${plural(whole, 'file')}, nothing cut`];
   if (asAsked > 0) files.splice(1, 0, `${grouped(asAsked)} in part as asked`);
   if (mapOnly > 0) files.push(`${grouped(mapOnly)} map only`);
   return [
-    `${count(selectedTokens, exact)} selected → ${count(packedTokens, exact)} packed`,
+    `${tokenLabel(selectedTokens, exact)} selected → ${tokenLabel(packedTokens, exact)} packed`,
     files.join(' · '),
   ];
 }
@@ -59,13 +61,13 @@ export function fileLabels(
   const reason = why === undefined ? '' : `. For the task: ${why}`;
   if (keptTokens >= tokens) {
     const kept = asAsked ? 'in part as asked' : 'whole';
-    return { ...place, tokens: count(tokens, exact), description: `${path}: ${size}, ${kept}${reason}` };
+    return { ...place, tokens: tokenLabel(tokens, exact), description: `${path}: ${size}, ${kept}${reason}` };
   }
-  const fate = keptTokens === 0 ? 'none kept' : `cut to ${count(keptTokens, exact, grouped)}`;
+  const outcome = keptTokens === 0 ? 'none kept' : `cut to ${tokenLabel(keptTokens, exact, grouped)}`;
   return {
     ...place,
-    tokens: `${count(tokens, exact)} → ${compact(keptTokens)}`,
-    description: `${path}: ${size}, ${fate}${reason}`,
+    tokens: `${tokenLabel(tokens, exact)} → ${compact(keptTokens)}`,
+    description: `${path}: ${size}, ${outcome}${reason}`,
   };
 }
 
@@ -80,7 +82,7 @@ export function oversizeWarning({ budget, window }: BudgetState): string | undef
   return `The budget is larger than the model's ${grouped(window)}-token window.`;
 }
 
-/** Nothing is exactly nothing, whatever the tokenizer. */
-export function count(tokens: number, exact: boolean, format = compact): string {
+/** A token count, with "≈" if it is an estimate. Zero is always exact. */
+export function tokenLabel(tokens: number, exact: boolean, format = compact): string {
   return approximate(format(tokens), exact || tokens === 0);
 }

@@ -1,20 +1,22 @@
 import type { BudgetFile, BudgetState } from '../budgetMessages';
-import { button, element, type Part, setText } from '../dom';
+import { button, element, type Component, setText } from '../dom';
 import { fileLabels } from './labels';
 
-type FileRow = Part<{ file: BudgetFile; largestTokens: number; exact: boolean }> & { control: HTMLElement };
+type FileRow = Component<{ file: BudgetFile; largestTokens: number; exact: boolean }> & {
+  control: HTMLElement;
+};
 
-/** The largest files, or under a task those that keep most, each a bar of kept against cut. */
-export function largestFiles(open: (uri: string) => void): Part<BudgetState> {
+/** The largest files, or with a task those that keep the most. Each has a bar of kept and cut tokens. */
+export function largestFiles(open: (uri: string) => void): Component<BudgetState> {
   const list = element('ul', { 'aria-labelledby': 'largest-title' });
   const title = element('h2', { id: 'largest-title', class: 'ellipsis' });
-  const key = element(
+  const legend = element(
     'ul',
     { class: 'legend muted', 'aria-hidden': 'true' },
     element('li', {}, element('span', { class: 'swatch fill context' }), 'Kept'),
     element('li', {}, element('span', { class: 'swatch fill cut' }), 'Cut'),
   );
-  const root = element('section', { class: 'largest' }, element('header', {}, title, key), list);
+  const root = element('section', { class: 'largest' }, element('header', {}, title, legend), list);
   let rows = new Map<string, FileRow>();
 
   list.addEventListener('keydown', (event) => {
@@ -36,19 +38,19 @@ export function largestFiles(open: (uri: string) => void): Part<BudgetState> {
       rows = new Map(files.map(({ uri }) => [uri, rows.get(uri) ?? fileRow(() => open(uri))]));
       for (const file of files) rows.get(file.uri)?.update({ file, largestTokens, exact });
       root.hidden = files.length === 0;
-      arrange(list, before, [...rows.values()]);
+      reorder(list, before, [...rows.values()]);
     },
   };
 }
 
-/** Moving a node drops its focus, so focus is put back: on the same file, or on the one now in its place. */
-function arrange(list: HTMLElement, before: readonly FileRow[], after: readonly FileRow[]): void {
+/** Moving a node drops its focus, so focus is restored: to the same file, or to the one now in its place. */
+function reorder(list: HTMLElement, before: readonly FileRow[], after: readonly FileRow[]): void {
   if (before.length === after.length && before.every((row, index) => row === after[index])) return;
   const at = document.hasFocus() ? before.findIndex((row) => row.control === document.activeElement) : -1;
   list.replaceChildren(...after.map((row) => row.root));
   if (at === -1) return;
-  const heir = after.find((row) => row === before[at]) ?? after[at] ?? after.at(-1);
-  heir?.control.focus({ preventScroll: true });
+  const nextFocus = after.find((row) => row === before[at]) ?? after[at] ?? after.at(-1);
+  nextFocus?.control.focus({ preventScroll: true });
 }
 
 function fileRow(open: () => void): FileRow {

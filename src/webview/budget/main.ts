@@ -1,7 +1,7 @@
 import type { BudgetAction, FromBudgetView, ToBudgetView } from '../budgetMessages';
-import { actionButtons, choices } from './controls';
+import { actionButtons, pickers } from './controls';
 import { largestFiles } from './largestFiles';
-import { cancelledBanner, hint, mapOnlyBanner, notice } from './notices';
+import { cancelledBanner, taskHint, mapOnlyBanner, problemNotice } from './notices';
 import { secretList } from './secretList';
 import { taskBox } from './taskBox';
 import { usage } from './usage';
@@ -10,37 +10,37 @@ const host = acquireVsCodeApi();
 
 const task = taskBox({
   onEdit: (text) => post({ type: 'setTask', task: text }),
-  onSubmit: () => act('copy'),
+  onSubmit: () => postAction('copy'),
 });
 
 const secrets = secretList({
   onReveal: ({ uri, line }) => post({ type: 'revealSecret', uri, line }),
   onToggle: ({ uri, id, allowed }) => post({ type: 'setSecretAllowed', uri, id, allowed: !allowed }),
-  onShowAll: () => act('reviewSecrets'),
+  onShowAll: () => postAction('reviewSecrets'),
 });
 
-const parts = [
-  choices(act),
-  usage(() => act('cancelCount')),
-  cancelledBanner(act),
-  mapOnlyBanner(() => act('toggleMapOnly')),
-  notice(),
+const components = [
+  pickers(postAction),
+  usage(() => postAction('cancelCount')),
+  cancelledBanner(postAction),
+  mapOnlyBanner(() => postAction('toggleMapOnly')),
+  problemNotice(),
   task,
-  actionButtons(act),
-  hint(),
+  actionButtons(postAction),
+  taskHint(),
   secrets,
   largestFiles(openFile),
 ];
 
 window.addEventListener('message', ({ data }: MessageEvent<ToBudgetView>) => {
-  for (const part of parts) part.update(data.state);
+  for (const component of components) component.update(data.state);
   // Nothing is shown before the first state, so the view never flashes empty figures.
-  if (!task.root.isConnected) document.body.append(...parts.map((part) => part.root));
+  if (!task.root.isConnected) document.body.append(...components.map((component) => component.root));
 });
 
 post({ type: 'ready' });
 
-function act(action: BudgetAction): void {
+function postAction(action: BudgetAction): void {
   task.flush();
   post({ type: 'action', action });
 }

@@ -1,9 +1,9 @@
 import type { BudgetAction, BudgetState } from '../budgetMessages';
-import { button, element, icon, type Part, setText } from '../dom';
+import { button, element, icon, type Component, setText } from '../dom';
 import { oversizeWarning } from './labels';
 
-/** The host's problem, or else a warning about the budget. */
-export function notice(): Part<BudgetState> {
+/** The problem that the extension reports, or else a warning about the budget. */
+export function problemNotice(): Component<BudgetState> {
   const text = element('span', { class: 'notice-text' });
   const root = element('div', { class: 'notice', role: 'alert' }, icon('warning'), text);
   return {
@@ -17,9 +17,9 @@ export function notice(): Part<BudgetState> {
   };
 }
 
-/** Says that the figures are not to be trusted, and leads on. */
-export function cancelledBanner(act: (action: BudgetAction) => void): Part<BudgetState> {
-  const again = button('link', () => act('countAgain'), 'Count again');
+/** Warns that the figures are out of date, and offers a recount. */
+export function cancelledBanner(postAction: (action: BudgetAction) => void): Component<BudgetState> {
+  const again = button('link', () => postAction('countAgain'), 'Count again');
   const title = element('strong', {}, 'Counting was cancelled.');
   const text = element('span', {}, title, ' The selection is kept. ', again);
   const root = element('div', { class: 'notice info', role: 'status' }, icon('info'), text);
@@ -31,8 +31,8 @@ export function cancelledBanner(act: (action: BudgetAction) => void): Part<Budge
   };
 }
 
-/** The mode outlasts a reload, and would otherwise surprise at the next Copy. */
-export function mapOnlyBanner(turnOff: () => void): Part<BudgetState> {
+/** Map Only survives a reload, so without a reminder the next Copy would be a surprise. */
+export function mapOnlyBanner(turnOff: () => void): Component<BudgetState> {
   const control = button('link', turnOff, 'Turn off');
   control.ariaLabel = 'Turn off Map Only';
   const title = element('strong', {}, 'Map only.');
@@ -46,8 +46,8 @@ export function mapOnlyBanner(turnOff: () => void): Part<BudgetState> {
   };
 }
 
-/** Advice on the task. It stands below the buttons, so that they do not move while the user types. */
-export function hint(): Part<BudgetState> {
+/** Advice on the task. It goes below the buttons, so that they do not move while the user types. */
+export function taskHint(): Component<BudgetState> {
   const root = element('p', { class: 'hint muted', role: 'status' });
   return {
     root,

@@ -1,6 +1,6 @@
 import { grouped } from '../../engine/model/numbers';
 import type { BudgetSecret, BudgetState } from '../budgetMessages';
-import { button, element, icon, type Part, setText } from '../dom';
+import { button, element, icon, type Component, setText } from '../dom';
 import { secretsLabel } from './labels';
 
 interface Listeners {
@@ -9,14 +9,14 @@ interface Listeners {
   readonly onShowAll: () => void;
 }
 
-/** One line that opens to each secret's place and kind. The values never reach this page. */
-export function secretList(listeners: Listeners): Part<BudgetState> {
+/** A line that expands to each secret's location and kind. The secret values never reach this page. */
+export function secretList(listeners: Listeners): Component<BudgetState> {
   const label = element('span', { class: 'ellipsis' });
   const list = element('ul');
   const showAll = button('link show-all', listeners.onShowAll);
   const summary = element('summary', { class: 'row' }, icon('chevron-right'), label);
   const root = element('details', { class: 'secrets' }, summary, list, showAll);
-  const rows: Part<BudgetSecret>[] = [];
+  const rows: Component<BudgetSecret>[] = [];
 
   return {
     root,
@@ -37,7 +37,7 @@ export function secretList(listeners: Listeners): Part<BudgetState> {
   };
 }
 
-function secretRow(first: BudgetSecret, { onReveal, onToggle }: Listeners): Part<BudgetSecret> {
+function secretRow(first: BudgetSecret, { onReveal, onToggle }: Listeners): Component<BudgetSecret> {
   let secret = first;
   const place = element('span', { class: 'ellipsis' });
   const kind = element('span', { class: 'secret-kind ellipsis muted' });

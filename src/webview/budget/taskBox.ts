@@ -1,11 +1,11 @@
 import type { BudgetState } from '../budgetMessages';
-import { element, type Part } from '../dom';
+import { element, type Component } from '../dom';
 
-/** Each edit that is sent costs a repack, so it waits for a pause in the typing. */
-const TYPING_PAUSE_MS = 300;
+/** Each edit that is sent causes a repack, so edits wait for a pause in the typing. */
+const DEBOUNCE_MS = 300;
 
-interface TaskBox extends Part<BudgetState> {
-  /** Sends an edit that is still waiting for a pause. */
+interface TaskBox extends Component<BudgetState> {
+  /** Sends a pending edit at once. */
   readonly flush: () => void;
 }
 
@@ -18,12 +18,12 @@ export function taskBox(listeners: { onEdit: (task: string) => void; onSubmit: (
     'aria-keyshortcuts': 'Control+Enter Meta+Enter',
   });
   let sync: TaskSync = { host: '', inFlight: [] };
-  let pause: number | undefined;
+  let debounceTimer: number | undefined;
 
   function flush(): void {
-    if (pause === undefined) return;
-    clearTimeout(pause);
-    pause = undefined;
+    if (debounceTimer === undefined) return;
+    clearTimeout(debounceTimer);
+    debounceTimer = undefined;
     const sent = sendTask(sync, box.value);
     if (!sent) return;
     sync = sent;
@@ -31,8 +31,8 @@ export function taskBox(listeners: { onEdit: (task: string) => void; onSubmit: (
   }
 
   box.addEventListener('input', () => {
-    clearTimeout(pause);
-    pause = setTimeout(flush, TYPING_PAUSE_MS);
+    clearTimeout(debounceTimer);
+    debounceTimer = setTimeout(flush, DEBOUNCE_MS);
   });
   box.addEventListener('blur', flush);
   box.addEventListener('keydown', (event) => {
@@ -51,13 +51,13 @@ export function taskBox(listeners: { onEdit: (task: string) => void; onSubmit: (
     update({ task }) {
       const received = receiveTask(sync, task);
       sync = received.sync;
-      // Typing that is not sent yet is newer than anything the host knows.
-      if (received.changedByHost && pause === undefined) box.value = task;
+      // Typing that has not been sent yet is newer than the extension host's task.
+      if (received.changedByHost && debounceTimer === undefined) box.value = task;
     },
   };
 }
 
-/** What the task box knows of the host's copy of the task, which lags behind the typing. */
+/** What the task box knows of the extension host's copy of the task, which lags behind the typing. */
 export interface TaskSync {
   /** The task in the host's last state. */
   readonly host: string;
@@ -65,7 +65,7 @@ export interface TaskSync {
   readonly inFlight: readonly string[];
 }
 
-/** Tells an echo of our own edits, to ignore, from a change made in the host (Clear, Set Task), to show. */
+/** Tells an echo of the box's own edit, which is ignored, from a change by a command such as Set Task. */
 export function receiveTask(sync: TaskSync, task: string): { sync: TaskSync; changedByHost: boolean } {
   if (task === sync.host) return { sync, changedByHost: false };
   const echo = sync.inFlight.indexOf(task);
@@ -73,7 +73,7 @@ export function receiveTask(sync: TaskSync, task: string): { sync: TaskSync; cha
   return { sync: { host: task, inFlight }, changedByHost: echo === -1 };
 }
 
-/** The state after sending `text`, or undefined when the host has it or is about to. */
+/** The state after sending `text`; undefined if the host already has it or is about to. */
 export function sendTask(sync: TaskSync, text: string): TaskSync | undefined {
   if (text === (sync.inFlight.at(-1) ?? sync.host)) return undefined;
   return { host: sync.host, inFlight: [...sync.inFlight, text] };

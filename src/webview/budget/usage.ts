@@ -1,12 +1,12 @@
 import type { BudgetState } from '../budgetMessages';
-import { button, element, setText, type Part } from '../dom';
+import { button, element, setText, type Component } from '../dom';
 import { usageLabels } from './labels';
 import { windowBar } from './windowBar';
 
 const ESTIMATE_HINT = "Estimated: this model's tokens cannot be counted exactly, so the count errs high.";
 
-/** The packed tokens against the budget and the window, and what became of the files. */
-export function usage(cancel: () => void): Part<BudgetState> {
+/** The packed tokens against the budget and the window, and how many files are whole or cut. */
+export function usage(cancel: () => void): Component<BudgetState> {
   const packed = element('strong', { class: 'packed' });
   const budget = element('span');
   const limit = element(
@@ -42,7 +42,7 @@ export function usage(cancel: () => void): Part<BudgetState> {
       setPhrases(tokens, labels.summary[0]);
       setPhrases(files, labels.summary[1]);
       stop.hidden = !state.slow;
-      // The notice below says why there are no figures.
+      // When there is a problem, its notice says why there are no figures.
       summary.hidden = !state.figures && state.problem !== undefined && !state.slow;
       figure.title = state.exact ? '' : ESTIMATE_HINT;
       bar.update(state);

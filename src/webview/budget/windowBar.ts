@@ -1,7 +1,7 @@
 import { grouped } from '../../engine/model/numbers';
 import type { BudgetState } from '../budgetMessages';
-import { element, type Part, setText } from '../dom';
-import { count } from './labels';
+import { element, type Component, setText } from '../dom';
+import { tokenLabel } from './labels';
 
 const SEGMENTS: readonly { kind: keyof WindowSegments; name: string; meaning: string }[] = [
   { kind: 'context', name: 'Context', meaning: 'packed' },
@@ -11,7 +11,7 @@ const SEGMENTS: readonly { kind: keyof WindowSegments; name: string; meaning: st
 ];
 
 /** A bar of the model's whole window. Its legend says the same in words. */
-export function windowBar(): Part<BudgetState> {
+export function windowBar(): Component<BudgetState> {
   const segments = SEGMENTS.map((segment) => {
     const fill = element('span', { class: `fill ${segment.kind}` });
     const name = element('span', { class: 'legend-name' }, segment.name);
@@ -29,21 +29,21 @@ export function windowBar(): Part<BudgetState> {
       bar.ariaLabel = `The model's window of ${grouped(window)} tokens`;
       for (const { kind, name, meaning, fill, value, entry } of segments) {
         const tokens = sizes[kind];
-        const known = exact || kind === 'reserved' || packed === 0;
+        const isExact = exact || kind === 'reserved' || packed === 0;
         fill.style.width = `${(100 * tokens) / Math.max(window, packed)}%`;
         fill.hidden = tokens === 0;
         entry.hidden = tokens === 0 && (kind === 'over' || kind === 'reserved');
-        fill.title = entry.title = `${name}: ${count(tokens, known, grouped)} tokens ${meaning}`;
-        setText(value, count(tokens, known));
+        fill.title = entry.title = `${name}: ${tokenLabel(tokens, isExact, grouped)} tokens ${meaning}`;
+        setText(value, tokenLabel(tokens, isExact));
       }
     },
   };
 }
 
-/** The model's window, divided. The parts add up to the window, or to the pack when that is larger. */
+/** The model's window in tokens. The parts add up to the window, or to the pack when that is larger. */
 export interface WindowSegments {
   readonly context: number;
-  /** What the pack has beyond the window, which takes a budget larger than the window. */
+  /** The pack's tokens beyond the window, possible only when the budget is larger than the window. */
   readonly over: number;
   readonly free: number;
   readonly reserved: number;

@@ -1,30 +1,31 @@
 import type { ChatState, FromChatPanel } from '../chatMessages';
-import { button, element, icon, type Part, setText } from '../dom';
-import { iconButton, listIn } from './controls';
-import { act, post } from './host';
+import { button, element, icon, type Component, setText } from '../dom';
+import { iconButton, listRenderer } from './controls';
+import { postAction, post } from './host';
 
-const PAUSE_MILLISECONDS = 300;
+const DEBOUNCE_MS = 300;
 
-interface Composer extends Part<ChatState> {
+interface Composer extends Component<ChatState> {
   readonly setDraft: (text: string) => void;
   readonly clarify: (choice?: number) => void;
   readonly focus: () => void;
 }
 
+/** The message box, with the model picker, the mode toggles and the Send button. */
 export function composer(onSend: () => void): Composer {
   const box = element('textarea', {
     rows: '1',
     'aria-label': 'Message',
     placeholder: 'Ask about your files',
   });
-  const choices = chatChoices();
-  const submit = iconButton('arrow-up', 'Send', () => (busy ? act('stop') : send()));
+  const choices = modelAndModes();
+  const submit = iconButton('arrow-up', 'Send', () => (busy ? postAction('stop') : send()));
   submit.classList.add('submit');
   let busy = false;
   let sent: string | undefined;
-  let pause: number | undefined;
+  let debounceTimer: number | undefined;
 
-  box.addEventListener('input', edited);
+  box.addEventListener('input', onEdit);
   box.addEventListener('blur', save);
   box.addEventListener('keydown', (event) => {
     if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
@@ -32,24 +33,24 @@ export function composer(onSend: () => void): Composer {
     if (!event.repeat) send();
   });
 
-  function edited(): void {
-    clearTimeout(pause);
-    pause = setTimeout(save, PAUSE_MILLISECONDS);
-    showSubmit();
+  function onEdit(): void {
+    clearTimeout(debounceTimer);
+    debounceTimer = setTimeout(save, DEBOUNCE_MS);
+    updateSubmitButton();
   }
 
   function save(): void {
-    if (pause !== undefined) post({ type: 'draft', text: box.value });
-    clearTimeout(pause);
-    pause = undefined;
+    if (debounceTimer !== undefined) post({ type: 'draft', text: box.value });
+    clearTimeout(debounceTimer);
+    debounceTimer = undefined;
   }
 
   function send(): void {
-    if (!busy && box.value.trim() !== '') handOver({ type: 'send', text: box.value });
+    if (!busy && box.value.trim() !== '') submitDraft({ type: 'send', text: box.value });
   }
 
-  /** The text stays in the box until the host says that it has joined the conversation. */
-  function handOver(message: FromChatPanel): void {
+  /** The text stays in the box until the extension host confirms that it is in the conversation. */
+  function submitDraft(message: FromChatPanel): void {
     save();
     sent = box.value;
     post(message);
@@ -57,7 +58,7 @@ export function composer(onSend: () => void): Composer {
     onSend();
   }
 
-  function showSubmit(): void {
+  function updateSubmitButton(): void {
     submit.ariaDisabled = String(!busy && box.value.trim() === '');
     const label = busy ? 'Stop' : 'Send';
     if (submit.ariaLabel === label) return;
@@ -73,27 +74,27 @@ export function composer(onSend: () => void): Composer {
       element('div', { class: 'composer-bar' }, choices.root, submit),
     ),
     focus: () => box.focus(),
-    clarify: (choice) => handOver({ type: 'clarify', choice }),
+    clarify: (choice) => submitDraft({ type: 'clarify', choice }),
     setDraft(replacement) {
-      const text = draftAfter({ text: box.value, sent, unsaved: pause !== undefined }, replacement);
+      const text = draftAfter({ text: box.value, sent, unsaved: debounceTimer !== undefined }, replacement);
       sent = undefined;
       if (box.value !== text) box.value = text;
-      if (text === replacement) showSubmit();
-      else edited();
+      if (text === replacement) updateSubmitButton();
+      else onEdit();
     },
     update(state) {
       busy = state.busy;
       choices.update(state);
-      showSubmit();
+      updateSubmitButton();
     },
   };
 }
 
-function chatChoices(): Part<ChatState> {
+function modelAndModes(): Component<ChatState> {
   const name = element('span', { class: 'ellipsis' });
-  const model = button('tool model', () => act('chooseModel'), name, icon('chevron-down'));
-  const concise = button('tool toggle', () => act('toggleConcise'), 'Concise');
-  const mapFirst = button('tool toggle', () => act('toggleMetadataFirst'), 'Map first');
+  const model = button('tool model', () => postAction('chooseModel'), name, icon('chevron-down'));
+  const concise = button('tool toggle', () => postAction('toggleConcise'), 'Concise');
+  const mapFirst = button('tool toggle', () => postAction('toggleMetadataFirst'), 'Map first');
   concise.title = 'Start with the answer, and drop filler';
   mapFirst.title = 'Send only a map of the files, and let the model choose what to read';
   return {
@@ -109,9 +110,9 @@ function chatChoices(): Part<ChatState> {
 
 export interface Draft {
   readonly text: string;
-  /** What was sent and has yet to join the conversation. */
+  /** The text that was sent, until the extension host confirms it. */
   readonly sent?: string;
-  /** Typed since the host last heard of it. */
+  /** Edited since the draft was last sent to the extension host. */
   readonly unsaved: boolean;
 }
 
@@ -125,10 +126,11 @@ export function draftAfter({ text, sent, unsaved }: Draft, replacement: string):
   return text.startsWith(replacement) ? text : `${replacement}\n${text}`;
 }
 
-export function clarification(answer: (choice?: number) => void): Part<ChatState> {
+/** A question about the draft, such as which file it means, with a button for each answer. */
+export function clarification(answer: (choice?: number) => void): Component<ChatState> {
   const question = element('span', { id: 'question' });
   const choices = element('div', { class: 'choices' });
-  const showChoices = listIn(choices, (choice: string, index) =>
+  const showChoices = listRenderer(choices, (choice: string, index) =>
     button('button secondary', () => answer(index), choice),
   );
   const card = element(

@@ -1,6 +1,6 @@
 import { button, element, icon } from '../dom';
 
-const CONFIRMATION_MILLISECONDS = 1_200;
+const CONFIRMATION_MS = 1_200;
 
 export function iconButton(codicon: string, label: string, onClick: () => void): HTMLButtonElement {
   const node = button('tool', onClick, icon(codicon));
@@ -9,26 +9,26 @@ export function iconButton(codicon: string, label: string, onClick: () => void):
 }
 
 /** Shows a tick in place of the button's icon for a moment. */
-export function confirmOn(control: Element): void {
+export function flashConfirmation(control: Element): void {
   control.classList.add('done');
-  setTimeout(() => control.classList.remove('done'), CONFIRMATION_MILLISECONDS);
+  setTimeout(() => control.classList.remove('done'), CONFIRMATION_MS);
 }
 
-/** A line that opens to `content`. */
-export function fold(className: string, line: readonly (Node | string)[], content: Node): HTMLElement {
+/** A line that expands to show `content`. */
+export function disclosure(className: string, line: readonly (Node | string)[], content: Node): HTMLElement {
   const summary = element('summary', {}, icon('chevron-right'), ...line);
   return element('details', { class: className }, summary, content);
 }
 
 /** Rebuilds `parent`'s children only when the data differs, so focus and selection survive other updates. */
-export function listIn<Item>(
+export function listRenderer<Item>(
   parent: Element,
   build: (item: Item, index: number) => Node,
 ): (items: readonly Item[]) => void {
-  let shown = '[]';
+  let renderedKey = '[]';
   return (items: readonly Item[]): void => {
     const key = JSON.stringify(items);
-    if (key !== shown) parent.replaceChildren(...items.map(build));
-    shown = key;
+    if (key !== renderedKey) parent.replaceChildren(...items.map(build));
+    renderedKey = key;
   };
 }

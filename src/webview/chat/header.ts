@@ -1,16 +1,16 @@
 import { plural } from '../../engine/model/numbers';
 import type { ChatState } from '../chatMessages';
-import { button, element, icon, type Part, setText } from '../dom';
-import { iconButton, listIn } from './controls';
-import { act, post } from './host';
+import { button, element, icon, type Component, setText } from '../dom';
+import { iconButton, listRenderer } from './controls';
+import { postAction, post } from './host';
 
-/** What every request carries, however long the conversation gets. */
-export function header(): Part<ChatState> {
+/** Shows what every request carries: the objective, the constraints and the pinned messages. */
+export function header(): Component<ChatState> {
   const objective = objectiveBox();
   const constraints = element('ul', { class: 'constraints', 'aria-label': 'Constraints' });
-  const showConstraints = listIn(constraints, constraint);
+  const showConstraints = listRenderer(constraints, constraint);
   const count = element('span');
-  let visits = 0;
+  let pinClicks = 0;
   const pins = button('tool pins', showNextPinned, icon('pinned'), count);
   const bar = element(
     'div',
@@ -18,13 +18,13 @@ export function header(): Part<ChatState> {
     icon('target'),
     objective.root,
     pins,
-    iconButton('add', 'New Chat', () => act('newChat')),
-    iconButton('history', 'Earlier Chats', () => act('openConversation')),
+    iconButton('add', 'New Chat', () => postAction('newChat')),
+    iconButton('history', 'Earlier Chats', () => postAction('openConversation')),
   );
 
   function showNextPinned(): void {
     const pinned = document.querySelectorAll('article.pinned');
-    pinned[visits++ % pinned.length]?.scrollIntoView({ block: 'start' });
+    pinned[pinClicks++ % pinned.length]?.scrollIntoView({ block: 'start' });
   }
 
   return {
@@ -52,8 +52,8 @@ function constraint(text: string): HTMLElement {
   return element('li', {}, icon('shield'), element('span', { class: 'constraint', title }, text), remove);
 }
 
-/** Enter or leaving the box saves it, and Escape takes the edit back. */
-function objectiveBox(): Part<ChatState> {
+/** Enter or leaving the box saves the objective, and Escape discards the edit. */
+function objectiveBox(): Component<ChatState> {
   const root = element('textarea', {
     class: 'objective',
     rows: '1',

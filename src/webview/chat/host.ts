@@ -6,6 +6,6 @@ export function post(message: FromChatPanel): void {
   host.postMessage(message);
 }
 
-export function act(action: ChatAction): void {
+export function postAction(action: ChatAction): void {
   post({ type: 'action', action });
 }

@@ -8,7 +8,7 @@ import { scroller } from './scroller';
 import { emptyState, turnStatus } from './status';
 import { transcript } from './transcript';
 
-const top = header();
+const chatHeader = header();
 const empty = emptyState();
 const log = transcript();
 const status = turnStatus();
@@ -16,7 +16,7 @@ const scroll = scroller(empty.root, log.root, status.root);
 const input = composer(scroll.toEnd);
 const question = clarification(input.clarify);
 const usage = meter();
-const parts = [top, empty, log, status, question, input, usage, scroll];
+const components = [chatHeader, empty, log, status, question, input, usage, scroll];
 
 let state: ChatState | undefined;
 let frame: number | undefined;
@@ -38,13 +38,13 @@ post({ type: 'ready' });
 function render(): void {
   frame = undefined;
   if (!state) return;
-  const first = !top.root.isConnected;
+  const first = !chatHeader.root.isConnected;
   if (first) {
     const footer = element('footer', { class: 'column' }, question.root, input.root, usage.root);
-    document.body.append(top.root, scroll.root, footer);
+    document.body.append(chatHeader.root, scroll.root, footer);
   }
   const focused = document.activeElement;
-  for (const part of parts) part.update(state);
-  // A control that goes away, such as Retry, would leave the keyboard nowhere.
+  for (const component of components) component.update(state);
+  // When the focused control disappears, as Retry does, focus moves to the input box.
   if (document.hasFocus() && (first || focused?.checkVisibility() === false)) input.focus();
 }

@@ -1,18 +1,18 @@
 import markdownIt, { type RendererRule } from 'markdown-it';
-import { highlighted } from './highlight';
+import type { Highlighter } from './highlight';
 
 const markdown = markdownIt({ html: false, linkify: true, breaks: true });
 const { escapeHtml } = markdown.utils;
 const { rules } = markdown.renderer;
 
 /** HTML for untrusted text: it loads nothing, and has no `href` for the editor to follow by itself. */
-export function markdownHtml(text: string): string {
-  return markdown.render(text);
+export function markdownHtml(text: string, highlight: Highlighter): string {
+  return markdown.render(text, { highlight });
 }
 
-// Or "main.py" and "README.md" would be taken for hosts.
+// Fuzzy links would turn "main.py" and "README.md" into host names.
 markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
-// Every link is parsed, so that one which we will not open still reads as its text.
+// Every link is parsed, so that one which will not be opened still shows as its text. `linkStart` decides.
 markdown.validateLink = () => true;
 
 rules.link_open = (tokens, index) => linkStart(String(tokens[index]?.attrGet('href')));
@@ -22,7 +22,8 @@ rules.image = (tokens, index) => {
   return `<span class="muted">[${escapeHtml(description === '' ? 'Image' : `Image: ${description}`)}]</span>`;
 };
 
-rules.fence = rules.code_block = (tokens, index) => {
+rules.fence = rules.code_block = (tokens, index, _options, env) => {
+  const highlight = env?.highlight as Highlighter;
   const code = tokens[index]?.content.replace(/\n$/, '') ?? '';
   const language = /^[\w+#-]*/.exec(tokens[index]?.info.trim() ?? '')?.[0] ?? '';
   return [
@@ -30,7 +31,7 @@ rules.fence = rules.code_block = (tokens, index) => {
     `<span class="ellipsis muted">${language}</span>`,
     codeButton('copy', 'Copy code'),
     codeButton('insert', 'Insert code'),
-    `</div><pre><code>${highlighted(code, language) ?? escapeHtml(code)}</code></pre></div>`,
+    `</div><pre><code>${highlight(code, language) ?? escapeHtml(code)}</code></pre></div>`,
   ].join('');
 };
 

@@ -1,10 +1,11 @@
-import { element, type Part } from '../dom';
-import { confirmOn } from './controls';
+import { type Component, element } from '../dom';
+import { flashConfirmation } from './controls';
+import type { Highlighter } from './highlight';
 import { post } from './host';
 import { markdownHtml } from './markdown';
 
-/** Growing text is patched in, so a selection, the focus and a code block's scroll survive the stream. */
-export function markdownView(): Part<string> {
+/** Renders Markdown. Streamed text is patched in, which preserves the selection, focus and scroll positions. */
+export function markdownView(highlight: Highlighter): Component<string> {
   const root = element('div', { class: 'markdown' });
   root.addEventListener('click', activate);
   root.addEventListener('keydown', (event) => {
@@ -17,7 +18,7 @@ export function markdownView(): Part<string> {
       if (text === shown) return;
       shown = text;
       const template = element('template');
-      template.innerHTML = markdownHtml(text);
+      template.innerHTML = markdownHtml(text, highlight);
       patchChildren(root, template.content);
     },
   };
@@ -30,7 +31,7 @@ function activate({ target }: Event): void {
   if (url !== undefined) post({ type: 'openLink', url });
   if (action === 'copy' || action === 'insert') {
     post({ type: action, text: control.closest('.code-block')?.querySelector('code')?.textContent ?? '' });
-    if (action === 'copy') confirmOn(control);
+    if (action === 'copy') flashConfirmation(control);
   }
 }
 

@@ -1,30 +1,34 @@
-import type { AssistantMessage, UserMessage } from '../../engine/chat/conversation';
+import type { AssistantMessage } from '../../engine/chat/conversation';
 import { plural } from '../../engine/model/numbers';
-import { button, element, icon, type Part, setText } from '../dom';
-import { confirmOn, fold, iconButton, listIn } from './controls';
-import { act, post } from './host';
+import { button, type Component, element, icon, setText } from '../dom';
+import { disclosure, flashConfirmation, iconButton, listRenderer } from './controls';
+import type { Highlighter } from './highlight';
+import { post, postAction } from './host';
 import { markdownView } from './markdownView';
 import type { Row, ToolUse } from './rows';
 
-const UNFINISHED: Record<NonNullable<AssistantMessage['unfinished']>, string> = {
+const UNFINISHED_LABELS: Record<NonNullable<AssistantMessage['unfinished']>, string> = {
   stopped: 'Stopped before the end',
   broken: 'Broke off before the end',
   length: 'Cut off at the reply limit',
 };
 
-export function messageView(role: (UserMessage | AssistantMessage)['role'], index: number): Part<Row> {
+const COLLAPSED_LINES = 8;
+const COLLAPSED_CHARACTERS = 800;
+
+export function messageView({ role, index }: Row, highlight: Highlighter): Component<Row> {
   let shown: Row | undefined;
-  const body = role === 'user' ? userText() : markdownView();
+  const body = role === 'user' ? userText() : markdownView(highlight);
   const tools = element('div', { class: 'tool-uses' });
-  const showTools = listIn(tools, toolUse);
+  const showTools = listRenderer(tools, toolUse);
   const reason = element('span');
   const unfinished = element('p', { class: 'unfinished muted' }, icon('warning'), reason);
   const pin = iconButton('pin', 'Pin message', () => post({ type: 'pin', index, pinned: !shown?.pinned }));
   const copy = iconButton('copy', 'Copy message', () => {
     post({ type: 'copy', text: shown?.text ?? '' });
-    confirmOn(copy);
+    flashConfirmation(copy);
   });
-  const retry = iconButton('refresh', 'Retry', () => act('retry'));
+  const retry = iconButton('refresh', 'Retry', () => postAction('retry'));
   const actions = element('div', { class: 'message-actions' }, pin, copy, retry);
   const label = role === 'user' ? 'You' : 'Assistant';
   const root = element(
@@ -43,7 +47,7 @@ export function messageView(role: (UserMessage | AssistantMessage)['role'], inde
       shown = row;
       body.update(row.text);
       showTools(row.tools);
-      setText(reason, row.unfinished ? UNFINISHED[row.unfinished] : '');
+      setText(reason, row.unfinished ? UNFINISHED_LABELS[row.unfinished] : '');
       unfinished.hidden = !row.unfinished;
       actions.hidden = row.streaming || (row.text === '' && !row.retry);
       retry.hidden = !row.retry;
@@ -71,14 +75,11 @@ function toolUse({ name, input, result }: ToolUse): HTMLElement {
     ' ',
     element('span', { class: 'ellipsis', title: input }, input),
   ];
-  return fold('tool-use', line, element('pre', {}, result));
+  return disclosure('tool-use', line, element('pre', {}, result));
 }
 
-const FOLDED_LINES = 8;
-const FOLDED_CHARACTERS = 800;
-
-/** The user's words as plain text. Of a huge paste only the start is in the page until it is opened. */
-export function userText(): Part<string> {
+/** The user's message as plain text. Of a long one, only the start is in the page until it is expanded. */
+function userText(): Component<string> {
   let text = '';
   let open = false;
   const words = element('div', { class: 'plain' });
@@ -90,10 +91,10 @@ export function userText(): Part<string> {
 
   function show(): void {
     const lines = text.split('\n');
-    const long = lines.length > 2 * FOLDED_LINES || text.length > 2 * FOLDED_CHARACTERS;
-    const start = lines.slice(0, FOLDED_LINES).join('\n').slice(0, FOLDED_CHARACTERS);
+    const long = lines.length > 2 * COLLAPSED_LINES || text.length > 2 * COLLAPSED_CHARACTERS;
+    const start = lines.slice(0, COLLAPSED_LINES).join('\n').slice(0, COLLAPSED_CHARACTERS);
     const size =
-      lines.length > FOLDED_LINES ? plural(lines.length, 'line') : plural(text.length, 'character');
+      lines.length > COLLAPSED_LINES ? plural(lines.length, 'line') : plural(text.length, 'character');
     setText(words, long && !open ? `${start.replace(/\p{Surrogate}$/u, '')} …` : text);
     setText(toggle, open ? 'Show less' : `Show all ${size}`);
     toggle.hidden = !long;

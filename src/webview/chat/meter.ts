@@ -2,10 +2,13 @@ import type { Meter } from '../../engine/chat/environment';
 import { MAX_CONTEXT_SHARE } from '../../engine/chat/windowShares';
 import { approximate, compact, grouped, sum } from '../../engine/model/numbers';
 import type { ChatState } from '../chatMessages';
-import { button, element, type Part, setText } from '../dom';
-import { act } from './host';
+import { button, element, type Component, setText } from '../dom';
+import { postAction } from './host';
 
-const NAMES: Record<MeterPart, string> = {
+export const METER_PARTS = ['instructions', 'summary', 'context', 'history', 'tools', 'reply'] as const;
+type MeterPart = (typeof METER_PARTS)[number];
+
+const PART_NAMES: Record<MeterPart, string> = {
   instructions: 'Instructions',
   summary: 'Summary',
   context: 'Context',
@@ -15,16 +18,16 @@ const NAMES: Record<MeterPart, string> = {
 };
 
 /** The next request as a bar of the model's window. Its legend says the same in words. */
-export function meter(): Part<ChatState> {
+export function meter(): Component<ChatState> {
   const segments = METER_PARTS.map((part) => {
     const value = element('span', { class: 'legend-value' });
     const swatch = element('span', { class: `swatch part-${part}` });
-    const entry = element('li', {}, swatch, `${NAMES[part]} `, value);
+    const entry = element('li', {}, swatch, `${PART_NAMES[part]} `, value);
     return { part, value, entry, fill: element('span', { class: `fill part-${part}` }) };
   });
   const total = element('span');
   const shortfall = element('span');
-  const raise = button('link', () => act('chooseContextShare'), 'Raise its share');
+  const raise = button('link', () => postAction('chooseContextShare'), 'Raise its share');
   const note = element('p', { class: 'shortfall' }, shortfall, ' ', raise);
   const root = element(
     'div',
@@ -35,7 +38,7 @@ export function meter(): Part<ChatState> {
       'p',
       { class: 'total' },
       total,
-      button('link', () => act('showRequest'), 'Show request'),
+      button('link', () => postAction('showRequest'), 'Show request'),
     ),
     note,
   );
@@ -48,7 +51,7 @@ export function meter(): Part<ChatState> {
       for (const { part, fill, value } of segments) {
         fill.style.width = `${figures.percent(part)}%`;
         fill.hidden = state.meter[part] === 0;
-        fill.title = `${NAMES[part]}: ${figures.count(part)} tokens`;
+        fill.title = `${PART_NAMES[part]}: ${figures.count(part)} tokens`;
         setText(value, figures.count(part));
       }
       setText(total, figures.total);
@@ -59,15 +62,12 @@ export function meter(): Part<ChatState> {
   };
 }
 
-export const METER_PARTS = ['instructions', 'summary', 'context', 'history', 'tools', 'reply'] as const;
-export type MeterPart = (typeof METER_PARTS)[number];
-
 export interface MeterFigures {
-  /** Of the bar's width. */
+  /** The part's width, as a percentage of the bar. */
   readonly percent: (part: MeterPart) => number;
   readonly count: (part: MeterPart) => string;
   readonly total: string;
-  /** Says that the context gets less here than in the sidebar. */
+  /** A note that the files get fewer tokens in the chat than in the sidebar. */
   readonly shortfall?: string;
   readonly canRaise: boolean;
 }
@@ -75,7 +75,7 @@ export interface MeterFigures {
 export function meterFigures(meter: Meter, sidebarBudget: number): MeterFigures {
   const { window, contextBudget, exact } = meter;
   const used = sum(METER_PARTS.map((part) => meter[part]));
-  // Rounding alone can part the two by a few tokens, which is not worth a line.
+  // Rounding alone can make the two differ by a few tokens, which is not worth a note.
   const short = contextBudget < sidebarBudget * 0.99;
   return {
     percent: (part) => (100 * meter[part]) / Math.max(window, used, 1),

@@ -7,9 +7,9 @@ export interface ToolUse {
   readonly result: string;
 }
 
-/** A message as it is shown: tool results sit in the row that called for them. */
+/** A message as it is shown: tool results are in the row of the answer that called the tools. */
 export interface Row {
-  /** In the conversation. The answer being streamed has the index that it will get. */
+  /** The message's index in the conversation. The answer being streamed has the index that it will get. */
   readonly index: number;
   readonly role: 'user' | 'assistant';
   readonly text: string;
@@ -20,9 +20,9 @@ export interface Row {
   readonly retry: boolean;
 }
 
-type Turn = Pick<ChatState, 'conversation' | 'streaming' | 'busy' | 'error'>;
+type TurnState = Pick<ChatState, 'conversation' | 'streaming' | 'busy' | 'error'>;
 
-export function rowsOf(state: Turn): Row[] {
+export function rowsOf(state: TurnState): Row[] {
   const { messages } = state.conversation;
   const all: readonly Message[] =
     state.streaming === '' ? messages : [...messages, { role: 'assistant', text: state.streaming }];
@@ -37,7 +37,7 @@ export function rowsOf(state: Turn): Row[] {
       pinned: message.pinned ?? false,
       unfinished: answer?.unfinished,
       tools: (answer?.toolCalls ?? []).map(({ name, input }, at) => {
-        // By place, since some servers give every call the same id.
+        // Matched by position, since some servers give every call the same id.
         const result = all[index + 1 + at];
         return { name, input: inputLine(input), result: result?.role === 'tool' ? result.text : '' };
       }),
@@ -47,8 +47,11 @@ export function rowsOf(state: Turn): Row[] {
   });
 }
 
-/** An error after a whole answer is about the next turn, and a retry would only throw that answer away. */
-export function turnFailed({ conversation, error, busy }: Turn): boolean {
+/**
+ * Whether to offer Retry. An error after a complete answer concerns the next turn, and a retry would discard that
+ * answer.
+ */
+export function turnFailed({ conversation, error, busy }: TurnState): boolean {
   const last = conversation.messages.at(-1);
   if (busy || error === undefined || !last) return false;
   return last.role !== 'assistant' || last.unfinished === 'broken';

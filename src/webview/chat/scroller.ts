@@ -1,11 +1,13 @@
 import type { ChatState } from '../chatMessages';
-import { element, type Part } from '../dom';
+import { element, type Component } from '../dom';
 import { iconButton } from './controls';
 
 const NEAR_END_PIXELS = 8;
 
-/** Follows the end of the conversation until the user scrolls up or opens something. */
-export function scroller(...children: readonly Node[]): Part<ChatState> & { readonly toEnd: () => void } {
+/** Stays scrolled to the end of the conversation until the user scrolls up or expands something. */
+export function scroller(
+  ...children: readonly Node[]
+): Component<ChatState> & { readonly toEnd: () => void } {
   const content = element('div', { class: 'column' }, ...children);
   const view = element(
     'div',
@@ -33,18 +35,18 @@ export function scroller(...children: readonly Node[]): Part<ChatState> & { read
     jump.hidden = true;
   }
 
-  function notice(): void {
+  function onScroll(): void {
     if (atEnd()) following = true;
     else if (view.scrollTop < lastTop) following = false;
     lastTop = view.scrollTop;
     jump.hidden = following;
   }
 
-  view.addEventListener('scroll', notice);
+  view.addEventListener('scroll', onScroll);
   view.addEventListener('click', ({ target }) => {
     if (target instanceof Element && target.closest('summary, [aria-expanded]')) following = false;
   });
-  const resizes = new ResizeObserver(() => (following ? toEnd() : notice()));
+  const resizes = new ResizeObserver(() => (following ? toEnd() : onScroll()));
   resizes.observe(content);
   resizes.observe(view);
 

@@ -1,19 +1,19 @@
 import type { ChatState } from '../chatMessages';
-import { button, element, icon, type Part, setText } from '../dom';
-import { listIn } from './controls';
-import { act } from './host';
+import { button, element, icon, type Component, setText } from '../dom';
+import { listRenderer } from './controls';
+import { postAction } from './host';
 import { turnFailed } from './rows';
 
-/** What follows the last message: notices, what is going on, and what went wrong. */
-export function turnStatus(): Part<ChatState> {
+/** Follows the last message with notices, progress and any error. */
+export function turnStatus(): Component<ChatState> {
   const notices = element('div', { class: 'notices', 'aria-live': 'polite' });
-  const showNotices = listIn(notices, (text: string) =>
+  const showNotices = listRenderer(notices, (text: string) =>
     element('p', { class: 'remark muted' }, icon('info'), element('span', {}, text)),
   );
   const spinner = icon('loading');
   const activity = element('span');
   const errors = element('div');
-  const showErrors = listIn(errors, errorBox);
+  const showErrors = listRenderer(errors, errorBox);
   const status = element('p', { class: 'remark status muted', role: 'status' }, spinner, activity);
   return {
     root: element('div', { class: 'turn-status' }, notices, status, errors),
@@ -34,13 +34,14 @@ function errorBox({ text, retry }: { text: string; retry: boolean }): HTMLElemen
     icon('error'),
     element('span', {}, text),
   );
-  if (retry) box.append(button('button secondary', () => act('retry'), 'Retry'));
+  if (retry) box.append(button('button secondary', () => postAction('retry'), 'Retry'));
   return box;
 }
 
-export function emptyState(): Part<ChatState> {
+/** Shown in place of the transcript until the first message. */
+export function emptyState(): Component<ChatState> {
   const text = element('p', { class: 'muted' });
-  const connect = button('button', () => act('chooseModel'), 'Connect a Model');
+  const connect = button('button', () => postAction('chooseModel'), 'Connect a Model');
   const title = element('h1', {}, 'Ask about your files');
   const root = element('div', { class: 'empty' }, icon('comment-discussion'), title, text, connect);
   return {

@@ -1,16 +1,18 @@
 import type { Summary } from '../../engine/chat/conversation';
 import { plural } from '../../engine/model/numbers';
 import type { ChatState } from '../chatMessages';
-import { element, type Part, setText } from '../dom';
-import { fold } from './controls';
+import { type Component, element, setText } from '../dom';
+import { disclosure } from './controls';
+import { createHighlighter, type Highlighter } from './highlight';
 import { markdownView } from './markdownView';
 import { messageView } from './messageView';
 import { type Row, rowsOf } from './rows';
 
-export function transcript(): Part<ChatState> {
+export function transcript(): Component<ChatState> {
   const root = element('div', { class: 'transcript', role: 'log', 'aria-label': 'Conversation' });
-  const divider = summaryDivider();
-  const views: { key: string; view: Part<Row> }[] = [];
+  const highlight = createHighlighter();
+  const divider = summaryDivider(highlight);
+  const views: { key: string; view: Component<Row> }[] = [];
 
   return {
     root,
@@ -21,7 +23,7 @@ export function transcript(): Part<ChatState> {
       const stale = views.findIndex(({ key }, at) => key !== keyOf(rows[at]));
       if (stale >= 0) for (const { view } of views.splice(stale)) view.root.remove();
       for (const [at, row] of rows.entries()) {
-        const { view } = (views[at] ??= { key: keyOf(row), view: messageView(row.role, row.index) });
+        const { view } = (views[at] ??= { key: keyOf(row), view: messageView(row, highlight) });
         view.update(row);
         if (!view.root.parentNode) root.append(view.root);
       }
@@ -36,12 +38,12 @@ export function transcript(): Part<ChatState> {
   };
 }
 
-function summaryDivider(): Part<Summary> {
+function summaryDivider(highlight: Highlighter): Component<Summary> {
   const title = element('span');
   const note = element('p', { class: 'muted' });
-  const text = markdownView();
+  const text = markdownView(highlight);
   return {
-    root: fold('summary', [title], element('div', { class: 'summary-text' }, note, text.root)),
+    root: disclosure('summary', [title], element('div', { class: 'summary-text' }, note, text.root)),
     update(summary) {
       const messages = plural(summary.covers, 'earlier message');
       setText(title, summary.extractive ? `Excerpts of ${messages}` : `Summary of ${messages}`);

@@ -8,7 +8,7 @@ const OBJECTIVE = 'Move the shop to the new payment provider.';
 const CONSTRAINT = 'Never touch production.';
 const SAFETY = 'Do not print secrets.';
 
-test('300 turns with huge pastes and tool outputs stay within 8,192 tokens and keep the root', async () => {
+test('300 turns with huge pastes and tool outputs stay within 8,192 tokens and keep the system prompt', async () => {
   const rolls = fc.sample(fc.noBias(fc.nat(99)), { seed: 5, numRuns: 10_000 });
   const roll = () => rolls.pop()!;
   const sized = (most: number) => textOfTokens(10 + Math.floor((roll() * most) / 1_000) * 10);

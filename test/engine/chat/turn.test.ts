@@ -43,7 +43,7 @@ test("the meter's parts add up to no less than the prompt", async () => {
   expect(total + meter.reply).toBeLessThanOrEqual(8_192);
 });
 
-describe('the root', () => {
+describe('the system prompt', () => {
   test('keeps a pinned message after it has left the window', async () => {
     const chat = chatWith(talkative);
     await talk(chat, 2);
@@ -113,7 +113,7 @@ test("a summary is read past the model's thinking, and its bullets outlast excer
   });
 });
 
-describe('faults', () => {
+describe('errors', () => {
   test('in a tiny window too, a refusal without figures corrects the estimate and leaves the window', async () => {
     const script: Script = (request) =>
       promptTokens(request) * 1.6 + request.maxReplyTokens > 1_024

@@ -30,6 +30,11 @@ test('the packed tokens stand in full, against the budget', () => {
   });
 });
 
+test('files that the map has no room to name are said to be left out', () => {
+  const labels = usageLabels({ ...empty, figures: { ...figures, folded: 265 } });
+  expect(labels.summary[1]).toBe('12 whole · 300 cut · 1,400 only listed · 265 left out');
+});
+
 test('estimates are marked, but not the budget', () => {
   const labels = usageLabels({ ...empty, figures, exact: false });
   expect(labels).toMatchObject({ packed: '≈89,412', budget: '89,600' });

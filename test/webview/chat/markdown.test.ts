@@ -1,6 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { markdownHtml } from '../../../src/webview/chat/markdown';
+import { createHighlighter } from '../../../src/webview/chat/highlight';
+import { markdownHtml as render } from '../../../src/webview/chat/markdown';
+
+const highlight = createHighlighter();
+const markdownHtml = (text: string) => render(text, highlight);
 
 const TAGS =
   /^(p|br|hr|h[1-6]|ul|ol|li|em|strong|s|a|span|div|button|pre|code|blockquote|table|thead|tbody|tr|th|td)$/;
