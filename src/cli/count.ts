@@ -1,24 +1,35 @@
+import type { Command } from 'commander';
 import { tokenizerOf } from '../engine/budget/model';
 import { approximate, grouped, plural, sum } from '../engine/model/numbers';
 import { safeName } from '../engine/render/layout';
-import { parseFlags } from './flags';
-import { INPUT_FLAGS, inputsOf } from './inputs';
+import { addFlags, type FlagValues } from './flags';
+import { INPUT_FLAGS, inputsOf, MODEL_FLAG, modelNamed } from './inputs';
 import { tell, write } from './output';
 import { withoutOutputs } from './outputFiles';
+import { withPacker } from './packer';
 import { existingUri, shownPath } from './paths';
-import { modelNamed, withPacker } from './pipeline';
 import { describeReading } from './readingNotes';
 import { reportJson } from './reportFile';
 
-const FLAGS = { ...INPUT_FLAGS, model: { type: 'string' }, json: { type: 'boolean' } } as const;
+const FLAGS = { ...MODEL_FLAG, ...INPUT_FLAGS, '--json': 'Write the counts as JSON.' };
 
-export async function count(args: readonly string[]): Promise<void> {
-  const { values, positionals } = parseFlags(args, FLAGS);
+export function addCountCommand(program: Command): void {
+  const command = program
+    .command('count')
+    .description("Count each file's tokens.")
+    .argument('[path...]', 'A file, a folder, or "-" for standard input. Default: ".".')
+    .action(count);
+  addFlags(command, FLAGS);
+}
+
+async function count(paths: string[], values: FlagValues<typeof FLAGS>): Promise<void> {
   const tokenizer = tokenizerOf(modelNamed(values.model));
-  const picks = (positionals.length > 0 ? positionals : ['.']).map((path) => ({ uri: existingUri(path) }));
+  const picks = (paths.length > 0 ? paths : ['.']).map((path) => ({ uri: existingUri(path) }));
   const given = inputsOf(picks, values);
   const inputs = { ...given, selection: withoutOutputs(given.selection, []) };
-  const { files, skipped } = await withPacker((packer, options) => packer.count(inputs, tokenizer, options));
+  const { files, skipped } = await withPacker(({ packer, options }) =>
+    packer.count(inputs, tokenizer, options),
+  );
   const tokens = sum(files.map((file) => file.tokens));
 
   if (values.json) {

@@ -1,25 +1,26 @@
 import { join } from 'node:path';
+import { oneOf } from '../engine/model/validation';
 import type { EmbeddingsEndpoint } from '../node/embeddings/similarities';
 import { cacheHome } from '../node/platform/cacheFolder';
-import { wrongUsage } from './failure';
-import { oneOf, type Parsed } from './flags';
+import { type FlagValues, parseFlag, UsageError } from './flags';
 
 export const EMBEDDINGS_FLAGS = {
-  'embeddings-url': { type: 'string' },
-  'embeddings-model': { type: 'string' },
-  'embeddings-api': { type: 'string' },
-} as const;
+  '--embeddings-url <url>':
+    'Send the task and the redacted text to this endpoint, with the key in CONTEXT_FIT_EMBEDDINGS_KEY if it needs one.',
+  '--embeddings-model <name>': "The endpoint's embedding model.",
+  '--embeddings-api <name>': 'openai (the default) or ollama.',
+};
 
 export async function embeddingsOf(
-  values: Parsed<typeof EMBEDDINGS_FLAGS>['values'],
+  values: FlagValues<typeof EMBEDDINGS_FLAGS>,
 ): Promise<EmbeddingsEndpoint | undefined> {
-  const { 'embeddings-url': url, 'embeddings-model': model, 'embeddings-api': chosenApi } = values;
-  if ((url ?? model ?? chosenApi) === undefined) return undefined;
-  const api = oneOf('--embeddings-api', chosenApi, ['openai', 'ollama'] as const) ?? 'openai';
-  if (!url || !model) throw wrongUsage('Embeddings need both --embeddings-url and --embeddings-model.');
-  const { embeddingsUrl: routeOf } = await import('../providers/embeddings');
-  if (!routeOf({ api, url })) {
-    throw wrongUsage('--embeddings-url must be an HTTP or HTTPS address without a user or password.');
+  const { embeddingsUrl: url, embeddingsModel: model, embeddingsApi } = values;
+  if ((url ?? model ?? embeddingsApi) === undefined) return undefined;
+  const api = parseFlag('--embeddings-api', oneOf(['openai', 'ollama']), embeddingsApi ?? 'openai');
+  if (!url || !model) throw new UsageError('Embeddings need both --embeddings-url and --embeddings-model.');
+  const { embeddingsUrl } = await import('../providers/embeddings');
+  if (!embeddingsUrl({ api, url })) {
+    throw new UsageError('--embeddings-url must be an HTTP or HTTPS address without a user or password.');
   }
   const apiKey = process.env.CONTEXT_FIT_EMBEDDINGS_KEY;
   return { api, url, model, apiKey, cacheFolder: join(cacheHome(), 'context-fit', 'embeddings') };

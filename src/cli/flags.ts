@@ -1,56 +1,103 @@
-import { closest, distance } from 'fastest-levenshtein';
-import { parseArgs, type ParseArgsConfig } from 'node:util';
-import { wrongUsage } from './failure';
+import { type Command, Option } from 'commander';
+import type * as z from 'zod/mini';
+import { defaultOf, type Options, type OptionValues, readOptions } from '../engine/model/options';
+import { firstIssue } from '../engine/model/validation';
 
-type Flags = NonNullable<ParseArgsConfig['options']>;
+/** Ends the run with exit code 2. Any other error gives 1. */
+export class UsageError extends Error {}
 
-export type Parsed<F extends Flags> = ReturnType<typeof parseArgs<{ options: F; allowPositionals: true }>>;
+/**
+ * Each flag's help by its usage, in Commander's syntax: `'-o, --output <file>'`. A usage that ends in `...` may be
+ * repeated.
+ */
+export type Flags = Readonly<Record<string, string>>;
 
-/** Like `parseArgs`, with one clear line for each mistake, and values may start with a dash. */
-export function parseFlags<F extends Flags>(args: readonly string[], options: F): Parsed<F> {
-  const parsed = parseArgs({ args: [...args], options, strict: false, tokens: true });
-  for (const token of parsed.tokens) {
-    if (token.kind !== 'option') continue;
-    const { name, rawName, value, inlineValue } = token;
-    if (!Object.hasOwn(options, name)) {
-      const known = Object.keys(options).map((flag) => `--${flag}`);
-      throw wrongUsage(`Unknown option ${JSON.stringify(rawName)}. ${suggestion(`--${name}`, known)}`);
-    }
-    if (options[name]?.type === 'boolean') {
-      if (value !== undefined) throw wrongUsage(`${rawName} takes no value.`);
-    } else if (value === undefined || (!inlineValue && /^--?[a-z][\w-]*(=|$)/.test(value))) {
-      throw wrongUsage(`${rawName} needs a value.`);
-    }
+/** The values as they were typed, under Commander's names: `filesFrom` for `--files-from`, `x` for `--no-x`. */
+export type FlagValues<F extends Flags> = { readonly [Usage in keyof F as NameOf<Usage>]?: ValueOf<Usage> };
+
+type ValueOf<Usage> = Usage extends `${string}...` ? string[] : Usage extends `${string}>` ? string : boolean;
+type NameOf<Usage> = Usage extends `${infer Flag} <${string}`
+  ? NameOf<Flag>
+  : Usage extends `--no-${infer Name}`
+    ? CamelCase<Name>
+    : Usage extends `${string}--${infer Name}`
+      ? CamelCase<Name>
+      : never;
+type CamelCase<Name extends string> = Name extends `${infer A}-${infer B}` ? `${A}${Capitalize<CamelCase<B>>}` : Name;
+
+export function addFlags(command: Command, flags: Flags, heading = 'Options:'): void {
+  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+  for (const [usage, help] of Object.entries(flags)) {
+    const option = usage.endsWith('...')
+      ? new Option(usage.slice(0, -3), `${help} May be repeated.`).argParser(collect)
+      : new Option(usage, help);
+    command.addOption(option.helpGroup(heading));
   }
-  return parsed;
 }
 
-export function suggestion(typed: string, known: readonly string[]): string {
-  const nearest = known.length > 0 ? closest(typed, known) : undefined;
-  return nearest !== undefined && distance(typed, nearest) <= 2
-    ? `Did you mean ${nearest}?`
-    : 'See context-fit --help.';
+/** The flags for some of the engine's options. `parseOptions` reads their values. */
+export function flagsFor(options: Options): Flags {
+  const flags = Object.entries(options).map(([name, option]): [string, string] => {
+    const { description, choices = {}, valueName } = option;
+    const fallback = defaultOf(option) as string | number | boolean | undefined;
+    if (!valueName) return [flagName(fallback ? `no-${name}` : name), fallback ? `Turn this off: ${description}` : description];
+    const lines = [
+      fallback === undefined ? description : `${description} Default: ${String(fallback)}.`,
+      ...Object.entries(choices).map(([value, effect]) => `${value}: ${effect}`),
+    ];
+    return [`${flagName(name)} <${valueName}>`, lines.join('\n')];
+  });
+  return Object.fromEntries(flags);
 }
 
-export function oneOf<T extends string>(
-  flag: string,
-  value: string | undefined,
-  choices: readonly T[],
-): T | undefined {
-  const choice = choices.find((candidate) => candidate === value);
-  if (value === undefined || choice !== undefined) return choice;
-  throw wrongUsage(`${flag} must be one of ${choices.join(', ')}, not ${JSON.stringify(value)}.`);
+export function parseOptions<T extends Options>(options: T, values: Record<string, unknown>): OptionValues<T> {
+  return readOptions(options, ({ schema, valueName }, name) => {
+    const flag = flagName(name);
+    let value = values[name];
+    if (typeof value === 'string' && valueName === 'tokens') value = parseTokens(flag, value, 0);
+    if (typeof value === 'string' && valueName === 'number' && /\d/.test(value) && !isNaN(+value)) value = +value;
+    return parseFlag(flag, schema, value);
+  });
+}
+
+export function parseFlag<T>(flag: string, schema: z.ZodMiniType<T>, value: unknown): T {
+  const result = schema.safeParse(value);
+  if (!result.success) throw new UsageError(`${flag} ${firstIssue(result.error).message}.`);
+  return result.data;
 }
 
 /** Takes 8000, 8,000 and 8k alike. */
-export function tokenCount(flag: string, value: string | undefined, least: number): number | undefined {
-  if (value === undefined) return undefined;
-  const match = /^(?:(\d+|\d{1,3}(?:[,_]\d{3})+)|(\d+(?:\.\d{1,3})?)([km]))$/i.exec(value);
+export function parseTokens(flag: string, typed: string | undefined, least: number): number | undefined {
+  if (typed === undefined) return undefined;
+  const match = /^(?:(\d+|\d{1,3}(?:[,_]\d{3})+)|(\d+(?:\.\d{1,3})?)([km]))$/i.exec(typed);
   const [, plain, scaled, unit] = match ?? [];
   const count = plain
     ? Number(plain.replace(/[,_]/g, ''))
     : Math.round(Number(scaled) * (unit?.toLowerCase() === 'm' ? 1e6 : 1e3));
   if (Number.isSafeInteger(count) && count >= least) return count;
   const kind = least > 0 ? 'a positive whole number' : 'a whole number';
-  throw wrongUsage(`${flag} must be ${kind} of tokens, such as 8000 or 8k, not ${JSON.stringify(value)}.`);
+  throw new UsageError(
+    `${flag} must be ${kind} of tokens, such as 8000 or 8k, not ${JSON.stringify(typed)}.`,
+  );
+}
+
+/**
+ * Refuses `--task --line-numbers`, where Commander would take the second flag for the task. Other values may
+ * start with a dash, as in `--task "- why?"`, and any value may after `=`.
+ */
+export function checkFlagValues({ options }: Command, args: readonly string[]): void {
+  for (let index = 0; index < args.length && args[index] !== '--'; index++) {
+    const [flag = '', inlineValue] = args[index]?.split('=') ?? [];
+    const option = options.find(({ long, short }) => flag === long || flag === short);
+    if (!option) continue;
+    if (inlineValue !== undefined && !option.required) throw new UsageError(`${flag} takes no value.`);
+    if (inlineValue !== undefined || !option.required) continue;
+    const value = args[++index];
+    if (value === undefined || /^--?[a-z][\w-]*(=|$)/.test(value))
+      throw new UsageError(`${flag} needs a value.`);
+  }
+}
+
+function flagName(name: string): string {
+  return `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }

@@ -1,5 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
+import { findModel, unknownModelMessage } from '../engine/budget/catalog';
+import type { Model } from '../engine/budget/model';
+import { DEFAULT_MODEL_ID, MODELS } from '../engine/budget/modelTable';
 import { DEFAULT_SKIP_RULES } from '../engine/model/skipRules';
 import { isWithin } from '../engine/model/uris';
 import {
@@ -12,39 +15,44 @@ import {
 import { isKnownEncoding } from '../node/documents/decode';
 import { isOnDisk, pathOfUri } from '../node/platform/disk';
 import type { Input } from '../node/sources/source';
-import { wrongUsage } from './failure';
-import type { Parsed } from './flags';
+import { type FlagValues, UsageError } from './flags';
 import { existingUri, isFolder, type Pick, uriOf } from './paths';
+
+export const MODEL_FLAG = { '--model <id>': `The model to count for. Default: ${DEFAULT_MODEL_ID}.` };
 
 /** The flags of every command that reads files. */
 export const INPUT_FLAGS = {
-  exclude: { type: 'string', multiple: true },
-  'no-default-excludes': { type: 'boolean' },
-  encoding: { type: 'string' },
-  'allow-secret': { type: 'string', multiple: true },
-} as const;
+  '--exclude <pattern>...': 'Also skip this inside folders, in .gitignore syntax.',
+  '--no-default-excludes': 'Keep lock files, node_modules, and generated and minified files.',
+  '--encoding <name>': 'Read files without a BOM in this encoding rather than guess.',
+  '--allow-secret <path[:line]>...': 'Leave the secrets found there unredacted.',
+};
 
-/** The picks, and how to read them and whatever else is `named`. */
+export function modelNamed(id: string = DEFAULT_MODEL_ID): Model {
+  const model = findModel(id, MODELS);
+  if (!model) throw new UsageError(`${unknownModelMessage(id, MODELS)} "context-fit models" lists them.`);
+  return model;
+}
+
+/** The picks, and how to read them. `--encoding` also holds for `otherUris`, which join the selection later. */
 export function inputsOf(
   picks: readonly Pick[],
-  flags: Parsed<typeof INPUT_FLAGS>['values'],
-  named: readonly string[] = [],
+  flags: FlagValues<typeof INPUT_FLAGS>,
+  otherUris: readonly string[] = [],
 ): Input {
-  const selection = (flags['allow-secret'] ?? []).reduce(allowSecret, addPicks(EMPTY_SELECTION, picks));
+  const selection = (flags.allowSecret ?? []).reduce(allowSecret, addPicks(EMPTY_SELECTION, picks));
   const uris = picks.map(({ uri }) => uri);
   const root = rootFor(uris);
 
   const { encoding } = flags;
   if (encoding !== undefined && !isKnownEncoding(encoding)) {
-    throw wrongUsage(
+    throw new UsageError(
       `Unknown encoding ${JSON.stringify(encoding)}. Use a name such as shift_jis or windows-1252.`,
     );
   }
-  const places = [root, ...uris, ...named];
+  const places = [root, ...uris, ...otherUris];
   const encodings = encoding === undefined ? {} : Object.fromEntries(places.map((uri) => [uri, encoding]));
-  const defaults = flags['no-default-excludes']
-    ? { exclude: [], detectGenerated: false }
-    : DEFAULT_SKIP_RULES;
+  const defaults = flags.defaultExcludes ? DEFAULT_SKIP_RULES : { exclude: [], detectGenerated: false };
   const skipRules = { ...defaults, exclude: [...defaults.exclude, ...(flags.exclude ?? [])] };
 
   const roots = [{ uri: root, name: basename(pathOfUri(root)) }];

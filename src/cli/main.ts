@@ -1,33 +1,58 @@
+import { Command, type CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { errorMessage } from '../node/platform/fileSystem';
-import { count } from './count';
-import { EXIT_FAILED, Failure, wrongUsage } from './failure';
-import { suggestion } from './flags';
-import { HELP } from './help';
-import { mcp } from './mcp';
-import { models } from './models';
+import { addCountCommand } from './count';
+import { checkFlagValues, UsageError } from './flags';
+import { addMcpCommand } from './mcp';
+import { addModelsCommand } from './models';
 import { tell, write } from './output';
-import { pack } from './pack';
+import { addPackCommand } from './pack';
 
-const COMMANDS = new Map(Object.entries({ pack, count, models, mcp }));
+const COMMANDS = [addPackCommand, addCountCommand, addModelsCommand, addMcpCommand];
+
+const EXIT_CODES = 'Exit codes: 0 done, 1 cannot fit, nothing to pack or a source failed, 2 wrong usage.';
 
 async function main(args: readonly string[]): Promise<void> {
-  const [name, ...rest] = args;
-  const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
-  if (name === 'help' || flags.includes('--help') || flags.includes('-h')) return write('-', HELP);
-  if (flags.includes('--version')) return write('-', `${version}\n`);
+  const program = new Command('context-fit')
+    .description("Packs files into one text that fits a model's window, and says what it left out.")
+    .version(version, '--version', 'Show the version.')
+    .helpOption('-h, --help', 'Show this help.')
+    .helpCommand('help [command]', "Show a command's options.")
+    .configureOutput({ outputError: () => undefined })
+    .exitOverride((error) => {
+      throw asUsageError(error);
+    });
+  for (const addCommand of COMMANDS) addCommand(program);
 
-  const names = [...COMMANDS.keys()];
-  if (name === undefined) throw wrongUsage(`Name a command: ${names.join(', ')}. See context-fit --help.`);
-  const command = COMMANDS.get(name);
-  if (!command) throw wrongUsage(`Unknown command ${JSON.stringify(name)}. ${suggestion(name, names)}`);
-  return command(rest);
+  // Commander would take --help for the value of a flag before it, as in `pack --budget --help`.
+  const words = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  const name = words.find((word) => word !== 'help' && !word.startsWith('-'));
+  const command = program.commands.find((candidate) => candidate.name() === name) ?? program;
+  if (words[0] === 'help' || words.includes('--help') || words.includes('-h')) {
+    return write('-', `${command.helpInformation()}\n${EXIT_CODES}\n`);
+  }
+  if (words.includes('--version')) return write('-', `${version}\n`);
+  if (words.length === 0) {
+    const names = program.commands.map((each) => each.name()).join(', ');
+    throw new UsageError(`Name a command: ${names}. See context-fit --help.`);
+  }
+  checkFlagValues(command, args);
+  await program.parseAsync(args, { from: 'user' });
 }
 
-// With nobody reading the summary, there is nobody to tell.
+/** Commander's message, such as `error: unknown option '--buget'\n(Did you mean --budget?)`, as one line. */
+function asUsageError({ message }: CommanderError): UsageError {
+  const [fault = '', hint = 'See context-fit --help.'] = message.split(/\n\((Did you mean .*)\)$/);
+  const sentence = fault
+    .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
+    .replace(/'([^]*)'\.?/, (_, typed: string) => `${JSON.stringify(typed)}.`);
+  return new UsageError(`${sentence} ${hint}`);
+}
+
+// A closed standard error must not end the run: the pack can still be written.
 process.stderr.on('error', () => undefined);
 
 main(process.argv.slice(2)).catch((error: unknown) => {
   tell([`context-fit: ${errorMessage(error)}`]);
-  process.exitCode = error instanceof Failure ? error.exitCode : EXIT_FAILED;
+  process.exitCode = error instanceof UsageError ? 2 : 1;
 });

@@ -10,7 +10,7 @@ import type { ToolRequest } from '../node/tools/scope';
 export async function serve(
   run: (call: ToolRequest['call'], signal: AbortSignal) => Promise<ToolResult>,
 ): Promise<void> {
-  // The lower level takes our JSON Schemas as they are, and leaves the checks to the tools.
+  // The SDK's low-level server lists our JSON schemas as they are, and leaves validation to `parseCall`.
   const { server } = new McpServer({ name, title: displayName, version }, { capabilities: { tools: {} } });
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: AGENT_TOOLS.map((tool) => ({

@@ -1,16 +1,16 @@
+import type { Command } from 'commander';
 import { type Model, tokenizerOf } from '../engine/budget/model';
 import { DEFAULT_MODEL_ID, MODELS, MODELS_AS_OF } from '../engine/budget/modelTable';
 import { grouped } from '../engine/model/numbers';
-import { wrongUsage } from './failure';
-import { parseFlags } from './flags';
 import { write } from './output';
 
 const HEADER = ['MODEL', 'WINDOW', 'INPUT', 'OUTPUT', 'COUNTS'];
 
-export async function models(args: readonly string[]): Promise<void> {
-  const [extra] = parseFlags(args, {}).positionals;
-  if (extra !== undefined) throw wrongUsage(`"models" takes no arguments, but got ${JSON.stringify(extra)}.`);
+export function addModelsCommand(program: Command): void {
+  program.command('models').description('List the models and their limits.').action(listModels);
+}
 
+async function listModels(): Promise<void> {
   const rows = [HEADER, ...MODELS.map(cellsOf)];
   const widths = HEADER.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
   const align = (cell: string, column: number): string => {

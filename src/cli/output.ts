@@ -1,7 +1,6 @@
 import { getSystemErrorMap } from 'node:util';
 import { errorCode, errorMessage } from '../node/platform/fileSystem';
 import { writeWhole } from '../node/platform/writeWhole';
-import { EXIT_FAILED, Failure } from './failure';
 
 /** To the file, or to standard output for `-`. */
 export async function write(destination: string, text: string): Promise<void> {
@@ -9,14 +8,15 @@ export async function write(destination: string, text: string): Promise<void> {
     if (destination === '-') await writeStandardOutput(text);
     else writeWhole(destination, text);
   } catch (error) {
-    // The reader has had enough, as with `| head`.
+    // The reader closed the pipe, as `| head` does.
     if (errorCode(error) === 'EPIPE') process.exit(0);
     const known = [...getSystemErrorMap().values()].find(([code]) => code === errorCode(error));
     const name = destination === '-' ? 'to standard output' : JSON.stringify(destination);
-    throw new Failure(`Cannot write ${name}: ${known?.[1] ?? errorMessage(error)}.`, EXIT_FAILED);
+    throw new Error(`Cannot write ${name}: ${known?.[1] ?? errorMessage(error)}.`, { cause: error });
   }
 }
 
+/** To standard error. */
 export function tell(lines: readonly string[]): void {
   process.stderr.write(lines.map((line) => `${line}\n`).join(''));
 }

@@ -3,7 +3,7 @@ import { basename, extname, parse, relative } from 'node:path';
 import { isPack } from '../engine/render/layout';
 import { remove, type Selection } from '../engine/selection/selection';
 import { pathOfUri } from '../node/platform/disk';
-import { wrongUsage } from './failure';
+import { UsageError } from './flags';
 import { uriOf } from './paths';
 
 /** Takes out the files that this run writes, which it must not pack. */
@@ -11,7 +11,7 @@ export function withoutOutputs(selection: Selection, paths: readonly string[]): 
   const outputs = [...paths, ...redirectedOutput()].map(uriOf);
   for (const uri of outputs.filter((output) => selection[output]?.picked)) {
     const path = relative('.', pathOfUri(uri));
-    if (wouldLoseText(path)) throw wrongUsage(`${JSON.stringify(path)} is both an input and an output.`);
+    if (wouldLoseText(path)) throw new UsageError(`${JSON.stringify(path)} is both an input and an output.`);
   }
   return remove(selection, outputs);
 }
@@ -26,10 +26,12 @@ export function partPaths(output: string, count: number): string[] {
   );
   const taken = paths.find(wouldLoseText);
   if (taken === undefined) return paths;
-  throw wrongUsage(`A part would replace ${JSON.stringify(taken)}, which is no pack. Choose another -o.`);
+  throw new UsageError(
+    `A part would replace ${JSON.stringify(taken)}, which is not a pack. Choose another -o.`,
+  );
 }
 
-/** Files beside the `parts` that are named like them. */
+/** The parts of an earlier run that this run's `parts` do not replace. */
 export function staleParts(output: string, parts: readonly string[]): string[] {
   const { dir, name, ext } = parse(output);
   const isNumbered = (file: string): boolean =>
@@ -40,13 +42,13 @@ export function staleParts(output: string, parts: readonly string[]): string[] {
   return names.filter((file) => isNumbered(file) && !parts.some((part) => basename(part) === file));
 }
 
-/** A glob may well name the last run's pack, or the empty file of `>`; anything else would be lost. */
+/** An earlier pack, or the empty file that `>` has just made, is safe to overwrite. Any other text is not. */
 function wouldLoseText(path: string): boolean {
   const text = existsSync(path) && statSync(path).isFile() ? readFileSync(path, 'utf8') : '';
   return text !== '' && !isPack(text);
 }
 
-/** The file of `> out.xml`, on systems that tell. */
+/** The file that standard output is redirected to, on systems where /dev/stdout names it. */
 function redirectedOutput(): string[] {
   try {
     return fstatSync(process.stdout.fd).isFile() ? [realpathSync('/dev/stdout')] : [];

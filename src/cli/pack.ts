@@ -1,51 +1,47 @@
+import type { Command } from 'commander';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { resolveBudget } from '../engine/budget/budget';
 import { tokenizerOf } from '../engine/budget/model';
 import { approximate, grouped, plural } from '../engine/model/numbers';
-import { DEFAULT_SETTINGS, type FitSettings, FORMATS, STRATEGIES } from '../engine/model/options';
+import { PACK_OPTIONS } from '../engine/model/options';
+import { BUILT_IN_PROMPTS, type Prompt, promptFor } from '../engine/model/prompts';
 import type { Problem, Report } from '../engine/model/report';
 import { describeFiles } from '../engine/model/reportSummary';
-import type { Packer, PackRequest } from '../node/packer/packer';
-import type { RunOptions } from '../node/platform/yieldToEventLoop';
-import { CHOICE_FLAGS, chosenUris, withChoices } from './choices';
+import type { PackRequest } from '../node/packer/packer';
+import { DISK } from '../node/platform/disk';
+import { promptFiles } from '../node/prompts/promptFiles';
+import type { Workspace } from '../node/sources/source';
 import { EMBEDDINGS_FLAGS, embeddingsOf } from './embeddings';
-import { EXIT_FAILED, Failure, wrongUsage } from './failure';
-import { oneOf, type Parsed, parseFlags, tokenCount } from './flags';
-import { INPUT_FLAGS, inputsOf } from './inputs';
+import { RULE_FLAGS, urisAddedByRules, withRules } from './fileRules';
+import { addFlags, flagsFor, type FlagValues, parseOptions, parseTokens, UsageError } from './flags';
+import { INPUT_FLAGS, inputsOf, MODEL_FLAG, modelNamed } from './inputs';
 import { tell, write } from './output';
 import { partPaths, staleParts, withoutOutputs } from './outputFiles';
-import { pickOf } from './paths';
-import { modelNamed, withPacker } from './pipeline';
-import { promptsNamed } from './prompts';
+import { type Run, withPacker } from './packer';
+import { isFolder, pickOf, uriOf } from './paths';
 import { describeReading, describeSkipped, listLine, nameOf } from './readingNotes';
 import { reportJson } from './reportFile';
 import { SOURCE_FLAGS, sourcesIn, withSources } from './sources';
 
-const FLAGS = {
-  ...INPUT_FLAGS,
-  ...SOURCE_FLAGS,
-  ...CHOICE_FLAGS,
-  ...EMBEDDINGS_FLAGS,
-  model: { type: 'string' },
-  budget: { type: 'string' },
-  task: { type: 'string' },
-  prompt: { type: 'string', multiple: true },
-  instructions: { type: 'string' },
-  strategy: { type: 'string' },
-  'small-item-tokens': { type: 'string' },
-  'floor-tokens': { type: 'string' },
-  format: { type: 'string' },
-  'line-numbers': { type: 'boolean' },
-  'map-only': { type: 'boolean' },
-  split: { type: 'string' },
-  report: { type: 'string' },
-  output: { type: 'string', short: 'o' },
-} as const;
+const PACK_FLAGS = {
+  ...MODEL_FLAG,
+  '--budget <tokens>': "The most that the pack may have. Default: 70% of the model's window.",
+  '--prompt <name>...': `${Object.keys(BUILT_IN_PROMPTS).join(', ')}, a name in .github/prompts, or a file.`,
+};
+const FILE_FLAGS = { ...RULE_FLAGS, ...INPUT_FLAGS };
+const OUTPUT_FLAGS = {
+  '-o, --output <file>': 'Write the pack to a file.',
+  '--split <tokens>': 'Cut nothing: write numbered parts of this size, named after -o.',
+  '--report <file>': 'Write what was kept of each file, as JSON.',
+};
 
-type Values = Parsed<typeof FLAGS>['values'];
+type Values = FlagValues<
+  typeof SOURCE_FLAGS & typeof PACK_FLAGS & typeof FILE_FLAGS & typeof EMBEDDINGS_FLAGS & typeof OUTPUT_FLAGS
+>;
 
 interface Result {
-  /** By where each goes. */
+  /** By file, or `-` for standard output. */
   readonly texts: ReadonlyMap<string, string>;
   readonly report: Report;
   /** The tokens of the largest text. */
@@ -55,26 +51,42 @@ interface Result {
   readonly notices?: readonly string[];
 }
 
-export async function pack(args: readonly string[]): Promise<void> {
-  const { values, positionals } = parseFlags(args, FLAGS);
+export function addPackCommand(program: Command): void {
+  const command = program
+    .command('pack')
+    .description('Write the pack to standard output.')
+    .argument('[path...]', 'A file, a folder, FILE:10-40,90-95, or "-" for standard input. Default: ".".')
+    .action(pack);
+  addFlags(command, SOURCE_FLAGS, 'Other sources:');
+  addFlags(command, { ...PACK_FLAGS, ...flagsFor(PACK_OPTIONS) });
+  addFlags(command, FILE_FLAGS, 'Files:');
+  addFlags(command, EMBEDDINGS_FLAGS, 'Ranking by meaning:');
+  addFlags(command, OUTPUT_FLAGS, 'Output:');
+}
+
+async function pack(given: string[], values: Values): Promise<void> {
   const { output = '-' } = values;
   checkOutputs(values);
   const model = modelNamed(values.model);
   const budget = resolveBudget(model, {
     profile: 'question',
-    tokens: tokenCount('--split', values.split, 1) ?? tokenCount('--budget', values.budget, 1),
+    tokens: parseTokens('--split', values.split, 1) ?? parseTokens('--budget', values.budget, 1),
   });
-  const settings = { ...settingsOf(values), budget: budget.tokens, tokenizer: tokenizerOf(model) };
+  const settings = {
+    ...parseOptions(PACK_OPTIONS, values),
+    budget: budget.tokens,
+    tokenizer: tokenizerOf(model),
+  };
   const embeddings = await embeddingsOf(values);
-  const paths = positionals.length + sourcesIn(values).length > 0 ? positionals : ['.'];
-  const input = inputsOf(paths.map(pickOf), values, chosenUris(values));
+  const paths = given.length + sourcesIn(values).length > 0 ? given : ['.'];
+  const input = inputsOf(paths.map(pickOf), values, urisAddedByRules(values));
   const outputs = [values.output, values.report].filter((path) => path !== undefined);
 
-  const { texts, report, largest, summary, notices } = await withPacker(async (packer, options) => {
-    const sourced = await withSources(input, values, packer);
+  const { texts, report, largest, summary, notices } = await withPacker(async (run) => {
+    const sourced = await withSources(input, values, run);
     const request: PackRequest = {
       ...input,
-      selection: withoutOutputs(withChoices(sourced.selection, values), outputs),
+      selection: withoutOutputs(withRules(sourced.selection, values), outputs),
       settings: {
         ...settings,
         task: settings.task ?? sourced.task,
@@ -83,7 +95,7 @@ export async function pack(args: readonly string[]): Promise<void> {
       prompts: await promptsNamed(values.prompt ?? sourced.prompts ?? [], input.workspace),
       embeddings,
     };
-    return (values.split === undefined ? packOne : packParts)(packer, request, output, options);
+    return (values.split === undefined ? packOne : packParts)(run, request, output);
   });
 
   if (values.report !== undefined) await write(values.report, reportJson(report));
@@ -102,24 +114,14 @@ export async function pack(args: readonly string[]): Promise<void> {
   ]);
 }
 
-async function packOne(
-  packer: Packer,
-  request: PackRequest,
-  output: string,
-  options: RunOptions,
-): Promise<Result> {
+async function packOne({ packer, options }: Run, request: PackRequest, output: string): Promise<Result> {
   const { text, report, problem, notices } = await packer.pack(request, options);
   if (problem) throw failureOf(problem, report);
   const summary = `Packed ${tokensOf(report)} of ${grouped(report.budget)} tokens`;
   return { texts: new Map([[output, text]]), report, largest: report.tokens, summary, notices };
 }
 
-async function packParts(
-  packer: Packer,
-  request: PackRequest,
-  output: string,
-  options: RunOptions,
-): Promise<Result> {
+async function packParts({ packer, options }: Run, request: PackRequest, output: string): Promise<Result> {
   const { parts, report, problem } = await packer.split(request, options);
   if (problem) throw failureOf(problem, report);
   const paths = partPaths(output, parts.length);
@@ -133,35 +135,37 @@ async function packParts(
   };
 }
 
-function settingsOf(values: Values): Omit<FitSettings, 'budget' | 'tokenizer'> {
-  return {
-    task: values.task,
-    instructions: values.instructions,
-    lineNumbers: values['line-numbers'],
-    mapOnly: values['map-only'],
-    format: oneOf('--format', values.format, FORMATS) ?? DEFAULT_SETTINGS.format,
-    strategy: oneOf('--strategy', values.strategy, STRATEGIES) ?? DEFAULT_SETTINGS.strategy,
-    smallItemTokens:
-      tokenCount('--small-item-tokens', values['small-item-tokens'], 0) ?? DEFAULT_SETTINGS.smallItemTokens,
-    floorTokens: tokenCount('--floor-tokens', values['floor-tokens'], 0) ?? DEFAULT_SETTINGS.floorTokens,
-  };
+/** Each is a built-in id, the name of a prompt file of the workspace, or the path of a file. */
+async function promptsNamed(names: readonly string[], { roots }: Workspace): Promise<Prompt[]> {
+  if (names.length === 0) return [];
+  const folders = roots.map(({ uri }) => uri);
+  const files = await promptFiles(folders, DISK);
+  return names.map((name) => {
+    const prompt = promptFor(name);
+    if (!('name' in prompt) || files.some((file) => file.name === prompt.name)) return prompt;
+    if (existsSync(name) && !isFolder(uriOf(name))) return { uri: uriOf(name) };
+    const known = [...Object.keys(BUILT_IN_PROMPTS), ...files.map((file) => file.name)];
+    throw new UsageError(
+      `Unknown prompt ${JSON.stringify(name)}. Name a file, or one of: ${known.join(', ')}.`,
+    );
+  });
 }
 
 function checkOutputs({ output = '-', report, split, budget }: Values): void {
   if (report !== undefined && resolve(report) === resolve(output)) {
-    throw wrongUsage('The pack and the report cannot go to the same place.');
+    throw new UsageError('The pack and the report cannot go to the same place.');
   }
   if (split === undefined) return;
   if (budget !== undefined)
-    throw wrongUsage('Give --split or --budget, not both: --split is the size of a part.');
-  if (output === '-') throw wrongUsage('--split needs -o FILE, after which the parts are named.');
+    throw new UsageError('Give --split or --budget, not both: --split is the size of a part.');
+  if (output === '-') throw new UsageError('--split needs -o FILE, after which the parts are named.');
 }
 
 function tokensOf({ tokens, exact }: Report): string {
   return approximate(grouped(tokens), exact);
 }
 
-function failureOf({ kind, message }: Problem, { skipped }: Report): Failure {
+function failureOf({ kind, message }: Problem, { skipped }: Report): Error {
   const causes = kind === 'nothing-to-pack' ? describeSkipped(skipped).map((line) => `${line}.`) : [];
-  return new Failure([message, ...causes].join(' '), EXIT_FAILED);
+  return new Error([message, ...causes].join(' '));
 }

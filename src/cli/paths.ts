@@ -4,9 +4,11 @@ import type { LineRange } from '../engine/model/ranges';
 import { isWithin } from '../engine/model/uris';
 import { skipForError } from '../node/documents/skip';
 import { isOnDisk, pathOfUri, uriOfPath } from '../node/platform/disk';
-import { wrongUsage } from './failure';
-import { STANDARD_INPUT } from './standardInput';
+import { UsageError } from './flags';
 
+const STANDARD_INPUT = 'input:stdin';
+
+/** A path from the command line: a folder, a file or some of its lines. */
 export interface Pick {
   readonly uri: string;
   readonly lines?: readonly LineRange[];
@@ -17,17 +19,19 @@ export function shownPath({ uri, path }: { readonly uri: string; readonly path: 
   return isOnDisk(uri) ? relative('.', pathOfUri(uri)).replaceAll(sep, '/') || '.' : path;
 }
 
-/** `given` is a path, or a file's with line ranges as in `a.ts:10-40,90-95`. */
+/** `given` is a path, which for a file may end in line ranges, as in `a.ts:10-40,90-95`. */
 export function pickOf(given: string): Pick {
   const [, path, ranges] =
     (!existsSync(given) && /^([^]+):(\d+(?:-\d+)?(?:,\d+(?:-\d+)?)*)$/.exec(given)) || [];
   if (path === undefined || ranges === undefined) return { uri: existingUri(given) };
   const uri = existingUri(path);
-  if (isFolder(uri)) throw wrongUsage(`${JSON.stringify(path)} is a folder, and has no lines.`);
+  if (isFolder(uri)) throw new UsageError(`${JSON.stringify(path)} is a folder, and has no lines.`);
   const lines = ranges.split(',').map((range): LineRange => {
     const [first = 0, last = first] = range.split('-').map(Number);
     if (first >= 1 && first <= last) return [first, last];
-    throw wrongUsage(`${range} in ${JSON.stringify(given)} is no range: lines count from 1, as in 10-40.`);
+    throw new UsageError(
+      `${range} in ${JSON.stringify(given)} is not a range: lines count from 1, as in 10-40.`,
+    );
   });
   return { uri, lines };
 }
@@ -39,7 +43,7 @@ export function existingUri(path: string): string {
   } catch (error) {
     const { reason, detail } = skipForError(error);
     const cause = reason === 'missing' ? 'No such file or folder' : `Cannot open (${detail ?? reason})`;
-    throw wrongUsage(`${cause}: ${JSON.stringify(path)}.`);
+    throw new UsageError(`${cause}: ${JSON.stringify(path)}.`);
   }
   return uriOf(path);
 }

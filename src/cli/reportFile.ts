@@ -2,6 +2,7 @@ import type { CountedFile, FileReport, SkippedFile } from '../engine/model/repor
 import { baseName } from '../engine/model/uris';
 import { shownPath } from './paths';
 
+/** What the reports of `pack` and `count` have in common. */
 export interface Reading {
   readonly files: readonly CountedFile[];
   readonly skipped: readonly SkippedFile[];

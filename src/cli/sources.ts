@@ -1,3 +1,4 @@
+import { Option } from 'commander';
 import { readFileSync } from 'node:fs';
 import { isTrace } from '../engine/citations/citations';
 import { unresolvedPaths } from '../engine/citations/mentionedFiles';
@@ -10,55 +11,59 @@ import type { GitScope } from '../engine/selection/origin';
 import { pickedUris } from '../engine/selection/picks';
 import { add, addOrigin, type Selection } from '../engine/selection/selection';
 import { decode } from '../node/documents/decode';
-import type { Packer } from '../node/packer/packer';
+import { DISK } from '../node/platform/disk';
+import type { FileSystem } from '../node/platform/fileSystem';
 import { describeBytes, LIMITS } from '../node/platform/limits';
 import type { FileQuery, FoundFile } from '../node/sources/files/findFiles';
 import { changedFiles } from '../node/sources/git/changedFiles';
 import { addSet } from '../node/sources/savedSet';
 import { loadSet } from '../node/sources/sets/loadSet';
 import type { Input } from '../node/sources/source';
-import { EXIT_FAILED, Failure, wrongUsage } from './failure';
-import type { Parsed } from './flags';
+import { type FlagValues, UsageError } from './flags';
 import { addPicks } from './inputs';
 import { tell } from './output';
+import type { Run } from './packer';
 import { existingUri, isFolder } from './paths';
 import { listLine } from './readingNotes';
-import { FILE_SYSTEM } from './standardInput';
 
 /** The flags that add to the selection in other ways than by path. */
 export const SOURCE_FLAGS = {
-  include: { type: 'string', multiple: true },
-  'files-from': { type: 'string', multiple: true },
-  log: { type: 'string', multiple: true },
-  changed: { type: 'boolean' },
-  diff: { type: 'boolean' },
-  staged: { type: 'boolean' },
-  since: { type: 'string' },
-  commits: { type: 'string' },
-  set: { type: 'string', multiple: true },
-} as const;
+  '--include <glob>...': 'The files that match, in the folders given or in ".".',
+  '--files-from <file>...': "The files and lines that a text names: a stack trace, a model's answer.",
+  '--log <file>...': "A command's output. The lines that a stack trace in it names are kept first.",
+  '--changed': 'The files that git shows as changed and not yet committed.',
+  '--diff': 'Their diff.',
+  '--staged': 'Count only staged changes for --changed and --diff. Alone, it implies --changed.',
+  '--since <ref>': 'Count all changes since the branch left this ref. Alone, it implies --changed.',
+  '--commits <number>': "The most recent commits; with --since, only the branch's.",
+  '--set <name>...': 'A saved set. Beside other sources, its files share one part of the budget.',
+};
 
-type Values = Parsed<typeof SOURCE_FLAGS>['values'];
+type Values = FlagValues<typeof SOURCE_FLAGS>;
 
 export interface Sourced {
   readonly selection: Selection;
-  /** Those of a saved set that is packed by itself. */
+  /** The task, the prompts and Map Only come from a saved set that is the only source. */
   readonly task?: string;
   readonly prompts?: readonly string[];
   readonly mapOnly?: boolean;
 }
 
 export function sourcesIn(values: Values): string[] {
-  return Object.keys(SOURCE_FLAGS).filter((flag) => flag in values);
+  return Object.keys(SOURCE_FLAGS).filter((usage) => new Option(usage).attributeName() in values);
 }
 
 /** The input's selection with all that the flags add. */
-export async function withSources(input: Input, values: Values, packer: Packer): Promise<Sourced> {
+export async function withSources(
+  input: Input,
+  values: Values,
+  { packer, fileSystem }: Run,
+): Promise<Sourced> {
   const root = input.workspace.roots[0]?.uri ?? '';
   const { set: sets = [], include } = values;
   const picks = pickedUris(input.selection);
   if (sets[0] !== undefined && sets.length === 1 && picks.length === 0 && sourcesIn(values).length === 1) {
-    const loaded = await loadSet(root, sets[0], FILE_SYSTEM);
+    const loaded = await loadSet(root, sets[0], fileSystem);
     return { ...loaded, selection: mergeRules(loaded.selection, input.selection) };
   }
 
@@ -69,20 +74,20 @@ export async function withSources(input: Input, values: Values, packer: Packer):
     const folders = picks.filter(isFolder);
     const found = await find(folders.length > 0 ? folders : [root], { globs: include });
     const globs = include.map((glob) => JSON.stringify(glob)).join(' or ');
-    if (found.length === 0) throw new Failure(`No file matches --include ${globs}.`, EXIT_FAILED);
+    if (found.length === 0) throw new Error(`No file matches --include ${globs}.`);
     selection = addPicks(unpicked(selection, folders), found);
   }
-  for (const path of values['files-from'] ?? []) {
-    const text = await textOf(path);
+  for (const path of values.filesFrom ?? []) {
+    const text = await textOf(path, fileSystem);
     const found = await find([root], { mentionedIn: text });
     // Beside other sources that is no failure, as when the same output is also the log.
     if (found.length === 0) tell([`--files-from ${JSON.stringify(path)} names no file of this folder.`]);
     selection = addPicks(selection, found);
-    // A trace names many files that are nobody's business here.
+    // A stack trace names many files of libraries and the runtime, which the user does not expect to find.
     if (!isTrace(text)) tell(listLine('Not found', unresolvedPaths(text, found).map(safeName)));
   }
   for (const path of values.log ?? []) {
-    const text = plainLog(await textOf(path));
+    const text = plainLog(await textOf(path, fileSystem));
     selection = addOrigin(selection, baseName(existingUri(path)), { kind: 'text', text });
   }
   for (const name of sets) selection = addSet(selection, root, name);
@@ -91,13 +96,13 @@ export async function withSources(input: Input, values: Values, packer: Packer):
 
 async function withGit(input: Input, root: string, values: Values): Promise<Selection> {
   const { staged, since, diff } = values;
-  if (staged && since !== undefined) throw wrongUsage('Give --staged or --since, not both.');
+  if (staged && since !== undefined) throw new UsageError('Give --staged or --since, not both.');
   const scope: GitScope =
     since === undefined ? { of: staged ? 'staged' : 'working' } : { of: 'since', ref: since };
   const commits = commitCount(values.commits);
   let { selection } = input;
   if (values.changed || (scope.of !== 'working' && !diff && commits === undefined)) {
-    const options = { trusted: true, fileSystem: FILE_SYSTEM, skipRules: input.skipRules };
+    const options = { trusted: true, fileSystem: DISK, skipRules: input.skipRules };
     const { uris, leftOut } = await changedFiles(root, scope, options);
     selection = add(selection, uris);
     if (leftOut > 0) tell([`Left out ${plural(leftOut, 'changed file')} that the skip rules exclude.`]);
@@ -111,19 +116,19 @@ async function withGit(input: Input, root: string, values: Values): Promise<Sele
 function commitCount(value: string | undefined): number | undefined {
   if (value === undefined) return undefined;
   if (/^[1-9]\d{0,5}$/.test(value)) return Number(value);
-  throw wrongUsage(`--commits must be a positive whole number, not ${JSON.stringify(value)}.`);
+  throw new UsageError(`--commits must be a positive whole number, not ${JSON.stringify(value)}.`);
 }
 
-async function textOf(path: string): Promise<string> {
+async function textOf(path: string, fileSystem: FileSystem): Promise<string> {
   const uri = existingUri(path);
-  const { kind, size } = await FILE_SYSTEM.stat(uri);
-  if (kind === 'folder') throw wrongUsage(`${JSON.stringify(path)} is a folder, not a text.`);
+  const { kind, size } = await fileSystem.stat(uri);
+  if (kind === 'folder') throw new UsageError(`${JSON.stringify(path)} is a folder, not a text.`);
   if (size > LIMITS.fileBytes) {
-    throw wrongUsage(`${JSON.stringify(path)} is over the limit of ${describeBytes(LIMITS.fileBytes)}.`);
+    throw new UsageError(`${JSON.stringify(path)} is over the limit of ${describeBytes(LIMITS.fileBytes)}.`);
   }
   // Not through the file system, which would not wait for a pipe such as `<(npm test)`.
-  const decoded = decode(path === '-' ? await FILE_SYSTEM.read(uri) : readFileSync(path));
-  if (!decoded) throw wrongUsage(`${JSON.stringify(path)} is not text.`);
+  const decoded = decode(path === '-' ? await fileSystem.read(uri) : readFileSync(path));
+  if (!decoded) throw new UsageError(`${JSON.stringify(path)} is not text.`);
   return decoded.text;
 }
 

@@ -65,6 +65,11 @@ describe('pack', () => {
     expect(out).toMatch(/^# Task\n\n- why\?\n/);
   });
 
+  test('after "=" a value may look like a flag, and the last of a repeated flag wins', () => {
+    const args = ['pack', '-', '--task=--budget', '--format', 'html', '--format', 'xml'];
+    expect(cli(folderWith(), args, { input: 'piped\n' }).out).toContain('<task>\n--budget\n</task>');
+  });
+
   test('a pin joins the selection and stays whole', () => {
     const folder = folderWith({ 'a.txt': textOfTokens(9_000), 'b.txt': textOfTokens(2_000) });
     const { out } = cli(folder, ['pack', 'a.txt', '--pin', 'b.txt', '--budget', '3000']);
@@ -129,7 +134,7 @@ test('models, --help and --version', () => {
   const { out } = cli(folder, ['models']);
   expect(out).toMatch(/^gpt-5 +400,000 +272,000 +128,000 {2}o200k_base$/m);
   expect(MODELS.filter((model) => !out.includes(`\n${model.id} `))).toEqual([]);
-  expect(cli(folder, ['pack', '--help'])).toMatchObject({
+  expect(cli(folder, ['pack', '--budget', '--help'])).toMatchObject({
     code: 0,
     out: expect.stringContaining('--budget'),
   });
@@ -143,6 +148,8 @@ test.each([
   [['pack', '--constructor'], 2, 'Unknown option "--constructor".'],
   [['pack', '--budget'], 2, '--budget needs a value.'],
   [['pack', '--task', '--budget', '5'], 2, '--task needs a value.'],
+  [['pack', '--no\nsuch'], 2, 'Unknown option "--no\\nsuch".'],
+  [['mcp', '--max-lines', '5'], 2, '--max-lines must be a whole number, 10 or more, not 5.'],
   [['pack', '--budget', '0'], 2, '--budget must be a positive whole number'],
   [['pack', '--budget', '-5'], 2, '--budget must be a positive whole number'],
   [['pack', '--budget', '8.000'], 2, 'not "8.000"'],
@@ -153,7 +160,7 @@ test.each([
   [['pack', '-o', 'x', '--report', './x'], 2, 'cannot go to the same place'],
   [['pack', 'small.txt', 'src', '-o', 'small.txt'], 2, '"small.txt" is both an input and an output.'],
   [['count', '--json=yes'], 2, '--json takes no value.'],
-  [['models', 'gpt'], 2, 'takes no arguments'],
+  [['models', 'gpt'], 2, 'Too many arguments for "models". Expected 0 arguments but got 1.'],
   [['pack', '--budget', '5'], 1, 'tokens over the budget of 5'],
   [['pack', '--pin', 'src', '--budget', '5000'], 1, 'pinned src/big.txt (20,000)'],
   [

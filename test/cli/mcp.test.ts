@@ -58,10 +58,10 @@ test('it ends with its input, and refuses wrong usage', () => {
   }
 });
 
-test('the SDK and zod are in no bundle that packing or the extension loads', () => {
+test('the SDK and the full zod, unlike zod/mini, are in no bundle that packing or the extension loads', () => {
   const holdsThem = (bundle: string) =>
     JSON.parse(readFileSync(join(DIST, `${bundle}.js.map`), 'utf8')).sources.some((source: string) =>
-      /node_modules\/(zod|@modelcontextprotocol)\//.test(source),
+      /node_modules\/(zod\/(v3|v4\/classic)|@modelcontextprotocol)\//.test(source),
     );
   expect(['cli', 'extension', 'worker', 'mcp'].filter(holdsThem)).toEqual(['mcp']);
 });

@@ -186,8 +186,8 @@ describe('--split', () => {
 });
 
 test.each([
-  [['src/a.ts:0-2'], 2, '0-2 in "src/a.ts:0-2" is no range'],
-  [['src/a.ts:5-2'], 2, 'is no range'],
+  [['src/a.ts:0-2'], 2, '0-2 in "src/a.ts:0-2" is not a range'],
+  [['src/a.ts:5-2'], 2, 'is not a range'],
   [['src:1-2'], 2, '"src" is a folder'],
   [['--include', '*.rs'], 1, 'No file matches --include "*.rs"'],
   [['--log', 'src'], 2, '"src" is a folder'],

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { parseChatSettings } from '../../src/vscode/services/settings/parseChatSettings';
 import { parseSettings } from '../../src/vscode/services/settings/parseSettings';
 import released from './0.1.0/surface.json';
 
@@ -8,7 +7,7 @@ function parsed(values: object) {
   const valueOf = (key: string) => values[key] ?? released.settings[`contextFit.${key}`]?.default;
   const settings = parseSettings(valueOf);
   expect(settings.problems).toEqual([]);
-  return { ...settings, chat: parseChatSettings(valueOf) };
+  return settings;
 }
 
 const ENDPOINT = { 'embeddings.url': 'http://localhost:8080', 'embeddings.model': 'mini' };

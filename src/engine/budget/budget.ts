@@ -15,11 +15,9 @@ export interface BudgetChoice {
 
 export interface Budget {
   readonly tokens: number;
-  /** Where the number comes from, as a short phrase. */
+  /** Where the number comes from, as a phrase for the user that completes "The budget is …". */
   readonly origin: string;
 }
-
-export const DEFAULT_ATTACHMENT_SHARE = 1 / 6;
 
 const QUESTION_PERCENT = 70;
 const CONVERSATION_PERCENT = 30;
@@ -41,20 +39,19 @@ export function resolveBudget(model: Model, choice: BudgetChoice): Budget {
 
 /** What a chat attachment may hold: the budget or `share` of the input limit, whichever is less. */
 export function attachmentBudget(model: Model, budget: Budget, share: number): Budget {
-  const usableShare = share > 0 ? Math.min(share, 1) : DEFAULT_ATTACHMENT_SHARE;
-  const tokens = part(model.inputLimit, usableShare);
+  const tokens = part(model.inputLimit, share);
   if (budget.tokens <= tokens) return budget;
-  const percent = Number((usableShare * 100).toPrecision(3));
+  const percent = Number((share * 100).toPrecision(3));
   return { tokens, origin: `${percent}% of the ${grouped(model.inputLimit)} input limit, for an attachment` };
 }
 
-/** A number of tokens is the user's word, so it is flagged rather than capped. */
+/** The user chose this number, so it is kept even above the input limit, with a warning. */
 function fixedBudget(model: Model, wanted: number): Budget {
   const tokens = part(wanted, 1);
   const origin =
     tokens > model.inputLimit
-      ? `a fixed number of tokens, above the ${grouped(model.inputLimit)} that ${model.name} takes`
-      : 'a fixed number of tokens, in place of the profile';
+      ? `the number that you set, above the ${grouped(model.inputLimit)} tokens that ${model.name} accepts`
+      : 'the number that you set';
   return { tokens, origin };
 }
 
@@ -63,11 +60,11 @@ function shareOfWindow({ profile, percent }: BudgetChoice): { percent: number; p
     return { percent: CONVERSATION_PERCENT, purpose: 'for a long conversation' };
   if (profile !== 'custom') return { percent: QUESTION_PERCENT, purpose: 'for one question' };
   return percent !== undefined && percent > 0 && percent <= 100
-    ? { percent, purpose: 'a custom share' }
+    ? { percent, purpose: 'as you set' }
     : { percent: QUESTION_PERCENT, purpose: 'as no custom percentage up to 100 is set' };
 }
 
-/** Rounds down to at least 1, but not for a floating-point error: 180 × 0.7 is 125.99999999999999. */
+/** At least 1. The small addend keeps 180 × 0.7, which is 125.99999999999999, from rounding down to 125. */
 function part(whole: number, share: number): number {
   return Math.max(1, Math.floor(whole * share + 1e-6));
 }

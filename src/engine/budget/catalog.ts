@@ -2,8 +2,6 @@ import { distance } from 'fastest-levenshtein';
 import type { Model } from './model';
 import { MODELS } from './modelTable';
 
-export { parseCustomModels } from './customModels';
-
 /** Custom models come first, and replace built-in ones of the same id. */
 export function allModels(custom: readonly Model[]): Model[] {
   return [...custom, ...MODELS.filter((model) => !findModel(model.id, custom))];
@@ -37,7 +35,7 @@ function nearestModel(id: string, models: readonly Model[]): Model | undefined {
   );
 }
 
-/** Edits from what was typed to the id or, at the cost of one more, to a word of it. */
+/** The edit distance from what was typed to the id, or to one word of the id plus 1, whichever is less. */
 function typos(typed: string, id: string): number {
   return Math.min(distance(typed, bare(id)), ...wordsOf(id).map((word) => distance(typed, word) + 1));
 }

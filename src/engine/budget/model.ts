@@ -29,7 +29,7 @@ export const TOKENIZER_FAMILIES = [
 
 export type TokenizerFamily = (typeof TOKENIZER_FAMILIES)[number];
 
-/** Each factor errs high; docs/models.md gives its grounds. */
+/** An estimate's factor errs high. docs/models.md has the measurements behind each. */
 const TOKENIZERS: Readonly<Record<TokenizerFamily, Tokenizer>> = {
   o200k: { encoding: 'o200k_base', factor: 1, exact: true },
   cl100k: { encoding: 'cl100k_base', factor: 1, exact: true },

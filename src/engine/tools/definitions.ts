@@ -1,87 +1,103 @@
-// Names and arguments are a public contract. The words are few because a chat pays for them in every request.
+// Names and arguments are a public contract. Descriptions are short because every chat request carries them.
+import * as z from 'zod/mini';
 
-export interface Property {
-  readonly type: 'string' | 'integer' | 'array';
-  readonly items?: { readonly type: 'string' };
-  readonly description?: string;
-}
-
-export interface ToolDefinition {
-  readonly title: string;
-  readonly description: string;
-  readonly properties: Readonly<Record<string, Property>>;
-  readonly required?: readonly string[];
-}
-
-const TEXT = { type: 'string' } as const;
-const NUMBER = { type: 'integer' } as const;
+// Small models quote numbers, and give one string for a list of one. Both are accepted.
+const wholeNumber = (least: number): z.ZodMiniType<number> =>
+  z.pipe(
+    z.transform((value) => (typeof value === 'string' ? Number(value) : value)),
+    z.int(`must be a whole number, ${least} or more`).check(z.minimum(least)),
+  );
+const text = z.string('must be a string');
+const texts = z.pipe(
+  z.transform((value) => [value].flat()),
+  z.array(z.string('must be a list of strings')),
+);
+const count = wholeNumber(1);
+const offset = optional(wholeNumber(0));
 
 export const TOOLS = {
   search: {
     title: 'Search Files',
     description:
       'Find workspace code by words, an exact string or a file name. Gives path:line, range and snippet, best first.',
-    properties: {
-      query: TEXT,
-      path: { ...TEXT, description: 'Only in this folder or file' },
-      offset: NUMBER,
-    },
-    required: ['query'],
+    input: z.strictObject({ query: text, path: optional(text, 'Only in this folder or file'), offset }),
   },
   outline: {
     title: 'Outline a File or Folder',
     description: "List a file's symbols with their lines, or a folder's files. Default: the workspace.",
-    properties: { path: TEXT, offset: NUMBER },
+    input: z.strictObject({ path: optional(text), offset }),
   },
   read: {
     title: 'Read a File',
     description: 'Read a workspace file, a range of its lines or one symbol, with line numbers.',
-    properties: {
-      path: TEXT,
-      startLine: NUMBER,
-      endLine: NUMBER,
-      symbol: { ...TEXT, description: 'name or Class.method' },
-      budget: { ...NUMBER, description: 'Most tokens' },
-      offset: NUMBER,
-    },
-    required: ['path'],
+    input: z.strictObject({
+      path: text,
+      startLine: optional(count),
+      endLine: optional(count),
+      symbol: optional(text, 'name or Class.method'),
+      budget: optional(count, 'Most tokens'),
+      offset,
+    }),
   },
   diff: {
     title: 'Show Changes',
     description: "List the files changed since a git commit, or with path, show one file's diff.",
-    properties: { path: TEXT, ref: { ...TEXT, description: 'Default: HEAD' }, offset: NUMBER },
+    input: z.strictObject({ path: optional(text), ref: optional(text, 'Default: HEAD'), offset }),
   },
   pack: {
     title: 'Pack Files for a Task',
     description:
       'Fit many workspace files into a token budget: a map, the code that the task needs, and the gist of the rest, with every cut marked. A good first call in unfamiliar code.',
-    properties: {
-      paths: { type: 'array', items: TEXT, description: 'Files and folders. Default: the workspace' },
-      task: { ...TEXT, description: 'The question or goal' },
-      budget: { ...NUMBER, description: 'Most tokens of the whole pack. Default: 8000' },
-      offset: NUMBER,
-    },
+    input: z.strictObject({
+      paths: optional(texts, 'Files and folders. Default: the workspace'),
+      task: optional(text, 'The question or goal'),
+      budget: optional(count, 'Most tokens of the whole pack. Default: 8000'),
+      offset,
+    }),
   },
-} as const satisfies Record<string, ToolDefinition>;
+};
 
 export type ToolName = keyof typeof TOOLS;
 
-/** Our own chat has no use for `pack`: its context is one. */
+/** Our own chat has no use for `pack`, since its context is already a pack. */
 export const CHAT_TOOLS: readonly ToolName[] = ['search', 'outline', 'read', 'diff'];
 export const AGENT_TOOLS: readonly ToolName[] = [...CHAT_TOOLS, 'pack'];
 
-export interface ToolListing {
+interface ToolListing {
   readonly name: ToolName;
   readonly description: string;
-  readonly inputSchema: { readonly type: 'object' } & Pick<ToolDefinition, 'properties' | 'required'>;
+  readonly inputSchema: {
+    readonly type: 'object';
+    readonly properties: Record<string, object>;
+    readonly required?: string[];
+  };
 }
 
+/** The tool as a model sees it. Its JSON schema has only types and descriptions, which saves tokens. */
 export function listingOf(name: ToolName): ToolListing {
-  const { description, properties, required }: ToolDefinition = TOOLS[name];
-  return { name, description, inputSchema: { type: 'object', properties, ...(required && { required }) } };
+  const { description, input } = TOOLS[name];
+  const json = z.toJSONSchema(input);
+  const properties = Object.entries(json.properties ?? {}).map(([key, property]): [string, object] => {
+    const { type, items, description } = property as z.core.JSONSchema.JSONSchema;
+    return [key, { type, ...(items && { items }), ...(description && { description }) }];
+  });
+  const { required } = json;
+  return {
+    name,
+    description,
+    inputSchema: {
+      type: 'object',
+      properties: Object.fromEntries(properties),
+      ...(required && { required }),
+    },
+  };
 }
 
 /** In VS Code, the tools of all extensions share one space of names. */
 export function editorName(name: ToolName): string {
   return `contextFit_${name}`;
+}
+
+function optional<T extends z.ZodMiniType>(schema: T, description?: string): z.ZodMiniOptional<T> {
+  return description ? z.optional(schema).check(z.describe(description)) : z.optional(schema);
 }

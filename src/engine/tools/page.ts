@@ -1,16 +1,8 @@
 import { plural } from '../model/numbers';
+import type { Caps } from '../model/options';
 import type { Counter } from '../model/tokenizer';
 import { prefixWithin } from '../tokens/truncate';
 import { Mistake } from './toolInputError';
-
-/** For the results of `search`, `outline` and `diff`. */
-export interface Caps {
-  readonly maxLines: number;
-  readonly maxCharacters: number;
-}
-
-export const DEFAULT_CAPS: Caps = { maxLines: 100, maxCharacters: 2_000 };
-export const LEAST_CAPS: Caps = { maxLines: 10, maxCharacters: 500 };
 
 /** The most that one result may have, its marker included. Tokens are the counter's own. */
 export interface Room extends Caps {

@@ -1,7 +1,7 @@
 import { isAbsolute, sep } from 'node:path';
 import type { Tools } from '../../engine/fit/fitContext';
 import { filesInOrder, folderTree } from '../../engine/map/folderTree';
-import type { FitSettings } from '../../engine/model/options';
+import type { Caps, FitSettings } from '../../engine/model/options';
 import { childUri, isWithin } from '../../engine/model/uris';
 import { safeName } from '../../engine/render/layout';
 import { isLeftOut, narrowed, reachOf } from '../../engine/selection/accessScope';
@@ -9,7 +9,6 @@ import { pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
 import type { TextItem } from '../../engine/text/item';
 import type { ToolName } from '../../engine/tools/definitions';
-import type { Caps } from '../../engine/tools/page';
 import { Mistake, quoted } from '../../engine/tools/toolInputError';
 import { uriOfPath } from '../platform/disk';
 import type { FileSystem } from '../platform/fileSystem';

@@ -1,11 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import {
-  attachmentBudget,
-  DEFAULT_ATTACHMENT_SHARE,
-  resolveBudget,
-  type BudgetChoice,
-} from '../../../src/engine/budget/budget';
+import { attachmentBudget, resolveBudget, type BudgetChoice } from '../../../src/engine/budget/budget';
 import { findModel } from '../../../src/engine/budget/catalog';
 import { MODELS } from '../../../src/engine/budget/modelTable';
 
@@ -16,7 +11,7 @@ describe('resolveBudget', () => {
     ['gpt-4o', { profile: 'question' }, 89_600, '70% of the 128,000 window, for one question'],
     ['gpt-4', { profile: 'question', percent: 10 }, 5_734, '70% of the 8,192 window, for one question'],
     ['gpt-5', { profile: 'conversation' }, 120_000, '30% of the 400,000 window, for a long conversation'],
-    ['gpt-4o', { profile: 'custom', percent: 12.5 }, 16_000, '12.5% of the 128,000 window, a custom share'],
+    ['gpt-4o', { profile: 'custom', percent: 12.5 }, 16_000, '12.5% of the 128,000 window, as you set'],
   ])('takes a share of the window: %s %j', (id, choice, tokens, origin) => {
     expect(resolveBudget(model(id), choice)).toEqual({ tokens, origin });
   });
@@ -32,11 +27,11 @@ describe('resolveBudget', () => {
   it('lets a number of tokens override the profile, even above the cap', () => {
     expect(resolveBudget(model('gpt-5'), { profile: 'conversation', tokens: 272_000.9 })).toEqual({
       tokens: 272_000,
-      origin: 'a fixed number of tokens, in place of the profile',
+      origin: 'the number that you set',
     });
     expect(resolveBudget(model('gpt-5'), { profile: 'question', tokens: 272_001 })).toEqual({
       tokens: 272_001,
-      origin: 'a fixed number of tokens, above the 272,000 that GPT-5 takes',
+      origin: 'the number that you set, above the 272,000 tokens that GPT-5 accepts',
     });
   });
 
@@ -69,7 +64,7 @@ describe('attachmentBudget', () => {
   const large = { tokens: 1_000_000, origin: 'large' };
 
   it('is a share of the input limit, not of the window', () => {
-    expect(attachmentBudget(model('gpt-5'), large, DEFAULT_ATTACHMENT_SHARE)).toEqual({
+    expect(attachmentBudget(model('gpt-5'), large, 1 / 6)).toEqual({
       tokens: 45_333,
       origin: '16.7% of the 272,000 input limit, for an attachment',
     });
@@ -77,15 +72,12 @@ describe('attachmentBudget', () => {
 
   it('is the budget when that is no more', () => {
     const budget = { tokens: 21_333, origin: 'small' };
-    expect(attachmentBudget(model('gpt-4o'), budget, DEFAULT_ATTACHMENT_SHARE)).toEqual(budget);
+    expect(attachmentBudget(model('gpt-4o'), budget, 1 / 6)).toEqual(budget);
   });
 
   it.each([
     [0.5, 64_000],
-    [7, 128_000],
-    [0, 21_333],
-    [-1, 21_333],
-    [NaN, 21_333],
+    [1, 128_000],
   ])('turns a share of %d into %d tokens', (share, tokens) => {
     expect(attachmentBudget(model('gpt-4o'), large, share).tokens).toBe(tokens);
   });

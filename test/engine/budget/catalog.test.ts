@@ -1,10 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import {
-  allModels,
-  findModel,
-  parseCustomModels,
-  unknownModelMessage,
-} from '../../../src/engine/budget/catalog';
+import { allModels, findModel, unknownModelMessage } from '../../../src/engine/budget/catalog';
+import { parseCustomModels } from '../../../src/engine/budget/customModels';
 import { MODELS } from '../../../src/engine/budget/modelTable';
 
 describe('allModels', () => {

@@ -47,13 +47,13 @@ describe('parseCustomModels', () => {
     [{ id: 'a', window: 0 }, 'above 0, not 0.'],
     [{ id: 'a', window: 1.5 }, 'above 0, not 1.5.'],
     [{ id: 'a', window: 9, name: ' ' }, '"name" must be one line of text, not " ".'],
+    [{ id: 'a', window: 9, inputLimit: 10 }, '"inputLimit" must not exceed the window (9), but is 10.'],
     [
-      { id: 'a', window: 9, inputLimit: 10 },
-      '"inputLimit" must be a whole number from 1 to the window (9), not 10.',
+      { id: 'a', window: 9, outputLimit: -1 },
+      '"outputLimit" must be a whole number of tokens above 0, not -1.',
     ],
-    [{ id: 'a', window: 9, outputLimit: -1 }, '"outputLimit" must be a whole number from 1'],
     [{ id: 'a', window: 9, tokenizer: 'constructor' }, '"tokenizer" must be one of o200k, cl100k, '],
-    [{ id: 'a', window: 9, inputlimit: 5 }, '"inputlimit" is not one of the fields id, window, '],
+    [{ id: 'a', window: 9, inputlimit: 5 }, '"inputlimit" is not one of the fields id, window, inputLimit, '],
   ])('leaves out %j and keeps the rest', (entry, problem) => {
     const { models, problems } = parseCustomModels([
       { id: 'good', window: 9 },

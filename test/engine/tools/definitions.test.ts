@@ -1,10 +1,8 @@
 import { expect, test } from 'vitest';
 import manifest from '../../../package.json';
 import { AGENT_TOOLS, CHAT_TOOLS, editorName, listingOf, TOOLS } from '../../../src/engine/tools/definitions';
-import { DEFAULT_CAPS, LEAST_CAPS } from '../../../src/engine/tools/page';
 import { parseCall } from '../../../src/engine/tools/parseCall';
 import { referenceCount } from '../../support/counters';
-import { declaredSettings } from '../../support/manifest';
 
 test('the manifest declares the tools as they are defined', () => {
   const declared = manifest.contributes.languageModelTools.map((tool) => [
@@ -23,13 +21,6 @@ test('the manifest declares the tools as they are defined', () => {
   );
 });
 
-test.each(['maxLines', 'maxCharacters'] as const)('the manifest has the default and the least %s', (cap) => {
-  expect(declaredSettings[`contextFit.tools.${cap}`]).toMatchObject({
-    default: DEFAULT_CAPS[cap],
-    minimum: LEAST_CAPS[cap],
-  });
-});
-
 test("the chat's tools take under 450 tokens", () => {
   expect(referenceCount(JSON.stringify(CHAT_TOOLS.map(listingOf)))).toBeLessThan(450);
 });
@@ -45,6 +36,7 @@ test.each([
   ['read', { path: 'a', constructor: 1 }, 'Unknown argument "constructor"'],
   ['read', { path: 'a', startLine: 0 }, 'startLine must be a whole number, 1 or more.'],
   ['read', { path: 'a', budget: 1.5 }, 'budget must be a whole number'],
+  ['read', { path: 'a', endLine: true }, 'endLine must be a whole number, 1 or more.'],
   ['diff', { offset: -1 }, 'offset must be a whole number, 0 or more.'],
 ])('%s with %j is a mistake', (name, input, message) => {
   expect(() => parseCall(name, input, CHAT_TOOLS)).toThrow(message);

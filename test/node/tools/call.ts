@@ -1,5 +1,5 @@
 import { AGENT_TOOLS } from '../../../src/engine/tools/definitions';
-import { DEFAULT_CAPS } from '../../../src/engine/tools/page';
+import { defaultOf, readOptions, TOOL_OPTIONS } from '../../../src/engine/model/options';
 import type { ToolRequest } from '../../../src/node/tools/scope';
 import { localPacker, requestFor } from '../../support/product';
 
@@ -9,7 +9,7 @@ export function toolsIn(root: string, overrides: Partial<ToolRequest> = {}) {
   const request = {
     ...requestFor(root, { picks: [] }),
     offered: AGENT_TOOLS,
-    caps: DEFAULT_CAPS,
+    caps: readOptions(TOOL_OPTIONS, defaultOf),
     ceiling: { tokens: 20_000 },
     ...overrides,
   };

@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
 import type { DiscoveredModel } from '../../../providers/connection';
 import { type Discoveries, NO_DISCOVERIES, reportKey } from './discoveries';
-import { type ChatChoices, parseChatSettings } from './parseChatSettings';
-import { parseSettings, type Settings } from './parseSettings';
+import { type ChatChoices, parseSettings, type Settings } from './parseSettings';
 
 const SECTION = 'contextFit';
 
@@ -57,7 +56,7 @@ export class Configuration implements vscode.Disposable {
 
 export function readChatChoices(): ChatChoices {
   const configuration = vscode.workspace.getConfiguration(SECTION);
-  return parseChatSettings((key) => configuration.get(key));
+  return parseSettings((key) => configuration.get(key)).chat;
 }
 
 /** The setting as it is written. `Configuration.read` replaces an unknown id by the default. */

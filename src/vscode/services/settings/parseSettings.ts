@@ -1,21 +1,30 @@
-import {
-  type Budget,
-  type BudgetChoice,
-  DEFAULT_ATTACHMENT_SHARE,
-  PROFILES,
-  resolveBudget,
-} from '../../../engine/budget/budget';
-import { allModels, findModel, parseCustomModels, unknownModelMessage } from '../../../engine/budget/catalog';
+// The options that the editor shares with the command line are defined in engine/model/options.ts. Those that
+// only the editor has are read here and declared in package.json.
+import * as z from 'zod/mini';
+import { type Budget, type BudgetChoice, PROFILES, resolveBudget } from '../../../engine/budget/budget';
+import { allModels, findModel, unknownModelMessage } from '../../../engine/budget/catalog';
+import { parseCustomModels } from '../../../engine/budget/customModels';
 import { type Model, tokenizerOf } from '../../../engine/budget/model';
 import { DEFAULT_MODEL_ID } from '../../../engine/budget/modelTable';
-import { DEFAULT_SETTINGS, type FitSettings, FORMATS, STRATEGIES } from '../../../engine/model/options';
+import type { ChatSettings } from '../../../engine/chat/environment';
+import { MAX_CONTEXT_SHARE } from '../../../engine/chat/windowShares';
+import {
+  type Caps,
+  defaultOf,
+  type FitSettings,
+  type Option,
+  PACK_OPTIONS,
+  readOptions,
+  TOOL_OPTIONS,
+} from '../../../engine/model/options';
 import type { CustomPrompts } from '../../../engine/model/prompts';
 import { DEFAULT_SKIP_RULES, type SkipRules } from '../../../engine/model/skipRules';
+import { firstIssue, mustBe, oneOf, text, trueOrFalse, wholeNumber } from '../../../engine/model/validation';
 import type { EmbeddingsEndpoint } from '../../../node/embeddings/similarities';
 import { embeddingsUrl } from '../../../providers/embeddings';
 import { type Discoveries, NO_DISCOVERIES, reportKey } from './discoveries';
 import { type ConnectedModel, connectedModel, editorModel } from './modelLimits';
-import { type ConnectionEntry, isRecord, parseConnections } from './parseConnections';
+import { type ConnectionEntry, parseConnections } from './parseConnections';
 
 export interface Settings {
   readonly models: readonly Model[];
@@ -34,35 +43,31 @@ export interface Settings {
   /** How many commits Add Git Log brings. */
   readonly logCommits: number;
   readonly attachmentShare: number;
+  readonly chat: ChatChoices;
   /** Absent while embeddings are off. */
   readonly embeddings?: Pick<EmbeddingsEndpoint, 'api' | 'url' | 'model'>;
-  /** One line for each bad value, which was replaced by its default. */
+  /** One line for each bad value, which also says what is used instead. */
   readonly problems: readonly string[];
 }
 
-/** What a value must be, as a test and in words. */
-interface Kind<T> {
-  readonly accepts: (value: unknown) => value is T;
-  readonly expected: string;
+export interface ChatChoices extends Pick<ChatSettings, 'concise' | 'metadataFirst' | 'contextShare'> {
+  readonly instructions: string;
+  /** Where Send to Chat goes. Absent while the user is to be asked. */
+  readonly target?: Exclude<z.output<typeof CHAT_TARGET>, 'ask'>;
+  readonly toolCaps: Caps;
 }
 
-const DEFAULT_PERCENT = 50;
-const DEFAULT_LOG_COMMITS = 20;
-export const PERCENT = numberKind('a number above 0 and at most 100', (n) => n > 0 && n <= 100);
-export const TOKENS = numberKind('a whole number above 0', (n) => Number.isSafeInteger(n) && n > 0);
-const GUARD = numberKind('a whole number, 0 or more', (n) => Number.isSafeInteger(n) && n >= 0);
-const SHARE = numberKind('a number above 0 and at most 1', (n) => n > 0 && n <= 1);
-const MODEL_ID: Kind<string> = { expected: "a model's id", accepts: (value) => typeof value === 'string' };
-const TEXT: Kind<string> = { ...MODEL_ID, expected: 'a string' };
-const SWITCH: Kind<boolean> = { expected: 'true or false', accepts: (value) => typeof value === 'boolean' };
-const PATTERNS: Kind<readonly string[]> = {
-  expected: 'a list of patterns',
-  accepts: (value) => Array.isArray(value) && value.every((pattern) => typeof pattern === 'string'),
-};
-const TEXTS_BY_NAME: Kind<CustomPrompts> = {
-  expected: 'texts by name, like { "French": "Answer in French." }',
-  accepts: (value): value is CustomPrompts => isRecord(value) && Object.values(value).every(TEXT.accepts),
-};
+export const PERCENT = positiveUpTo(100);
+export const COUNT = wholeNumber(1);
+const SHARE = positiveUpTo(1);
+const CONTEXT_PERCENT = positiveUpTo(Math.round(MAX_CONTEXT_SHARE * 100));
+const MODEL_ID = z.string(mustBe("a model's id"));
+const PROFILE = oneOf(PROFILES);
+const CHAT_TARGET = oneOf(['ask', 'panel', 'participant', 'attachment']);
+const EMBEDDINGS_API = oneOf(['openai', 'ollama']);
+const PATTERNS = z.array(z.string(mustBe('a list of patterns, each a string')), mustBe('a list of patterns'));
+const textsByName = mustBe('texts by name, like { "French": "Answer in French." }');
+const PROMPTS = z.record(text, z.string(textsByName), textsByName);
 
 /** `valueOf` takes a key without the `contextFit.` prefix. */
 export function parseSettings(
@@ -73,14 +78,28 @@ export function parseSettings(
   const { connections, problems: badConnections } = parseConnections(valueOf('connections'));
   const problems = [...custom.problems, ...badConnections];
 
-  function read<T, D extends T | undefined>(key: string, kind: Kind<T>, fallback: D): T | D {
+  /** A bad value gives way to `fallback`, or with `clamp` to the nearest valid number. */
+  function read<T, D extends T | undefined>(
+    key: string,
+    schema: z.ZodMiniType<T>,
+    fallback: D,
+    { clamp = false } = {},
+  ): T | D {
     const value = valueOf(key);
     if (value === undefined || value === null) return fallback;
-    if (kind.accepts(value)) return value;
-    const standIn = typeof fallback === 'object' ? 'the default' : String(fallback);
-    const outcome = fallback === undefined ? 'Ignoring it.' : `Using ${standIn}.`;
-    problems.push(`contextFit.${key} must be ${kind.expected}, not ${JSON.stringify(value)}. ${outcome}`);
-    return fallback;
+    const result = schema.safeParse(value);
+    if (result.success) return result.data;
+    const used = (clamp ? nearestValid(value, schema) : undefined) ?? fallback;
+    const shown = typeof used === 'object' ? 'the default' : String(used ?? '');
+    problems.push(
+      `contextFit.${key} ${firstIssue(result.error).message}. ${shown ? `Using ${shown}.` : 'Ignoring it.'}`,
+    );
+    return used;
+  }
+
+  function readOption(option: Option, clamp = false): unknown {
+    const { setting, schema } = option;
+    return setting ? read(setting, schema, defaultOf(option), { clamp }) : defaultOf(option);
   }
 
   const table = allModels(custom.models);
@@ -91,7 +110,6 @@ export function parseSettings(
   );
   const chatModels = [...connected.map(({ model }) => model), ...editorModels.map(editorModel)];
   const models = [...chatModels, ...table];
-  const summaryModelId = read('chat.summaryModel', MODEL_ID, undefined)?.trim() ?? '';
   const id = read('model', MODEL_ID, DEFAULT_MODEL_ID);
   const chosen = findModel(id, models);
   if (!chosen) {
@@ -101,67 +119,68 @@ export function parseSettings(
   if (!model) throw new Error(`The model table lacks its default, ${DEFAULT_MODEL_ID}.`);
 
   const budgetChoice = {
-    profile: read('budget.profile', oneOf(PROFILES), 'question'),
-    percent: read('budget.percent', PERCENT, DEFAULT_PERCENT),
-    tokens: read('budget.tokens', TOKENS, undefined),
+    profile: read('budget.profile', PROFILE, 'question'),
+    percent: read('budget.percent', PERCENT, 50),
+    tokens: read('budget.tokens', COUNT, undefined),
   };
   const budget = resolveBudget(model, budgetChoice);
-  const fit = {
-    budget: budget.tokens,
-    tokenizer: tokenizerOf(model),
-    strategy: read('strategy', oneOf(STRATEGIES), DEFAULT_SETTINGS.strategy),
-    smallItemTokens: read('tax.smallItemTokens', GUARD, DEFAULT_SETTINGS.smallItemTokens),
-    floorTokens: read('tax.floorTokens', GUARD, DEFAULT_SETTINGS.floorTokens),
-    format: read('format', oneOf(FORMATS), DEFAULT_SETTINGS.format),
-    lineNumbers: read('lineNumbers', SWITCH, false),
-  };
-  const skipRules = {
-    exclude: read('exclude', PATTERNS, DEFAULT_SKIP_RULES.exclude),
-    detectGenerated: read('detectGenerated', SWITCH, DEFAULT_SKIP_RULES.detectGenerated),
-  };
-  const prompts = { ...read('prompts', TEXTS_BY_NAME, {}) };
-  const logCommits = read('git.logCommits', TOKENS, DEFAULT_LOG_COMMITS);
-  const attachmentShare = read('chat.attachmentShare', SHARE, DEFAULT_ATTACHMENT_SHARE);
+  const target = read('chat.target', CHAT_TARGET, 'ask');
   const endpoint = {
-    api: read('embeddings.api', oneOf(['openai', 'ollama'] as const), 'openai' as const),
-    url: read('embeddings.url', TEXT, undefined)?.trim() ?? '',
-    model: read('embeddings.model', TEXT, undefined)?.trim() ?? '',
+    api: read('embeddings.api', EMBEDDINGS_API, 'openai'),
+    url: read('embeddings.url', text, '').trim(),
+    model: read('embeddings.model', text, '').trim(),
   };
-  const fault = endpoint.url === '' ? undefined : endpointFault(endpoint);
-  if (fault !== undefined) problems.push(`contextFit.embeddings.${fault} Embeddings are off.`);
-  const embeddings = endpoint.url === '' || fault !== undefined ? undefined : endpoint;
+  const endpointProblem = endpoint.url && problemWith(endpoint);
+  if (endpointProblem) problems.push(`contextFit.embeddings.${endpointProblem} Embeddings are off.`);
   return {
     models,
     model,
     connections,
     connected,
     chatModels,
-    summaryModelId,
+    summaryModelId: read('chat.summaryModel', MODEL_ID, '').trim(),
     budgetChoice,
     budget,
-    fit,
-    skipRules,
-    prompts,
-    logCommits,
-    attachmentShare,
-    embeddings,
+    fit: {
+      ...readOptions(PACK_OPTIONS, (option) => readOption(option)),
+      budget: budget.tokens,
+      tokenizer: tokenizerOf(model),
+    },
+    skipRules: {
+      exclude: read<readonly string[], readonly string[]>('exclude', PATTERNS, DEFAULT_SKIP_RULES.exclude),
+      detectGenerated: read('detectGenerated', trueOrFalse, DEFAULT_SKIP_RULES.detectGenerated),
+    },
+    prompts: read('prompts', PROMPTS, {}),
+    logCommits: read('git.logCommits', COUNT, 20),
+    attachmentShare: read('chat.attachmentShare', SHARE, 1 / 6),
+    chat: {
+      concise: read('chat.concise', trueOrFalse, true),
+      metadataFirst: read('chat.metadataFirst', trueOrFalse, false),
+      contextShare: read('chat.contextPercent', CONTEXT_PERCENT, 30, { clamp: true }) / 100,
+      instructions: read('chat.instructions', text, ''),
+      target: target === 'ask' ? undefined : target,
+      toolCaps: readOptions(TOOL_OPTIONS, (option) => readOption(option, true)),
+    },
+    embeddings: endpoint.url && !endpointProblem ? endpoint : undefined,
     problems,
   };
 }
 
 /** It never quotes the URL, which may hold a key. */
-function endpointFault(endpoint: NonNullable<Settings['embeddings']>): string | undefined {
+function problemWith(endpoint: NonNullable<Settings['embeddings']>): string | undefined {
   if (!embeddingsUrl(endpoint)) return 'url must be an HTTP or HTTPS address with no user name or password.';
   return endpoint.model === '' ? 'model is not set.' : undefined;
 }
 
-function numberKind(expected: string, test: (value: number) => boolean): Kind<number> {
-  return { expected, accepts: (value): value is number => typeof value === 'number' && test(value) };
+function positiveUpTo(most: number): z.ZodMiniNumber {
+  return z.number(mustBe(`a number above 0 and at most ${most}`)).check(z.positive(), z.maximum(most));
 }
 
-function oneOf<T extends string>(values: readonly T[]): Kind<T> {
-  return {
-    expected: `one of ${values.join(', ')}`,
-    accepts: (value): value is T => values.some((allowed) => allowed === value),
-  };
+/** The number rounded down, or else the bound that it is beyond, if the schema takes that. */
+function nearestValid<T>(value: unknown, schema: z.ZodMiniType<T>): T | undefined {
+  if (typeof value !== 'number') return undefined;
+  const whole = Math.floor(value);
+  const [issue] = schema.safeParse(whole).error?.issues ?? [];
+  if (issue?.code === 'too_small') return schema.safeParse(issue.minimum).data;
+  return schema.safeParse(issue?.code === 'too_big' ? issue.maximum : whole).data;
 }

@@ -10,6 +10,7 @@ describe('parseConnections', () => {
     [{ name: 'a/b' }, 'without a slash'],
     [{ name: 'VSCode' }, "the editor's own models"],
     [{ name: 'LOCAL' }, 'an earlier entry'],
+    [{ name: 'https://example.com?key=s3cret' }, 'without a slash'],
     [{ api: 'groq' }, 'one of openai, ollama'],
     [{ url: 'https://me:s3cret@example.com' }, '"url" must be'],
     [{ url: 'https://example.com?key=s3cret' }, '"url" must be'],

@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { TOKENIZER_FAMILIES } from '../../../../src/engine/budget/model';
 import { DEFAULT_SKIP_RULES } from '../../../../src/engine/model/skipRules';
-import { CHAT_TARGETS, parseChatSettings } from '../../../../src/vscode/services/settings/parseChatSettings';
 import { parseSettings } from '../../../../src/vscode/services/settings/parseSettings';
 import { declaredSettings as declared } from '../../../support/manifest';
 
@@ -18,8 +17,6 @@ describe('settings', () => {
     expect(fromManifest).toEqual(parse({}));
     expect(fromManifest).toMatchObject({ problems: [], fit: { budget: 89_600 } });
     expect(fromManifest.skipRules).toEqual(DEFAULT_SKIP_RULES);
-    expect(parseChatSettings(declaredDefault)).toEqual(parseChatSettings(() => undefined));
-    expect(declared['contextFit.chat.target'].enum).toEqual(['ask', ...CHAT_TARGETS]);
     expect(read).toEqual(new Set(Object.keys(declared)));
     expect(declared['contextFit.customModels'].items.properties.tokenizer.enum).toEqual(TOKENIZER_FAMILIES);
   });
@@ -54,6 +51,25 @@ describe('settings', () => {
       expect(declared[`contextFit.embeddings.${key}`].scope).toBe('machine');
   });
 
+  it('take every value that the manifest offers', () => {
+    for (const [key, setting] of Object.entries(declared)) {
+      for (const value of setting.enum ?? []) {
+        expect(parse({ [key.replace('contextFit.', '')]: value }).problems).toEqual([]);
+      }
+    }
+  });
+
+  it.each([
+    ['chat.contextPercent', 90, 70],
+    ['tools.maxLines', 3, 10],
+    ['tools.maxLines', 50.5, 50],
+    ['tools.maxCharacters', -1, 500],
+  ])('name a %s of %d and use %d', (key, value, nearest) => {
+    const settings = parse({ [key]: value });
+    expect(settings.problems).toEqual([expect.stringContaining(`not ${value}. Using ${nearest}.`)]);
+    expect({ ...settings, problems: [] }).toEqual(parse({ [key]: nearest }));
+  });
+
   it.each([
     ['model', 'gtp-4o', 'Did you mean "gpt-4o"? Using gpt-4o.'],
     ['model', 4, "must be a model's id, not 4."],
@@ -75,6 +91,12 @@ describe('settings', () => {
     ['lineNumbers', 1, 'true or false'],
     ['embeddings.api', 'cohere', 'openai, ollama'],
     ['embeddings.url', 'ftp://example.test', 'HTTP or HTTPS'],
+    ['chat.target', 'side', 'must be one of ask, panel, participant, attachment, not "side". Using ask.'],
+    ['chat.concise', 'no', 'must be true or false, not "no". Using true.'],
+    ['chat.metadataFirst', 1, 'must be true or false, not 1. Using false.'],
+    ['chat.instructions', ['Never push.'], 'must be a string, not ["Never push."]. Ignoring it.'],
+    ['chat.contextPercent', 0, 'above 0 and at most 70, not 0. Using 30.'],
+    ['tools.maxLines', '50', 'must be a whole number, 10 or more, not "50". Using 100.'],
     ['customModels', [{ id: 'x' }], '"window" is missing'],
   ])('name a bad %s (%j) and use the default', (key, value, message) => {
     const settings = parse({ [key]: value });

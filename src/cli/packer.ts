@@ -1,0 +1,57 @@
+import { grouped } from '../engine/model/numbers';
+import { LocalPacker } from '../node/packer/localPacker';
+import { diskAnd } from '../node/platform/disk';
+import type { FileSystem } from '../node/platform/fileSystem';
+import { LIMITS } from '../node/platform/limits';
+import type { RunOptions } from '../node/platform/yieldToEventLoop';
+
+export interface Run {
+  readonly packer: LocalPacker;
+  /** The disk and standard input. */
+  readonly fileSystem: FileSystem;
+  readonly options: RunOptions;
+}
+
+const PROGRESS_INTERVAL_MS = 250;
+const CLEAR_LINE = '\r\x1b[K';
+
+/** Runs `work` with a progress line on a terminal. */
+export async function withPacker<T>(work: (run: Run) => Promise<T>): Promise<T> {
+  const fileSystem = diskAnd(standardInput());
+  const packer = new LocalPacker({ fileSystem, assets: __dirname });
+  if (!process.stderr.isTTY) return work({ packer, fileSystem, options: {} });
+
+  let quietUntil = performance.now() + PROGRESS_INTERVAL_MS;
+  const onProgress: RunOptions['onProgress'] = ({ activity, done, total }) => {
+    if (performance.now() < quietUntil) return;
+    quietUntil = performance.now() + PROGRESS_INTERVAL_MS;
+    process.stderr.write(`${CLEAR_LINE}${activity}: ${grouped(done)} of ${grouped(total)}`);
+  };
+  try {
+    return await work({ packer, fileSystem, options: { onProgress } });
+  } finally {
+    process.stderr.write(CLEAR_LINE);
+  }
+}
+
+/** Standard input as a file, so that it is decoded, limited and redacted like any other. */
+function standardInput(): FileSystem {
+  let bytes: Promise<Buffer> | undefined;
+  const read = (): Promise<Buffer> => (bytes ??= readStandardInput());
+  return {
+    stat: async () => ({ kind: 'file', size: (await read()).length, stamp: '' }),
+    list: () => Promise.resolve([]),
+    read,
+  };
+}
+
+async function readStandardInput(): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > LIMITS.fileBytes) break;
+  }
+  return Buffer.concat(chunks);
+}
