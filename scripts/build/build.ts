@@ -32,7 +32,7 @@ export const BUNDLES: readonly esbuild.BuildOptions[] = [
   { ...NODE, entryPoints: { counting: 'src/node/documents/countingThread.ts' } },
   { ...NODE, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   { ...NODE, entryPoints: LAZY_PACKAGES, minify: true },
-  { ...NODE, entryPoints: { mcp: 'src/cli/mcpServer.ts' }, minify: true },
+  { ...NODE, entryPoints: { mcp: 'src/cli/commands/mcpServer.ts' }, minify: true },
   { ...NODE, entryPoints: { providers: 'src/providers/main.ts' }, minify: true },
   { ...BROWSER, entryPoints: { 'webview/budget': 'src/webview/budget/main.ts' } },
   { ...BROWSER, entryPoints: { 'webview/chat': 'src/webview/chat/main.ts' }, minify: true },

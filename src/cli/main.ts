@@ -1,12 +1,12 @@
 import { Command, type CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { errorMessage } from '../node/platform/fileSystem';
-import { addCountCommand } from './count';
+import { addCountCommand } from './commands/count';
+import { addMcpCommand } from './commands/mcp';
+import { addModelsCommand } from './commands/models';
+import { addPackCommand } from './commands/pack';
 import { checkFlagValues, UsageError } from './flags';
-import { addMcpCommand } from './mcp';
-import { addModelsCommand } from './models';
 import { tell, write } from './output';
-import { addPackCommand } from './pack';
 
 const COMMANDS = [addPackCommand, addCountCommand, addModelsCommand, addMcpCommand];
 

@@ -2,16 +2,16 @@ import type { Command } from 'commander';
 import { existsSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
-import { tokenizerOf } from '../engine/budget/model';
-import { DEFAULT_SETTINGS, TOOL_OPTIONS } from '../engine/model/options';
-import { DEFAULT_SKIP_RULES } from '../engine/model/skipRules';
-import { EMPTY_SELECTION } from '../engine/selection/selection';
-import { AGENT_TOOLS } from '../engine/tools/definitions';
-import { LocalPacker } from '../node/packer/localPacker';
-import { DISK, uriOfPath } from '../node/platform/disk';
-import type { ToolRequest } from '../node/tools/scope';
-import { addFlags, flagsFor, type FlagValues, parseOptions, UsageError } from './flags';
-import { MODEL_FLAG, modelNamed } from './inputs';
+import { tokenizerOf } from '../../engine/budget/model';
+import { DEFAULT_SETTINGS, TOOL_OPTIONS } from '../../engine/model/options';
+import { DEFAULT_SKIP_RULES } from '../../engine/model/skipRules';
+import { EMPTY_SELECTION } from '../../engine/selection/selection';
+import { AGENT_TOOLS } from '../../engine/tools/definitions';
+import { LocalPacker } from '../../node/packer/localPacker';
+import { DISK, uriOfPath } from '../../node/platform/disk';
+import type { ToolRequest } from '../../node/tools/scope';
+import { addFlags, flagsFor, type FlagValues, parseOptions, UsageError } from '../flags';
+import { MODEL_FLAG, modelNamed } from '../inputs';
 import type * as Server from './mcpServer';
 
 const FLAGS = {

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { type Model, tokenizerOf } from '../engine/budget/model';
-import { DEFAULT_MODEL_ID, MODELS, MODELS_AS_OF } from '../engine/budget/modelTable';
-import { grouped } from '../engine/model/numbers';
-import { write } from './output';
+import { type Model, tokenizerOf } from '../../engine/budget/model';
+import { DEFAULT_MODEL_ID, MODELS, MODELS_AS_OF } from '../../engine/budget/modelTable';
+import { grouped } from '../../engine/model/numbers';
+import { write } from '../output';
 
 const HEADER = ['MODEL', 'WINDOW', 'INPUT', 'OUTPUT', 'COUNTS'];
 
