@@ -25,7 +25,7 @@ import { walkthroughFeature } from './vscode/features/walkthrough/walkthroughFea
 import { LiveFit } from './vscode/services/liveFit/liveFit';
 import { watchSelection } from './vscode/services/liveFit/selectionWatcher';
 import { manageWorkerLifetime } from './vscode/services/liveFit/workerLifetime';
-import { createChatModels } from './vscode/services/models/chatModels';
+import { ChatModels } from './vscode/services/models/chatModels';
 import { withEmbeddings } from './vscode/services/packing/embeddings';
 import { PackRequests } from './vscode/services/packing/packRequests';
 import { Configuration } from './vscode/services/settings/configuration';
@@ -74,7 +74,7 @@ export function activate(context: vscode.ExtensionContext): UnderTest | undefine
   const packer = withEmbeddings(worker, configuration, context, log);
   const requests = new PackRequests(configuration, store);
   const live = new LiveFit(packer, requests, store, configuration, log);
-  const models = createChatModels(context, configuration, log);
+  const models = new ChatModels(context, configuration, log);
   const walkthrough = new Walkthrough(`${context.extension.id}#start`, store);
   const services = { context, log, configuration, store, packer, requests, live, models, walkthrough };
 

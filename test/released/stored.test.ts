@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DISK } from '../../src/node/platform/disk';
 import { loadSet } from '../../src/node/sources/sets/loadSet';
 import { StoredChats } from '../../src/vscode/features/chat/storedChats';
-import { recall } from '../../src/vscode/features/participant/history';
+import { restoreHistory } from '../../src/vscode/features/participant/history';
 import { Calibrations } from '../../src/vscode/services/models/calibrations';
 import { Servers } from '../../src/vscode/services/models/servers';
 import { parseSettings } from '../../src/vscode/services/settings/parseSettings';
@@ -174,7 +174,7 @@ describe('a conversation', () => {
   });
 
   test("of @fit is rebuilt whole from its turns' metadata", () => {
-    expect(recall(participantTurns)).toMatchObject({
+    expect(restoreHistory(participantTurns)).toMatchObject({
       uris: ['file:///shop/src/cart.ts', 'file:///shop/docs'],
       conversation: {
         objective,

@@ -22,17 +22,19 @@ export function comparisonUri(file: FileReport, side: keyof Comparison): vscode.
 }
 
 /** Where the editor can open an item: a file at its own URI, and any other item as a read-only document. */
-export function documentUri(uri: string): vscode.Uri {
+function documentUri(uri: string): vscode.Uri {
   if (!isOriginUri(uri)) return vscode.Uri.parse(uri);
-  return vscode.Uri.from({
-    scheme: PACK_SCHEME,
-    path: `/${baseName(uri)}${extensionFor(uri)}`,
-    query: 'text',
-    fragment: uri,
-  });
+  const path = `/${baseName(uri)}${extensionFor(uri)}`;
+  return vscode.Uri.from({ scheme: PACK_SCHEME, path, query: 'text', fragment: uri });
 }
 
 /** A pasted text or a git log gets an extension. The files in a diff have one already. */
 function extensionFor(uri: string): string {
   return isOriginPick(uri) ? '.log' : '';
+}
+
+/** Opens an item at a 1-based line. The focus stays in the view, as in the Explorer. */
+export async function openItem(uri: string, line?: number): Promise<void> {
+  const selection = line === undefined ? undefined : new vscode.Range(line - 1, 0, line - 1, 0);
+  await vscode.commands.executeCommand('vscode.open', documentUri(uri), { selection, preserveFocus: true });
 }

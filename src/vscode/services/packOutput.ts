@@ -1,6 +1,6 @@
 // What Copy, Save to File and Send to Chat share: making the pack that leaves the editor, and reporting on it.
 import { isDeepStrictEqual } from 'node:util';
-import type { Problem } from '../../engine/model/report';
+import type { Problem, Report } from '../../engine/model/report';
 import { pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
 import type { Packed, PackRequest } from '../../node/packer/packer';
@@ -8,6 +8,7 @@ import { UNTRUSTED } from '../../node/platform/repository';
 import type { Services } from './services';
 import { type Buttons, inform, warn } from './ui/notifications';
 import { withWindowProgress } from './ui/progress';
+import { withRedactions } from './ui/wording';
 
 /** A file that changes all the time, such as a log, must not hold up Copy. */
 const MOST_ATTEMPTS = 3;
@@ -38,11 +39,16 @@ export function requirePicks(selection: Selection): boolean {
   return false;
 }
 
-/** Confirms a pack. A bad setting makes it a warning, since a default stood in for what the user meant. */
-export function confirmPack({ configuration }: Services, message: string, buttons?: Buttons): void {
+/** Confirms a pack, and its redactions. A bad setting makes this a warning, since a default replaced it. */
+export function confirmPack(
+  { configuration }: Services,
+  report: Report,
+  text: string,
+  buttons?: Buttons,
+): void {
   const { problems } = configuration.read();
-  if (problems.length === 0) inform(message, buttons);
-  else warn([message, ...problems].join(' '), buttons);
+  const show = problems.length === 0 ? inform : warn;
+  show([withRedactions(text, report), ...problems].join(' '), buttons);
 }
 
 /** The button that leads to the fix of a problem. */

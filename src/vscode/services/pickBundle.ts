@@ -26,14 +26,9 @@ export function addBundle(store: Store, bundle: PickBundle): void {
   store.update({ selection: bundle.addTo(selection), prompts: promptsWith(bundle, prompts) });
   if (!hasOtherPicks(selection, alone)) return confirmAdded(bundle.what);
 
+  const change = { selection: alone, task: '', prompts: [bundle.prompt], mapOnly: false };
   const keepOnlyThis = (): void =>
-    store.replace(
-      { selection: alone, task: '', prompts: [bundle.prompt], mapOnly: false },
-      `Kept only ${bundle.name}`,
-      {
-        Copy: 'contextFit.copy',
-      },
-    );
+    store.replace(change, `Kept only ${bundle.name}`, { Copy: 'contextFit.copy' });
   const earlier = task.trim() === '' ? 'selection is' : 'selection and task are';
   inform(`Added ${bundle.what}. Your earlier ${earlier} still there.`, {
     'Copy Only This': () => {

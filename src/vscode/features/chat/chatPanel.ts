@@ -18,7 +18,7 @@ export class ChatPanel implements vscode.Disposable {
     private readonly log: vscode.LogOutputChannel,
   ) {
     this.serializer = vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-      deserializeWebviewPanel: (panel) => Promise.resolve(this.adopt(panel)),
+      deserializeWebviewPanel: (panel) => Promise.resolve(this.attach(panel)),
     });
   }
 
@@ -31,20 +31,20 @@ export class ChatPanel implements vscode.Disposable {
     const { Active, Beside } = vscode.ViewColumn;
     const column = vscode.window.tabGroups.activeTabGroup.tabs.length > 0 ? Beside : Active;
     const options = { enableFindWidget: true, retainContextWhenHidden: true };
-    this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Context Fit Chat', column, options));
+    this.attach(vscode.window.createWebviewPanel(VIEW_TYPE, 'Context Fit Chat', column, options));
   }
 
   post(message: ToChatPanel): void {
     void this.panel?.webview.postMessage(message);
   }
 
-  /** The tab stays, for the editor to restore. */
+  /** Leaves the tab open, so that the editor restores it after a reload. */
   dispose(): void {
     vscode.Disposable.from(this.serializer, this.received, this.visibilityChanged).dispose();
   }
 
-  private adopt(panel: vscode.WebviewPanel): void {
-    // A restored tab wakes only when it is first shown, which may be after another was opened.
+  private attach(panel: vscode.WebviewPanel): void {
+    // The editor restores a tab only when it is first shown, which may be after another was opened.
     this.panel?.dispose();
     this.panel = panel;
     panel.iconPath = vscode.Uri.joinPath(this.extensionUri, 'media', 'icon.png');

@@ -12,11 +12,12 @@ import type { ChatState, ToChatPanel } from '../../../webview/chatMessages';
 import { requestText } from './requestText';
 import type { Chat } from './storedChats';
 
+/** What a session needs from the editor. */
 export interface SessionHost {
   /** Absent while no model is connected. */
   environment(): Promise<ChatEnvironment | undefined>;
   selectedPaths(): readonly string[];
-  /** The state has changed, or with a message, only what that message says. */
+  /** Updates the panel: with the whole state, or with `message` alone if one is given. */
   show(message?: ToChatPanel): void;
   save(chat: Chat): void;
   log(error: unknown): void;
@@ -29,7 +30,7 @@ export type SessionState = Pick<
 >;
 
 const NO_MODEL = 'No model is connected for chat. Choose or connect one, then send again.';
-/** The most that a crash can cost of a draft or of an answer under way. */
+/** A crash loses at most this much of a draft or of an answer that is streaming. */
 const SAVE_INTERVAL_MS = 500;
 
 /** One open chat. It runs one turn at a time, whether or not the panel is open. */
@@ -42,7 +43,7 @@ export class ChatSession {
   private notices: string[] = [];
   private error?: string;
   /** Why the next request cannot be built. */
-  private obstacle?: string;
+  private previewError?: string;
   private clarification?: Clarification;
   private meter?: Meter;
   private saveTimer?: NodeJS.Timeout;
@@ -54,10 +55,10 @@ export class ChatSession {
   ) {}
 
   get state(): SessionState {
-    const { chat, streaming, status, notices, meter, clarification: asked } = this;
-    const clarification = asked && { ...asked, choices: asked.choices.map(({ label }) => label) };
+    const { chat, streaming, status, notices, meter, clarification: question } = this;
+    const clarification = question && { ...question, choices: question.choices.map(({ label }) => label) };
     const { id, conversation } = chat;
-    const error = this.error ?? this.obstacle;
+    const error = this.error ?? this.previewError;
     return { id, conversation, busy: !!this.turn, streaming, status, notices, error, clarification, meter };
   }
 
@@ -69,7 +70,7 @@ export class ChatSession {
     else await this.ask(text);
   }
 
-  /** Without a choice, the draft goes as it is. */
+  /** Answers the clarifying question. Without a choice, the draft is sent as it is. */
   async clarify(choice?: number): Promise<void> {
     const text = choice === undefined ? this.chat.draft : this.clarification?.choices[choice]?.message;
     if (this.clarification && text !== undefined) await this.ask(text);
@@ -98,19 +99,19 @@ export class ChatSession {
     this.host.show();
   }
 
-  /** Sets the meter to the next request, with the draft as its question. */
+  /** Sets the token meter to the size of the next request, with the draft as its question. */
   async measure(signal: AbortSignal): Promise<void> {
     const next = await this.preview(signal).catch((error: unknown) => new Error(errorMessage(error)));
     if (signal.aborted || this.turn) return;
-    const obstacle = next instanceof Error ? next.message : undefined;
-    if (obstacle !== undefined && obstacle !== this.obstacle) this.host.log(next);
+    const previewError = next instanceof Error ? next.message : undefined;
+    if (previewError !== undefined && previewError !== this.previewError) this.host.log(next);
     if (next && this.error === NO_MODEL) this.error = undefined;
-    this.obstacle = obstacle;
+    this.previewError = previewError;
     this.meter = next instanceof Error ? undefined : next?.meter;
     this.host.show();
   }
 
-  /** What was last sent, or else what would be. Absent if there is neither that nor a model. */
+  /** The text of the last request, or else of the one that would be sent. Undefined if that needs a model. */
   async request(): Promise<string | undefined> {
     if (this.chat.lastRequest !== undefined) return this.chat.lastRequest;
     const next = await this.preview(new AbortController().signal);
@@ -143,7 +144,7 @@ export class ChatSession {
     return this.run(() => {
       const conversation = withUserMessage(this.chat.conversation, text);
       this.change({ conversation });
-      // The user may have gone on typing, and that stays.
+      // Whatever the user has typed since sending stays in the draft.
       const typed = this.chat.draft;
       this.change({ draft: typed.startsWith(draft) ? typed.slice(draft.length).trimStart() : typed });
       if (typed.startsWith(draft)) this.host.show({ type: 'draft', text: '' });
@@ -156,7 +157,7 @@ export class ChatSession {
   private async run(begin: () => Conversation): Promise<void> {
     if (this.turn) return;
     const { signal } = (this.turn = new AbortController());
-    this.error = this.obstacle = this.clarification = undefined;
+    this.error = this.previewError = this.clarification = undefined;
     this.notices = [];
     this.host.show();
     try {
@@ -182,17 +183,17 @@ export class ChatSession {
   ): Promise<void> {
     const before = this.chat.conversation;
     this.edits = [];
-    this.adopt(start);
+    this.setConversation(start);
     this.host.show();
-    const onEvent = (event: TurnEvent): void => this.follow(event, environment.chatModel.model.name);
+    const onEvent = (event: TurnEvent): void => this.onTurnEvent(event, environment.chatModel.model.name);
     const { conversation, error } = await takeTurn(start, environment, { signal, onEvent });
-    // A retry that brought nothing does not cost the answer that it was to replace.
+    // If a retry gave no answer, the previous answer is restored.
     const { length } = conversation.messages;
-    if (length === start.messages.length && length < before.messages.length) this.adopt(before);
+    if (length === start.messages.length && length < before.messages.length) this.setConversation(before);
     if (error) throw error;
   }
 
-  private follow(event: TurnEvent, modelName: string): void {
+  private onTurnEvent(event: TurnEvent, modelName: string): void {
     switch (event.type) {
       case 'text':
         this.streaming += event.text;
@@ -201,7 +202,7 @@ export class ChatSession {
         this.status = undefined;
         break;
       case 'conversation':
-        this.adopt(event.conversation);
+        this.setConversation(event.conversation);
         break;
       case 'request':
         this.change({ lastRequest: requestText(`Sent to ${modelName}.`, event) });
@@ -217,7 +218,7 @@ export class ChatSession {
     this.host.show();
   }
 
-  private adopt(conversation: Conversation): void {
+  private setConversation(conversation: Conversation): void {
     this.streaming = '';
     this.change({ conversation: this.edits.reduce((edited, edit) => edit(edited), conversation) });
   }

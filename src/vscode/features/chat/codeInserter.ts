@@ -1,24 +1,30 @@
 import * as vscode from 'vscode';
 import { warn } from '../../services/ui/notifications';
 
-export interface Inserter extends vscode.Disposable {
+export interface CodeInserter extends vscode.Disposable {
   /** Replaces the selection of the last active text editor. */
   insert(text: string): Promise<void>;
 }
 
 const EDITABLE_WITHOUT_FILE_SYSTEM = ['untitled', 'vscode-notebook-cell'];
 
-/** While the panel has the focus there is no active text editor, so the last one is remembered. */
-export function codeInserter(): Inserter {
-  let last: vscode.TextEditor | undefined;
+/**
+ * Inserts code from the chat. While the panel has the focus there is no active text editor, so the last one is
+ * remembered.
+ */
+export function codeInserter(): CodeInserter {
+  let lastEditor: vscode.TextEditor | undefined;
   const remember = (editor?: vscode.TextEditor): void => {
-    if (editor && isEditable(editor)) last = editor;
+    if (editor && isEditable(editor)) lastEditor = editor;
   };
   remember(vscode.window.activeTextEditor);
   const subscription = vscode.window.onDidChangeActiveTextEditor(remember);
 
   async function insert(text: string): Promise<void> {
-    const target = last && hasTab(last.document) ? last : vscode.window.visibleTextEditors.find(isEditable);
+    const target =
+      lastEditor && hasTab(lastEditor.document)
+        ? lastEditor
+        : vscode.window.visibleTextEditors.find(isEditable);
     if (!target)
       return warn('Nothing was inserted. Open a file and put the cursor where the code should go.');
     const { document, viewColumn } = target;

@@ -2,17 +2,20 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 
 const SCHEME = 'context-fit-request';
-const GONE = 'Choose Show request in the chat panel.';
+const PLACEHOLDER = 'Choose Show request in the chat panel.';
 
 export interface RequestDocument extends vscode.Disposable {
   show(text: string): Promise<void>;
 }
 
-/** Each showing is a read-only document of its own: under one URI, the editor first shows the text that it kept. */
+/**
+ * Shows a request as a read-only document. Each gets a new URI, or the editor would first show the text that it
+ * cached.
+ */
 export function requestDocument(): RequestDocument {
   const opening = new Map<string, string>();
   const provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-    provideTextDocumentContent: ({ query }) => opening.get(query) ?? GONE,
+    provideTextDocumentContent: ({ query }) => opening.get(query) ?? PLACEHOLDER,
   });
 
   async function show(text: string): Promise<void> {

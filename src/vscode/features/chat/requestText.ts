@@ -3,7 +3,7 @@ import type { Message } from '../../../engine/chat/conversation';
 import type { Meter } from '../../../engine/chat/environment';
 import { grouped, sum } from '../../../engine/model/numbers';
 
-/** A request for a person to read: every text verbatim, under a line that names its part. */
+/** A chat request as readable text: every part verbatim, under a line that names it. */
 export function requestText(
   title: string,
   { request, meter }: { request: ChatRequest; meter: Meter },

@@ -8,7 +8,7 @@ import type { Services } from '../../services/services';
 import { readChatChoices, writeSetting } from '../../services/settings/configuration';
 import { inform, warn } from '../../services/ui/notifications';
 import { checkIcon, pickOne } from '../../services/ui/quickPicks';
-import { describePack, withRedactions } from '../../services/ui/wording';
+import { describePack } from '../../services/ui/wording';
 
 /** Internal to VS Code, and absent from some of its forks. */
 const OPEN_CHAT = 'workbench.action.chat.open';
@@ -79,11 +79,7 @@ export function sendToChatCommands(
       isPartialQuery: true,
       attachFiles: [attachment],
     });
-    confirmPack(
-      services,
-      withRedactions(`Attached ${describePack(report, task)}.${limit}`, report),
-      COPY_INSTEAD,
-    );
+    confirmPack(services, report, `Attached ${describePack(report, task)}.${limit}`, COPY_INSTEAD);
   }
 
   return {

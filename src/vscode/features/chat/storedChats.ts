@@ -36,7 +36,7 @@ const fileSchema = z.lazy(() =>
   }),
 );
 
-/** One file for each chat. A file that cannot be read is passed over, never changed. */
+/** Stores each chat in a JSON file. A file that cannot be read is reported and skipped, never changed. */
 export class StoredChats {
   constructor(
     private readonly folder: string,

@@ -15,6 +15,7 @@ import { freeName, withModel, withoutConnection } from './editConnections';
 import { reachServer, SERVER_PRESETS, type ServerPreset } from './reachServer';
 import { askModel, askWindow, pickInWizard } from './wizardSteps';
 
+/** The window to propose for Ollama, unless it runs the model with a larger one already. */
 const OLLAMA_WINDOW = 16_384;
 
 const WINDOW_SOURCES: Readonly<Record<ConnectedModel['source'], string>> = {

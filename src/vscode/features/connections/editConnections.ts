@@ -25,6 +25,7 @@ export function withoutConnection(written: readonly unknown[], name: string): un
   return written.filter((entry) => !isNamed(entry, name));
 }
 
+/** `wanted`, numbered if a connection has that name already. */
 export function freeName(written: readonly unknown[], wanted: string): string {
   for (let number = 1; ; number++) {
     const name = number === 1 ? wanted : `${wanted}-${number}`;

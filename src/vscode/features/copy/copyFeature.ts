@@ -6,7 +6,7 @@ import { confirmPack, freshPack, remedyFor, requirePicks } from '../../services/
 import { onlyAllowedSecrets } from '../../services/secretFindings';
 import type { Services } from '../../services/services';
 import { type Buttons, warn } from '../../services/ui/notifications';
-import { describePack, withRedactions } from '../../services/ui/wording';
+import { describePack } from '../../services/ui/wording';
 import { clickedUris } from '../../services/workspace/editorUris';
 import { CopyInParts } from './copyInParts';
 import { copyRequestedRanges } from './copyRequestedRanges';
@@ -55,9 +55,5 @@ async function copyPack(
   if (problem) return warn(`Nothing was copied. ${problem.message}`, remedyFor(problem));
   await vscode.env.clipboard.writeText(text);
   services.walkthrough.complete('copy');
-  confirmPack(
-    services,
-    withRedactions(`Copied ${describePack(report, request.settings.task)}.`, report),
-    buttons,
-  );
+  confirmPack(services, report, `Copied ${describePack(report, request.settings.task)}.`, buttons);
 }

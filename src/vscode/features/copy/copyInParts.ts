@@ -7,7 +7,6 @@ import type { Services } from '../../services/services';
 import { askForTokens } from '../../services/ui/inputBoxes';
 import { inform, warn } from '../../services/ui/notifications';
 import { withWindowProgress } from '../../services/ui/progress';
-import { withRedactions } from '../../services/ui/wording';
 
 const COPY_NEXT = 'contextFit.copyNextPart';
 
@@ -66,7 +65,7 @@ export class CopyInParts implements vscode.Disposable {
         : `Copied ${which} (${tokens}).${isLast ? '' : ' Paste it, then copy the next.'}`;
     const again = { 'Copy Again': () => void this.copy(split, index) };
     const buttons = isLast ? again : { 'Copy Next Part': COPY_NEXT, ...again };
-    if (index === 0) confirmPack(this.services, withRedactions(message, report), buttons);
+    if (index === 0) confirmPack(this.services, report, message, buttons);
     else inform(message, buttons);
   }
 

@@ -33,12 +33,10 @@ export async function copyRequestedRanges(services: Services, given: unknown): P
 
   const isWithheld = ({ uri }: FoundFile): boolean => isLeftOut(chosen, uri);
   const requested = found.filter((file) => !isWithheld(file));
+  const withheld = found.filter(isWithheld).map(({ path }) => path);
   const notes = [
     ...note('Not found, or not one file', unresolvedPaths(answer, found)),
-    ...note(
-      'Unticked or removed',
-      found.filter(isWithheld).map(({ path }) => path),
-    ),
+    ...note('Unticked or removed', withheld),
   ];
   if (requested.length === 0) {
     if (notes.length > 0) return warn(['Nothing was copied.', ...notes].join(' '));
@@ -60,9 +58,10 @@ export async function copyRequestedRanges(services: Services, given: unknown): P
     );
   }
   await vscode.env.clipboard.writeText(text);
-  const copied = withRedactions(`Copied ${describePack(report, request.settings.task)}.`, report);
-  if (notes.length === 0) confirmPack(services, copied);
-  else warn([...notes, copied].join(' '), { 'Show Selection': 'workbench.view.extension.contextFit' });
+  const copied = `Copied ${describePack(report, request.settings.task)}.`;
+  if (notes.length === 0) return confirmPack(services, report, copied);
+  const message = [...notes, withRedactions(copied, report)].join(' ');
+  warn(message, { 'Show Selection': 'workbench.view.extension.contextFit' });
 }
 
 /**
@@ -89,23 +88,20 @@ function withProblemsAsText(selection: Selection, { files }: Report): Selection 
   return { ...selection, [PROBLEMS_URI]: { ...selection[PROBLEMS_URI], origin } };
 }
 
+/** Names the requested ranges and files that the pack lacks. */
 function notesOn({ files, skipped }: Report, requested: readonly FoundFile[]): string[] {
-  const asked = new Map(requested.map(({ uri, lines = [] }) => [uri, lines]));
+  const rangesByUri = new Map(requested.map(({ uri, lines = [] }) => [uri, lines]));
   const pastTheEnd = files
     .filter(({ asAsked, status }) => asAsked ?? status === 'whole')
     .flatMap(({ uri, path, kept }) =>
-      (asked.get(uri) ?? [])
+      (rangesByUri.get(uri) ?? [])
         .filter(([first]) => first > (kept.at(-1)?.[1] ?? 0))
         .map((range) => `${path}:${range.join('-')}`),
     );
-  const unread = skipped.filter(({ uri }) => asked.has(uri));
-  return [
-    ...note('Past the end of the file', pastTheEnd),
-    ...note(
-      'Skipped',
-      unread.map(({ path, reason }) => `${path} (${SKIP_EXPLANATIONS[reason]})`),
-    ),
-  ];
+  const unread = skipped
+    .filter(({ uri }) => rangesByUri.has(uri))
+    .map(({ path, reason }) => `${path} (${SKIP_EXPLANATIONS[reason]})`);
+  return [...note('Past the end of the file', pastTheEnd), ...note('Skipped', unread)];
 }
 
 function note(heading: string, names: readonly string[]): string[] {

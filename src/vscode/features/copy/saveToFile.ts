@@ -10,7 +10,7 @@ import { PACK_EXTENSIONS } from '../../services/documentUris';
 import { confirmPack, freshPack, remedyFor, requirePicks } from '../../services/packOutput';
 import type { Services } from '../../services/services';
 import { warn } from '../../services/ui/notifications';
-import { describePack, withRedactions } from '../../services/ui/wording';
+import { describePack } from '../../services/ui/wording';
 
 /** `given` is a URI, an absolute path, or a path from the first workspace folder. Otherwise a dialog asks. */
 export async function saveToFile(services: Services, given: unknown): Promise<void> {
@@ -34,7 +34,7 @@ export async function saveToFile(services: Services, given: unknown): Promise<vo
     store.editSelection((selection) => remove(selection, [uri]));
   }
   const message = `Saved to ${baseName(uri)}: ${describePack(report, request.settings.task)}.`;
-  confirmPack(services, withRedactions(message, report), {
+  confirmPack(services, report, message, {
     Open: () => void vscode.commands.executeCommand('vscode.open', target),
   });
 }

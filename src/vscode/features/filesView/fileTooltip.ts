@@ -11,17 +11,17 @@ const LEFT_OUT: Record<Exclude<FileStatus, 'whole' | 'cut'>, string> = {
   folded: 'Only counted in the map, within its folder: the budget has no room for its name or text.',
 };
 
-/** What became of a file and why, as the lines of a tooltip. */
-export function fate(file: FileReport, fit: Fit): string[] {
-  if (file.asAsked) return askedFate(file);
+/** How much of a file is in the pack and why, as the lines of a tooltip. */
+export function fileTooltip(file: FileReport, fit: Fit): string[] {
+  if (file.asAsked) return limitedByUser(file);
   if (file.pinned) return ['Pinned: never cut.'];
-  if (file.mapOnly) return mapOnlyFate(file, fit);
+  if (file.mapOnly) return mapOnlyLines(file, fit);
   if (fit.problem) return [];
-  if (file.status === 'whole') return ['Kept whole.', ...reasons(file)];
+  if (file.status === 'whole') return ['Kept whole.', ...keptForTask(file)];
   const remedy = file.lines ? `Pin it to keep ${linesText(file.lines)}.` : 'Pin it to keep it whole.';
   if (file.status !== 'cut') return [LEFT_OUT[file.status], remedy];
-  const why = `Cut because the selection exceeds the ${grouped(fit.report.budget)}-token budget; ${rule(file, fit)}.`;
-  return [why, ...reasons(file), keptLines(file.kept), remedy];
+  const why = `Cut because the selection exceeds the ${grouped(fit.report.budget)}-token budget; ${cutRule(file, fit)}.`;
+  return [why, ...keptForTask(file), keptLines(file.kept), remedy];
 }
 
 /** "lines 10–40, 52 +3". */
@@ -31,15 +31,16 @@ export function linesText(ranges: readonly LineRange[], most = MOST_RANGES): str
   return `${isOneLine ? 'line' : 'lines'} ${ranges.slice(0, most).map(rangeText).join(', ')}${more}`;
 }
 
-function askedFate(file: FileReport): string[] {
+/** For a file that the user's line ranges or a cap shortened, rather than the budget. */
+function limitedByUser(file: FileReport): string[] {
   const { lines, kept, status } = file;
   const why = lines
     ? `You chose ${linesText(lines)}. Add the file again to have all of it.`
     : 'A token cap on it, its folder or its set holds it to this; the budget takes nothing.';
-  return [why, ...reasons(file), status === 'cut' ? keptLines(kept) : 'None of its text is in the pack.'];
+  return [why, ...keptForTask(file), status === 'cut' ? keptLines(kept) : 'None of its text is in the pack.'];
 }
 
-function mapOnlyFate(file: FileReport, fit: Fit): string[] {
+function mapOnlyLines(file: FileReport, fit: Fit): string[] {
   const cause = fit.request.settings.mapOnly ? 'Map only, like the whole pack' : 'Map only';
   const isFolded = file.status === 'folded' && !fit.problem;
   return [
@@ -48,7 +49,7 @@ function mapOnlyFate(file: FileReport, fit: Fit): string[] {
   ];
 }
 
-function rule({ deductions }: FileReport, { request, report }: Fit): string {
+function cutRule({ deductions }: FileReport, { request, report }: Fit): string {
   if (deductions?.length) return 'what the task needs stays first';
   if (request.settings.task !== undefined && report.files.some((file) => file.deductions?.length)) {
     return 'other files matter more to the task';
@@ -58,7 +59,7 @@ function rule({ deductions }: FileReport, { request, report }: Fit): string {
     : 'larger files give up more';
 }
 
-function reasons({ deductions = [] }: FileReport): string[] {
+function keptForTask({ deductions = [] }: FileReport): string[] {
   if (deductions.length === 0) return [];
   const more = deductions.length - MOST_DEDUCTIONS;
   return [

@@ -25,7 +25,7 @@ export class FilesView
   readonly dragMimeTypes = [];
   private readonly view: vscode.TreeView<TreeNode>;
   private readonly subscriptions: vscode.Disposable;
-  private readonly context = new Map<string, unknown>();
+  private readonly contextKeys = new Map<string, unknown>();
   private readonly fileLeaves: FileLeaves = new WeakMap();
   private fit?: Fit;
   private endProgress?: () => void;
@@ -93,9 +93,9 @@ export class FilesView
   private show(status: FitStatus): void {
     const { counting, slow = false, cancelled = false, progress } = status;
     const message = messageFor(status);
-    // Setting it counts as a change of the tree, after which the editor puts off the next by 200 ms.
+    // Setting the message counts as a change of the tree, after which the editor delays the next by 200 ms.
     if ((this.view.message || undefined) !== message) this.view.message = message;
-    // Not in the message, whose coming and going moves the rows under the pointer.
+    // Progress goes in the description: a message that comes and goes would move the rows under the pointer.
     this.view.description = progress && describeProgress(progress);
     this.showProgress(counting);
     this.setContext('countIsSlow', slow);
@@ -105,7 +105,7 @@ export class FilesView
     // The editor drops a click that comes while it redraws, so a count that changes no row must cause no redraw.
     const before = this.fit;
     this.fit = fit;
-    if (!looksTheSame(before, fit)) this.changed.fire(undefined);
+    if (!hasSameRows(before, fit)) this.changed.fire(undefined);
   }
 
   private showProgress(counting: boolean): void {
@@ -125,18 +125,18 @@ export class FilesView
   }
 
   private setContext(key: string, value: unknown): void {
-    if (this.context.get(key) === value) return;
-    this.context.set(key, value);
+    if (this.contextKeys.get(key) === value) return;
+    this.contextKeys.set(key, value);
     void vscode.commands.executeCommand('setContext', `contextFit.${key}`, value);
   }
 }
 
-/** Pending rows are new objects each time, and comparing 50,000 of them takes 100 ms. */
-function looksTheSame(a: Fit | undefined, b: Fit | undefined): boolean {
-  return !!a && !!b && !a.pending && !b.pending && isDeepStrictEqual(shownOf(a), shownOf(b));
+/** A partial fit is never compared: its rows are new objects each time, and comparing 50,000 takes 100 ms. */
+function hasSameRows(a: Fit | undefined, b: Fit | undefined): boolean {
+  return !!a && !!b && !a.pending && !b.pending && isDeepStrictEqual(rowInputs(a), rowInputs(b));
 }
 
-function shownOf({ request, report, unticked, problem }: Fit): unknown {
+function rowInputs({ request, report, unticked, problem }: Fit): unknown {
   return [request.settings, request.workspace.roots, problem, report, unticked, request.selection];
 }
 

@@ -7,7 +7,7 @@ import type { Services } from '../../services/services';
 import { askForTokens } from '../../services/ui/inputBoxes';
 import { inform } from '../../services/ui/notifications';
 import { FilesView } from './filesView';
-import { canCap, capUri, choiceUris, withoutRows, withoutUris } from './rowEdits';
+import { canCap, capUri, ruleUris, withoutRows, withoutUris } from './rowEdits';
 import { canIncludeAnyway, nameOf, type TreeNode } from './treeModel';
 
 /** A row from a menu, a URI from another extension, or nothing from a keybinding. */
@@ -21,14 +21,10 @@ export function filesViewFeature({ store, live }: Services): Feature & { readonl
     return target instanceof vscode.Uri ? [target.toString()] : ofRows(view.targets(target));
   }
 
-  const flagCommand = (set: typeof setPinned, on: boolean) => (target: Target) =>
-    store.editSelection((selection) =>
-      set(
-        selection,
-        urisOf(target, (nodes) => choiceUris(nodes, selection)),
-        on,
-      ),
-    );
+  const flagCommand = (set: typeof setPinned, on: boolean) => (target: Target) => {
+    const uris = urisOf(target, (nodes) => ruleUris(nodes, store.state.selection));
+    store.editSelection((selection) => set(selection, uris, on));
+  };
 
   function remove(target: Target): void {
     const { selection } = store.state;

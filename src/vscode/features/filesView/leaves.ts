@@ -6,7 +6,7 @@ import type { PendingFile } from '../../../node/packer/packer';
 import type { UntickedFile } from '../../../node/sources/source';
 import { type Fit, requestedTokens } from '../../services/liveFit/fit';
 
-/** One row of the report, or a pick that gave none. */
+/** A row of the tree without children: a row of the report, or a pick that has none. */
 export type Leaf = Pick<FileReport, 'sets'> &
   (
     | ({ readonly kind: 'file' } & FileReport)
@@ -17,13 +17,14 @@ export type Leaf = Pick<FileReport, 'sets'> &
   );
 
 export interface FolderTotals {
-  /** Without what lines and caps leave out. */
+  /** Without what the user's line ranges and caps leave out. */
   readonly tokens: number;
   readonly keptTokens: number;
   readonly ticked: number;
   readonly unticked: number;
-  /** Files that are not whole for want of room. */
+  /** Files that the budget cut or left out. */
   readonly cut: number;
+  /** Files that the user's line ranges or caps shortened. */
   readonly asAsked: number;
   readonly mapOnly: number;
   readonly pinned: number;
@@ -54,9 +55,9 @@ export async function leavesOf(
   return leaves;
 }
 
-/** With a leaf for each pick that gave no row. */
+/** Adds a leaf for each pick that has no row in the report. */
 export function withEmptyPicks(leaves: Leaf[], { request }: Fit, picks: ReadonlySet<string>): Leaf[] {
-  const empty = withoutLeaves(picks, leaves).map((uri): Leaf =>
+  const empty = picksWithoutLeaves(picks, leaves).map((uri): Leaf =>
     // An unticked diff or set may not have been read, and needs its checkbox all the same.
     isOriginUri(uri) && request.selection[uri]?.state === 'unticked'
       ? { kind: 'unticked', uri, path: baseName(uri) }
@@ -65,24 +66,24 @@ export function withEmptyPicks(leaves: Leaf[], { request }: Fit, picks: Readonly
   return empty.length > 0 ? leaves.concat(empty) : leaves;
 }
 
-function withoutLeaves(picks: ReadonlySet<string>, leaves: readonly Leaf[]): string[] {
-  // As after a glob, where the loop below would run to its end: 50 ms for 50,000 picks.
+function picksWithoutLeaves(picks: ReadonlySet<string>, leaves: readonly Leaf[]): string[] {
+  // A shortcut for when every file is picked by name, as after a glob: the loop takes 50 ms for 50,000 picks.
   if (leaves.length === picks.size && leaves.every(({ uri }) => picks.has(uri))) return [];
-  const left = new Set(picks);
+  const remaining = new Set(picks);
   const folders = new Set<string>();
   for (const { uri, sets = [] } of leaves) {
-    // With a picked folder, the first of its 50,000 leaves settles it.
-    if (left.size === 0) break;
-    for (const place of [uri, ...sets]) left.delete(place);
+    // When one folder is picked, this ends the loop after its first leaf.
+    if (remaining.size === 0) break;
+    for (const place of [uri, ...sets]) remaining.delete(place);
     for (let at = parentUri(uri); at !== undefined && !folders.has(at); at = parentUri(at)) {
       folders.add(at);
-      left.delete(at);
+      remaining.delete(at);
     }
   }
-  return [...left];
+  return [...remaining];
 }
 
-export function totalsOf(leaves: readonly Leaf[]): FolderTotals {
+export function totalsOfLeaves(leaves: readonly Leaf[]): FolderTotals {
   const totals = {
     tokens: 0,
     keptTokens: 0,
@@ -113,7 +114,7 @@ export function totalsOf(leaves: readonly Leaf[]): FolderTotals {
   return totals;
 }
 
-/** Visits each item, and gives the extension host a turn between stretches of rows. */
+/** Visits each item, and yields to the event loop after each batch of rows. */
 export async function forEachInBatches<T>(
   items: Iterable<T>,
   visit: (item: T) => void,

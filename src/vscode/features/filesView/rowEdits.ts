@@ -5,34 +5,39 @@ import { isCovered, remove, type Selection, setTicked } from '../../../engine/se
 import type { UntickedFile } from '../../../node/sources/source';
 import type { TreeNode } from './treeModel';
 
-/** What a tick, a pin or Map Only on these rows is set on. */
-export function choiceUris(nodes: readonly TreeNode[], selection: Selection): string[] {
+/** The URIs whose rules change when these rows are ticked, pinned or made map only. */
+export function ruleUris(nodes: readonly TreeNode[], selection: Selection): string[] {
   return nodes.flatMap((node) => {
     if (node.kind !== 'folder') return node.uri;
     const members = node.leaves.map(({ uri }) => uri);
-    // Members do not lie below their set's URI, so what was chosen for them is replaced one by one.
+    // A set's files do not inherit from the set's URI, so their own rules are replaced one by one.
     if (node.roots && node.sets.length === 0) return [node.uri, ...members.filter((uri) => selection[uri])];
     // A folder in a set may also hold files that are not members.
     return node.sets.length > 0 ? members : node.uri;
   });
 }
 
-/** An unticked set holds back all its members, so ticking one of them unticks the others instead. */
+/**
+ * Ticks or unticks rows. An unticked set excludes all its files, so ticking one ticks the set and unticks the
+ * others.
+ */
 export function withTicks(
   selection: Selection,
   nodes: readonly TreeNode[],
   ticked: boolean,
   unticked: readonly UntickedFile[],
 ): Selection {
-  const holding = new Set(
+  const untickedSets = new Set(
     nodes.flatMap(({ sets: [set] = [] }) =>
       ticked && set && selection[set]?.state === 'unticked' ? set : [],
     ),
   );
-  const members = unticked.filter(({ sets }) => holding.has(sets?.[0] ?? '')).map(({ uri }) => uri);
-  const freed =
-    holding.size > 0 ? setTicked(setTicked(selection, members, false), [...holding], true) : selection;
-  return setTicked(freed, choiceUris(nodes, freed), ticked);
+  const members = unticked.filter(({ sets }) => untickedSets.has(sets?.[0] ?? '')).map(({ uri }) => uri);
+  const withSetsTicked =
+    untickedSets.size > 0
+      ? setTicked(setTicked(selection, members, false), [...untickedSets], true)
+      : selection;
+  return setTicked(withSetsTicked, ruleUris(nodes, withSetsTicked), ticked);
 }
 
 /** A folder within a set is only a part of that folder, so it takes no cap. */
@@ -51,7 +56,7 @@ export function capUri(node: TreeNode, selection: Selection): string {
   return node.uri;
 }
 
-/** A member leaves only this selection, never its saved set. */
+/** Removes rows. A file of a saved set leaves only this selection, never the set. */
 export function withoutRows(selection: Selection, nodes: readonly TreeNode[]): Selection {
   const own = nodes.filter((node) => !node.sets?.length);
   const members = nodes
@@ -62,7 +67,10 @@ export function withoutRows(selection: Selection, nodes: readonly TreeNode[]): S
   return withoutUris({ ...selection, ...Object.fromEntries(members) }, uris);
 }
 
-/** With the last set goes what was chosen for members, which would otherwise lie in wait for the next. */
+/**
+ * Removing the last set also drops the rules for its files, which would otherwise apply to the next set that is
+ * added.
+ */
 export function withoutUris(selection: Selection, uris: readonly string[]): Selection {
   const rest = remove(selection, uris);
   if (!hasSet(selection) || hasSet(rest)) return rest;

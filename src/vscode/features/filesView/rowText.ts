@@ -2,7 +2,7 @@ import { approximate, compact, grouped, plural } from '../../../engine/model/num
 import type { FileReport, ReadNotes } from '../../../engine/model/report';
 import { SKIP_EXPLANATIONS } from '../../../engine/model/reportSummary';
 import { type Fit, isCut, nothingWasRead, requestedTokens } from '../../services/liveFit/fit';
-import { fate, linesText } from './fileTooltip';
+import { fileTooltip, linesText } from './fileTooltip';
 import type { FolderTotals } from './leaves';
 import { originLook } from './origins';
 import { canCap, capUri } from './rowEdits';
@@ -16,7 +16,7 @@ export interface RowText {
   readonly details: readonly string[];
 }
 
-const MOST_RANGES_BESIDE = 2;
+const MOST_RANGES_IN_DESCRIPTION = 2;
 const UNCOUNTED: RowText = { description: '…', details: ['Not counted yet.'] };
 
 export function rowText(node: TreeNode, fit: Fit): RowText {
@@ -45,7 +45,7 @@ function contentText(node: TreeNode, fit: Fit): RowText {
       return folderText(node.totals, fit);
     case 'pending': {
       if (node.tokens === undefined) return UNCOUNTED;
-      const { description, sentence } = amount({ tokens: node.tokens, keptTokens: 0 }, false, fit);
+      const { description, sentence } = tokensText({ tokens: node.tokens, keptTokens: 0 }, false, fit);
       return { description, details: [sentence] };
     }
     case 'unticked':
@@ -62,19 +62,19 @@ function contentText(node: TreeNode, fit: Fit): RowText {
 
 function fileText(file: FileReport, fit: Fit): RowText {
   const cut = isCut(file, fit);
-  const { description } = amount({ ...file, tokens: requestedTokens(file) }, cut, fit);
-  const { sentence } = amount(file, cut || file.asAsked === true, fit);
+  const { description } = tokensText({ ...file, tokens: requestedTokens(file) }, cut, fit);
+  const { sentence } = tokensText(file, cut || file.asAsked === true, fit);
   const hasOwnCap = fit.request.selection[file.uri]?.cap !== undefined;
-  const beside = [
+  const labels = [
     description,
-    file.lines ? linesText(file.lines, MOST_RANGES_BESIDE) : file.asAsked && !hasOwnCap && 'capped',
+    file.lines ? linesText(file.lines, MOST_RANGES_IN_DESCRIPTION) : file.asAsked && !hasOwnCap && 'capped',
     file.pinned && 'pinned',
     file.mapOnly && 'map only',
     file.encodingUncertain && 'encoding?',
   ];
   return {
-    description: beside.filter(Boolean).join(' · '),
-    details: [sentence, ...fate(file, fit), ...readNotes(file)],
+    description: labels.filter(Boolean).join(' · '),
+    details: [sentence, ...fileTooltip(file, fit), ...readNotes(file)],
   };
 }
 
@@ -97,9 +97,9 @@ function folderText(totals: FolderTotals, fit: Fit): RowText {
     return { description: 'all skipped', details: ['All that it holds is skipped.'] };
   const cut = fit.problem ? 0 : totals.cut;
   const someMapOnly = mapOnly > 0 && mapOnly < ticked;
-  const { description, sentence } = amount(totals, cut > 0 || (someMapOnly && !fit.problem), fit);
+  const { description, sentence } = tokensText(totals, cut > 0 || (someMapOnly && !fit.problem), fit);
   const files = plural(ticked + unticked, 'file');
-  const beside = [
+  const labels = [
     ticked > 0 && (uncounted === 0 ? description : `${uncounted < ticked ? description : ''}…`),
     unticked > 0 && `${grouped(ticked)}/${grouped(ticked + unticked)}`,
     ticked > 0 && pinned === ticked && 'pinned',
@@ -114,12 +114,12 @@ function folderText(totals: FolderTotals, fit: Fit): RowText {
     mapOnly > 0 && `${grouped(mapOnly)} map only`,
   ];
   return {
-    description: beside.filter(Boolean).join(' · '),
+    description: labels.filter(Boolean).join(' · '),
     details: [sentence, `${counts.filter(Boolean).join(', ')}.`],
   };
 }
 
-function amount(
+function tokensText(
   { tokens, keptTokens }: Pick<FileReport, 'tokens' | 'keptTokens'>,
   cut: boolean,
   { report: { exact } }: Fit,

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { isOriginUri } from '../../../engine/selection/origin';
 import { type Fit, nothingWasRead } from '../../services/liveFit/fit';
+import { type FolderTotals, totalsOfLeaves } from './leaves';
 import { originLook } from './origins';
 import { canCap } from './rowEdits';
 import { rowText } from './rowText';
@@ -11,7 +12,7 @@ const DIMMED_SCHEME = 'context-fit-skipped';
 const DIMMED = new vscode.ThemeColor('list.deemphasizedForeground');
 const SKIPPED_ICON = new vscode.ThemeIcon('circle-slash', DIMMED);
 const OVER_LIMIT_ICON = new vscode.ThemeIcon('warning');
-/** Whether it is a file or a folder is not known. */
+/** For a pick that was not read, and may be a file or a folder. */
 const UNREAD_ICON = new vscode.ThemeIcon('circle-small', DIMMED);
 
 export function treeItem(node: TreeNode, fit: Fit, picks: ReadonlySet<string>): vscode.TreeItem {
@@ -51,13 +52,7 @@ function iconOf(node: TreeNode, fit: Fit): vscode.ThemeIcon {
 
 /** There is no third state: a partly ticked folder is ticked, and its description says "3/12". */
 function checkboxOf(node: TreeNode): vscode.TreeItem['checkboxState'] {
-  const { ticked, unticked } =
-    node.kind === 'folder'
-      ? node.totals
-      : {
-          ticked: Number(node.kind === 'file' || node.kind === 'pending'),
-          unticked: Number(node.kind === 'unticked'),
-        };
+  const { ticked, unticked } = totalsAt(node);
   if (ticked + unticked === 0) return undefined;
   const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
   return {
@@ -67,16 +62,15 @@ function checkboxOf(node: TreeNode): vscode.TreeItem['checkboxState'] {
   };
 }
 
-/** The manifest's menus look for these words, and for `canUnpin` as the first. */
+/**
+ * The words of a row's `contextValue`. The menus in package.json look for them, and for `canUnpin` as the first.
+ */
 function actionsOf(node: TreeNode, fit: Fit): string[] {
   if (canIncludeAnyway(node)) return ['canInclude'];
   const isFile = hasText(node, fit) && !isOriginUri(node.uri);
-  // What is pinned or map only is not known until the fit is.
+  // A partial fit does not say what is pinned or map only.
   if (fit.pending || (node.kind !== 'file' && node.kind !== 'folder')) return isFile ? ['isFile'] : [];
-  const { ticked, pinned, mapOnly } =
-    node.kind === 'folder'
-      ? node.totals
-      : { ticked: 1, pinned: Number(node.pinned), mapOnly: Number(node.mapOnly ?? false) };
+  const { ticked, pinned, mapOnly } = totalsAt(node);
   // While the whole pack is map only, a row's own choice would change nothing.
   const byRow = !fit.request.settings.mapOnly;
   return [
@@ -87,6 +81,10 @@ function actionsOf(node: TreeNode, fit: Fit): string[] {
     canCap(node) && 'canCap',
     isFile && 'isFile',
   ].filter((action) => action !== false);
+}
+
+function totalsAt(node: TreeNode): FolderTotals {
+  return node.kind === 'folder' ? node.totals : totalsOfLeaves([node]);
 }
 
 /** Dims the names of skipped rows. */

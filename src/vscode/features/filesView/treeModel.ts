@@ -12,7 +12,7 @@ import {
   forEachInBatches,
   type Leaf,
   leavesOf,
-  totalsOf,
+  totalsOfLeaves,
   withEmptyPicks,
 } from './leaves';
 
@@ -22,7 +22,7 @@ export interface Folder {
   /** Where a compact row such as "a/b/c" starts; `uri` is where it ends. */
   readonly topUri: string;
   readonly name: string;
-  /** All that lies below, at any depth. It is sorted into subfolders only when the folder is opened. */
+  /** All leaves below, at any depth. They are sorted into subfolders only when the folder is expanded. */
   readonly leaves: readonly Leaf[];
   readonly totals: FolderTotals;
   /** The saved sets that the row is shown within, outermost first. */
@@ -33,8 +33,8 @@ export interface Folder {
 
 export type TreeNode = Leaf | Folder;
 
-/** The editor draws all open rows anew after each count, which for thousands takes seconds. */
-const MOST_PICKS_IN_SIGHT = 300;
+/** The editor redraws all expanded rows after each count, which for thousands takes seconds. */
+const MOST_PICKS_TO_EXPAND = 300;
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
@@ -44,7 +44,7 @@ export async function topNodes(
   fileLeaves: FileLeaves = new WeakMap(),
 ): Promise<TreeNode[]> {
   const picks = picksOf(fit.request.selection);
-  return arranged(withEmptyPicks(await leavesOf(fit, fileLeaves), fit, picks), {
+  return arrange(withEmptyPicks(await leavesOf(fit, fileLeaves), fit, picks), {
     roots: fit.request.workspace.roots,
     picks,
     sets: [],
@@ -57,10 +57,10 @@ export async function childNodes(
   order: SortOrder,
 ): Promise<TreeNode[]> {
   const { uri, leaves, roots, sets } = folder;
-  if (roots) return arranged(leaves, { roots, picks: new Set(), sets: [...sets, uri], order });
+  if (roots) return arrange(leaves, { roots, picks: new Set(), sets: [...sets, uri], order });
   const nodes: TreeNode[] = [];
   await forEachInBatches(
-    await byChild(folder),
+    await groupByChild(folder),
     ([child, within]) => nodes.push(nodeAt(child, within, sets)),
     ([, within]) => within.length,
   );
@@ -84,9 +84,12 @@ export function canIncludeAnyway(node: TreeNode): boolean {
   return node.kind === 'skipped' && OVERRULED_BY_PICKING.has(node.reason);
 }
 
-/** Folders open as far as the picks, so that what was just added is in sight. A diff or a set is one row. */
+/**
+ * Folders start expanded down to the picks, so that what was just added is visible. A diff or a set starts
+ * collapsed.
+ */
 export function startsOpen(folder: Folder, picks: ReadonlySet<string>): boolean {
-  if (folder.roots || folder.sets.length > 0 || picks.size > MOST_PICKS_IN_SIGHT) return false;
+  if (folder.roots || folder.sets.length > 0 || picks.size > MOST_PICKS_TO_EXPAND) return false;
   if (isOriginUri(folder.uri)) return !isOriginPick(folder.uri);
   const parent = parentUri(folder.topUri);
   return parent === undefined || !isCovered(parent, picks);
@@ -99,10 +102,10 @@ interface Level extends Pick<Folder, 'sets'> {
 }
 
 /**
- * The rows at the top, or in a set. What is no file comes first, since a long tree would bury it. As in the
- * Explorer, a lone workspace folder has no row of its own. What lies outside comes last.
+ * The rows at the top, or in a set. Picks that are not files come first, since a long tree would bury them. As
+ * in the Explorer, a lone workspace folder has no row of its own. Files outside the workspace come last.
  */
-async function arranged(all: readonly Leaf[], { roots, picks, sets, order }: Level): Promise<TreeNode[]> {
+async function arrange(all: readonly Leaf[], { roots, picks, sets, order }: Level): Promise<TreeNode[]> {
   const setOf = (leaf: Leaf): string | undefined => leaf.sets?.[sets.length];
   const prefixes = roots.map(({ uri }) => ({ uri, prefix: childUri(uri, '') }));
   function rootOf(leaf: Leaf): string | undefined {
@@ -116,7 +119,7 @@ async function arranged(all: readonly Leaf[], { roots, picks, sets, order }: Lev
       groups.delete(uri);
       if (!leaves) return [];
       if (leaves.every((leaf) => leaf.uri === uri)) return leaves;
-      if (roots.length === 1) return childNodes({ uri, leaves: below(uri, leaves), sets }, order);
+      if (roots.length === 1) return childNodes({ uri, leaves: leavesBelow(uri, leaves), sets }, order);
       return [{ ...folderOf(uri, leaves, sets), name }];
     }),
   );
@@ -146,33 +149,42 @@ function nodeAt(uri: string, leaves: readonly Leaf[], sets: Folder['sets']): Tre
 }
 
 function folderOf(uri: string, within: readonly Leaf[], sets: Folder['sets']): Folder {
-  const leaves = below(uri, within);
-  return { kind: 'folder', uri, topUri: uri, name: baseName(uri), leaves, totals: totalsOf(leaves), sets };
+  const leaves = leavesBelow(uri, within);
+  return {
+    kind: 'folder',
+    uri,
+    topUri: uri,
+    name: baseName(uri),
+    leaves,
+    totals: totalsOfLeaves(leaves),
+    sets,
+  };
 }
 
 /** A skipped folder can hold a file that was picked by name; it then shows as an ordinary folder. */
-function below(uri: string, leaves: readonly Leaf[]): readonly Leaf[] {
+function leavesBelow(uri: string, leaves: readonly Leaf[]): readonly Leaf[] {
   return leaves.some((leaf) => leaf.uri === uri) ? leaves.filter((leaf) => leaf.uri !== uri) : leaves;
 }
 
 function onlySubfolder({ uri, leaves }: Folder): string | undefined {
-  const child = leaves[0] && childOnWay(uri, leaves[0].uri);
+  const child = leaves[0] && childToward(uri, leaves[0].uri);
   if (child === undefined) return undefined;
   const prefix = `${child}/`;
   return leaves.every((leaf) => startsWith(leaf.uri, prefix)) ? child : undefined;
 }
 
-function byChild(folder: Pick<Folder, 'uri' | 'leaves'>): Promise<Map<string, Leaf[]>> {
+function groupByChild(folder: Pick<Folder, 'uri' | 'leaves'>): Promise<Map<string, Leaf[]>> {
   let child = '';
   return groupBy(folder.leaves, ({ uri }) => {
-    // Neighbours mostly share a child, and a new string for each of 50,000 leaves is much to collect.
-    if (uri[child.length] !== '/' || !startsWith(uri, child)) child = childOnWay(folder.uri, uri);
+    // Neighbours mostly share a child, so its string is reused: one for each of 50,000 leaves would be much
+    // garbage.
+    if (uri[child.length] !== '/' || !startsWith(uri, child)) child = childToward(folder.uri, uri);
     return child;
   });
 }
 
 /** The child of `folder` that is, or holds, `uri`. */
-function childOnWay(folder: string, uri: string): string {
+function childToward(folder: string, uri: string): string {
   const end = uri.indexOf('/', folder.length + 1);
   return end < 0 ? uri : uri.slice(0, end);
 }
@@ -214,7 +226,7 @@ async function groupBy(leaves: readonly Leaf[], keyOf: (leaf: Leaf) => string): 
   return groups;
 }
 
-/** A quarter of the time of the built-in, which takes 10 ms for each pass over 50,000 URIs. */
+/** Four times as fast as `String.startsWith`, which takes 10 ms for each pass over 50,000 URIs. */
 function startsWith(text: string, prefix: string): boolean {
   return text.lastIndexOf(prefix, 0) === 0;
 }

@@ -119,11 +119,8 @@ function filesOf(
   changes: readonly Change[],
   configuration: Configuration,
 ): Promise<ChangedFiles> {
-  return worthPicking(
-    uri,
-    changes.flatMap(({ after }) => after?.uri ?? []),
-    gitOptions(configuration),
-  );
+  const existing = changes.flatMap(({ after }) => after?.uri ?? []);
+  return worthPicking(uri, existing, gitOptions(configuration));
 }
 
 function describeAdded({ uris, leftOut }: ChangedFiles): string {

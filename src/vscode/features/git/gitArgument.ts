@@ -1,7 +1,7 @@
 import type { GitScope } from '../../../engine/selection/origin';
 import { Refusal } from '../../../node/platform/packError';
 
-/** The answers that a keybinding gives in advance. What is absent is asked for. */
+/** A git command's argument, as a keybinding gives it. The user is asked for what is absent. */
 export interface GitArgument {
   /** The name or the URI of a folder of the workspace. */
   readonly folder?: string;
@@ -14,7 +14,8 @@ export function parseGitArgument(given: unknown): GitArgument {
   if (given === undefined || given === null) return {};
   if (typeof given === 'string') return parseGitArgument({ ref: given });
   if (typeof given === 'number') return parseGitArgument({ commits: given });
-  if (typeof given !== 'object' || Array.isArray(given)) throw wrong('The argument', 'an object', given);
+  if (typeof given !== 'object' || Array.isArray(given))
+    throw badArgument('The argument', 'an object', given);
 
   const {
     folder,
@@ -22,27 +23,29 @@ export function parseGitArgument(given: unknown): GitArgument {
     of = ref === undefined ? undefined : 'since',
     commits,
   } = given as Record<string, unknown>;
-  if (folder !== undefined && typeof folder !== 'string') throw wrong('"folder"', "a folder's name", folder);
+  if (folder !== undefined && typeof folder !== 'string')
+    throw badArgument('"folder"', "a folder's name", folder);
   return {
     folder,
     scope: scopeOf(of, ref),
-    commits: commits === undefined ? undefined : count('"commits"', commits),
+    commits: commits === undefined ? undefined : positiveInteger('"commits"', commits),
   };
 }
 
-export function count(name: string, value: unknown): number {
+export function positiveInteger(name: string, value: unknown): number {
   if (typeof value === 'number' && Number.isSafeInteger(value) && value > 0) return value;
-  throw wrong(name, 'a whole number above 0', value);
+  throw badArgument(name, 'a whole number above 0', value);
 }
 
 function scopeOf(of: unknown, ref: unknown): GitScope | undefined {
   if (of === undefined) return undefined;
   if (of === 'working' || of === 'staged') return { of };
-  if (of !== 'since') throw wrong('"of"', 'working, staged or since', of);
-  if (typeof ref !== 'string' || ref.trim() === '') throw wrong('"ref"', 'a branch, tag or commit', ref);
+  if (of !== 'since') throw badArgument('"of"', 'working, staged or since', of);
+  if (typeof ref !== 'string' || ref.trim() === '')
+    throw badArgument('"ref"', 'a branch, tag or commit', ref);
   return { of, ref: ref.trim() };
 }
 
-function wrong(name: string, expected: string, value: unknown): Refusal {
+function badArgument(name: string, expected: string, value: unknown): Refusal {
   return new Refusal(`${name} must be ${expected}, not ${JSON.stringify(value)}.`);
 }

@@ -8,7 +8,7 @@ import type { Services } from '../../services/services';
 import { warn } from '../../services/ui/notifications';
 import { addDiffOf, addFilesOf, addLogOf, addReviewOf, type OpenFolder, openRepository } from './addFromGit';
 import { askForBase, askForScope } from './askForScope';
-import { count, type GitArgument, parseGitArgument } from './gitArgument';
+import { positiveInteger, type GitArgument, parseGitArgument } from './gitArgument';
 import { chooseFolder, folderOfRepository } from './gitFolders';
 import { addScmDiff, addScmFiles, repositoryOf } from './sourceControl';
 import { watchRepositories } from './watchRepositories';
@@ -58,7 +58,7 @@ function addLog(services: Services): Action {
   return (folder, { commits, scope }) => {
     const setting = 'contextFit.git.logCommits';
     return addLogOf(services, folder, {
-      commits: commits ?? count(setting, vscode.workspace.getConfiguration().get(setting)),
+      commits: commits ?? positiveInteger(setting, vscode.workspace.getConfiguration().get(setting)),
       ...(scope?.of === 'since' && { since: scope.ref }),
     });
   };

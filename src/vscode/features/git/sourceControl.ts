@@ -1,5 +1,6 @@
 // The commands in the menus of the Source Control view.
 import * as vscode from 'vscode';
+import { sum } from '../../../engine/model/numbers';
 import { parentUri } from '../../../engine/model/uris';
 import { unlessPlainFile } from '../../../node/sources/files/pathRules';
 import { worthPicking } from '../../../node/sources/git/changedFiles';
@@ -30,17 +31,17 @@ export async function addScmFiles(
   const all = urisOf(clicked.flatMap((item) => membersOf(item) ?? item));
   if (all.length === 0) return inform('There are no changes here.');
   const picked = [];
-  for (const { folder, files } of await byFolder(all))
+  for (const { folder, files } of await groupByFolder(all))
     picked.push(await worthPicking(folder.uri, files, gitOptions(configuration)));
   addFiles(store, {
     uris: picked.flatMap(({ uris }) => uris),
-    leftOut: picked.reduce((total, { leftOut }) => total + leftOut, 0),
+    leftOut: sum(picked.map(({ leftOut }) => leftOut)),
   });
 }
 
 /** Staged Changes give the staged diff; any other group, all that is not committed. */
 export async function addScmDiff(services: Services, group: unknown): Promise<void> {
-  const folders = await byFolder(urisOf(membersOf(group) ?? []));
+  const folders = await groupByFolder(urisOf(membersOf(group) ?? []));
   if (folders.length === 0) return inform('There are no changes here.');
   const of = fieldOf(group, 'id') === STAGED_GROUP ? 'staged' : 'working';
   // The view shows the whole repository, also where only a part of it is open.
@@ -57,7 +58,7 @@ export function repositoryOf(given: unknown): string | undefined {
   return top instanceof vscode.Uri ? top.toString() : undefined;
 }
 
-async function byFolder(uris: readonly string[]): Promise<{ folder: GitFolder; files: string[] }[]> {
+async function groupByFolder(uris: readonly string[]): Promise<{ folder: GitFolder; files: string[] }[]> {
   const byParent = new Map<string | undefined, GitFolder>();
   const groups = new Map<string, { folder: GitFolder; files: string[] }>();
   for (const uri of uris) {

@@ -7,16 +7,16 @@ import type { Store } from '../../services/state/store';
 
 type Ranges = readonly LineRange[];
 
-/** The text that some ranges are lines of. */
+/** The version of a file's text that a pick's ranges refer to. */
 interface Anchor {
   readonly text: string;
-  /** As it was before lines were last deleted from them, which Undo or a revert may bring back. */
+  /** The text and ranges before lines were last deleted from the ranges, which Undo or a revert may bring back. */
   readonly beforeLoss?: { readonly text: string; readonly ranges: Ranges };
 }
 
 /** Keeps each pick of lines on the same code while its file changes. */
 export class RangeTracker implements vscode.Disposable {
-  /** By the ranges' identity, which lasts through a rename and through Undo Remove. */
+  /** Keyed by the ranges' array, which stays the same through a rename and through Undo after Remove. */
   private readonly anchors = new WeakMap<Ranges, Anchor>();
   private readonly subscriptions: vscode.Disposable;
   private diskWatcher?: vscode.FileSystemWatcher;
@@ -29,7 +29,7 @@ export class RangeTracker implements vscode.Disposable {
         if (contentChanges.length > 0) this.follow(document, contentChanges);
       }),
       // Edits that were not saved are gone with the document.
-      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.followStored(uri)),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.followDisk(uri)),
     );
     this.followAll();
   }
@@ -52,13 +52,13 @@ export class RangeTracker implements vscode.Disposable {
     if (!this.store.state.selection[uri]?.lines) return;
     if (!this.diskWatcher) {
       this.diskWatcher = vscode.workspace.createFileSystemWatcher('**/*', false, false, true);
-      this.diskWatcher.onDidChange((changed) => this.followStored(changed));
-      this.diskWatcher.onDidCreate((created) => this.followStored(created));
+      this.diskWatcher.onDidChange((changed) => this.followDisk(changed));
+      this.diskWatcher.onDidCreate((created) => this.followDisk(created));
     }
     this.moveTo(uri, document.getText(), edits);
   }
 
-  private async followStored(place: vscode.Uri): Promise<void> {
+  private async followDisk(place: vscode.Uri): Promise<void> {
     const uri = place.toString();
     const ranges = this.store.state.selection[uri]?.lines;
     if (!ranges || !this.anchors.has(ranges)) return;
@@ -66,11 +66,11 @@ export class RangeTracker implements vscode.Disposable {
     try {
       text = new TextDecoder().decode(await vscode.workspace.fs.readFile(place));
     } catch {
-      // The report says what became of the file, and the ranges wait for it to come back.
+      // The report shows that the file is missing, and the ranges are kept in case it comes back.
       return;
     }
     const isOpen = vscode.workspace.textDocuments.some((document) => document.uri.toString() === uri);
-    // Only the editor can read UTF-16 line for line.
+    // A text with NUL is probably UTF-16, whose lines are right only when the editor decodes it.
     if (!isOpen && !text.includes('\0')) this.moveTo(uri, text);
   }
 
@@ -80,7 +80,7 @@ export class RangeTracker implements vscode.Disposable {
     const anchor = this.anchors.get(ranges) ?? { text };
     const moved = anchor.text === text ? ranges : rangesIn(text, ranges, anchor, edits);
     const isLoss =
-      moved.length < ranges.length || (edits?.some(({ range }) => touches(range, ranges)) ?? false);
+      moved.length < ranges.length || (edits?.some(({ range }) => removesLineFrom(range, ranges)) ?? false);
     const beforeLoss = isLoss ? { text: anchor.text, ranges } : anchor.beforeLoss;
     // With no range left the pick would stand for the whole file.
     const lines = moved.length > 0 ? moved : [lineNear(ranges, text)];
@@ -94,15 +94,15 @@ export class RangeTracker implements vscode.Disposable {
 
 function rangesIn(text: string, ranges: Ranges, anchor: Anchor, edits?: readonly Edit[]): Ranges {
   if (anchor.beforeLoss?.text === text) return anchor.beforeLoss.ranges;
-  // A reload or a formatter replaces a long stretch, most of it by the same lines.
+  // A reload or a formatter replaces many lines with mostly the same ones, so the texts are compared instead.
   const isRewrite = ({ range, text }: Edit): boolean => text !== '' && range.end.line - range.start.line > 1;
   return !edits || edits.some(isRewrite)
     ? afterRewrite(ranges, anchor.text, text)
     : edits.reduce(afterEdit, ranges);
 }
 
-/** Whether replacing this takes a line break out of the ranges. */
-function touches({ start, end }: Edit['range'], ranges: Ranges): boolean {
+/** Whether an edit of this range removes a line break from `ranges`. */
+function removesLineFrom({ start, end }: Edit['range'], ranges: Ranges): boolean {
   return start.line < end.line && ranges.some(([first, last]) => first <= end.line + 1 && start.line < last);
 }
 

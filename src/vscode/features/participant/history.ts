@@ -8,7 +8,7 @@ import {
 
 /** The `ChatResult.metadata` of a turn of `@fit`. */
 export type TurnRecord = z.infer<typeof turnRecordSchema>;
-export type Pending = NonNullable<TurnRecord['pending']>;
+export type PendingQuestion = NonNullable<TurnRecord['pending']>;
 
 // Lazy, so that activation does not pay for building it.
 const turnRecordSchema = z.lazy(() => {
@@ -18,9 +18,9 @@ const turnRecordSchema = z.lazy(() => {
     version: z.literal(1),
     /** The files and folders that were attached so far. */
     uris: texts,
-    /** The conversation after the turn, with the turn's own messages alone. */
+    /** The conversation after the turn, holding only the messages that the turn added. */
     taken: z.optional(z.intersection(conversationSchema, z.object({ messagesBefore: z.int() }))),
-    /** A message that waits for the answer to our question. */
+    /** A message that is held back until the user answers a clarifying question. */
     pending: z.optional(z.object({ message: z.string(), quotes: texts, choices })),
   });
 });
@@ -30,19 +30,22 @@ export interface PastTurn {
   readonly metadata?: unknown;
 }
 
-export interface Past {
+export interface History {
   readonly conversation: Conversation;
   readonly uris: readonly string[];
-  readonly pending?: Pending;
+  readonly pending?: PendingQuestion;
 }
 
-export function recall(turns: readonly PastTurn[]): Past {
-  let past: Past = { conversation: NEW_CONVERSATION, uris: [] };
+/**
+ * Rebuilds the conversation from the editor's chat history, whose metadata is all that a participant can store.
+ */
+export function restoreHistory(turns: readonly PastTurn[]): History {
+  let past: History = { conversation: NEW_CONVERSATION, uris: [] };
   for (const { prompt, metadata } of turns) {
-    const record = recordIn(metadata);
+    const record = parseRecord(metadata);
     // The editor keeps no result of a turn that was stopped, but a constraint in it still holds.
     past = record
-      ? { conversation: continued(past.conversation, record), uris: record.uris, pending: record.pending }
+      ? { conversation: withTurn(past.conversation, record), uris: record.uris, pending: record.pending }
       : { conversation: withUserMessage(past.conversation, prompt), uris: past.uris };
   }
   return past;
@@ -57,22 +60,25 @@ export function recordOf(before: Conversation, after: Conversation, uris: readon
   };
 }
 
-export function recordIn(metadata: unknown): TurnRecord | undefined {
+export function parseRecord(metadata: unknown): TurnRecord | undefined {
   return z.validate(turnRecordSchema, metadata) ? metadata : undefined;
 }
 
-/** A follow-up repeats the message; anything else is the user's own answer to our question. */
-export function answered({ message, choices }: Pending, prompt: string): string {
+/**
+ * The message to send after a clarifying question. A follow-up button gives it whole; a typed answer is appended
+ * to it.
+ */
+export function withClarification({ message, choices }: PendingQuestion, prompt: string): string {
   const isFollowUp = [message, ...choices.map((choice) => choice.message)].some(
     (text) => text.trim() === prompt,
   );
   return isFollowUp ? prompt : `${message}\n${prompt}`;
 }
 
-function continued(conversation: Conversation, { taken }: TurnRecord): Conversation {
+function withTurn(conversation: Conversation, { taken }: TurnRecord): Conversation {
   if (!taken) return conversation;
   const { objective, constraints, messages, summary, messagesBefore } = taken;
-  // A summary counts messages, so it is void once an earlier turn has been removed.
+  // A summary covers a number of messages, so it is invalid once the user has removed an earlier turn.
   const isIntact = messagesBefore === conversation.messages.length;
   return {
     objective,

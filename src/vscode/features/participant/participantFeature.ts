@@ -12,7 +12,14 @@ import type { Feature } from '../../feature';
 import { chatEnvironment } from '../../services/chatEnvironment';
 import type { Services } from '../../services/services';
 import { withAbortSignal } from '../../services/ui/progress';
-import { answered, type PastTurn, recall, recordIn, recordOf, type TurnRecord } from './history';
+import {
+  withClarification,
+  type PastTurn,
+  restoreHistory,
+  parseRecord,
+  recordOf,
+  type TurnRecord,
+} from './history';
 import { readReferences } from './references';
 import { escapeMarkdown, showNotice, showTurn } from './reply';
 
@@ -26,7 +33,7 @@ export function participantFeature(services: Services): Feature {
     stream: vscode.ChatResponseStream,
     signal: AbortSignal,
   ): Promise<vscode.ChatResult> {
-    const past = recall(pastTurns(history));
+    const past = restoreHistory(pastTurns(history));
     const prompt = request.prompt.trim();
     stream.progress('Fitting the context');
     const references = await readReferences(request.references, services);
@@ -63,14 +70,11 @@ export function participantFeature(services: Services): Feature {
       chatModel,
       selection,
     );
-    const message = [past.pending ? answered(past.pending, prompt) : prompt, ...quotes].join('\n\n');
+    const message = [past.pending ? withClarification(past.pending, prompt) : prompt, ...quotes].join('\n\n');
     const { conversation, error } = await takeTurn(
       withUserMessage(past.conversation, message),
       withAttachmentsInQuery(references.attached, environment),
-      {
-        signal,
-        onEvent: showTurn(stream, chatModel.model.inputLimit, () => report),
-      },
+      { signal, onEvent: showTurn(stream, chatModel.model.inputLimit, () => report) },
     );
     return {
       metadata: recordOf(past.conversation, conversation, uris),
@@ -84,10 +88,8 @@ export function participantFeature(services: Services): Feature {
     signal: AbortSignal,
   ): Promise<Clarification | undefined> {
     const { report } = await packer.overview(requests.build({ selection, mapOnly: true }), { signal });
-    return clarificationFor(
-      prompt,
-      report.files.map(({ path }) => path),
-    );
+    const paths = report.files.map(({ path }) => path);
+    return clarificationFor(prompt, paths);
   }
 
   const { chat } = vscode as { chat?: Partial<typeof vscode.chat> };
@@ -115,25 +117,17 @@ function withAttachmentsInQuery(uris: readonly string[], environment: ChatEnviro
 }
 
 function followUps({ metadata }: vscode.ChatResult): vscode.ChatFollowup[] {
-  const { pending } = recordIn(metadata) ?? {};
+  const { pending } = parseRecord(metadata) ?? {};
   if (!pending) return [];
-  return [...pending.choices, { label: 'Send anyway', message: pending.message }].map(
-    ({ label, message }) => ({
-      label,
-      prompt: message,
-    }),
-  );
+  const choices = [...pending.choices, { label: 'Send anyway', message: pending.message }];
+  return choices.map(({ label, message }) => ({ label, prompt: message }));
 }
 
 function pastTurns(history: vscode.ChatContext['history']): PastTurn[] {
   return history.flatMap((turn, index) => {
     if (!('prompt' in turn)) return [];
     const response = history[index + 1];
-    return [
-      {
-        prompt: turn.prompt,
-        metadata: response && 'result' in response ? response.result.metadata : undefined,
-      },
-    ];
+    const metadata = response && 'result' in response ? response.result.metadata : undefined;
+    return { prompt: turn.prompt, metadata };
   });
 }

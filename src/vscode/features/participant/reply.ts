@@ -5,24 +5,24 @@ import type { Report } from '../../../engine/model/report';
 import { describeFiles } from '../../../engine/model/reportSummary';
 import { withRedactions } from '../../services/ui/wording';
 
-/** Shows a turn in the Chat view. `lastReport` is that of the pack that was made last. */
+/** Streams a turn's events into the Chat view. `lastReport` gives the report of the latest pack. */
 export function showTurn(
   stream: vscode.ChatResponseStream,
   inputLimit: number,
   lastReport: () => Report | undefined,
 ): (event: TurnEvent) => void {
-  let sent = '';
+  let requestSummary = '';
   let hasText = false;
   let gap = '';
   return (event) => {
     if (event.type === 'status') stream.progress(event.text);
     else if (event.type === 'notice') showNotice(stream, event.text);
     else if (event.type === 'request') {
-      sent = describeRequest(event.meter, inputLimit, lastReport());
+      requestSummary = describeRequest(event.meter, inputLimit, lastReport());
       gap = hasText ? '\n\n' : '';
     } else if (event.type === 'text') {
-      // It comes first, since an answer may end inside a code block.
-      if (!hasText) stream.markdown(`*${escapeMarkdown(sent)}*\n\n`);
+      // The request's summary comes first, since an answer may end inside a code block.
+      if (!hasText) stream.markdown(`*${escapeMarkdown(requestSummary)}*\n\n`);
       // A plain string is untrusted Markdown: no HTML and no command links.
       stream.markdown(gap + event.text);
       hasText = true;
@@ -35,7 +35,7 @@ export function showNotice(stream: vscode.ChatResponseStream, text: string): voi
   stream.markdown(`\n\n> ${escapeMarkdown(text)}\n\n`);
 }
 
-/** Not `appendText`, whose spaces do not break. */
+/** Not `MarkdownString.appendText`, which makes spaces non-breaking. */
 export function escapeMarkdown(text: string): string {
   return text.replace(/[\\`*_[\]<>#|~&$!]/g, '\\$&').replace(/\s+/g, ' ');
 }

@@ -13,7 +13,7 @@ export function diffSides({ original, kept }: Comparison): Comparison {
   return { original, kept: kept.replace(OMITTED_LINES, (line) => (lookalikes.has(line) ? line : '')) };
 }
 
-/** Where the part that the task needs most starts on the kept side, 0-based. */
+/** The 0-based line on the kept side where the passage that best matches the task starts. */
 export function bestKeptLine({ kept, deductions }: FileReport): number | undefined {
   const start = deductions?.[0]?.lines[0];
   if (start === undefined) return undefined;

@@ -3,7 +3,7 @@ import { baseName } from '../../../engine/model/uris';
 import { picksOf } from '../../../engine/selection/picks';
 import { setTicked } from '../../../engine/selection/selection';
 import type { Feature } from '../../feature';
-import { comparisonUri, documentUri, PACK_SCHEME, previewUri } from '../../services/documentUris';
+import { comparisonUri, openItem, PACK_SCHEME, previewUri } from '../../services/documentUris';
 import { isCut } from '../../services/liveFit/fit';
 import { requirePicks } from '../../services/packOutput';
 import type { Services } from '../../services/services';
@@ -18,29 +18,20 @@ export function previewFeature(services: Services): Feature {
     await vscode.window.showTextDocument(previewUri(configuration.read().fit.format), { preview: false });
   }
 
-  /** A cut or capped file opens as a diff against what is kept. The focus stays in the view, as in the Explorer. */
+  /** A cut or capped file opens as a diff against what is kept. */
   async function openFile(given: unknown): Promise<void> {
     if (typeof given !== 'string' && !(given instanceof vscode.Uri))
       throw new Error('Open needs the URI of a row.');
     const uri = given.toString();
     const { fit } = live.status;
     const file = fit?.report.files.find((candidate) => candidate.uri === uri);
-    const options: vscode.TextDocumentShowOptions = { preserveFocus: true };
-    if (fit && file && (isCut(file, fit) || (file.asAsked && !file.lines))) {
-      const sides = [comparisonUri(file, 'original'), comparisonUri(file, 'kept')];
-      const line = bestKeptLine(file);
-      if (line !== undefined) options.selection = new vscode.Range(line, 0, line, 0);
-      await vscode.commands.executeCommand(
-        'vscode.diff',
-        ...sides,
-        `${baseName(uri)} (original ↔ kept)`,
-        options,
-      );
-    } else {
-      const first = file?.lines?.[0]?.[0];
-      if (first !== undefined) options.selection = new vscode.Range(first - 1, 0, first - 1, 0);
-      await vscode.commands.executeCommand('vscode.open', documentUri(uri), options);
-    }
+    const showsDiff = fit && file && (isCut(file, fit) || (file.asAsked && !file.lines));
+    if (!showsDiff) return openItem(uri, file?.lines?.[0]?.[0]);
+    const sides = [comparisonUri(file, 'original'), comparisonUri(file, 'kept')];
+    const line = bestKeptLine(file);
+    const selection = line === undefined ? undefined : new vscode.Range(line, 0, line, 0);
+    const title = `${baseName(uri)} (original ↔ kept)`;
+    await vscode.commands.executeCommand('vscode.diff', ...sides, title, { selection, preserveFocus: true });
   }
 
   return {

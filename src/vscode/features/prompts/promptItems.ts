@@ -47,7 +47,10 @@ export function promptItems(
   });
 }
 
-/** A file's id has its ending, which may be left off where nothing else has that name. */
+/**
+ * Adds the `.prompt.md` ending to a prompt file's id, which the user may leave off where no other prompt has
+ * that name.
+ */
 export function fullId(id: string, own: CustomPrompts): string {
   const prompt = promptFor(id, own);
   return 'name' in prompt ? prompt.name + PROMPT_FILE_ENDING : id;

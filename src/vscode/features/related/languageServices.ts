@@ -8,14 +8,14 @@ import {
 } from '../../../engine/citations/importPositions';
 import type { RunOptions } from '../../../node/platform/yieldToEventLoop';
 
-/** The other files that the answers lead to. Undefined if no language service answered. */
+/** The URIs of the files that are related to a document. Undefined if no language service answered. */
 export type FindRelated = (
   document: vscode.TextDocument,
   options: RunOptions,
 ) => Promise<string[] | undefined>;
 
 type Target = vscode.Location | vscode.LocationLink;
-type Outlined = vscode.DocumentSymbol | vscode.SymbolInformation;
+type OutlineSymbol = vscode.DocumentSymbol | vscode.SymbolInformation;
 
 /** A language extension starts when the first file of its language opens, and nothing says when it is ready. */
 const STARTUP_ATTEMPTS = 10;
@@ -25,8 +25,8 @@ const CONTAINERS = [vscode.SymbolKind.Namespace, vscode.SymbolKind.Module, vscod
 export const importsOf: FindRelated = async (document, options) => {
   const places = importPositions(document.getText());
   return untilAnswered(document, options, async (symbols) => {
-    const links = await ask<vscode.DocumentLink>('Link', document.uri, Number.MAX_SAFE_INTEGER);
-    const defined = await askAt('Definition', document, places, options);
+    const links = await executeProvider<vscode.DocumentLink>('Link', document.uri, Number.MAX_SAFE_INTEGER);
+    const defined = await executeAtEach('Definition', document, places, options);
     const uris = [
       ...links.flatMap(({ target }) => target ?? []).filter(({ scheme }) => scheme === document.uri.scheme),
       ...defined,
@@ -41,7 +41,7 @@ export const usersOf: FindRelated = async (document, options) => {
   return untilAnswered(document, options, async (symbols) => {
     const named = symbols.flatMap((symbol) => namePlaces(symbol, document));
     const places = [...named.filter(({ line }) => !importLines.has(line)), ...unnamedExportPositions(text)];
-    const uris = await askAt('Reference', document, places, options);
+    const uris = await executeAtEach('Reference', document, places, options);
     return symbols.length + uris.length > 0 ? uris : undefined;
   });
 };
@@ -49,12 +49,12 @@ export const usersOf: FindRelated = async (document, options) => {
 async function untilAnswered(
   document: vscode.TextDocument,
   { signal }: RunOptions,
-  attempt: (symbols: readonly Outlined[]) => Promise<vscode.Uri[] | undefined>,
+  attempt: (symbols: readonly OutlineSymbol[]) => Promise<vscode.Uri[] | undefined>,
 ): Promise<string[] | undefined> {
   for (let attempts = 1; attempts <= STARTUP_ATTEMPTS; attempts++) {
-    const symbols = await ask<Outlined>('DocumentSymbol', document.uri);
+    const symbols = await executeProvider<OutlineSymbol>('DocumentSymbol', document.uri);
     // While TypeScript loads a project, it answers from the open files alone. This request waits for the rest.
-    await ask('TypeDefinition', document.uri, new vscode.Position(0, 0));
+    await executeProvider('TypeDefinition', document.uri, new vscode.Position(0, 0));
     const uris = await attempt(symbols);
     if (uris) {
       const others = new Set(uris.map((uri) => uri.with({ fragment: '', query: '' }).toString()));
@@ -66,7 +66,7 @@ async function untilAnswered(
   return undefined;
 }
 
-async function askAt(
+async function executeAtEach(
   provider: 'Definition' | 'Reference',
   document: vscode.TextDocument,
   places: readonly TextPosition[],
@@ -76,22 +76,29 @@ async function askAt(
   for (const [done, { line, character }] of places.entries()) {
     signal?.throwIfAborted();
     onProgress?.({ activity: 'Name', done: done + 1, total: places.length });
-    for (const target of await ask<Target>(provider, document.uri, new vscode.Position(line, character))) {
+    for (const target of await executeProvider<Target>(
+      provider,
+      document.uri,
+      new vscode.Position(line, character),
+    )) {
       uris.push('targetUri' in target ? target.targetUri : target.uri);
     }
   }
   return uris;
 }
 
-async function ask<T>(provider: string, ...args: unknown[]): Promise<T[]> {
+async function executeProvider<T>(provider: string, ...args: unknown[]): Promise<T[]> {
   return (
     (await vscode.commands.executeCommand<T[] | undefined>(`vscode.execute${provider}Provider`, ...args)) ??
     []
   );
 }
 
-/** Members are left out: those who use an interface that a method implements do not use its file. */
-function namePlaces(symbol: Outlined, document: vscode.TextDocument): TextPosition[] {
+/**
+ * Where a top-level symbol's name is. Members are left out, since a method's references include every user of
+ * the interface that it implements.
+ */
+function namePlaces(symbol: OutlineSymbol, document: vscode.TextDocument): TextPosition[] {
   if ('children' in symbol && CONTAINERS.includes(symbol.kind) && symbol.children.length > 0) {
     return symbol.children.flatMap((child) => namePlaces(child, document));
   }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Feature } from '../../feature';
-import { documentUri } from '../../services/documentUris';
+import { openItem } from '../../services/documentUris';
 import { requirePicks } from '../../services/packOutput';
 import { type Finding, findingsOf, type SecretDecision, withDecision } from '../../services/secretFindings';
 import type { Services } from '../../services/services';
@@ -42,18 +42,10 @@ export function secretsFeature({ store, live }: Services): Feature {
     decide(changed.map(({ finding }) => ({ ...finding, allowed: !finding.allowed })));
   }
 
-  async function revealSecret({ uri, line }: Pick<Finding, 'uri' | 'line'>): Promise<void> {
-    const selection = new vscode.Range(line - 1, 0, line - 1, 0);
-    await vscode.commands.executeCommand('vscode.open', documentUri(uri), {
-      selection,
-      preserveFocus: true,
-    });
-  }
-
   return {
     commands: {
       'contextFit.reviewSecrets': reviewSecrets,
-      'contextFit.revealSecret': revealSecret,
+      'contextFit.revealSecret': ({ uri, line }: Pick<Finding, 'uri' | 'line'>) => openItem(uri, line),
       'contextFit.setSecretAllowed': (decision: SecretDecision) => decide([decision]),
     },
   };

@@ -23,7 +23,7 @@ export async function showAddMenu(): Promise<void> {
   await vscode.commands.executeCommand(`contextFit.${chosen.command}`, chosen.argument);
 }
 
-/** Only what can work now is offered. */
+/** Only the commands that can work now are offered. */
 async function menuItems(): Promise<MenuItem[]> {
   const hasFolder = Boolean(vscode.workspace.workspaceFolders?.length);
   const editor = vscode.window.activeTextEditor;

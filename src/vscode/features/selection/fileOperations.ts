@@ -4,8 +4,8 @@ import { forget, rename } from '../../../engine/selection/selection';
 import type { Store } from '../../services/state/store';
 
 /**
- * Carries picks and pins along with what the user does to files in the editor. A file that vanishes by
- * other means, such as a branch switch, keeps its place.
+ * Updates the selection when the user renames or deletes files in the editor. A file that vanishes by other
+ * means, such as a branch switch, stays selected.
  */
 export function followFileOperations(store: Store): vscode.Disposable {
   function hasRules(uri: vscode.Uri): boolean {
@@ -23,7 +23,7 @@ export function followFileOperations(store: Store): vscode.Disposable {
       }
     }),
     vscode.workspace.onDidDeleteFiles(({ files }) => forgetAll(files)),
-    // The next new document takes the same name. A change of language also fires this, with `isClosed` false.
+    // The next untitled document reuses the name. A change of language also fires this, with `isClosed` false.
     vscode.workspace.onDidCloseTextDocument((document) => {
       if (document.isUntitled && document.isClosed) forgetAll([document.uri]);
     }),

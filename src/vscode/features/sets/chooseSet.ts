@@ -10,16 +10,16 @@ import { inform, showError } from '../../services/ui/notifications';
 import { withoutIcons } from '../../services/ui/wording';
 import { folderName, workspaceFolders } from '../../services/workspace/folders';
 
-/** What a command was told instead of asking. */
-export interface Answers extends Partial<SetRef> {
+/** A set command's argument, as a keybinding gives it. The user is asked for what is absent. */
+export interface SetArgument extends Partial<SetRef> {
   /** The new name. */
   readonly to?: string;
   /** Replace or delete without asking. */
   readonly confirmed?: boolean;
 }
 
-/** From a name or an object. Menus pass other things, such as a row, which answer nothing. */
-export function answersIn(given: unknown): Answers {
+/** Takes a name or an object. A row that a menu passes counts as no argument. */
+export function parseSetArgument(given: unknown): SetArgument {
   if (typeof given === 'string') return { name: checkedName(given) };
   if (given === undefined || given === null) return {};
   if (!isRecord(given)) throw new Refusal("Give a set's name, or an object with its name and folder.");
@@ -36,8 +36,8 @@ export function answersIn(given: unknown): Answers {
   };
 }
 
-/** The set that the answers name, or else the one that the user picks. */
-export async function chooseSet({ folder, name }: Answers, title: string): Promise<SetRef | undefined> {
+/** The set that the argument names, or else the one that the user picks. */
+export async function chooseSet({ folder, name }: SetArgument, title: string): Promise<SetRef | undefined> {
   const read = await Promise.allSettled(
     (folder === undefined ? workspaceFolders() : [folder]).map(currentSets),
   );
@@ -57,7 +57,7 @@ export async function chooseSet({ folder, name }: Answers, title: string): Promi
   }
   if (name !== undefined && items.length === 1) return items[0]?.set;
   // One folder's mistake does not hide another's sets.
-  failures.forEach(reportMistake);
+  failures.forEach(showRefusal);
   const options = { title, placeHolder: 'Which set?', matchOnDescription: true, matchOnDetail: true };
   return (await vscode.window.showQuickPick(items, options))?.set;
 }
@@ -99,8 +99,8 @@ function itemFor(
   };
 }
 
-/** Says what was refused; the editor opens at a mistake in the file. Any other error is thrown on. */
-export function reportMistake(error: unknown): void {
+/** Shows a refusal, and opens the sets file at a mistake in it. Any other error is rethrown. */
+export function showRefusal(error: unknown): void {
   if (!(error instanceof Refusal)) throw error;
   if (!(error instanceof BadSetsFile)) return showError(error.message);
   const at = new vscode.Position(error.line - 1, error.column - 1);

@@ -14,46 +14,47 @@ import { confirm, inform, warn } from '../../services/ui/notifications';
 import { withoutIcons } from '../../services/ui/wording';
 import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
 import { folderName, workspaceFolders } from '../../services/workspace/folders';
-import { type Answers, askForName } from './chooseSet';
+import { type SetArgument, askForName } from './chooseSet';
 import { SetsEditor } from './setsEditor';
 
 const MOST_NAMES_SHOWN = 3;
 
-/** Offers the name of the set that was loaded or saved last. Undefined if the user backs out. */
+/** Proposes the name of `last`, the set that was last loaded or saved. Undefined if the user cancels. */
 export async function saveSet(
   editor: SetsEditor,
   state: State,
-  answers: Answers,
+  argument: SetArgument,
   last?: SetRef,
 ): Promise<SetRef | undefined> {
   const { selection, task, prompts, mapOnly } = state;
   if (pickedUris(selection).length === 0)
     throw new Refusal('There is nothing to save. Add some files first.');
-  const folder = answers.folder ?? (await chooseFolder(selection));
+  const folder = argument.folder ?? (await chooseFolder(selection));
   if (folder === undefined) return undefined;
 
   const { sets } = await currentSets(folder);
   const { set, notSaved } = savedSetOf(selection, folder, await barredPicks(selection, folder));
-  if (set.include.length === 0) throw new Refusal(`A set cannot hold any of this: ${describe(notSaved)}.`);
+  if (set.include.length === 0)
+    throw new Refusal(`A set cannot hold any of this: ${describeNotSaved(notSaved)}.`);
   const name =
-    answers.name ?? (await askForName('Save Selection as Set', last?.folder === folder ? last.name : ''));
+    argument.name ?? (await askForName('Save Selection as Set', last?.folder === folder ? last.name : ''));
   if (name === undefined) return undefined;
-  if (sets.has(name) && !answers.confirmed) {
+  if (sets.has(name) && !argument.confirmed) {
     const detail = `It will hold the selection as it is now. Its comments in ${SETS_FILE} stay.`;
     if (!(await confirm(`Replace the set "${name}"?`, detail, 'Replace'))) return undefined;
   }
 
-  const about = {
+  const fields = {
     ...(task.trim() && { task }),
     ...(prompts?.length && { prompts: [...prompts] }),
     ...(mapOnly && { mapOnly }),
   };
-  await editor.edit(folder, (file) => withSet(file, name, { ...about, ...set }));
+  await editor.edit(folder, (file) => withSet(file, name, { ...fields, ...set }));
   const saved = `Saved the set "${name}".${unsavedNote(folder)}`;
   const buttons = {
     'Open File': () => void vscode.window.showTextDocument(vscode.Uri.parse(setsFileUri(folder))),
   };
-  if (notSaved.size > 0) warn(`${saved} Not saved: ${describe(notSaved)}.`, buttons);
+  if (notSaved.size > 0) warn(`${saved} Not saved: ${describeNotSaved(notSaved)}.`, buttons);
   else inform(saved, buttons);
   return { folder, name };
 }
@@ -77,7 +78,7 @@ async function chooseFolder(selection: Selection): Promise<string | undefined> {
   return (await vscode.window.showQuickPick(items, options))?.folder;
 }
 
-/** What a set would be refused for when it is opened. */
+/** By URI, the picks that a set may not hold, and why: it would be refused when it is loaded. */
 async function barredPicks(selection: Selection, folder: string): Promise<Map<string, string>> {
   const bounds = new Bounds(folder, workspaceFileSystem);
   const barred = new Map<string, string>();
@@ -91,7 +92,7 @@ async function barredPicks(selection: Selection, folder: string): Promise<Map<st
 }
 
 /** "clipboard (pasted text); a.ts, b.ts (allowed secrets)". */
-function describe(notSaved: ReadonlyMap<string, readonly string[]>): string {
+function describeNotSaved(notSaved: ReadonlyMap<string, readonly string[]>): string {
   return Array.from(notSaved, ([reason, names]) => {
     const more = names.length > MOST_NAMES_SHOWN ? ` and ${names.length - MOST_NAMES_SHOWN} more` : '';
     return `${names.slice(0, MOST_NAMES_SHOWN).join(', ')}${more} (${reason})`;

@@ -22,6 +22,7 @@ export class SetsEditor {
 async function editNow(folder: string, edit: (file: SetsFile) => string): Promise<void> {
   const bar = await new Bounds(folder, workspaceFileSystem).bar(setsFileUri(folder));
   if (bar !== undefined) throw new Refusal(`${SETS_FILE} was not changed: it is ${bar}.`);
+  /** Applies the edit, and throws if that would put a mistake in a set that had none. */
   const edited = (file: SetsFile): string => {
     const result = parseSets(folder, edit(file));
     if (result.mistakes.size > file.mistakes.size) {

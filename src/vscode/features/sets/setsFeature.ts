@@ -10,7 +10,7 @@ import type { Services } from '../../services/services';
 import { confirm, confirmAdded, inform } from '../../services/ui/notifications';
 import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
 import { folderName } from '../../services/workspace/folders';
-import { type Answers, answersIn, askForName, chooseSet, reportMistake } from './chooseSet';
+import { type SetArgument, parseSetArgument, askForName, chooseSet, showRefusal } from './chooseSet';
 import { saveSet, unsavedNote } from './saveSet';
 import { SetsEditor } from './setsEditor';
 
@@ -19,36 +19,36 @@ export function setsFeature({ store }: Services): Feature {
   const editor = new SetsEditor();
   let lastUsed: SetRef | undefined;
 
-  async function save(answers: Answers): Promise<void> {
-    lastUsed = (await saveSet(editor, store.state, answers, lastUsed)) ?? lastUsed;
+  async function save(argument: SetArgument): Promise<void> {
+    lastUsed = (await saveSet(editor, store.state, argument, lastUsed)) ?? lastUsed;
   }
 
-  async function load(answers: Answers): Promise<void> {
-    const set = await chooseSet(answers, 'Load Set');
+  async function load(argument: SetArgument): Promise<void> {
+    const set = await chooseSet(argument, 'Load Set');
     if (!set) return;
-    // A question that was typed just before is most likely about this set.
-    const { selection, task = store.state.task, prompts = [], mapOnly = false } = await open(set);
+    // A set without a task keeps the current one, which was most likely typed for this set.
+    const { selection, task = store.state.task, prompts = [], mapOnly = false } = await readSet(set);
     store.replace({ selection, task, prompts, mapOnly }, `Loaded the set "${set.name}"`, {
       Copy: 'contextFit.copy',
     });
     lastUsed = set;
   }
 
-  async function add(answers: Answers): Promise<void> {
-    const set = await chooseSet(answers, 'Add Set');
+  async function add(argument: SetArgument): Promise<void> {
+    const set = await chooseSet(argument, 'Add Set');
     if (!set) return;
-    // A set that cannot be opened would spoil the whole selection.
-    await open(set);
+    // Checked first, because a set that cannot be read would make the whole selection fail.
+    await readSet(set);
     store.editSelection((selection) => addSet(selection, set.folder, set.name));
     confirmAdded(`the set "${set.name}"`);
   }
 
-  async function rename(answers: Answers): Promise<void> {
-    const set = await chooseSet(answers, 'Rename Set');
+  async function rename(argument: SetArgument): Promise<void> {
+    const set = await chooseSet(argument, 'Rename Set');
     if (!set) return;
     const { folder, name } = set;
     const others = [...(await currentSets(folder)).sets.keys()].filter((other) => other !== name);
-    const to = answers.to ?? (await askForName('Rename Set', name, new Set(others)));
+    const to = argument.to ?? (await askForName('Rename Set', name, new Set(others)));
     if (to === undefined || to === name) return;
     await editor.edit(folder, (file) => withSetRenamed(file, name, to));
     if (pickOfSet(store.state.selection, set))
@@ -57,13 +57,13 @@ export function setsFeature({ store }: Services): Feature {
     inform(`Renamed the set "${name}" to "${to}".${unsavedNote(folder)}`);
   }
 
-  async function remove(answers: Answers): Promise<void> {
-    const set = await chooseSet(answers, 'Delete Set');
+  async function remove(argument: SetArgument): Promise<void> {
+    const set = await chooseSet(argument, 'Delete Set');
     if (!set) return;
     const { folder, name } = set;
     const users = setsUsing((await currentSets(folder)).sets, name).map((user) => `"${user}"`);
     const detail = `${users.length > 0 ? `It will be taken out of ${users.join(', ')} too. ` : ''}The files that it names stay.`;
-    if (!answers.confirmed && !(await confirm(`Delete the set "${name}"?`, detail, 'Delete'))) return;
+    if (!argument.confirmed && !(await confirm(`Delete the set "${name}"?`, detail, 'Delete'))) return;
     await editor.edit(folder, (file) => withoutSet(file, name));
     const pick = pickOfSet(store.state.selection, set);
     if (pick !== undefined) store.editSelection((selection) => forget(selection, [pick]));
@@ -81,19 +81,19 @@ export function setsFeature({ store }: Services): Feature {
   };
 }
 
-function open({ folder, name }: SetRef): Promise<LoadedSet> {
+function readSet({ folder, name }: SetRef): Promise<LoadedSet> {
   return loadSet(folder, name, workspaceFileSystem, {
     unsaved: unsavedSetsFile(folder)?.getText(),
     folderName: folderName(folder),
   });
 }
 
-function command(run: (answers: Answers) => Promise<void>): (given: unknown) => Promise<void> {
+function command(run: (argument: SetArgument) => Promise<void>): (given: unknown) => Promise<void> {
   return async (given) => {
     try {
-      await run(answersIn(given));
+      await run(parseSetArgument(given));
     } catch (error) {
-      reportMistake(error);
+      showRefusal(error);
     }
   };
 }

@@ -40,11 +40,8 @@ export function suggestFeature({ packer, requests, store }: Services): Feature {
       // It opens after a wait, when the user may be clicking elsewhere.
       ignoreFocusOut: true,
     });
-    if (ticked?.length)
-      await vscode.commands.executeCommand(
-        'contextFit.add',
-        ticked.map(({ uri }) => vscode.Uri.parse(uri)),
-      );
+    const uris = (ticked ?? []).map(({ uri }) => vscode.Uri.parse(uri));
+    if (uris.length > 0) await vscode.commands.executeCommand('contextFit.add', uris);
   }
 
   return { commands: { 'contextFit.suggestFiles': suggestFiles } };

@@ -3,10 +3,10 @@ import * as z from 'zod/mini';
 import type { Model } from '../../../engine/budget/model';
 import type { Calibration } from '../../../engine/chat/calibration';
 
-type Lesson = z.infer<typeof lessonSchema>;
+type Entry = z.infer<typeof entrySchema>;
 
 // Lazy, so that activation does not pay for building it.
-const lessonSchema = z.lazy(() =>
+const entrySchema = z.lazy(() =>
   z.object({
     calibration: z.partial(z.object({ ratio: z.number(), window: z.number(), noTools: z.boolean() })),
     /** The model's limits at the time. */
@@ -19,45 +19,51 @@ const lessonSchema = z.lazy(() =>
 const KEY = 'calibrations.v1';
 const DAY_MS = 24 * 60 * 60 * 1_000;
 
-/** What servers have taught us, by model. */
+/**
+ * By model, what requests have shown: the ratio of its token counts to ours, its real window, and whether it
+ * takes tools.
+ */
 export class Calibrations {
-  private readonly lessons: Map<string, unknown>;
+  private readonly entries: Map<string, unknown>;
 
   constructor(
     private readonly storage: Pick<Memento, 'get' | 'update'>,
     private readonly onError: (error: unknown) => void,
   ) {
-    this.lessons = new Map(Object.entries(storage.get<object>(KEY) ?? {}));
+    this.entries = new Map(Object.entries(storage.get<object>(KEY) ?? {}));
   }
 
-  /** A ratio lasts, as usage keeps correcting it. Nothing would correct the rest after a server's restart. */
+  /**
+   * The ratio is kept, since every reply corrects it. The rest expires after a day or when the model's limits
+   * change, since nothing would correct it after a server's restart.
+   */
   of(model: Model): Calibration {
-    const lesson = this.lessonFor(model);
-    if (!lesson) return {};
-    const holds = lesson.limits === limitsOf(model) && Date.now() - lesson.learnedAt < DAY_MS;
-    return holds ? lesson.calibration : { ratio: lesson.calibration.ratio };
+    const entry = this.entryFor(model);
+    if (!entry) return {};
+    const isCurrent = entry.limits === limitsOf(model) && Date.now() - entry.learnedAt < DAY_MS;
+    return isCurrent ? entry.calibration : { ratio: entry.calibration.ratio };
   }
 
   set(model: Model, calibration: Calibration): void {
     const { window, noTools } = this.of(model);
-    const isOldNews = window === calibration.window && noTools === calibration.noTools;
-    const learnedAt = (isOldNews ? this.lessonFor(model)?.learnedAt : undefined) ?? Date.now();
-    this.lessons.set(model.id, { calibration, limits: limitsOf(model), learnedAt } satisfies Lesson);
+    const isUnchanged = window === calibration.window && noTools === calibration.noTools;
+    const learnedAt = (isUnchanged ? this.entryFor(model)?.learnedAt : undefined) ?? Date.now();
+    this.entries.set(model.id, { calibration, limits: limitsOf(model), learnedAt } satisfies Entry);
     this.save();
   }
 
   forget(modelId: string): void {
-    if (this.lessons.delete(modelId)) this.save();
+    if (this.entries.delete(modelId)) this.save();
   }
 
   /** A damaged entry counts as none, and is learned again. */
-  private lessonFor({ id }: Model): Lesson | undefined {
-    const stored = this.lessons.get(id);
-    return z.validate(lessonSchema, stored) ? stored : undefined;
+  private entryFor({ id }: Model): Entry | undefined {
+    const stored = this.entries.get(id);
+    return z.validate(entrySchema, stored) ? stored : undefined;
   }
 
   private save(): void {
-    this.storage.update(KEY, Object.fromEntries(this.lessons)).then(undefined, this.onError);
+    this.storage.update(KEY, Object.fromEntries(this.entries)).then(undefined, this.onError);
   }
 }
 

@@ -5,7 +5,7 @@ import { errorMessage } from '../../../node/platform/fileSystem';
 import type { Connection, DiscoveredModel, Providers } from '../../../providers/connection';
 import type { ConnectedModel } from '../settings/modelLimits';
 
-/** The way to the providers' bundle, and the keys that it needs. */
+/** Talks to model servers through the providers' bundle, which loads at first use, and keeps their API keys. */
 export class Servers {
   constructor(private readonly context: Pick<vscode.ExtensionContext, 'secrets' | 'asAbsolutePath'>) {}
 
@@ -13,7 +13,7 @@ export class Servers {
     try {
       return await this.providers().discoverModels(connection, signal);
     } catch (error) {
-      throw ownError(error, connection.apiKey);
+      throw sanitisedError(error, connection.apiKey);
     }
   }
 
@@ -29,7 +29,7 @@ export class Servers {
         try {
           yield* backend.stream(request, signal);
         } catch (error) {
-          throw ownError(error, apiKey, ' Run Connect a Model to enter one.');
+          throw sanitisedError(error, apiKey, ' Run Connect a Model to enter one.');
         }
       },
     };
@@ -55,8 +55,11 @@ function keyName(url: string): string {
   return `connections.apiKey.v1 ${url}`;
 }
 
-/** The bundle has a `BackendError` class of its own. No cause is kept, as it may hold the request's headers. */
-function ownError(error: unknown, apiKey: string | undefined, keyAdvice = ''): BackendError {
+/**
+ * Rebuilds an error without the API key, and as this bundle's `BackendError`: the providers' bundle has its own
+ * copy of the class. No cause is kept, as it may hold the request's headers.
+ */
+function sanitisedError(error: unknown, apiKey: string | undefined, keyAdvice = ''): BackendError {
   const failure: Failure = isBackendError(error) ? error.failure : { kind: 'other' };
   const message = errorMessage(error) + (failure.kind === 'bad-key' ? keyAdvice : '');
   return new BackendError(apiKey ? message.replaceAll(apiKey, '[key]') : message, failure);

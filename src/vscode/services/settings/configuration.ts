@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { DiscoveredModel } from '../../../providers/connection';
-import { type Discoveries, NO_DISCOVERIES, reportKey } from './discoveries';
+import { type Discoveries, NO_DISCOVERIES, reportKey } from './modelLimits';
 import { type ChatChoices, parseSettings, type Settings } from './parseSettings';
 
 const SECTION = 'contextFit';

@@ -22,7 +22,7 @@ export interface EditorModel {
 }
 
 const ASSUMED_WINDOW = 8_192;
-/** A chat keeps a fifth of the window for the reply, which is a quarter of the rest. */
+/** A chat keeps a fifth of the window for the reply, which is a quarter of the input. */
 const REPLY_PER_INPUT = 0.25;
 
 /** The first that matches wins, so a distilled or tuned model comes before what it is named after. */
@@ -40,7 +40,7 @@ const FAMILIES: readonly (readonly [RegExp, TokenizerFamily])[] = [
   [/gpt-[6-9]/, 'openai'],
 ];
 
-/** Each limit is the user's, or else the server's, or else the table's. */
+/** Takes each limit from the user's settings, or else from the server's report, or else from the model table. */
 export function connectedModel(
   connection: ConnectionEntry,
   entry: ModelEntry,
@@ -72,7 +72,7 @@ export function connectedModel(
   return { model, connection, entry, source };
 }
 
-/** The editor names only an input limit, so the window is that plus room for a reply. */
+/** The editor reports only an input limit, so the window is that plus room for a reply. */
 export function editorModel({ vendor, id, name, family, maxInputTokens }: EditorModel): Model {
   const inputLimit = maxInputTokens >= 1 ? Math.floor(maxInputTokens) : ASSUMED_WINDOW;
   const outputLimit = Math.ceil(inputLimit * REPLY_PER_INPUT);
@@ -87,7 +87,7 @@ export function editorModel({ vendor, id, name, family, maxInputTokens }: Editor
   };
 }
 
-/** Servers put a vendor before the id and a date after it. */
+/** Also tries the id without the vendor prefix and the date suffix that servers add. */
 function tableRow(id: string, table: readonly Model[]): Model | undefined {
   const plain = id.replace(/^.*\//, '').replace(/-(latest|\d{8}|\d{4}-\d\d-\d\d)$/, '');
   return findModel(id, table) ?? findModel(plain, table) ?? findModel(plain.replaceAll('.', '-'), table);
@@ -95,4 +95,17 @@ function tableRow(id: string, table: readonly Model[]): Model | undefined {
 
 function guessFamily(id: string): TokenizerFamily {
   return FAMILIES.find(([pattern]) => pattern.test(id.toLowerCase()))?.[1] ?? 'unknown';
+}
+
+/** What servers and the editor last said of their models, so that a budget never waits for them. */
+export interface Discoveries {
+  /** By `reportKey`. */
+  readonly reports: Readonly<Record<string, DiscoveredModel>>;
+  readonly editorModels: readonly EditorModel[];
+}
+
+export const NO_DISCOVERIES: Discoveries = { reports: {}, editorModels: [] };
+
+export function reportKey(url: string, modelId: string): string {
+  return `${url} ${modelId}`;
 }

@@ -22,8 +22,14 @@ import { DEFAULT_SKIP_RULES, type SkipRules } from '../../../engine/model/skipRu
 import { firstIssue, mustBe, oneOf, text, trueOrFalse, wholeNumber } from '../../../engine/model/validation';
 import type { EmbeddingsEndpoint } from '../../../node/embeddings/similarities';
 import { embeddingsUrl } from '../../../providers/embeddings';
-import { type Discoveries, NO_DISCOVERIES, reportKey } from './discoveries';
-import { type ConnectedModel, connectedModel, editorModel } from './modelLimits';
+import {
+  type ConnectedModel,
+  connectedModel,
+  type Discoveries,
+  editorModel,
+  NO_DISCOVERIES,
+  reportKey,
+} from './modelLimits';
 import { type ConnectionEntry, parseConnections } from './parseConnections';
 
 export interface Settings {

@@ -3,14 +3,14 @@ import * as vscode from 'vscode';
 import type { Selection } from '../../../engine/selection/selection';
 import { type Buttons, inform, warn } from '../ui/notifications';
 import { loadState, saveState, type State } from './storedState';
-import { type Step, undone } from './undo';
+import { type Step, stateAfterUndo } from './undo';
 
 const MOST_UNDO_STEPS = 20;
 
 /** The one owner of the selection and the task. Every change is saved and announced. */
 export class Store implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<Partial<State>>();
-  /** Carries the fields that changed. */
+  /** Fires with the fields that changed. */
   readonly onDidChange = this.changed.event;
   private current: State;
   private steps: readonly Step[] = [];
@@ -43,7 +43,7 @@ export class Store implements vscode.Disposable {
     this.update({ selection: edit(this.current.selection) });
   }
 
-  /** An update that can be undone. Its message says `what`, such as "Cleared the selection", and offers Undo. */
+  /** An update that can be undone. It shows `what`, such as "Cleared the selection", with an Undo button. */
   replace(change: Partial<State>, what: string, buttons?: Buttons): void {
     const before = this.current;
     this.update(change);
@@ -56,7 +56,7 @@ export class Store implements vscode.Disposable {
   undo(step = this.steps.at(-1)): void {
     if (!step || !this.steps.includes(step)) return inform('There is nothing to undo.');
     this.setSteps(this.steps.filter((other) => other !== step));
-    this.update(undone(step, this.current));
+    this.update(stateAfterUndo(step, this.current));
   }
 
   dispose(): void {

@@ -10,7 +10,7 @@ export type SortOrder = State['sortBy'];
 
 export interface Loaded {
   readonly state: State;
-  /** Says why the stored state was kept aside, the first time that it is met. */
+  /** Why the stored state was set aside. Present only the first time that this state is loaded. */
   readonly problem?: string;
 }
 
@@ -19,7 +19,7 @@ export const STATE_KEY = 'state';
 export const KEPT_ASIDE_KEY = 'keptAside';
 const VERSION = 1;
 
-/** Where this version works while `STATE_KEY` holds a newer one's state, which an upgrade then finds intact. */
+/** Used while `STATE_KEY` holds a newer version's state, which is left intact for the next upgrade. */
 const DOWNGRADED_KEY = `${STATE_KEY}.v${VERSION}`;
 
 // Lazy, so that a workspace without a stored selection does not pay for building it.
@@ -61,7 +61,7 @@ const stateSchema = z.lazy(() => {
     selection: z.record(uri, rule),
     task: z.string(),
     sortBy: z.enum(['name', 'tokens']),
-    /** The whole pack is the map, and what is pinned. */
+    /** The pack holds only the map and the pinned files. */
     mapOnly: z.optional(z.boolean()),
     /** The ids of the chosen prompts. */
     prompts: z.optional(z.readonly(z.array(z.string()))),

@@ -3,12 +3,12 @@ import { plainLog } from '../../../engine/citations/plainLog';
 import { grouped } from '../../../engine/model/numbers';
 import { inform, warn } from './notifications';
 
-/** It is stored with the selection, which is written at each change. */
+/** A pasted text is stored with the selection, which is written at each change. */
 const MOST_CHARACTERS = 1_000_000;
-/** Mostly codes and progress lines, or it would be refused anyway. */
+/** A longer text is not even cleaned of terminal codes and progress lines: too much would be left. */
 const MOST_RAW_CHARACTERS = 10 * MOST_CHARACTERS;
 
-/** The command's argument or else the clipboard, as plain text. If there is none to use, says why. */
+/** The command's argument or else the clipboard, as plain text. If it is empty or too long, tells the user. */
 export async function clipboardText(given: unknown): Promise<string | undefined> {
   // A view's menu passes its focused row.
   const raw =

@@ -3,7 +3,7 @@ import { parseCustomBudget } from '../settings/customBudget';
 import { warn } from './notifications';
 
 interface TokensBox extends Pick<vscode.InputBoxOptions, 'title' | 'prompt' | 'value'> {
-  /** An empty answer is valid, and gives `tokens: undefined`. */
+  /** Makes an empty answer valid, as `{}`. */
   readonly optional?: boolean;
 }
 

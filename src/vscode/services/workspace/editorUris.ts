@@ -4,26 +4,26 @@ import * as vscode from 'vscode';
 /** A menu passes what was clicked and, in the Explorer, all that is selected. A keybinding passes nothing. */
 export function clickedUris(clicked: unknown, selected: unknown): string[] {
   const given = Array.isArray(selected) && selected.length > 0 ? selected : [clicked].flat();
-  return readable(given.filter((item) => item instanceof vscode.Uri));
+  return readableUris(given.filter((item) => item instanceof vscode.Uri));
 }
 
 export function activeFileUris(): string[] {
   const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
-  return readable(tab ? urisOfTab(tab) : []);
+  return readableUris(tab ? urisOfTab(tab) : []);
 }
 
 export function openEditorUris(): string[] {
-  return readable(vscode.window.tabGroups.all.flatMap((group) => group.tabs.flatMap(urisOfTab)));
+  return readableUris(vscode.window.tabGroups.all.flatMap((group) => group.tabs.flatMap(urisOfTab)));
 }
 
 export function workspaceUris(): string[] {
-  return readable((vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri));
+  return readableUris((vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri));
 }
 
 /** Reads `text/uri-list`. A dragged tab carries its cursor position as a fragment. */
 export function droppedUris(uriList: string): string[] {
   const lines = uriList.split(/\r?\n/).filter((line) => /^\w[\w+.-]*:/.test(line));
-  return readable(lines.map((line) => vscode.Uri.parse(line).with({ fragment: '' })));
+  return readableUris(lines.map((line) => vscode.Uri.parse(line).with({ fragment: '' })));
 }
 
 function urisOfTab({ input }: vscode.Tab): vscode.Uri[] {
@@ -37,8 +37,8 @@ function urisOfTab({ input }: vscode.Tab): vscode.Uri[] {
   return isFile ? [input.uri] : [];
 }
 
-/** Leaves out what has no file behind it, such as an output channel or our own preview. */
-function readable(uris: readonly vscode.Uri[]): string[] {
+/** Leaves out what has no file behind it, such as an output channel or the pack's preview. */
+function readableUris(uris: readonly vscode.Uri[]): string[] {
   return uris
     .filter(
       ({ scheme }) => scheme === 'untitled' || vscode.workspace.fs.isWritableFileSystem(scheme) !== undefined,

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { originUri } from '../../../../src/engine/selection/origin';
 import { add, addOrigin, setCap, setPinned } from '../../../../src/engine/selection/selection';
-import { canCap, capUri, choiceUris, withoutRows } from '../../../../src/vscode/features/filesView/rowEdits';
+import { canCap, capUri, ruleUris, withoutRows } from '../../../../src/vscode/features/filesView/rowEdits';
 import { rowText } from '../../../../src/vscode/features/filesView/rowText';
 import { idOf, nameOf } from '../../../../src/vscode/features/filesView/treeModel';
 import { file, fitOf, ROOT, uriOf } from '../../fits';
@@ -97,7 +97,7 @@ describe('a saved set', async () => {
   });
 
   it('keeps a choice on one of its folders from the files that are not members', () => {
-    expect(choiceUris([folderInSet], selection)).toEqual([uriOf('src/notes.md')]);
+    expect(ruleUris([folderInSet], selection)).toEqual([uriOf('src/notes.md')]);
     expect([set, folderInSet].map(canCap)).toEqual([true, false]);
     expect(withoutRows(selection, [folderInSet])).toEqual({
       ...selection,
@@ -107,7 +107,7 @@ describe('a saved set', async () => {
 
   it('replaces what was chosen for its members, and takes that along when it goes', () => {
     const pinned = setPinned(selection, [uriOf('api.md')], true);
-    expect(choiceUris([set], pinned)).toEqual([DOCS, uriOf('api.md')]);
+    expect(ruleUris([set], pinned)).toEqual([DOCS, uriOf('api.md')]);
     expect(withoutRows(pinned, [set])).toEqual(own);
   });
 });

@@ -1,6 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { NEW_CONVERSATION, withUserMessage } from '../../../../src/engine/chat/conversation';
-import { answered, recall, recordOf } from '../../../../src/vscode/features/participant/history';
+import {
+  withClarification,
+  restoreHistory,
+  recordOf,
+} from '../../../../src/vscode/features/participant/history';
 
 const first = withUserMessage(NEW_CONVERSATION, 'Fix the login.');
 const second = { ...withUserMessage(first, 'Go on.'), summary: { text: 'So far', covers: 1 } };
@@ -11,11 +15,14 @@ const TURNS = [
 
 describe('recall', () => {
   it('rebuilds the conversation from stored JSON', () => {
-    expect(recall(JSON.parse(JSON.stringify(TURNS)))).toEqual({ conversation: second, uris: ['file:///a'] });
+    expect(restoreHistory(JSON.parse(JSON.stringify(TURNS)))).toEqual({
+      conversation: second,
+      uris: ['file:///a'],
+    });
   });
 
   it('drops a summary whose turns were removed, and keeps the objective', () => {
-    expect(recall(TURNS.slice(1)).conversation).toMatchObject({
+    expect(restoreHistory(TURNS.slice(1)).conversation).toMatchObject({
       objective: 'Fix the login.',
       summary: undefined,
     });
@@ -24,7 +31,7 @@ describe('recall', () => {
   it.each([undefined, { version: 2 }, { version: 1, uris: [], taken: { messages: 3 } }])(
     'keeps the constraint of a turn whose record is %j',
     (metadata) => {
-      const { conversation } = recall([...TURNS, { prompt: 'Never touch production.', metadata }]);
+      const { conversation } = restoreHistory([...TURNS, { prompt: 'Never touch production.', metadata }]);
       expect(conversation.constraints).toEqual(['Never touch production.']);
     },
   );
@@ -40,5 +47,5 @@ it.each([
     quotes: [],
     choices: [{ label: 'a', message: 'Explain a/x.ts' }],
   };
-  expect(answered(pending, reply)).toBe(message);
+  expect(withClarification(pending, reply)).toBe(message);
 });

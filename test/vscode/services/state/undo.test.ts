@@ -10,12 +10,12 @@ import {
   setTicked,
 } from '../../../../src/engine/selection/selection';
 import { EMPTY_STATE } from '../../../../src/vscode/services/state/storedState';
-import { undone } from '../../../../src/vscode/services/state/undo';
+import { stateAfterUndo } from '../../../../src/vscode/services/state/undo';
 
 const [SRC, A, B, OTHER] = ['src', 'src/a.ts', 'src/b.ts', 'other.ts'].map((path) => `file:///p/${path}`);
 const stateOf = (selection, more = {}) => ({ ...EMPTY_STATE, selection, ...more });
 const undo = (before, after, now) =>
-  undone({ before: stateOf(before), after: stateOf(after) }, stateOf(now)).selection;
+  stateAfterUndo({ before: stateOf(before), after: stateOf(after) }, stateOf(now)).selection;
 
 describe('undo', () => {
   const rich = setCap(setPinned(setTicked(add({}, [SRC]), [B], false), [A], true), [SRC], 900);
@@ -54,12 +54,12 @@ describe('undo', () => {
   it('restores the task and the prompts, unless they are newer', () => {
     const before = stateOf({}, { task: 'Old', mapOnly: true, prompts: ['review'] });
     const after = stateOf({}, { task: 'Of the set', mapOnly: false, prompts: ['tests'] });
-    expect(undone({ before, after }, after)).toMatchObject({
+    expect(stateAfterUndo({ before, after }, after)).toMatchObject({
       task: 'Old',
       mapOnly: true,
       prompts: ['review'],
     });
     const now = { ...after, task: 'New', prompts: ['tests', 'bug'] };
-    expect(undone({ before, after }, now)).toMatchObject({ task: 'New', prompts: ['review', 'bug'] });
+    expect(stateAfterUndo({ before, after }, now)).toMatchObject({ task: 'New', prompts: ['review', 'bug'] });
   });
 });
