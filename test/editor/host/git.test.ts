@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, renameSync } from 'node:fs';
 import path from 'node:path';
+import { mock } from 'node:test';
 import * as vscode from 'vscode';
 import { BUILT_IN_PROMPTS } from '../../../src/engine/model/prompts';
 import {
@@ -16,6 +17,7 @@ import {
   copied,
   eventually,
   extension,
+  onTestFinished,
   run,
   startEachTestAfresh,
 } from './support/contextFit';
@@ -157,15 +159,21 @@ describe('Git, in one of several folders', () => {
     const untilDiffOf = (...names: string[]) =>
       untilPacked(names.map((name) => `(uncommitted diff in app)/${name}.diff`));
     await untilDiffOf('a.txt');
-    const { live } = extension.exports;
+    const { live, worker } = extension.exports;
     const { revision } = live;
+    const notify = mock.method(worker, 'notify').mock;
+    onTestFinished(() => notify.restore());
+    const passedOn = () =>
+      notify.calls.flatMap((call) => call.arguments[0].map(({ uri }) => path.basename(uri)));
     writeFiles(app, { 'logs/a.log': 'logged\n', 'out/js/built.js': 'built\n' });
     await flushFileEvents(ignored);
-    // Changes are judged in order, so those above are done with once this one shows. A move is a single event.
+    // Changes are judged in order, so those above are settled once this one is passed on. A move is a single event.
     writeFiles(home, { 'notes.txt': 'new\n' });
     renameSync(path.join(home, 'notes.txt'), path.join(app, 'logs/notes.txt'));
-    await untilDiffOf('a.txt', 'logs/notes.txt');
+    await eventually(() => assert.ok(passedOn().includes('notes.txt')));
+    assert.deepEqual(passedOn(), ['notes.txt']);
     assert.equal(live.revision, revision + 1);
+    await untilDiffOf('a.txt', 'logs/notes.txt');
 
     writeFiles(app, { 'out/kept.txt': 'two\n' });
     await untilDiffOf('a.txt', 'logs/notes.txt', 'out/kept.txt');
