@@ -46,6 +46,7 @@ const SYNTAX_FILES = [
 
 /** Files copied as they are: the place in the output, and the source. */
 const ASSETS = {
+  'chardetng.wasm': 'node_modules/chardetng-wasm/dist/chardetng_wasm_bg.wasm',
   'webview/codicon.css': 'node_modules/@vscode/codicons/dist/codicon.css',
   'webview/codicon.ttf': 'node_modules/@vscode/codicons/dist/codicon.ttf',
   ...Object.fromEntries(

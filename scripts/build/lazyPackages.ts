@@ -18,5 +18,7 @@ export const lazyPackages: esbuild.Plugin = {
         kind === 'entry-point' ? undefined : { path: `./${bundle}.js`, external: true },
       );
     }
+    // decode.ts asks `require.resolve` for this file, which the build copies beside the bundles.
+    bundler.onResolve({ filter: /^chardetng-wasm\// }, () => ({ path: './chardetng.wasm', external: true }));
   },
 };

@@ -1,6 +1,6 @@
 import { grouped, plural } from '../engine/model/numbers';
 import type { CountedFile, SkippedFile } from '../engine/model/report';
-import { SKIP_EXPLANATIONS } from '../engine/model/reportSummary';
+import { DOUBT_EXPLANATIONS, SKIP_EXPLANATIONS } from '../engine/model/reportSummary';
 import { safeName } from '../engine/render/layout';
 import { shownPath } from './paths';
 import type { Reading } from './reportFile';
@@ -10,15 +10,12 @@ const MOST_SECRETS = 20;
 
 /** Lines for standard error on whatever was not taken as it is. */
 export function describeReading({ files, skipped }: Reading): string[] {
-  const guessed = files
-    .filter((file) => file.encodingUncertain)
-    .map((file) => `${nameOf(file)} (${file.encoding ?? '?'})`);
   const damaged = files.flatMap((file) =>
     file.badBytes ? `${nameOf(file)} (${plural(file.badBytes, 'byte')})` : [],
   );
   return [
     ...describeSkipped(skipped),
-    ...listLine('Unsure of the encoding, which --encoding sets', guessed),
+    ...describeEncodings(files),
     ...listLine('Replaced bytes that are not text', damaged),
     ...describeSecrets(files),
   ];
@@ -34,6 +31,18 @@ export function describeSkipped(skipped: readonly SkippedFile[]): string[] {
     listLine(
       `Skipped (${SKIP_EXPLANATIONS[reason]})`,
       skipped.filter((file) => file.reason === reason).map(nameAndDetail),
+    ),
+  );
+}
+
+/** A line per cause of doubt. */
+function describeEncodings(files: readonly CountedFile[]): string[] {
+  return Object.entries(DOUBT_EXPLANATIONS).flatMap(([doubt, cause]) =>
+    listLine(
+      `Unsure of the encoding, which --encoding sets (${cause})`,
+      files
+        .filter((file) => file.encodingDoubt === doubt)
+        .map((file) => `${nameOf(file)} (${file.encoding ?? '?'})`),
     ),
   );
 }

@@ -41,15 +41,21 @@ describe('text', () => {
   test('a legacy encoding is decoded and reported, from a file or a pipe, and --encoding wins', () => {
     const text = '// これは設定ファイルを読み込む関数です。\nload();\n';
     const bytes = iconv.encode(text, 'shift_jis');
-    const { blocks, report } = packOf({ 'a.js': bytes });
+    const { blocks, report, err } = packOf({ 'a.js': bytes });
     expect(blocks.get('a.js')).toBe(text);
-    expect(report.files[0].encoding).toMatch(/shift.?jis/i);
+    expect(report.files[0]).toMatchObject({ encoding: 'shift_jis', encodingUncertain: true });
+    expect(err).toContain(
+      'Unsure of the encoding, which --encoding sets (guessed: not valid UTF-8): a.js (shift_jis)',
+    );
+    expect(packOf({ 'a.js': bytes }, '--encoding', 'sjis').err).not.toContain('Unsure');
     expect(blocksOf(cli(folderWith(), ['pack', '-'], { input: bytes }).out).get('(stdin)')).toBe(text);
     expect(packOf({ a: iconv.encode('Да', 'cp866') }, '--encoding', 'cp866').blocks.get('a')).toBe('Да\n');
   });
 
   test('an encoding that is stated for valid UTF-8 is doubted aloud', () => {
-    expect(packOf({ a: 'héllo 日本' }, '--encoding', 'shift_jis').err).toContain('Unsure of the encoding');
+    expect(packOf({ a: 'héllo 日本' }, '--encoding', 'shift_jis').err).toContain(
+      '(as stated, but it looks like UTF-8): a (shift_jis)',
+    );
   });
 
   test.each(['नमस्ते दुनिया, यह एक परीक्षण है\n', 'გამარჯობა მსოფლიო, ეს ტესტია\n'])(

@@ -59,8 +59,8 @@ test('the installed command finds the parser when it keeps most of a file', () =
   expect(stderr).toMatch(/ load ".*context-fit.+dist.+syntax.+tree-sitter\.js"/);
 });
 
-test('the installed command finds the secret rules and the legacy encodings, which load on demand', () => {
-  const args = [path.join(installed, 'dist/cli.js'), 'pack', '-', '--encoding', 'windows-1252'];
+test('the installed command finds the secret rules, the encoding detector and the encodings, which load on demand', () => {
+  const args = [path.join(installed, 'dist/cli.js'), 'pack', '-'];
   const input = Buffer.from(`café ${fakeGithubToken()}\n`, 'latin1');
   const { stdout } = spawnSync(process.execPath, args, { cwd: project, input, encoding: 'utf8' });
   expect(stdout).toContain('café [REDACTED: GitHub token]');
@@ -87,4 +87,5 @@ test('it carries the licences of bundled code and of copied data', () => {
       new RegExp(`^${name} \\S+ \\(MIT\\)\n\n(.*\n){1,5} *Permission is hereby granted`, 'm'),
     );
   }
+  expect(licenses).toMatch(/^chardetng-wasm \S+ \(Apache-2.0\)\n\nApache License/m);
 });

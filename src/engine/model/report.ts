@@ -19,13 +19,17 @@ export interface SecretFinding {
 export interface ReadNotes {
   /** Such as "shift_jis". */
   readonly encoding?: string;
+  /** The encoding is a guess, or was stated but seems wrong. `encodingDoubt` says why. */
   readonly encodingUncertain?: true;
+  readonly encodingDoubt?: EncodingDoubt;
   /** Bytes that are not text in that encoding, and became U+FFFD. */
   readonly badBytes?: number;
   /** The text is a notebook's cells, and line numbers refer to that text. */
   readonly notebook?: true;
   readonly secrets?: readonly SecretFinding[];
 }
+
+export type EncodingDoubt = 'not-utf-8' | 'no-byte-order-mark' | 'valid-utf-8';
 
 export interface CountedFile extends ReadNotes {
   readonly uri: string;

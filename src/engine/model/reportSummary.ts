@@ -1,6 +1,6 @@
 import { memoize } from './memoize';
 import { grouped, plural } from './numbers';
-import type { FileStatus, Report, SkipReason } from './report';
+import type { EncodingDoubt, FileStatus, Report, SkipReason } from './report';
 
 export interface Totals extends Record<FileStatus, number> {
   /** Left out at the user's wish, and so counted under no status. */
@@ -29,6 +29,12 @@ export const SKIP_EXPLANATIONS: Record<SkipReason, string> = {
   'link-loop': 'link loop',
   'link-duplicate': 'link to a folder that is already included',
   'link-outside': 'link leads out of the workspace',
+};
+
+export const DOUBT_EXPLANATIONS: Record<EncodingDoubt, string> = {
+  'not-utf-8': 'guessed: not valid UTF-8',
+  'no-byte-order-mark': 'guessed: no byte order mark',
+  'valid-utf-8': 'as stated, but it looks like UTF-8',
 };
 
 /** What keeps a file out only when it is met inside a folder: picking it by name includes it anyway. */

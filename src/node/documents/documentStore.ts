@@ -2,10 +2,11 @@ import { baseName } from '../../engine/model/uris';
 import { isCovered } from '../../engine/selection/selection';
 import type { FileChange, FileSystem } from '../platform/fileSystem';
 import { describeBytes, type Limits } from '../platform/limits';
-import { decode, type Decoded, HEAD_BYTES, startsBinary } from './decode';
+import { decode, type Decoded } from './decode';
 import { Content } from './fileContent';
 import { isEnvFile } from './secrets/envValues';
 import { type Skip, skipForError } from './skip';
+import { HEAD_BYTES, startsBinary } from './sniff';
 
 export interface ReadOptions {
   /** Check the file even if no change to it is known. */

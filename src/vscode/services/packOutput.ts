@@ -8,7 +8,7 @@ import { UNTRUSTED } from '../../node/platform/repository';
 import type { Services } from './services';
 import { type Buttons, inform, warn } from './ui/notifications';
 import { withWindowProgress } from './ui/progress';
-import { withRedactions } from './ui/wording';
+import { withReadNotes } from './ui/wording';
 
 /** A file that changes all the time, such as a log, must not hold up Copy. */
 const MOST_ATTEMPTS = 3;
@@ -48,7 +48,7 @@ export function confirmPack(
 ): void {
   const { problems } = configuration.read();
   const show = problems.length === 0 ? inform : warn;
-  show([withRedactions(text, report), ...problems].join(' '), buttons);
+  show([withReadNotes(text, report), ...problems].join(' '), buttons);
 }
 
 /** The button that leads to the fix of a problem. */

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { decode, HEAD_BYTES, startsBinary } from '../../../src/node/documents/decode';
+import { decode } from '../../../src/node/documents/decode';
+import { HEAD_BYTES, startsBinary } from '../../../src/node/documents/sniff';
 
 const CODE = 'export const answer: number = 42;\n'.repeat(400);
 const read = (content: Buffer, stated?: string) => {
@@ -54,6 +55,7 @@ test.each([
   ['early in source', "const separator = '", 1, "';\n"],
   ['late in source', CODE, 1, CODE],
   ['that pad a short log', 'started\n', 20_000, ''],
+  ['that pad one word', 'Schlüsseltabellentyp\n', 512, ''],
   ['that pad a long log', CODE, 20_000, ''],
   ['in a hole of a log', 'started\n', 4096, CODE],
 ])('NULs %s are replaced and counted', (_, before, count, after) => {

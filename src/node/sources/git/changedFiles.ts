@@ -1,8 +1,9 @@
 import { DEFAULT_SKIP_RULES } from '../../../engine/model/skipRules';
 import { baseName } from '../../../engine/model/uris';
 import type { GitScope } from '../../../engine/selection/origin';
-import { decode, HEAD_BYTES, startsBinary } from '../../documents/decode';
+import { decode } from '../../documents/decode';
 import { Content } from '../../documents/fileContent';
+import { HEAD_BYTES, startsBinary } from '../../documents/sniff';
 import { type GitOptions, Repository } from '../../platform/repository';
 import { paceFor } from '../../platform/yieldToEventLoop';
 import { pathRules, type RuleOptions, unlessPlainFile } from '../files/pathRules';

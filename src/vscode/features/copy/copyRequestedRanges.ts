@@ -14,7 +14,7 @@ import { confirmPack, freshPack, remedyFor } from '../../services/packOutput';
 import type { Services } from '../../services/services';
 import { clipboardText } from '../../services/ui/clipboardText';
 import { inform, warn } from '../../services/ui/notifications';
-import { describePack, listed, withRedactions } from '../../services/ui/wording';
+import { describePack, listed, withReadNotes } from '../../services/ui/wording';
 import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
 import { workspaceUris } from '../../services/workspace/editorUris';
 import { PROBLEMS_URI, problemTexts } from '../../services/workspace/problems';
@@ -60,7 +60,7 @@ export async function copyRequestedRanges(services: Services, given: unknown): P
   await vscode.env.clipboard.writeText(text);
   const copied = `Copied ${describePack(report, request.settings.task)}.`;
   if (notes.length === 0) return confirmPack(services, report, copied);
-  const message = [...notes, withRedactions(copied, report)].join(' ');
+  const message = [...notes, withReadNotes(copied, report)].join(' ');
   warn(message, { 'Show Selection': 'workbench.view.extension.contextFit' });
 }
 

@@ -1,7 +1,8 @@
 import { approximate, compact, grouped, plural } from '../../../engine/model/numbers';
 import type { FileReport, ReadNotes } from '../../../engine/model/report';
-import { SKIP_EXPLANATIONS } from '../../../engine/model/reportSummary';
+import { DOUBT_EXPLANATIONS, SKIP_EXPLANATIONS } from '../../../engine/model/reportSummary';
 import { type Fit, isCut, nothingWasRead, requestedTokens } from '../../services/liveFit/fit';
+import { HOW_TO_SET_ENCODING } from '../../services/ui/wording';
 import { fileTooltip, linesText } from './fileTooltip';
 import type { FolderTotals } from './leaves';
 import { originLook } from './origins';
@@ -78,12 +79,13 @@ function fileText(file: FileReport, fit: Fit): RowText {
   };
 }
 
-function readNotes({ encoding, encodingUncertain, badBytes, notebook, secrets = [] }: ReadNotes): string[] {
-  const doubt = encodingUncertain ? ', which is a guess. If it is wrong, use Reopen with Encoding' : '';
+function readNotes({ encoding, encodingDoubt, badBytes, notebook, secrets = [] }: ReadNotes): string[] {
+  const doubt = encodingDoubt ? ` (${DOUBT_EXPLANATIONS[encodingDoubt]})` : '';
   const allowed = secrets.filter((secret) => secret.allowed).length;
   const redacted = secrets.length - allowed;
   return [
     encoding && `Read as ${encoding}${doubt}.`,
+    encodingDoubt && HOW_TO_SET_ENCODING,
     badBytes && `${plural(badBytes, 'invalid byte')} replaced by \ufffd.`,
     notebook && 'A notebook, packed as the text of its cells.',
     redacted > 0 && `${plural(redacted, 'secret')} redacted.`,

@@ -3,7 +3,7 @@ import type { Meter, TurnEvent } from '../../../engine/chat/environment';
 import { approximate, grouped, sum } from '../../../engine/model/numbers';
 import type { Report } from '../../../engine/model/report';
 import { describeFiles } from '../../../engine/model/reportSummary';
-import { withRedactions } from '../../services/ui/wording';
+import { withReadNotes } from '../../services/ui/wording';
 
 /** Streams a turn's events into the Chat view. `lastReport` gives the report of the latest pack. */
 export function showTurn(
@@ -46,5 +46,5 @@ function describeRequest(meter: Meter, inputLimit: number, report: Report | unde
   const tokens = `Sent ${approximate(grouped(total), meter.exact)} of ${grouped(limit)} tokens`;
   const summary = meter.summary > 0 ? ' Earlier turns are summarised.' : '';
   if (!report || meter.context === 0) return `${tokens}, with no files.${summary}`;
-  return withRedactions(`${tokens}, with ${describeFiles(report)}.${summary}`, report);
+  return withReadNotes(`${tokens}, with ${describeFiles(report)}.${summary}`, report);
 }

@@ -1,11 +1,13 @@
 import { approximate, grouped, plural } from '../../../engine/model/numbers';
 import type { Report } from '../../../engine/model/report';
-import { describeFiles } from '../../../engine/model/reportSummary';
+import { describeFiles, DOUBT_EXPLANATIONS } from '../../../engine/model/reportSummary';
 import type { Progress } from '../../../node/platform/yieldToEventLoop';
 import { findingsOf } from '../secretFindings';
 
 const LONGEST_QUOTED_TASK = 60;
 const MOST_NAMED = 5;
+
+export const HOW_TO_SET_ENCODING = 'To choose another, use Reopen with Encoding or set files.encoding.';
 
 /** "5,690 of 5,734 tokens (12 files: 9 whole, 3 cut), fitted for “Fix the login”". */
 export function describePack(report: Report, task = ''): string {
@@ -20,10 +22,15 @@ export function describeProgress({ activity, done, total }: Progress): string {
   return `${activity} ${grouped(done)} of ${grouped(total)}`;
 }
 
-/** Puts the number of redacted secrets first, since a notification without a button cuts off its end. */
-export function withRedactions(message: string, report: Report): string {
+/** Adds doubts about encodings, and redacted secrets: those first, since a notification may cut off its end. */
+export function withReadNotes(message: string, report: Report): string {
   const redacted = findingsOf(report).filter(({ allowed }) => !allowed).length;
-  return redacted > 0 ? `${plural(redacted, 'secret')} redacted. ${message}` : message;
+  const secrets = redacted > 0 ? `${plural(redacted, 'secret')} redacted. ` : '';
+  const doubts = report.files.flatMap(({ encodingDoubt }) => encodingDoubt ?? []);
+  if (doubts.length === 0) return secrets + message;
+  const causes = [...new Set(doubts)].map((doubt) => DOUBT_EXPLANATIONS[doubt]).join('; ');
+  const unsure = `Unsure of the encoding of ${plural(doubts.length, 'file')} (${causes}).`;
+  return `${secrets}${message} ${unsure} ${HOW_TO_SET_ENCODING}`;
 }
 
 /** Notifications turn `[text](command:…)` into a link; a task or a file name must stay text. */

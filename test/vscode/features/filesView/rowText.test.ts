@@ -44,8 +44,11 @@ describe('a row', () => {
     [[], { badBytes: 0 }],
     [['Read as gbk.'], { encoding: 'gbk' }],
     [
-      ['Read as gbk, which is a guess. If it is wrong, use Reopen with Encoding.'],
-      { encoding: 'gbk', encodingUncertain: true },
+      [
+        'Read as gbk (guessed: not valid UTF-8).',
+        'To choose another, use Reopen with Encoding or set files.encoding.',
+      ],
+      { encoding: 'gbk', encodingUncertain: true, encodingDoubt: 'not-utf-8' },
     ],
     [['2 invalid bytes replaced by \ufffd.'], { badBytes: 2 }],
     [['A notebook, packed as the text of its cells.'], { notebook: true }],

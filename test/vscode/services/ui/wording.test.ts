@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { describePack, withRedactions } from '../../../../src/vscode/services/ui/wording';
+import { describePack, withReadNotes } from '../../../../src/vscode/services/ui/wording';
 import { file, fitOf } from '../../fits';
 
 const { report } = fitOf({ files: [file('a.ts'), file('b.ts', 900, { keptTokens: 90 })] });
@@ -19,8 +19,15 @@ it('shortens a long task between characters', () => {
 
 it('counts the redacted secrets, but not the allowed', () => {
   const files = [file('a.ts', 100, { secrets: [{ allowed: false }, { allowed: true }] })];
-  expect(withRedactions('Copied.', { ...report, files })).toBe('1 secret redacted. Copied.');
-  expect(withRedactions('Copied.', report)).toBe('Copied.');
+  expect(withReadNotes('Copied.', { ...report, files })).toBe('1 secret redacted. Copied.');
+  expect(withReadNotes('Copied.', report)).toBe('Copied.');
+});
+
+it('says that an encoding is a guess, why, and how to overrule it', () => {
+  const files = ['a.ts', 'b.ts'].map((name) => file(name, 100, { encodingDoubt: 'not-utf-8' }));
+  expect(withReadNotes('Copied.', { ...report, files })).toBe(
+    'Copied. Unsure of the encoding of 2 files (guessed: not valid UTF-8). To choose another, use Reopen with Encoding or set files.encoding.',
+  );
 });
 
 it.each([
