@@ -6,7 +6,7 @@ import { showError } from './services/ui/notifications';
 export interface Feature {
   readonly commands?: Commands;
   /** Views, listeners and watchers, which are disposed of with the extension. */
-  readonly subscriptions?: readonly vscode.Disposable[];
+  readonly subscriptions?: readonly { dispose(): unknown }[];
 }
 
 /** Handlers by command id. */

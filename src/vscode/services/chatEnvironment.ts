@@ -6,7 +6,6 @@ import { pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
 import { CHAT_TOOLS, listingOf } from '../../engine/tools/definitions';
 import type { Services } from './services';
-import { readChatChoices } from './settings/configuration';
 
 /**
  * What the conversation engine needs for one turn, in the chat panel or of `@fit`. `selection` is called before
@@ -19,13 +18,20 @@ export async function chatEnvironment(
   selection: () => Selection,
   tokenCache = new MessageTokenCache(),
 ): Promise<ChatEnvironment> {
-  const { packer, requests, store, models } = services;
+  const { configuration, packer, requests, store, models } = services;
+  const { concise, metadataFirst, contextShare, instructions } = configuration.read().chat;
+  const ownInstructions = { name: 'contextFit.chat.instructions', text: instructions };
   const { prompts } = store.state;
   return {
     chatModel,
     tokenCache,
     summariser: await models.summariser(),
-    settings: await readChatSettings(services),
+    settings: {
+      concise,
+      metadataFirst,
+      contextShare,
+      standing: [ownInstructions, ...(await agentsFiles(services))],
+    },
     toolbox: toolboxFor(services, selection),
     sleep: (milliseconds, signal) => setTimeout(milliseconds, undefined, { signal }),
     async context({ query, budget, tokenizer, mapOnly }, signal) {
@@ -41,19 +47,6 @@ export async function chatEnvironment(
       }
       return text;
     },
-  };
-}
-
-async function readChatSettings(services: Services): Promise<ChatSettings> {
-  const { concise, metadataFirst, contextShare, instructions } = readChatChoices();
-  return {
-    concise,
-    metadataFirst,
-    contextShare,
-    standing: [
-      { name: 'contextFit.chat.instructions', text: instructions },
-      ...(await agentsFiles(services)),
-    ],
   };
 }
 

@@ -5,7 +5,7 @@ import { MODELS_AS_OF } from '../../engine/budget/modelTable';
 import { compact } from '../../engine/model/numbers';
 import type { Services } from './services';
 import { openSetting, writeSetting } from './settings/configuration';
-import { checkIcon, pickOne, separator } from './ui/quickPicks';
+import { pickOne, separator } from './ui/quickPicks';
 
 interface ModelItem extends vscode.QuickPickItem {
   readonly model?: Model;
@@ -25,18 +25,10 @@ export async function chooseModel(
   if (models.length === 0) return vscode.commands.executeCommand('contextFit.connectModel');
   const items = models.flatMap((model, index): ModelItem[] => [
     ...(model.vendor === models[index - 1]?.vendor ? [] : [separator(model.vendor)]),
-    modelItem(model, model === current, chatModels.includes(model)),
+    modelItem(model, chatModels.includes(model)),
   ]);
-  const custom: ModelItem = {
-    label: 'Add a Custom Model…',
-    iconPath: new vscode.ThemeIcon('add'),
-    alwaysShow: true,
-  };
-  const connect: ModelItem = {
-    label: 'Connect a Model…',
-    iconPath: new vscode.ThemeIcon('plug'),
-    alwaysShow: true,
-  };
+  const custom = actionItem('Add a Custom Model…', 'add');
+  const connect = actionItem('Connect a Model…', 'plug');
   const choice = await pickOne<ModelItem>(
     [...items, separator(''), connect, ...(use === 'any' ? [custom] : [])],
     {
@@ -50,7 +42,7 @@ export async function chooseModel(
   else if (choice) await openSetting('customModels');
 }
 
-function modelItem(model: Model, isCurrent: boolean, canChat: boolean): ModelItem {
+function modelItem(model: Model, canChat: boolean): ModelItem {
   const facts = [
     `${compact(model.window)} window`,
     model.inputLimit < model.window && `${compact(model.inputLimit)} input`,
@@ -58,10 +50,9 @@ function modelItem(model: Model, isCurrent: boolean, canChat: boolean): ModelIte
     !tokenizerOf(model).exact && '≈ estimated',
     canChat && 'can chat',
   ];
-  return {
-    model,
-    label: model.name,
-    description: facts.filter(Boolean).join(' · '),
-    iconPath: checkIcon(isCurrent),
-  };
+  return { model, label: model.name, description: facts.filter(Boolean).join(' · ') };
+}
+
+function actionItem(label: string, icon: string): ModelItem {
+  return { label, iconPath: new vscode.ThemeIcon(icon), alwaysShow: true };
 }

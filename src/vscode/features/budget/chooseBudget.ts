@@ -4,7 +4,7 @@ import { plural } from '../../../engine/model/numbers';
 import { writeSetting } from '../../services/settings/configuration';
 import { type CustomBudget, parseCustomBudget } from '../../services/settings/customBudget';
 import type { Settings } from '../../services/settings/parseSettings';
-import { checkIcon, pickOne } from '../../services/ui/quickPicks';
+import { pickOne } from '../../services/ui/quickPicks';
 
 const PROFILE_TEXTS: Record<Profile, { label: string; detail: string }> = {
   question: {
@@ -26,7 +26,6 @@ export async function chooseBudget({ model, budget, budgetChoice }: Settings): P
       ...PROFILE_TEXTS[profile],
       profile,
       description: profile === 'custom' && profile !== current ? undefined : plural(tokens, 'token'),
-      iconPath: checkIcon(profile === current),
     };
   });
   const choice = await pickOne(items, {

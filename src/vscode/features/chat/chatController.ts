@@ -9,7 +9,6 @@ import { chooseModel } from '../../services/modelPicker';
 import type { Services } from '../../services/services';
 import type { ChatPanel } from './chatPanel';
 import { ChatSession } from './chatSession';
-import { isOn } from './panelSettings';
 import type { Chat, StoredChats } from './storedChats';
 
 const CURRENT_CHAT = 'currentChat';
@@ -139,13 +138,9 @@ export class ChatController implements vscode.Disposable {
   private show(message?: ToChatPanel): void {
     if (message) return this.panel.post(message);
     if (!this.panel.visible) return;
-    const state = {
-      ...this.session.state,
-      modelName: this.modelName,
-      sidebarBudget: this.services.configuration.read().budget.tokens,
-      concise: isOn('concise'),
-      metadataFirst: isOn('metadataFirst'),
-    };
-    this.panel.post({ type: 'state', state });
+    const { budget, chat } = this.services.configuration.read();
+    const { concise, metadataFirst } = chat;
+    const shown = { modelName: this.modelName, sidebarBudget: budget.tokens, concise, metadataFirst };
+    this.panel.post({ type: 'state', state: { ...this.session.state, ...shown } });
   }
 }

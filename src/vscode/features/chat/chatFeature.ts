@@ -1,24 +1,26 @@
 import * as vscode from 'vscode';
 import { withPin } from '../../../engine/chat/conversation';
+import { MAX_CONTEXT_SHARE } from '../../../engine/chat/windowShares';
 import type { ChatAction, FromChatPanel } from '../../../webview/chatMessages';
 import type { Feature } from '../../feature';
 import { chooseModel } from '../../services/modelPicker';
 import type { Services } from '../../services/services';
+import { writeSetting } from '../../services/settings/configuration';
 import { inform, warn } from '../../services/ui/notifications';
 import { ChatController } from './chatController';
 import { ChatPanel } from './chatPanel';
 import { codeInserter } from './codeInserter';
 import { openEarlierChat } from './earlierChats';
-import { chooseContextShare, toggle } from './panelSettings';
 import { requestDocument } from './requestDocument';
 import { sendToChatCommands } from './sendToChat';
 import { StoredChats } from './storedChats';
 
 const REPORTED_CHATS = 'reportedChats';
+const LARGEST_PERCENT = Math.round(MAX_CONTEXT_SHARE * 100);
 
 /** The chat panel, and the commands that lead to it or to the editor's Chat. */
 export function chatFeature(services: Services): Feature {
-  const { context, log } = services;
+  const { context, configuration, log } = services;
   const storage = context.storageUri ?? context.globalStorageUri;
   const chats = new StoredChats(vscode.Uri.joinPath(storage, 'chats').fsPath, (path, why) =>
     warnOnce(services, `The chat in ${path} was not read, and is left as it is. ${why}`),
@@ -47,8 +49,8 @@ export function chatFeature(services: Services): Feature {
     },
     chooseModel: () => chooseModel(services, 'chat'),
     chooseContextShare,
-    toggleConcise: () => toggle('concise'),
-    toggleMetadataFirst: () => toggle('metadataFirst'),
+    toggleConcise: () => writeSetting('chat.concise', !configuration.read().chat.concise),
+    toggleMetadataFirst: () => writeSetting('chat.metadataFirst', !configuration.read().chat.metadataFirst),
   };
 
   function handle(message: FromChatPanel): unknown {
@@ -115,4 +117,21 @@ function warnOnce({ context: { workspaceState }, log }: Services, problem: strin
   if (reported.includes(problem)) return;
   void workspaceState.update(REPORTED_CHATS, [...reported, problem]);
   warn(problem);
+}
+
+async function chooseContextShare(): Promise<void> {
+  const answer = await vscode.window.showInputBox({
+    title: 'Share for Context',
+    prompt: "The percentage of the window for your files. What they take is the conversation's loss.",
+    value: `${String(vscode.workspace.getConfiguration('contextFit.chat').get('contextPercent'))}%`,
+    validateInput: (text) =>
+      percentIn(text) ? undefined : `Type a percentage from 1 to ${LARGEST_PERCENT}.`,
+  });
+  const percent = percentIn(answer ?? '');
+  if (percent) await writeSetting('chat.contextPercent', percent);
+}
+
+function percentIn(text: string): number | undefined {
+  const percent = Number(text.replace(/%\s*$/, ''));
+  return percent >= 1 && percent <= LARGEST_PERCENT ? percent : undefined;
 }

@@ -5,9 +5,9 @@ import type { Commands } from '../../feature';
 import { PACK_EXTENSIONS } from '../../services/documentUris';
 import { confirmPack, freshPack, requirePicks } from '../../services/packOutput';
 import type { Services } from '../../services/services';
-import { readChatChoices, writeSetting } from '../../services/settings/configuration';
+import { Configuration, writeSetting } from '../../services/settings/configuration';
 import { inform, warn } from '../../services/ui/notifications';
-import { checkIcon, pickOne } from '../../services/ui/quickPicks';
+import { pickOne } from '../../services/ui/quickPicks';
 import { describePack } from '../../services/ui/wording';
 
 /** Internal to VS Code, and absent from some of its forks. */
@@ -44,8 +44,8 @@ export function sendToChatCommands(
 
   async function sendToChat(): Promise<void> {
     if (!requirePicks(store.state.selection)) return;
-    if (readChatChoices().target !== 'panel' && !(await hasChatView())) return offerPanel();
-    switch (readChatChoices().target ?? (await chooseTarget())) {
+    if (configuration.read().chat.target !== 'panel' && !(await hasChatView())) return offerPanel();
+    switch (configuration.read().chat.target ?? (await chooseTarget(configuration))) {
       case 'panel':
         return sendToPanel();
       case 'participant':
@@ -84,7 +84,7 @@ export function sendToChatCommands(
 
   return {
     'contextFit.sendToChat': sendToChat,
-    'contextFit.chooseChatTarget': chooseTarget,
+    'contextFit.chooseChatTarget': () => chooseTarget(configuration),
     async [USE_PANEL]() {
       sendToPanel();
       await writeSetting('chat.target', 'panel');
@@ -99,12 +99,9 @@ function offerPanel(): void {
   });
 }
 
-async function chooseTarget(): Promise<Target | undefined> {
-  const current = readChatChoices().target;
-  const items = ((await hasChatView()) ? TARGETS : TARGETS.slice(0, 1)).map((item) => ({
-    ...item,
-    iconPath: checkIcon(item.target === current),
-  }));
+async function chooseTarget(configuration: Configuration): Promise<Target | undefined> {
+  const current = configuration.read().chat.target;
+  const items = (await hasChatView()) ? TARGETS : TARGETS.slice(0, 1);
   const choice = await pickOne(items, {
     title: 'Send to Chat',
     placeholder: 'Remembered until you run Choose Where Send to Chat Goes',

@@ -6,7 +6,7 @@ import { watchedOf } from '../../../engine/selection/picks';
 import { add, EMPTY_SELECTION, type Selection } from '../../../engine/selection/selection';
 import type { PackRequest } from '../../../node/packer/packer';
 import type { ToolRequest } from '../../../node/tools/scope';
-import { Configuration, readChatChoices } from '../settings/configuration';
+import { Configuration } from '../settings/configuration';
 import { Store } from '../state/store';
 import type { State } from '../state/storedState';
 import { chosenEncodings } from '../workspace/encodings';
@@ -58,7 +58,7 @@ export class PackRequests {
   forTools(selection: Selection, overrides?: Partial<FitSettings>): PackRequest & Pick<ToolRequest, 'caps'> {
     return {
       ...this.build({ selection: reachOf(selection, workspaceFolders()) }, overrides),
-      caps: readChatChoices().toolCaps,
+      caps: this.configuration.read().chat.toolCaps,
     };
   }
 

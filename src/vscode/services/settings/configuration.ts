@@ -1,10 +1,9 @@
 import * as vscode from 'vscode';
 import type { DiscoveredModel } from '../../../providers/connection';
 import { type Discoveries, NO_DISCOVERIES, reportKey } from './modelLimits';
-import { type ChatChoices, parseSettings, type Settings } from './parseSettings';
+import { parseSettings, type Settings } from './parseSettings';
 
 const SECTION = 'contextFit';
-
 const DISCOVERIES_KEY = 'discoveries.v1';
 
 /** The settings, completed by the limits that servers and the editor have reported for their models. */
@@ -54,11 +53,6 @@ export class Configuration implements vscode.Disposable {
   }
 }
 
-export function readChatChoices(): ChatChoices {
-  const configuration = vscode.workspace.getConfiguration(SECTION);
-  return parseSettings((key) => configuration.get(key)).chat;
-}
-
 /** The setting as it is written. `Configuration.read` replaces an unknown id by the default. */
 export function chosenModelId(): string {
   return String(vscode.workspace.getConfiguration(SECTION).get('model'));
@@ -67,7 +61,7 @@ export function chosenModelId(): string {
 /** Writes where the setting is in force, since a workspace's value would hide a new user value. */
 export async function writeSetting(
   key: string,
-  value: string | number | readonly unknown[] | null,
+  value: string | number | boolean | readonly unknown[] | null,
 ): Promise<void> {
   const configuration = vscode.workspace.getConfiguration(SECTION);
   if (configuration.get(key) === value) return;

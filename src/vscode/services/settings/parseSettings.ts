@@ -56,7 +56,7 @@ export interface Settings {
   readonly problems: readonly string[];
 }
 
-export interface ChatChoices extends Pick<ChatSettings, 'concise' | 'metadataFirst' | 'contextShare'> {
+interface ChatChoices extends Pick<ChatSettings, 'concise' | 'metadataFirst' | 'contextShare'> {
   readonly instructions: string;
   /** Where Send to Chat goes. Absent while the user is to be asked. */
   readonly target?: Exclude<z.output<typeof CHAT_TARGET>, 'ask'>;

@@ -1,20 +1,15 @@
 import * as vscode from 'vscode';
 
-interface PickOptions<T> {
-  readonly title: string;
-  readonly placeholder: string;
-  readonly active?: T;
-}
-
-/** Like `showQuickPick`, but it opens on the current choice, so that Enter changes nothing. */
+/** Like `showQuickPick`, but it checks the current choice and opens on it, so that Enter changes nothing. */
 export async function pickOne<T extends vscode.QuickPickItem>(
   items: readonly T[],
-  { title, placeholder, active }: PickOptions<T>,
+  { title, placeholder, active }: { title: string; placeholder: string; active?: T },
 ): Promise<T | undefined> {
-  const pick = vscode.window.createQuickPick<T>();
-  Object.assign(pick, { title, placeholder, matchOnDescription: true, items });
-  if (active) pick.activeItems = [active];
-  return showUntilClosed(pick, () => pick.selectedItems[0]);
+  const pick = vscode.window.createQuickPick<vscode.QuickPickItem & { item: T }>();
+  Object.assign(pick, { title, placeholder, matchOnDescription: true });
+  pick.items = items.map((item) => ({ iconPath: checkIcon(item === active), ...item, item }));
+  if (active) pick.activeItems = pick.items.filter(({ item }) => item === active);
+  return showUntilClosed(pick, () => pick.selectedItems[0]?.item);
 }
 
 /** Shows a quick pick and disposes of it. Gives `answer()` if the user accepts, and undefined otherwise. */
