@@ -1,7 +1,7 @@
 import * as esbuild from 'esbuild';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { GRAMMARS } from '../../src/engine/languages/grammars';
+import { GRAMMARS } from '../../src/engine/languages/languages';
 import { ROOT } from '../paths';
 import { LAZY_PACKAGES, lazyPackages } from './lazyPackages';
 import { licenseTexts } from './licenses';

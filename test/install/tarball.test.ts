@@ -49,7 +49,7 @@ test.each([
 test('the package holds a working grammar for every language', async () => {
   const parser = parserFrom(path.join(installed, 'dist/syntax'));
   for (const sample of SAMPLES)
-    expect(await parser(item(sample.path, sample.text)), sample.path).toBeDefined();
+    expect(await parser(item(sample.path, sample.text).document), sample.path).toBeDefined();
 });
 
 test('the installed command finds the parser when it keeps most of a file', () => {

@@ -1,13 +1,24 @@
 import { fit } from '../../src/engine/fit/fit';
 import type { Tools } from '../../src/engine/fit/fitContext';
 import { DEFAULT_SETTINGS, type FitSettings, type Format } from '../../src/engine/model/options';
-import type { TextItem } from '../../src/engine/text/item';
+import type { DocumentKind } from '../../src/engine/text/document';
+import { type Item, type ItemChoices, itemOf } from '../../src/engine/text/item';
+import { createDocument } from '../../src/node/documents/fileContent';
 import { counterFor } from './counters';
 
 export const O200K = { encoding: 'o200k_base', factor: 1, exact: true } as const;
 
-export function item(path: string, text: string, more: Partial<TextItem> = {}): TextItem {
-  return { uri: `file:///project/${encodeURI(path)}`, path, source: { text }, ...more };
+export function item(
+  path: string,
+  text: string,
+  { kind, ...choices }: ItemChoices & { kind?: DocumentKind } = {},
+): Item {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return itemOf(
+    createDocument({ uri: `file:///project/${encodeURI(path)}`, name, text, kind }),
+    path,
+    choices,
+  );
 }
 
 /** Exactly `tokens` tokens in o200k, ten to a line. */
@@ -20,7 +31,7 @@ export function settingsWith(settings: Partial<FitSettings>): FitSettings {
 }
 
 export async function pack(
-  items: readonly TextItem[],
+  items: readonly Item[],
   settings: Partial<FitSettings> = {},
   tools: Partial<Tools> = {},
 ) {

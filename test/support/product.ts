@@ -2,10 +2,13 @@ import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
 import { basename, join, resolve } from 'node:path';
 import type { FitSettings } from '../../src/engine/model/options';
 import { add, EMPTY_SELECTION } from '../../src/engine/selection/selection';
+import { AGENT_TOOLS } from '../../src/engine/tools/definitions';
+import { DEFAULT_CAPS } from '../../src/engine/tools/page';
 import { LocalPacker } from '../../src/node/packer/localPacker';
 import type { PackRequest } from '../../src/node/packer/packer';
 import { DISK, uriOfPath } from '../../src/node/platform/disk';
 import type { Workspace } from '../../src/node/sources/source';
+import type { ToolRequest } from '../../src/node/tools/scope';
 import { settingsWith } from './packs';
 
 export const DIST = resolve(import.meta.dirname, '../../dist');
@@ -55,4 +58,14 @@ export async function outcomes(root: string, options?: RequestOptions): Promise<
     ...files.map((file) => [file.path, 'packed']),
     ...skipped.map((file) => [file.path + (file.folder ? '/' : ''), file.reason]),
   ]);
+}
+
+export function toolRequest(request: PackRequest, name: string, input: unknown): ToolRequest {
+  return {
+    ...request,
+    call: { name, input },
+    offered: AGENT_TOOLS,
+    caps: DEFAULT_CAPS,
+    ceiling: { tokens: 100_000 },
+  };
 }

@@ -1,12 +1,11 @@
 import { LEAST_USEFUL_TOKENS } from '../allocate/shareRoom';
-import { isUntyped } from '../languages/roles';
+import { isUntyped, type Language } from '../languages/languages';
 import type { LineRange, Span } from '../model/ranges';
 import type { Counter } from '../model/tokenizer';
-import { isDiff } from '../text/sections/diff';
 import { prefixWithin } from '../tokens/truncate';
 import { codePlan } from './codePlan';
 import { dataPlan, tablePlan } from './dataPlan';
-import { diffPlan, historyPlan, keepsAHunk } from './diffPlan';
+import { diffPlan, gitLogPlan, keepsAHunk } from './diffPlan';
 import type { Excerpt } from './excerpt';
 import { type Cuttable, isWorthAMarker, Keeper, type Plan, type Step } from './excerptBuilder';
 import { fill } from './fill';
@@ -46,7 +45,8 @@ export function cutToFit(text: Cuttable, options: CutOptions): Excerpt | undefin
   const keepsLittle = (): boolean => limit - keeper.cost > limit * MOST_UNSPENT_SHARE;
   const keepsNothing = (): boolean => (keeper.excerpt()?.tokens ?? 0) < LEAST_USEFUL_TOKENS;
   // Half a hunk misleads, so one is begun only where none fits whole, or as a last resort.
-  const readsOn = isDiff(text) ? !keepsAHunk(text, keeper) : grain !== 'sections' || keepsLittle();
+  const readsOn =
+    text.document.language.cut === 'diff' ? !keepsAHunk(text, keeper) : grain !== 'sections' || keepsLittle();
   if (readsOn) fill(keeper, text, limit, false);
   if (grain === 'characters' || keepsNothing()) fill(keeper, text, limit, true);
 
@@ -54,7 +54,9 @@ export function cutToFit(text: Cuttable, options: CutOptions): Excerpt | undefin
   const tooLong = ({ start }: Span): boolean => lines.tokens(start, start + 1) > (limit - keeper.cost) / 2;
   // A paragraph on one line is cut between sentences, as a wrapped one would be.
   const anyLine =
-    grain === 'characters' || keepsNothing() || (isProse(text) && (grain === 'lines' || keepsLittle()));
+    grain === 'characters' ||
+    keepsNothing() ||
+    (text.document.language.cut === 'prose' && (grain === 'lines' || keepsLittle()));
   const gap = keeper.omitted.find(isGiant) ?? (anyLine ? keeper.omitted.find(tooLong) : undefined);
   return (gap && withPartialLine(keeper, text, gap, options)) ?? keeper.excerpt();
 }
@@ -67,31 +69,24 @@ function keepAll(keeper: Keeper, spans: Iterable<Step>, { limit, mostCuts }: Cut
   }
 }
 
-const PROSE = /\.(mdx?|markdown|rst|adoc)$/i;
+const PLANS: Record<NonNullable<Language['cut']>, Plan> = {
+  prose: prosePlan,
+  data: dataPlan,
+  table: tablePlan,
+  log: logPlan,
+  diff: diffPlan,
+  gitLog: gitLogPlan,
+};
 
-const BY_NAME: readonly (readonly [RegExp, Plan])[] = [
-  [/\.(jsonc?|json5|geojson|har|ya?ml)$/i, dataPlan],
-  [/\.([ct]sv|jsonl|ndjson)$/i, tablePlan],
-  [/\.log(\.\d+)?$/i, logPlan],
-  [PROSE, prosePlan],
-];
-
-export function isProse({ path }: Cuttable): boolean {
-  return PROSE.test(path);
-}
-
-export function planFor(text: Cuttable): Plan {
-  if (text.kind === 'history') return historyPlan;
-  if (isDiff(text)) return diffPlan;
-  if (text.kind === 'log') return logPlan;
-  const named = BY_NAME.find(([pattern]) => pattern.test(text.path))?.[1];
-  return named ?? (isUntyped(text.path) && looksLikeLog(text.lines) ? logPlan : codePlan);
+function planFor({ path, document: { language, kind }, lines }: Cuttable): Plan {
+  if (language.cut) return PLANS[language.cut];
+  return kind === 'output' || (isUntyped(path) && looksLikeLog(lines)) ? logPlan : codePlan;
 }
 
 const WHOLE_SENTENCES = /^[^]*(?:[.!?][)"'*_`]*(?= )|[。！？])/;
 
 /** What is kept, plus the start of the first line of `gap` as far as `limit` allows; in prose, whole sentences. */
-export function withPartialLine(
+function withPartialLine(
   keeper: Keeper,
   text: Cuttable,
   gap: Span,
@@ -115,7 +110,7 @@ export function withPartialLine(
   const whole = lines.text(gap.start, line).replace(/\n$/, '');
   const most = Math.max(0, whole.length - markers.restOfLine(line).length);
   const longest = prefixWithin(whole, limit - cost, counter, most);
-  const sentences = isProse(text) ? WHOLE_SENTENCES.exec(longest)?.[0] : undefined;
+  const sentences = text.document.language.cut === 'prose' ? WHOLE_SENTENCES.exec(longest)?.[0] : undefined;
   const start = sentences !== undefined && sentences.length > longest.length / 2 ? sentences : longest;
   const length = start.length - lines.margin(gap.start);
   if (length <= 0) return undefined;

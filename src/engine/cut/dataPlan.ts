@@ -1,6 +1,5 @@
-import { memoize } from '../model/memoize';
 import { lineAt, type Span } from '../model/ranges';
-import type { Source } from '../text/item';
+import { Document } from '../text/document';
 import type { Cuttable, Step } from './excerptBuilder';
 
 interface Node extends Span {
@@ -16,8 +15,8 @@ const ELEMENT_STEP = 2;
 const KEY_STEP = 1 / 8;
 
 /** JSON and YAML: the shape and the first elements, then ever more of each list. */
-export function dataPlan({ source }: Cuttable): Iterable<Step>[] {
-  return [nearestFirst(source)];
+export function dataPlan({ document }: Cuttable): Iterable<Step>[] {
+  return [document.derived(nearestFirst)];
 }
 
 /** The header and the first rows. */
@@ -35,7 +34,7 @@ function* growingHead({ lines }: Cuttable): Generator<Span> {
 }
 
 /** The keys and elements by their distance from the top of the document, and last the comments. */
-const nearestFirst = memoize(({ text }: Source): Step[] => {
+function nearestFirst({ text }: Document): Step[] {
   const root: Node = { ...lineAt(0), indent: -1, distance: 0, isList: false, children: 0 };
   const parents = [root];
   const nodes: Node[] = [];
@@ -71,4 +70,4 @@ const nearestFirst = memoize(({ text }: Source): Step[] => {
     parents.push(node);
   });
   return [...nodes.sort((a, b) => a.distance - b.distance), ...comments];
-});
+}

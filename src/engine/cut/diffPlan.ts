@@ -29,7 +29,7 @@ export function splitsAChange({ lines }: Cuttable, index: number): boolean {
 }
 
 /** The newest commits, up to the first that does not fit. */
-export function historyPlan({ sections }: Cuttable, keeper: Keeper): Iterable<Span>[] {
+export function gitLogPlan({ sections }: Cuttable, keeper: Keeper): Iterable<Span>[] {
   function* newestFirst(): Generator<Span> {
     for (const commit of sections) {
       yield commit;

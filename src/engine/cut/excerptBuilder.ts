@@ -1,6 +1,6 @@
 import { sum } from '../model/numbers';
 import { firstEndingAfter, insert, type LineRange, overlaps, type Span, without } from '../model/ranges';
-import type { Source, TextItem } from '../text/item';
+import { Document } from '../text/document';
 import type { Lines } from '../text/lines';
 import type { Section } from '../text/sections/section';
 import type { Excerpt } from './excerpt';
@@ -9,11 +9,11 @@ import type { Markers } from './markers';
 /** One text, ready to be cut. */
 export interface Cuttable {
   readonly path: string;
-  readonly source: Source;
+  readonly document: Document;
   readonly lines: Lines;
   readonly sections: readonly Section[];
   readonly markers: Markers;
-  readonly kind?: TextItem['kind'];
+
   /** If given, no other lines may be kept. */
   readonly bounds?: readonly Span[];
 }

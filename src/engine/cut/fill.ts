@@ -1,7 +1,5 @@
 import type { Span } from '../model/ranges';
-import { isDiff } from '../text/sections/diff';
 import { comesLast, type Section } from '../text/sections/section';
-import { isProse } from './cutToFit';
 import { splitsAChange } from './diffPlan';
 import type { Cuttable, Keeper } from './excerptBuilder';
 
@@ -14,7 +12,7 @@ const LONGEST_SENTENCE_LINES = 5;
  * A licence or mere markup waits until all else is kept. Fences and sentences stay whole unless `anywhere`.
  */
 export function fill(keeper: Keeper, text: Cuttable, limit: number, anywhere: boolean): void {
-  const inDiff = isDiff(text);
+  const inDiff = text.document.language.cut === 'diff';
   const keepLines = ({ start, end }: Span): boolean => {
     for (let from = start, index = start; index < end; index++) {
       // Wrapped prose stops only where a sentence does.
@@ -22,7 +20,7 @@ export function fill(keeper: Keeper, text: Cuttable, limit: number, anywhere: bo
         anywhere ||
         index === end - 1 ||
         index - from >= LONGEST_SENTENCE_LINES ||
-        !isProse(text) ||
+        text.document.language.cut !== 'prose' ||
         SENTENCE_END.test(text.lines.text(index, index + 1));
       if (!mayStop || (inDiff && !anywhere && index < end - 1 && splitsAChange(text, index))) continue;
       if (!keeper.keep({ start: from, end: index + 1 }, limit)) return false;

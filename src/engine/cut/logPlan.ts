@@ -1,6 +1,5 @@
-import { memoize } from '../model/memoize';
 import { lineAt, linesIn, type Span } from '../model/ranges';
-import type { Source } from '../text/item';
+import { Document } from '../text/document';
 import type { Lines } from '../text/lines';
 import type { Cuttable } from './excerptBuilder';
 
@@ -36,8 +35,8 @@ export function looksLikeLog(lines: Lines): boolean {
 }
 
 /** The head and the tail, each kind of error once with its trace, then warnings, repeats, and more of both ends. */
-export function logPlan({ source, lines: { count } }: Cuttable): Iterable<Span>[] {
-  const { errors, traces, warnings, repeats } = eventsIn(source);
+export function logPlan({ document, lines: { count } }: Cuttable): Iterable<Span>[] {
+  const { errors, traces, warnings, repeats } = document.derived(eventsIn);
   return [fromBothEnds(count, EDGE_LINES), errors, traces, warnings, repeats, fromBothEnds(count, count)];
 }
 
@@ -48,7 +47,7 @@ function* fromBothEnds(count: number, most: number): Generator<Span> {
   }
 }
 
-const eventsIn = memoize(({ text }: Source): Record<'errors' | 'traces' | 'warnings' | 'repeats', Span[]> => {
+function eventsIn({ text }: Document): Record<'errors' | 'traces' | 'warnings' | 'repeats', Span[]> {
   const events = {
     errors: [] as Span[],
     traces: [] as Span[],
@@ -72,7 +71,7 @@ const eventsIn = memoize(({ text }: Source): Record<'errors' | 'traces' | 'warni
     events.traces.push(...trace);
   });
   return events;
-});
+}
 
 interface Trace {
   /** The line that says what went wrong. */
@@ -88,7 +87,7 @@ const MOST_LINES = 15;
 const LONGEST_TRACEBACK = 2_000;
 
 /** The stack trace, if any, below the error at `start`. */
-export function traceAt(lines: readonly string[], start: number): Trace {
+function traceAt(lines: readonly string[], start: number): Trace {
   const at = (index: number): string => lines[index] ?? '';
   let end = start + 1;
   if (PYTHON.test(at(start))) {

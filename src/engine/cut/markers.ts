@@ -1,6 +1,5 @@
-import { memoize } from '../model/memoize';
 import type { Counter } from '../model/tokenizer';
-import type { Source } from '../text/item';
+import { Document } from '../text/document';
 
 /** What stands in the pack for text that was cut. Line numbers are 1-based and inclusive. */
 export interface Markers {
@@ -14,9 +13,10 @@ export interface Markers {
   tokens(first: number, last: number): number;
 }
 
-/** Markers with more brackets than any lookalike in `sources`, so that no file's text passes for one. */
-export function markersFor(sources: readonly Source[], counter: Counter): Markers {
-  const depth = sources.reduce((deepest, source) => Math.max(deepest, lookalikeDepth(source)), 0) + 1;
+/** Markers with more brackets than any lookalike in `documents`, so that no file's text passes for one. */
+export function markersFor(documents: readonly Document[], counter: Counter): Markers {
+  const depth =
+    documents.reduce((deepest, document) => Math.max(deepest, document.derived(lookalikeDepth)), 0) + 1;
   const mark = (what: string): string => `${'['.repeat(depth)}${what} omitted${']'.repeat(depth)}\n`;
   const lines: Markers['lines'] = (first, last) =>
     mark(first === last ? `line ${first}` : `lines ${first}-${last}`);
@@ -33,15 +33,15 @@ export function markersFor(sources: readonly Source[], counter: Counter): Marker
   };
 }
 
-export function hasFalseMarker(source: Source): boolean {
-  return lookalikeDepth(source) > 0;
+export function hasFalseMarker(document: Document): boolean {
+  return document.derived(lookalikeDepth) > 0;
 }
 
-const lookalikeDepth = memoize(({ text }: Source): number => {
+function lookalikeDepth({ text }: Document): number {
   if (!text.includes(' omitted]')) return 0;
   let deepest = 0;
   for (const match of text.matchAll(/\[(?:rest of |start of )?lines? [\d-]+ omitted(\]+)/g)) {
     deepest = Math.max(deepest, match[1]?.length ?? 0);
   }
   return deepest;
-});
+}

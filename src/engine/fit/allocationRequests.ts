@@ -1,11 +1,11 @@
 import { type Claim, type ClaimGroup, floorOf } from '../allocate/shareRoom';
 import { sum } from '../model/numbers';
-import type { TextItem } from '../text/item';
+import type { Item } from '../text/item';
 import type { Excerpts } from './draft';
 import type { Job } from './fitContext';
 
 export interface FileClaim extends Claim {
-  readonly file: TextItem;
+  readonly file: Item;
 }
 
 export type Claims = readonly (FileClaim | ClaimGroup<FileClaim>)[];

@@ -1,14 +1,14 @@
 import type { Excerpt } from '../cut/excerpt';
 import { sum } from '../model/numbers';
 import { toCounterTokens, toModelTokens } from '../model/tokenizer';
-import type { TextItem } from '../text/item';
+import type { Item } from '../text/item';
 import { type Job, jobWithin } from './fitContext';
 import { passagesFor } from './passages';
 import { deductAndTax } from './tax';
 
 /** The job, with what lies under each cap cut to it as if that were the budget. The tax may cut further. */
 export async function withCaps(job: Job): Promise<Job> {
-  const groups = new Map<string, { tokens: number; depth: number; files: TextItem[] }>();
+  const groups = new Map<string, { tokens: number; depth: number; files: Item[] }>();
   for (const file of job.chosen) {
     if (!file.caps || file.pinned) continue;
     for (const [index, { uri, tokens }] of file.caps.entries()) {
@@ -21,7 +21,7 @@ export async function withCaps(job: Job): Promise<Job> {
   if (groups.size === 0) return job;
 
   const { tokenizer } = job.settings;
-  const cut = new Map<TextItem, Excerpt | undefined>();
+  const cut = new Map<Item, Excerpt | undefined>();
   const capped: Job = { ...job, mostOf: (file) => (cut.has(file) ? cut.get(file) : job.mostOf(file)) };
   for (const { tokens, files } of [...groups.values()].sort((a, b) => b.depth - a.depth)) {
     const sizes = files.map((file) => toModelTokens(capped.mostOf(file)?.tokens ?? 0, tokenizer));

@@ -1,13 +1,9 @@
 // What a stack trace or a diff says about which lines of the files matter. No ranking by words can know better.
 import { roleOf } from '../languages/roles';
-import { incrementalFilter } from '../model/incremental';
-import { memoize } from '../model/memoize';
 import type { Span } from '../model/ranges';
 import type { Passage } from '../rank/passage';
 import { mentionsOf } from '../rank/paths';
-import type { Query } from '../rank/query';
-import type { Source, TextItem } from '../text/item';
-import { scanSections } from '../text/sections/scan';
+import { Document } from '../text/document';
 import type { Section } from '../text/sections/section';
 import type { Job } from './fitContext';
 
@@ -18,10 +14,13 @@ const LINES_BESIDE_HUNK = 15;
 const HUNK_CONTEXT_LINES = 3;
 
 /** A few lines around each cited one. Languages differ on which end of a trace threw, so both ends come first. */
-export function citedPassages(job: Job, query: Query): Passage[] {
+export function citedPassages(job: Job): Passage[] {
+  if (!job.question) return [];
+  const ranker = job.cache.rankerFor(job.question, job.counter);
+  const { query } = ranker;
   const cited = query.mentions.filter(({ line }) => line !== undefined);
   const fromEnd = (index: number): number => Math.min(index, cited.length - 1 - index);
-  return (cited.length > 0 ? mentionedIn(query)(job.files) : [])
+  return (cited.length > 0 ? ranker.mentionedFiles(job.files) : [])
     .flatMap((file) => mentionsOf(file.path, query).map((mention) => ({ file, mention })))
     .filter(({ file, mention: { line = Infinity } }) => line < job.linesOf(file).count)
     .sort((a, b) => fromEnd(cited.indexOf(a.mention)) - fromEnd(cited.indexOf(b.mention)))
@@ -31,10 +30,6 @@ export function citedPassages(job: Job, query: Query): Passage[] {
       why: 'holds a line that the task cites',
     }));
 }
-
-const mentionedIn = memoize((query: Query) =>
-  incrementalFilter((file: TextItem) => !file.kind && mentionsOf(file.path, query).length > 0),
-);
 
 /** The code around each hunk of the diffs: source before tests, and every file's first hunk before any second. */
 export function changedPassages(job: Job): Passage[] {
@@ -47,28 +42,30 @@ export function changedPassages(job: Job): Passage[] {
     const file = byPath.get(path) ?? job.chosen.find((one) => !one.kind && one.path.endsWith(`/${path}`));
     const role = roleOf(path);
     if (!file || (role !== 'source' && role !== 'test')) return [];
-    return hunksOf(diff.source).map((hunk, round) => ({ file, hunk, round, isTest: role === 'test' }));
+    return diff.document
+      .derived(hunksOf)
+      .map((hunk, round) => ({ file, hunk, round, isTest: role === 'test' }));
   });
   return passages
     .sort((a, b) => Number(a.isTest) - Number(b.isTest) || a.round - b.round)
     .flatMap(({ file, hunk }) => {
       const { count } = job.linesOf(file);
       const { start, end } =
-        definitionAround(hunk, scanSections(file)) ?? widened(hunk, LINES_BESIDE_HUNK, count);
+        definitionAround(hunk, file.document.sections) ?? widened(hunk, LINES_BESIDE_HUNK, count);
       return start < end ? { file, start, end, why: 'surrounds a change in the diff' } : [];
     });
 }
 
 /** The changed lines of each hunk, in the new text. A new file has none: its diff holds all of it. */
-const hunksOf = memoize(({ text }: Source): Span[] =>
-  [...text.matchAll(/^@@ -[1-9]\S* \+(\d+)(?:,(\d+))? @@.*\n((?: .*\n)*)/gm)].map(
+function hunksOf({ text }: Document): Span[] {
+  return [...text.matchAll(/^@@ -[1-9]\S* \+(\d+)(?:,(\d+))? @@.*\n((?: .*\n)*)/gm)].map(
     ([, first, count = '1', before]) => {
       const context = (before ?? '').split('\n').length - 1;
       const start = Math.max(0, Number(first) - 1 + context);
       return { start, end: Math.max(start + 1, Number(first) - 1 + Number(count) - HUNK_CONTEXT_LINES) };
     },
-  ),
-);
+  );
+}
 
 function definitionAround(span: Span, sections: readonly Section[]): Span | undefined {
   const section = sections.find(({ start, end }) => start <= span.start && span.end <= end);

@@ -2,8 +2,7 @@ import { mostForGroup } from '../allocate/shareRoom';
 import { Keeper } from '../cut/excerptBuilder';
 import { sum } from '../model/numbers';
 import type { Passage } from '../rank/passage';
-import type { TextItem } from '../text/item';
-import { tokensOf } from '../text/lines';
+import type { Item } from '../text/item';
 import type { Excerpts } from './draft';
 import { cuttable, type Job } from './fitContext';
 
@@ -20,7 +19,7 @@ const MOST_PARSED_TOKENS = 120_000;
 
 /** Keeps the best passages that fit `room`, with their wrappers, headers and markers. */
 export async function deduct(job: Job, ranked: readonly Passage[], room: number): Promise<Deductions> {
-  const keepers = new Map<TextItem, Keeper>();
+  const keepers = new Map<Item, Keeper>();
   const passages: Passage[] = [];
   const leftForSet = ranked.some(({ file }) => file.sets)
     ? roomBySet(job, room)
@@ -28,8 +27,8 @@ export async function deduct(job: Job, ranked: readonly Passage[], room: number)
   let left = room;
   let misses = 0;
   let leftToParse = MOST_PARSED_TOKENS;
-  const keeperFor = async (file: TextItem): Promise<Keeper> => {
-    const tokens = tokensOf(file.source, job.counter);
+  const keeperFor = async (file: Item): Promise<Keeper> => {
+    const tokens = file.document.tokens(job.counter);
     const parses = tokens <= leftToParse;
     if (parses) leftToParse -= tokens;
     return new Keeper(await cuttable(job, file, parses));

@@ -1,8 +1,8 @@
 import { shareRoom } from '../allocate/shareRoom';
 import { type CutOptions, cutToFit, type Grain } from '../cut/cutToFit';
 import type { Excerpt } from '../cut/excerpt';
-import { recentResults } from '../model/memoize';
-import type { TextItem } from '../text/item';
+import type { CacheSlot } from '../text/document';
+import type { Item } from '../text/item';
 import { claimsOf, type FileClaim, flatten } from './allocationRequests';
 import type { Excerpts } from './draft';
 import { cuttable, type Job } from './fitContext';
@@ -32,7 +32,7 @@ export async function spend(job: Job, settled: Excerpts, room: number): Promise<
   const shares = shareRoom(claims, room, { ...job.settings, markerTokens: job.markers.tokens(10, 100) });
 
   const excerpts = new Map(settled);
-  const costOf = (file: TextItem): number => {
+  const costOf = (file: Item): number => {
     const excerpt = excerpts.get(file);
     return excerpt ? excerpt.cost + job.wrapperTokens(file) : 0;
   };
@@ -84,18 +84,18 @@ export async function spend(job: Job, settled: Excerpts, room: number): Promise<
   return excerpts;
 }
 
-const recentCuts = recentResults<Excerpt | undefined>(8);
+const CUTS: CacheSlot<Excerpt | undefined> = { size: 8 };
 
-/** After an edit nearly every other file gets the offer that it had, and cutting them all again took most of a refit. */
+/** Cached: after an edit, nearly every other file is offered the same number of tokens as before. */
 async function cut(
   job: Job,
-  file: TextItem,
+  file: Item,
   parsed: boolean,
   options: Omit<CutOptions, 'counter'>,
 ): Promise<Excerpt | undefined> {
   const { counter, markers, settings } = job;
   const text = await cuttable(job, file, parsed);
   const rendering = [counter.encoding, markers.restOfLine(1), settings.lineNumbers];
-  const key = JSON.stringify([file.path, file.kind, parsed && !!job.parser, text.bounds, rendering, options]);
-  return recentCuts(file.source, key, () => cutToFit(text, { ...options, counter }));
+  const key = JSON.stringify([file.path, parsed && !!job.parser, text.bounds, rendering, options]);
+  return file.document.cached(CUTS, key, () => cutToFit(text, { ...options, counter }));
 }

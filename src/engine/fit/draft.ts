@@ -2,10 +2,10 @@ import { type Excerpt, renderExcerpt } from '../cut/excerpt';
 import type { FileMap } from '../map/fileMap';
 import { filesInOrder, folderTree } from '../map/folderTree';
 import { wrap } from '../render/layout';
-import type { TextItem } from '../text/item';
+import type { Item } from '../text/item';
 import type { Job } from './fitContext';
 
-export type Excerpts = ReadonlyMap<TextItem, Excerpt>;
+export type Excerpts = ReadonlyMap<Item, Excerpt>;
 
 /** A rendered pack, counted whole. */
 export interface Draft {
@@ -37,8 +37,8 @@ export function promptsOf({ layout, settings }: Job): Record<'instructions' | 't
 }
 
 /** All that is wanted of each file. */
-export function uncut(job: Job, files: readonly TextItem[]): Excerpts {
-  const excerpts = new Map<TextItem, Excerpt>();
+export function uncut(job: Job, files: readonly Item[]): Excerpts {
+  const excerpts = new Map<Item, Excerpt>();
   for (const file of files) {
     const most = job.mostOf(file);
     if (most) excerpts.set(file, most);

@@ -3,8 +3,7 @@ import type { FitSettings } from '../model/options';
 import type { FileReport, Problem } from '../model/report';
 import { toCounterTokens, toModelTokens } from '../model/tokenizer';
 import type { Passage } from '../rank/passage';
-import type { TextItem } from '../text/item';
-import { linesOf } from '../text/lines';
+import type { Item } from '../text/item';
 import { withCaps } from './caps';
 import { costOf, type Draft, draftOf, type Excerpts, shrinkToFit, uncut } from './draft';
 import { fileReports } from './fileReport';
@@ -21,7 +20,7 @@ export interface Fit {
   readonly files: readonly FileReport[];
   readonly problem?: Problem;
   /** One file's text as the pack keeps it, with markers but without line numbers; '' if it was left out. */
-  keptText(file: TextItem): string;
+  keptText(file: Item): string;
 }
 
 interface Outcome {
@@ -35,7 +34,7 @@ const MAP_SHARE_WITH_DEDUCTIONS = 0.04;
 const SMALL_PICKS_SHARE = 0.5;
 
 /** Packs the items into the budget. */
-export async function fit(items: readonly TextItem[], settings: FitSettings, tools: Tools): Promise<Fit> {
+export async function fit(items: readonly Item[], settings: FitSettings, tools: Tools): Promise<Fit> {
   const job = await withCaps(jobFor(items, settings, tools));
   const outcome =
     job.files.length === 0 ? { problem: NOTHING_TO_PACK } : ((await fitWhole(job)) ?? (await fitCut(job)));
@@ -47,7 +46,7 @@ export async function fit(items: readonly TextItem[], settings: FitSettings, too
     problem,
     keptText(file) {
       const excerpt = draft?.excerpts.get(file);
-      return excerpt ? renderExcerpt(linesOf(file.source, job.counter), excerpt, job.markers) : '';
+      return excerpt ? renderExcerpt(file.document.lines(job.counter), excerpt, job.markers) : '';
     },
   };
 }

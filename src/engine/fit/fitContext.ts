@@ -1,21 +1,20 @@
 import { Precedence } from '../allocate/precedence';
 import { boundsOf, type Excerpt, excerptOf, wholeExcerpt } from '../cut/excerpt';
 import type { Cuttable } from '../cut/excerptBuilder';
-import { hasFalseMarker, type Markers, markersFor } from '../cut/markers';
-import { filesInOrder, type Folder, liveFolderTree } from '../map/folderTree';
-import { incrementalFilter } from '../model/incremental';
+import { type Markers, markersFor } from '../cut/markers';
+import { filesInOrder, type Folder } from '../map/folderTree';
 import { memoize } from '../model/memoize';
 import type { FitSettings } from '../model/options';
 import type { LineRange } from '../model/ranges';
 import { type Counter, toCounterTokens } from '../model/tokenizer';
-import type { Ranker, RankOptions } from '../rank/passage';
-import { rankPassages } from '../rank/rank';
-import { hasFileTag, type Layout, layoutFor } from '../render/layout';
-import type { TextItem } from '../text/item';
-import { type Lines, linesOf } from '../text/lines';
-import { scanSections } from '../text/sections/scan';
-import type { Parser, Section } from '../text/sections/section';
-import { questionOf } from './passages';
+import type { Passage, RankOptions, Reranker } from '../rank/passage';
+import { queryOf } from '../rank/query';
+import { type Layout, layoutFor } from '../render/layout';
+import { Document, type Parser } from '../text/document';
+import type { Item } from '../text/item';
+import type { Lines } from '../text/lines';
+import type { Section } from '../text/sections/section';
+import { FitCache } from './fitCache';
 
 /** What the engine borrows from the place where it runs. */
 export interface Tools {
@@ -23,51 +22,55 @@ export interface Tools {
   readonly counter: Counter;
   /** Without one, every file is cut by the cheap scan of its lines. */
   readonly parser?: Parser;
-  /** By the task's words unless given. */
-  readonly ranker?: Ranker;
+  readonly reranker?: Reranker;
+  /** Without one, the fit starts from nothing but what the documents hold. */
+  readonly cache?: FitCache;
   readonly pause?: () => Promise<void>;
 }
 
 /** What stays the same while different cuts are tried. Its numbers are in the counter's own tokens. */
-export interface Job extends Omit<RankOptions, 'wantedTokens'> {
+export interface Job extends Tools {
+  readonly cache: FitCache;
+  readonly pause: () => Promise<void>;
   /** In the order of the pack. */
-  readonly files: readonly TextItem[];
+  readonly files: readonly Item[];
   /** Those that are no plain file of a folder: picked, pinned, capped and so on. Usually few. */
-  readonly chosen: readonly TextItem[];
+  readonly chosen: readonly Item[];
   readonly tree: Folder;
   readonly precedence: Precedence;
   readonly settings: FitSettings;
   readonly limit: number;
   /** What the files are ranked for; '' if there is nothing. */
   readonly question: string;
-  readonly ranker: Ranker;
-  readonly parser?: Parser;
+
   readonly layout: Layout;
   readonly markers: Markers;
   /** As they stand in the pack, so with their numbers where those are wanted. */
-  readonly linesOf: (file: TextItem) => Lines;
-  readonly wrapperTokens: (file: TextItem) => number;
-  readonly isMapOnly: (file: TextItem) => boolean;
+  readonly linesOf: (file: Item) => Lines;
+  readonly wrapperTokens: (file: Item) => number;
+  readonly isMapOnly: (file: Item) => boolean;
   readonly hasMapOnly: boolean;
   /** What it would keep if there were room for all; undefined if that is nothing. */
-  readonly mostOf: (file: TextItem) => Excerpt | undefined;
+  readonly mostOf: (file: Item) => Excerpt | undefined;
 }
 
-export function jobFor(items: readonly TextItem[], settings: FitSettings, tools: Tools): Job {
-  const { counter } = tools;
-  const tree = liveFolderTree(items);
+export function jobFor(items: readonly Item[], settings: FitSettings, tools: Tools): Job {
+  const { counter, cache = new FitCache(), pause = noPause } = tools;
+  const tree = cache.folders.treeOf(items);
   const files = filesInOrder(tree);
-  const chosen = chosenIn(files);
-  const sources = withLookalikes(files).map((file) => file.source);
-  const prompts = [settings.task, settings.instructions].map((text = '') => ({ text }));
-  const layout = layoutFor(settings.format, [...sources, ...prompts]);
-  const markers = markersFor(sources, counter);
-  const linesIn: Job['linesOf'] = ({ source }) => linesOf(source, counter, settings.lineNumbers);
+  const chosen = files.filter(({ picked, pinned, mapOnly, caps, kind, sets }) =>
+    Boolean(picked || pinned || mapOnly || caps || kind || sets),
+  );
+  const lookalikes = cache.lookalikes.filter(files).map((file) => file.document);
+  const layout = layoutFor(settings.format, lookalikes, [settings.task ?? '', settings.instructions ?? '']);
+  const markers = markersFor(lookalikes, counter);
+  const linesIn: Job['linesOf'] = ({ document }) => document.lines(counter, settings.lineNumbers);
   const isMapOnly: Job['isMapOnly'] = (file) =>
     !file.pinned && (settings.mapOnly === true || file.mapOnly === true);
   return {
-    ...rankingTools(tools),
-    parser: tools.parser,
+    ...tools,
+    cache,
+    pause,
     question: questionOf(settings.task, chosen),
     files,
     chosen,
@@ -78,59 +81,73 @@ export function jobFor(items: readonly TextItem[], settings: FitSettings, tools:
     layout,
     markers,
     linesOf: linesIn,
-    wrapperTokens: memoize((file: TextItem) => {
+    wrapperTokens: memoize((file: Item) => {
       const { open, close } = layout.file(file);
       return counter.count(open) + counter.count(close);
     }),
     isMapOnly,
     hasMapOnly: (settings.mapOnly ? files : chosen).some(isMapOnly),
-    mostOf: memoize((file: TextItem) =>
-      isMapOnly(file) ? undefined : askedExcerpt(file, linesIn(file), markers),
+    mostOf: memoize((file: Item) =>
+      isMapOnly(file) ? undefined : requestedLines(file, linesIn(file), markers),
     ),
   };
 }
 
-const chosenIn = incrementalFilter(({ picked, pinned, mapOnly, caps, kind, sets }: TextItem) =>
-  Boolean(picked || pinned || mapOnly || caps || kind || sets),
-);
-const withLookalikes = incrementalFilter(
-  ({ source }: TextItem) => hasFileTag(source) || hasFalseMarker(source),
-);
-
 /** The same job for a few of its files, as if `limit` were the budget. */
-export function jobWithin(job: Job, files: readonly TextItem[], limit: number): Job {
+export function jobWithin(job: Job, files: readonly Item[], limit: number): Job {
   return { ...job, files, chosen: files, precedence: new Precedence(files), limit };
 }
 
-export function rankingTools(tools: Tools): Pick<Job, 'counter' | 'ranker' | 'pause'> {
-  return {
-    counter: tools.counter,
-    ranker: tools.ranker ?? rankPassages,
-    pause: tools.pause ?? (() => Promise.resolve()),
-  };
+/** The passages of `files` that matter to a task, best first. */
+export async function rankPassages(
+  files: readonly Item[],
+  task: string,
+  { counter, reranker, cache = new FitCache(), pause = noPause }: Tools,
+  options: Omit<RankOptions, 'pause'>,
+): Promise<Passage[]> {
+  const byWords = await cache.rankerFor(task, counter).rank(files, { ...options, pause });
+  return reranker ? reranker(files, task, byWords) : byWords;
+}
+
+function noPause(): Promise<void> {
+  return Promise.resolve();
 }
 
 export async function parsedSections(
-  file: TextItem,
+  file: Item,
   { parser }: Pick<Tools, 'parser'>,
 ): Promise<readonly Section[]> {
-  return (await parser?.(file)) ?? scanSections(file);
+  return (await parser?.(file.document)) ?? file.document.sections;
 }
 
 /** Parsing is slow, so it is for files that keep bodies; an outline needs only the scan. */
-export async function cuttable(job: Job, file: TextItem, keepsBodies: boolean): Promise<Cuttable> {
-  const { path, source, kind } = file;
-  const sections = keepsBodies ? await parsedSections(file, job) : scanSections(file);
+export async function cuttable(job: Job, file: Item, keepsBodies: boolean): Promise<Cuttable> {
+  const { path, document } = file;
+  const sections = keepsBodies ? await parsedSections(file, job) : file.document.sections;
   const most = job.mostOf(file);
   const bounds = most ? boundsOf(most) : [];
-  return { path, source, kind, sections, bounds, lines: job.linesOf(file), markers: job.markers };
+  return { path, document, sections, bounds, lines: job.linesOf(file), markers: job.markers };
 }
 
 /** All of a file, or the lines that were asked for. Undefined if it has none of them. */
-export function askedExcerpt(file: TextItem, lines: Lines, markers: Markers): Excerpt | undefined {
+function requestedLines(file: Item, lines: Lines, markers: Markers): Excerpt | undefined {
   if (!file.lines) return wholeExcerpt(lines);
   const kept = file.lines
     .filter(([first]) => first <= lines.count)
     .map(([first, last]): LineRange => [first, Math.min(last, lines.count)]);
   return kept.length > 0 ? excerptOf(lines, kept, markers) : undefined;
+}
+
+/** The task, and any stack trace or list of problems, which asks about the lines that it cites. */
+function questionOf(task: string | undefined, files: readonly Item[]): string {
+  const traces = files.filter(pointsAtCode).map(({ document }) => document.text);
+  return [task ?? '', ...traces].join('\n').trim();
+}
+
+export function pointsAtCode({ kind, document }: Item): boolean {
+  return (kind === 'output' || kind === 'problems') && document.derived(citesLines);
+}
+
+function citesLines({ text }: Document): boolean {
+  return queryOf(text).mentions.some(({ line }) => line !== undefined);
 }

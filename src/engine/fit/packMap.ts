@@ -2,7 +2,7 @@ import { fileMap, type FileMap } from '../map/fileMap';
 import type { MapInput } from '../map/unfold';
 import type { Passage } from '../rank/passage';
 import { ONLY_OUTLINED } from '../render/layout';
-import type { TextItem } from '../text/item';
+import type { Item } from '../text/item';
 import { shrinkToFit } from './draft';
 import type { Job } from './fitContext';
 
@@ -24,7 +24,7 @@ export async function packMap(
   passages: readonly Passage[] = [],
 ): Promise<FileMap> {
   const { counter, layout } = job;
-  const needed = new Map<TextItem, Passage[]>();
+  const needed = new Map<Item, Passage[]>();
   for (const passage of passages) {
     const known = needed.get(passage.file) ?? [];
     if (known.length < MOST_NEEDED_PER_FILE) needed.set(passage.file, [...known, passage]);
@@ -55,7 +55,7 @@ function keysFor(
   anyCut: boolean,
 ): string[] {
   const marks = `${markers.lines('A', 'B').trim()} marks a cut, and files with no block below were left out.`;
-  const isPartial = (file: TextItem): boolean => !isMapOnly(file) && !mostOf(file)?.whole;
+  const isPartial = (file: Item): boolean => !isMapOnly(file) && !mostOf(file)?.whole;
   const key = anyCut ? `Cut to fit: ${marks}` : files.some(isPartial) ? marks : hasMapOnly && ONLY_OUTLINED;
   if (!key) return [];
   return [...(settings.omitTask ? [] : [`${key} ${HOW_TO_ASK}`]), key].map((text) => `${text}\n\n`);

@@ -1,7 +1,7 @@
 import { boundsOf, type Excerpt, excerptOf, renderExcerpt } from '../cut/excerpt';
 import type { Span } from '../model/ranges';
 import { wrap } from '../render/layout';
-import type { TextItem } from '../text/item';
+import type { Item } from '../text/item';
 import type { Section } from '../text/sections/section';
 import { prefixWithin } from '../tokens/truncate';
 import { cuttable, type Job } from './fitContext';
@@ -39,7 +39,7 @@ export class PartList {
 }
 
 /** Adds a file that no one part can hold, breaking it between sections where it can. */
-export async function addAcrossParts(list: PartList, job: Job, file: TextItem, all: Excerpt): Promise<void> {
+export async function addAcrossParts(list: PartList, job: Job, file: Item, all: Excerpt): Promise<void> {
   const { lines, markers, sections } = await cuttable(job, file, true);
   const spans = boundsOf(all) ?? [{ start: 0, end: lines.count }];
   const slice = (start: number, end: number): Excerpt => {
@@ -87,7 +87,7 @@ function breakBefore(
 }
 
 /** Breaks one line between characters. Only its first `length` characters are wanted, if that is given. */
-function addLongLine(list: PartList, job: Job, file: TextItem, index: number, length?: number): void {
+function addLongLine(list: PartList, job: Job, file: Item, index: number, length?: number): void {
   const { markers, counter } = job;
   const lines = job.linesOf(file);
   const line = index + 1;

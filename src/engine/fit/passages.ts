@@ -1,16 +1,12 @@
 import { boundsOf } from '../cut/excerpt';
-import { memoize } from '../model/memoize';
 import type { Passage } from '../rank/passage';
-import { queryOf } from '../rank/query';
-import { queryFor } from '../rank/rank';
-import type { Source, TextItem } from '../text/item';
 import { changedPassages, citedPassages } from './citedPassages';
-import type { Job } from './fitContext';
+import { type Job, pointsAtCode, rankPassages } from './fitContext';
 
 /** What to keep before the tax, best first. */
 export async function passagesFor(job: Job, room: number): Promise<Passage[]> {
   const ranked = job.question ? await rankedFor(job, room) : [];
-  const cited = citedPassages(job, queryFor(job.question));
+  const cited = citedPassages(job);
   const changed = changedPassages(job);
   // The task and the diff take turns.
   const inTurns = ranked.flatMap((passage, at) => [passage, ...changed.slice(at, at + 1)]);
@@ -22,7 +18,7 @@ function rankedFor(job: Job, room: number): Promise<Passage[]> {
   const pointers = new Set(job.chosen.filter(pointsAtCode));
   const files = pointers.size > 0 ? job.files.filter((file) => !pointers.has(file)) : job.files;
   const isBarred = (passage: Passage): boolean => !job.isMapOnly(passage.file) && !mayKeep(job, passage);
-  return job.ranker(files, job.question, { ...job, wantedTokens: room, isBarred });
+  return rankPassages(files, job.question, job, { wantedTokens: room, isBarred });
 }
 
 /** Whether any of it is within the lines and caps of its file. */
@@ -30,17 +26,3 @@ export function mayKeep(job: Job, { file, start, end }: Passage): boolean {
   const most = job.mostOf(file);
   return most !== undefined && (boundsOf(most)?.some((span) => span.start < end && start < span.end) ?? true);
 }
-
-/** The task, and any stack trace or list of problems, which asks about the lines that it cites. */
-export function questionOf(task: string | undefined, files: readonly TextItem[]): string {
-  const pointers = files.filter(pointsAtCode).map(({ source }) => source.text);
-  return [task ?? '', ...pointers].join('\n').trim();
-}
-
-function pointsAtCode({ kind, source }: TextItem): boolean {
-  return (kind === 'log' || kind === 'problems') && citesLines(source);
-}
-
-const citesLines = memoize(({ text }: Source) =>
-  queryOf(text).mentions.some(({ line }) => line !== undefined),
-);

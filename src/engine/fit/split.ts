@@ -4,7 +4,7 @@ import type { FitSettings } from '../model/options';
 import type { FileReport, Problem } from '../model/report';
 import { toModelTokens } from '../model/tokenizer';
 import { wrap } from '../render/layout';
-import type { TextItem } from '../text/item';
+import type { Item } from '../text/item';
 import { withCaps } from './caps';
 import { draftOf, type Excerpts, promptsOf, shrinkToFit, uncut } from './draft';
 import { fileReports } from './fileReport';
@@ -33,7 +33,7 @@ const LEAST_TEXT_TOKENS = 60;
 const MANY = 999_999;
 
 /** Packs the items into as many parts, each within the budget, as it takes to hold them all. */
-export async function split(items: readonly TextItem[], settings: FitSettings, tools: Tools): Promise<Split> {
+export async function split(items: readonly Item[], settings: FitSettings, tools: Tools): Promise<Split> {
   const job = await withCaps(jobFor(items, settings, tools));
   const failed = (problem: Problem): Split => ({
     parts: [],

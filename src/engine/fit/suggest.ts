@@ -1,10 +1,9 @@
 import type { CountedFile } from '../model/report';
 import type { Tokenizer } from '../model/tokenizer';
 import type { Passage } from '../rank/passage';
-import type { TextItem } from '../text/item';
-import { linesOf } from '../text/lines';
+import type { Item } from '../text/item';
 import { describeFile } from './fileReport';
-import { rankingTools, type Tools } from './fitContext';
+import { rankPassages, type Tools } from './fitContext';
 
 export interface Suggestion extends CountedFile {
   /** Where its best passage starts, 1-based. */
@@ -20,17 +19,16 @@ const SNIPPET_LENGTH = 160;
 
 /** The files that matter most to a task, in the order of their best passages. */
 export async function suggestFiles(
-  files: readonly TextItem[],
+  files: readonly Item[],
   { task, tokenizer }: { readonly task: string; readonly tokenizer: Tokenizer },
   tools: Tools,
 ): Promise<Suggestion[]> {
-  const { ranker, ...options } = rankingTools(tools);
-  const best = new Map<TextItem, Passage>();
-  for (const passage of await ranker(files, task, { ...options, wantedTokens: RANKED_TOKENS })) {
+  const best = new Map<Item, Passage>();
+  for (const passage of await rankPassages(files, task, tools, { wantedTokens: RANKED_TOKENS })) {
     if (!best.has(passage.file)) best.set(passage.file, passage);
   }
   return [...best.values()].slice(0, MOST_SUGGESTIONS).map(({ file, start, end, why }) => {
-    const text = linesOf(file.source, tools.counter).text(start, end);
+    const text = file.document.slice(start, end);
     const words = text
       .slice(0, SNIPPET_LENGTH * 10)
       .replace(/\s+/g, ' ')

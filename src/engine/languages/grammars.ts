@@ -1,11 +1,8 @@
-import type { TextItem } from '../text/item';
-import { extensionOf } from './languages';
-
 /** The node types that matter in one tree-sitter grammar. */
 export interface Grammar {
   /** As in `tree-sitter-NAME.wasm`. */
   readonly name: string;
-  readonly extensions: ReadonlySet<string>;
+
   /** Definitions that hold other definitions. */
   readonly types: ReadonlySet<string>;
   readonly functions: ReadonlySet<string>;
@@ -16,9 +13,11 @@ export interface Grammar {
   readonly braceless: boolean;
 }
 
-type Table = Record<'extensions' | 'types' | 'functions' | 'variables' | 'imports', string>;
+/** Node types, separated by spaces. */
+type NodeTypes = Partial<Record<'types' | 'functions' | 'variables' | 'imports', string>>;
 
-const SCRIPT = {
+/** Shared by the grammars of JavaScript, TypeScript and TSX. */
+export const JAVASCRIPT_NODES: NodeTypes = {
   types:
     'class_declaration abstract_class_declaration class interface_declaration enum_declaration ' +
     'type_alias_declaration internal_module module',
@@ -29,73 +28,17 @@ const SCRIPT = {
   imports: 'import_statement',
 };
 
-const TABLES: Record<string, Partial<Table>> = {
-  typescript: { ...SCRIPT, extensions: 'ts mts cts' },
-  tsx: { ...SCRIPT, extensions: 'tsx' },
-  javascript: { ...SCRIPT, extensions: 'js jsx mjs cjs' },
-  python: {
-    extensions: 'py pyi',
-    types: 'class_definition',
-    functions: 'function_definition',
-    imports: 'import_statement import_from_statement future_import_statement',
-  },
-  go: {
-    extensions: 'go',
-    types: 'type_spec type_alias',
-    functions: 'function_declaration method_declaration',
-    variables: 'const_spec var_spec',
-    imports: 'package_clause import_declaration',
-  },
-  rust: {
-    extensions: 'rs',
-    types: 'struct_item enum_item union_item trait_item impl_item mod_item type_item',
-    functions: 'function_item function_signature_item macro_definition',
-    variables: 'const_item static_item',
-    imports: 'use_declaration extern_crate_declaration',
-  },
-  java: {
-    extensions: 'java',
-    types:
-      'class_declaration interface_declaration enum_declaration record_declaration annotation_type_declaration',
-    functions: 'method_declaration constructor_declaration compact_constructor_declaration',
-    imports: 'package_declaration import_declaration',
-  },
-  'c-sharp': {
-    extensions: 'cs',
-    types:
-      'namespace_declaration class_declaration interface_declaration struct_declaration enum_declaration ' +
-      'record_declaration',
-    functions:
-      'method_declaration constructor_declaration destructor_declaration property_declaration ' +
-      'delegate_declaration local_function_statement',
-    imports: 'using_directive',
-  },
-  cpp: {
-    extensions: 'c h cc cpp cxx hh hpp hxx',
-    types:
-      'namespace_definition class_specifier struct_specifier union_specifier enum_specifier type_definition',
-    functions: 'function_definition',
-    imports: 'preproc_include',
-  },
-  ruby: { extensions: 'rb rake gemspec', types: 'class module', functions: 'method singleton_method' },
-  php: {
-    extensions: 'php',
-    types: 'namespace_definition class_declaration interface_declaration trait_declaration enum_declaration',
-    functions: 'function_definition method_declaration',
-    imports: 'namespace_use_declaration',
-  },
-  bash: { extensions: 'sh bash', functions: 'function_definition' },
-};
-
-export const GRAMMARS: readonly Grammar[] = Object.entries(TABLES).map(([name, table]) => ({
-  name,
-  extensions: words(table.extensions),
-  types: words(table.types),
-  functions: words(table.functions),
-  variables: words(table.variables),
-  imports: words(table.imports),
-  braceless: name === 'python' || name === 'ruby',
-}));
+export function grammar(name: string, nodes: NodeTypes, { braceless = false } = {}): Grammar {
+  const { types, functions, variables, imports } = nodes;
+  return {
+    name,
+    types: words(types),
+    functions: words(functions),
+    variables: words(variables),
+    imports: words(imports),
+    braceless,
+  };
+}
 
 /** Nodes that only hold statements. */
 export const BODIES = words(
@@ -110,11 +53,6 @@ export const WRAPPERS = words(
 );
 export const FUNCTION_VALUES = words('arrow_function function_expression generator_function');
 export const DECORATORS = words('decorator attribute_item');
-
-export function grammarOf(file: TextItem): Grammar | undefined {
-  const extension = extensionOf(file);
-  return GRAMMARS.find(({ extensions }) => extensions.has(extension));
-}
 
 function words(list = ''): ReadonlySet<string> {
   return new Set(list.match(/\S+/g));

@@ -1,5 +1,5 @@
 import { plural, sum } from '../model/numbers';
-import type { TextItem } from '../text/item';
+import type { Item } from '../text/item';
 import type { Folder } from './folderTree';
 import { symbolList } from './symbolList';
 import { fileLine, foldedLine, folderLine, type MapInput, moreLine, unfold } from './unfold';
@@ -7,10 +7,10 @@ import { fileLine, foldedLine, folderLine, type MapInput, moreLine, unfold } fro
 export interface FileMap {
   readonly text: string;
   /** What has a line of its own; the rest is folded into counts. */
-  readonly named: ReadonlySet<TextItem | Folder>;
+  readonly named: ReadonlySet<Item | Folder>;
 }
 
-type Symbols = ReadonlyMap<TextItem, string>;
+type Symbols = ReadonlyMap<Item, string>;
 
 /** The rest is for the symbols of the files that the task needs. */
 const NAMES_SHARE_WITH_TASK = 0.6;
@@ -38,7 +38,7 @@ function symbolsWithin(
 ): Symbols {
   const forTask = [...needed.keys()].filter((file) => named.has(file));
   const files = [...new Set([...forTask, ...precedence.sorted(namedFiles(tree, named))])];
-  const symbols = new Map<TextItem, string>();
+  const symbols = new Map<Item, string>();
   const cost = (list = ''): number => (list === '' ? 0 : counter.count(`: ${list}`));
   let left = room;
   for (const detail of ['outline', 'main'] as const) {
@@ -62,7 +62,7 @@ function symbolsWithin(
   return symbols;
 }
 
-function namedFiles({ files, folders }: Folder, named: FileMap['named']): TextItem[] {
+function namedFiles({ files, folders }: Folder, named: FileMap['named']): Item[] {
   const below = folders.flatMap((folder) => (named.has(folder) ? namedFiles(folder, named) : []));
   return files.filter((file) => named.has(file)).concat(below);
 }

@@ -1,24 +1,23 @@
-import { incremental } from '../model/incremental';
-import type { TextItem } from '../text/item';
+import type { Item } from '../text/item';
 
 export interface Folder {
   /** Several segments where folders hold nothing but the next one. */
   readonly name: string;
-  readonly files: readonly TextItem[];
+  readonly files: readonly Item[];
   readonly folders: readonly Folder[];
   /** At any depth. */
   readonly fileCount: number;
 }
 
 interface Draft {
-  readonly files: TextItem[];
+  readonly files: Item[];
   readonly folders: Map<string, Draft>;
 }
 
 const MOST_REPLACED = 100;
 
 /** Sorted by code unit, not by locale, so that the order is the same on every machine. */
-export function folderTree(items: readonly TextItem[]): Folder {
+export function folderTree(items: readonly Item[]): Folder {
   const root: Draft = { files: [], folders: new Map() };
   let [draft, prefix] = [root, ''];
   for (const item of items) {
@@ -33,24 +32,35 @@ export function folderTree(items: readonly TextItem[]): Folder {
   return finish('', root);
 }
 
-/** The same, by mending the last tree where a few files have new texts. Other folders stay the same objects. */
-export const liveFolderTree = incremental<TextItem, Folder>((items, last) => {
-  if (!last) return folderTree(items);
-  let tree = last.result;
-  let replaced = 0;
-  for (let at = 0; at < items.length; at++) {
-    const [before, now] = [last.items[at], items[at]];
-    if (!before || !now || before === now) continue;
-    if (before.path !== now.path || before.uri !== now.uri || ++replaced > MOST_REPLACED)
-      return folderTree(items);
-    tree = withReplaced(tree, now.path, before, now);
+/** Builds the tree of a list by patching the last list's tree, where only a few files have new texts. */
+export class FolderTreeCache {
+  private items: readonly Item[] = [];
+  private tree = folderTree([]);
+
+  treeOf(items: readonly Item[]): Folder {
+    this.tree = this.patched(items) ?? folderTree(items);
+    this.items = items.slice();
+    return this.tree;
   }
-  return tree;
-});
+
+  private patched(items: readonly Item[]): Folder | undefined {
+    if (items.length !== this.items.length) return undefined;
+    let { tree } = this;
+    let replaced = 0;
+    for (let at = 0; at < items.length; at++) {
+      const [before, now] = [this.items[at], items[at]];
+      if (!before || !now || before === now) continue;
+      const isSameFile = before.path === now.path && before.document.uri === now.document.uri;
+      if (!isSameFile || ++replaced > MOST_REPLACED) return undefined;
+      tree = withReplaced(tree, now.path, before, now);
+    }
+    return tree;
+  }
+}
 
 /** The order of the pack: a folder's files, then its folders. */
-export function filesInOrder(tree: Folder): TextItem[] {
-  const all: TextItem[] = [];
+export function filesInOrder(tree: Folder): Item[] {
+  const all: Item[] = [];
   const visit = ({ files, folders }: Folder): void => {
     for (const file of files) all.push(file);
     folders.forEach(visit);
@@ -60,7 +70,7 @@ export function filesInOrder(tree: Folder): TextItem[] {
 }
 
 /** `path` leads from `folder` to the file. */
-function withReplaced(folder: Folder, path: string, before: TextItem, now: TextItem): Folder {
+function withReplaced(folder: Folder, path: string, before: Item, now: Item): Folder {
   if (!path.includes('/'))
     return { ...folder, files: folder.files.map((file) => (file === before ? now : file)) };
   const folders = folder.folders.map((child) =>
@@ -78,7 +88,9 @@ function childOf(draft: Draft, name: string): Draft {
 }
 
 function finish(name: string, draft: Draft): Folder {
-  const files = draft.files.sort((a, b) => compare(a.path, b.path) || compare(a.uri, b.uri));
+  const files = draft.files.sort(
+    (a, b) => compare(a.path, b.path) || compare(a.document.uri, b.document.uri),
+  );
   const folders = [...draft.folders]
     .sort(([a], [b]) => compare(a, b))
     .map(([childName, child]) => joinOnlyChild(finish(childName, child)));

@@ -1,8 +1,7 @@
-import { memoize, recentResults } from '../model/memoize';
 import type { Span } from '../model/ranges';
 import { safeName } from '../render/layout';
-import type { TextItem } from '../text/item';
-import { scanSections } from '../text/sections/scan';
+import { type CacheSlot, Document } from '../text/document';
+import type { Item } from '../text/item';
 import type { Section } from '../text/sections/section';
 
 export interface SymbolList {
@@ -25,25 +24,20 @@ const NESTED_WORTH = 1 / 4;
 
 /** Up to `most` of a file's symbols or headings, those around `needed` lines and then the main ones, in file order. */
 export function symbolList(
-  file: TextItem,
+  file: Item,
   most: number,
   withLines: boolean,
   needed: readonly Span[] = [],
 ): SymbolList {
-  const sections = scanSections(file);
   const key = [most, withLines, ...needed.map(({ start, end }) => `${start}-${end}`)].join();
-  return recentLists(sections, key, () => listOf(sections, most, withLines, needed));
+  return file.document.cached(SYMBOL_LISTS, key, () => listOf(file.document, most, withLines, needed));
 }
 
-const recentLists = recentResults<SymbolList>(8);
+const SYMBOL_LISTS: CacheSlot<SymbolList> = { size: 8 };
 
-function listOf(
-  sections: readonly Section[],
-  most: number,
-  withLines: boolean,
-  needed: readonly Span[],
-): SymbolList {
-  const all = withLines || needed.length > 0 ? allSymbols(sections) : outerSymbols(sections, most);
+function listOf(document: Document, most: number, withLines: boolean, needed: readonly Span[]): SymbolList {
+  const all =
+    withLines || needed.length > 0 ? document.derived(allSymbols) : outerSymbols(document.sections, most);
   const forTask = needed.flatMap(({ start, end }) =>
     all.filter(({ section }) => section.start < end && start < section.end),
   );
@@ -57,7 +51,9 @@ function listOf(
   return { text: [...new Set(labels), ...(goesOn ? ['…'] : [])].join(', '), goesOn };
 }
 
-const allSymbols = memoize((sections: readonly Section[]) => outerSymbols(sections, Infinity));
+function allSymbols({ sections }: Document): Named[] {
+  return outerSymbols(sections, Infinity);
+}
 
 /** Level by level until there are more than `enough`, which spares the scan of most bodies. The best come first. */
 function outerSymbols(sections: readonly Section[], enough: number): Named[] {

@@ -3,7 +3,7 @@ import { plural } from '../model/numbers';
 import type { Span } from '../model/ranges';
 import type { Counter } from '../model/tokenizer';
 import { safeName } from '../render/layout';
-import type { TextItem } from '../text/item';
+import type { Item } from '../text/item';
 import type { Folder } from './folderTree';
 
 export interface MapInput {
@@ -11,9 +11,9 @@ export interface MapInput {
   readonly precedence: Precedence;
   readonly counter: Counter;
   /** What the task needs, by file, the best file first. */
-  readonly needed: ReadonlyMap<TextItem, readonly Span[]>;
+  readonly needed: ReadonlyMap<Item, readonly Span[]>;
   /** How much to say of a file, room permitting: its main symbols, or all of them with their lines. */
-  readonly detailFor: (file: TextItem) => 'none' | 'main' | 'outline';
+  readonly detailFor: (file: Item) => 'none' | 'main' | 'outline';
 }
 
 interface Place {
@@ -23,7 +23,7 @@ interface Place {
   readonly depth: number;
 }
 
-type Entry = Folder | TextItem;
+type Entry = Folder | Item;
 
 /**
  * Chooses the files and folders that get a line within about `limit` tokens: the task's files and the top
@@ -61,7 +61,7 @@ export function unfold({ tree, precedence, counter, needed }: MapInput, limit: n
 
   const top: Place = { folder: tree, depth: 0 };
   const places = placesBelow(top).filter(({ folder }) => folder.files.length > 0);
-  const placeOf = new Map<TextItem, Place>();
+  const placeOf = new Map<Item, Place>();
   for (const place of needed.size > 0 ? places : []) {
     for (const file of place.folder.files) if (needed.has(file)) placeOf.set(file, place);
   }
@@ -108,7 +108,7 @@ function placesBelow(parent: Place): Place[] {
   return [parent, ...parent.folder.folders.flatMap((folder) => placesBelow({ folder, parent, depth }))];
 }
 
-export function fileLine({ path }: TextItem, depth: number, symbols = ''): string {
+export function fileLine({ path }: Item, depth: number, symbols = ''): string {
   const name = safeName(path.slice(path.lastIndexOf('/') + 1));
   return line(symbols === '' ? name : `${name}: ${symbols}`, depth);
 }

@@ -1,4 +1,3 @@
-import { memoize } from './memoize';
 import { grouped, plural } from './numbers';
 import type { EncodingDoubt, FileStatus, Report, SkipReason } from './report';
 
@@ -52,13 +51,13 @@ export const OVERRULED_BY_PICKING: ReadonlySet<SkipReason> = new Set<SkipReason>
   'link-outside',
 ]);
 
-export const totalsOf = memoize((report: Report): Totals => {
+export function totalsOf(report: Report): Totals {
   const totals = { whole: 0, cut: 0, listed: 0, folded: 0, mapOnly: 0, asAsked: 0 };
   for (const file of report.files) {
     totals[file.mapOnly ? 'mapOnly' : file.asAsked ? 'asAsked' : file.status]++;
   }
   return totals;
-});
+}
 
 /** "12 files: 9 whole, 2 cut, 1 only listed". */
 export function describeFiles(report: Report): string {

@@ -1,7 +1,6 @@
 import type { Span } from '../model/ranges';
-import type { Source, TextItem } from '../text/item';
-import { lineStarts } from '../text/lines';
-import { scanSections } from '../text/sections/scan';
+import { Document } from '../text/document';
+import type { Item } from '../text/item';
 import type { Section } from '../text/sections/section';
 
 /** Lines that are embedded as one. */
@@ -16,18 +15,14 @@ const HEADER_LENGTH = 120;
 /** So little, such as a signature, goes with the start of what follows it. */
 const SCRAP_LENGTH = 250;
 
-const known = new WeakMap<Source, readonly Chunk[]>();
-
 /** A file in chunks that begin and end with sections where they can, so an edit changes few of them. */
-export function chunksOf(file: TextItem): readonly Chunk[] {
-  const chunks = known.get(file.source) ?? split(file);
-  known.set(file.source, chunks);
-  return chunks;
+export function chunksOf(file: Item): readonly Chunk[] {
+  return file.document.derived(split);
 }
 
-function split(file: TextItem): Chunk[] {
-  const starts = lineStarts(file.source);
-  const textOf = ({ start, end }: Span): string => file.source.text.slice(starts[start], starts[end]);
+function split(document: Document): Chunk[] {
+  const starts = document.lineStarts;
+  const textOf = ({ start, end }: Span): string => document.slice(start, end);
   const length = (start: number, end: number): number => (starts[end] ?? 0) - (starts[start] ?? 0);
   const fits = (start: number, end: number): boolean => length(start, end) <= CHUNK_LENGTH;
   const chunks: Chunk[] = [];
@@ -67,7 +62,7 @@ function split(file: TextItem): Chunk[] {
     flush();
   }
 
-  fill({ start: 0, end: starts.length - 1 }, scanSections(file));
+  fill({ start: 0, end: starts.length - 1 }, document.sections);
   return chunks;
 }
 

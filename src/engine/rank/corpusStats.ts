@@ -1,16 +1,13 @@
 import type { Role } from '../languages/roles';
-import { incrementalMap } from '../model/incremental';
-import { memoize } from '../model/memoize';
 import { sum } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
-import type { TextItem } from '../text/item';
-import { tokensOf } from '../text/lines';
+import type { Item } from '../text/item';
 import { pathFacts } from './paths';
 import { askedFor, type Query } from './query';
 import { highest } from './signals';
 
 /** What the files are like as a whole. Sizes are rounded, so that an edit seldom changes it. */
-export interface Background {
+export interface CorpusStats {
   readonly meanTokens: number;
   /** By stem: a word tells more in a path the fewer paths have it. */
   readonly pathWorth: Readonly<Record<string, number>>;
@@ -24,11 +21,11 @@ const MAIN_LANGUAGE_SHARE = 0.25;
 /** With so much more prose than source, the prose is the project. */
 const PROSE_PROJECT_RATIO = 10;
 
-export function backgroundOf(files: readonly TextItem[], query: Query, counter: Counter): Background {
+export function corpusStats(files: readonly FileProfile[], query: Query): CorpusStats {
   const byRole = new Map<Role, number>();
   const byLanguage = new Map<string, number>();
   const holders = new Map<string, number>();
-  for (const { role, extension, tokens, stems } of profiler(query)(counter)(files)) {
+  for (const { role, extension, tokens, stems } of files) {
     addTo(byRole, role, tokens);
     if (role === 'source') addTo(byLanguage, extension, tokens);
     if (stems) for (const stem of stems) addTo(holders, stem, 1);
@@ -47,16 +44,25 @@ export function backgroundOf(files: readonly TextItem[], query: Query, counter: 
   };
 }
 
-const profiler = memoize((query: Query) =>
-  memoize((counter: Counter) =>
-    incrementalMap((file: TextItem) => {
-      const { role, extension, nameStems, folderStems } = pathFacts(file);
-      const stems = [...nameStems, ...folderStems].filter((stem) => query.words.has(stem));
-      const tokens = tokensOf(file.source, counter);
-      return { role, extension, tokens, stems: stems.length > 0 ? stems : undefined };
-    }),
-  ),
-);
+/** What one file adds to the statistics. */
+export interface FileProfile {
+  readonly role: Role;
+  readonly extension: string;
+  readonly tokens: number;
+  /** The query's words that its path has, if any. */
+  readonly stems: readonly string[] | undefined;
+}
+
+export function fileProfile(file: Item, query: Query, counter: Counter): FileProfile {
+  const { extension, nameStems, folderStems } = pathFacts(file);
+  const stems = [...nameStems, ...folderStems].filter((stem) => query.words.has(stem));
+  return {
+    role: file.role,
+    extension,
+    tokens: file.document.tokens(counter),
+    stems: stems.length > 0 ? stems : undefined,
+  };
+}
 
 function rounded(value: number): number {
   return Number(value.toPrecision(3));

@@ -1,13 +1,11 @@
-import { roleOf } from '../languages/roles';
 import { sum } from '../model/numbers';
 import type { Span } from '../model/ranges';
 import type { Counter } from '../model/tokenizer';
-import type { TextItem } from '../text/item';
-import { linesOf } from '../text/lines';
+import type { Item } from '../text/item';
 import type { Passage } from './passage';
 
 export interface Compared extends Span {
-  readonly file: TextItem;
+  readonly file: Item;
   /** The cosine between its vector and the task's. */
   readonly similarity: number;
 }
@@ -71,7 +69,7 @@ function closest(chunks: readonly Compared[]): Passage[] {
     .filter(({ similarity }) => similarity > least)
     .map(({ file, start, end, similarity }) => ({
       passage: { file, start, end, why: WHY },
-      score: (similarity - mean) * (roleOf(file.path) === 'source' ? 1 : NOT_SOURCE_WEIGHT),
+      score: (similarity - mean) * (file.role === 'source' ? 1 : NOT_SOURCE_WEIGHT),
     }))
     .sort((a, b) => b.score - a.score)
     .map(({ passage }) => passage);
@@ -81,13 +79,13 @@ function scored(ranking: readonly Passage[], weight: number, counter: Counter): 
   let before = 0;
   return ranking.map((passage) => {
     const score = weight / (HALF_WORTH_TOKENS + before);
-    before += linesOf(passage.file.source, counter).tokens(passage.start, passage.end);
+    before += passage.file.document.lines(counter).tokens(passage.start, passage.end);
     return { passage, score };
   });
 }
 
-function byFile(ranking: readonly Scored[]): (file: TextItem) => readonly Scored[] {
-  const groups = new Map<TextItem, Scored[]>();
+function byFile(ranking: readonly Scored[]): (file: Item) => readonly Scored[] {
+  const groups = new Map<Item, Scored[]>();
   for (const entry of ranking) {
     const group = groups.get(entry.passage.file) ?? [];
     group.push(entry);

@@ -1,5 +1,3 @@
-import { memoize } from '../model/memoize';
-import type { Source } from '../text/item';
 import { pairKey, type Query } from './query';
 import { nameKey, stemOf, wordsOf } from './words';
 
@@ -35,12 +33,7 @@ const DEFINER =
   /(?:\b(?:def|class|function\*?|func|fn|struct|enum|trait|interface|type|module|define)|^(?:export )?const|^func \(.*\)) $/m;
 
 /** Only the query's terms are looked for, in one pass, which is several times faster than indexing every word. */
-export const hitsFinder = memoize((query: Query) => {
-  const find = finderFor(query);
-  return memoize(({ text }: Source) => find(text));
-});
-
-function finderFor(query: Query): (text: string) => Hits {
+export function hitsFinder(query: Query): (text: string) => Hits {
   const { isAscii } = query;
   const wordStarts = startsOf(query.words.keys());
   const nameShapes = new Uint8Array(1 << 13);

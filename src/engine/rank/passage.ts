@@ -1,16 +1,14 @@
 import type { Span } from '../model/ranges';
-import type { Counter } from '../model/tokenizer';
-import type { TextItem } from '../text/item';
+import type { Item } from '../text/item';
 
 /** Lines that a task seems to need. */
 export interface Passage extends Span {
-  readonly file: TextItem;
+  readonly file: Item;
   /** A short phrase for a tooltip, such as "defines parseUser, which the task names". */
   readonly why: string;
 }
 
 export interface RankOptions {
-  readonly counter: Counter;
   /** Passages beyond about this many tokens in all will not be used. */
   readonly wantedTokens: number;
   /** Such a passage cannot be kept, and so does not count towards `wantedTokens`. */
@@ -19,5 +17,5 @@ export interface RankOptions {
   readonly pause: () => Promise<void>;
 }
 
-/** The passages that matter to a task, best first; none if it matches nothing. */
-export type Ranker = (files: readonly TextItem[], task: string, options: RankOptions) => Promise<Passage[]>;
+/** Improves on the ranking of `files` by the task's words, which is `byWords`. */
+export type Reranker = (files: readonly Item[], task: string, byWords: Passage[]) => Promise<Passage[]>;

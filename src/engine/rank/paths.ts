@@ -1,11 +1,9 @@
-import { type Role, roleOf } from '../languages/roles';
-import type { Source, TextItem } from '../text/item';
+import type { CacheSlot } from '../text/document';
+import type { Item } from '../text/item';
 import type { Mention, Query } from './query';
 import { stemOf, wordsOf } from './words';
 
 export interface PathFacts {
-  readonly path: string;
-  readonly role: Role;
   readonly extension: string;
   /** The stems of its name, which is "user" for `user/index.ts` too, and of its folders. */
   readonly nameStems: readonly string[];
@@ -14,25 +12,18 @@ export interface PathFacts {
 
 const FOLDER_ENTRY = /^(?:index|mod|__init__)$/;
 
-const known = new WeakMap<Source, PathFacts>();
+const PATH_FACTS: CacheSlot<PathFacts> = { size: 1 };
 
-/** Cached by the source, since items are made anew for each request. */
-export function pathFacts({ path, source }: TextItem): PathFacts {
-  const cached = known.get(source);
-  if (cached?.path === path) return cached;
+export function pathFacts({ path, document }: Item): PathFacts {
+  return document.cached(PATH_FACTS, path, () => parsePath(path));
+}
+
+function parsePath(path: string): PathFacts {
   const folders = path.split('/');
   const [, base = '', extension = ''] = /^(.+?)(\.[^.]*)?$/s.exec(folders.pop() ?? '') ?? [];
   const name = FOLDER_ENTRY.test(base) ? (folders.at(-1) ?? base) : base;
   const stems = (text: string): string[] => [...new Set(wordsOf(text).map(stemOf))];
-  const facts = {
-    path,
-    role: roleOf(path),
-    extension,
-    nameStems: stems(name),
-    folderStems: stems(folders.join('/')),
-  };
-  known.set(source, facts);
-  return facts;
+  return { extension, nameStems: stems(name), folderStems: stems(folders.join('/')) };
 }
 
 /** Either may be the longer: a task says `user.ts`, a stack trace `/app/src/user.ts`. */

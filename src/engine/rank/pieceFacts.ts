@@ -1,9 +1,8 @@
 import { memoize } from '../model/memoize';
 import { sum } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
-import type { Source, TextItem } from '../text/item';
-import { linesOf } from '../text/lines';
-import { scanSections } from '../text/sections/scan';
+import type { CacheSlot } from '../text/document';
+import type { Item } from '../text/item';
 import type { Section } from '../text/sections/section';
 import { type Piece, piecesOf } from './pieces';
 import { type Search, spanScorer } from './search';
@@ -34,36 +33,24 @@ export interface PieceFacts {
   /** Of what encloses the owner, such as a method's class. */
   readonly inOuterName: number;
   readonly isOuterNamed: boolean;
+  /** The reason to show for keeping it, once that was worded: a refit needs thousands of these. */
+  why?: string;
 }
 
 const [BESIDE_LINES, NEAR_LINES, FAR_LINES] = [3, 12, 60];
 
-/** Cached for as long as the search and the file stay the same. */
-export function pieceFacts(file: TextItem, search: Search, counter: Counter): readonly PieceFacts[] {
-  const sections = scanSections(file);
-  const pieces = knownPieces(counter)(file.source)(sections);
-  const known = knownFacts(search);
-  const facts = known.get(pieces) ?? factsOf(file, pieces, search, counter);
-  known.set(pieces, facts);
-  return facts;
-}
+const PIECES: CacheSlot<Piece[]> = { size: 1 };
 
-const knownPieces = memoize((counter: Counter) =>
-  memoize((source: Source) =>
-    memoize((sections: readonly Section[]) => piecesOf(sections, linesOf(source, counter))),
-  ),
-);
-const knownFacts = memoize<Search, WeakMap<readonly Piece[], PieceFacts[]>>(() => new WeakMap());
-const stemsOfName = memoize(({ name = '' }: Section) => [...new Set(wordsOf(name).map(stemOf))]);
-
-function factsOf(file: TextItem, pieces: readonly Piece[], search: Search, counter: Counter): PieceFacts[] {
+export function pieceFacts(file: Item, search: Search, counter: Counter): PieceFacts[] {
   const { query, worth, nameWorth } = search;
-  const lines = linesOf(file.source, counter);
+  const { document } = file;
+  const lines = document.lines(counter);
+  const pieces = document.cached(PIECES, counter.encoding, () => piecesOf(document.sections, lines));
   const score = spanScorer(search.hitsOf(file), worth);
   const scoreNames = spanScorer(search.hitsOf(file), nameWorth);
   const ownerFacts = memoize((section: Section): OwnerFacts => {
     const { start, end, name = '' } = section;
-    const stems = stemsOfName(section);
+    const stems = [...new Set(wordsOf(name).map(stemOf))];
     const terms = stems.flatMap((stem) => query.words.get(stem) ?? []);
     return {
       text: score(start, end, 0.6 + lines.tokens(start, end) / 800),

@@ -1,11 +1,8 @@
 import type { Role } from '../languages/roles';
-import { incrementalMap } from '../model/incremental';
-import { recentResults } from '../model/memoize';
 import { sum } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
-import type { TextItem } from '../text/item';
-import { tokensOf } from '../text/lines';
-import { type Background, backgroundOf } from './corpusStats';
+import type { Item } from '../text/item';
+import type { CorpusStats } from './corpusStats';
 import { mentionsOf, pathFacts } from './paths';
 import { bm25, type Search } from './search';
 import { type Scored, type Signal, weigh } from './signals';
@@ -32,14 +29,14 @@ const SIGNALS = {
   asked: { weight: 1, of: (file) => Number(file.asked === 1 && file.role !== 'test') },
 } satisfies Record<string, Signal<FileFacts>>;
 
-/** The files that match, best first, by the logarithm of the chance that the task needs them. */
-export function rankFiles(files: readonly TextItem[], search: Search, counter: Counter): RankedFile[] {
-  return weigh(matchingFiles(files, search, counter), SIGNALS);
+/** Best first, by the logarithm of the chance that the task needs them. */
+export function rankFiles(files: readonly FileFacts[]): RankedFile[] {
+  return weigh(files, SIGNALS);
 }
 
 /** How one file matches a task. */
 export interface FileFacts {
-  readonly file: TextItem;
+  readonly file: Item;
   readonly role: Role;
   readonly tokens: number;
   /** By BM25: of all terms, of all terms with more credit for repeats, and of whole identifiers. */
@@ -62,34 +59,25 @@ export interface FileFacts {
   readonly inMainLanguage: number;
 }
 
-/** Of the files that have any of the task's terms, or that it names. */
-export function matchingFiles(files: readonly TextItem[], search: Search, counter: Counter): FileFacts[] {
-  const background = backgroundOf(files, search.query, counter);
-  const factsOfAll = factsFinders(search, `${counter.encoding} ${JSON.stringify(background)}`, () =>
-    incrementalMap((file: TextItem) => factsOf(file, search, background, counter)),
-  );
-  return factsOfAll(files).filter((facts) => facts !== undefined);
-}
-
-const factsFinders = recentResults<(files: readonly TextItem[]) => readonly (FileFacts | undefined)[]>(1);
-
-function factsOf(
-  file: TextItem,
+/** Undefined if the file has none of the task's terms, and the task does not name it. */
+export function fileFacts(
+  file: Item,
   search: Search,
-  background: Background,
+  corpus: CorpusStats,
   counter: Counter,
 ): FileFacts | undefined {
   const { query, worth, nameWorth } = search;
   const { counts, defined } = search.hitsOf(file);
-  const { role, extension, nameStems, folderStems } = pathFacts(file);
+  const { role } = file;
+  const { extension, nameStems, folderStems } = pathFacts(file);
   const worthOf = (stems: readonly string[]): number =>
-    stems.reduce((total, stem) => total + (query.words.has(stem) ? (background.pathWorth[stem] ?? 0) : 0), 0);
+    stems.reduce((total, stem) => total + (query.words.has(stem) ? (corpus.pathWorth[stem] ?? 0) : 0), 0);
   const [inName, inFolders] = [worthOf(nameStems), worthOf(folderStems)];
   const mentions = mentionsOf(file.path, query);
   const isMentioned = mentions.length > 0;
   if (counts.size + inName + inFolders === 0 && !isMentioned) return undefined;
-  const tokens = tokensOf(file.source, counter);
-  const halfAt = 1.2 * (0.4 + (0.6 * tokens) / background.meanTokens);
+  const tokens = file.document.tokens(counter);
+  const halfAt = 1.2 * (0.4 + (0.6 * tokens) / corpus.meanTokens);
   const scoped = query.scope.filter((stem) => nameStems.includes(stem) || folderStems.includes(stem));
   return {
     file,
@@ -104,7 +92,7 @@ function factsOf(
     inScope: scoped.length / (query.scope.length || 1),
     isMentioned,
     isCited: mentions.some(({ line }) => line !== undefined),
-    asked: isMentioned && role !== 'source' ? 1 : (background.asked[role] ?? 0),
-    inMainLanguage: isMentioned ? 1 : (background.inMainLanguage[extension] ?? 0),
+    asked: isMentioned && role !== 'source' ? 1 : (corpus.asked[role] ?? 0),
+    inMainLanguage: isMentioned ? 1 : (corpus.inMainLanguage[extension] ?? 0),
   };
 }

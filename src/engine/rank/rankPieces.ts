@@ -1,15 +1,15 @@
 import type { Span } from '../model/ranges';
-import type { TextItem } from '../text/item';
+import type { Item } from '../text/item';
 import type { RankOptions } from './passage';
 import { mentionsOf } from './paths';
-import { pieceFacts, type PieceFacts } from './pieceFacts';
+import type { PieceFacts } from './pieceFacts';
 import { isQuestion } from './query';
 import type { RankedFile } from './rankFiles';
 import type { Search } from './search';
 import { highest, type Signal, weigh } from './signals';
 
 export interface Candidate {
-  readonly file: TextItem;
+  readonly file: Item;
   readonly ofFile: RankedFile;
   /** How far its file's score is below the best. */
   readonly behind: number;
@@ -59,16 +59,17 @@ const CITATION_LINES = 12;
 export async function rankPieces(
   files: readonly RankedFile[],
   search: Search,
-  options: RankOptions,
+  factsOf: (file: Item) => readonly PieceFacts[],
+  pause: RankOptions['pause'],
 ): Promise<Candidate[]> {
   const wantsComments = isQuestion(search.query.subject);
   const candidates: Candidate[] = [];
   for (const ofFile of files) {
-    await options.pause();
+    await pause();
     const { file } = ofFile.candidate;
     const behind = (files[0]?.score ?? 0) - ofFile.score;
     const cited = mentionsOf(file.path, search.query).flatMap(({ line }) => line ?? []);
-    for (const facts of pieceFacts(file, search, options.counter)) {
+    for (const facts of factsOf(file)) {
       const nearCitation = highest(cited.map((line) => nearness(line, facts.piece)));
       const comments = wantsComments ? 0 : facts.piece.comments;
       candidates.push({ file, ofFile, behind, facts, nearCitation, comments });

@@ -1,6 +1,5 @@
-import { incremental, type Last } from '../model/incremental';
-import { memoize } from '../model/memoize';
-import type { TextItem } from '../text/item';
+import { Document } from '../text/document';
+import type { Item } from '../text/item';
 import { type Hits, hitsFinder } from './hits';
 import type { RankOptions } from './passage';
 import type { Query } from './query';
@@ -8,56 +7,64 @@ import type { Query } from './query';
 /** A query, and how much each of its terms tells in these files. */
 export interface Search {
   readonly query: Query;
-  readonly hitsOf: (file: TextItem) => Hits;
+  readonly hitsOf: (file: Item) => Hits;
   /** By term: its weight in the task times its rarity. */
   readonly worth: Float64Array;
   /** The same, but zero for all except whole identifiers. */
   readonly nameWorth: Float64Array;
 }
 
-const latest = new WeakMap<Query, Search>();
+/** Where one query's terms occur. Given a new list of files, it searches only those that are new in it. */
+export class TermIndex {
+  private readonly findHits: (text: string) => Hits;
+  private readonly hits = new WeakMap<Document, Hits>();
+  private files: readonly Item[] = [];
+  /** By term, how many of `files` have it. */
+  private readonly frequencies: Int32Array;
+  private lastSearch?: Search;
 
-export async function searchFor(
-  query: Query,
-  files: readonly TextItem[],
-  { pause }: RankOptions,
-): Promise<Search> {
-  const inSource = hitsFinder(query);
-  const holders = await holdersCounter(query)(files, pause);
-  const worth = Float64Array.from(query.terms, ({ weight }, term) => {
-    const count = holders[term] ?? 0;
-    return weight * Math.log(1 + (files.length - count + 0.5) / (count + 0.5));
-  });
-  // Most edits change no term's worth, and what is cached by the search then holds.
-  const known = latest.get(query);
-  if (known?.worth.every((value, term) => value === worth[term])) return known;
-  const nameWorth = worth.map((value, term) => (query.terms[term]?.kind === 'name' ? value : 0));
-  const search: Search = { query, worth, nameWorth, hitsOf: ({ source }) => inSource(source) };
-  latest.set(query, search);
-  return search;
+  constructor(readonly query: Query) {
+    this.findHits = hitsFinder(query);
+    this.frequencies = new Int32Array(query.terms.length);
+  }
+
+  /** The same object while no term's worth changes, which is so after most edits. */
+  async search(files: readonly Item[], pause: RankOptions['pause']): Promise<Search> {
+    for (const [at, file] of files.entries()) {
+      if (file === this.files[at] || this.hits.has(file.document)) continue;
+      await pause();
+      this.hitsOf(file);
+    }
+    // Nothing is awaited from here on, so another search cannot come between.
+    for (let at = 0; at < Math.max(files.length, this.files.length); at++) {
+      if (files[at] === this.files[at]) continue;
+      this.tally(this.files[at], -1);
+      this.tally(files[at], 1);
+    }
+    this.files = files.slice();
+
+    const { query, lastSearch, hitsOf } = this;
+    const worth = Float64Array.from(query.terms, ({ weight }, term) => {
+      const count = this.frequencies[term] ?? 0;
+      return weight * Math.log(1 + (files.length - count + 0.5) / (count + 0.5));
+    });
+    if (lastSearch?.worth.every((value, term) => value === worth[term])) return lastSearch;
+    const nameWorth = worth.map((value, term) => (query.terms[term]?.kind === 'name' ? value : 0));
+    return (this.lastSearch = { query, worth, nameWorth, hitsOf });
+  }
+
+  private readonly hitsOf = ({ document }: Item): Hits => {
+    let hits = this.hits.get(document);
+    if (!hits) this.hits.set(document, (hits = this.findHits(document.text)));
+    return hits;
+  };
+
+  private tally(file: Item | undefined, change: number): void {
+    if (!file) return;
+    for (const term of this.hitsOf(file).counts.keys())
+      this.frequencies[term] = (this.frequencies[term] ?? 0) + change;
+  }
 }
-
-/** By term, how many of the files have it. */
-const holdersCounter = memoize((query: Query) => {
-  const inSource = hitsFinder(query);
-  return incremental(
-    async (files, last: Last<TextItem, Promise<Int32Array>> | undefined, pause: RankOptions['pause']) => {
-      const earlier = await last?.result.catch(() => undefined);
-      const holders = earlier?.slice() ?? new Int32Array(query.terms.length);
-      const tally = ({ source }: TextItem, change: number): void => {
-        for (const term of inSource(source).counts.keys()) holders[term] = (holders[term] ?? 0) + change;
-      };
-      for (const [at, file] of files.entries()) {
-        const before = earlier && last?.items[at];
-        if (before === file) continue;
-        await pause();
-        if (before) tally(before, -1);
-        tally(file, 1);
-      }
-      return holders;
-    },
-  );
-});
 
 /** BM25: a term's worth is half earned at `halfAt` lines that have it. */
 export function bm25(counts: ReadonlyMap<number, number>, worth: Float64Array, halfAt: number): number {

@@ -1,5 +1,5 @@
 import type { Span } from '../model/ranges';
-import type { TextItem } from '../text/item';
+import type { Item } from '../text/item';
 import { mentionsOf } from './paths';
 import type { Candidate } from './rankPieces';
 import { firstFrom, type Search } from './search';
@@ -26,7 +26,7 @@ export function whyOf({ file, facts, nearCitation }: Candidate, search: Search):
 }
 
 /** The best terms in a span, quoted, without those that are part of a better one. */
-function termsIn({ start, end }: Span, file: TextItem, search: Search): string {
+function termsIn({ start, end }: Span, file: Item, search: Search): string {
   const { query, worth, nameWorth } = search;
   const { lines, terms } = search.hitsOf(file);
   const found = [...new Set(terms.slice(firstFrom(lines, start), firstFrom(lines, end)))]

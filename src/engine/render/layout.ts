@@ -1,6 +1,6 @@
-import { memoize } from '../model/memoize';
 import type { Format } from '../model/options';
-import type { Source, TextItem } from '../text/item';
+import { Document } from '../text/document';
+import type { Item } from '../text/item';
 
 export type PartName = 'part' | 'instructions' | 'task' | 'map';
 
@@ -13,14 +13,21 @@ export interface Wrapper {
 /** How a format sets parts off, so that no text or name can close its block or pass for another. */
 export interface Layout {
   part(name: PartName, body: string): string;
-  file(item: TextItem): Wrapper;
+  file(item: Item): Wrapper;
 }
 
 /** Opens the map of a pack that may have nothing else to be known by. */
 export const ONLY_OUTLINED = 'Files with no block below are only outlined, with the lines of each symbol.';
 
-export function layoutFor(format: Format, sources: readonly Source[]): Layout {
-  return format === 'xml' ? xmlLayout(sources) : MARKDOWN_LAYOUT;
+/** `documents` need only be those for which `hasFileTag` holds. */
+export function layoutFor(
+  format: Format,
+  documents: readonly Document[],
+  prompts: readonly string[],
+): Layout {
+  if (format !== 'xml') return MARKDOWN_LAYOUT;
+  const inDocuments = documents.flatMap((document) => document.derived(fileTagsIn));
+  return xmlLayout(new Set([...inDocuments, ...prompts.flatMap((text) => fileTagsIn({ text }))]));
 }
 
 export function wrap({ open, close }: Wrapper, body: string): string {
@@ -46,9 +53,9 @@ export function safeName(name: string): string {
   );
 }
 
-function xmlLayout(sources: readonly Source[]): Layout {
+function xmlLayout(usedTags: ReadonlySet<string>): Layout {
   // One tag for the whole pack: with one per file, a lookalike in this file could pass for that one's.
-  const fileTag = unusedTag('file', new Set(sources.flatMap(fileTagsIn)));
+  const fileTag = unusedTag('file', usedTags);
   return {
     part(name, body) {
       const closing = body.match(new RegExp(`(?<=</)${name}(-\\d+)?`, 'g')) ?? [];
@@ -59,15 +66,15 @@ function xmlLayout(sources: readonly Source[]): Layout {
   };
 }
 
-export function hasFileTag(source: Source): boolean {
-  return fileTagsIn(source).length > 0;
+export function hasFileTag(document: Document): boolean {
+  return document.derived(fileTagsIn).length > 0;
 }
 
-const fileTagsIn = memoize(({ text }: Source): string[] => {
+function fileTagsIn({ text }: Pick<Document, 'text'>): string[] {
   if (!text.includes('<')) return [];
   const tags = text.matchAll(/<\/(file(?:-\d+)?)(?![\w-])|<(file(?:-\d+)?)\s+path/g);
   return [...new Set(Array.from(tags, (match) => match[1] ?? match[2] ?? ''))];
-});
+}
 
 function unusedTag(name: string, used: ReadonlySet<string>): string {
   let tag = name;
@@ -98,14 +105,16 @@ const MARKDOWN_LAYOUT: Layout = {
     const fence = fenceFor({ text: body });
     return wrap({ open: `${heading}${fence}\n`, close: `${fence}\n\n` }, body);
   },
-  file({ path, source }) {
-    const fence = fenceFor(source);
+  file({ path, document }) {
+    const fence = document.derived(fenceFor);
     const language = /\.([a-z\d]{1,10})$/i.exec(path)?.[1]?.toLowerCase() ?? '';
     return { open: `## ${codeSpan(safeName(path))}\n\n${fence}${language}\n`, close: `${fence}\n\n` };
   },
 };
 
-const fenceFor = memoize(({ text }: Source): string => '`'.repeat(Math.max(3, longestBacktickRun(text) + 1)));
+function fenceFor({ text }: Pick<Document, 'text'>): string {
+  return '`'.repeat(Math.max(3, longestBacktickRun(text) + 1));
+}
 
 function codeSpan(text: string): string {
   const run = longestBacktickRun(text);

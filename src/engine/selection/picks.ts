@@ -1,5 +1,3 @@
-// Each keystroke asks for these several times, and listing 50,000 picks takes 20 ms or more.
-import { memoize } from '../model/memoize';
 import { isOriginUri, type Origin } from './origin';
 import type { Selection } from './selection';
 
@@ -8,30 +6,53 @@ export interface OriginPick {
   readonly origin: Origin;
 }
 
-export const pickedUris = memoize((selection: Selection): readonly string[] =>
-  Object.keys(selection).filter((uri) => selection[uri]?.picked),
-);
+/** What is computed from a selection's picks. Cached, because every keystroke asks and there may be 50,000. */
+interface PickIndex {
+  readonly uris: readonly string[];
+  readonly origins: readonly OriginPick[];
+  picks?: ReadonlySet<string>;
+  watched?: ReadonlySet<string>;
+}
 
-export const picksOf = memoize((selection: Selection): ReadonlySet<string> => new Set(pickedUris(selection)));
+/** A selection is frozen when it is entered here, so its entry cannot go stale. */
+const INDEXES = new WeakMap<Selection, PickIndex>();
+
+export function pickedUris(selection: Selection): readonly string[] {
+  return indexOf(selection).uris;
+}
+
+export function picksOf(selection: Selection): ReadonlySet<string> {
+  const index = indexOf(selection);
+  return (index.picks ??= new Set(index.uris));
+}
 
 /** The picks that are no files. */
-export const originsOf = memoize((selection: Selection): readonly OriginPick[] =>
-  pickedUris(selection)
-    .filter(isOriginUri)
-    .flatMap((uri) => {
-      const origin = selection[uri]?.origin;
-      return origin ? { uri, origin } : [];
-    }),
-);
+export function originsOf(selection: Selection): readonly OriginPick[] {
+  return indexOf(selection).origins;
+}
 
 /** The files and folders whose changes can alter the pack. */
-export const watchedOf = memoize((selection: Selection): ReadonlySet<string> => {
-  if (!pickedUris(selection).some(isOriginUri)) return picksOf(selection);
-  const files = pickedUris(selection).filter((uri) => !isOriginUri(uri));
-  return new Set([...files, ...originFolders(selection)]);
-});
+export function watchedOf(selection: Selection): ReadonlySet<string> {
+  const index = indexOf(selection);
+  return (index.watched ??= index.uris.some(isOriginUri)
+    ? new Set([...index.uris.filter((uri) => !isOriginUri(uri)), ...originFolders(selection)])
+    : picksOf(selection));
+}
 
 /** The folders that the diffs, logs and saved sets are of. */
 export function originFolders(selection: Selection): string[] {
   return originsOf(selection).flatMap(({ origin }) => ('folder' in origin ? origin.folder : []));
+}
+
+function indexOf(selection: Selection): PickIndex {
+  const known = INDEXES.get(selection);
+  if (known) return known;
+  const uris = Object.keys(Object.freeze(selection)).filter((uri) => selection[uri]?.picked);
+  const origins = uris.filter(isOriginUri).flatMap((uri) => {
+    const origin = selection[uri]?.origin;
+    return origin ? { uri, origin } : [];
+  });
+  const index = { uris, origins };
+  INDEXES.set(selection, index);
+  return index;
 }

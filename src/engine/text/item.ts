@@ -1,17 +1,20 @@
+import { isLicenceFile, type Role, roleOf } from '../languages/roles';
 import type { LineRange } from '../model/ranges';
-import type { ReadNotes } from '../model/report';
+import { type CacheSlot, Document, type DocumentKind } from './document';
 
-/** Text with `\n` line ends. Whatever is worked out from it is cached by this object's identity. */
-export interface Source {
-  readonly text: string;
-}
-
-export interface TextItem {
-  readonly uri: string;
+/** A document as one pack takes it: under a path, and with what the user chose about it. */
+export interface Item extends ItemChoices {
+  readonly document: Document;
   /** The name in the pack: relative and `/`-separated. */
   readonly path: string;
-  readonly source: Source;
-  readonly notes?: ReadNotes;
+  /** The document's, and what the path says. Kept here because every fit reads them for every item. */
+  readonly kind: DocumentKind | undefined;
+  readonly role: Role;
+  readonly depth: number;
+  readonly isEmptyOrLicence: boolean;
+}
+
+export interface ItemChoices {
   readonly pinned?: boolean;
   /** Only its outline in the map is wanted. A pin wins over this. */
   readonly mapOnly?: boolean;
@@ -19,16 +22,40 @@ export interface TextItem {
   readonly picked?: boolean;
   /** Only these lines are wanted: in order, and maybe beyond the end of the text. */
   readonly lines?: readonly LineRange[];
-  /** Those on the file and on what holds it, innermost first. */
+  /** The caps on the file and on the folders that hold it, innermost first. */
   readonly caps?: readonly Cap[];
   /** The saved sets that it is taxed within, by URI and outermost first. */
   readonly sets?: readonly string[];
-  /** What a text that is no file is, since its name cannot tell. A log or problems also point at code. */
-  readonly kind?: 'log' | 'problems' | 'diff' | 'history';
 }
 
 /** All the items that share a cap's `uri` together keep at most `tokens`, in the model's tokens. */
 export interface Cap {
   readonly uri: string;
   readonly tokens: number;
+}
+
+/** One for the live view, and one for a tool call beside it. */
+const ITEMS: CacheSlot<Item> = { size: 2 };
+
+/** Items are frozen, and equal arguments give the same one, so a refit tells what changed by comparing items. */
+export function itemOf(document: Document, path: string, choices: ItemChoices = {}): Item {
+  const { pinned, mapOnly, picked, lines, caps, sets } = choices;
+  const isPlain = !(pinned || mapOnly || picked || lines || caps || sets);
+  const key = isPlain ? path : `\0${JSON.stringify([path, pinned, mapOnly, picked, lines, caps, sets])}`;
+  return document.cached(ITEMS, key, () =>
+    Object.freeze({
+      document,
+      path,
+      kind: document.kind,
+      role: roleOf(path),
+      depth: path.split('/').length,
+      isEmptyOrLicence: document.text === '' || isLicenceFile(path),
+      pinned,
+      mapOnly,
+      picked,
+      lines,
+      caps,
+      sets,
+    }),
+  );
 }

@@ -1,14 +1,62 @@
-import { memoize } from '../model/memoize';
-import type { Counter } from '../model/tokenizer';
-import type { Source } from './item';
+import type { Counter, Encoding } from '../model/tokenizer';
 
-/** A text seen as lines. Line indexes are 0-based, and `end` is exclusive. */
+/** A text with `\n` line ends, and its line starts and token counts, each computed at first use. */
+export class CountedText {
+  #lineStarts?: Uint32Array;
+  readonly #totals: Record<Encoding, Uint32Array | undefined> = {
+    o200k_base: undefined,
+    cl100k_base: undefined,
+  };
+  #numbered?: CountedText;
+
+  constructor(readonly text: string) {}
+
+  /** Where each line starts, and last the length of the text. */
+  get lineStarts(): Uint32Array {
+    return (this.#lineStarts ??= findLineStarts(this.text));
+  }
+
+  get lineCount(): number {
+    return this.lineStarts.length - 1;
+  }
+
+  /** Lines by 0-based index; `end` is exclusive. */
+  slice(start: number, end: number): string {
+    const starts = this.lineStarts;
+    return this.text.slice(starts[start], starts[end]);
+  }
+
+  tokens(counter: Counter): number {
+    const totals = this.runningTotals(counter);
+    return totals[totals.length - 1] ?? 0;
+  }
+
+  /** With `withNumbers`, each line starts with its number, and its tokens include that. */
+  lines(counter: Counter, withNumbers = false): Lines {
+    const shown = withNumbers ? (this.#numbered ??= new CountedText(numberLines(this.text))) : this;
+    return new Lines(shown, shown.runningTotals(counter), withNumbers);
+  }
+
+  isCounted({ encoding }: Counter): boolean {
+    return this.#totals[encoding] !== undefined;
+  }
+
+  /** Takes the result of `countByLine` from another thread. */
+  setCounts({ encoding }: Counter, totals: Uint32Array): void {
+    this.#totals[encoding] = totals;
+  }
+
+  private runningTotals(counter: Counter): Uint32Array {
+    return (this.#totals[counter.encoding] ??= counter.countByLine(this.text));
+  }
+}
+
+/** The lines of a text as they stand in a pack. Indexes are 0-based, and `end` is exclusive. */
 export class Lines {
   readonly count: number;
-  private starts?: Uint32Array;
 
   constructor(
-    private readonly source: Source,
+    private readonly shown: CountedText,
     private readonly totals: Uint32Array,
     private readonly withNumbers: boolean,
   ) {
@@ -16,8 +64,7 @@ export class Lines {
   }
 
   text(start: number, end: number): string {
-    const starts = (this.starts ??= lineStarts(this.source));
-    return this.source.text.slice(starts[start], starts[end]);
+    return this.shown.slice(start, end);
   }
 
   /** The characters that a line's number takes before its own text. */
@@ -27,7 +74,7 @@ export class Lines {
 
   /** In characters. */
   length(start: number, end: number): number {
-    const starts = (this.starts ??= lineStarts(this.source));
+    const starts = this.shown.lineStarts;
     return (starts[end] ?? 0) - (starts[start] ?? 0);
   }
 
@@ -36,47 +83,18 @@ export class Lines {
   }
 }
 
-export function tokensOf(source: Source, counter: Counter): number {
-  const totals = runningTotals(source, counter);
-  return totals[totals.length - 1] ?? 0;
-}
-
-export function linesOf(original: Source, counter: Counter, withNumbers = false): Lines {
-  const source = withNumbers ? numbered(original) : original;
-  return new Lines(source, runningTotals(source, counter), withNumbers);
-}
-
-/** The text with its number before each line. */
-const numbered = memoize(({ text }: Source): Source => {
-  let number = 0;
-  return { text: text.replace(/[^\n]*\n|[^\n]+/g, (line) => lineNumber(++number) + line) };
-});
-
-function lineNumber(number: number): string {
-  return `${number}|`;
-}
-
-export function isCounted(source: Source, counter: Counter): boolean {
-  return countsBy(counter).has(source);
-}
-
-/** Takes what `countByLine` gave elsewhere. */
-export function rememberCounts(source: Source, counter: Counter, totals: Uint32Array): void {
-  countsBy(counter).set(source, totals);
-}
-
-function runningTotals(source: Source, counter: Counter): Uint32Array {
-  let totals = countsBy(counter).get(source);
-  if (!totals) rememberCounts(source, counter, (totals = counter.countByLine(source.text)));
-  return totals;
-}
-
-const countsBy = memoize<Counter, WeakMap<Source, Uint32Array>>(() => new WeakMap());
-
-/** Where each line starts, and last the length of the text. */
-export const lineStarts = memoize(({ text }: Source): Uint32Array => {
+function findLineStarts(text: string): Uint32Array {
   const starts = [0];
   for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
   if (starts.at(-1) !== text.length) starts.push(text.length);
   return new Uint32Array(starts);
-});
+}
+
+function numberLines(text: string): string {
+  let number = 0;
+  return text.replace(/[^\n]*\n|[^\n]+/g, (line) => lineNumber(++number) + line);
+}
+
+function lineNumber(number: number): string {
+  return `${number}|`;
+}

@@ -1,5 +1,4 @@
-import type { TextItem } from './item';
-import { lineStarts } from './lines';
+import type { Item } from './item';
 import type { Section } from './sections/section';
 
 /** A definition or a heading. */
@@ -22,7 +21,7 @@ export function symbolsOf(sections: readonly Section[], owners: readonly string[
 }
 
 /** The symbols that go by `name` or `Owner.name`: the outermost first, and a body before its overloads. */
-export function symbolsNamed(file: TextItem, sections: readonly Section[], name: string): Section[] {
+export function symbolsNamed(file: Item, sections: readonly Section[], name: string): Section[] {
   const symbols = symbolsOf(sections);
   const wanted = name.trim();
   const [own, owner] = wanted.split(/\.|::|#/).reverse();
@@ -41,11 +40,10 @@ export function symbolsNamed(file: TextItem, sections: readonly Section[], name:
 }
 
 /** A definition's header on one line; '' for anything else. */
-export function signatureOf({ source }: TextItem, { kind, header }: Section): string {
+export function signatureOf({ document }: Item, { kind, header }: Section): string {
   if (kind !== 'definition' || !header) return '';
-  const starts = lineStarts(source);
-  const text = source.text.slice(starts[header.start], starts[header.end]);
-  return text
+  return document
+    .slice(header.start, header.end)
     .replace(/\s+/g, ' ')
     .replace(/ ?[{:] ?$/, '')
     .trim();

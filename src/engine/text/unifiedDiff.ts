@@ -1,5 +1,4 @@
 import { diffArrays } from 'diff';
-import type { Source } from './item';
 
 /** One line of a unified diff, with its index in each side that has it. */
 export interface PatchLine {
@@ -23,8 +22,8 @@ const MOST_EDITS = 2_000;
 const HEADING = /^[\p{L}_$]/u;
 const LONGEST_HEADING = 80;
 
-/** Unified hunks. Both sides are `Source`s, so redacted whole: a hunk alone may start inside a private key. */
-export function patch(before: Source, after: Source): string {
+/** Unified hunks. Both sides must be redacted whole: a hunk alone may start inside a private key. */
+export function patch(before: string, after: string): string {
   return patchLines(before, after)
     .map(({ text }) => text)
     .join('\n');
@@ -32,11 +31,11 @@ export function patch(before: Source, after: Source): string {
 
 /** `compared` are the same lines with their secrets, so that a changed one shows as a change. */
 export function patchLines(
-  before: Source,
-  after: Source,
-  compared: readonly [Source, Source] = [before, after],
+  before: string,
+  after: string,
+  compared: readonly [string, string] = [before, after],
 ): PatchLine[] {
-  const [old, now] = [before.text.split('\n'), after.text.split('\n')];
+  const [old, now] = [before.split('\n'), after.split('\n')];
   const [oldKeys, newKeys] = [withLineEnds(compared[0]), withLineEnds(compared[1])];
   const lines: PatchLine[] = [];
   const add = (line: PatchLine, key = '\n'): void => {
@@ -67,7 +66,7 @@ export function patchLines(
   return lines;
 }
 
-function withLineEnds({ text }: Source): string[] {
+function withLineEnds(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 

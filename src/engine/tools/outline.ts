@@ -2,8 +2,7 @@ import { folderTree } from '../map/folderTree';
 import { symbolList } from '../map/symbolList';
 import { plural } from '../model/numbers';
 import { safeName } from '../render/layout';
-import type { TextItem } from '../text/item';
-import { lineStarts } from '../text/lines';
+import type { Item } from '../text/item';
 import type { Section } from '../text/sections/section';
 import { signatureOf, symbolsOf } from '../text/symbols';
 import { snippet } from './page';
@@ -11,7 +10,7 @@ import { snippet } from './page';
 const SYMBOLS_PER_FILE = 4;
 
 /** Each definition's lines and signature, or each heading's, indented by depth. */
-export function outlineFile(file: TextItem, sections: readonly Section[]): string {
+export function outlineFile(file: Item, sections: readonly Section[]): string {
   const rows = symbolsOf(sections).map(({ names, section }) => {
     const { name = '', start, end } = section;
     const label = snippet(signatureOf(file, section));
@@ -21,7 +20,7 @@ export function outlineFile(file: TextItem, sections: readonly Section[]): strin
 }
 
 /** One level of the folder at `path`, which holds all of `files`: its folders, then its files. */
-export function outlineFolder(files: readonly TextItem[], path: string): string {
+export function outlineFolder(files: readonly Item[], path: string): string {
   const prefix = path === '' ? '' : `${path}/`;
   const tree = folderTree(files.map((file) => ({ ...file, path: file.path.slice(prefix.length) })));
   return [
@@ -36,6 +35,6 @@ export function outlineFolder(files: readonly TextItem[], path: string): string 
   ].join('\n');
 }
 
-export function titleOf({ path, source }: TextItem): string {
-  return `${safeName(path)} (${plural(lineStarts(source).length - 1, 'line')})`;
+export function titleOf({ path, document }: Item): string {
+  return `${safeName(path)} (${plural(document.lineCount, 'line')})`;
 }

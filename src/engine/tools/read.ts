@@ -1,5 +1,4 @@
-import type { TextItem } from '../text/item';
-import { lineStarts } from '../text/lines';
+import type { Item } from '../text/item';
 import type { Section } from '../text/sections/section';
 import { symbolsNamed } from '../text/symbols';
 import { titleOf } from './outline';
@@ -17,13 +16,8 @@ interface Range {
 const MOST_NAMESAKES = 5;
 
 /** One page of numbered lines. `offset` skips characters of the first, to get through a giant one. */
-export function read(
-  file: TextItem,
-  sections: readonly Section[],
-  call: Arguments<'read'>,
-  room: Room,
-): string {
-  const starts = lineStarts(file.source);
+export function read(file: Item, sections: readonly Section[], call: Arguments<'read'>, room: Room): string {
+  const starts = file.document.lineStarts;
   const count = starts.length - 1;
   if (count === 0) return titleOf(file);
   const whole: Range =
@@ -45,7 +39,7 @@ export function read(
   const end = starts[Math.min(last, first + room.tokens)];
   let number = first;
   const heading = `${titleOf(file)}${whole.note ?? ''}\n${first}|`;
-  const body = file.source.text.slice(from, end).replace(/\n$/, '');
+  const body = file.document.text.slice(from, end).replace(/\n$/, '');
   const text = heading + body.replace(/\n/g, () => `\n${++number}|`);
   const marker = (shown: number): string => {
     const lines = lineBreaks(text.slice(heading.length, shown));

@@ -1,9 +1,8 @@
-import { rankingTools, type Tools } from '../fit/fitContext';
+import { rankPassages, type Tools } from '../fit/fitContext';
 import { grouped } from '../model/numbers';
 import type { Passage } from '../rank/passage';
 import { safeName } from '../render/layout';
-import type { TextItem } from '../text/item';
-import { lineStarts } from '../text/lines';
+import type { Item } from '../text/item';
 import { snippet } from './page';
 import { quoted } from './toolInputError';
 
@@ -21,17 +20,16 @@ const COMMENT = /^\s*(\/[/*]|\*|#|--)/;
  * One line for each result: files by name, ranked passages that hold the exact string, its other lines, and
  * then the passages that only share words with it.
  */
-export async function search(files: readonly TextItem[], query: string, tools: Tools): Promise<string> {
-  const { ranker, ...options } = rankingTools(tools);
+export async function search(files: readonly Item[], query: string, tools: Tools): Promise<string> {
   const wanted = query.trim().toLowerCase();
   const names = files
     .filter(({ path }) => path.toLowerCase().includes(wanted))
     .map(({ path }) => safeName(path));
-  const passages = await ranker(files, query, { ...options, wantedTokens: RANKED_TOKENS });
+  const passages = await rankPassages(files, query, tools, { wantedTokens: RANKED_TOKENS });
 
-  const exact = new Map<TextItem, Map<number, number>>();
+  const exact = new Map<Item, Map<number, number>>();
   for (const file of new Set([...passages.map((passage) => passage.file), ...files])) {
-    await options.pause();
+    await tools.pause?.();
     exact.set(file, exactLines(file, query.trim()));
   }
 
@@ -64,20 +62,20 @@ export async function search(files: readonly TextItem[], query: string, tools: T
 /** A 0-based line, and the column that matters. */
 type Hit = readonly [line: number, column: number];
 
-function row(file: TextItem, [line, column]: Hit, range = ''): string {
+function row(file: Item, [line, column]: Hit, range = ''): string {
   return `${safeName(file.path)}:${line + 1}${range} ${snippet(lineOf(file, line), column)}`;
 }
 
 /** By line, the column where `string` first starts in it, in any case. */
-function exactLines({ source }: TextItem, string: string): Map<number, number> {
+function exactLines({ document }: Item, string: string): Map<number, number> {
   const pattern = new RegExp(string.slice(0, LONGEST_STRING).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
   const hits = new Map<number, number>();
   let line = 0;
-  for (let match = pattern.exec(source.text); match; match = pattern.exec(source.text)) {
-    const starts = lineStarts(source);
+  for (let match = pattern.exec(document.text); match; match = pattern.exec(document.text)) {
+    const starts = document.lineStarts;
     while ((starts[line + 1] ?? Infinity) <= match.index) line++;
     hits.set(line, match.index - (starts[line] ?? 0));
-    pattern.lastIndex = starts[line + 1] ?? source.text.length;
+    pattern.lastIndex = starts[line + 1] ?? document.text.length;
   }
   return hits;
 }
@@ -96,7 +94,6 @@ function bestLine({ file, start, end }: Passage, words: readonly string[]): Hit 
   return best;
 }
 
-function lineOf({ source }: TextItem, line: number): string {
-  const starts = lineStarts(source);
-  return source.text.slice(starts[line], starts[line + 1]);
+function lineOf({ document }: Item, line: number): string {
+  return document.slice(line, line + 1);
 }

@@ -1,4 +1,4 @@
-// Counts the texts that a `Counting` sends, and answers in the same order.
+// Counts the texts that a `ParallelCounter` sends, and answers in the same order.
 import { type MessagePort, workerData } from 'node:worker_threads';
 import type { Encoding } from '../../engine/model/tokenizer';
 import { loadCounter } from '../platform/vocabulary';

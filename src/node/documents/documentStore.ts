@@ -3,10 +3,181 @@ import { isCovered } from '../../engine/selection/selection';
 import type { FileChange, FileSystem } from '../platform/fileSystem';
 import { describeBytes, type Limits } from '../platform/limits';
 import { decode, type Decoded } from './decode';
-import { Content } from './fileContent';
+import { FileContent } from './fileContent';
 import { isEnvFile } from './secrets/envValues';
 import { type Skip, skipForError } from './skip';
 import { HEAD_BYTES, startsBinary } from './sniff';
+
+/**
+ * Reads files as text and holds them, for the live view, Copy, the chat and the tools alike. A file is taken on
+ * trust only while the live view watches it. Any other is checked against its size and times at each use.
+ */
+export class DocumentStore {
+  private readonly entries = new Map<string, Entry>();
+  private watched: ReadonlySet<string> = new Set();
+  /** The entries that are not watched, with their sizes. The least recently used comes first. */
+  private readonly spare = new Map<string, number>();
+  private spareBytes = 0;
+  /** Created or deleted since the last read, and possibly folders. */
+  private readonly changedFolders = new Set<string>();
+
+  constructor(
+    private readonly fileSystem: FileSystem,
+    private readonly limits: Limits,
+  ) {}
+
+  /** Learns a file's size without reading it, so that limits can be checked first. */
+  async open(uri: string, options: ReadOptions): Promise<OpenFile> {
+    const { fresh, unsaved, encoding, target } = options;
+    const entry = this.entryFor(uri);
+    if (unsaved !== undefined) {
+      const content = this.tooLarge(unsaved.length) ?? this.contentOf(uri, unsaved, target);
+      return alreadyRead(this.keep(uri, entry, { content, bytes: unsaved.length }));
+    }
+    const known = entry.read?.encoding === encoding ? entry.read : undefined;
+    if (known?.stamp !== undefined && entry.isTrusted && !fresh) return alreadyRead(known);
+
+    const { events } = entry;
+    try {
+      const { kind, size: bytes, stamp } = await this.fileSystem.stat(uri);
+      const keep = (content: FileContent | Skip): Read =>
+        // After an event in between, the stamp may be that of an older text.
+        this.keep(uri, entry, {
+          content,
+          bytes,
+          encoding,
+          target,
+          stamp: events === entry.events ? stamp : undefined,
+        });
+      if (known?.stamp === stamp && known.target === target) return alreadyRead(keep(known.content));
+      const unfit = kind === 'file' ? this.tooLarge(bytes) : { reason: 'special-file' as const };
+      if (unfit) return alreadyRead(keep(unfit));
+      return {
+        bytes,
+        unreadBytes: bytes,
+        isBinary: () => this.startsBinary(uri),
+        read: () => this.load(uri, bytes, options).then((content) => keep(content).content, skipForError),
+      };
+    } catch (error) {
+      this.forget(uri);
+      const skip = skipForError(error);
+      // The listing had to replace bytes of the name, and no file has the name that came of that.
+      const isMisnamed = skip.reason === 'missing' && baseName(uri).includes('\uFFFD');
+      return alreadyRead({
+        content: isMisnamed ? { reason: 'unreadable', detail: 'its name is not UTF-8' } : skip,
+        bytes: 0,
+      });
+    }
+  }
+
+  /** The content of a watched file that has had no event since it was read. It costs no look at the disk. */
+  unchanged(uri: string, encoding: string | undefined): FileContent | Skip | undefined {
+    this.applyFolderChanges();
+    const entry = this.entries.get(uri);
+    return entry?.isTrusted && entry.read?.encoding === encoding ? entry.read?.content : undefined;
+  }
+
+  /** From now on, `notify` hears of every change to these files. Those that were watched before are dropped. */
+  watch(uris: ReadonlySet<string>): void {
+    for (const uri of this.watched) if (!uris.has(uri)) this.entries.delete(uri);
+    for (const uri of this.spare.keys()) if (uris.has(uri)) this.setSpare(uri, undefined);
+    this.watched = uris;
+  }
+
+  /** A change to a folder stands for all that it holds. */
+  notify(changes: readonly FileChange[]): void {
+    for (const { uri, kind } of changes) {
+      const entry = this.entries.get(uri);
+      if (entry) {
+        entry.events++;
+        entry.isTrusted = false;
+        // A virtual file system's stamp can miss a change, so the file is read again.
+        entry.read &&= { ...entry.read, stamp: undefined };
+      }
+      if (kind !== 'changed' && !entry?.read) this.changedFolders.add(uri);
+    }
+  }
+
+  /** One pass serves a whole burst of events, such as a branch switch. */
+  private applyFolderChanges(): void {
+    if (this.changedFolders.size === 0) return;
+    for (const [uri, entry] of this.entries) {
+      if (!isCovered(uri, this.changedFolders)) continue;
+      entry.events++;
+      entry.isTrusted = false;
+    }
+    this.changedFolders.clear();
+  }
+
+  /** It exists before the file is read, so that an event during the read is not missed. */
+  private entryFor(uri: string): Entry {
+    this.applyFolderChanges();
+    let entry = this.entries.get(uri);
+    if (entry) return entry;
+    this.entries.set(uri, (entry = { read: undefined, isTrusted: false, events: 0 }));
+    if (!this.watched.has(uri)) this.setSpare(uri, ENTRY_BYTES);
+    return entry;
+  }
+
+  private keep(uri: string, entry: Entry, read: Read): Read {
+    if (this.entries.get(uri) !== entry) return read;
+    const isWatched = this.watched.has(uri);
+    entry.read = read;
+    // An edit to a link's target raises no event for the link.
+    entry.isTrusted = isWatched && read.stamp !== undefined && (read.target ?? uri) === uri;
+    if (!isWatched) this.setSpare(uri, ENTRY_BYTES + heldBytes(read));
+    return read;
+  }
+
+  private forget(uri: string): void {
+    this.entries.delete(uri);
+    this.setSpare(uri, undefined);
+  }
+
+  private setSpare(uri: string, bytes: number | undefined): void {
+    this.spareBytes += (bytes ?? 0) - (this.spare.get(uri) ?? 0);
+    this.spare.delete(uri);
+    if (bytes === undefined) return;
+    this.spare.set(uri, bytes);
+    if (this.spareBytes <= this.limits.spareBytes) return;
+    for (const oldest of this.spare.keys()) {
+      // Going well below the bound makes this rare: finding a map's first key after many deletions is slow.
+      if (this.spareBytes <= this.limits.spareBytes * 0.9) break;
+      this.forget(oldest);
+    }
+  }
+
+  private async load(
+    uri: string,
+    bytes: number,
+    { encoding, target }: ReadOptions,
+  ): Promise<FileContent | Skip> {
+    if (bytes > LARGE_FILE_BYTES && (await this.startsBinary(uri))) return { reason: 'binary' };
+    const decoded = decode(await this.fileSystem.read(uri), encoding);
+    return decoded ? this.contentOf(uri, decoded, target) : { reason: 'binary' };
+  }
+
+  private async startsBinary(uri: string): Promise<boolean> {
+    const head = await this.fileSystem.readStart?.(uri, HEAD_BYTES).catch(() => undefined);
+    return head !== undefined && startsBinary(head);
+  }
+
+  private contentOf(uri: string, read: Decoded | string, target = uri): FileContent {
+    const earlier = this.entries.get(uri)?.read?.content;
+    // A link to a `.env` file holds its secrets, whatever the link is called.
+    const name = baseName(isEnvFile(baseName(target)) ? target : uri);
+    return FileContent.of(name, read, earlier instanceof FileContent ? earlier : undefined);
+  }
+
+  private tooLarge(bytes: number): Skip | undefined {
+    const { fileBytes } = this.limits;
+    if (bytes <= fileBytes) return undefined;
+    return {
+      reason: 'too-large',
+      detail: `${describeBytes(bytes)}; the limit is ${describeBytes(fileBytes)}`,
+    };
+  }
+}
 
 export interface ReadOptions {
   /** Check the file even if no change to it is known. */
@@ -18,147 +189,44 @@ export interface ReadOptions {
   readonly encoding?: string;
 }
 
-/** A file whose size is known, so that limits can be checked before anything is read. */
-export interface Opened {
+export interface OpenFile {
   readonly bytes: number;
   /** Zero if its text is known already. */
   readonly unreadBytes: number;
   /** Judged by the first bytes, where they can be had alone. */
   isBinary(): Promise<boolean>;
-  read(): Promise<Content | Skip>;
+  read(): Promise<FileContent | Skip>;
 }
 
-interface Cached {
-  readonly result: Content | Skip;
+interface Entry {
+  read: Read | undefined;
+  /** The file has been watched, with no event, since `read` was checked. */
+  isTrusted: boolean;
+  /** How many events it has had. */
+  events: number;
+}
+
+interface Read extends Pick<ReadOptions, 'encoding' | 'target'> {
+  readonly content: FileContent | Skip;
   readonly bytes: number;
-  readonly encoding?: string;
-  /** Of the stored file that it came from; absent when that is unknown or out of date. */
-  stamp?: string;
+  /** Of the stored file that the content came from; absent when that is unknown or out of date. */
+  readonly stamp?: string;
 }
 
-/** Below this, a look at the head costs about as much as the whole read. */
+/** Below this, a look at the first bytes costs about as much as the whole read. */
 const LARGE_FILE_BYTES = 256 * 1024;
+/** About what an entry takes besides its text. */
+const ENTRY_BYTES = 1024;
 
-/** Reads files as text, and remembers them until they change. */
-export class Reader {
-  private readonly cache = new Map<string, Cached>();
-  /** Created or deleted, and not known to be files. */
-  private readonly changedFolders = new Set<string>();
-  private revision = 0;
-
-  constructor(
-    private readonly fileSystem: FileSystem,
-    private readonly limits: Limits,
-  ) {}
-
-  async open(uri: string, options: ReadOptions): Promise<Opened> {
-    const { fresh, unsaved, encoding, target } = options;
-    if (unsaved !== undefined) {
-      const bytes = unsaved.length;
-      const result = this.tooLarge(bytes) ?? this.contentOf(uri, { text: unsaved, notes: {} }, target);
-      return settled(this.remember(uri, { result, bytes }));
-    }
-    const known = this.stored(uri, encoding);
-    if (known && !fresh) return settled(known);
-
-    const { revision } = this;
-    try {
-      const { kind, size: bytes, stamp } = await this.fileSystem.stat(uri);
-      if (known?.stamp === stamp) return settled(known);
-      const keep = (result: Content | Skip): Cached =>
-        this.remember(uri, {
-          result,
-          bytes,
-          encoding,
-          stamp: revision === this.revision ? stamp : undefined,
-        });
-      const refusal = kind === 'file' ? this.tooLarge(bytes) : { reason: 'special-file' as const };
-      if (refusal) return settled(keep(refusal));
-      return {
-        bytes,
-        unreadBytes: bytes,
-        isBinary: () => this.startsBinary(uri),
-        read: () => this.load(uri, bytes, options).then((result) => keep(result).result, skipForError),
-      };
-    } catch (error) {
-      const skip = skipForError(error);
-      // The listing had to replace bytes of the name, and nothing goes by the name that came of it.
-      const misnamed = skip.reason === 'missing' && baseName(uri).includes('\uFFFD');
-      return settled({
-        result: misnamed ? { reason: 'unreadable', detail: 'its name is not UTF-8' } : skip,
-        bytes: 0,
-      });
-    }
-  }
-
-  /** What was read of the stored file, if no change to it is known. */
-  unchanged(uri: string, encoding: string | undefined): Content | Skip | undefined {
-    return this.stored(uri, encoding)?.result;
-  }
-
-  notify(changes: readonly FileChange[]): void {
-    this.revision++;
-    for (const { uri, kind } of changes) {
-      const known = this.cache.get(uri);
-      if (known) known.stamp = undefined;
-      else if (kind !== 'changed') this.changedFolders.add(uri);
-    }
-  }
-
-  /** Call before opening files. One pass serves a whole burst of changes, such as a branch switch. */
-  catchUp(): void {
-    if (this.changedFolders.size === 0) return;
-    for (const [uri, known] of this.cache) if (isCovered(uri, this.changedFolders)) known.stamp = undefined;
-    this.changedFolders.clear();
-  }
-
-  keepOnly(uris: ReadonlySet<string>): void {
-    for (const uri of this.cache.keys()) if (!uris.has(uri)) this.cache.delete(uri);
-  }
-
-  private stored(uri: string, encoding: string | undefined): Cached | undefined {
-    const cached = this.cache.get(uri);
-    return cached?.stamp !== undefined && cached.encoding === encoding ? cached : undefined;
-  }
-
-  private async load(uri: string, bytes: number, { encoding, target }: ReadOptions): Promise<Content | Skip> {
-    if (bytes > LARGE_FILE_BYTES && (await this.startsBinary(uri))) return { reason: 'binary' };
-    const decoded = decode(await this.fileSystem.read(uri), encoding);
-    return decoded ? this.contentOf(uri, decoded, target) : { reason: 'binary' };
-  }
-
-  private async startsBinary(uri: string): Promise<boolean> {
-    const head = await this.fileSystem.readStart?.(uri, HEAD_BYTES).catch(() => undefined);
-    return head !== undefined && startsBinary(head);
-  }
-
-  private contentOf(uri: string, decoded: Pick<Decoded, 'text' | 'notes'>, target = uri): Content {
-    const known = this.cache.get(uri)?.result;
-    // A link to a `.env` file holds its secrets, whatever it is called.
-    const name = baseName(isEnvFile(baseName(target)) ? target : uri);
-    return Content.of(name, decoded, known instanceof Content ? known : undefined);
-  }
-
-  private tooLarge(bytes: number): Skip | undefined {
-    const { fileBytes } = this.limits;
-    if (bytes <= fileBytes) return undefined;
-    return {
-      reason: 'too-large',
-      detail: `${describeBytes(bytes)}; the limit is ${describeBytes(fileBytes)}`,
-    };
-  }
-
-  private remember(uri: string, cached: Cached): Cached {
-    this.cache.set(uri, cached);
-    return cached;
-  }
+function heldBytes({ content, bytes }: Read): number {
+  return content instanceof FileContent ? bytes : 0;
 }
 
-function settled({ result, bytes }: Cached): Opened {
+function alreadyRead(read: Read): OpenFile {
   return {
-    bytes: result instanceof Content ? bytes : 0,
+    bytes: heldBytes(read),
     unreadBytes: 0,
     isBinary: () => Promise.resolve(false),
-    read: () => Promise.resolve(result),
+    read: () => Promise.resolve(read.content),
   };
 }

@@ -1,63 +1,143 @@
+import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type { ReadNotes } from '../../engine/model/report';
+import { DEFAULT_SKIP_RULES, type SkipRules } from '../../engine/model/skipRules';
 import { isPack } from '../../engine/render/layout';
 import type { Rule } from '../../engine/selection/selection';
+import {
+  Document,
+  type DocumentInit,
+  type DocumentKind,
+  type Redaction,
+  type TextStorage,
+} from '../../engine/text/document';
 import { isGenerated, isMinified } from '../../engine/text/generated';
-import type { Source } from '../../engine/text/item';
 import { notebookText } from '../../engine/text/notebook';
 import type { Decoded } from './decode';
-import { findSecrets, redact, type Secret } from './secrets/findSecrets';
-
-/** A text that may leave: the only way to a `Source`, so nothing is counted or cut before it is scanned. */
-export interface Redacted {
-  readonly source: Source;
-  readonly notes: ReadNotes;
-}
-
-/** A file's decoded text, with what was learned from it. */
-export class Content {
-  /** What it is, if its text shows that nobody wrote it. */
-  readonly machineMade: 'earlier-pack' | 'generated' | 'minified' | undefined;
+import { findSecrets, type Secret } from './secrets/findSecrets';
+import type { Skip } from './skip';
+/** A text as it was read, secrets and all. It is the only way to a `Document`, so nothing leaves unscanned. */
+export class FileContent {
+  /** Set if the text shows that nobody wrote it. */
+  private readonly machineMade: 'earlier-pack' | 'generated' | 'minified' | undefined;
   private secrets?: Promise<Secret[]>;
-  private last?: { readonly allowed: string; readonly redacted: Redacted };
+  /** The last two, since a tool call may hide a secret that the user has allowed in their own pack. */
+  private documents: readonly { readonly key: string; readonly document: Document }[] = [];
 
   private constructor(
     private readonly name: string,
     private readonly text: string,
     private readonly notes: ReadNotes,
+    private readonly storage: TextStorage | undefined,
   ) {
     if (isPack(text)) this.machineMade = 'earlier-pack';
     else if (isMinified(name, text)) this.machineMade = 'minified';
     else if (isGenerated(name, text)) this.machineMade = 'generated';
   }
 
-  /** Gives `known` back if nothing differs, and with it all that was worked out from it. */
-  static of(name: string, decoded: Pick<Decoded, 'text' | 'notes'>, known?: Content): Content {
+  /**
+   * `name` decides which rules apply, such as those for `.env` files. If nothing differs from `earlier`, that is
+   * returned, and with it all that was computed from it.
+   */
+  static of(name: string, read: Decoded | string, earlier?: FileContent): FileContent {
+    const decoded = typeof read === 'string' ? { text: read, notes: {} } : read;
     const cells = /\.ipynb$/i.test(name) ? notebookText(decoded.text) : undefined;
     const raw = cells ?? decoded.text;
     const text = raw.includes('\r') ? raw.replace(/\r\n?/g, '\n') : raw;
     const notes: ReadNotes = cells === undefined ? decoded.notes : { ...decoded.notes, notebook: true };
-    if (known?.name === name && known.text === text && JSON.stringify(known.notes) === JSON.stringify(notes))
-      return known;
-    return new Content(name, text, notes);
+    const storage = typeof read === 'string' ? undefined : storageOf(read);
+    const isSame =
+      earlier?.name === name &&
+      earlier.text === text &&
+      isDeepStrictEqual([earlier.notes, earlier.storage], [notes, storage]);
+    return isSame ? earlier : new FileContent(name, text, notes, storage);
   }
 
-  async redacted(allow: Rule['allowedSecrets'] = []): Promise<Redacted> {
-    const allowed = String(allow);
-    if (this.last?.allowed === allowed) return this.last.redacted;
-
+  /** The text with a placeholder for each secret that is not allowed. Rejects if the scan fails. */
+  async redact(allowed: AllowedSecrets = []): Promise<Redacted> {
     const secrets = await (this.secrets ??= findSecrets(this.text, this.name));
+    if (secrets.length === 0) return { text: this.text, notes: this.notes };
     const isAllowed = ({ id, line }: Secret): boolean =>
-      allow === 'all' || allow.includes(id) || allow.includes(line);
+      allowed === 'all' || allowed.includes(id) || allowed.includes(line);
+    const findings = secrets.map((secret) => ({
+      line: secret.line,
+      kind: secret.kind,
+      id: secret.id,
+      allowed: isAllowed(secret),
+    }));
     const hidden = secrets.filter((secret) => !isAllowed(secret));
-    const findings = secrets.map((secret) => {
-      const { line, kind, id } = secret;
-      return { line, kind, id, allowed: isAllowed(secret) };
-    });
-    const redacted = {
-      source: { text: redact(this.text, hidden) },
-      notes: findings.length > 0 ? { ...this.notes, secrets: findings } : this.notes,
-    };
-    this.last = { allowed, redacted };
-    return redacted;
+    return { ...withPlaceholders(this.text, hidden), notes: { ...this.notes, secrets: findings } };
   }
+
+  /** `path` is the name in the pack. The same arguments give the same document. */
+  async toDocument(
+    uri: string,
+    path: string,
+    { kind, allowedSecrets }: { kind?: DocumentKind; allowedSecrets?: AllowedSecrets },
+  ): Promise<Document | Skip> {
+    const secrets = await (this.secrets ??= findSecrets(this.text, this.name)).catch(() => undefined);
+    if (!secrets) return SCAN_FAILED;
+    const name = path.slice(path.lastIndexOf('/') + 1);
+    const key = secrets.length === 0 && !kind ? name : `${name}/${kind}/${String(allowedSecrets ?? '')}`;
+    const known = this.documents.find((entry) => entry.key === key && entry.document.uri === uri);
+    if (known) return known.document;
+    const document = createDocument({
+      uri,
+      name,
+      kind,
+      storage: this.storage,
+      ...(await this.redact(allowedSecrets)),
+    });
+    this.documents = [{ key, document }].concat(this.documents.slice(0, 1));
+    return document;
+  }
+
+  /** Why the text stays out when it is met inside a folder, if so. */
+  skipReason({ detectGenerated }: SkipRules = DEFAULT_SKIP_RULES): Skip | undefined {
+    const reason = this.machineMade;
+    return reason && (detectGenerated || reason === 'earlier-pack') ? { reason } : undefined;
+  }
+}
+
+export type Redacted = Pick<DocumentInit, 'text' | 'redactions'> & { readonly notes: ReadNotes };
+export type AllowedSecrets = Rule['allowedSecrets'];
+
+export const SCAN_FAILED: Skip = { reason: 'unreadable', detail: 'the scan for secrets failed' };
+
+/** The text must be redacted already. */
+export function createDocument(init: Omit<DocumentInit, 'digest'>): Document {
+  return new Document({ ...init, digest: sha256 });
+}
+
+/** For a text that is no file, such as a prompt or a task. */
+export async function redactText(text: string): Promise<string> {
+  return (await FileContent.of('', text).redact()).text;
+}
+
+function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}
+
+function storageOf({ text, encoding, hasByteOrderMark }: Decoded): TextStorage {
+  const lineEnd = (/\r\n?|\n/.exec(text)?.[0] ?? '\n') as TextStorage['lineEnd'];
+  return { encoding, hasByteOrderMark, lineEnd };
+}
+
+/** A secret's line breaks stay, so line numbers hold. */
+function withPlaceholders(
+  original: string,
+  secrets: readonly Secret[],
+): Pick<Redacted, 'text' | 'redactions'> {
+  const redactions: Redaction[] = [];
+  let text = '';
+  let position = 0;
+  for (const { start, end, kind } of secrets) {
+    const hiddenText = original.slice(start, end);
+    const placeholder = `[REDACTED: ${kind}]${hiddenText.replace(/[^\n]+/g, '')}`;
+    text += original.slice(position, start);
+    redactions.push({ start: text.length, end: text.length + placeholder.length, hiddenText });
+    text += placeholder;
+    position = end;
+  }
+  return { text: text + original.slice(position), redactions };
 }

@@ -7,8 +7,7 @@ import {
   Worker,
 } from 'node:worker_threads';
 import type { Counter } from '../../engine/model/tokenizer';
-import type { Source } from '../../engine/text/item';
-import { isCounted, rememberCounts, tokensOf } from '../../engine/text/lines';
+import type { Document } from '../../engine/text/document';
 import type { ThreadData } from './countingThread';
 
 /** Below this, the work is done before a thread has warmed up. */
@@ -19,15 +18,15 @@ const LEAST_CORES = isMainThread ? 2 : 3;
 const MOST_WAITING_CHARACTERS = 3_000_000;
 
 /**
- * Counts sources as they are read. A second thread takes what it can of a large selection, which takes a fifth
+ * Counts documents as they are read. A second thread takes what it can of a large selection, which takes a fifth
  * off its first fit. Nothing waits for that thread, so it may be slow or fail.
  */
-export class Counting {
+export class ParallelCounter {
   private readonly thread?: { readonly worker: Worker; readonly port: MessagePort };
-  private readonly waiting: Source[] = [];
+  private readonly waiting: Document[] = [];
   private waitingCharacters = 0;
 
-  /** `bytes` is how much there is to count, and `threadPath` the bundle of `thread.ts`. */
+  /** `bytes` is how much there is to count, and `threadPath` the bundle of `countingThread.ts`. */
   constructor(
     private readonly counter: Counter,
     bytes: number,
@@ -41,23 +40,23 @@ export class Counting {
     this.thread = { worker, port: port1 };
   }
 
-  add(source: Source): void {
-    if (isCounted(source, this.counter)) return;
+  add(document: Document): void {
+    if (document.isCounted(this.counter)) return;
     this.collect();
-    if (this.thread && this.waitingCharacters + source.text.length <= MOST_WAITING_CHARACTERS) {
-      this.thread.port.postMessage(source.text);
-      this.waiting.push(source);
-      this.waitingCharacters += source.text.length;
+    if (this.thread && this.waitingCharacters + document.text.length <= MOST_WAITING_CHARACTERS) {
+      this.thread.port.postMessage(document.text);
+      this.waiting.push(document);
+      this.waitingCharacters += document.text.length;
     } else {
-      tokensOf(source, this.counter);
+      document.tokens(this.counter);
     }
   }
 
   /** Counts what the thread has not, from the other end, and stops it. */
   finish(): void {
     for (let own = 0; own < this.waiting.length; own++) {
-      const source = this.waiting.at(-1 - own);
-      if (source) tokensOf(source, this.counter);
+      const document = this.waiting.at(-1 - own);
+      if (document) document.tokens(this.counter);
       this.collect();
     }
     void this.thread?.worker.terminate();
@@ -65,10 +64,10 @@ export class Counting {
 
   private collect(): void {
     for (let answer; this.thread && (answer = receiveMessageOnPort(this.thread.port));) {
-      const source = this.waiting.shift();
-      if (!source) return;
-      this.waitingCharacters -= source.text.length;
-      rememberCounts(source, this.counter, answer.message as Uint32Array);
+      const document = this.waiting.shift();
+      if (!document) return;
+      this.waitingCharacters -= document.text.length;
+      document.setCounts(this.counter, answer.message as Uint32Array);
     }
   }
 }

@@ -1,6 +1,6 @@
-import { type Grammar, grammarOf } from '../../engine/languages/grammars';
-import type { Source, TextItem } from '../../engine/text/item';
-import type { Parser, Section } from '../../engine/text/sections/section';
+import type { Grammar } from '../../engine/languages/grammars';
+import { type CacheSlot, Document, type Parser } from '../../engine/text/document';
+import type { Section } from '../../engine/text/sections/section';
 import { treeSections } from '../../engine/text/sections/tree';
 import { loadParser } from '../platform/treeSitter';
 
@@ -10,22 +10,22 @@ const LONGEST_MEAN_LINE = 200;
 /** Recovery from errors can take quadratic time. Counting steps bounds it the same way on every machine. */
 const CHARACTERS_PER_REPORT = 20;
 
-const parsed = new WeakMap<Source, Promise<readonly Section[] | undefined>>();
+const PARSED: CacheSlot<Promise<Section[] | undefined>> = { size: 1 };
 
 /** Parses with the tree-sitter runtime and grammars in `folder`, each loaded when it is first needed. */
 export function parserFrom(folder: string): Parser {
-  return async (file) => {
-    const grammar = grammarOf(file);
-    if (!grammar) return undefined;
+  return async (document) => {
+    const { grammar } = document.language;
     // Whatever goes wrong, the line scan stands in.
-    const sections = parsed.get(file.source) ?? parse(file, grammar, folder).catch(() => undefined);
-    parsed.set(file.source, sections);
-    return sections;
+    return (
+      grammar &&
+      document.cached(PARSED, folder, () => parse(document, grammar, folder).catch(() => undefined))
+    );
   };
 }
 
-async function parse(file: TextItem, grammar: Grammar, folder: string): Promise<Section[] | undefined> {
-  const { text } = file.source;
+async function parse(document: Document, grammar: Grammar, folder: string): Promise<Section[] | undefined> {
+  const { text } = document;
   if (text.length > LARGEST_TEXT || text.length > text.split('\n').length * LONGEST_MEAN_LINE)
     return undefined;
   const parser = await loadParser(folder, grammar.name);
@@ -33,7 +33,7 @@ async function parse(file: TextItem, grammar: Grammar, folder: string): Promise<
   let tree;
   try {
     tree = parser.parse(text, null, { progressCallback: () => --reportsLeft < 0 });
-    return tree ? treeSections(file, grammar, tree.rootNode) : undefined;
+    return tree ? treeSections(document, grammar, tree.rootNode) : undefined;
   } finally {
     tree?.delete();
     parser.delete();

@@ -1,16 +1,22 @@
 import { Precedence } from '../../engine/allocate/precedence';
 import { grouped } from '../../engine/model/numbers';
+import type { Counter } from '../../engine/model/tokenizer';
 import { type Chunk, CHUNK_LENGTH, chunksOf } from '../../engine/rank/chunks';
 import { fuse } from '../../engine/rank/fuse';
-import type { Passage, Ranker } from '../../engine/rank/passage';
-import { rankPassages } from '../../engine/rank/rank';
-import type { TextItem } from '../../engine/text/item';
+import type { Passage } from '../../engine/rank/passage';
+import type { Item } from '../../engine/text/item';
 import { EmbeddingsError, embeddingsUrl } from '../../providers/embeddings';
-import { findSecrets, redact } from '../documents/secrets/findSecrets';
-import { type EmbeddingOptions, type EmbeddingsEndpoint, similarities } from './similarities';
+import { redactText } from '../documents/fileContent';
+import { paceFor } from '../platform/yieldToEventLoop';
+import {
+  type EmbeddingOptions,
+  type EmbeddingsEndpoint,
+  type EndpointState,
+  similarities,
+} from './similarities';
+import { VectorCache } from './vectorCache';
 
 interface Outage {
-  readonly endpoint: string;
   readonly notice: string;
   readonly until: number;
 }
@@ -20,49 +26,58 @@ const TASK_LENGTH = 2 * CHUNK_LENGTH;
 /** A failed endpoint is left alone for ten times what the attempt took, within these bounds. */
 const REST = { factor: 10, leastMs: 15_000, mostMs: 300_000 };
 
-let outage: Outage | undefined;
+/** Adds a ranking by meaning to the one by words. While the endpoint fails, it gives a notice instead. */
+export class EmbeddingsReranker {
+  private readonly state: EndpointState;
+  private outage?: Outage;
 
-/** Ranks by words and by meaning, or by words alone, with a notice, while the endpoint fails. */
-export function rankerWithEmbeddings(endpoint: EmbeddingsEndpoint, options: EmbeddingOptions): Ranker {
-  return async (files, task, rankOptions) => {
+  constructor(readonly endpoint: EmbeddingsEndpoint) {
+    this.state = { endpoint, vectors: new VectorCache(endpoint.cacheFolder) };
+  }
+
+  async rerank(
+    files: readonly Item[],
+    task: string,
+    byWords: Passage[],
+    options: EmbeddingOptions & { readonly counter: Counter },
+  ): Promise<Passage[]> {
     if (task.trim() === '') return [];
-    const byWords = await rankPassages(files, task, rankOptions);
-    if (outage?.endpoint === JSON.stringify(endpoint) && Date.now() < outage.until) {
-      options.onNotice(outage.notice);
+    if (this.outage && Date.now() < this.outage.until) {
+      options.onNotice(this.outage.notice);
       return byWords;
     }
 
-    const { chunks, isAll } = await chooseChunks(files, byWords, rankOptions.pause);
+    const { chunks, isAll } = await chooseChunks(files, byWords, paceFor(options.signal));
     if (chunks.length === 0) return byWords;
     const question = {
-      task: redact(task, await findSecrets(task, '')).slice(0, TASK_LENGTH),
+      task: (await redactText(task)).slice(0, TASK_LENGTH),
       texts: chunks.map(({ text }) => text),
     };
     const started = Date.now();
     try {
-      const found = await similarities(endpoint, question, options);
+      const found = await similarities(this.state, question, options);
       if (!isAll) {
         options.onNotice(
           `Only the ${grouped(MOST_CHUNKS)} likeliest passages were ranked by meaning, and the rest by words alone.`,
         );
       }
       const compared = chunks.map((chunk) => ({ ...chunk, similarity: found.get(chunk.text) ?? 0 }));
-      return fuse(byWords, compared, rankOptions.counter);
+      return fuse(byWords, compared, options.counter);
     } catch (error) {
       if (!(error instanceof EmbeddingsError)) throw error;
-      outage = outageOf(endpoint, error, Date.now() - started);
-      options.onNotice(outage.notice);
+      this.outage = outageOf(this.endpoint, error, Date.now() - started);
+      options.onNotice(this.outage.notice);
       return byWords;
     }
-  };
+  }
 }
 
 /** Files that match by words come first. What is cached plays no part, so the same input ranks the same. */
 async function chooseChunks(
-  files: readonly TextItem[],
+  files: readonly Item[],
   byWords: readonly Passage[],
   pause: () => Promise<void>,
-): Promise<{ chunks: (Chunk & { file: TextItem })[]; isAll: boolean }> {
+): Promise<{ chunks: (Chunk & { file: Item })[]; isAll: boolean }> {
   const chunks = [];
   for (const file of new Set([...byWords.map(({ file }) => file), ...new Precedence(files).sorted()])) {
     for (const chunk of chunksOf(file)) {
@@ -79,7 +94,6 @@ function outageOf(endpoint: EmbeddingsEndpoint, error: EmbeddingsError, tookMs: 
   // Without the query, which may hold a key.
   const place = route ? ` at ${route.origin}${route.pathname}` : '';
   return {
-    endpoint: JSON.stringify(endpoint),
     notice: `Ranked by words alone, as the embeddings endpoint${place} failed: ${error.message}.`,
     until: Date.now() + Math.min(Math.max(tookMs * REST.factor, REST.leastMs), REST.mostMs),
   };

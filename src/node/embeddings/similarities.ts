@@ -1,10 +1,24 @@
 import { cosine } from '../../engine/rank/fuse';
 import { embed, EmbeddingsError } from '../../providers/embeddings';
-import type { ToolOptions } from '../packer/localPacker';
-import { paceFor } from '../platform/yieldToEventLoop';
-import { keyOf, vectorCache, type VectorCache } from './vectorCache';
+import { paceFor, type RunOptions } from '../platform/yieldToEventLoop';
+import { keyOf, type VectorCache } from './vectorCache';
 
-export type EmbeddingOptions = Omit<ToolOptions, 'assets'>;
+export interface EmbeddingOptions extends RunOptions {
+  /** Hears of what did not work as asked, without stopping the pack. */
+  readonly onNotice: (notice: string) => void;
+}
+
+/** What one request to an endpoint leaves for the next. */
+export interface EndpointState {
+  readonly endpoint: EmbeddingsEndpoint;
+  readonly vectors: VectorCache;
+  lastTask?: EmbeddedTask & { readonly task: string };
+}
+
+interface Cache {
+  get(key: string): Float32Array | undefined;
+  set(key: string, vector: Float32Array): void;
+}
 
 interface EmbeddedTask {
   readonly vector: Float32Array;
@@ -20,20 +34,26 @@ const BATCH_TIMEOUT_MS = 120_000;
 const PROBE = 'Which model is this?';
 const SAME_MODEL_COSINE = 0.99;
 
-let lastTask: (EmbeddedTask & { readonly key: string }) | undefined;
-
 /** The cosine between the task and each text. Only what the cache lacks is sent. */
 export async function similarities(
-  endpoint: EmbeddingsEndpoint,
+  state: EndpointState,
   { task, texts }: { readonly task: string; readonly texts: readonly string[] },
   options: EmbeddingOptions,
 ): Promise<Map<string, number>> {
   const { signal, onNotice, onProgress } = options;
-  const cache = vectorCache(endpoint.cacheFolder, onNotice);
-  const key = keyOf(JSON.stringify(endpoint), task);
-  const remembered = lastTask?.key === key ? lastTask : undefined;
+  const { endpoint, vectors } = state;
+  let hasWarned = false;
+  const cache: Cache = {
+    get: (key) => vectors.get(key),
+    set(key, vector) {
+      const notice = vectors.set(key, vector);
+      if (notice !== undefined && !hasWarned) onNotice(notice);
+      hasWarned ||= notice !== undefined;
+    },
+  };
+  const remembered = state.lastTask?.task === task ? state.lastTask : undefined;
   const { vector: wanted, modelKey } = remembered ?? (await embedTask(endpoint, task, cache, signal));
-  lastTask = { key, vector: wanted, modelKey };
+  state.lastTask = { task, vector: wanted, modelKey };
   const pause = paceFor(signal);
   const found = new Map<string, number>();
   const missing: string[] = [];
@@ -46,17 +66,17 @@ export async function similarities(
 
   if (remembered && missing.length > 0) {
     // The model may have changed since, and its vectors must not be filed under the old one.
-    lastTask = undefined;
-    return similarities(endpoint, { task, texts }, options);
+    state.lastTask = undefined;
+    return similarities(state, { task, texts }, options);
   }
 
   const total = found.size + missing.length;
   for (let start = 0; start < missing.length; start += BATCH_SIZE) {
     onProgress?.({ activity: 'Embedding passages', done: found.size, total });
     const batch = missing.slice(start, start + BATCH_SIZE);
-    const vectors = await embed(endpoint, batch, { signal, timeoutMs: BATCH_TIMEOUT_MS });
+    const answers = await embed(endpoint, batch, { signal, timeoutMs: BATCH_TIMEOUT_MS });
     for (const [index, text] of batch.entries()) {
-      const vector = vectors[index];
+      const vector = answers[index];
       if (vector?.length !== wanted.length) throw new EmbeddingsError('its vectors differ in length');
       cache.set(keyOf(modelKey, text), vector);
       found.set(text, cosine(wanted, vector));
@@ -68,7 +88,7 @@ export async function similarities(
 async function embedTask(
   endpoint: EmbeddingsEndpoint,
   task: string,
-  cache: VectorCache,
+  cache: Cache,
   signal: AbortSignal | undefined,
 ): Promise<EmbeddedTask> {
   const [probe, vector] = await embed(endpoint, [PROBE, task], { signal, timeoutMs: TASK_TIMEOUT_MS });

@@ -3,50 +3,50 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, errorMessage } from '../platform/fileSystem';
 
-export interface VectorCache {
-  get(key: string): Float32Array | undefined;
-  set(key: string, vector: Float32Array): void;
+/** Vectors by key, in memory over a folder on disk. */
+export class VectorCache {
+  /** The least recently used comes first. */
+  private readonly memory = new Map<string, Float32Array>();
+  private readonly writesByFolder = new Map<string, number>();
+
+  constructor(private readonly folder: string) {}
+
+  get(key: string): Float32Array | undefined {
+    const vector = this.memory.get(key) ?? readVector(this.folder, key);
+    if (vector) this.remember(key, vector);
+    return vector;
+  }
+
+  /** If the disk cannot be written to, the vector stays in memory and the result is a notice for the user. */
+  set(key: string, vector: Float32Array): string | undefined {
+    this.remember(key, vector);
+    try {
+      const subfolder = writeVector(this.folder, key, vector);
+      const writes = this.writesByFolder.get(subfolder) ?? 0;
+      this.writesByFolder.set(subfolder, writes + 1);
+      if (writes % WRITES_PER_PRUNING === 0) prune(subfolder);
+      return undefined;
+    } catch (error) {
+      return `Embeddings cannot be saved in ${this.folder} (${errorCode(error) ?? errorMessage(error)}).`;
+    }
+  }
+
+  private remember(key: string, vector: Float32Array): void {
+    this.memory.delete(key);
+    this.memory.set(key, vector);
+    for (const oldest of this.memory.keys()) {
+      if (this.memory.size <= MOST_IN_MEMORY) break;
+      this.memory.delete(oldest);
+    }
+  }
 }
 
 const MOST_IN_MEMORY = 12_000;
-
-/** The one used longest ago comes first. */
-const memory = new Map<string, Float32Array>();
-
-/** Memory over disk, for one request. A disk that cannot be written to costs one notice and nothing else. */
-export function vectorCache(folder: string, onNotice: (notice: string) => void): VectorCache {
-  let writable = true;
-  return {
-    get(key) {
-      const vector = memory.get(folder + key) ?? readVector(folder, key);
-      if (vector) remember(folder + key, vector);
-      return vector;
-    },
-    set(key, vector) {
-      remember(folder + key, vector);
-      try {
-        if (writable) writeVector(folder, key, vector);
-      } catch (error) {
-        writable = false;
-        onNotice(`Embeddings cannot be saved in ${folder} (${errorCode(error) ?? errorMessage(error)}).`);
-      }
-    },
-  };
-}
 
 export function keyOf(...parts: readonly (string | Float32Array)[]): string {
   const hash = createHash('sha256');
   for (const part of parts) hash.update(part).update('\0');
   return hash.digest('hex').slice(0, 32);
-}
-
-function remember(key: string, vector: Float32Array): void {
-  memory.delete(key);
-  memory.set(key, vector);
-  for (const oldest of memory.keys()) {
-    if (memory.size <= MOST_IN_MEMORY) break;
-    memory.delete(oldest);
-  }
 }
 
 // One file for each vector: a checksum, then 32-bit floats. A file that a crash or a second writer has torn
@@ -59,10 +59,8 @@ const BLOCK_BYTES = 4096;
 const FOLDER_BYTES = 1024 * 1024;
 const WRITES_PER_PRUNING = 16;
 
-const writesByFolder = new Map<string, number>();
-
 /** `key` is a hash in hexadecimal. */
-export function readVector(cacheFolder: string, key: string): Float32Array | undefined {
+function readVector(cacheFolder: string, key: string): Float32Array | undefined {
   const path = pathOf(cacheFolder, key);
   let vector: Float32Array | undefined;
   try {
@@ -77,7 +75,8 @@ export function readVector(cacheFolder: string, key: string): Float32Array | und
   return vector;
 }
 
-export function writeVector(cacheFolder: string, key: string, vector: Float32Array): void {
+/** Returns the subfolder that it wrote to. */
+function writeVector(cacheFolder: string, key: string, vector: Float32Array): string {
   const path = pathOf(cacheFolder, key);
   const folder = dirname(path);
   const numbers = new Uint8Array(vector.buffer, vector.byteOffset, vector.byteLength);
@@ -85,9 +84,7 @@ export function writeVector(cacheFolder: string, key: string, vector: Float32Arr
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
   fs.writeFileSync(path, Buffer.concat([checksum(key, numbers), numbers]), { mode: 0o600 });
 
-  const writes = writesByFolder.get(folder) ?? 0;
-  writesByFolder.set(folder, writes + 1);
-  if (writes % WRITES_PER_PRUNING === 0) prune(folder);
+  return folder;
 }
 
 /** Drops what was used longest ago. */

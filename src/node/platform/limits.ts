@@ -5,11 +5,18 @@ export interface Limits {
   readonly fileBytes: number;
   readonly totalBytes: number;
   readonly files: number;
+  /** How much text stays in memory of files outside the live selection, such as those that tools read. */
+  readonly spareBytes: number;
 }
 
 const MB = 1024 * 1024;
 
-export const LIMITS: Limits = { fileBytes: 50 * MB, totalBytes: 1024 * MB, files: 200_000 };
+export const LIMITS: Limits = {
+  fileBytes: 50 * MB,
+  totalBytes: 1024 * MB,
+  files: 200_000,
+  spareBytes: 256 * MB,
+};
 
 /** The selection as a whole is refused. */
 export class OverLimit extends Refusal {

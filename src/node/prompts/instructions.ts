@@ -1,7 +1,7 @@
 import type { Prompt } from '../../engine/model/prompts';
 import { baseName, isWithin } from '../../engine/model/uris';
 import { decode } from '../documents/decode';
-import { Content } from '../documents/fileContent';
+import { redactText } from '../documents/fileContent';
 import { errorCode, errorMessage, type FileSystem } from '../platform/fileSystem';
 import { Refusal } from '../platform/packError';
 import { promptFiles } from './promptFiles';
@@ -20,16 +20,13 @@ export async function instructionsOf(
   { prompts = [], settings, workspace }: InstructionsRequest,
   fileSystem: FileSystem,
 ): Promise<string | undefined> {
-  const literal = settings.instructions && (await redacted(settings.instructions));
+  const literal = settings.instructions && (await redactText(settings.instructions));
   if (prompts.length === 0) return literal;
   const roots = workspace.roots.map(({ uri }) => uri);
   const texts: string[] = [];
-  for (const prompt of prompts) texts.push((await redacted(await textOf(prompt, roots, fileSystem))).trim());
+  for (const prompt of prompts)
+    texts.push((await redactText(await textOf(prompt, roots, fileSystem))).trim());
   return [...texts, literal].filter(Boolean).join('\n\n');
-}
-
-async function redacted(text: string): Promise<string> {
-  return (await Content.of('prompt.md', { text, notes: {} }).redacted()).source.text;
 }
 
 async function textOf(prompt: Prompt, roots: readonly string[], fileSystem: FileSystem): Promise<string> {

@@ -1,7 +1,6 @@
 import { isWithin, relativePath } from '../../engine/model/uris';
-import type { Source } from '../../engine/text/item';
 import { Mistake, quoted } from '../../engine/tools/toolInputError';
-import { Content } from '../documents/fileContent';
+import { FileContent } from '../documents/fileContent';
 import { LIMITS } from '../platform/limits';
 import { Refusal } from '../platform/packError';
 import { Repository } from '../platform/repository';
@@ -57,18 +56,16 @@ function statusOf({ before, after }: Change, hasCommits: boolean): ToolChange['s
   return hasCommits && after?.mode === undefined ? 'untracked' : 'added';
 }
 
-export const NO_TEXT: Source = { text: '' };
-
 /** A file as git stores it, decoded and redacted like one on the disk. */
-export async function oldText(repository: Repository, version: Version | undefined): Promise<Source> {
-  if (version?.id === undefined) return NO_TEXT;
+export async function oldText(repository: Repository, version: Version | undefined): Promise<string> {
+  if (version?.id === undefined) return '';
   for await (const [, blob] of blobs(
     repository,
     version.mode === LINK ? [] : [version.id],
     LIMITS.fileBytes,
   )) {
     const content = 'reason' in blob ? blob : contentOf(version, blob);
-    if (content instanceof Content) return (await content.redacted()).source;
+    if (content instanceof FileContent) return (await content.redact()).text;
   }
   throw new Mistake('There is no diff: the old version is a link, too large, or not text. Use read.');
 }

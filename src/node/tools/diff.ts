@@ -2,19 +2,18 @@ import { plural } from '../../engine/model/numbers';
 import { isWithin } from '../../engine/model/uris';
 import { safeName } from '../../engine/render/layout';
 import { isLeftOut } from '../../engine/selection/accessScope';
-import type { Source } from '../../engine/text/item';
 import { patch } from '../../engine/text/unifiedDiff';
 import type { Arguments } from '../../engine/tools/parseCall';
 import { Mistake, quoted } from '../../engine/tools/toolInputError';
 import { repositoryTop } from '../sources/files/gitRules';
 import { pathRules, type PathRules } from '../sources/files/pathRules';
 import type { Root } from '../sources/source';
-import { type Changes, changesSince, NO_TEXT, oldText, type ToolChange } from './changes';
+import { type Changes, changesSince, oldText, type ToolChange } from './changes';
 import { filesAt, gatherAt, holds, type Place, placeOf, type Scope } from './scope';
 
 interface Readable extends ToolChange {
   readonly path: string;
-  readonly source: Source;
+  readonly text: string;
 }
 
 /** The changed files at a place, or the hunks of the one file that it is. */
@@ -33,7 +32,7 @@ export async function diff({ path, ref }: Arguments<'diff'>, scope: Scope): Prom
   if (file) {
     const before = await oldText(file.repository, file.before);
     const hunks =
-      patch(before, file.source) || 'The text is the same, but for any redacted secrets and line ends.';
+      patch(before, file.text) || 'The text is the same, but for any redacted secrets and line ends.';
     return `${row(file)}\n${hunks}`;
   }
 
@@ -88,7 +87,7 @@ async function readable(changes: readonly ToolChange[], scope: Scope): Promise<R
     changes.map(({ uri }) => uri),
     scope,
   );
-  const sources = new Map(items.map(({ uri, source }) => [uri, source]));
+  const texts = new Map(items.map(({ document }) => [document.uri, document.text]));
   const { fileSystem, reach, request } = scope;
   const roots = request.workspace.roots.map(({ uri }) => uri);
   const rulesByFolder = new Map<string, PathRules>();
@@ -104,8 +103,8 @@ async function readable(changes: readonly ToolChange[], scope: Scope): Promise<R
       change.status === 'deleted' &&
       !skipped.some(({ uri, reason }) => reason !== 'missing' && isWithin(change.uri, uri)) &&
       !(await wouldBeKeptOut(change));
-    const source = sources.get(change.uri) ?? (isGone ? NO_TEXT : undefined);
-    if (source) files.push({ ...change, source, path: scope.nameOf(change.uri) });
+    const text = texts.get(change.uri) ?? (isGone ? '' : undefined);
+    if (text !== undefined) files.push({ ...change, text, path: scope.nameOf(change.uri) });
   }
   return files.sort((a, b) => (a.path < b.path ? -1 : 1));
 }

@@ -1,6 +1,7 @@
 import { fit } from '../../engine/fit/fit';
 import { parsedSections } from '../../engine/fit/fitContext';
 import { toCounterTokens } from '../../engine/model/tokenizer';
+import { itemOf } from '../../engine/text/item';
 import { outlineFile, outlineFolder } from '../../engine/tools/outline';
 import { page, type Room } from '../../engine/tools/page';
 import { type Call, parseCall } from '../../engine/tools/parseCall';
@@ -54,7 +55,9 @@ async function answer(call: Call, scope: Scope): Promise<string> {
       const { paths = [], task, budget = PACK_BUDGET } = call;
       const places = (paths.length > 0 ? paths : ['.']).map((path) => placeOf(path, scope));
       const named = new Set(places.map(({ path }) => path));
-      const files = (await filesAt(places, scope)).map((file) => ({ ...file, picked: named.has(file.path) }));
+      const files = (await filesAt(places, scope)).map((file) =>
+        itemOf(file.document, file.path, { ...file, picked: named.has(file.path) }),
+      );
       const { text, problem } = await fit(
         files,
         { ...request.settings, task, budget, omitTask: true },

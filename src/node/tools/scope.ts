@@ -7,25 +7,24 @@ import { safeName } from '../../engine/render/layout';
 import { isLeftOut, narrowed, reachOf } from '../../engine/selection/accessScope';
 import { pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
-import type { TextItem } from '../../engine/text/item';
+import type { Item } from '../../engine/text/item';
 import type { ToolName } from '../../engine/tools/definitions';
 import { Mistake, quoted } from '../../engine/tools/toolInputError';
 import { uriOfPath } from '../platform/disk';
 import type { FileSystem } from '../platform/fileSystem';
 import { namerFor } from '../sources/files/names';
-import type { Gathered, Gatherer } from '../sources/selectionLoader';
-import type { Input } from '../sources/source';
+import { SelectionLoader } from '../sources/selectionLoader';
+import type { Input, Loaded, SourceServices } from '../sources/source';
 
 export interface ToolContext {
-  /** Not the sidebar's, which forgets whatever is not selected. */
-  readonly gatherer: Gatherer;
-  readonly fileSystem: FileSystem;
+  readonly services: SourceServices;
   readonly tools: Tools;
   readonly signal?: AbortSignal;
 }
 
 /** What one call may see. */
 export interface Scope extends ToolContext {
+  readonly fileSystem: FileSystem;
   readonly request: ToolRequest;
   readonly reach: Selection;
   readonly nameOf: (uri: string) => string;
@@ -39,11 +38,17 @@ export function scopeOf(request: ToolRequest, context: ToolContext): Scope {
     request.selection,
     roots.map(({ uri }) => uri),
   );
-  return { ...context, request, reach, nameOf: namerFor(roots, pickedUris(reach)) };
+  return {
+    ...context,
+    fileSystem: context.services.fileSystem,
+    request,
+    reach,
+    nameOf: namerFor(roots, pickedUris(reach)),
+  };
 }
 
 /** The readable files at the places, in the pack's order. A place without any is a `Mistake` that says why. */
-export async function filesAt(places: readonly Place[], scope: Scope): Promise<TextItem[]> {
+export async function filesAt(places: readonly Place[], scope: Scope): Promise<Item[]> {
   const gathered = await gatherAt(
     places.flatMap(({ uris }) => uris),
     scope,
@@ -54,31 +59,35 @@ export async function filesAt(places: readonly Place[], scope: Scope): Promise<T
 }
 
 /** Walks the whole workspace, so that every rule applies, but reads only at `uris`. The rest is `unticked`. */
-export async function gatherAt(uris: readonly string[], scope: Scope): Promise<Gathered> {
-  const { gatherer, request, reach, tools, signal } = scope;
+export async function gatherAt(uris: readonly string[], scope: Scope): Promise<Loaded> {
+  const { services, request, reach, tools, signal } = scope;
   const input = { ...request, selection: narrowed(reach, new Set(uris)) };
-  const gathered = await gatherer.gather(input, { counter: tools.counter, fresh: true, signal });
-  gatherer.keepOnly(gathered);
+  const gathered = await new SelectionLoader(services).load({
+    ...input,
+    counter: tools.counter,
+    fresh: true,
+    signal,
+  });
   return { ...gathered, items: await withoutLinksToLeftOut(gathered.items, scope) };
 }
 
 async function withoutLinksToLeftOut(
-  items: readonly TextItem[],
+  items: readonly Item[],
   { reach, fileSystem }: Scope,
-): Promise<readonly TextItem[]> {
+): Promise<readonly Item[]> {
   const real = async (uri: string): Promise<string> =>
     (await fileSystem.resolve?.(uri).catch(() => undefined)) ?? uri;
   if (!Object.keys(reach).some((uri) => isLeftOut(reach, uri))) return items;
   const bases = await Promise.all(pickedUris(reach).map(async (uri) => ({ uri, real: await real(uri) })));
-  const targets = await Promise.all(items.map(({ uri }) => real(uri)));
-  return items.filter(({ uri, picked }, index) => {
+  const targets = await Promise.all(items.map(({ document }) => real(document.uri)));
+  return items.filter(({ document: { uri }, picked }, index) => {
     const target = targets[index] ?? uri;
     const base = bases.find((candidate) => isWithin(target, candidate.real));
     return picked === true || !base || !isLeftOut(reach, base.uri + target.slice(base.real.length));
   });
 }
 
-function whyEmpty({ path, uris }: Place, { skipped, unticked }: Gathered, { reach }: Scope): string {
+function whyEmpty({ path, uris }: Place, { skipped, unticked }: Loaded, { reach }: Scope): string {
   if (path === '') return 'The workspace has no readable files.';
   if (uris.some((uri) => isLeftOut(reach, uri)))
     return `The user left ${quoted(path)} out. Do without it, or ask.`;

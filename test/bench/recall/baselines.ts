@@ -1,21 +1,16 @@
 // Simple methods to compare with. They get the files that the product reads, and share none of its ranking.
 import { progressiveTax } from '../../../src/engine/allocate/progressiveTax';
-import { memoize } from '../../../src/engine/model/memoize';
 import { sum } from '../../../src/engine/model/numbers';
 import type { Counter } from '../../../src/engine/model/tokenizer';
-import type { Source, TextItem } from '../../../src/engine/text/item';
-import { linesOf, tokensOf } from '../../../src/engine/text/lines';
+import { Document } from '../../../src/engine/text/document';
+import type { Item } from '../../../src/engine/text/item';
 import { CODE, type Kept, TEST } from './tasks';
 
 /** Ranks once, and then fills any budget. */
-export type Baseline = (
-  files: readonly TextItem[],
-  task: string,
-  counter: Counter,
-) => (budget: number) => Kept;
+export type Baseline = (files: readonly Item[], task: string, counter: Counter) => (budget: number) => Kept;
 
 interface Part {
-  file: TextItem;
+  file: Item;
   start: number;
   end: number;
   score: number;
@@ -32,12 +27,12 @@ const [FILE_TOKENS, MARKER_TOKENS] = [20, 8];
 
 const tax: Baseline = (files, _task, counter) => (budget) => {
   const allowances = progressiveTax(
-    files.map(({ source }) => tokensOf(source, counter)),
+    files.map(({ document }) => document.tokens(counter)),
     budget,
   );
   return new Map(
-    files.map(({ path, source }, index) => {
-      const lines = linesOf(source, counter);
+    files.map(({ path, document }, index) => {
+      const lines = document.lines(counter);
       let last = 0;
       while (last < lines.count && lines.tokens(0, last + 1) <= allowances[index]) last++;
       return [path, [[1, last]]];
@@ -47,13 +42,13 @@ const tax: Baseline = (files, _task, counter) => (budget) => {
 
 const wholeFiles: Baseline = (files, task, counter) => {
   const scores = bm25(
-    files.map(({ source }) => fileBag(source)),
+    files.map(({ document }) => document.derived(fileBag)),
     task,
   );
   const parts = files.map((file, at) => ({
     file,
     start: 0,
-    end: linesOf(file.source, counter).count,
+    end: file.document.lines(counter).count,
     score: scores[at],
   }));
   return (budget) => fill(parts, budget, counter);
@@ -62,7 +57,7 @@ const wholeFiles: Baseline = (files, task, counter) => {
 const windows: Baseline = (files, task, counter) => {
   const ofFile = scaled(
     bm25(
-      files.map(({ source }) => fileBag(source)),
+      files.map(({ document }) => document.derived(fileBag)),
       task,
     ),
   );
@@ -74,15 +69,15 @@ const windows: Baseline = (files, task, counter) => {
   );
   const ofWindow = scaled(
     bm25(
-      files.flatMap(({ source }) => windowBags(source)),
+      files.flatMap(({ document }) => document.derived(windowBags)),
       task,
     ),
   );
   let offset = 0;
   const parts = files.flatMap((file, index) => {
-    const own = ofWindow.slice(offset, (offset += windowBags(file.source).length));
+    const own = ofWindow.slice(offset, (offset += file.document.derived(windowBags).length));
     const weight = CODE.test(file.path) && !TEST.test(file.path) ? 1 : 0.5;
-    const { count } = linesOf(file.source, counter);
+    const { count } = file.document.lines(counter);
     return own.map((score, at) => {
       const neighbours = Math.max(own[at - 1] ?? 0, own[at + 1] ?? 0);
       const start = at * WINDOW_LINES;
@@ -106,7 +101,7 @@ function fill(parts: Part[], budget: number, counter: Counter): Kept {
   let left = budget;
   for (const { file, start, end } of parts.toSorted((a, b) => b.score - a.score)) {
     const ranges = kept.get(file.path);
-    const cost = linesOf(file.source, counter).tokens(start, end) + (ranges ? MARKER_TOKENS : FILE_TOKENS);
+    const cost = file.document.lines(counter).tokens(start, end) + (ranges ? MARKER_TOKENS : FILE_TOKENS);
     if (cost > left) continue;
     left -= cost;
     kept.set(file.path, [...(ranges ?? []), [start + 1, end]]);
@@ -133,14 +128,14 @@ function scaled(scores: number[]): number[] {
   return scores.map((score) => score / (best || 1));
 }
 
-const fileBag = memoize(({ text }: Source) => bagOf(text));
+const fileBag = ({ text }: Document) => bagOf(text);
 
-const windowBags = memoize(({ text }: Source) => {
+const windowBags = ({ text }: Document) => {
   const lines = text.replace(/\n$/, '').split('\n');
   return Array.from({ length: Math.ceil(lines.length / WINDOW_LINES) }, (_, at) =>
     bagOf(lines.slice(at * WINDOW_LINES, (at + 1) * WINDOW_LINES).join('\n')),
   );
-});
+};
 
 /** Each identifier, and its parts if it has several. */
 function bagOf(text: string): Bag {

@@ -1,10 +1,11 @@
 import { DEFAULT_SETTINGS } from '../../../src/engine/model/options';
 import { add, EMPTY_SELECTION } from '../../../src/engine/selection/selection';
+import { DocumentStore } from '../../../src/node/documents/documentStore';
 import type { EmbeddingsEndpoint } from '../../../src/node/embeddings/similarities';
 import { LocalPacker } from '../../../src/node/packer/localPacker';
 import { LIMITS } from '../../../src/node/platform/limits';
 import { loadCounter } from '../../../src/node/platform/vocabulary';
-import { Gatherer } from '../../../src/node/sources/selectionLoader';
+import { SelectionLoader } from '../../../src/node/sources/selectionLoader';
 import type { Input } from '../../../src/node/sources/source';
 import { BASELINES } from './baselines';
 import { GitTree, ROOT } from './git';
@@ -31,7 +32,11 @@ export async function* measure(repository: string, tasks: Task[], options: Optio
   const { methods, budgets, assets, embeddings } = options;
   const tree = new GitTree(repository);
   const packer = new LocalPacker({ fileSystem: tree, assets });
-  const gatherer = new Gatherer(tree, LIMITS);
+  const loader = new SelectionLoader({
+    store: new DocumentStore(tree, LIMITS),
+    fileSystem: tree,
+    limits: LIMITS,
+  });
   const counter = loadCounter(assets, TOKENIZER.encoding);
 
   const byProduct = async (task: string) => {
@@ -48,7 +53,7 @@ export async function* measure(repository: string, tasks: Task[], options: Optio
     return kept;
   };
   const byBaseline = async (method: string, task: string) => {
-    const { items } = await gatherer.gather(WHOLE_TREE, { counter, fresh: true });
+    const { items } = await loader.load({ ...WHOLE_TREE, counter, fresh: true });
     return budgets.map(BASELINES[method](items, task, counter));
   };
 

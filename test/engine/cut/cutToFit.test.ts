@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { scanSections } from '../../../src/engine/text/sections/scan';
 import { referenceCount } from '../../support/counters';
 import { blocksOf, item, pack } from '../../support/packs';
 import { parser } from '../../support/parser';
@@ -125,7 +124,7 @@ describe('what belongs together', () => {
   test('a safety comment guards its own statement alone', () => {
     const steps = times(30, (n) => `    let v${n} = compute(${n}, &mut state);\n`);
     const text = `fn read() {\n${steps}    // SAFETY: checked above\n    let zebra = unsafe { *p };\n${steps}}\n`;
-    const { children } = scanSections(item('a.rs', text))[0];
+    const { children } = item('a.rs', text).document.sections[0];
     expect(children.filter(({ guard }) => guard)).toMatchObject([{ start: 31, end: 33 }]);
   });
 
@@ -145,7 +144,7 @@ describe('what belongs together', () => {
 
   test('an else keeps its if', async () => {
     const text = `if [ -z "$A" ]; then\n${times(200, (n) => `  echo step ${n}\n`)}else\n  zebra() {\n    true\n  }\nfi\n`;
-    const [, branch] = scanSections(item('a.sh', text));
+    const [, branch] = item('a.sh', text).document.sections;
     expect(branch.opener).toEqual({ start: 0, end: 1 });
     expect(await cut('a.sh', text, 150)).toMatch(/^if \[[^]*\nelse\n/);
   });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { TextItem } from '../../../src/engine/text/item';
+import type { Item } from '../../../src/engine/text/item';
 import { diffSections } from '../../../src/engine/text/sections/diff';
 import { blocksOf, item, pack } from '../../support/packs';
 
@@ -12,7 +12,7 @@ const header = (name: string) =>
   `diff --git a/${name} b/${name}\nindex 1..2 100644\n--- a/${name}\n+++ b/${name}\n`;
 const fileDiff = (name: string, hunks: number) => header(name) + times(hunks, (n) => hunk(name, n));
 
-async function cut(file: TextItem, budget: number, task?: string) {
+async function cut(file: Item, budget: number, task?: string) {
   const packed = await pack([file], { budget, task });
   expect(packed.files[0].status).toBe('cut');
   return blocksOf(packed.text).get(file.path)!;
@@ -21,7 +21,7 @@ async function cut(file: TextItem, budget: number, task?: string) {
 test.each([
   ['fix.patch', undefined],
   ['(stdin)', undefined],
-  ['(clipboard)', 'log'],
+  ['(clipboard)', 'output'],
 ] as const)('%s keeps whole hunks of every file, under their headers', async (path, kind) => {
   const names = ['cart', 'till', 'shelf'];
   const file = item(path, names.map((name) => fileDiff(name, 30)).join(''), { kind });
@@ -55,7 +55,7 @@ test('a hunk ends by its counts, whatever its lines look like', () => {
 
 test('a log keeps its newest commits', async () => {
   const log = times(60, (n) => `commit ${n} 2026-01-01 Ann\n  Subject ${n}\n\n  An error was mended.\n\n`);
-  const kept = await cut(item('(git log)', log, { kind: 'history' }), 400);
+  const kept = await cut(item('(git log)', log, { kind: 'gitLog' }), 400);
   const commits = Array.from(kept.matchAll(/^commit (\d+)/gm), ([, n]) => Number(n));
   expect(commits.length).toBeGreaterThan(5);
   expect(commits).toEqual([...commits.keys()]);

@@ -131,7 +131,7 @@ describe('a saved set of 500 files', () => {
 
 describe('a pasted text', () => {
   const code = item('src/cart.js', numbered(20) + functions(['redeem']) + numbered(20));
-  const log = (text: string) => item('(Clipboard)', text, { kind: 'log', picked: true });
+  const log = (text: string) => item('(Clipboard)', text, { kind: 'output', picked: true });
 
   test('that cites a line keeps that code, though there is no task', async () => {
     const trace = 'TypeError: x is undefined\n    at Object.<anonymous> (/app/src/cart.js:655:9)\n';
@@ -220,7 +220,7 @@ test('no line outside the ranges is kept, and no cap or budget is exceeded', asy
       for (const { uri, kept, keptTokens, lines, pinned } of files) {
         const isAsked = ([a, b]: readonly number[]) => lines?.some(([c, d]) => c <= a && b <= d) ?? true;
         expect(kept.filter((range) => !isAsked(range))).toEqual([]);
-        for (const cap of items.find((one) => one.uri === uri)!.caps) {
+        for (const cap of items.find((one) => one.document.uri === uri)!.caps) {
           if (!pinned) under[cap.uri as 'inner'] += keptTokens;
         }
       }

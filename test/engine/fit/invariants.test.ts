@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { FitCache } from '../../../src/engine/fit/fitCache';
 import type { FileReport } from '../../../src/engine/model/report';
-import type { TextItem } from '../../../src/engine/text/item';
+import type { Item } from '../../../src/engine/text/item';
 import { referenceCount } from '../../support/counters';
-import { blocksOf, mapOf, pack } from '../../support/packs';
+import { item, blocksOf, mapOf, pack } from '../../support/packs';
 import { parser } from '../../support/parser';
 import * as arbitrary from './arbitraries';
 
@@ -11,7 +12,7 @@ const RUNS = Number(process.env.PROPERTY_RUNS ?? 60);
 
 type Settings = typeof arbitrary.settings extends fc.Arbitrary<infer T> ? T : never;
 type Packed = Awaited<ReturnType<typeof pack>>;
-type Case = { items: TextItem[]; settings: Settings; count(text: string): number };
+type Case = { items: Item[]; settings: Settings; count(text: string): number };
 
 /** `check` says whether the case put it to the test, so that no invariant passes for want of cases. */
 function invariant(name: string, check: (packed: Packed, given: Case) => boolean | Promise<boolean>) {
@@ -54,15 +55,17 @@ invariant('when everything fits, to the token, nothing is cut', async (_, { item
 invariant(
   'kept text is verbatim and in order, and markers and report account for the rest',
   (packed, given) => {
-    expect(packed.files.map((file) => file.uri).sort()).toEqual(given.items.map((item) => item.uri).sort());
+    expect(packed.files.map((file) => file.uri).sort()).toEqual(
+      given.items.map((item) => item.document.uri).sort(),
+    );
     if (packed.problem) return false;
 
     const blocks = blocksOf(packed.text, given.settings.format);
     const shown = packed.files.filter((file) => file.status === 'whole' || file.status === 'cut');
     expect([...blocks.keys()]).toEqual(shown.map((file) => file.path));
-    const lookalikes = given.items.some((item) => item.source.text.includes(' omitted]'));
+    const lookalikes = given.items.some((item) => item.document.text.includes(' omitted]'));
     for (const file of shown) {
-      const { text } = given.items.find((item) => item.uri === file.uri)!.source;
+      const { text } = given.items.find((item) => item.document.uri === file.uri)!.document;
       expectFaithful(blocks.get(file.path)!, text, file, lookalikes ? 2 : 1, given.settings.lineNumbers);
     }
     return isCut(packed);
@@ -86,22 +89,24 @@ invariant('the task, the instructions and pins are whole, or the error names the
 });
 
 invariant('the same input gives the same bytes, in whatever order it comes', async (packed, given) => {
-  const copies = given.items.map((item) => ({ ...item, source: { text: item.source.text } })).reverse();
+  const copies = given.items.map((file) => item(file.path, file.document.text, file)).reverse();
   expect((await pack(copies, given.settings, { parser })).text).toBe(packed.text);
   return isCut(packed);
 });
 
 invariant('a refit after edits is the fit that it would be from nothing', async (packed, given) => {
   let { items } = given;
+  const cache = new FitCache();
+  await pack(items, given.settings, { parser, cache });
   for (const [step, text] of [
     '',
     'function parseUser(x) {\n  slow(x);\n}\n</file-2>\n'.repeat(9),
   ].entries()) {
     const at = (items.length * step) >> 1;
-    items = items.with(at, { ...items[at], source: { text } });
+    items = items.with(at, item(items[at].path, text, items[at]));
     const settings = { ...given.settings, budget: given.settings.budget + step };
-    const refit = await pack(items, settings, { parser });
-    const copies = items.map((item) => ({ ...item, source: { text: item.source.text } }));
+    const refit = await pack(items, settings, { parser, cache });
+    const copies = items.map((file) => item(file.path, file.document.text, file));
     const { text: expected, files } = await pack(copies, settings, { parser });
     expect(refit.text).toBe(expected);
     expect(refit.files).toEqual(files);
@@ -110,8 +115,10 @@ invariant('a refit after edits is the fit that it would be from nothing', async 
 });
 
 invariant('a fit that changes nothing gives the same rows, not copies', async (packed, given) => {
-  const { files } = await pack([...given.items], given.settings, { parser });
-  expect(files.filter((row, at) => row !== packed.files[at])).toEqual([]);
+  const tools = { parser, cache: new FitCache() };
+  const first = await pack(given.items, given.settings, tools);
+  const { files } = await pack([...given.items], given.settings, tools);
+  expect(files.filter((row, at) => row !== first.files[at])).toEqual([]);
   return isCut(packed);
 });
 

@@ -3,13 +3,13 @@ import { expect, test } from 'vitest';
 import { split } from '../../../src/engine/fit/split';
 import type { FitSettings } from '../../../src/engine/model/options';
 import { isPack } from '../../../src/engine/render/layout';
-import type { TextItem } from '../../../src/engine/text/item';
+import type { Item } from '../../../src/engine/text/item';
 import { counterFor, referenceCount } from '../../support/counters';
 import { blocksOf, item, pack, settingsWith, textOfTokens } from '../../support/packs';
 import { parser } from '../../support/parser';
 import * as arbitrary from './arbitraries';
 
-function inParts(items: readonly TextItem[], settings: Partial<FitSettings>) {
+function inParts(items: readonly Item[], settings: Partial<FitSettings>) {
   const full = settingsWith(settings);
   return split(items, full, { counter: counterFor(full.tokenizer.encoding), parser });
 }
@@ -120,9 +120,9 @@ test('no part exceeds its size, and together they hold everything', async () => 
       expect(Math.ceil(referenceCount(text, encoding) * factor)).toBe(tokens);
       expect(tokens).toBeLessThanOrEqual(settings.budget);
     }
-    const texts = joined(parts, items.some(({ source }) => source.text.includes(' omitted]')) ? 2 : 1);
-    for (const { path, source } of items) {
-      expect(texts.get(path)).toBe(source.text.replace(/[^\n]$/u, '$&\n'));
+    const texts = joined(parts, items.some(({ document }) => document.text.includes(' omitted]')) ? 2 : 1);
+    for (const { path, document } of items) {
+      expect(texts.get(path)).toBe(document.text.replace(/[^\n]$/u, '$&\n'));
     }
     if (parts.length > 1) several++;
   });

@@ -6,7 +6,7 @@ import { stemOf, wordsOf } from '../../../src/engine/rank/words';
 
 function found(task: string, text: string) {
   const query = queryOf(task);
-  const { lines, terms } = hitsFinder(query)({ text });
+  const { lines, terms } = hitsFinder(query)(text);
   return terms.map((term, at) => `${lines[at]} ${query.terms[term].kind} ${query.terms[term].text}`);
 }
 
@@ -56,7 +56,7 @@ test('the quick scan finds each word that the plain split finds', () => {
   const property = fc.property(text, text, (task, line) => {
     const query = queryOf(task);
     const expected = wordsOf(line).flatMap((word) => query.words.get(stemOf(word)) ?? []);
-    expect(hitsFinder(query)({ text: line }).terms).toEqual(expect.arrayContaining(expected));
+    expect(hitsFinder(query)(line).terms).toEqual(expect.arrayContaining(expected));
   });
   fc.assert(property, { seed: 4, numRuns: 500 });
 });

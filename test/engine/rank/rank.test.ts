@@ -1,20 +1,18 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { rankPassages } from '../../../src/engine/rank/rank';
-import type { TextItem } from '../../../src/engine/text/item';
+import { FitCache } from '../../../src/engine/fit/fitCache';
+import { rankPassages } from '../../../src/engine/fit/fitContext';
+import type { Item } from '../../../src/engine/text/item';
 import { counterFor } from '../../support/counters';
 import { item, pack } from '../../support/packs';
 
-const options = {
-  counter: counterFor('o200k_base'),
-  wantedTokens: 4_000,
-  pause: async () => {},
-};
+const counter = counterFor('o200k_base');
+const options = { wantedTokens: 4_000 };
 
-async function rank(files: TextItem[], task: string) {
-  return (await rankPassages(files, task, options)).map(({ file, start, end, why }) => ({
+async function rank(files: Item[], task: string, cache?: FitCache) {
+  return (await rankPassages(files, task, { counter, cache }, options)).map(({ file, start, end, why }) => ({
     path: file.path,
-    text: file.source.text.split('\n').slice(start, end).join('\n').trim(),
+    text: file.document.text.split('\n').slice(start, end).join('\n').trim(),
     why,
   }));
 }
@@ -111,11 +109,12 @@ test('a huge task and a huge line are ranked', async () => {
 
 test('a cancelled ranking stops', async () => {
   const pause = () => Promise.reject(new Error('cancelled'));
-  await expect(rankPassages(project(), 'invoice', { ...options, pause })).rejects.toThrow('cancelled');
+  await expect(rankPassages(project(), 'invoice', { counter, pause }, options)).rejects.toThrow('cancelled');
 });
 
 test('what was ranked before makes no difference, and no passages overlap', async () => {
   const reused = project();
+  const cache = new FitCache();
   const word = fc.constantFrom(
     'parse_user',
     'invoice',
@@ -128,14 +127,13 @@ test('what was ranked before makes no difference, and no passages overlap', asyn
   );
   const property = fc.asyncProperty(fc.array(word), fc.nat(8), async (words, left) => {
     const task = words.join(' ');
-    const others = (files: TextItem[]) => files.filter((_, at) => at !== left);
-    const passages = await rankPassages(reused, task, options);
+    const others = (files: Item[]) => files.filter((_, at) => at !== left);
+    const passages = await rankPassages(reused, task, { counter, cache }, options);
     const lines = passages.flatMap(({ file, start, end }) =>
       Array.from({ length: end - start }, (_, at) => `${file.path}:${start + at}`),
     );
     expect(new Set(lines).size).toBe(lines.length);
-    const warm = await rank(others(reused), task);
-    await rank(project(), 'another task');
+    const warm = await rank(others(reused), task, cache);
     expect(warm).toEqual(await rank(others(project()), task));
   });
   await fc.assert(property, { seed: 4, numRuns: 40 });

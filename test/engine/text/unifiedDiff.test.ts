@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { patch } from '../../../src/engine/text/unifiedDiff';
 
-const between = (before: string, after: string) => patch({ text: before }, { text: after });
+const between = (before: string, after: string) => patch(before, after);
 const applied = (before: string, after: string) =>
   applyPatch(before, `--- a\n+++ b\n${between(before, after)}\n`);
 const numbered = (count: number, word: string) => Array.from({ length: count }, (_, n) => `${word} ${n}\n`);

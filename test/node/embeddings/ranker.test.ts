@@ -20,12 +20,13 @@ async function project(files: Files, answer: (heard: Heard) => Answer | undefine
   const root = folderWith(files);
   const { url, heard } = await serve(answer);
   const endpoint = { api: 'ollama' as const, url, model: 'small', cacheFolder: folderWith() };
+  const packer = localPacker();
   const request = (task: string) => ({ ...requestFor(root, { settings: { task } }), embeddings: endpoint });
   return {
     root,
     endpoint,
     request,
-    suggest: (task: string, options?: RunOptions) => localPacker().suggest(request(task), options),
+    suggest: (task: string, options?: RunOptions) => packer.suggest(request(task), options),
     /** Takes what has been sent since the last call. */
     sent: () => heard.splice(0).flatMap(({ body }) => body.input),
   };

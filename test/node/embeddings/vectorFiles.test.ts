@@ -1,33 +1,35 @@
 import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readVector, writeVector } from '../../../src/node/embeddings/vectorCache';
+import { VectorCache } from '../../../src/node/embeddings/vectorCache';
 import { folderWith } from '../../support/folders';
 
 test('a torn or mixed-up file is a miss, and can be written again', () => {
   const cache = folderWith();
+  const writer = new VectorCache(cache);
   const vector = Float32Array.of(1, -2, 0.5);
   const path = join(cache, 'vectors-v1/ab/cd');
-  writeVector(cache, 'abcd', vector);
+  writer.set('abcd', vector);
   const whole = readFileSync(path);
   for (const torn of [whole.subarray(0, 0), whole.subarray(0, -4), Buffer.from(whole).fill(7, 10, 11)]) {
     writeFileSync(path, torn);
-    expect(readVector(cache, 'abcd')).toBeUndefined();
+    expect(new VectorCache(cache).get('abcd')).toBeUndefined();
   }
-  writeVector(cache, 'abcd', vector);
-  expect(readVector(cache, 'abcd')).toEqual(vector);
+  writer.set('abcd', vector);
+  expect(new VectorCache(cache).get('abcd')).toEqual(vector);
 });
 
 test('drops what was used longest ago', () => {
   const cache = folderWith();
+  const writer = new VectorCache(cache);
   const folder = join(cache, 'vectors-v1/ab');
   const tenthOfFolder = new Float32Array(25_000);
   for (let index = 0; index < 16; index++) {
-    writeVector(cache, `ab${index}`, tenthOfFolder);
+    writer.set(`ab${index}`, tenthOfFolder);
     utimesSync(join(folder, String(index)), index, index);
   }
-  readVector(cache, 'ab0');
-  writeVector(cache, 'ab16', tenthOfFolder);
+  new VectorCache(cache).get('ab0');
+  writer.set('ab16', tenthOfFolder);
   const kept = readdirSync(folder).map(Number);
   expect(kept.sort((a, b) => a - b)).toEqual([0, 8, 9, 10, 11, 12, 13, 14, 15, 16]);
 });

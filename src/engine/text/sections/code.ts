@@ -1,8 +1,7 @@
-import type { Dialect } from '../../languages/languages';
+import { PLAIN_SYNTAX, type Syntax } from '../../languages/syntax';
 import type { Span } from '../../model/ranges';
-import type { Source } from '../item';
-import { lineStarts } from '../lines';
 import { longLiterals } from './literals';
+import type { SectionInput } from './section';
 
 /** An `inside` line starts within a string, so its indentation means nothing. */
 export type Role = (typeof ROLES)[number];
@@ -15,7 +14,7 @@ export interface Line {
 
 /** By line, in arrays: an object and a string for every line took half of a scan's time. */
 export interface Code {
-  readonly dialect: Dialect;
+  readonly syntax: Syntax;
   readonly text: string;
   readonly count: number;
   readonly starts: Uint32Array;
@@ -60,19 +59,18 @@ export function withoutCloser(code: Code, body: Span): Span {
   return closes ? { start: body.start, end: body.end - 1 } : body;
 }
 
-export function readCode(source: Source, dialect: Dialect): Code {
-  const { text } = source;
-  const starts = lineStarts(source);
+export function readCode({ text, lineStarts: starts, language }: SectionInput): Code {
+  const syntax = language.syntax ?? PLAIN_SYNTAX;
   const count = starts.length - 1;
   const code = {
-    dialect,
+    syntax,
     text,
     count,
     starts,
     indents: new Uint16Array(count),
     roles: new Uint8Array(count),
   };
-  const literals = longLiterals(text, dialect);
+  const literals = longLiterals(text, syntax);
   let next = 0;
   for (let index = 0; index < count; index++) {
     const from = starts[index] ?? 0;
@@ -97,10 +95,10 @@ function readLine(code: Code, index: number, within: Role | undefined): void {
   code.indents[index] = Math.min(indent, 0xffff);
   const role =
     within ??
-    (text.charCodeAt(from) < 65 && isComment(textAt(code, index), code.dialect) ? 'comment' : 'code');
+    (text.charCodeAt(from) < 65 && isComment(textAt(code, index), code.syntax) ? 'comment' : 'code');
   code.roles[index] = ROLE_CODES[role];
 }
 
-function isComment(text: string, { comment }: Dialect): boolean {
+function isComment(text: string, { comment }: Syntax): boolean {
   return comment.test(text) && !/^\/\*.*\*\/\s*[^\s/]/.test(text);
 }

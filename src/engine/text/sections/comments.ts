@@ -35,12 +35,12 @@ export function isLicence(code: Code, comment: Span): boolean {
 }
 
 export function isDocstring(code: Code, line: number): boolean {
-  return code.dialect.docstrings === true && DOCSTRING.test(textAt(code, line));
+  return code.syntax.docstrings === true && DOCSTRING.test(textAt(code, line));
 }
 
 /** The string that opens a body. */
 export function docstringIn(code: Code, body: Span): Span | undefined {
-  if (!code.dialect.docstrings) return undefined;
+  if (!code.syntax.docstrings) return undefined;
   let { start } = body;
   while (start < body.end && roleAt(code, start) !== 'code') start++;
   if (start === body.end || !isDocstring(code, start)) return undefined;

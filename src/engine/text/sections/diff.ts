@@ -1,19 +1,8 @@
-import { isUntyped } from '../../languages/roles';
-import type { TextItem } from '../item';
 import type { Section } from './section';
 
 const HUNK = /^@@+ -\d+(?:,(\d+))? (?:-\S+ )*\+\d+(?:,(\d+))? @@/;
 const FILE_DETAIL =
   /^(--- |\+\+\+ |index |={20}|diff |(old|new|deleted|similarity|dissimilarity|rename|copy|Binary) )/;
-const DIFF_START = /^(diff -|Index: |--- .*\n\+\+\+ |(From|commit) [0-9a-f]{40}\b[^]*\ndiff --git )/;
-const EXAMINED_LENGTH = 4_000;
-
-/** By its kind or its name. Pasted and piped texts have no telling name, so their start decides. */
-export function isDiff({ kind, path, source }: Pick<TextItem, 'kind' | 'path' | 'source'>): boolean {
-  if (kind === 'diff' || /\.(diff|patch)$/i.test(path)) return true;
-  return (kind === 'log' || isUntyped(path)) && DIFF_START.test(source.text.slice(0, EXAMINED_LENGTH));
-}
-
 /** A block for each file, under its header, that holds a nameless definition for each hunk. */
 export function diffSections(text: string): Section[] {
   const lines = text.replace(/\n$/, '').split('\n');

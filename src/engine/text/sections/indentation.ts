@@ -45,14 +45,14 @@ export function statementsByIndent(code: Code, span: Span, place: Place): readon
 
 function statementEnd(code: Code, start: number, limit: number): number {
   const first = lineAt(code, start);
-  if (code.dialect.labels && LABEL.test(first.text)) return start + 1;
+  if (code.syntax.labels && LABEL.test(first.text)) return start + 1;
   let isInList = false;
-  const isDirective = code.dialect.family === 'typed' && first.text.startsWith('#');
+  const isDirective = code.syntax.family === 'typed' && first.text.startsWith('#');
   let end = start + 1;
   for (let at = end; at < limit; at++) {
     const role = roleAt(code, at);
     const isDeeper = indentAt(code, at) > first.indent;
-    if (role === 'comment' && code.dialect.docstrings && isDeeper) end = at + 1;
+    if (role === 'comment' && code.syntax.docstrings && isDeeper) end = at + 1;
     if (role === 'blank' || role === 'comment') continue;
     if (isDirective && !/[\\(,]$/.test(textAt(code, end - 1))) break;
     if (role === 'inside' || isDeeper) {
@@ -67,7 +67,7 @@ function statementEnd(code: Code, start: number, limit: number): number {
       isInList =
         line.indent === 0 &&
         (isInList || last.indent > 0) &&
-        code.dialect.family === 'typed' &&
+        code.syntax.family === 'typed' &&
         /[{(,"]$/.test(last.text) &&
         !line.text.startsWith('}');
       if (isInList) end = at + 1;
@@ -77,19 +77,19 @@ function statementEnd(code: Code, start: number, limit: number): number {
   return end;
 }
 
-function continues({ dialect }: Code, first: Line, last: Line, { text }: Line): boolean {
-  if (dialect.family === 'data') {
+function continues({ syntax }: Code, first: Line, last: Line, { text }: Line): boolean {
+  if (syntax.family === 'data') {
     return /^[\]}]/.test(text) || (text.startsWith('- ') && /^[^-].*:$/.test(first.text));
   }
   if (text.startsWith('{'))
     return !/[;}]$/.test(last.text) && (!last.text.endsWith(',') || last.indent > first.indent);
-  if (dialect.family === 'typed' && last === first && isReturnType(first.text)) return /^\w+ ?\(/.test(text);
+  if (syntax.family === 'typed' && last === first && isReturnType(first.text)) return /^\w+ ?\(/.test(text);
   return CONTINUATION.test(text);
 }
 
 /** Preprocessor lines and labels stand left of the code around them. */
-function isOutdented({ dialect }: Code, line: Line, last: Line, first: Line): boolean {
-  if (!dialect.labels) return false;
+function isOutdented({ syntax }: Code, line: Line, last: Line, first: Line): boolean {
+  if (!syntax.labels) return false;
   return (
     (line.text.startsWith('#') || LABEL.test(line.text)) &&
     (last.indent > first.indent || last.text.endsWith('{'))
@@ -115,27 +115,27 @@ function describe(code: Code, start: number, end: number, place: Place): Stateme
 }
 
 function identify(code: Code, start: number, end: number, { depth, inType }: Place): Partial<Statement> {
-  const { dialect } = code;
+  const { syntax } = code;
   const text = textAt(code, start);
   const isLong = end > start + 1;
-  if (dialect.family === 'plain') return UNKNOWN;
-  if (dialect.family === 'data') return isLong ? { name: keyName(text) } : UNKNOWN;
-  if (isDecorator(text, dialect)) return { kind: 'decorator' };
+  if (syntax.family === 'plain') return UNKNOWN;
+  if (syntax.family === 'data') return isLong ? { name: keyName(text) } : UNKNOWN;
+  if (isDecorator(text, syntax)) return { kind: 'decorator' };
   const isOutsideBody = depth === 0 || inType;
   // Most lines are simple statements within a body, which need no further look.
   if (!isLong && !isOutsideBody && !/=>|\}$|^def /.test(text)) return UNKNOWN;
-  if (isImport(text, dialect)) return { kind: 'imports' };
+  if (isImport(text, syntax)) return { kind: 'imports' };
   const signature = { start, end: isLong ? signatureEnd(code, start, end) : end };
   const head = signature.end > start + 1 && isReturnType(text) ? `${text} ${textAt(code, start + 1)}` : text;
   const tail = textAt(code, signature.end - 1);
   const name =
     typedefName(text, textAt(code, end - 1)) ??
-    definedName(head, dialect) ??
-    callableName(head, tail, dialect, dialect.family === 'typed' ? isOutsideBody : inType);
+    definedName(head, syntax) ??
+    callableName(head, tail, syntax, syntax.family === 'typed' ? isOutsideBody : inType);
   if (name) return { kind: 'definition', name, signature };
   // In a shell script an assignment is one step among others.
   const constant =
-    depth === 0 && dialect.family !== 'typed' && dialect.family !== 'shell' ? constantName(text) : undefined;
+    depth === 0 && syntax.family !== 'typed' && syntax.family !== 'shell' ? constantName(text) : undefined;
   return constant ? { kind: 'definition', name: constant } : UNKNOWN;
 }
 

@@ -1,4 +1,4 @@
-import type { Dialect } from '../../languages/languages';
+import type { Syntax } from '../../languages/syntax';
 
 /** A string or comment of several lines, by character offset. */
 export interface Literal {
@@ -10,7 +10,7 @@ export interface Literal {
 /** In a longer line, a quote that is not closed takes the rest with it, which bounds the time. */
 const LONGEST_SEARCHED_LINE = 300;
 
-export function longLiterals(text: string, { opener, rawBackquotes, longQuotes }: Dialect): Literal[] {
+export function longLiterals(text: string, { opener, rawBackquotes, longQuotes }: Syntax): Literal[] {
   if (!opener) return [];
   const literals: Literal[] = [];
   // Looking again for a closer that the text lacks would take quadratic time.

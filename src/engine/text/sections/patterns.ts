@@ -1,4 +1,4 @@
-import type { Dialect } from '../../languages/languages';
+import type { Syntax } from '../../languages/syntax';
 
 const NAME = String.raw`[\w$\u00aa-\uffff]+`;
 const MODIFIER_WORDS =
@@ -39,7 +39,7 @@ const IMPORT =
 const DECORATOR = /^(?:@[\w.]+(?:\(.*[^;{]|\(\{?| +(?:\/\/|#).*)?$|#\[|template ?<[^(){]*$)/;
 
 /** The name that a line defines by a keyword or as a test's title. */
-export function definedName(text: string, { family }: Dialect): string | undefined {
+export function definedName(text: string, { family }: Syntax): string | undefined {
   if (family === 'shell') return SHELL_FUNCTION.exec(text)?.[1];
   return (
     (FUNCTION.exec(text) ?? TYPE.exec(text) ?? ALIAS.exec(text) ?? IMPLEMENTATION.exec(text))?.[1] ??
@@ -51,7 +51,7 @@ export function definedName(text: string, { family }: Dialect): string | undefin
 export function callableName(
   head: string,
   tail: string,
-  { family }: Dialect,
+  { family }: Syntax,
   mayLackBody: boolean,
 ): string | undefined {
   if (family === 'typed') {
@@ -93,10 +93,10 @@ export function isReturnType(text: string): boolean {
   return /^[\w *]+$/.test(text);
 }
 
-export function isImport(text: string, { family }: Dialect): boolean {
+export function isImport(text: string, { family }: Syntax): boolean {
   return family === 'shell' ? /^(?:source|\.) /.test(text) : IMPORT.test(text);
 }
 
-export function isDecorator(text: string, { family }: Dialect): boolean {
+export function isDecorator(text: string, { family }: Syntax): boolean {
   return DECORATOR.test(text) || (family === 'typed' && /^\[[A-Z].*\]$/.test(text));
 }

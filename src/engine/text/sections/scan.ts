@@ -1,29 +1,23 @@
-import { dialectOf, extensionOf } from '../../languages/languages';
-import type { Source, TextItem } from '../item';
+import type { Language } from '../../languages/languages';
 import { assemble } from './assemble';
 import { readCode } from './code';
-import { commitSections, diffSections, isDiff } from './diff';
+import { commitSections, diffSections } from './diff';
 import { statementsByIndent } from './indentation';
 import { markdownSections, restructuredSections } from './prose';
-import type { Section } from './section';
+import type { Section, SectionInput } from './section';
 
-const scanned = new WeakMap<Source, readonly Section[]>();
-
-/** A file's sections by a cheap look at its lines. */
-export function scanSections(file: TextItem): readonly Section[] {
-  const sections = scanned.get(file.source) ?? scan(file);
-  scanned.set(file.source, sections);
-  return sections;
-}
-
-function scan(file: TextItem): Section[] {
-  const { text } = file.source;
-  if (file.kind === 'history') return commitSections(text);
-  if (isDiff(file)) return diffSections(text);
-  const extension = extensionOf(file);
-  if (/^(md|mdx|mdc|markdown|rmd|qmd)$/.test(extension)) return markdownSections(text);
-  if (extension === 'rst') return restructuredSections(text);
-  const code = readCode(file.source, dialectOf(extension));
+/** A text's sections by a cheap look at its lines. */
+export function scanSections(input: SectionInput): Section[] {
+  const { structure } = input.language;
+  if (structure) return READERS[structure](input.text);
+  const code = readCode(input);
   const all = { start: 0, end: code.count };
   return assemble(code, statementsByIndent(code, all, { depth: 0, inType: false }), all);
 }
+
+const READERS: Record<NonNullable<Language['structure']>, (text: string) => Section[]> = {
+  markdown: markdownSections,
+  restructuredText: restructuredSections,
+  diff: diffSections,
+  gitLog: commitSections,
+};

@@ -1,5 +1,5 @@
+import type { Language } from '../../languages/languages';
 import type { Span } from '../../model/ranges';
-import type { TextItem } from '../item';
 
 /**
  * A run of lines that belongs together, from its leading comments and decorators on. Siblings are in order
@@ -24,8 +24,12 @@ export interface Section extends Span {
   readonly children: readonly Section[];
 }
 
-/** Gives a file's sections by a real parser. Undefined for a language that it lacks or a text that fails. */
-export type Parser = (file: TextItem) => Promise<readonly Section[] | undefined>;
+/** What the readers of sections need of a document. */
+export interface SectionInput {
+  readonly text: string;
+  readonly lineStarts: Uint32Array;
+  readonly language: Language;
+}
 
 /** What tells a reader least. */
 export function comesLast({ kind }: Section): boolean {

@@ -1,12 +1,10 @@
 import { BODIES, DECORATORS, type Grammar } from '../../languages/grammars';
-import { dialectOf, extensionOf } from '../../languages/languages';
 import type { Span } from '../../model/ranges';
-import type { TextItem } from '../item';
 import { assemble, DEEPEST, LONGEST_LEAF, type Statement } from './assemble';
 import { type Code, lineAt, readCode, roleAt, textAt, withoutCloser } from './code';
 import { statementsByIndent } from './indentation';
 import { constantName, isImport, isReturnType, testTitle } from './patterns';
-import type { Section } from './section';
+import type { Section, SectionInput } from './section';
 import { type Definition, definitionOf, faultyLines, spanOf, type SyntaxNode } from './treeDefinitions';
 
 interface Parsed {
@@ -20,8 +18,8 @@ const MOST_FAULTY_SHARE = 0.05;
 const DEEPEST_SEARCH = 40;
 
 /** A file's sections by its syntax tree. Undefined if too much of it failed to parse. */
-export function treeSections(file: TextItem, grammar: Grammar, root: SyntaxNode): Section[] | undefined {
-  const code = readCode(file.source, dialectOf(extensionOf(file)));
+export function treeSections(input: SectionInput, grammar: Grammar, root: SyntaxNode): Section[] | undefined {
+  const code = readCode(input);
   const all = { start: 0, end: code.count };
   if (faultyLines(root) > all.end * MOST_FAULTY_SHARE) return undefined;
   return assemble(code, statementsIn({ code, grammar }, root, all, 0), all);
@@ -56,7 +54,7 @@ function describe(parsed: Parsed, node: SyntaxNode, span: Span, depth: number): 
   const text = textAt(code, start);
   const plain = { start, end, signature: { start, end: start + 1 }, children: () => [] };
   if (DECORATORS.has(node.type)) return { kind: 'decorator', ...plain };
-  if (grammar.imports.has(node.type) || isImport(text, code.dialect)) return { kind: 'imports', ...plain };
+  if (grammar.imports.has(node.type) || isImport(text, code.syntax)) return { kind: 'imports', ...plain };
   const definition = definitionOf(node, grammar, depth === 0);
   const name =
     definition?.name.text.replace(/^['"]|['"]$/g, '') ??

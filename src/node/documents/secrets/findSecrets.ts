@@ -34,18 +34,6 @@ export async function findSecrets(text: string, fileName: string): Promise<Secre
   });
 }
 
-/** Replaces each secret with a marker, keeping its line breaks so that line numbers hold. `secrets` are in order. */
-export function redact(text: string, secrets: readonly Secret[]): string {
-  let redacted = '';
-  let position = 0;
-  for (const { start, end, kind } of secrets) {
-    const lineBreaks = text.slice(start, end).replace(/[^\n]+/g, '');
-    redacted += `${text.slice(position, start)}[REDACTED: ${kind}]${lineBreaks}`;
-    position = end;
-  }
-  return redacted + text.slice(position);
-}
-
 /** Of two spans with the same start, the earlier in the list gives the kind. */
 function mergeOverlaps(spans: readonly Span[]): Span[] {
   const joined: Span[] = [];

@@ -2,10 +2,38 @@ import picomatch from 'picomatch';
 import { type MentionedFile, mentionedFiles } from '../../../engine/citations/mentionedFiles';
 import { plainLog } from '../../../engine/citations/plainLog';
 import { foldersAbove, parentUri } from '../../../engine/model/uris';
+import { pickedUris } from '../../../engine/selection/picks';
 import { errorMessage } from '../../platform/fileSystem';
 import { Refusal } from '../../platform/packError';
+import type { Input, SourceServices } from '../source';
+import { Listings } from './listings';
+import { namerFor } from './names';
 
-/** Those of `files` that the query means. Throws `Refusal`. */
+/** Looks among the files that the selection stands for, without reading them. Throws `Refusal`. */
+export async function findInSelection(
+  input: Input,
+  query: FileQuery,
+  { fileSystem, limits }: SourceServices,
+  signal?: AbortSignal,
+): Promise<FoundFile[]> {
+  const picks = pickedUris(input.selection);
+  const nameOf = namerFor(input.workspace.roots, picks);
+  const listed = await new Listings(fileSystem, limits).of(input, true, signal);
+  const files = listed.filter(({ skip }) => !skip).map(({ uri }) => ({ uri, path: nameOf(uri) }));
+  const found = findFiles(files, query);
+  if (!('globs' in query)) return found;
+  const { mostFiles = Infinity, picked = [] } = query;
+  if (found.length <= mostFiles) return found;
+
+  const matched = new Set(found.map(({ uri }) => uri));
+  // A walk that starts lower down would follow a link that this one passed over as a duplicate.
+  const others = listed.filter(({ uri, skip }) =>
+    skip ? skip.reason === 'link-duplicate' : !matched.has(uri),
+  );
+  return wholeFolders(found, [...others.map(({ uri }) => uri), ...picks, ...picked], mostFiles);
+}
+
+/** Those of `files` that the query means. */
 export function findFiles(files: readonly FoundFile[], query: FileQuery): FoundFile[] {
   if ('globs' in query) {
     const matches = globTest(query.globs);

@@ -1,4 +1,3 @@
-import { memoize } from '../../../engine/model/memoize';
 import { DEFAULT_SKIP_RULES, IGNORE_FILE } from '../../../engine/model/skipRules';
 import { nearest } from '../../../engine/model/uris';
 import { isOriginUri } from '../../../engine/selection/origin';
@@ -17,22 +16,13 @@ interface Listing {
   readonly conditions: string;
 }
 
-const placesOf = memoize(
-  (selection: Selection): { picks: readonly string[]; removed: readonly string[] } => ({
-    // Outer picks sort first, so that a pick inside one overrules its verdict.
-    picks: pickedUris(selection)
-      .filter((pick) => !isOriginUri(pick))
-      .sort(),
-    removed: Object.keys(selection).filter((uri) => selection[uri]?.state === 'removed'),
-  }),
-);
-
 /** What each pick stands for, remembered until a change could alter it. */
 export class Listings {
   private readonly byPick = new Map<string, Listing>();
   private last?: { readonly listings: readonly (readonly Found[])[]; readonly found: readonly Found[] };
   private readonly changed = new Set<string>();
   private revision = 0;
+  private places?: Places;
 
   constructor(
     private readonly fileSystem: FileSystem,
@@ -43,7 +33,8 @@ export class Listings {
   async of(input: Input, fresh: boolean, signal?: AbortSignal): Promise<readonly Found[]> {
     const { selection, workspace, skipRules = DEFAULT_SKIP_RULES } = input;
     const roots = workspace.roots.map((root) => root.uri);
-    const { picks, removed } = placesOf(selection);
+    if (this.places?.selection !== selection) this.places = placesOf(selection);
+    const { picks, removed } = this.places;
     const rules = { roots, mayRunGit: workspace.trusted, exclude: skipRules.exclude };
     const conditions = JSON.stringify([rules, removed]);
     const { fileSystem, limits } = this;
@@ -123,4 +114,21 @@ export class Listings {
 
 function isSame(a: readonly Found[], b: readonly Found[] | undefined): boolean {
   return a === b || (a.length === 1 && JSON.stringify(a) === JSON.stringify(b?.slice(0, 2)));
+}
+
+interface Places {
+  readonly selection: Selection;
+  readonly picks: readonly string[];
+  readonly removed: readonly string[];
+}
+
+function placesOf(selection: Selection): Places {
+  return {
+    selection,
+    // Outer picks sort first, so that a pick inside one overrules its verdict.
+    picks: pickedUris(selection)
+      .filter((pick) => !isOriginUri(pick))
+      .sort(),
+    removed: Object.keys(selection).filter((uri) => selection[uri]?.state === 'removed'),
+  };
 }

@@ -1,8 +1,7 @@
-import { DEFAULT_SKIP_RULES } from '../../../engine/model/skipRules';
 import { baseName } from '../../../engine/model/uris';
 import type { GitScope } from '../../../engine/selection/origin';
 import { decode } from '../../documents/decode';
-import { Content } from '../../documents/fileContent';
+import { FileContent } from '../../documents/fileContent';
 import { HEAD_BYTES, startsBinary } from '../../documents/sniff';
 import { type GitOptions, Repository } from '../../platform/repository';
 import { paceFor } from '../../platform/yieldToEventLoop';
@@ -51,11 +50,10 @@ export async function worthPicking(
 
 /** Only the head is read. A file that cannot be read is picked, so that the report says why. */
 async function startsUnwanted(uri: string, options: RuleOptions): Promise<boolean> {
-  const { fileSystem, skipRules = DEFAULT_SKIP_RULES } = options;
+  const { fileSystem, skipRules } = options;
   const head = await (fileSystem.readStart?.(uri, HEAD_BYTES) ?? fileSystem.read(uri)).catch(() => undefined);
   if (!head) return false;
   if (startsBinary(head)) return true;
   const decoded = decode(head);
-  const made = decoded && Content.of(baseName(uri), decoded).machineMade;
-  return made !== undefined && (skipRules.detectGenerated || made === 'earlier-pack');
+  return decoded !== undefined && FileContent.of(baseName(uri), decoded).skipReason(skipRules) !== undefined;
 }

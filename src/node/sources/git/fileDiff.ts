@@ -2,16 +2,16 @@ import type { SecretFinding } from '../../../engine/model/report';
 import { safeName } from '../../../engine/render/layout';
 import type { Rule } from '../../../engine/selection/selection';
 import { type PatchLine, patchLines } from '../../../engine/text/unifiedDiff';
-import type { Content, Redacted } from '../../documents/fileContent';
+import type { FileContent, Redacted } from '../../documents/fileContent';
 import type { Change, Version } from './changes';
 
 /** The texts of a change. The side that a new or a deleted file lacks is absent. */
 export interface Sides {
-  readonly before?: Content;
-  readonly after?: Content;
+  readonly before?: FileContent;
+  readonly after?: FileContent;
 }
 
-const NOTHING: Redacted = { source: { text: '' }, notes: {} };
+const NOTHING: Redacted = { text: '', notes: {} };
 
 /** One file's unified diff. Each side is scanned whole and under its own name, as the file would be. */
 export async function fileDiff(
@@ -20,18 +20,18 @@ export async function fileDiff(
   allow: Rule['allowedSecrets'],
 ): Promise<Redacted> {
   const read = async (allowed: typeof allow): Promise<[Redacted, Redacted]> => [
-    (await sides.before?.redacted(allowed)) ?? NOTHING,
-    (await sides.after?.redacted(allowed)) ?? NOTHING,
+    (await sides.before?.redact(allowed)) ?? NOTHING,
+    (await sides.after?.redact(allowed)) ?? NOTHING,
   ];
   const [rawBefore, rawAfter] = await read('all');
   // A line number means a line of the diff, which is not known yet.
   const [before, after] = await read(allow === 'all' ? allow : allow?.filter((id) => typeof id === 'string'));
-  const hunks = patchLines(before.source, after.source, [rawBefore.source, rawAfter.source]);
+  const hunks = patchLines(before.text, after.text, [rawBefore.text, rawAfter.text]);
   const lines = [...headerOf(change, hunks.length > 0).map((text) => ({ text })), ...hunks];
   const secrets = findingsIn(lines, before, after);
   const { notebook } = { ...before.notes, ...after.notes };
   return {
-    source: { text: lines.map(({ text }) => `${text}\n`).join('') },
+    text: lines.map(({ text }) => `${text}\n`).join(''),
     notes: { ...(notebook && { notebook }), ...(secrets.length > 0 && { secrets }) },
   };
 }

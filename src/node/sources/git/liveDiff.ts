@@ -1,55 +1,65 @@
-import { DEFAULT_SKIP_RULES } from '../../../engine/model/skipRules';
-import { childUri } from '../../../engine/model/uris';
+import { IGNORE_FILE } from '../../../engine/model/skipRules';
+import { baseName, childUri, isWithin } from '../../../engine/model/uris';
 import { isLeftOut } from '../../../engine/selection/accessScope';
-import type { GitScope } from '../../../engine/selection/origin';
 import { choiceFor } from '../../../engine/selection/selection';
-import { Content, type Redacted } from '../../documents/fileContent';
+import { Document } from '../../../engine/text/document';
+import { createDocument, FileContent, type Redacted, SCAN_FAILED } from '../../documents/fileContent';
 import type { Skip } from '../../documents/skip';
-import type { FileSystem } from '../../platform/fileSystem';
-import { checkFileCount, type Limits } from '../../platform/limits';
-import type { Repository } from '../../platform/repository';
-import type { Pace } from '../../platform/yieldToEventLoop';
+import type { FileChange } from '../../platform/fileSystem';
+import { checkFileCount } from '../../platform/limits';
+import { Repository } from '../../platform/repository';
+import { paceFor } from '../../platform/yieldToEventLoop';
 import { pathRules, type PathRules } from '../files/pathRules';
-import type { Input } from '../source';
+import { type OriginOf, PickLoader, type PickReader } from '../pickLoader';
+import type { Input, LoadRequest, Source, SourceServices } from '../source';
 import { type Change, changesOf } from './changes';
 import { fileDiff, type Sides } from './fileDiff';
 import { Versions } from './versions';
 
-export interface DiffRequest {
-  readonly repository: Repository;
-  readonly scope: GitScope;
-  readonly input: Input;
-  readonly pace: Pace;
-}
+/** The diff of a folder, as one document for each changed file. */
+export const GIT_DIFF: Source = {
+  kind: 'diff',
+  createLoader: (services) => new PickLoader('diff', (pick) => new DiffReader(pick, services)),
+};
 
-interface Made extends Sides {
-  /** What else the text depended on. */
+interface FileDiff extends Sides {
+  /** What else the text depends on. */
   readonly conditions: string;
-  readonly text: Redacted | Skip;
+  readonly text: Document | Skip;
 }
 
-/** The diff of one pick, file by file. A file's part is made anew only when one of its sides has changed. */
-export class LiveDiff {
+/** A file's diff is made anew only when one of its sides has changed. */
+class DiffReader implements PickReader<OriginOf<'diff'>> {
   private readonly versions: Versions;
-  private made = new Map<string, Made>();
+  private made = new Map<string, FileDiff>();
+
+  readonly reuse = {
+    dependsOn({ folder }: OriginOf<'diff'>, { selection, workspace, skipRules }: Input): unknown {
+      const unsaved = Object.entries(workspace.unsaved).filter(([uri]) => isWithin(uri, folder));
+      return [selection, skipRules, { ...workspace, unsaved }];
+    },
+    isOutdatedBy: ({ folder }: OriginOf<'diff'>, { uri }: FileChange): boolean =>
+      isWithin(uri, folder) || isWithin(folder, uri) || IGNORE_FILE.test(uri),
+  };
 
   constructor(
     private readonly pick: string,
-    private readonly fileSystem: FileSystem,
-    private readonly limits: Limits,
+    private readonly services: SourceServices,
   ) {
-    this.versions = new Versions(fileSystem, limits);
+    this.versions = new Versions(services.store, services.limits);
   }
 
-  /** By URI below the pick. */
-  async parts({ repository, scope, input, pace }: DiffRequest): Promise<Map<string, Redacted | Skip>> {
-    const { selection, workspace, skipRules } = input;
+  async read({ folder, scope }: OriginOf<'diff'>, input: LoadRequest): Promise<Map<string, Document | Skip>> {
+    const { selection, workspace, skipRules, signal } = input;
+    const { fileSystem, limits } = this.services;
+    const repository = await Repository.open(folder, { trusted: workspace.trusted, signal });
+    const pace = paceFor(signal);
     const changes = await changesOf(repository, scope, Object.keys(workspace.unsaved));
-    checkFileCount(changes.length, this.limits);
+    checkFileCount(changes.length, limits);
     const roots = workspace.roots.map(({ uri }) => uri);
-    const rules = await pathRules(repository.folder, { fileSystem: this.fileSystem, roots, skipRules });
+    const rules = await pathRules(repository.folder, { fileSystem, roots, skipRules });
 
-    const parts = new Map<string, Redacted | Skip>();
+    const parts = new Map<string, Document | Skip>();
     const open = new Map<string, Change>();
     for (const change of changes) {
       await pace();
@@ -64,34 +74,38 @@ export class LiveDiff {
       ...(after ? [{ version: after, working: scope.of !== 'staged' }] : []),
     ]);
     const texts = await this.versions.read(wanted, { repository, workspace, pace });
-    const made = new Map<string, Made>();
+    const made = new Map<string, FileDiff>();
     for (const [uri, change] of open) {
       await pace();
       const [before, after] = [change.before, change.after].map((side) => side && texts.get(side));
-      if (after && !(after instanceof Content)) parts.set(uri, after);
-      else if (before && !(before instanceof Content)) parts.set(uri, before);
+      if (after && !(after instanceof FileContent)) parts.set(uri, after);
+      else if (before && !(before instanceof FileContent)) parts.set(uri, before);
       else made.set(uri, await this.make(uri, change, { before, after }, input));
     }
     this.made = made;
     for (const [uri, { text }] of made) parts.set(uri, text);
+    if (parts.size === 0) parts.set(this.pick, { reason: 'no-changes' });
     return parts;
   }
 
-  private async make(uri: string, change: Change, sides: Sides, input: Input): Promise<Made> {
-    const { selection, skipRules = DEFAULT_SKIP_RULES } = input;
-    const reason = (sides.after ?? sides.before)?.machineMade;
+  private async make(uri: string, change: Change, sides: Sides, input: Input): Promise<FileDiff> {
+    const { selection, skipRules } = input;
     const isPicked = selection[uri]?.picked ?? selection[change.uri]?.picked;
-    if (reason && !isPicked && (skipRules.detectGenerated || reason === 'earlier-pack')) {
-      return { conditions: '', text: { reason } };
-    }
+    const skip = isPicked ? undefined : (sides.after ?? sides.before)?.skipReason(skipRules);
+    if (skip) return { conditions: '', text: skip };
     const allowed = choiceFor(selection, uri, 'allowedSecrets');
     const conditions = JSON.stringify([allowed, change.before, change.after?.mode]);
     const known = this.made.get(uri);
     if (known?.conditions === conditions && known.before === sides.before && known.after === sides.after) {
       return known;
     }
-    const failed: Skip = { reason: 'unreadable', detail: 'the scan for secrets failed' };
-    return { ...sides, conditions, text: await fileDiff(change, sides, allowed).catch(() => failed) };
+    const toDocument = (diff: Redacted): Document =>
+      createDocument({ uri, name: baseName(uri), kind: 'diff', ...diff });
+    return {
+      ...sides,
+      conditions,
+      text: await fileDiff(change, sides, allowed).then(toDocument, () => SCAN_FAILED),
+    };
   }
 }
 

@@ -1,6 +1,30 @@
+import { isWithin } from '../../../engine/model/uris';
 import type { LogRange } from '../../../engine/selection/gitPicks';
+import { FileContent } from '../../documents/fileContent';
 import { Refusal } from '../../platform/packError';
-import type { Repository } from '../../platform/repository';
+import { Repository } from '../../platform/repository';
+import { type OriginOf, PickLoader, type PickReader } from '../pickLoader';
+import type { Source } from '../source';
+
+/** The recent commits of a folder. Its stored kind is `log`. */
+export const GIT_LOG: Source = { kind: 'log', createLoader: () => new PickLoader('log', logReader) };
+
+function logReader(pick: string): PickReader<OriginOf<'log'>> {
+  let content: FileContent | undefined;
+  return {
+    async read(origin, { workspace: { trusted }, signal }) {
+      const log = await logOf(await Repository.open(origin.folder, { trusted, signal }), origin);
+      content = FileContent.of('', log, content);
+      return [[pick, log === '' ? { reason: 'no-changes' } : { content, kind: 'gitLog' }]];
+    },
+    reuse: {
+      dependsOn: (_, { workspace }) => workspace.trusted,
+      // A change at `.git` stands for a commit or a moved ref.
+      isOutdatedBy: ({ folder }, { uri }) =>
+        isWithin(uri, `${folder}/.git`) || isWithin(`${folder}/.git`, uri),
+    },
+  };
+}
 
 /** The message is indented, so that only a commit starts a line. Addresses are left out. */
 const FORMAT = 'commit %h %ad %an%n%w(0,2,2)%B';

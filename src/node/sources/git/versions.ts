@@ -1,9 +1,8 @@
 import { baseName, nearest } from '../../../engine/model/uris';
 import { decode } from '../../documents/decode';
-import { Reader } from '../../documents/documentStore';
-import { Content } from '../../documents/fileContent';
+import { DocumentStore } from '../../documents/documentStore';
+import { FileContent } from '../../documents/fileContent';
 import type { Skip } from '../../documents/skip';
-import type { FileSystem } from '../../platform/fileSystem';
 import { describeBytes, type Limits, OverLimit } from '../../platform/limits';
 import type { Repository } from '../../platform/repository';
 import type { Pace } from '../../platform/yieldToEventLoop';
@@ -18,37 +17,34 @@ export interface Wanted {
   readonly working: boolean;
 }
 
-/** Reads the sides of one diff. While a text stays the same, so does its `Content`. */
+/** Reads the sides of one diff. While a text stays the same, so does its `FileContent`. */
 export class Versions {
-  private readonly reader: Reader;
-  private stored = new Map<string, { readonly text: Content | Skip; readonly bytes: number }>();
+  private stored = new Map<string, { readonly text: FileContent | Skip; readonly bytes: number }>();
 
   constructor(
-    fileSystem: FileSystem,
+    private readonly store: DocumentStore,
     private readonly limits: Limits,
-  ) {
-    this.reader = new Reader(fileSystem, limits);
-  }
+  ) {}
 
   /** Forgets what it read for earlier calls and is not asked for again. */
   async read(
     wanted: readonly Wanted[],
     { repository, workspace, pace }: { repository: Repository; workspace: Workspace; pace: Pace },
-  ): Promise<Map<Version, Content | Skip>> {
+  ): Promise<Map<Version, FileContent | Skip>> {
     const { fileBytes, totalBytes } = this.limits;
     const encodingOf = ({ uri }: Version): string | undefined =>
       nearest(uri, (at) => workspace.encodings?.[at]);
     const keyOf = (version: Version): string =>
       JSON.stringify([version.id, version.path, encodingOf(version)]);
-    const texts = new Map<Version, Content | Skip>();
+    const texts = new Map<Version, FileContent | Skip>();
     const stored: typeof this.stored = new Map();
     let total = 0;
-    const note = (version: Version, text: Content | Skip, bytes = 0): void => {
+    const note = (version: Version, text: FileContent | Skip, bytes = 0): void => {
       texts.set(version, text);
-      if (text instanceof Content) total += bytes;
+      if (text instanceof FileContent) total += bytes;
       if (total > totalBytes) throw new OverLimit(`${describeBytes(totalBytes)} of text`);
     };
-    const keep = (version: Version, text: Content | Skip, bytes = 0): void => {
+    const keep = (version: Version, text: FileContent | Skip, bytes = 0): void => {
       note(version, text, bytes);
       stored.set(keyOf(version), { text, bytes });
     };
@@ -59,10 +55,10 @@ export class Versions {
       const { uri, mode, id = '' } = version;
       if (mode === SUBMODULE) {
         const text = `Subproject commit ${id || '(another is checked out)'}\n`;
-        note(version, Content.of('', { text, notes: {} }));
+        note(version, FileContent.of('', text));
       } else if (working) {
         const options = { fresh: true, unsaved: workspace.unsaved[uri], encoding: encodingOf(version) };
-        const opened = (await unlessPlainFile(uri)) ?? (await this.reader.open(uri, options));
+        const opened = (await unlessPlainFile(uri)) ?? (await this.store.open(uri, options));
         if ('reason' in opened) note(version, opened);
         else note(version, await opened.read(), opened.bytes);
       } else if (mode === LINK) {
@@ -82,12 +78,12 @@ export class Versions {
       }
     }
     this.stored = stored;
-    this.reader.keepOnly(new Set(wanted.map(({ version }) => version.uri)));
+
     return texts;
   }
 }
 
-export function contentOf({ uri }: Version, blob: Uint8Array, encoding?: string): Content | Skip {
+export function contentOf({ uri }: Version, blob: Uint8Array, encoding?: string): FileContent | Skip {
   const decoded = decode(blob, encoding);
-  return decoded ? Content.of(baseName(uri), decoded) : { reason: 'binary' };
+  return decoded ? FileContent.of(baseName(uri), decoded) : { reason: 'binary' };
 }

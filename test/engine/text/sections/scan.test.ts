@@ -1,17 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { scanSections } from '../../../../src/engine/text/sections/scan';
 import { item } from '../../../support/packs';
 import { faultsOf, flatten, outlineOf } from './outline';
 import { SAMPLES } from './samples';
 import { jumble } from './texts';
 
 function check(path: string, lines: string[], expected: string[]) {
-  expect(outlineOf(scanSections(item(path, lines.join('\n'))))).toEqual(expected);
+  expect(outlineOf(item(path, lines.join('\n')).document.sections)).toEqual(expected);
 }
 
 test.each(SAMPLES)('$path', ({ path, text, expected }) => {
-  expect(outlineOf(scanSections(item(path, text)))).toEqual(expected);
+  expect(outlineOf(item(path, text).document.sections)).toEqual(expected);
 });
 
 test('Markdown nests by headings, and a fence holds none', () => {
@@ -86,7 +85,7 @@ test('a long comment guards with its paragraph on safety alone', () => {
 });
 
 test('a long body is split into short leaves that cover it', () => {
-  const sections = scanSections(item('a.py', `def f():\n${'    step()\n'.repeat(50)}`));
+  const sections = item('a.py', `def f():\n${'    step()\n'.repeat(50)}`).document.sections;
   expect(sections[0].children.map(({ start, end }) => [start, end])).toEqual([
     [1, 21],
     [21, 41],
@@ -94,9 +93,9 @@ test('a long body is split into short leaves that cover it', () => {
   ]);
 });
 
-test('a source is scanned once', () => {
+test('a document is scanned once', () => {
   const file = item('a.ts', 'let a;\n');
-  expect(scanSections({ ...file })).toBe(scanSections(file));
+  expect(file.document.sections).toBe(file.document.sections);
 });
 
 test.each([
@@ -106,7 +105,7 @@ test.each([
   ['signatures that never close', `${'static '.repeat(40)}a(${' '.repeat(200)}b\n`.repeat(500)],
 ])('it survives %s', (_, text) => {
   for (const path of ['a.ts', 'a.c', 'a.py', 'a.yml', 'a.md']) {
-    const sections = scanSections(item(path, text));
+    const sections = item(path, text).document.sections;
     expect(flatten(sections).length).toBeGreaterThan(0);
     expect(faultsOf(sections, text)).toEqual([]);
   }
@@ -123,7 +122,7 @@ test('sections are well formed for any text', () => {
   );
   fc.assert(
     fc.property(paths, jumble, (path, text) => {
-      expect(faultsOf(scanSections(item(path, text)), text)).toEqual([]);
+      expect(faultsOf(item(path, text).document.sections, text)).toEqual([]);
     }),
     { seed: 1, numRuns: 1000 },
   );

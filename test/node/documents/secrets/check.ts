@@ -1,5 +1,5 @@
-import { findSecrets, redact } from '../../../../src/node/documents/secrets/findSecrets';
+import { FileContent } from '../../../../src/node/documents/fileContent';
 
 export async function redacted(text: string, fileName = 'notes.txt') {
-  return redact(text, await findSecrets(text, fileName));
+  return (await FileContent.of(fileName, text).redact()).text;
 }

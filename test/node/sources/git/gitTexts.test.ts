@@ -4,11 +4,11 @@ import { expect, test } from 'vitest';
 import { addLog, type LogRange } from '../../../../src/engine/selection/gitPicks';
 import { originUri } from '../../../../src/engine/selection/origin';
 import { add, setAllowedSecrets, setTicked } from '../../../../src/engine/selection/selection';
+import { LocalPacker } from '../../../../src/node/packer/localPacker';
 import { DISK, uriOfPath } from '../../../../src/node/platform/disk';
 import { LIMITS } from '../../../../src/node/platform/limits';
-import { GitTexts } from '../../../../src/node/sources/git/gitTexts';
 import { folderWith, runGit, writeFiles } from '../../../support/folders';
-import { localPacker, requestFor } from '../../../support/product';
+import { DIST, localPacker, requestFor } from '../../../support/product';
 import { fakeCharacters, fakeGithubToken, fakePrivateKey } from '../../../support/secrets';
 import { commit, diffRequest, onMain, SINCE_MAIN, STAGED, textsOf, WORKING } from './repositories';
 
@@ -157,31 +157,36 @@ test('fetches nothing for a partial clone, and says what it lacks', async () => 
 test('trusts what it has until it is notified or asked for fresh texts, and keeps unchanged parts', async () => {
   const root = onMain();
   writeFiles(root, { 'a.txt': 'a\n' });
-  const texts = new GitTexts(DISK, LIMITS);
+  const packer = localPacker();
   const request = diffRequest(root);
-  const [first] = await texts.of(request, false);
+  const rows = async (method: 'overview' | 'pack' = 'overview') =>
+    (await packer[method](request)).report.files;
+  const [first] = await rows();
   writeFiles(root, { 'b.txt': 'b\n' });
-  texts.notify([{ uri: uriOfPath(`${root}-other/b.txt`), kind: 'created' }]);
-  expect(await texts.of(request, false)).toHaveLength(1);
-  texts.notify([{ uri: uriOfPath(join(root, 'b.txt')), kind: 'created' }]);
-  const both = await texts.of(request, false);
+  packer.notify([{ uri: uriOfPath(`${root}-other/b.txt`), kind: 'created' }]);
+  expect(await rows()).toHaveLength(1);
+  packer.notify([{ uri: uriOfPath(join(root, 'b.txt')), kind: 'created' }]);
+  const both = await rows();
   expect(both).toHaveLength(2);
-  expect(both[0].text).toBe(first.text);
+  expect(both[0]).toBe(first);
 
   writeFiles(root, { 'c.txt': 'c\n' });
-  expect(await texts.of(request, true)).toHaveLength(3);
+  expect(await rows('pack')).toHaveLength(3);
   commit(root);
-  texts.notify([{ uri: uriOfPath(join(root, '.git')), kind: 'changed' }]);
-  expect(await texts.of(request, false)).toEqual([
-    { uri: PICK, kind: 'diff', text: { reason: 'no-changes' } },
-  ]);
+  packer.notify([{ uri: uriOfPath(join(root, '.git')), kind: 'changed' }]);
+  expect((await packer.overview(request)).report).toMatchObject({
+    files: [],
+    skipped: [{ uri: PICK, reason: 'no-changes' }],
+  });
 });
 
 test('skips a version that is too large', async () => {
   const root = onMain({ 'large.txt': 'a\n'.repeat(100), 'small.txt': 'a\n' });
   writeFiles(root, { 'large.txt': 'b\n', 'small.txt': 'b\n' });
-  const texts = await new GitTexts(DISK, { ...LIMITS, fileBytes: 100 }).of(diffRequest(root), true);
-  expect(texts.map(({ text }) => 'reason' in text && text.reason)).toEqual(['too-large', false]);
+  const packer = new LocalPacker({ fileSystem: DISK, assets: DIST, limits: { ...LIMITS, fileBytes: 100 } });
+  const { files, skipped } = (await packer.pack(diffRequest(root))).report;
+  expect(skipped).toMatchObject([{ uri: `${PICK}/large.txt.diff`, reason: 'too-large' }]);
+  expect(files).toMatchObject([{ uri: `${PICK}/small.txt.diff` }]);
 });
 
 test('logs the newest commits of the folder, redacted and without addresses', async () => {

@@ -7,7 +7,7 @@ import { originUri } from '../../../../src/engine/selection/origin';
 import { pickedUris } from '../../../../src/engine/selection/picks';
 import * as edit from '../../../../src/engine/selection/selection';
 import { DISK, uriOfPath } from '../../../../src/node/platform/disk';
-import { choicesFor } from '../../../../src/node/sources/resolvedSelection';
+import { choicesFor } from '../../../../src/node/sources/files/resolvedSelection';
 import { addSet, renamePickedSet } from '../../../../src/node/sources/savedSet';
 import { withSet } from '../../../../src/node/sources/sets/edit';
 import { savedSetOf } from '../../../../src/node/sources/sets/fromSelection';

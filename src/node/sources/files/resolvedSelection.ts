@@ -1,37 +1,37 @@
-import type { SkippedFile } from '../../engine/model/report';
-import { nearest } from '../../engine/model/uris';
-import { capKey } from '../../engine/selection/mergeSets';
-import { pickedUris } from '../../engine/selection/picks';
-import { choiceFor, type Rule, type Selection } from '../../engine/selection/selection';
-import type { Cap, TextItem } from '../../engine/text/item';
-import type { Content } from '../documents/fileContent';
-import type { Skip } from '../documents/skip';
-import type { Pace } from '../platform/yieldToEventLoop';
-import { namerFor } from './files/names';
-import type { Found } from './files/walk';
-import type { Input, UntickedFile } from './source';
+import type { SkippedFile } from '../../../engine/model/report';
+import { nearest } from '../../../engine/model/uris';
+import { capKey } from '../../../engine/selection/mergeSets';
+import { pickedUris } from '../../../engine/selection/picks';
+import { choiceFor, type Rule, type Selection } from '../../../engine/selection/selection';
+import type { Cap, Item, ItemChoices } from '../../../engine/text/item';
+import { FileContent } from '../../documents/fileContent';
+import type { Skip } from '../../documents/skip';
+import type { Pace } from '../../platform/yieldToEventLoop';
+import type { Input, UntickedFile } from '../source';
+import { namerFor } from './names';
+import type { Found } from './walk';
 
 /** All that the request says about one file. */
-interface Terms extends Pick<Rule, 'state' | 'allowedSecrets' | 'origin'> {
+interface FileSettings extends Pick<Rule, 'state' | 'allowedSecrets'> {
   readonly encoding?: string;
-  readonly choices: Choices;
+  readonly choices: ItemChoices;
 }
 
 /** A file to be packed. */
-export interface Wanted extends Omit<Found, 'skip'> {
+export interface WantedFile extends Omit<Found, 'skip'> {
   readonly path: string;
-  readonly terms: Terms;
-  /** What it last came to. The item stays the same object while the content does, and so do caches by it. */
-  last?: { readonly content: Content | Skip; readonly bytes: number; readonly row: TextItem | SkippedFile };
+  readonly settings: FileSettings;
+  /** The result of the last read, reused while the file has not changed. */
+  last?: { readonly content: FileContent | Skip; readonly bytes: number; readonly row: Item | SkippedFile };
 }
 
-/** Sorts what a selection stands for, before anything is read. It holds while only the files' texts change. */
-export class Roster {
-  readonly wanted: Wanted[] = [];
+/** The files of a selection, named and sorted before any is read. It stays valid while only their texts change. */
+export class ResolvedSelection {
+  readonly wanted: WantedFile[] = [];
   readonly skipped: SkippedFile[] = [];
   readonly unticked: UntickedFile[] = [];
   private readonly nameOf: (uri: string) => string;
-  private shared?: { readonly prefix: string; readonly terms: Terms };
+  private shared?: { readonly prefix: string; readonly settings: FileSettings };
 
   constructor(private readonly input: Input) {
     this.nameOf = namerFor(input.workspace.roots, pickedUris(input.selection));
@@ -45,51 +45,49 @@ export class Roster {
   }
 
   /** Undefined if the file is not to be packed. */
-  add({ uri, skip, target }: Found): Wanted | undefined {
-    const terms = this.termsOf(uri);
-    const { state } = terms;
+  add({ uri, skip, target }: Found): WantedFile | undefined {
+    const settings = this.settingsOf(uri);
+    const { state } = settings;
     if (state === 'removed') return undefined;
     const path = this.nameOf(uri);
     if (skip) this.skipped.push({ ...this.rowOf({ uri, path }), ...skip });
     else if (state === 'unticked') this.unticked.push(this.rowOf({ uri, path }));
     else {
-      const wanted = { uri, path, target, terms, last: undefined };
+      const wanted = { uri, path, target, settings, last: undefined };
       this.wanted.push(wanted);
       return wanted;
     }
     return undefined;
   }
 
-  rowOf({ uri, path }: Pick<Wanted, 'uri' | 'path'>): UntickedFile {
-    const { sets } = this.termsOf(uri).choices;
+  rowOf({ uri, path }: Pick<WantedFile, 'uri' | 'path'>): UntickedFile {
+    const { sets } = this.settingsOf(uri).choices;
     return sets ? { uri, path, sets } : { uri, path };
   }
 
-  /** The files of a folder that have no rule of their own share theirs: looking each up took most of a tick's time. */
-  private termsOf(uri: string): Terms {
+  /** Files of one folder that have no rule of their own share one result, which keeps a tick in a large tree fast. */
+  private settingsOf(uri: string): FileSettings {
     const { selection, workspace } = this.input;
     const isPlain = !selection[uri] && !workspace.encodings?.[uri];
     const { shared } = this;
     if (isPlain && shared && uri.startsWith(shared.prefix) && !uri.includes('/', shared.prefix.length))
-      return shared.terms;
-    const terms: Terms = {
+      return shared.settings;
+    const settings: FileSettings = {
       state: choiceFor(selection, uri, 'state'),
       allowedSecrets: choiceFor(selection, uri, 'allowedSecrets'),
       encoding: nearest(uri, (at) => workspace.encodings?.[at]),
-      origin: selection[uri]?.origin,
+
       choices: choicesFor(selection, uri),
     };
     // A set keeps its caps for single files under other keys.
-    if (isPlain && !terms.choices.sets)
-      this.shared = { prefix: uri.slice(0, uri.lastIndexOf('/') + 1), terms };
-    return terms;
+    if (isPlain && !settings.choices.sets)
+      this.shared = { prefix: uri.slice(0, uri.lastIndexOf('/') + 1), settings };
+    return settings;
   }
 }
 
-export type Choices = Pick<TextItem, 'picked' | 'pinned' | 'mapOnly' | 'lines' | 'caps' | 'sets'>;
-
 /** What the selection says about one of its files. */
-export function choicesFor(selection: Selection, uri: string): Choices {
+export function choicesFor(selection: Selection, uri: string): ItemChoices {
   const own = selection[uri];
   const sets = setsOf(selection, uri);
   const caps: Cap[] = [];

@@ -1,0 +1,40 @@
+import { hasFalseMarker } from '../cut/markers';
+import { FolderTreeCache } from '../map/folderTree';
+import { ListCache } from '../model/listCache';
+import type { FileReport } from '../model/report';
+import type { Counter } from '../model/tokenizer';
+import { KeywordRanker } from '../rank/rank';
+import { hasFileTag } from '../render/layout';
+import type { Item } from '../text/item';
+
+/**
+ * What one fit leaves for the next, beyond what the documents hold. The caller keeps one for each series of
+ * fits, such as the live view's. It changes how long a fit takes, and never its result.
+ */
+export class FitCache {
+  readonly folders = new FolderTreeCache();
+  /** Whether a file holds text that looks like one of our tags or markers. */
+  readonly lookalikes = new ListCache(
+    ({ document }: Item) => hasFileTag(document) || hasFalseMarker(document),
+  );
+  /** The last report's rows, and the settings that they were made under. */
+  rows: { readonly conditions: string; readonly entries: readonly CachedRow[] } = {
+    conditions: '',
+    entries: [],
+  };
+  private ranker?: KeywordRanker;
+
+  /** The same ranker, with all that it has found, for as long as the task and the counter stay. */
+  rankerFor(task: string, counter: Counter): KeywordRanker {
+    if (this.ranker?.task !== task || this.ranker.counter !== counter)
+      this.ranker = new KeywordRanker(task, counter);
+    return this.ranker;
+  }
+}
+
+interface CachedRow {
+  readonly file: Item;
+  /** All that the row depends on, besides the file and the settings. */
+  readonly key: string;
+  readonly row: FileReport;
+}

@@ -1,0 +1,121 @@
+import { detectLanguage, type Language, LANGUAGES } from '../languages/languages';
+import type { ReadNotes } from '../model/report';
+import { CountedText } from './lines';
+import { scanSections } from './sections/scan';
+import type { Section } from './sections/section';
+
+/**
+ * One version of one text, with its secrets redacted. It never changes, and all that is computed from the text
+ * is kept here, so no result can outlive or mistake its text.
+ */
+export class Document extends CountedText {
+  readonly uri: string;
+  readonly kind: DocumentKind | undefined;
+  readonly language: Language;
+  readonly storage: TextStorage | undefined;
+  readonly redactions: readonly Redaction[];
+  readonly notes: ReadNotes;
+
+  readonly #digest: (text: string) => string;
+  #hash?: string;
+  #sections?: readonly Section[];
+  #derived?: Map<object, unknown>;
+
+  constructor({
+    uri,
+    name,
+    text,
+    kind,
+    storage,
+    redactions = NO_REDACTIONS,
+    notes = NO_NOTES,
+    digest,
+  }: DocumentInit) {
+    super(text);
+    this.uri = uri;
+    this.kind = kind;
+    this.language =
+      kind === 'diff' || kind === 'gitLog' ? LANGUAGES[kind] : detectLanguage(name, text, kind === 'output');
+    this.storage = storage;
+    this.redactions = redactions;
+    this.notes = notes;
+    this.#digest = digest;
+  }
+
+  /** Of the text. It is the same in every process. */
+  get hash(): string {
+    return (this.#hash ??= this.#digest(this.text));
+  }
+
+  /** By the line scan, which is cheap. A `Parser` gives exact ones. */
+  get sections(): readonly Section[] {
+    return (this.#sections ??= scanSections(this));
+  }
+
+  /** The result of `compute`, which runs once for this document. Pass a named function, not a new closure. */
+  derived<V>(compute: (document: Document) => V): V {
+    const results = (this.#derived ??= new Map());
+    const known = results.get(compute) as V | undefined;
+    if (known !== undefined) return known;
+    const result = compute(this);
+    results.set(compute, result);
+    return result;
+  }
+
+  /** The same for a result that depends on more than the document. `key` must spell out all of that. */
+  cached<V>(slot: CacheSlot<V>, key: string, compute: () => V): V {
+    const results = (this.#derived ??= new Map());
+    const recent = (results.get(slot) ?? []) as readonly { key: string; result: V }[];
+    const found = recent.find((entry) => entry.key === key);
+    if (found) return found.result;
+    const result = compute();
+    results.set(slot, [{ key, result }].concat(recent.slice(0, slot.size - 1)));
+    return result;
+  }
+}
+
+export interface DocumentInit {
+  readonly uri: string;
+  /** The file name that tells the language. */
+  readonly name: string;
+  /** Redacted, with `\n` line ends. */
+  readonly text: string;
+  readonly kind?: DocumentKind;
+  readonly storage?: TextStorage;
+  readonly redactions?: readonly Redaction[];
+  readonly notes?: ReadNotes;
+  /** The hash function, which the engine itself lacks. */
+  readonly digest: (text: string) => string;
+}
+
+/** What a text is when it is no file. `output` is pasted or piped text, such as a stack trace. */
+export type DocumentKind = 'output' | 'problems' | 'diff' | 'gitLog';
+
+/** How a file holds its text, so that an edit can be written back the same way. */
+export interface TextStorage {
+  readonly encoding: string;
+  readonly hasByteOrderMark: boolean;
+  /** The first one in the file. */
+  readonly lineEnd: '\n' | '\r\n' | '\r';
+}
+
+/** A secret that the text has a placeholder for. It must never leave memory. */
+export interface Redaction {
+  /** The placeholder's place in the document's text, in characters; `end` is exclusive. */
+  readonly start: number;
+  readonly end: number;
+  readonly hiddenText: string;
+}
+
+/** Names one kind of result in `Document.cached`, and says how many of them a document keeps. */
+export interface CacheSlot<V> {
+  readonly size: number;
+  /** Never set: it only carries the type. */
+  readonly result?: V;
+}
+
+/** Gives a document's sections by its grammar. Undefined if it has none, or fails to parse. */
+export type Parser = (document: Document) => Promise<readonly Section[] | undefined>;
+
+const NO_REDACTIONS: readonly Redaction[] = [];
+const NO_NOTES: ReadNotes = {};

@@ -1,0 +1,145 @@
+import { sum } from '../../../engine/model/numbers';
+import type { SkippedFile } from '../../../engine/model/report';
+import { picksOf } from '../../../engine/selection/picks';
+import type { Selection } from '../../../engine/selection/selection';
+import { type Item, itemOf } from '../../../engine/text/item';
+import type { OpenFile } from '../../documents/documentStore';
+import { FileContent } from '../../documents/fileContent';
+import { ParallelCounter } from '../../documents/parallelCounter';
+import type { Skip } from '../../documents/skip';
+import type { FileChange } from '../../platform/fileSystem';
+import { describeBytes, type Limits, OverLimit } from '../../platform/limits';
+import { type Pace, paceFor } from '../../platform/yieldToEventLoop';
+import type { Input, Loaded, Loader, LoadRequest, SourceServices } from '../source';
+import { Listings } from './listings';
+import { ResolvedSelection, type WantedFile } from './resolvedSelection';
+import type { Found } from './walk';
+
+/** Loads the picked files and folders, with their line ranges. Only files that may have changed are opened. */
+export class FileLoader implements Loader {
+  private readonly listings: Listings;
+  private last?: {
+    readonly selection: Selection;
+    readonly found: readonly Found[];
+    /** What else the result depends on. */
+    readonly conditions: string;
+    readonly resolved: ResolvedSelection;
+  };
+  private watched?: ResolvedSelection;
+
+  constructor(private readonly services: SourceServices) {
+    this.listings = new Listings(services.fileSystem, services.limits);
+  }
+
+  async load(request: LoadRequest): Promise<Loaded> {
+    const resolved = await this.resolve(request, request);
+    if (request.isLive && resolved !== this.watched) {
+      this.watched = resolved;
+      this.listings.keepOnly(picksOf(request.selection));
+      this.services.store.watch(new Set([...resolved.wanted, ...resolved.unticked].map(({ uri }) => uri)));
+    }
+    const items: Item[] = [];
+    const skipped = [...resolved.skipped];
+    for (const row of await this.read(resolved, request)) {
+      if ('reason' in row) skipped.push(row);
+      else items.push(row);
+    }
+    return { items, skipped, unticked: resolved.unticked };
+  }
+
+  notify(changes: readonly FileChange[]): void {
+    this.listings.notify(changes);
+  }
+
+  /** Lists the files and reads none. The result is the same object for as long as the list is. */
+  async resolve(
+    input: Input,
+    { fresh, signal }: Pick<LoadRequest, 'fresh' | 'signal'>,
+  ): Promise<ResolvedSelection> {
+    const { selection, workspace, skipRules } = input;
+    const found = await this.listings.of(input, fresh, signal);
+    const conditions = JSON.stringify([workspace.roots, workspace.encodings, skipRules]);
+    const { last } = this;
+    if (last?.found === found && last.conditions === conditions && last.selection === selection)
+      return last.resolved;
+    const resolved = new ResolvedSelection(input);
+    await resolved.addAll(found, paceFor(signal));
+    this.last = { selection, found, conditions, resolved };
+    return resolved;
+  }
+
+  private async read(resolved: ResolvedSelection, request: LoadRequest): Promise<(Item | SkippedFile)[]> {
+    const { store, limits, countingThread } = this.services;
+    const { counter, fresh, signal, onProgress } = request;
+    const pace = paceFor(signal);
+    const unsavedTexts = new Map(Object.entries(request.workspace.unsaved));
+    const rows = new Array<Item | SkippedFile>(resolved.wanted.length);
+    const toRead: { index: number; file: WantedFile; opened: OpenFile }[] = [];
+    let unchangedBytes = 0;
+    for (const [index, file] of resolved.wanted.entries()) {
+      const { uri, target, last } = file;
+      const { encoding } = file.settings;
+      const unsaved = unsavedTexts.get(uri);
+      if (last && !fresh && unsaved === undefined && last.content === store.unchanged(uri, encoding)) {
+        rows[index] = last.row;
+        unchangedBytes += last.bytes;
+        continue;
+      }
+      await pace();
+      toRead.push({ index, file, opened: await store.open(uri, { fresh, unsaved, encoding, target }) });
+    }
+    await checkTotalSize(toRead, unchangedBytes, limits, pace);
+
+    const counting = new ParallelCounter(
+      counter,
+      sum(toRead.map(({ opened }) => opened.unreadBytes)),
+      countingThread,
+    );
+    try {
+      for (const [done, { index, file, opened }] of toRead.entries()) {
+        await pace();
+        onProgress?.({ activity: 'Reading files', done, total: toRead.length });
+        const content = await opened.read();
+        const row =
+          file.last?.content === content ? file.last.row : await rowOf(file, content, resolved, request);
+        // Counted here, between pauses, so that a newer request need not wait for all of it.
+        if ('document' in row) counting.add(row.document);
+        file.last = { content, row, bytes: content instanceof FileContent ? opened.bytes : 0 };
+        rows[index] = row;
+      }
+    } finally {
+      counting.finish();
+    }
+    return rows;
+  }
+}
+
+async function rowOf(
+  file: WantedFile,
+  content: FileContent | Skip,
+  resolved: ResolvedSelection,
+  input: Input,
+): Promise<Item | SkippedFile> {
+  const { uri, path, settings } = file;
+  const result = !(content instanceof FileContent)
+    ? content
+    : ((input.selection[uri]?.picked ? undefined : content.skipReason(input.skipRules)) ??
+      (await content.toDocument(uri, path, settings)));
+  return 'reason' in result ? { ...resolved.rowOf(file), ...result } : itemOf(result, path, settings.choices);
+}
+
+/** Binaries are never held, so before a refusal they are told apart and left out of the sum. */
+async function checkTotalSize(
+  files: readonly { readonly opened: OpenFile }[],
+  heldBytes: number,
+  { totalBytes }: Limits,
+  pace: Pace,
+): Promise<void> {
+  if (heldBytes + sum(files.map(({ opened }) => opened.bytes)) <= totalBytes) return;
+  let textBytes = heldBytes;
+  for (const { opened } of files) {
+    await pace();
+    if (!(await opened.isBinary())) textBytes += opened.bytes;
+    if (textBytes > totalBytes) throw new OverLimit(`${describeBytes(totalBytes)} of text`);
+  }
+}
