@@ -1,7 +1,7 @@
 import { BackendError, type Failure } from '../engine/chat/backend';
-import { serverUrlOf, apiKeyOf } from './address';
-import { classifyError, errorMessageIn, type ErrorResponse } from './classifyError';
+import { apiKeyOf, serverUrlOf } from './address';
 import type { Connection } from './connection';
+import { arrayAt, countAt, stringAt, tryParseJson, valueAt } from './json';
 
 const MAX_QUOTE_LENGTH = 300;
 
@@ -43,4 +43,106 @@ function describeFailure(connection: Connection, { status, body }: ErrorResponse
   if (kind === 'busy') return `is busy${reason}`;
   if (kind === 'no-tools') return `takes no tools with this model${reason}`;
   return status === undefined ? `reported an error${reason}` : `answered HTTP ${status}${reason}`;
+}
+
+/** A server's error: a whole response, or a part of a stream, which has no status or headers. */
+export interface ErrorResponse {
+  readonly status?: number;
+  readonly headers?: Headers;
+  /** Parsed, where it is JSON. */
+  readonly body: unknown;
+}
+
+const BUSY_STATUSES = [408, 429, 502, 503, 504, 529];
+const BUSY = /overloaded|rate.?limit|RESOURCE_EXHAUSTED|server busy|loading model/i;
+const BAD_KEY = /API_KEY_INVALID|API key (not valid|expired)|invalid.api.key|authentication_error/i;
+/** These come as a 429 too, but they last longer than any retry would wait. */
+const QUOTA_SPENT = /insufficient_quota|insufficient balance|spend.?limit|PerDay|\blimit:? 0\b/i;
+const OVER_RATE_LIMIT = /Request too large.*?Limit:? (\d+)/i;
+const TOO_LONG = anyOf(
+  /context_length_exceeded|exceed_context_size|request_too_large/,
+  /(prompt|input) (is )?too long|reduce the length of the messages|input token count.*exceeds/,
+  /maximum (context|prompt) length|exceeds? (the )?(available |max(imum)? )?context|context size has been exceeded/,
+  /context length of only|greater than the context length|longer than the context length/,
+);
+const NO_TOOLS = anyOf(
+  /(not|n't) support (tool|function)|support tool use|tools param requires|tool choice requires/,
+  /\b(tools|tool (use|calling)|function calling)\W* (is |are )?(not (supported|enabled)|unsupported)/,
+  /(unsupported param(eter)?|unrecognized request argument supplied):\W*tools/,
+);
+const PROMPT_TOKENS = anyOf(
+  /too long: (\d+) tokens|context limit: (\d+) \+|input token count \((\d+)\)|request \((\d+) tokens\)/,
+  /resulted in (\d+) tokens|(\d+) (?:in the messages|of text input|input tokens)/,
+);
+const LIMIT = anyOf(
+  /> (\d+) maximum|\+ \d+ > (\d+)|tokens allowed \(?(\d+)|context size \((\d+) tokens\)|n_ctx: (\d+)/,
+  /(?:(?:context|prompt) length (?:is|of only)|configured limit of) (\d+)/,
+);
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 };
+
+/** Works out the kind of failure from the status and the wording, since servers share no error codes. */
+export function classifyError(response: ErrorResponse): Failure {
+  const error = unwrapError(response.body);
+  const status = response.status ?? countAt(error, 'code') ?? 0;
+  const text = typeof error === 'string' ? error : JSON.stringify(error ?? '');
+
+  if (status === 401 || BAD_KEY.test(text)) return { kind: 'bad-key' };
+  if (status === 402 || QUOTA_SPENT.test(text)) return { kind: 'other' };
+  // The "Requested" figure in this error is the rate limiter's guess, so no prompt size is taken from it.
+  if (OVER_RATE_LIMIT.test(text)) return { kind: 'too-long', limit: capturedCount(OVER_RATE_LIMIT, text) };
+  // A 429 may advise a shorter prompt too, without the prompt being too long.
+  if (status === 413 || (status !== 429 && TOO_LONG.test(text))) {
+    return {
+      kind: 'too-long',
+      promptTokens: countAt(error, 'n_prompt_tokens') ?? capturedCount(PROMPT_TOKENS, text),
+      limit: countAt(error, 'n_ctx') ?? capturedCount(LIMIT, text),
+    };
+  }
+  if (NO_TOOLS.test(text)) return { kind: 'no-tools' };
+  if (BUSY_STATUSES.includes(status) || BUSY.test(text)) {
+    return { kind: 'busy', retryAfterMs: delayInHeaders(response.headers) ?? delayInText(text) };
+  }
+  return { kind: 'other' };
+}
+
+/** The server's message, if any. A proxy's HTML page is not worth showing. */
+export function errorMessageIn(body: unknown): string | undefined {
+  const error = unwrapError(body);
+  if (typeof error === 'string') return /^\s*(<|$)/.test(error) ? undefined : error;
+  return stringAt(error, 'message') ?? stringAt(error, 'detail');
+}
+
+/** Gemini may wrap the error in an array, and Ollama passes its runner's JSON on as a string. */
+function unwrapError(body: unknown): unknown {
+  const inner =
+    arrayAt(body)?.[0] ??
+    valueAt(body, 'error') ??
+    (typeof body === 'string' ? tryParseJson(body) : undefined);
+  return inner === undefined ? body : unwrapError(inner);
+}
+
+function delayInHeaders(headers?: Headers): number | undefined {
+  const milliseconds = Number(headers?.get('retry-after-ms') ?? NaN);
+  const after = headers?.get('retry-after') ?? '';
+  const standard = /^[\d.]+$/.test(after) ? Number(after) * 1_000 : Date.parse(after) - Date.now();
+  const delay = [milliseconds, standard].find(Number.isFinite);
+  return delay === undefined ? undefined : Math.max(0, Math.ceil(delay));
+}
+
+/** Gemini's `RetryInfo`, or "Please try again in 1m2.5s". */
+function delayInText(text: string): number | undefined {
+  const duration = /(?:"retryDelay":"|try again in )((?:[\d.]+(?:ms|[smh]))+)/i.exec(text)?.[1];
+  if (duration === undefined) return undefined;
+  const parts = [...duration.matchAll(/([\d.]+)(ms|[smh])/g)];
+  return Math.ceil(
+    parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 0), 0),
+  );
+}
+
+function capturedCount(pattern: RegExp, text: string): number | undefined {
+  return countAt(pattern.exec(text)?.slice(1).find(Boolean));
+}
+
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
 }

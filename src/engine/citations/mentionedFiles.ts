@@ -1,6 +1,5 @@
 import { joinRanges, type LineRange } from '../model/ranges';
-import { type Citation, citationsIn, hasExtension, sampleFileCitations } from './citations';
-import { isInDependency } from './dependencyPaths';
+import { type Citation, citationsIn, hasExtension, isInDependency, sampleFileCitations } from './citations';
 import { type NamedFile, PathIndex } from './pathIndex';
 
 export interface MentionedFile extends NamedFile {

@@ -1,5 +1,4 @@
-import { citationsIn, hasExtension } from '../citations/citations';
-import { isInDependency } from '../citations/dependencyPaths';
+import { citationsIn, hasExtension, isInDependency } from '../citations/citations';
 import type { Role } from '../languages/roles';
 import { nameKey, NOT_ASCII, stemOf, STOP_WORDS, WEAK_WORDS, wordsOf } from './words';
 

@@ -1,7 +1,7 @@
+import { grouped } from '../../engine/model/numbers';
 import type { BudgetState } from '../budgetMessages';
-import { button, element, setText, type Component } from '../dom';
-import { usageLabels } from './labels';
-import { windowBar } from './windowBar';
+import { button, type Component, element, setText } from '../dom';
+import { tokenLabel, usageLabels } from './labels';
 
 const ESTIMATE_HINT = "Estimated: this model's tokens cannot be counted exactly, so the count errs high.";
 
@@ -55,4 +55,56 @@ function setPhrases(line: HTMLElement, text: string): void {
   if (line.textContent === text) return;
   const phrases = text.split(/(?<=[·→] )/);
   line.replaceChildren(...phrases.map((phrase) => element('span', { class: 'phrase' }, phrase)));
+}
+
+const SEGMENTS: readonly { kind: keyof WindowSegments; name: string; meaning: string }[] = [
+  { kind: 'context', name: 'Context', meaning: 'packed' },
+  { kind: 'over', name: 'Over', meaning: 'beyond the window' },
+  { kind: 'free', name: 'Free', meaning: 'left in the budget' },
+  { kind: 'reserved', name: 'Reply and margin', meaning: 'kept out of the budget' },
+];
+
+/** A bar of the model's whole window. Its legend says the same in words. */
+export function windowBar(): Component<BudgetState> {
+  const segments = SEGMENTS.map((segment) => {
+    const fill = element('span', { class: `fill ${segment.kind}` });
+    const name = element('span', { class: 'legend-name' }, segment.name);
+    const value = element('span', { class: 'legend-value' });
+    const swatch = element('span', { class: `swatch fill ${segment.kind}` });
+    return { ...segment, fill, value, entry: element('li', {}, swatch, name, ' ', value) };
+  });
+  const bar = element('div', { class: 'window-bar', role: 'img' }, ...segments.map(({ fill }) => fill));
+  const legend = element('ul', { class: 'legend muted' }, ...segments.map(({ entry }) => entry));
+  return {
+    root: element('div', {}, bar, legend),
+    update({ window, budget, figures, exact }) {
+      const packed = figures?.packedTokens ?? 0;
+      const sizes = windowSegments(window, budget, packed);
+      bar.ariaLabel = `The model's window of ${grouped(window)} tokens`;
+      for (const { kind, name, meaning, fill, value, entry } of segments) {
+        const tokens = sizes[kind];
+        const isExact = exact || kind === 'reserved' || packed === 0;
+        fill.style.width = `${(100 * tokens) / Math.max(window, packed)}%`;
+        fill.hidden = tokens === 0;
+        entry.hidden = tokens === 0 && (kind === 'over' || kind === 'reserved');
+        fill.title = entry.title = `${name}: ${tokenLabel(tokens, isExact, grouped)} tokens ${meaning}`;
+        setText(value, tokenLabel(tokens, isExact));
+      }
+    },
+  };
+}
+
+/** The model's window in tokens. The parts add up to the window, or to the pack when that is larger. */
+export interface WindowSegments {
+  readonly context: number;
+  /** The pack's tokens beyond the window, possible only when the budget is larger than the window. */
+  readonly over: number;
+  readonly free: number;
+  readonly reserved: number;
+}
+
+export function windowSegments(window: number, budget: number, packed: number): WindowSegments {
+  const context = Math.min(packed, window);
+  const free = Math.max(0, Math.min(budget, window) - context);
+  return { context, over: packed - context, free, reserved: window - context - free };
 }

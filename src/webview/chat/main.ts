@@ -5,8 +5,7 @@ import { header } from './header';
 import { post } from './host';
 import { meter } from './meter';
 import { scroller } from './scroller';
-import { emptyState, turnStatus } from './status';
-import { transcript } from './transcript';
+import { emptyState, transcript, turnStatus } from './transcript';
 
 const chatHeader = header();
 const empty = emptyState();

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fileSegments } from '../../../src/webview/budget/largestFiles';
-import { windowSegments } from '../../../src/webview/budget/windowBar';
+import { windowSegments } from '../../../src/webview/budget/usage';
 
 test.each([
   ['nothing packed', 700, 0, { context: 0, over: 0, free: 700, reserved: 300 }],
