@@ -3,6 +3,14 @@ import { apiKeyOf, serverUrlOf } from './address';
 import type { Connection } from './connection';
 import { arrayAt, countAt, stringAt, tryParseJson, valueAt } from './json';
 
+/** A server's error: a whole response, or a part of a stream, which has no status or headers. */
+interface ErrorResponse {
+  readonly status?: number;
+  readonly headers?: Headers;
+  /** Parsed, where it is JSON. */
+  readonly body: unknown;
+}
+
 const MAX_QUOTE_LENGTH = 300;
 
 export function serverError(connection: Connection, response: ErrorResponse): BackendError {
@@ -45,14 +53,6 @@ function describeFailure(connection: Connection, { status, body }: ErrorResponse
   return status === undefined ? `reported an error${reason}` : `answered HTTP ${status}${reason}`;
 }
 
-/** A server's error: a whole response, or a part of a stream, which has no status or headers. */
-export interface ErrorResponse {
-  readonly status?: number;
-  readonly headers?: Headers;
-  /** Parsed, where it is JSON. */
-  readonly body: unknown;
-}
-
 const BUSY_STATUSES = [408, 429, 502, 503, 504, 529];
 const BUSY = /overloaded|rate.?limit|RESOURCE_EXHAUSTED|server busy|loading model/i;
 const BAD_KEY = /API_KEY_INVALID|API key (not valid|expired)|invalid.api.key|authentication_error/i;
@@ -81,7 +81,7 @@ const LIMIT = anyOf(
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 };
 
 /** Works out the kind of failure from the status and the wording, since servers share no error codes. */
-export function classifyError(response: ErrorResponse): Failure {
+function classifyError(response: ErrorResponse): Failure {
   const error = unwrapError(response.body);
   const status = response.status ?? countAt(error, 'code') ?? 0;
   const text = typeof error === 'string' ? error : JSON.stringify(error ?? '');
@@ -106,7 +106,7 @@ export function classifyError(response: ErrorResponse): Failure {
 }
 
 /** The server's message, if any. A proxy's HTML page is not worth showing. */
-export function errorMessageIn(body: unknown): string | undefined {
+function errorMessageIn(body: unknown): string | undefined {
   const error = unwrapError(body);
   if (typeof error === 'string') return /^\s*(<|$)/.test(error) ? undefined : error;
   return stringAt(error, 'message') ?? stringAt(error, 'detail');

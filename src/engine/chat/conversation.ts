@@ -5,9 +5,7 @@ import { constraintsIn } from './constraints';
 export type Conversation = z.infer<typeof conversationSchema>;
 export type Summary = NonNullable<Conversation['summary']>;
 export type Message = z.infer<typeof messageSchema>;
-export type UserMessage = Extract<Message, { role: 'user' }>;
 export type AssistantMessage = Extract<Message, { role: 'assistant' }>;
-export type ToolMessage = Extract<Message, { role: 'tool' }>;
 export type ToolCall = NonNullable<AssistantMessage['toolCalls']>[number];
 
 // Lazy, so that start-up does not pay for building the schemas.

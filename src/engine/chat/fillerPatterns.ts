@@ -5,44 +5,12 @@ const any = (...choices: string[]): string => `(?:${choices.join('|')})`;
 const wholeSentence = (...patterns: string[]): RegExp =>
   new RegExp(`^${any(...patterns).replaceAll("'", "['’]")}$`, 'i');
 
-const ASSENT = any(
-  'sure(?: thing)?',
-  'certainly',
-  'of course',
-  'absolutely',
-  'ok(?:ay)?',
-  'alright',
-  'no problem',
-);
+const ASSENT = '(?:sure(?: thing)?|certainly|of course|absolutely|ok(?:ay)?|alright|no problem)';
 const PRAISE = `(?:(?:that's|that is|what) an? )?${any('great', 'good', 'excellent')} question`;
 const OFFER_TO_HELP = `${any('I can', "I'll", 'I will', "I'd be (?:happy|glad) to", "I'm (?:happy|glad) to", 'happy to', 'let me')} ${any('help', 'assist', 'explain')}(?: you)?(?: with)?(?: that| this)?`;
-const ADJECTIVE = any(
-  'updated',
-  'revised',
-  'corrected',
-  'fixed',
-  'complete',
-  'full',
-  'requested',
-  'quick',
-  'brief',
-  'short',
-);
-const NOUN = any(
-  'code',
-  'answer',
-  'solution',
-  'explanation',
-  'summary',
-  'example',
-  'fix',
-  'function',
-  'version',
-  'result',
-  'overview',
-  'breakdown',
-  'implementation',
-);
+const ADJECTIVE = '(?:updated|revised|corrected|fixed|complete|full|requested|quick|brief|short)';
+const NOUN =
+  '(?:code|answer|solution|explanation|summary|example|fix|function|version|result|overview|breakdown|implementation)';
 const HERE_IS = `here${any("'s", ' is')} ${any(`${any('the', 'an?', 'your', 'my')} (?:${ADJECTIVE} )?${NOUN}`, 'how(?: you can do it| to do it)?', 'what I found')}(?: you asked for| you requested| for you)?|here you go`;
 
 /** On its own it can also be the answer: "Is it safe?" "Absolutely." */

@@ -1,6 +1,6 @@
 import { tokenizerOf } from '../budget/model';
 import { grouped } from '../model/numbers';
-import type { Tokenizer } from '../model/tokenizer';
+import type { Counter, Tokenizer } from '../model/tokenizer';
 import { cutMiddle } from '../tokens/truncate';
 import type { ChatRequest, ToolSchema } from './backend';
 import { type Conversation, describeCall, lastQuestionIndex, type Message } from './conversation';
@@ -16,7 +16,7 @@ export interface RequestPlan {
   readonly counter: ChatCounter;
   /** Has no correction factor, so that the packer and the tools read budgets in our counter's tokens. */
   readonly tokenizer: Tokenizer;
-  readonly systemParts: readonly SystemPart[];
+  readonly system: readonly SystemPart[];
   readonly tools: readonly ToolSchema[];
   readonly metadataFirst: boolean;
   readonly contextBudget: number;
@@ -39,38 +39,26 @@ export function planRequest(conversation: Conversation, environment: ChatEnviron
   const schemas = calibration.noTools ? [] : (toolbox?.schemas ?? []);
   const minHistory = Math.ceil(shares.prompt * MIN_HISTORY_SHARE);
 
-  const planWith = (
-    tools: readonly ToolSchema[],
-  ): Omit<RequestPlan, 'window' | 'tokenizer'> & { free: number } => {
-    const metadataFirst = settings.metadataFirst && tools.length > 0;
-    const systemParts = systemPartsOf(conversation, { ...settings, metadataFirst });
-    const fixed =
-      REQUEST_OVERHEAD +
-      SEPARATOR_TOKENS +
-      counter.count(systemText(systemParts)) +
-      toolTokens(tools, counter);
-    const free = shares.prompt - fixed - shares.summary;
-    const contextBudget = Math.max(0, Math.min(shares.context, free - minHistory));
-    return {
-      shares,
-      counter,
-      systemParts,
-      tools,
-      metadataFirst,
-      contextBudget,
-      historyBudget: free - contextBudget,
-      free,
-    };
-  };
-  const withTools = planWith(schemas);
-  const toolsFit =
-    toolTokens(schemas, counter) <= shares.prompt * MAX_TOOLS_SHARE && withTools.free >= minHistory;
-  const plan = toolsFit ? withTools : planWith([]);
-  if (plan.free < minHistory)
-    throw systemPromptTooLarge(plan.systemParts, minHistory - plan.free, shares, environment);
+  const systemFor = (tools: readonly ToolSchema[]): SystemPart[] =>
+    systemPartsOf(conversation, { ...settings, metadataFirst: settings.metadataFirst && tools.length > 0 });
+  const available = shares.prompt - shares.summary - REQUEST_OVERHEAD - SEPARATOR_TOKENS;
+  const freeWith = (tools: readonly ToolSchema[]): number =>
+    available - counter.count(systemText(systemFor(tools))) - toolTokens(tools, counter);
 
+  const freeWithTools = freeWith(schemas);
+  const toolsFit =
+    toolTokens(schemas, counter) <= shares.prompt * MAX_TOOLS_SHARE && freeWithTools >= minHistory;
+  const tools = toolsFit ? schemas : [];
+  const system = systemFor(tools);
+  const free = toolsFit ? freeWithTools : freeWith([]);
+  if (free < minHistory) throw tooLargeError(system, minHistory - free, shares, counter);
+
+  const contextBudget = Math.max(0, Math.min(shares.context, free - minHistory));
+  const historyBudget = free - contextBudget;
+  const window = slidingWindow(conversation.messages, historyBudget, counter);
+  const metadataFirst = settings.metadataFirst && tools.length > 0;
   const tokenizer = { encoding: counter.encoding, factor: 1, exact: true };
-  return { ...plan, tokenizer, window: slidingWindow(conversation.messages, plan.historyBudget, counter) };
+  return { shares, counter, tokenizer, system, tools, metadataFirst, contextBudget, historyBudget, window };
 }
 
 /** When a message had to be cut, gives the history the tokens that the context left unused. */
@@ -93,14 +81,14 @@ export function buildRequest(
   context: string,
   { chatModel: { model } }: ChatEnvironment,
 ): { request: ChatRequest; meter: Meter; tokens: number } {
-  const { shares, counter, systemParts, tools, window } = plan;
+  const { shares, counter, system, tools, window } = plan;
   const summary = window.start > 0 ? cutMiddle(stored?.text ?? '', shares.summary, counter) : '';
   const question = lastQuestionIndex(window.messages);
   const messages = window.messages.map((message, index) =>
     index === question && context !== '' ? { ...message, text: `${context}\n${message.text}` } : message,
   );
   const request = {
-    system: systemText(systemParts, summary),
+    system: systemText(system, summary),
     messages: tools.length > 0 ? messages : messages.map(withoutTools),
     tools,
     maxReplyTokens: shares.reply,
@@ -135,14 +123,14 @@ function withoutTools(message: Message): Message {
   return { role: 'assistant', text: [message.text, ...message.toolCalls.map(describeCall)].join(' ').trim() };
 }
 
-function systemPromptTooLarge(
-  systemParts: readonly SystemPart[],
+function tooLargeError(
+  system: SystemPart[],
   shortfall: number,
   shares: WindowShares,
-  { chatModel }: ChatEnvironment,
+  counter: Counter,
 ): Error {
   const size = (tokens: number): string => grouped(Math.ceil(tokens * shares.ratio));
-  const parts = systemParts.map(({ name, text }) => `${name} (${size(chatModel.counter.count(text))})`);
+  const parts = system.map(({ name, text }) => `${name} (${size(counter.count(text))})`);
   return new Error(
     `What goes with every request is ${size(shortfall)} tokens too large for the ${grouped(shares.window)}-token window: ` +
       `${new Intl.ListFormat('en').format(parts)}. Shorten or unpin some of it, or choose a larger model.`,

@@ -36,14 +36,9 @@ export function slidingWindow(
   const questionIndex = lastQuestionIndex(transcript);
   const hasSteps = questionIndex < transcript.length - 1;
   const share = hasSteps ? MAX_QUESTION_SHARE_WITH_STEPS : questionIndex > 0 ? MAX_QUESTION_SHARE : 1;
-  const wholeQuestion = {
-    index: questionIndex,
-    messages: transcript.slice(questionIndex, questionIndex + 1),
-  };
+  const whole = { index: questionIndex, messages: transcript.slice(questionIndex, questionIndex + 1) };
   const question =
-    cutToFit(wholeQuestion, Math.floor(budget * share), counter) ??
-    cutToFit(wholeQuestion, budget, counter) ??
-    wholeQuestion;
+    cutToFit(whole, Math.floor(budget * share), counter) ?? cutToFit(whole, budget, counter) ?? whole;
 
   const taken: MessageGroup[] = [];
   let remaining = budget - counter.countMessages(question.messages);
@@ -56,10 +51,8 @@ export function slidingWindow(
     const isNewestStep = group.index > questionIndex && taken.length === 0;
     const mayCut = isNewestStep || (size > budget * OVERSIZED_SHARE && remaining > budget * MIN_CUT_SHARE);
     // An oversized answer leaves tokens for the question before it.
-    const cutTo =
-      isNewestStep || group.messages[0]?.role === 'user'
-        ? remaining
-        : Math.floor(remaining * MAX_QUESTION_SHARE);
+    const needsQuestion = !isNewestStep && group.messages[0]?.role !== 'user';
+    const cutTo = needsQuestion ? Math.floor(remaining * MAX_QUESTION_SHARE) : remaining;
     const fitting = size <= remaining ? group : mayCut ? cutToFit(group, cutTo, counter) : undefined;
     if (!fitting) break;
     taken.push(fitting);

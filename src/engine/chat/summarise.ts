@@ -2,12 +2,17 @@ import { plural } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
 import { cutMiddle } from '../tokens/truncate';
 import { type Conversation, describeCall, type Message, type Summary } from './conversation';
-import type { ChatEnvironment, ChatModel, TurnOptions } from './environment';
+import type { ChatEnvironment, TurnOptions } from './environment';
 import type { RequestPlan } from './requestPlan';
 import { type ChatCounter, requestTokens } from './requestTokens';
 import { slidingWindow } from './slidingWindow';
 import { type CountedRequest, streamReply } from './streamReply';
-import { splitWindow } from './windowShares';
+import { splitWindow, type WindowShares } from './windowShares';
+
+interface SummarySize {
+  readonly limit: number;
+  readonly counter: Counter;
+}
 
 const INSTRUCTIONS =
   'Update the summary of a conversation with its new messages. Reply with one line of the form ' +
@@ -19,6 +24,10 @@ const BULLET = /^(?:[-*•]|\d+[.)]) /;
 const LOOKAHEAD_SHARE = 0.5;
 /** For one update. A larger backlog, as after a switch to a smaller model, gets excerpts instead. */
 const MAX_REQUESTS = 6;
+
+const MAX_EXCERPT_LENGTH = 160;
+const ASKED = '- Asked: ';
+const ANSWERED = '- Answered: ';
 
 /** Extends the summary over every message that `plan` leaves out. If the model fails, excerpts are used. */
 export async function updateSummary(
@@ -66,13 +75,10 @@ async function extendSummary(
   const chatModel = environment.summariser ?? environment.chatModel;
   let covers = 0;
   const prepare = (): CountedRequest => {
-    const { counted, taken } = summaryRequest(
-      summary?.text ?? '',
-      messages.slice(summary?.covers),
-      limit,
-      chatModel,
-      environment.tokenCache.wrap(chatModel.counter),
-    );
+    const counter = environment.tokenCache.wrap(chatModel.counter);
+    const shares = splitWindow(chatModel.model, chatModel.calibration, 0);
+    const pending = messages.slice(summary?.covers);
+    const { counted, taken } = summaryRequest(summary?.text ?? '', pending, shares, { limit, counter });
     covers = (summary?.covers ?? 0) + taken;
     return counted;
   };
@@ -86,19 +92,13 @@ async function extendSummary(
 function summaryRequest(
   previous: string,
   messages: readonly Message[],
-  limit: number,
-  chatModel: ChatModel,
-  counter: ChatCounter,
+  shares: WindowShares,
+  { limit, counter }: { limit: number; counter: ChatCounter },
 ): { counted: CountedRequest; taken: number } {
-  const shares = splitWindow(chatModel.model, chatModel.calibration, 0);
   const maxReplyTokens = Math.min(shares.reply, Math.ceil(limit * shares.ratio * 2));
   const requestWith = (text: string): CountedRequest => {
-    const request = {
-      system: INSTRUCTIONS,
-      messages: [{ role: 'user' as const, text }],
-      tools: [],
-      maxReplyTokens,
-    };
+    const messages = [{ role: 'user' as const, text }];
+    const request = { system: INSTRUCTIONS, messages, tools: [], maxReplyTokens };
     return { request, tokens: requestTokens(request, counter) };
   };
 
@@ -129,15 +129,6 @@ function parseSummary(reply: string, limit: number, counter: Counter): string {
   const bullets = lines.filter((line) => BULLET.test(line)).map((line) => line.replace(BULLET, '- '));
   return summaryWithin(state, bullets, { limit, counter });
 }
-
-interface SummarySize {
-  readonly limit: number;
-  readonly counter: Counter;
-}
-
-const MAX_EXCERPT_LENGTH = 160;
-const ASKED = '- Asked: ';
-const ANSWERED = '- Answered: ';
 
 /**
  * A summary made of each message's first sentence. When it is too long, excerpts of answers are dropped first, and

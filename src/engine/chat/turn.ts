@@ -38,14 +38,11 @@ export async function takeTurn(
   const turn = new Turn(start, environment, options);
   try {
     await turn.run();
-    return { conversation: turn.conversation };
   } catch (error) {
-    if (options.signal.aborted) return { conversation: turn.conversation };
-    return {
-      conversation: turn.conversation,
-      error: error instanceof Error ? error : new Error(String(error)),
-    };
+    const cause = error instanceof Error ? error : new Error(String(error));
+    if (!options.signal.aborted) return { conversation: turn.conversation, error: cause };
   }
+  return { conversation: turn.conversation };
 }
 
 /** The next request, for the meter. No model is called, so the summary is not brought up to date. */

@@ -20,30 +20,16 @@ export function problemNotice(): Component<BudgetState> {
 /** Warns that the figures are out of date, and offers a recount. */
 export function cancelledBanner(postAction: (action: BudgetAction) => void): Component<BudgetState> {
   const again = button('link', () => postAction('countAgain'), 'Count again');
-  const title = element('strong', {}, 'Counting was cancelled.');
-  const text = element('span', {}, title, ' The selection is kept. ', again);
-  const root = element('div', { class: 'notice info', role: 'status' }, icon('info'), text);
-  return {
-    root,
-    update({ cancelled }) {
-      root.hidden = !cancelled;
-    },
-  };
+  const text = [element('strong', {}, 'Counting was cancelled.'), ' The selection is kept. ', again];
+  return banner('info', 'info', text, ({ cancelled }) => cancelled === true);
 }
 
 /** Map Only survives a reload, so without a reminder the next Copy would be a surprise. */
 export function mapOnlyBanner(turnOff: () => void): Component<BudgetState> {
   const control = button('link', turnOff, 'Turn off');
   control.ariaLabel = 'Turn off Map Only';
-  const title = element('strong', {}, 'Map only.');
-  const text = element('span', {}, title, ' Only pinned files keep their text. ', control);
-  const root = element('div', { class: 'notice map-only', role: 'status' }, icon('list-tree'), text);
-  return {
-    root,
-    update({ mapOnly }) {
-      root.hidden = !mapOnly;
-    },
-  };
+  const text = [element('strong', {}, 'Map only.'), ' Only pinned files keep their text. ', control];
+  return banner('map-only', 'list-tree', text, ({ mapOnly }) => mapOnly);
 }
 
 /** Advice on the task. It goes below the buttons, so that they do not move while the user types. */
@@ -56,4 +42,15 @@ export function taskHint(): Component<BudgetState> {
       setText(root, state.hint ?? '');
     },
   };
+}
+
+function banner(
+  className: string,
+  codicon: string,
+  text: readonly (Node | string)[],
+  isShown: (state: BudgetState) => boolean,
+): Component<BudgetState> {
+  const attributes = { class: `notice ${className}`, role: 'status' };
+  const root = element('div', attributes, icon(codicon), element('span', {}, ...text));
+  return { root, update: (state) => void (root.hidden = !isShown(state)) };
 }

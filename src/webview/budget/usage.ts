@@ -65,7 +65,7 @@ const SEGMENTS: readonly { kind: keyof WindowSegments; name: string; meaning: st
 ];
 
 /** A bar of the model's whole window. Its legend says the same in words. */
-export function windowBar(): Component<BudgetState> {
+function windowBar(): Component<BudgetState> {
   const segments = SEGMENTS.map((segment) => {
     const fill = element('span', { class: `fill ${segment.kind}` });
     const name = element('span', { class: 'legend-name' }, segment.name);
