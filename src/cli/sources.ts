@@ -17,7 +17,7 @@ import { describeBytes, LIMITS } from '../node/platform/limits';
 import type { FileQuery, FoundFile } from '../node/sources/files/findFiles';
 import { changedFiles } from '../node/sources/git/changedFiles';
 import { addSet } from '../node/sources/savedSet';
-import { loadSet } from '../node/sources/sets/loadSet';
+import { loadSet } from '../node/sources/sets/openSets';
 import type { Input } from '../node/sources/source';
 import { type FlagValues, UsageError } from './flags';
 import { addPicks } from './inputs';

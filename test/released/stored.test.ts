@@ -3,7 +3,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DISK } from '../../src/node/platform/disk';
-import { loadSet } from '../../src/node/sources/sets/loadSet';
+import { loadSet } from '../../src/node/sources/sets/openSets';
 import { StoredChats } from '../../src/vscode/features/chat/storedChats';
 import { restoreHistory } from '../../src/vscode/features/participant/history';
 import { Calibrations } from '../../src/vscode/services/models/calibrations';

@@ -19,8 +19,8 @@ interface Replacement {
   readonly count: number;
 }
 
-/** The work grows with the square of this. Past it, all between the first and last change counts as one. */
-const MOST_CHANGED_LINES = 1_000;
+/** The diff's time grows with the square of this. Past it, all from the first change to the last counts as one. */
+const MAX_CHANGED_LINES = 1_000;
 
 /** Where the ranges are after an edit. Those whose lines were all deleted are gone. */
 export function afterEdit(ranges: readonly LineRange[], { range: { start, end }, text }: Edit): LineRange[] {
@@ -38,7 +38,7 @@ export function afterEdit(ranges: readonly LineRange[], { range: { start, end },
   );
 }
 
-/** The same when the edits are not known, as after a reload from disk. */
+/** Where the ranges are when the edits are not known, as after a reload from disk. */
 export function afterRewrite(ranges: readonly LineRange[], before: string, after: string): LineRange[] {
   return replacementsBetween(before.split(/\r?\n/), after.split(/\r?\n/)).reduceRight(afterReplacement, [
     ...ranges,
@@ -48,7 +48,7 @@ export function afterRewrite(ranges: readonly LineRange[], before: string, after
 function afterReplacement(ranges: readonly LineRange[], { start, end, count }: Replacement): LineRange[] {
   const growth = count - (end - start);
   const moved = ranges.map(([from, to]): LineRange => {
-    // Line for line, as when all were indented.
+    // As many lines as before, as after indenting them, so each is taken to have kept its place.
     if (growth === 0) return [from, to];
     return [
       from < start ? from : from < end ? start : from + growth,
@@ -66,7 +66,7 @@ function replacementsBetween(before: readonly string[], after: readonly string[]
   const middle = (lines: readonly string[]): string[] =>
     lines.slice(head, lines.length - tail).map((line) => line.trim());
   const [old, fresh] = [middle(before), middle(after)];
-  const changes = diffArrays(old, fresh, { maxEditLength: MOST_CHANGED_LINES });
+  const changes = diffArrays(old, fresh, { maxEditLength: MAX_CHANGED_LINES });
   if (!changes) return [{ start: head + 1, end: head + 1 + old.length, count: fresh.length }];
 
   const replacements: Replacement[] = [];

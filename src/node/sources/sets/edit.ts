@@ -2,11 +2,10 @@
 import { applyEdits, findNodeAtLocation, getNodeValue, type JSONPath, stripComments } from 'jsonc-parser';
 import { Refusal } from '../../platform/packError';
 import { editChildren, lineEndOf, nodeAt, oneLine, withItems, withValue } from './jsonEdits';
-import { cycleRefusal } from './openSet';
-import { requireSound, type SetsFile } from './parse';
+import { cycleError } from './openSets';
+import { requireValid, type SetsFile } from './parse';
 import { setNamed } from './readSets';
-import { cycleThrough, setsUsing } from './references';
-import { type Member, MEMBER_KINDS, type SavedSet, SETS_VERSION } from './schema';
+import { type Member, MEMBER_KINDS, type SavedSet, type SavedSets, SETS_VERSION } from './schema';
 
 const SET_KEYS = ['task', 'prompts', 'mapOnly', 'include', 'exclude', 'adjust'] as const;
 const ENTRY_KEYS = [...MEMBER_KINDS, 'lines', 'since', 'ticked', 'pinned', 'mapOnly', 'cap'] as const;
@@ -15,20 +14,17 @@ type Entry = string | Member;
 
 /** A set of that name is updated entry by entry, so that its comments and unknown keys stay. */
 export function withSet(file: SetsFile, name: string, set: SavedSet): string {
-  requireSound(file, name);
+  requireValid(file, name);
   const cycle = cycleThrough(new Map([...file.sets, [name, set]]), name);
-  if (cycle) throw cycleRefusal(cycle);
+  if (cycle) throw cycleError(cycle);
 
   const old = file.sets.get(name);
-  let text = old ? file.text : withEmptySet(file.text, name);
+  if (!old) return withNewSet(file, name, set);
+  let { text } = file;
   for (const key of SET_KEYS) {
-    const [path, before, after] = [['sets', name, key], old?.[key], set[key]];
-    if (Array.isArray(before) || Array.isArray(after)) {
-      if (!before) text = withValue(text, path, []);
-      text = withList(text, path, after as readonly Entry[] | undefined);
-    } else if (before !== after) {
-      text = withValue(text, path, after);
-    }
+    const path = ['sets', name, key];
+    if (Array.isArray(old[key])) text = withList(text, path, set[key] as readonly Entry[] | undefined);
+    else if (old[key] !== set[key]) text = withValue(text, path, set[key]);
   }
   return text;
 }
@@ -55,21 +51,22 @@ export function withoutSet(file: SetsFile, name: string): string {
   );
 }
 
-function withEmptySet(text: string, name: string): string {
+function withNewSet({ text, sets }: SetsFile, name: string, set: SavedSet): string {
+  if (sets.size > 0 || nodeAt(text, ['sets'])) return withValue(text, ['sets', name], set);
   if (!nodeAt(text, [])) {
     const eol = lineEndOf(text);
     const comments = text.trim() === '' ? '' : text.trimEnd() + eol;
     text = withValue(`${comments}{}${eol}`, ['version'], SETS_VERSION);
   }
-  if (!nodeAt(text, ['sets'])) text = withValue(text, ['sets'], {});
-  return withValue(text, ['sets', name], {});
+  return withValue(text, ['sets'], { [name]: set });
 }
 
 /** Edits each `{ "set": name }` in the file. Sets with a mistake are searched too. */
 function editReferences(file: SetsFile, name: string, edit: (entry: string) => string | undefined): string {
   let { text } = file;
-  for (const user of [name, ...setsUsing(file.sets, name), ...file.mistakes.keys()]) {
-    text = editChildren(text, nodeAt(text, ['sets', user, 'include']), (entry, source) =>
+  for (const outer of file.sets.keys()) {
+    if (!file.mistakes.has(outer) && !containedSets(file.sets.get(outer)).includes(name)) continue;
+    text = editChildren(text, nodeAt(text, ['sets', outer, 'include']), (entry, source) =>
       findNodeAtLocation(entry, ['set'])?.value === name ? edit(source) : source,
     );
   }
@@ -107,4 +104,27 @@ function identityOf(entry: Entry): string {
   const { path, set, diff, log, since } = asMember(entry);
   const names = path?.split('/').filter((name) => name !== '' && name !== '.');
   return JSON.stringify(names ? { names } : { set, diff, since, isLog: log !== undefined });
+}
+
+function containedSets(set: SavedSet | undefined): string[] {
+  return (set?.include ?? []).flatMap((entry) => (typeof entry === 'string' ? [] : (entry.set ?? [])));
+}
+
+/** The other sets that name this one. */
+export function setsContaining(sets: SavedSets, name: string): string[] {
+  return [...sets].flatMap(([outer, set]) =>
+    outer !== name && containedSets(set).includes(name) ? outer : [],
+  );
+}
+
+/** The shortest way from a set back to itself, such as a, b, a. */
+function cycleThrough(sets: SavedSets, name: string): string[] | undefined {
+  const paths = new Map([[name, [name]]]);
+  for (const [at, path] of paths) {
+    for (const inner of containedSets(sets.get(at))) {
+      if (inner === name) return [...path, name];
+      if (!paths.has(inner)) paths.set(inner, [...path, inner]);
+    }
+  }
+  return undefined;
 }

@@ -1,7 +1,6 @@
 // Edits of JSON with comments. jsonc-parser's `modify` needs help in two cases: it inserts a child between the last
 // one and its comment, and it removes a child together with the comments beside it.
 import {
-  applyEdits,
   createScanner,
   type Edit,
   findNodeAtLocation,
@@ -20,8 +19,11 @@ export function withValue(text: string, path: JSONPath, value: unknown): string 
   }
   const edits = modify(text, path, value, {});
   const added = edits.find(({ length }) => length === 0)?.content.replace(/^,/, '');
-  if (added === undefined) return applyEdits(text, edits);
-  return append(text, path.slice(0, -1), [applyEdits(added, format(added, undefined, {}))]);
+  if (added === undefined) return applySorted(text, edits);
+  const formatted = applySorted(added, format(added, undefined, { insertSpaces: false, eol: '\n' }));
+  // An object in a list takes one line.
+  const source = formatted.replace(/(?<=\n\t+)\{\n[^]*?\n\t*\}/g, (item) => item.replace(/\n\t*/g, ' '));
+  return append(text, path.slice(0, -1), [source]);
 }
 
 /** Appends to a list, all at once: `modify` parses the whole text for each item. */
@@ -45,13 +47,7 @@ export function editChildren(
     const comma = index === lastKept && !endsInComma ? commaAfter(text, child) : [];
     return [{ offset: child.offset, length: child.length, content }, ...comma];
   });
-  // In one pass: `applyEdits` copies the text for each edit.
-  let [result, done] = ['', 0];
-  for (const { offset, length, content } of edits) {
-    result += text.slice(done, offset) + content;
-    done = Math.max(done, offset + length);
-  }
-  return result + text.slice(done);
+  return applySorted(text, edits);
 }
 
 export function nodeAt(text: string, path: JSONPath): Node | undefined {
@@ -67,7 +63,10 @@ export function lineEndOf(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? '\n';
 }
 
-/** Adds children after the last one and its comments: each on its own line, unless the others share one. */
+/**
+ * Adds children after the last one and its comments: each on its own line, unless the others share one.
+ * `sources` are indented with tabs.
+ */
 function append(text: string, path: JSONPath, sources: readonly string[]): string {
   const parent = nodeAt(text, path);
   if (!parent) throw new Error(`There is nothing at ${JSON.stringify(path)} to add to.`);
@@ -75,14 +74,26 @@ function append(text: string, path: JSONPath, sources: readonly string[]): strin
   const body = text.slice(parent.offset, endOf(parent) - 1);
   const isOneLine = !/[\r\n]/.test(body);
   const outer = lineEndOf(text) + indentAt(text, parent);
-  const inner =
-    last && startsLine(text, last) ? lineEndOf(text) + indentAt(text, last) : outer + (/^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ');
-  const added = sources.map((source) => (isOneLine && last ? ' ' : inner) + source).join(',');
+  const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const inner = last && startsLine(text, last) ? lineEndOf(text) + indentAt(text, last) : outer + unit;
+  const lineBreak = (found: string): string =>
+    isOneLine && last ? ' ' : inner + unit.repeat(found.length - 1);
+  const added = `\n${sources.join(',\n')}`.replace(/\n\t*/g, lineBreak);
   const at = parent.offset + body.trimEnd().length;
   const [before, after] = [text.slice(0, at), text.slice(at)];
   if (!last) return before + added + (isOneLine ? outer : '') + after;
   if (commaAfter(text, last).length > 0) return `${before}${added},${after}`;
   return `${before.slice(0, endOf(last))},${before.slice(endOf(last))}${added}${after}`;
+}
+
+/** In one pass: the library's `applyEdits` copies the text for each edit. */
+function applySorted(text: string, edits: readonly Edit[]): string {
+  let [result, done] = ['', 0];
+  for (const { offset, length, content } of edits) {
+    result += text.slice(done, offset) + content;
+    done = Math.max(done, offset + length);
+  }
+  return result + text.slice(done);
 }
 
 /** Cuts a child and its comma, and its whole line if nothing else stands there. */

@@ -1,48 +1,102 @@
-import { baseName, childUri, isWithin } from '../../../engine/model/uris';
-import { mergeSets, type OpenSet } from '../../../engine/selection/mergeSets';
+import { baseName, childUri, isWithin, relativePath } from '../../../engine/model/uris';
+import { type ExpandedSet, mergeSets } from '../../../engine/selection/mergeSets';
 import type { Rule, Selection } from '../../../engine/selection/selection';
 import type { FileSystem } from '../../platform/fileSystem';
 import { Refusal } from '../../platform/packError';
+import { paceFor } from '../../platform/yieldToEventLoop';
 import { pickedSets } from '../savedSet';
 import type { Input } from '../source';
-import { openSet, type Shelf } from './openSet';
-import { Bounds } from './pathPolicy';
-import { readSets } from './readSets';
-import { type SetRef, setsFileUri } from './schema';
+import { requireValid, type SetsFile } from './parse';
+import { PathPolicy } from './pathPolicy';
+import { readSets, setNamed } from './readSets';
+import { type SavedSet, type SetRef, SETS_FILE, setsFileUri } from './schema';
+import { selectionOf } from './toSelection';
 
-/** Sets that contain each other many times over multiply, so there must be an end. */
-const MOST_SETS = 200;
+export interface LoadedSet extends Pick<SavedSet, 'task' | 'prompts' | 'mapOnly'> {
+  readonly selection: Selection;
+}
+
+export interface LoadOptions {
+  /** The sets file's unsaved text, which stands in for the file. */
+  readonly unsaved?: string;
+  /** For labels, when the workspace has several folders. */
+  readonly folderName?: string;
+}
+
+/** One workspace folder's sets file, and what is needed to open a set of it. */
+interface SetsFolder extends Pick<LoadOptions, 'folderName'> {
+  readonly file: SetsFile;
+  readonly policy: PathPolicy;
+}
+
+/** Sets that contain each other many times over multiply, so there must be a limit. */
+const MAX_SETS = 200;
 
 /** The selection with the members of each picked set picked too, under `Rule.sets`. Throws `Refusal`. */
 export function withSetMembers({ selection, workspace }: Input, fileSystem: FileSystem): Promise<Selection> {
   const { roots, unsaved } = workspace;
-  const shelves = new Map<string, Shelf>();
-  return expand(selection, async ({ folder, name }) => {
+  const folders = new Map<string, SetsFolder>();
+  return expand(selection, [], async ({ folder, name }) => {
     const root = roots.find(({ uri }) => isWithin(folder, uri));
     if (!root) throw new Refusal(`The folder of the set "${name}" is no longer in the workspace.`);
-    const shelf = shelves.get(folder) ?? {
-      file: await readSets(folder, fileSystem, unsaved[setsFileUri(folder)]),
-      bounds: new Bounds(folder, fileSystem),
+    const options = {
+      unsaved: unsaved[setsFileUri(folder)],
       folderName: roots.length > 1 ? root.name : undefined,
     };
-    shelves.set(folder, shelf);
-    return shelf;
+    const opened = folders.get(folder) ?? (await openFolder(folder, fileSystem, options));
+    folders.set(folder, opened);
+    return opened;
   });
 }
 
-export function expand(selection: Selection, shelfOf: (set: SetRef) => Promise<Shelf>): Promise<Selection> {
-  let opened = 0;
-  async function withMembers(own: Selection, trail: readonly string[]): Promise<Selection> {
-    const sets: OpenSet[] = [];
-    for (const set of pickedSets(own)) {
-      if (++opened > MOST_SETS)
-        throw new Refusal(`The selection holds over ${MOST_SETS} sets, with those inside others.`);
-      const members = nestedIn(set.uri, await openSet(await shelfOf(set), set.name, trail));
-      sets.push({ uri: set.uri, members: await withMembers(members, [...trail, set.name]) });
+/** The selection that a set was saved from. Throws `Refusal`, also for what is wrong with a set inside it. */
+export async function loadSet(
+  folder: string,
+  name: string,
+  fileSystem: FileSystem,
+  options: LoadOptions = {},
+): Promise<LoadedSet> {
+  const opened = await openFolder(folder, fileSystem, options);
+  const selection = await openSet(opened, name, []);
+  await expand(selection, [name], () => Promise.resolve(opened));
+  const { task, prompts, mapOnly } = setNamed(opened.file, name);
+  return { selection, task, prompts, mapOnly };
+}
+
+export function cycleError(names: readonly string[]): Refusal {
+  return new Refusal(`A set cannot contain itself: ${names.join(' → ')}.`);
+}
+
+async function openFolder(
+  folder: string,
+  fileSystem: FileSystem,
+  { unsaved, folderName }: LoadOptions,
+): Promise<SetsFolder> {
+  return {
+    file: await readSets(folder, fileSystem, unsaved),
+    policy: new PathPolicy(folder, fileSystem),
+    folderName,
+  };
+}
+
+/** `ancestors` names the sets that contain the selection, outermost first. */
+function expand(
+  selection: Selection,
+  ancestors: readonly string[],
+  folderOf: (set: SetRef) => Promise<SetsFolder>,
+): Promise<Selection> {
+  let count = 0;
+  async function withMembers(outer: Selection, names: readonly string[]): Promise<Selection> {
+    const sets: ExpandedSet[] = [];
+    for (const set of pickedSets(outer)) {
+      if (++count > MAX_SETS)
+        throw new Refusal(`The selection holds over ${MAX_SETS} sets, with those inside others.`);
+      const members = nestedIn(set.uri, await openSet(await folderOf(set), set.name, names));
+      sets.push({ uri: set.uri, members: await withMembers(members, [...names, set.name]) });
     }
-    return sets.length > 0 ? mergeSets(own, sets) : own;
+    return sets.length > 0 ? mergeSets(outer, sets) : outer;
   }
-  return withMembers(selection, []);
+  return withMembers(selection, ancestors);
 }
 
 /** A contained set's URI lies below its container's. Problems are the editor's to supply, for a pick of its own. */
@@ -55,4 +109,32 @@ function nestedIn(setUri: string, members: Selection): Selection {
         rule,
       ]),
   );
+}
+
+/** A set's own selection, with every path checked. The sets that it contains are picks in it. */
+async function openSet(
+  { file, policy, folderName }: SetsFolder,
+  name: string,
+  ancestors: readonly string[],
+): Promise<Selection> {
+  if (ancestors.includes(name)) throw cycleError([...ancestors.slice(ancestors.indexOf(name)), name]);
+  requireValid(file, name);
+  const selection = selectionOf(setNamed(file, name, ancestors.at(-1)), file.folder, folderName);
+  const quoted = (uri: string): string => JSON.stringify(relativePath(uri, file.folder));
+  const pace = paceFor(undefined);
+  for (const [uri, { picked, origin }] of Object.entries(selection)) {
+    await pace();
+    if (origin) continue;
+    const reason = picked && (await policy.whyForbidden(uri));
+    if (reason)
+      throw new Refusal(
+        `The set "${name}" may not name ${quoted(uri)}: it is ${reason}. Take it out of ${SETS_FILE}.`,
+      );
+    if (await policy.isPattern(uri)) {
+      throw new Refusal(
+        `The set "${name}" names ${quoted(uri)}, but sets hold no patterns. Name a folder, or use Add Files by Pattern and save that.`,
+      );
+    }
+  }
+  return selection;
 }

@@ -24,40 +24,40 @@ export interface SetsFile {
   readonly folder: string;
   /** '' when there is no file. */
   readonly text: string;
-  /** One with a mistake is here too, as an empty set. */
+  /** A set with a mistake is here too, as an empty set. */
   readonly sets: SavedSets;
-  /** By a set's name. Each stops only what needs that set. */
-  readonly mistakes: ReadonlyMap<string, () => BadSetsFile>;
+  /** By a set's name. A mistake stops only what needs that set. Lazy, because finding its line is slow. */
+  readonly mistakes: ReadonlyMap<string, () => SetsFileError>;
 }
 
 /** A mistake at a place in the file. Line and column start at 1. */
-export class BadSetsFile extends Refusal {
+export class SetsFileError extends Refusal {
   constructor(
     readonly uri: string,
     readonly line: number,
     readonly column: number,
-    what: string,
+    message: string,
   ) {
-    super(`${SETS_FILE}:${line}:${column}: ${what}.`);
+    super(`${SETS_FILE}:${line}:${column}: ${message}.`);
   }
 }
 
-/** Throws `BadSetsFile`. A file of nothing but comments has no sets. */
+/** Throws `SetsFileError`. A file of nothing but comments has no sets. */
 export function parseSets(folder: string, text: string): SetsFile {
-  const mistake = (offset: number, what: string): BadSetsFile => {
+  const mistake = (offset: number, message: string): SetsFileError => {
     const lines = text.slice(0, offset).split(/\r\n?|\n/);
-    return new BadSetsFile(setsFileUri(folder), lines.length, (lines.at(-1)?.length ?? 0) + 1, what);
+    return new SetsFileError(setsFileUri(folder), lines.length, (lines.at(-1)?.length ?? 0) + 1, message);
   };
   try {
     const errors: ParseError[] = [];
-    const root = treeOf(text, errors);
+    const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
     const [error] = errors;
-    if (error) throw mistake(error.offset, inWords(error));
+    if (error) throw mistake(error.offset, describeSyntaxError(error));
     if (!root) return { folder, text, sets: new Map(), mistakes: new Map() };
 
-    const twice = repeatedKey(root);
-    if (twice) throw mistake(twice.offset, `${JSON.stringify(twice.value)} is there twice`);
-    const located = ({ path, message }: Issue): BadSetsFile =>
+    const repeated = repeatedKey(root);
+    if (repeated) throw mistake(repeated.offset, `${JSON.stringify(repeated.value)} is there twice`);
+    const located = ({ path, message }: Issue): SetsFileError =>
       mistake(findNodeAtLocation(root, path)?.offset ?? 0, message);
     const version: unknown = findNodeAtLocation(root, ['version'])?.value;
     if (typeof version === 'number' && version > SETS_VERSION) {
@@ -69,7 +69,7 @@ export function parseSets(folder: string, text: string): SetsFile {
     if (fileIssue) throw located(fileIssue);
 
     const sets = new Map(Object.entries(content.sets ?? {}));
-    const mistakes = new Map<string, () => BadSetsFile>();
+    const mistakes = new Map<string, () => SetsFileError>();
     for (const [name, set] of sets) {
       const issue = firstIssue(savedSetSchema, set, ['sets', name]);
       if (!issue) continue;
@@ -82,22 +82,18 @@ export function parseSets(folder: string, text: string): SetsFile {
   }
 }
 
-/** Throws `BadSetsFile` if that set has a mistake. */
-export function requireSound({ mistakes }: SetsFile, name: string): void {
+/** Throws `SetsFileError` if that set has a mistake. */
+export function requireValid({ mistakes }: SetsFile, name: string): void {
   const mistake = mistakes.get(name);
   if (mistake) throw mistake();
 }
 
-export function treeOf(text: string, errors: ParseError[] = []): Node | undefined {
-  return parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-}
-
 /** "CommaExpected" becomes "Syntax error: comma expected". */
-function inWords({ error }: ParseError): string {
+function describeSyntaxError({ error }: ParseError): string {
   return `Syntax error:${printParseErrorCode(error).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)}`;
 }
 
-/** As a merge in git can leave behind. One of the two would be passed over in silence. */
+/** A merge in git can leave a key twice, and the parser would silently drop one of the two. */
 function repeatedKey({ type, children = [] }: Node): Node | undefined {
   const seen = new Set<unknown>();
   for (const child of children) {

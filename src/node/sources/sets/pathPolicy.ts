@@ -4,12 +4,15 @@ import { baseName, childUri, isWithin, parentUri, relativePath } from '../../../
 import type { EntryKind, FileSystem } from '../../platform/fileSystem';
 import { VERSION_CONTROL } from '../files/walk';
 
-/** What a set may name. Its file may come from a stranger, while a pick by name overrules every skip rule. */
-export class Bounds {
+/**
+ * Which paths a set may name. A sets file may come with a cloned repository, and a file that is picked by name
+ * overrules every skip rule, so a set must not reach keys or anything outside its folder.
+ */
+export class PathPolicy {
   private readonly keyFiles = ignore({ ignoreCase: true, allowRelativePaths: true }).add([
     ...KEY_FILE_PATTERNS,
   ]);
-  private readonly places = new Map<string, Promise<string | undefined>>();
+  private readonly realUris = new Map<string, Promise<string | undefined>>();
   private readonly listings = new Map<string, Promise<ReadonlyMap<string, EntryKind>>>();
 
   constructor(
@@ -17,23 +20,23 @@ export class Bounds {
     private readonly fileSystem: FileSystem,
   ) {}
 
-  /** Why a place below the folder is barred, as in "It is …". */
-  async bar(uri: string): Promise<string | undefined> {
-    const [top = this.folder, real] = [await this.real(this.folder), await this.real(uri)];
-    if (real === undefined) return 'behind a link whose target is unknown';
-    if (!isWithin(real, top)) return 'behind a link that leaves the workspace folder';
+  /** Why a set may not name a URI below the folder, worded to follow "It is". */
+  async whyForbidden(uri: string): Promise<string | undefined> {
+    const [top = this.folder, realUri] = [await this.real(this.folder), await this.real(uri)];
+    if (realUri === undefined) return 'behind a link whose target is unknown';
+    if (!isWithin(realUri, top)) return 'behind a link that leaves the workspace folder';
     const path = relativePath(uri, this.folder);
-    const target = relativePath(real, top);
-    return this.barByName(path) ?? (target === path ? undefined : this.barByName(target));
+    const target = relativePath(realUri, top);
+    return this.whyNameIsForbidden(path) ?? (target === path ? undefined : this.whyNameIsForbidden(target));
   }
 
-  /** Brackets are left alone: they are common in real names, such as app/[id]. */
+  /** Whether a path is meant as a glob. Brackets do not count: they are common in real names, such as app/[id]. */
   async isPattern(uri: string): Promise<boolean> {
     if (!/\*|\{[^{},]*,[^{}]*\}/.test(relativePath(uri, this.folder))) return false;
     return (await this.fileSystem.stat(uri).catch(() => undefined)) === undefined;
   }
 
-  private barByName(path: string): string | undefined {
+  private whyNameIsForbidden(path: string): string | undefined {
     // Windows reads "a.key." and "a.key::$DATA" as "a.key".
     const names = path.split('/').map((name) =>
       name
@@ -46,9 +49,9 @@ export class Bounds {
     return last && this.keyFiles.ignores(last) ? 'a key file' : undefined;
   }
 
-  /** With links followed; what does not exist stays where it is named. One listing serves a whole folder. */
+  /** The URI with links followed; a path that does not exist keeps its name. One listing serves a whole folder. */
   private real(uri: string): Promise<string | undefined> {
-    return remembered(this.places, uri, async () => {
+    return getOrCompute(this.realUris, uri, async () => {
       const resolved = async (): Promise<string | undefined> =>
         this.fileSystem.resolve?.(uri).catch(() => undefined);
       const parent = parentUri(uri);
@@ -61,22 +64,22 @@ export class Bounds {
       const kind = entries.get(name);
       if (kind === 'link') return resolved();
       if (kind !== undefined) return childUri(realParent, name);
-      // Unlisted, it may still exist under another spelling.
+      // A name that is not listed may still exist in another case or Unicode form.
       const exists = await this.fileSystem.stat(uri).catch(() => undefined);
       return exists ? resolved() : childUri(realParent, name);
     });
   }
 
   private entriesOf(folder: string): Promise<ReadonlyMap<string, EntryKind>> {
-    return remembered(this.listings, folder, async () => {
+    return getOrCompute(this.listings, folder, async () => {
       const entries = await this.fileSystem.list(folder).catch(() => []);
       return new Map(entries.map(({ name, kind }) => [name, kind]));
     });
   }
 }
 
-function remembered<T>(known: Map<string, T>, key: string, workOut: () => T): T {
-  const value = known.get(key) ?? workOut();
+function getOrCompute<T>(known: Map<string, T>, key: string, compute: () => T): T {
+  const value = known.get(key) ?? compute();
   known.set(key, value);
   return value;
 }

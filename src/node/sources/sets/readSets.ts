@@ -6,12 +6,12 @@ import { parseSets, type SetsFile } from './parse';
 import { type SavedSet, SETS_FILE, setsFileUri } from './schema';
 
 export interface StoredSetsFile extends SetsFile {
-  /** The byte order mark before the text, or ''. */
-  readonly mark: string;
+  /** '' if the file has none. It is no part of `text`. */
+  readonly byteOrderMark: string;
 }
 
-const MOST_BYTES = 32 * 1024 * 1024;
-const MOST_NAMES_SHOWN = 10;
+const MAX_BYTES = 32 * 1024 * 1024;
+const MAX_NAMES_SHOWN = 10;
 
 /** A folder's sets; none if it has no such file. `unsaved` stands in for the file. Throws `Refusal`. */
 export async function readSets(
@@ -20,18 +20,18 @@ export async function readSets(
   unsaved?: string,
 ): Promise<StoredSetsFile> {
   const whole = unsaved ?? (await storedText(setsFileUri(folder), fileSystem));
-  const mark = whole.startsWith('\uFEFF') ? '\uFEFF' : '';
-  return { ...parseSets(folder, whole.slice(mark.length)), mark };
+  const byteOrderMark = whole.startsWith('\uFEFF') ? '\uFEFF' : '';
+  return { ...parseSets(folder, whole.slice(byteOrderMark.length)), byteOrderMark };
 }
 
-/** `user` is the set that names it. */
-export function setNamed({ sets }: SetsFile, name: string, user?: string): SavedSet {
+/** Throws `Refusal` if there is none. `container` is the set that names this one. */
+export function setNamed({ sets }: SetsFile, name: string, container?: string): SavedSet {
   const set = sets.get(name);
   if (set) return set;
-  if (user !== undefined) {
-    throw new Refusal(`The set "${user}" contains "${name}", but ${SETS_FILE} has no such set.`);
+  if (container !== undefined) {
+    throw new Refusal(`The set "${container}" contains "${name}", but ${SETS_FILE} has no such set.`);
   }
-  const names = [...sets.keys()].slice(0, MOST_NAMES_SHOWN).map((known) => `"${known}"`);
+  const names = [...sets.keys()].slice(0, MAX_NAMES_SHOWN).map((known) => `"${known}"`);
   const known =
     names.length > 0 ? ` It has ${names.join(', ')}${sets.size > names.length ? ' and more' : ''}.` : '';
   throw new Refusal(`There is no set "${name}" in ${SETS_FILE}.${known}`);
@@ -42,7 +42,7 @@ async function storedText(uri: string, fileSystem: FileSystem): Promise<string> 
   try {
     const { kind, size } = await fileSystem.stat(uri);
     if (kind !== 'file') throw new Refusal(`${SETS_FILE} is not a file.`);
-    if (size > MOST_BYTES) throw new Refusal(`${SETS_FILE} is larger than ${describeBytes(MOST_BYTES)}.`);
+    if (size > MAX_BYTES) throw new Refusal(`${SETS_FILE} is larger than ${describeBytes(MAX_BYTES)}.`);
     bytes = await fileSystem.read(uri);
   } catch (error) {
     if (error instanceof Refusal) throw error;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { plural } from '../../../engine/model/numbers';
 import { Refusal } from '../../../node/platform/packError';
-import { BadSetsFile } from '../../../node/sources/sets/parse';
+import { SetsFileError } from '../../../node/sources/sets/parse';
 import { setNamed } from '../../../node/sources/sets/readSets';
 import { nameProblem, type SavedSet, type SetRef } from '../../../node/sources/sets/schema';
 import { currentSets } from '../../services/savedSets';
@@ -102,7 +102,7 @@ function itemFor(
 /** Shows a refusal, and opens the sets file at a mistake in it. Any other error is rethrown. */
 export function showRefusal(error: unknown): void {
   if (!(error instanceof Refusal)) throw error;
-  if (!(error instanceof BadSetsFile)) return showError(error.message);
+  if (!(error instanceof SetsFileError)) return showError(error.message);
   const at = new vscode.Position(error.line - 1, error.column - 1);
   const open = (): void =>
     void vscode.window.showTextDocument(vscode.Uri.parse(error.uri), { selection: new vscode.Range(at, at) });

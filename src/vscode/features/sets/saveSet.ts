@@ -6,7 +6,7 @@ import { Refusal } from '../../../node/platform/packError';
 import { paceFor } from '../../../node/platform/yieldToEventLoop';
 import { withSet } from '../../../node/sources/sets/edit';
 import { savedSetOf } from '../../../node/sources/sets/fromSelection';
-import { Bounds } from '../../../node/sources/sets/pathPolicy';
+import { PathPolicy } from '../../../node/sources/sets/pathPolicy';
 import { type SetRef, SETS_FILE, setsFileUri } from '../../../node/sources/sets/schema';
 import { currentSets, unsavedSetsFile } from '../../services/savedSets';
 import type { State } from '../../services/state/storedState';
@@ -33,7 +33,7 @@ export async function saveSet(
   if (folder === undefined) return undefined;
 
   const { sets } = await currentSets(folder);
-  const { set, notSaved } = savedSetOf(selection, folder, await barredPicks(selection, folder));
+  const { set, notSaved } = savedSetOf(selection, folder, await forbiddenPicks(selection, folder));
   if (set.include.length === 0)
     throw new Refusal(`A set cannot hold any of this: ${describeNotSaved(notSaved)}.`);
   const name =
@@ -79,16 +79,16 @@ async function chooseFolder(selection: Selection): Promise<string | undefined> {
 }
 
 /** By URI, the picks that a set may not hold, and why: it would be refused when it is loaded. */
-async function barredPicks(selection: Selection, folder: string): Promise<Map<string, string>> {
-  const bounds = new Bounds(folder, workspaceFileSystem);
-  const barred = new Map<string, string>();
+async function forbiddenPicks(selection: Selection, folder: string): Promise<Map<string, string>> {
+  const policy = new PathPolicy(folder, workspaceFileSystem);
+  const forbidden = new Map<string, string>();
   const pace = paceFor(undefined);
   for (const uri of pickedUris(selection).filter((pick) => isWithin(pick, folder))) {
     await pace();
-    const bar = await bounds.bar(uri);
-    if (bar !== undefined) barred.set(uri, bar);
+    const reason = await policy.whyForbidden(uri);
+    if (reason !== undefined) forbidden.set(uri, reason);
   }
-  return barred;
+  return forbidden;
 }
 
 /** "clipboard (pasted text); a.ts, b.ts (allowed secrets)". */

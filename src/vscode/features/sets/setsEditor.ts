@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { Refusal } from '../../../node/platform/packError';
-import { parseSets, requireSound, type SetsFile } from '../../../node/sources/sets/parse';
-import { Bounds } from '../../../node/sources/sets/pathPolicy';
+import { parseSets, requireValid, type SetsFile } from '../../../node/sources/sets/parse';
+import { PathPolicy } from '../../../node/sources/sets/pathPolicy';
 import { readSets } from '../../../node/sources/sets/readSets';
 import { SETS_FILE, setsFileUri } from '../../../node/sources/sets/schema';
 import { unsavedSetsFile } from '../../services/savedSets';
@@ -20,13 +20,13 @@ export class SetsEditor {
 }
 
 async function editNow(folder: string, edit: (file: SetsFile) => string): Promise<void> {
-  const bar = await new Bounds(folder, workspaceFileSystem).bar(setsFileUri(folder));
-  if (bar !== undefined) throw new Refusal(`${SETS_FILE} was not changed: it is ${bar}.`);
+  const reason = await new PathPolicy(folder, workspaceFileSystem).whyForbidden(setsFileUri(folder));
+  if (reason !== undefined) throw new Refusal(`${SETS_FILE} was not changed: it is ${reason}.`);
   /** Applies the edit, and throws if that would put a mistake in a set that had none. */
   const edited = (file: SetsFile): string => {
     const result = parseSets(folder, edit(file));
     if (result.mistakes.size > file.mistakes.size) {
-      for (const name of result.mistakes.keys()) if (!file.mistakes.has(name)) requireSound(result, name);
+      for (const name of result.mistakes.keys()) if (!file.mistakes.has(name)) requireValid(result, name);
     }
     return result.text;
   };
@@ -34,7 +34,7 @@ async function editNow(folder: string, edit: (file: SetsFile) => string): Promis
   const document = unsavedSetsFile(folder);
   if (document) return replaceText(document, edited(parseSets(folder, document.getText())));
   const file = await readSets(folder, workspaceFileSystem);
-  const bytes = new TextEncoder().encode(file.mark + edited(file));
+  const bytes = new TextEncoder().encode(file.byteOrderMark + edited(file));
   await vscode.workspace.fs.writeFile(vscode.Uri.parse(setsFileUri(folder)), bytes);
 }
 

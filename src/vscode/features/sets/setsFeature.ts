@@ -1,8 +1,7 @@
 import { forget } from '../../../engine/selection/selection';
 import { addSet, pickOfSet, renamePickedSet } from '../../../node/sources/savedSet';
-import { withoutSet, withSetRenamed } from '../../../node/sources/sets/edit';
-import { type LoadedSet, loadSet } from '../../../node/sources/sets/loadSet';
-import { setsUsing } from '../../../node/sources/sets/references';
+import { setsContaining, withoutSet, withSetRenamed } from '../../../node/sources/sets/edit';
+import { type LoadedSet, loadSet } from '../../../node/sources/sets/openSets';
 import type { SetRef } from '../../../node/sources/sets/schema';
 import type { Feature } from '../../feature';
 import { currentSets, unsavedSetsFile } from '../../services/savedSets';
@@ -61,7 +60,7 @@ export function setsFeature({ store }: Services): Feature {
     const set = await chooseSet(argument, 'Delete Set');
     if (!set) return;
     const { folder, name } = set;
-    const users = setsUsing((await currentSets(folder)).sets, name).map((user) => `"${user}"`);
+    const users = setsContaining((await currentSets(folder)).sets, name).map((user) => `"${user}"`);
     const detail = `${users.length > 0 ? `It will be taken out of ${users.join(', ')} too. ` : ''}The files that it names stay.`;
     if (!argument.confirmed && !(await confirm(`Delete the set "${name}"?`, detail, 'Delete'))) return;
     await editor.edit(folder, (file) => withoutSet(file, name));

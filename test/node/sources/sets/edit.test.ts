@@ -128,3 +128,17 @@ test('in any layout, an edit gives the wanted sets and keeps the comments outsid
     { seed: 6, numRuns: 300 },
   );
 });
+
+test('an entry that spans lines keeps its comments and its layout when its choices change', () => {
+  const holding = (...lines: string[]) =>
+    `{"version":1,"sets":{"s":{"include":[\n    {\n        ${lines.join('\n        ')}\n    }\n]}}}`;
+  const text = holding('"path": "a", // the entry', '"pinned": true, // for now', '"cap": 5 // small');
+  expect(withSet(file(text), 's', { include: [{ path: 'a', cap: 9, mapOnly: true }] })).toBe(
+    holding('"path": "a", // the entry', '// for now', '"cap": 9, // small', '"mapOnly": true'),
+  );
+});
+
+test('a reference is renamed also in a set that has a mistake', () => {
+  const text = '{"version":1,"sets":{"a":{"include":[]},"b":{"include":[{"set":"a"},5]},"c":null}}';
+  expect(withSetRenamed(file(text), 'a', 'z')).toBe(text.replaceAll('"a"', '"z"'));
+});

@@ -11,8 +11,7 @@ import { choicesFor } from '../../../../src/node/sources/files/resolvedSelection
 import { addSet, renamePickedSet } from '../../../../src/node/sources/savedSet';
 import { withSet } from '../../../../src/node/sources/sets/edit';
 import { savedSetOf } from '../../../../src/node/sources/sets/fromSelection';
-import { loadSet } from '../../../../src/node/sources/sets/loadSet';
-import { withSetMembers } from '../../../../src/node/sources/sets/openSets';
+import { loadSet, withSetMembers } from '../../../../src/node/sources/sets/openSets';
 import { parseSets } from '../../../../src/node/sources/sets/parse';
 import { uriOfSetPath } from '../../../../src/node/sources/sets/schema';
 import { selectionOf } from '../../../../src/node/sources/sets/toSelection';

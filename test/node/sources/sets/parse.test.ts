@@ -5,8 +5,8 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import schema from '../../../../media/sets.schema.json';
 import { DISK, uriOfPath } from '../../../../src/node/platform/disk';
-import { loadSet } from '../../../../src/node/sources/sets/loadSet';
-import { BadSetsFile, parseSets, requireSound } from '../../../../src/node/sources/sets/parse';
+import { loadSet } from '../../../../src/node/sources/sets/openSets';
+import { SetsFileError, parseSets, requireValid } from '../../../../src/node/sources/sets/parse';
 import { folderWith } from '../../../support/folders';
 
 const FILE = '.vscode/context-fit.json';
@@ -16,10 +16,10 @@ const bySchema = new Ajv({ strict: false }).compile(schema);
 function mistakeIn(text: string) {
   try {
     const file = parseSets('file:///project', text);
-    for (const name of file.sets.keys()) requireSound(file, name);
+    for (const name of file.sets.keys()) requireValid(file, name);
     return undefined;
   } catch (error) {
-    if (!(error instanceof BadSetsFile)) throw error;
+    if (!(error instanceof SetsFileError)) throw error;
     return error.message.replace(`${FILE}:`, '');
   }
 }
