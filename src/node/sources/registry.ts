@@ -1,5 +1,5 @@
-import { GIT_DIFF } from './git/liveDiff';
-import { GIT_LOG } from './git/log';
+import { GIT_DIFF } from './git/gitDiff';
+import { GIT_LOG } from './git/gitLog';
 import { PASTED_TEXT } from './pastedText';
 import { PROBLEMS } from './problems';
 import { SAVED_SET } from './sets/savedSet';

@@ -1,7 +1,7 @@
 import { joinRanges, type LineRange } from '../../../engine/model/ranges';
-import { addDiff, addLog } from '../../../engine/selection/gitPicks';
 import { PROBLEMS_LABEL } from '../../../engine/selection/origin';
 import { addOrigin, EMPTY_SELECTION, type Rule, type Selection } from '../../../engine/selection/selection';
+import { addDiff, addLog } from '../git/scope';
 import { addSet, pickOfSet } from '../savedSet';
 import { type Choices, type Member, type SavedSet, uriOfSetPath } from './schema';
 

@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
 import { plural } from '../../../engine/model/numbers';
 import { isLeftOut } from '../../../engine/selection/accessScope';
-import { addDiff, addLog, describeScope, type LogRange } from '../../../engine/selection/gitPicks';
 import type { GitScope } from '../../../engine/selection/origin';
 import { add, EMPTY_SELECTION, type Selection } from '../../../engine/selection/selection';
 import { Repository } from '../../../node/platform/repository';
 import { type ChangedFiles, worthPicking } from '../../../node/sources/git/changedFiles';
 import { type Change, changesOf } from '../../../node/sources/git/changes';
-import { logOf } from '../../../node/sources/git/log';
+import { logOf } from '../../../node/sources/git/gitLog';
+import { addDiff, addLog, describeScope, type LogRange } from '../../../node/sources/git/scope';
 import { addBundle } from '../../services/pickBundle';
 import type { Services } from '../../services/services';
 import { Configuration } from '../../services/settings/configuration';

@@ -1,12 +1,12 @@
 import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { addLog, type LogRange } from '../../../../src/engine/selection/gitPicks';
 import { originUri } from '../../../../src/engine/selection/origin';
 import { add, setAllowedSecrets, setTicked } from '../../../../src/engine/selection/selection';
 import { LocalPacker } from '../../../../src/node/packer/localPacker';
 import { DISK, uriOfPath } from '../../../../src/node/platform/disk';
 import { LIMITS } from '../../../../src/node/platform/limits';
+import { addLog, type LogRange } from '../../../../src/node/sources/git/scope';
 import { folderWith, runGit, writeFiles } from '../../../support/folders';
 import { DIST, localPacker, requestFor } from '../../../support/product';
 import { fakeCharacters, fakeGithubToken, fakePrivateKey } from '../../../support/secrets';

@@ -1,7 +1,7 @@
-import { addDiff } from '../../../../src/engine/selection/gitPicks';
 import type { GitScope } from '../../../../src/engine/selection/origin';
 import type { PackRequest } from '../../../../src/node/packer/packer';
 import { uriOfPath } from '../../../../src/node/platform/disk';
+import { addDiff } from '../../../../src/node/sources/git/scope';
 import { type Files, repositoryWith, runGit, writeFiles } from '../../../support/folders';
 import { localPacker, requestFor, type RequestOptions } from '../../../support/product';
 

@@ -1,5 +1,5 @@
-import type { GitScope } from './origin';
-import { addOrigin, type Selection } from './selection';
+import type { GitScope } from '../../../engine/selection/origin';
+import { addOrigin, type Selection } from '../../../engine/selection/selection';
 
 export interface LogRange {
   /** The most to bring, newest first. */

@@ -1,10 +1,10 @@
 import { isWithin } from '../../../engine/model/uris';
-import type { LogRange } from '../../../engine/selection/gitPicks';
 import { FileContent } from '../../documents/fileContent';
 import { Refusal } from '../../platform/packError';
 import { Repository } from '../../platform/repository';
 import { type OriginOf, PickLoader, type PickReader } from '../pickLoader';
 import type { Source } from '../source';
+import type { LogRange } from './scope';
 
 /** The recent commits of a folder. Its stored kind is `log`. */
 export const GIT_LOG: Source = { kind: 'log', createLoader: () => new PickLoader('log', logReader) };
