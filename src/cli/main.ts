@@ -40,12 +40,15 @@ async function main(args: readonly string[]): Promise<void> {
   await program.parseAsync(args, { from: 'user' });
 }
 
-/** Commander's message, such as `error: unknown option '--buget'\n(Did you mean --budget?)`, as one line. */
+/**
+ * Commander's message, such as `error: unknown option '--buget'\n(Did you mean --budget?)`, as one line. What follows
+ * `=` in an unknown flag is left out, since it may be a key.
+ */
 function asUsageError({ message }: CommanderError): UsageError {
   const [fault = '', hint = 'See context-fit --help.'] = message.split(/\n\((Did you mean .*)\)$/);
   const sentence = fault
     .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
-    .replace(/'([^]*)'\.?/, (_, typed: string) => `${JSON.stringify(typed)}.`);
+    .replace(/'([^=]*)[^]*'\.?/, (_, typed: string) => `${JSON.stringify(typed)}.`);
   return new UsageError(`${sentence} ${hint}`);
 }
 

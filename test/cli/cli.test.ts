@@ -145,6 +145,7 @@ test.each([
   [[], 2, 'Name a command'],
   [['pak'], 2, 'Unknown command "pak". Did you mean pack?'],
   [['pack', '--buget', '5'], 2, 'Unknown option "--buget". Did you mean --budget?'],
+  [['pack', '--api-key=s3cret'], 2, 'Unknown option "--api-key". See context-fit --help.'],
   [['pack', '--constructor'], 2, 'Unknown option "--constructor".'],
   [['pack', '--budget'], 2, '--budget needs a value.'],
   [['pack', '--task', '--budget', '5'], 2, '--task needs a value.'],

@@ -186,7 +186,7 @@ function positiveUpTo(most: number): z.ZodMiniNumber {
 function nearestValid<T>(value: unknown, schema: z.ZodMiniType<T>): T | undefined {
   if (typeof value !== 'number') return undefined;
   const whole = Math.floor(value);
-  const [issue] = schema.safeParse(whole).error?.issues ?? [];
+  const issue = schema.safeParse(whole).error?.issues.at(-1);
   if (issue?.code === 'too_small') return schema.safeParse(issue.minimum).data;
   return schema.safeParse(issue?.code === 'too_big' ? issue.maximum : whole).data;
 }
