@@ -63,14 +63,17 @@ function manifest(): Manifest {
     group.properties = Object.fromEntries(
       settingsIn(OPTION_GROUPS[group.id]).map(([key, { schema, choices, description }], index) => {
         const { maximum, ...values } = z.toJSONSchema(schema);
-        return [key, {
-          order: index + 1,
-          ...values,
-          $schema: undefined,
-          maximum: maximum === Number.MAX_SAFE_INTEGER ? undefined : maximum,
-          enumDescriptions: choices && values.enum?.map((value) => choices[String(value)]),
-          description,
-        }];
+        return [
+          key,
+          {
+            order: index + 1,
+            ...values,
+            $schema: undefined,
+            maximum: maximum === Number.MAX_SAFE_INTEGER ? undefined : maximum,
+            enumDescriptions: choices && values.enum?.map((value) => choices[String(value)]),
+            description,
+          },
+        ];
       }),
     );
   }
@@ -85,7 +88,9 @@ function reference(): string {
     const rows = keys.flatMap((key) => {
       const option = options.get(key);
       if (!option) return table.split('\n').filter((row) => row.startsWith(`| \`${key}\``));
-      const choices = Object.entries(option.choices ?? {}).map(([value, effect]) => ` \`${value}\`: ${effect}`);
+      const choices = Object.entries(option.choices ?? {}).map(
+        ([value, effect]) => ` \`${value}\`: ${effect}`,
+      );
       const fallback = defaultOf(option) as string | number | boolean | undefined;
       return `| \`${key}\` | ${fallback === undefined ? 'unset' : `\`${String(fallback)}\``} | ${option.description}${choices.join('')} |`;
     });
@@ -94,5 +99,7 @@ function reference(): string {
 }
 
 function settingsIn(options: Options = {}): [key: string, option: Option][] {
-  return Object.values(options).flatMap((option) => (option.setting ? [[`contextFit.${option.setting}`, option]] : []));
+  return Object.values(options).flatMap((option) =>
+    option.setting ? [[`contextFit.${option.setting}`, option]] : [],
+  );
 }

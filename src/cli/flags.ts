@@ -23,7 +23,9 @@ type NameOf<Usage> = Usage extends `${infer Flag} <${string}`
     : Usage extends `${string}--${infer Name}`
       ? CamelCase<Name>
       : never;
-type CamelCase<Name extends string> = Name extends `${infer A}-${infer B}` ? `${A}${Capitalize<CamelCase<B>>}` : Name;
+type CamelCase<Name extends string> = Name extends `${infer A}-${infer B}`
+  ? `${A}${Capitalize<CamelCase<B>>}`
+  : Name;
 
 export function addFlags(command: Command, flags: Flags, heading = 'Options:'): void {
   const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -40,7 +42,11 @@ export function flagsFor(options: Options): Flags {
   const flags = Object.entries(options).map(([name, option]): [string, string] => {
     const { description, choices = {}, valueName } = option;
     const fallback = defaultOf(option) as string | number | boolean | undefined;
-    if (!valueName) return [flagName(fallback ? `no-${name}` : name), fallback ? `Turn this off: ${description}` : description];
+    if (!valueName)
+      return [
+        flagName(fallback ? `no-${name}` : name),
+        fallback ? `Turn this off: ${description}` : description,
+      ];
     const lines = [
       fallback === undefined ? description : `${description} Default: ${String(fallback)}.`,
       ...Object.entries(choices).map(([value, effect]) => `${value}: ${effect}`),
@@ -50,12 +56,16 @@ export function flagsFor(options: Options): Flags {
   return Object.fromEntries(flags);
 }
 
-export function parseOptions<T extends Options>(options: T, values: Record<string, unknown>): OptionValues<T> {
+export function parseOptions<T extends Options>(
+  options: T,
+  values: Record<string, unknown>,
+): OptionValues<T> {
   return readOptions(options, ({ schema, valueName }, name) => {
     const flag = flagName(name);
     let value = values[name];
     if (typeof value === 'string' && valueName === 'tokens') value = parseTokens(flag, value, 0);
-    if (typeof value === 'string' && valueName === 'number' && /\d/.test(value) && !isNaN(+value)) value = +value;
+    if (typeof value === 'string' && valueName === 'number' && /\d/.test(value) && !isNaN(+value))
+      value = +value;
     return parseFlag(flag, schema, value);
   });
 }
