@@ -32,7 +32,7 @@ export function parseGitArgument(given: unknown): GitArgument {
   };
 }
 
-export function positiveInteger(name: string, value: unknown): number {
+function positiveInteger(name: string, value: unknown): number {
   if (typeof value === 'number' && Number.isSafeInteger(value) && value > 0) return value;
   throw badArgument(name, 'a whole number above 0', value);
 }

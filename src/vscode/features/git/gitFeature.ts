@@ -1,4 +1,3 @@
-import * as vscode from 'vscode';
 import type { GitScope } from '../../../engine/selection/origin';
 import { Refusal } from '../../../node/platform/packError';
 import { UNTRUSTED } from '../../../node/platform/repository';
@@ -8,7 +7,7 @@ import type { Services } from '../../services/services';
 import { warn } from '../../services/ui/notifications';
 import { addDiffOf, addFilesOf, addLogOf, addReviewOf, type OpenFolder, openRepository } from './addFromGit';
 import { askForBase, askForScope } from './askForScope';
-import { positiveInteger, type GitArgument, parseGitArgument } from './gitArgument';
+import { type GitArgument, parseGitArgument } from './gitArgument';
 import { chooseFolder, folderOfRepository } from './gitFolders';
 import { addScmDiff, addScmFiles, repositoryOf } from './sourceControl';
 import { watchRepositories } from './watchRepositories';
@@ -55,13 +54,11 @@ function withScope(
 }
 
 function addLog(services: Services): Action {
-  return (folder, { commits, scope }) => {
-    const setting = 'contextFit.git.logCommits';
-    return addLogOf(services, folder, {
-      commits: commits ?? positiveInteger(setting, vscode.workspace.getConfiguration().get(setting)),
+  return (folder, { commits, scope }) =>
+    addLogOf(services, folder, {
+      commits: commits ?? services.configuration.read().logCommits,
       ...(scope?.of === 'since' && { since: scope.ref }),
     });
-  };
 }
 
 /** Makes a command's handler, which finds the folder from its argument or by asking, and runs `action` there. */
