@@ -1,5 +1,5 @@
 import { fit } from '../../src/engine/fit/fit';
-import type { Tools } from '../../src/engine/fit/fitContext';
+import type { EngineRuntime } from '../../src/engine/fit/fitContext';
 import { DEFAULT_SETTINGS, type FitSettings, type Format } from '../../src/engine/model/options';
 import type { DocumentKind } from '../../src/engine/text/document';
 import { type Item, type ItemChoices, itemOf } from '../../src/engine/text/item';
@@ -33,10 +33,10 @@ export function settingsWith(settings: Partial<FitSettings>): FitSettings {
 export async function pack(
   items: readonly Item[],
   settings: Partial<FitSettings> = {},
-  tools: Partial<Tools> = {},
+  runtime: Partial<EngineRuntime> = {},
 ) {
   const full = settingsWith(settings);
-  return fit(items, full, { counter: counterFor(full.tokenizer.encoding), ...tools });
+  return fit(items, full, { counter: counterFor(full.tokenizer.encoding), ...runtime });
 }
 
 /** Reads a pack's files back as a reader who knows only the format would: body by path, in order. */

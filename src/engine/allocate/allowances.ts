@@ -29,8 +29,8 @@ function raiseToFloor(sizes: readonly number[], allowances: number[], floorToken
 }
 
 /** Those below their mark are paid by those above theirs, in proportion to what each holds above it. */
-function moveTowards(allowances: readonly number[], marks: readonly number[]): number[] {
-  const gaps = allowances.map((allowance, index) => (marks[index] ?? 0) - allowance);
+function moveTowards(allowances: readonly number[], goals: readonly number[]): number[] {
+  const gaps = allowances.map((allowance, index) => (goals[index] ?? 0) - allowance);
   const needs = gaps.map((gap) => Math.max(0, gap));
   const surpluses = gaps.map((gap) => Math.max(0, -gap));
   const moved = Math.min(sum(needs), sum(surpluses));

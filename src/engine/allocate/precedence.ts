@@ -1,43 +1,45 @@
-import type { Role } from '../languages/roles';
+import type { FileRole } from '../languages/roles';
 import { sum } from '../model/numbers';
 import type { Item } from '../text/item';
 
 /** A diff, a log or problems, which the files are usually there to explain. */
-const NO_FILE = -1;
-const PICKED = 0;
+const NON_FILE_TIER = -1;
+const PICKED_TIER = 0;
 export const SOURCE_TIER = 2;
-const RELEVANT = 1.5;
-const ROLE_TIERS: Record<Role, number> = { guide: 1, source: SOURCE_TIER, prose: 3, other: 3, test: 4 };
+const RELEVANT_TIER = 1.5;
+const ROLE_TIERS: Record<FileRole, number> = { guide: 1, source: SOURCE_TIER, prose: 3, other: 3, test: 4 };
 /** Empty files and licences. */
-const LAST = 5;
+const BOILERPLATE_TIER = 5;
 /** A monorepo has a README and a manifest in every package, enough to fill a small budget with no source. */
-const MOST_GUIDES_FIRST = 8;
-const MOST_GUIDES_FIRST_WITH_TASK = 2;
+const MAX_EARLY_GUIDES = 8;
+const MAX_EARLY_GUIDES_WITH_TASK = 2;
 
-const DEEPER_THAN_ANY = 100_000;
+const MAX_PATH_DEPTH = 100_000;
 
 /** Who gets room first when there is not enough for all: the lower a file's tier, the sooner. */
-export class Precedence {
+export class FilePriority {
   /** Those whose tier is not their own. */
-  private readonly moved: Map<Item, number>;
+  private readonly overrides: Map<Item, number>;
 
   /** `files` are in the order of the pack; `relevant` are those that matter to the task. */
   constructor(
     private readonly files: readonly Item[],
     private readonly relevant: readonly Item[] = [],
   ) {
-    const mostGuides = relevant.length > 0 ? MOST_GUIDES_FIRST_WITH_TASK : MOST_GUIDES_FIRST;
+    const maxGuides = relevant.length > 0 ? MAX_EARLY_GUIDES_WITH_TASK : MAX_EARLY_GUIDES;
     const guides = files
-      .filter((file) => ownTier(file) === ROLE_TIERS.guide)
+      .filter((file) => baseTier(file) === ROLE_TIERS.guide)
       .sort((a, b) => a.depth - b.depth);
-    this.moved = new Map(guides.slice(mostGuides).map((guide) => [guide, ROLE_TIERS.other]));
-    for (const file of relevant) this.moved.set(file, Math.min(this.tierOf(file), RELEVANT));
+    this.overrides = new Map(guides.slice(maxGuides).map((guide) => [guide, ROLE_TIERS.other]));
+    for (const file of relevant) this.overrides.set(file, Math.min(this.tierOf(file), RELEVANT_TIER));
   }
 
   tierOf(file: Item): number {
-    const own = ownTier(file);
+    const base = baseTier(file);
     // The test spares a look-up for all but a few files.
-    return own === ROLE_TIERS.guide || this.relevant.includes(file) ? (this.moved.get(file) ?? own) : own;
+    return base === ROLE_TIERS.guide || this.relevant.includes(file)
+      ? (this.overrides.get(file) ?? base)
+      : base;
   }
 
   meanTier(files: readonly Item[]): number {
@@ -49,7 +51,7 @@ export class Precedence {
     // There are few tiers and depths, so buckets beat a sort.
     const buckets = new Map<number, Item[]>();
     files.forEach((file) => {
-      const rank = this.tierOf(file) * DEEPER_THAN_ANY + file.depth;
+      const rank = this.tierOf(file) * MAX_PATH_DEPTH + file.depth;
       const bucket = buckets.get(rank);
       if (bucket) bucket.push(file);
       else buckets.set(rank, [file]);
@@ -59,8 +61,8 @@ export class Precedence {
   }
 }
 
-function ownTier({ kind, picked, isEmptyOrLicence, role }: Item): number {
-  if (kind) return NO_FILE;
-  if (picked) return PICKED;
-  return isEmptyOrLicence ? LAST : ROLE_TIERS[role];
+function baseTier({ kind, picked, isEmptyOrLicence, role }: Item): number {
+  if (kind) return NON_FILE_TIER;
+  if (picked) return PICKED_TIER;
+  return isEmptyOrLicence ? BOILERPLATE_TIER : ROLE_TIERS[role];
 }

@@ -1,28 +1,28 @@
 import type { Span } from '../model/ranges';
 import type { Lines } from '../text/lines';
 import type { Section } from '../text/sections/section';
-import type { Cuttable, Keeper } from './excerptBuilder';
+import type { CutInput, ExcerptBuilder } from './excerptBuilder';
 
 /** Such as a namespace, a class in it and the methods of that. */
 const OUTLINE_DEPTH = 3;
 const PUBLIC = /\b(export|pub|public) /;
-const LONGEST_WHOLE_DOC_TOKENS = 120;
+const MAX_WHOLE_DOC_TOKENS = 120;
 const DOC_SUMMARY_LINES = 4;
 
 /** Signatures, then doc comments and imports, then whole bodies, then top-level statements. A licence is left for last. */
-export function* codePlan({ sections, lines }: Cuttable, keeper: Keeper): Generator<Iterable<Span>> {
+export function* codePlan({ sections, lines }: CutInput, builder: ExcerptBuilder): Generator<Iterable<Span>> {
   const top = sections.filter(({ kind }) => kind !== 'licence');
   const outermost = definitionsIn(top);
   const levels: Section[][] = [];
   for (let level = outermost; level.length > 0;) {
-    const ranked = level.map((definition) => ({ definition, worth: worthOf(definition, lines) }));
-    level = ranked.sort((a, b) => b.worth - a.worth).map(({ definition }) => definition);
+    const ranked = level.map((definition) => ({ definition, weight: weightOf(definition, lines) }));
+    level = ranked.sort((a, b) => b.weight - a.weight).map(({ definition }) => definition);
     yield level.map(headerOf);
-    const begun = level.filter((definition) => !keeper.lacks(headerOf(definition)));
-    levels.push(begun);
+    const kept = level.filter((definition) => !builder.omitsAny(headerOf(definition)));
+    levels.push(kept);
     // Where not even these fit, the bodies need not be scanned.
-    if (begun.length < level.length || levels.length === OUTLINE_DEPTH) break;
-    level = begun.toSorted((a, b) => a.start - b.start).flatMap(({ children }) => definitionsIn(children));
+    if (kept.length < level.length || levels.length === OUTLINE_DEPTH) break;
+    level = kept.toSorted((a, b) => a.start - b.start).flatMap(({ children }) => definitionsIn(children));
   }
   // Without definitions nothing stands out, and the text is best read from its start.
   if (levels.length === 0) return;
@@ -36,7 +36,7 @@ export function* codePlan({ sections, lines }: Cuttable, keeper: Keeper): Genera
 
   const size = ({ start, end }: Span): number => lines.tokens(start, end);
   yield levels.flat().sort((a, b) => size(a) - size(b));
-  yield statementsInOrder(top, keeper);
+  yield statementsInOrder(top, builder);
 }
 
 function headerOf(definition: Section): Span {
@@ -44,15 +44,15 @@ function headerOf(definition: Section): Span {
 }
 
 /** Each step of a script builds on the last, so they end at the first that does not fit. */
-function* statementsInOrder(top: readonly Section[], keeper: Keeper): Generator<Span> {
+function* statementsInOrder(top: readonly Section[], builder: ExcerptBuilder): Generator<Span> {
   for (const section of top.filter(({ kind }) => kind === 'text' || kind === 'block')) {
     yield section;
-    if (keeper.lacks(section)) return;
+    if (builder.omitsAny(section)) return;
   }
 }
 
 /** When not all signatures fit, those of large and public things say most about the file. */
-function worthOf({ start, end, header, name = '' }: Section, lines: Lines): number {
+function weightOf({ start, end, header, name = '' }: Section, lines: Lines): number {
   const isPublic = header && PUBLIC.test(lines.text(header.start, header.start + 1).slice(0, 80));
   return (end - start) * (isPublic ? 4 : name.startsWith('_') ? 1 / 4 : 1);
 }
@@ -68,7 +68,7 @@ function definitionsIn(sections: readonly Section[], found: Section[] = []): Sec
 
 /** A long doc comment's first paragraph. */
 function summaryOf(doc: Span, lines: Lines): Span {
-  if (lines.tokens(doc.start, doc.end) <= LONGEST_WHOLE_DOC_TOKENS) return doc;
+  if (lines.tokens(doc.start, doc.end) <= MAX_WHOLE_DOC_TOKENS) return doc;
   const hasWords = (index: number): boolean => /\p{L}{2}/u.test(lines.text(index, index + 1));
   let end = doc.start + 1;
   const last = Math.min(doc.end, doc.start + DOC_SUMMARY_LINES);

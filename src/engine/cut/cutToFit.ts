@@ -1,4 +1,4 @@
-import { LEAST_USEFUL_TOKENS } from '../allocate/shareRoom';
+import { MIN_USEFUL_TOKENS } from '../allocate/shareRoom';
 import { isUntyped, type Language } from '../languages/languages';
 import type { LineRange, Span } from '../model/ranges';
 import type { Counter } from '../model/tokenizer';
@@ -7,13 +7,19 @@ import { codePlan } from './codePlan';
 import { dataPlan, tablePlan } from './dataPlan';
 import { diffPlan, gitLogPlan, keepsAHunk } from './diffPlan';
 import type { Excerpt } from './excerpt';
-import { type Cuttable, isWorthAMarker, Keeper, type Plan, type Step } from './excerptBuilder';
-import { fill } from './fill';
+import {
+  type CutInput,
+  isWorthAMarker,
+  ExcerptBuilder,
+  type CutPlan,
+  type PlannedSpan,
+} from './excerptBuilder';
+import { fillRemainder } from './fill';
 import { logPlan, looksLikeLog } from './logPlan';
 import { prosePlan } from './prosePlan';
 
 /** How fine a cut may be in order to use up the limit. A file that would keep little is cut finer anyway. */
-export type Grain = 'sections' | 'lines' | 'characters';
+export type Granularity = 'sections' | 'lines' | 'characters';
 
 export interface CutOptions {
   /** For the kept text and its markers. */
@@ -21,55 +27,61 @@ export interface CutOptions {
   /** Already kept, as for the task; it stays. */
   readonly kept?: readonly LineRange[];
   readonly counter: Counter;
-  readonly grain: Grain;
+  readonly granularity: Granularity;
   /** The most separate cuts to make, where markers would otherwise outweigh the text. */
-  readonly mostCuts?: number;
+  readonly maxCuts?: number;
 }
 
 const GIANT_LINE_TOKENS = 500;
 /** With more of its limit unspent than this, a file goes on into a section that does not fit whole. */
-const MOST_UNSPENT_SHARE = 0.25;
+const MAX_UNSPENT_SHARE = 0.25;
 /** A round ends once so many of its spans in a row have not fitted. */
-const MOST_MISSES = 40;
+const MAX_CONSECUTIVE_MISSES = 40;
 
 /** Chooses what to keep of a text that does not fit whole. Undefined when nothing of it fits. */
-export function cutToFit(text: Cuttable, options: CutOptions): Excerpt | undefined {
+export function cutToFit(text: CutInput, options: CutOptions): Excerpt | undefined {
   const { lines } = text;
-  const { limit, grain } = options;
-  const keeper = new Keeper(text, options.kept);
-  for (const round of planFor(text)(text, keeper)) {
-    keepAll(keeper, round, options);
-    if (limit - keeper.cost < 2) break;
+  const { limit, granularity } = options;
+  const builder = new ExcerptBuilder(text, options.kept);
+  for (const round of planFor(text)(text, builder)) {
+    keepAll(builder, round, options);
+    if (limit - builder.cost < 2) break;
   }
 
-  const keepsLittle = (): boolean => limit - keeper.cost > limit * MOST_UNSPENT_SHARE;
-  const keepsNothing = (): boolean => (keeper.excerpt()?.tokens ?? 0) < LEAST_USEFUL_TOKENS;
+  const keepsLittle = (): boolean => limit - builder.cost > limit * MAX_UNSPENT_SHARE;
+  const keepsNothing = (): boolean => (builder.excerpt()?.tokens ?? 0) < MIN_USEFUL_TOKENS;
   // Half a hunk misleads, so one is begun only where none fits whole, or as a last resort.
-  const readsOn =
-    text.document.language.cut === 'diff' ? !keepsAHunk(text, keeper) : grain !== 'sections' || keepsLittle();
-  if (readsOn) fill(keeper, text, limit, false);
-  if (grain === 'characters' || keepsNothing()) fill(keeper, text, limit, true);
+  const shouldFill =
+    text.document.language.cut === 'diff'
+      ? !keepsAHunk(text, builder)
+      : granularity !== 'sections' || keepsLittle();
+  if (shouldFill) fillRemainder(builder, text, limit, false);
+  if (granularity === 'characters' || keepsNothing()) fillRemainder(builder, text, limit, true);
 
   const isGiant = ({ start }: Span): boolean => lines.tokens(start, start + 1) > GIANT_LINE_TOKENS;
-  const tooLong = ({ start }: Span): boolean => lines.tokens(start, start + 1) > (limit - keeper.cost) / 2;
+  const tooLong = ({ start }: Span): boolean => lines.tokens(start, start + 1) > (limit - builder.cost) / 2;
   // A paragraph on one line is cut between sentences, as a wrapped one would be.
-  const anyLine =
-    grain === 'characters' ||
+  const mayCutAnyLine =
+    granularity === 'characters' ||
     keepsNothing() ||
-    (text.document.language.cut === 'prose' && (grain === 'lines' || keepsLittle()));
-  const gap = keeper.omitted.find(isGiant) ?? (anyLine ? keeper.omitted.find(tooLong) : undefined);
-  return (gap && withPartialLine(keeper, text, gap, options)) ?? keeper.excerpt();
+    (text.document.language.cut === 'prose' && (granularity === 'lines' || keepsLittle()));
+  const gap = builder.omitted.find(isGiant) ?? (mayCutAnyLine ? builder.omitted.find(tooLong) : undefined);
+  return (gap && withPartialLine(builder, text, gap, options)) ?? builder.excerpt();
 }
 
-function keepAll(keeper: Keeper, spans: Iterable<Step>, { limit, mostCuts }: CutOptions): void {
+function keepAll(
+  builder: ExcerptBuilder,
+  spans: Iterable<PlannedSpan>,
+  { limit, maxCuts }: CutOptions,
+): void {
   let misses = 0;
   for (const span of spans) {
-    misses = keeper.keep(span, limit, mostCuts) ? 0 : misses + 1;
-    if (misses > MOST_MISSES) return;
+    misses = builder.keep(span, limit, maxCuts) ? 0 : misses + 1;
+    if (misses > MAX_CONSECUTIVE_MISSES) return;
   }
 }
 
-const PLANS: Record<NonNullable<Language['cut']>, Plan> = {
+const PLANS: Record<NonNullable<Language['cut']>, CutPlan> = {
   prose: prosePlan,
   data: dataPlan,
   table: tablePlan,
@@ -78,7 +90,7 @@ const PLANS: Record<NonNullable<Language['cut']>, Plan> = {
   gitLog: gitLogPlan,
 };
 
-function planFor({ path, document: { language, kind }, lines }: Cuttable): Plan {
+function planFor({ path, document: { language, kind }, lines }: CutInput): CutPlan {
   if (language.cut) return PLANS[language.cut];
   return kind === 'output' || (isUntyped(path) && looksLikeLog(lines)) ? logPlan : codePlan;
 }
@@ -87,8 +99,8 @@ const WHOLE_SENTENCES = /^[^]*(?:[.!?][)"'*_`]*(?= )|[。！？])/;
 
 /** What is kept, plus the start of the first line of `gap` as far as `limit` allows; in prose, whole sentences. */
 function withPartialLine(
-  keeper: Keeper,
-  text: Cuttable,
+  builder: ExcerptBuilder,
+  text: CutInput,
   gap: Span,
   { limit, counter }: { readonly limit: number; readonly counter: Counter },
 ): Excerpt | undefined {
@@ -96,26 +108,26 @@ function withPartialLine(
   const line = gap.start + 1;
   const rest = { start: line, end: gap.end };
   const restStays = rest.start < rest.end && isWorthAMarker(text, rest);
-  if (!restStays && !keeper.keep(rest, limit)) return undefined;
+  if (!restStays && !builder.keep(rest, limit)) return undefined;
 
   const oldMarker = markers.tokens(line, restStays ? gap.end : line);
   const newMarkers =
     counter.count(markers.restOfLine(line)) + (restStays ? markers.tokens(line + 1, gap.end) : 0);
   // Within bounds, the gap may be the middle of a longer one.
   const markersAround = text.bounds ? 2 * markers.tokens(line, lines.count + 1) : 0;
-  const cost = keeper.cost - oldMarker + newMarkers + markersAround;
-  if (limit - cost < LEAST_USEFUL_TOKENS || !keeper.omitted.some(({ start }) => start === gap.start))
+  const cost = builder.cost - oldMarker + newMarkers + markersAround;
+  if (limit - cost < MIN_USEFUL_TOKENS || !builder.omitted.some(({ start }) => start === gap.start))
     return undefined;
 
   const whole = lines.text(gap.start, line).replace(/\n$/, '');
-  const most = Math.max(0, whole.length - markers.restOfLine(line).length);
-  const longest = prefixWithin(whole, limit - cost, counter, most);
+  const maxLength = Math.max(0, whole.length - markers.restOfLine(line).length);
+  const longest = prefixWithin(whole, limit - cost, counter, maxLength);
   const sentences = text.document.language.cut === 'prose' ? WHOLE_SENTENCES.exec(longest)?.[0] : undefined;
   const start = sentences !== undefined && sentences.length > longest.length / 2 ? sentences : longest;
-  const length = start.length - lines.margin(gap.start);
+  const length = start.length - lines.prefixLength(gap.start);
   if (length <= 0) return undefined;
 
   const extra = counter.count(start);
-  const { kept = [], tokens = 0 } = keeper.excerpt() ?? {};
+  const { kept = [], tokens = 0 } = builder.excerpt() ?? {};
   return { kept, partial: { line, length }, tokens: tokens + extra, cost: cost + extra, whole: false };
 }

@@ -1,8 +1,8 @@
-import { lineAt, type Span } from '../model/ranges';
+import { lineSpan, type Span } from '../model/ranges';
 import { Document } from '../text/document';
-import type { Cuttable, Step } from './excerptBuilder';
+import type { CutInput, PlannedSpan } from './excerptBuilder';
 
-interface Node extends Span {
+interface DataNode extends Span {
   closer?: Span;
   readonly indent: number;
   readonly distance: number;
@@ -15,17 +15,17 @@ const ELEMENT_STEP = 2;
 const KEY_STEP = 1 / 8;
 
 /** JSON and YAML: the shape and the first elements, then ever more of each list. */
-export function dataPlan({ document }: Cuttable): Iterable<Step>[] {
+export function dataPlan({ document }: CutInput): Iterable<PlannedSpan>[] {
   return [document.derived(nearestFirst)];
 }
 
 /** The header and the first rows. */
-export function tablePlan(text: Cuttable): Iterable<Span>[] {
+export function tablePlan(text: CutInput): Iterable<Span>[] {
   return [growingHead(text)];
 }
 
 /** A row ends where its quotes are closed, as a field may span lines. */
-function* growingHead({ lines }: Cuttable): Generator<Span> {
+function* growingHead({ lines }: CutInput): Generator<Span> {
   let quotes = 0;
   for (let end = 1; end <= lines.count; end++) {
     quotes += lines.text(end - 1, end).match(/(?<!\\)"/g)?.length ?? 0;
@@ -34,26 +34,26 @@ function* growingHead({ lines }: Cuttable): Generator<Span> {
 }
 
 /** The keys and elements by their distance from the top of the document, and last the comments. */
-function nearestFirst({ text }: Document): Step[] {
-  const root: Node = { ...lineAt(0), indent: -1, distance: 0, isList: false, children: 0 };
+function nearestFirst({ text }: Document): PlannedSpan[] {
+  const root: DataNode = { ...lineSpan(0), indent: -1, distance: 0, isList: false, children: 0 };
   const parents = [root];
-  const nodes: Node[] = [];
+  const nodes: DataNode[] = [];
   const comments: Span[] = [];
   text.split('\n').forEach((line, index) => {
     const start = line.search(/\S/);
     const first = line.charAt(start);
-    if (first === '#' || first === '/') comments.push(lineAt(index));
+    if (first === '#' || first === '/') comments.push(lineSpan(index));
     if (start < 0 || first === '#' || first === '/') return;
     // A YAML list may stand level with its key.
     const isDash = first === '-' && line.charAt(start + 1) !== '-';
     const indent = start + (isDash ? 0.5 : 0);
 
-    let closed: Node | undefined;
+    let closed: DataNode | undefined;
     while ((parents.at(-1) ?? root).indent >= indent) closed = parents.pop();
     const parent = parents.at(-1) ?? root;
     const opens = /[[{]\s*$/.test(line.slice(-4));
     if (closed && (first === '}' || first === ']')) {
-      closed.closer = lineAt(index);
+      closed.closer = lineSpan(index);
       if (!opens) return;
     }
     const step = isDash || parent.isList ? ELEMENT_STEP : KEY_STEP;

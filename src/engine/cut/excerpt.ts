@@ -22,14 +22,14 @@ export function wholeExcerpt(lines: Lines): Excerpt {
 
 /** Just these lines, which are in order and within the text. */
 export function excerptOf(lines: Lines, kept: readonly LineRange[], markers: Markers): Excerpt {
-  let [tokens, marking, next] = [0, 0, 1];
+  let [tokens, markerTokens, next] = [0, 0, 1];
   for (const [first, last] of kept) {
-    if (first > next) marking += markers.tokens(next, first - 1);
+    if (first > next) markerTokens += markers.tokens(next, first - 1);
     tokens += lines.tokens(first - 1, last);
     next = last + 1;
   }
-  if (next <= lines.count) marking += markers.tokens(next, lines.count);
-  return { kept, tokens, cost: tokens + marking, whole: marking === 0 };
+  if (next <= lines.count) markerTokens += markers.tokens(next, lines.count);
+  return { kept, tokens, cost: tokens + markerTokens, whole: markerTokens === 0 };
 }
 
 /** The lines that it has any of, in order; undefined when it is whole. */
@@ -45,7 +45,7 @@ export function renderExcerpt(lines: Lines, { kept, partial }: Excerpt, markers:
   const pieces = kept.map(([first, last]) => ({ first, last, text: lines.text(first - 1, last) }));
   if (partial) {
     const { line, length } = partial;
-    const start = lines.text(line - 1, line).slice(0, lines.margin(line - 1) + length);
+    const start = lines.text(line - 1, line).slice(0, lines.prefixLength(line - 1) + length);
     pieces.push({ first: line, last: line, text: start + markers.restOfLine(line) });
     pieces.sort((a, b) => a.first - b.first);
   }

@@ -1,5 +1,12 @@
 import { sum } from '../model/numbers';
-import { firstEndingAfter, insert, type LineRange, overlaps, type Span, without } from '../model/ranges';
+import {
+  firstEndingAfter,
+  insertSpan,
+  type LineRange,
+  overlaps,
+  type Span,
+  subtractSpans,
+} from '../model/ranges';
 import { Document } from '../text/document';
 import type { Lines } from '../text/lines';
 import type { Section } from '../text/sections/section';
@@ -7,7 +14,7 @@ import type { Excerpt } from './excerpt';
 import type { Markers } from './markers';
 
 /** One text, ready to be cut. */
-export interface Cuttable {
+export interface CutInput {
   readonly path: string;
   readonly document: Document;
   readonly lines: Lines;
@@ -19,7 +26,7 @@ export interface Cuttable {
 }
 
 /** Lines to keep, maybe with the bracket that closes them: both or neither. */
-export interface Step extends Span {
+export interface PlannedSpan extends Span {
   readonly closer?: Span;
 }
 
@@ -27,22 +34,22 @@ export interface Step extends Span {
  * The lines kept of one text so far, and what they cost with their markers. Whatever is kept brings along
  * the headers and guards around it, and any gap beside it that is no longer than its marker would be.
  */
-export class Keeper {
+export class ExcerptBuilder {
   /** In order. */
   private readonly gaps: Span[];
-  private readonly barred: readonly Span[];
+  private readonly outOfBounds: readonly Span[];
   private spent: number;
 
   /** `kept` is taken as it is, from an earlier excerpt of the same text. */
   constructor(
-    private readonly text: Cuttable,
+    private readonly text: CutInput,
     kept: readonly LineRange[] = [],
   ) {
     const all = { start: 0, end: text.lines.count };
     const spans = kept.map(([first, last]) => ({ start: first - 1, end: last }));
-    this.gaps = without([all], spans);
-    this.barred = text.bounds ? without([all], text.bounds) : [];
-    this.spent = text.lines.tokens(0, all.end) - this.saving(this.gaps);
+    this.gaps = subtractSpans([all], spans);
+    this.outOfBounds = text.bounds ? subtractSpans([all], text.bounds) : [];
+    this.spent = text.lines.tokens(0, all.end) - this.tokensSavedBy(this.gaps);
   }
 
   /** The kept lines and the markers. */
@@ -55,11 +62,12 @@ export class Keeper {
     return this.withinBounds(this.gaps);
   }
 
-  /** Keeps `span` unless that would exceed `limit` or add a cut beyond `mostCuts`, and says whether it is kept. */
-  keep(span: Step, limit = Infinity, mostCuts = Infinity): boolean {
+  /** Keeps `span` unless that would exceed `limit` or add a cut beyond `maxCuts`, and says whether it is kept. */
+  keep(span: PlannedSpan, limit = Infinity, maxCuts = Infinity): boolean {
     const { closer } = span;
-    if (!this.lacks(span) && !(closer && this.lacks(closer))) return true;
-    if (!closer && this.barred.length === 0 && this.spent + this.leastPrice(span) > limit) return false;
+    if (!this.omitsAny(span) && !(closer && this.omitsAny(closer))) return true;
+    if (!closer && this.outOfBounds.length === 0 && this.spent + this.minAddedCost(span) > limit)
+      return false;
 
     const inContext: Span[] = [];
     for (const part of this.withinBounds(closer ? [span, closer] : [span]))
@@ -68,17 +76,17 @@ export class Keeper {
     let end = 0;
     for (const part of this.withinBounds(inContext)) {
       if (!overlaps(this.gaps, part)) continue;
-      insert(spans, part);
+      insertSpan(spans, part);
       end = Math.max(end, part.end);
     }
     const first = firstEndingAfter(this.gaps, spans[0]?.start ?? 0);
     const before = this.gaps.slice(first, firstEndingAfter(this.gaps, end - 1) + 1);
-    const after = without(before, spans).filter(
-      (gap) => isWorthAMarker(this.text, gap) || overlaps(this.barred, gap),
+    const after = subtractSpans(before, spans).filter(
+      (gap) => isWorthAMarker(this.text, gap) || overlaps(this.outOfBounds, gap),
     );
-    const cost = this.spent + this.saving(before) - this.saving(after);
+    const cost = this.spent + this.tokensSavedBy(before) - this.tokensSavedBy(after);
     const cuts = this.gaps.length + after.length - before.length;
-    if (cost > limit || cuts > Math.max(mostCuts, this.gaps.length)) return false;
+    if (cost > limit || cuts > Math.max(maxCuts, this.gaps.length)) return false;
     this.gaps.splice(first, before.length, ...after);
     this.spent = cost;
     return true;
@@ -87,7 +95,7 @@ export class Keeper {
   /** Undefined while nothing is kept. */
   excerpt(): Excerpt | undefined {
     const { lines } = this.text;
-    const spans = without([{ start: 0, end: lines.count }], this.gaps);
+    const spans = subtractSpans([{ start: 0, end: lines.count }], this.gaps);
     if (spans.length === 0 && lines.count > 0) return undefined;
     return {
       kept: spans.map(({ start, end }) => [start + 1, end]),
@@ -98,13 +106,13 @@ export class Keeper {
   }
 
   /** Whether any of the lines is not kept but may be. */
-  lacks(span: Span): boolean {
-    if (this.barred.length === 0) return overlaps(this.gaps, span);
+  omitsAny(span: Span): boolean {
+    if (this.outOfBounds.length === 0) return overlaps(this.gaps, span);
     return this.withinBounds([span]).some((part) => overlaps(this.gaps, part));
   }
 
   /** A quick bound on what keeping it adds. Once a small allowance is nearly spent, it turns most spans away. */
-  private leastPrice({ start, end }: Span): number {
+  private minAddedCost({ start, end }: Span): number {
     const gap = this.gaps[firstEndingAfter(this.gaps, start)];
     if (!gap || gap.start > start || gap.end < end) return -Infinity;
     const { lines, markers } = this.text;
@@ -115,10 +123,10 @@ export class Keeper {
   }
 
   private withinBounds(spans: readonly Span[]): readonly Span[] {
-    return this.barred.length > 0 ? without(spans, this.barred) : spans;
+    return this.outOfBounds.length > 0 ? subtractSpans(spans, this.outOfBounds) : spans;
   }
 
-  private saving(gaps: readonly Span[]): number {
+  private tokensSavedBy(gaps: readonly Span[]): number {
     const { lines, markers } = this.text;
     let saved = 0;
     for (const { start, end } of gaps) saved += lines.tokens(start, end) - markers.tokens(start + 1, end);
@@ -127,10 +135,10 @@ export class Keeper {
 }
 
 /** No marker is longer than what it replaces, in tokens or in characters. */
-export function isWorthAMarker({ lines, markers }: Cuttable, { start, end }: Span): boolean {
+export function isWorthAMarker({ lines, markers }: CutInput, { start, end }: Span): boolean {
   if (lines.tokens(start, end) <= markers.tokens(start + 1, end)) return false;
-  const characters = lines.length(start, end) - lines.margin(start) * (end - start);
-  return characters > markers.longest || characters > markers.lines(start + 1, end).length;
+  const characters = lines.length(start, end) - lines.prefixLength(start) * (end - start);
+  return characters > markers.maxLength || characters > markers.lines(start + 1, end).length;
 }
 
 /** Adds the span, and the header, guard and opener of every section that it covers in part. */
@@ -140,7 +148,7 @@ function addWithContext(spans: Span[], span: Span, sections: readonly Section[])
     for (let at = sectionAt(sections, line); at; at = innerSectionAt(at, line)) {
       if (at.header) spans.push(at.header);
       // A guard is of no use without its statement.
-      if (at.guard) spans.push(at.header || at.children.length > 0 ? at.guard : at);
+      if (at.safetyComment) spans.push(at.header || at.children.length > 0 ? at.safetyComment : at);
       if (at.opener) spans.push(at.opener);
     }
   }
@@ -158,4 +166,4 @@ function sectionAt(siblings: readonly Section[], line: number): Section | undefi
 }
 
 /** What to keep of a text, most wanted first, in rounds. What does not fit is passed over. */
-export type Plan = (text: Cuttable, keeper: Keeper) => Iterable<Iterable<Step>>;
+export type CutPlan = (text: CutInput, builder: ExcerptBuilder) => Iterable<Iterable<PlannedSpan>>;

@@ -1,7 +1,7 @@
-import { lineAt, linesIn, type Span } from '../model/ranges';
+import { lineSpan, lineSpansIn, type Span } from '../model/ranges';
 import { Document } from '../text/document';
 import type { Lines } from '../text/lines';
-import type { Cuttable } from './excerptBuilder';
+import type { CutInput } from './excerptBuilder';
 
 const LOG_LINE =
   /^\W{0,3}(\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|\w{3} +\d+ \d\d:|[IWEF]\d{4} \d\d:|(TRACE|DEBUG|INFO|WARN(ING)?|ERROR)\b)/;
@@ -21,8 +21,8 @@ const EXAMINED_LENGTH = 300;
 /** Mostly stamped lines, or the output of a test or a build at either end of what is not code. */
 export function looksLikeLog(lines: Lines): boolean {
   const read = (span: Span): string[] =>
-    [...linesIn(span)].map(({ start, end }) =>
-      lines.text(start, end).slice(lines.margin(start), EXAMINED_LENGTH),
+    [...lineSpansIn(span)].map(({ start, end }) =>
+      lines.text(start, end).slice(lines.prefixLength(start), EXAMINED_LENGTH),
     );
   const share = (sample: string[], pattern: RegExp): number =>
     sample.filter((line) => pattern.test(line)).length / sample.length;
@@ -35,13 +35,13 @@ export function looksLikeLog(lines: Lines): boolean {
 }
 
 /** The head and the tail, each kind of error once with its trace, then warnings, repeats, and more of both ends. */
-export function logPlan({ document, lines: { count } }: Cuttable): Iterable<Span>[] {
+export function logPlan({ document, lines: { count } }: CutInput): Iterable<Span>[] {
   const { errors, traces, warnings, repeats } = document.derived(eventsIn);
   return [fromBothEnds(count, EDGE_LINES), errors, traces, warnings, repeats, fromBothEnds(count, count)];
 }
 
-function* fromBothEnds(count: number, most: number): Generator<Span> {
-  for (let taken = 1; taken <= Math.min(most, count); taken++) {
+function* fromBothEnds(count: number, maxLines: number): Generator<Span> {
+  for (let taken = 1; taken <= Math.min(maxLines, count); taken++) {
     yield { start: count - taken, end: count };
     yield { start: 0, end: taken };
   }
@@ -63,11 +63,11 @@ function eventsIn({ text }: Document): Record<'errors' | 'traces' | 'warnings' |
     const { cause, trace } = isError ? traceAt(lines, index) : { cause: index, trace: [] };
     const kind = (lines[cause] ?? '').slice(0, EXAMINED_LENGTH).replace(/[\da-f]*\d[\da-f]*/gi, '');
     if (seen.has(kind)) {
-      if (isError) events.repeats.push(lineAt(cause));
+      if (isError) events.repeats.push(lineSpan(cause));
       return;
     }
     seen.add(kind);
-    (isError ? events.errors : events.warnings).push(lineAt(cause));
+    (isError ? events.errors : events.warnings).push(lineSpan(cause));
     events.traces.push(...trace);
   });
   return events;
@@ -80,27 +80,27 @@ interface Trace {
   readonly trace: readonly Span[];
 }
 
-const PYTHON = /Traceback \(most recent call last\):\s*$/;
+const PYTHON_TRACEBACK = /Traceback \(most recent call last\):\s*$/;
 const CONTINUATION = /^(\s+\S|Caused by|goroutine \d|\[signal |stack backtrace:)/;
-const FEWEST_LINES = 6;
-const MOST_LINES = 15;
-const LONGEST_TRACEBACK = 2_000;
+const SHORT_TRACE_LINES = 6;
+const LONG_TRACE_LINES = 15;
+const MAX_TRACEBACK_LINES = 2_000;
 
 /** The stack trace, if any, below the error at `start`. */
 function traceAt(lines: readonly string[], start: number): Trace {
   const at = (index: number): string => lines[index] ?? '';
   let end = start + 1;
-  if (PYTHON.test(at(start))) {
+  if (PYTHON_TRACEBACK.test(at(start))) {
     // Python prints the innermost frame last, and the exception below it.
-    while (end < Math.min(lines.length - 1, start + LONGEST_TRACEBACK) && CONTINUATION.test(at(end))) end++;
+    while (end < Math.min(lines.length - 1, start + MAX_TRACEBACK_LINES) && CONTINUATION.test(at(end))) end++;
     const cause = /\S/.test(at(end)) ? end : start;
     const tail = (count: number): Span => ({ start: Math.max(start, end - count), end });
-    return { cause, trace: [tail(FEWEST_LINES), { start, end: start + 1 }, tail(MOST_LINES - 1)] };
+    return { cause, trace: [tail(SHORT_TRACE_LINES), { start, end: start + 1 }, tail(LONG_TRACE_LINES - 1)] };
   }
   // Go leaves a blank line above a goroutine, and indents only the place of each call.
-  const goesOn = (index: number): boolean =>
+  const continuesAt = (index: number): boolean =>
     CONTINUATION.test(at(index)) || /^(goroutine \d|\t\S+\.(go|s):\d)/.test(at(index + 1));
-  while (end <= start + MOST_LINES && goesOn(end)) end++;
-  const head = { start, end: Math.min(end, start + FEWEST_LINES) };
+  while (end <= start + LONG_TRACE_LINES && continuesAt(end)) end++;
+  const head = { start, end: Math.min(end, start + SHORT_TRACE_LINES) };
   return { cause: start, trace: end > start + 1 ? [head, { start, end }] : [] };
 }

@@ -8,15 +8,14 @@ export interface Markers {
   /** Where a line goes on that an earlier part began. */
   startOfLine(line: number): string;
   /** No marker of lines has more characters. */
-  readonly longest: number;
+  readonly maxLength: number;
   /** Of `lines(first, last)`. */
   tokens(first: number, last: number): number;
 }
 
 /** Markers with more brackets than any lookalike in `documents`, so that no file's text passes for one. */
 export function markersFor(documents: readonly Document[], counter: Counter): Markers {
-  const depth =
-    documents.reduce((deepest, document) => Math.max(deepest, document.derived(lookalikeDepth)), 0) + 1;
+  const depth = documents.reduce((max, document) => Math.max(max, document.derived(lookalikeDepth)), 0) + 1;
   const mark = (what: string): string => `${'['.repeat(depth)}${what} omitted${']'.repeat(depth)}\n`;
   const lines: Markers['lines'] = (first, last) =>
     mark(first === last ? `line ${first}` : `lines ${first}-${last}`);
@@ -25,7 +24,7 @@ export function markersFor(documents: readonly Document[], counter: Counter): Ma
   const counts: number[] = [];
   return {
     lines,
-    longest: lines(1e9, 2e9).length,
+    maxLength: lines(1e9, 2e9).length,
     restOfLine: (line) => mark(`rest of line ${line}`),
     startOfLine: (line) => mark(`start of line ${line}`),
     tokens: (first, last) =>
@@ -33,15 +32,15 @@ export function markersFor(documents: readonly Document[], counter: Counter): Ma
   };
 }
 
-export function hasFalseMarker(document: Document): boolean {
+export function hasMarkerLookalike(document: Document): boolean {
   return document.derived(lookalikeDepth) > 0;
 }
 
 function lookalikeDepth({ text }: Document): number {
   if (!text.includes(' omitted]')) return 0;
-  let deepest = 0;
+  let max = 0;
   for (const match of text.matchAll(/\[(?:rest of |start of )?lines? [\d-]+ omitted(\]+)/g)) {
-    deepest = Math.max(deepest, match[1]?.length ?? 0);
+    max = Math.max(max, match[1]?.length ?? 0);
   }
-  return deepest;
+  return max;
 }

@@ -1,50 +1,50 @@
-import { type Claim, type ClaimGroup, floorOf } from '../allocate/shareRoom';
+import { type AllocationRequest, type RequestGroup, floorOf } from '../allocate/shareRoom';
 import { sum } from '../model/numbers';
 import type { Item } from '../text/item';
 import type { Excerpts } from './draft';
-import type { Job } from './fitContext';
+import type { FitContext } from './fitContext';
 
-export interface FileClaim extends Claim {
+export interface FileRequest extends AllocationRequest {
   readonly file: Item;
 }
 
-export type Claims = readonly (FileClaim | ClaimGroup<FileClaim>)[];
+export type Requests = readonly (FileRequest | RequestGroup<FileRequest>)[];
 
 /** In order of precedence, a saved set standing where its first file would. A file kept in part claims the rest. */
-export function claimsOf(job: Job, settled: Excerpts, room: number): Claims {
-  const claims: FileClaim[] = [];
-  const floor = floorOf(job.settings);
-  const hasSets = job.chosen.some(({ sets }) => sets);
+export function allocationRequests(context: FitContext, alreadyKept: Excerpts, available: number): Requests {
+  const requests: FileRequest[] = [];
+  const floor = floorOf(context.settings);
+  const hasSets = context.specialItems.some(({ sets }) => sets);
   // Once the floors would fill the room twice over, no later file can get a share.
-  let left = 2 * Math.max(room, floor);
-  for (const file of job.precedence.sorted()) {
+  let left = 2 * Math.max(available, floor);
+  for (const file of context.priority.sorted()) {
     if (left < 0 && !hasSets) break;
     if (left < 0 && !file.sets) continue;
-    const most = job.mostOf(file);
-    const kept = settled.get(file);
-    if (!most || kept?.tokens === most.tokens) continue;
-    const size = Math.max(0, most.cost - (kept?.cost ?? 0));
+    const max = context.maxExcerpt(file);
+    const kept = alreadyKept.get(file);
+    if (!max || kept?.tokens === max.tokens) continue;
+    const size = Math.max(0, max.cost - (kept?.cost ?? 0));
     if (!file.sets) left -= Math.min(size, floor);
-    claims.push({ file, size, wrapperTokens: () => (kept ? 0 : job.wrapperTokens(file)) });
+    requests.push({ file, size, wrapperTokens: () => (kept ? 0 : context.wrapperTokens(file)) });
   }
-  return bySet(claims, 0, settled);
+  return groupBySet(requests, 0, alreadyKept);
 }
 
-export function flatten(claims: Claims): FileClaim[] {
-  return claims.flatMap((claim) => ('members' in claim ? flatten(claim.members) : claim));
+export function flattenRequests(requests: Requests): FileRequest[] {
+  return requests.flatMap((request) => ('members' in request ? flattenRequests(request.members) : request));
 }
 
-function bySet(claims: readonly FileClaim[], depth: number, settled: Excerpts): Claims {
-  const sets = new Map<string, FileClaim[]>();
-  const entries: (FileClaim | FileClaim[])[] = [];
-  for (const claim of claims) {
-    const set = claim.file.sets?.[depth];
+function groupBySet(requests: readonly FileRequest[], depth: number, alreadyKept: Excerpts): Requests {
+  const sets = new Map<string, FileRequest[]>();
+  const entries: (FileRequest | FileRequest[])[] = [];
+  for (const request of requests) {
+    const set = request.file.sets?.[depth];
     if (set === undefined) {
-      entries.push(claim);
+      entries.push(request);
     } else if (sets.has(set)) {
-      sets.get(set)?.push(claim);
+      sets.get(set)?.push(request);
     } else {
-      const members = [claim];
+      const members = [request];
       sets.set(set, members);
       entries.push(members);
     }
@@ -52,7 +52,10 @@ function bySet(claims: readonly FileClaim[], depth: number, settled: Excerpts): 
   return entries.map((entry) => {
     if (!Array.isArray(entry)) return entry;
     const set = entry[0]?.file.sets?.[depth];
-    const inSet = [...settled].filter(([file]) => file.sets?.[depth] === set && !file.pinned);
-    return { members: bySet(entry, depth + 1, settled), spent: sum(inSet.map(([, { cost }]) => cost)) };
+    const inSet = [...alreadyKept].filter(([file]) => file.sets?.[depth] === set && !file.pinned);
+    return {
+      members: groupBySet(entry, depth + 1, alreadyKept),
+      spent: sum(inSet.map(([, { cost }]) => cost)),
+    };
   });
 }

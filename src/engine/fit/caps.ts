@@ -2,14 +2,14 @@ import type { Excerpt } from '../cut/excerpt';
 import { sum } from '../model/numbers';
 import { toCounterTokens, toModelTokens } from '../model/tokenizer';
 import type { Item } from '../text/item';
-import { type Job, jobWithin } from './fitContext';
+import { type FitContext, narrowContext } from './fitContext';
 import { passagesFor } from './passages';
 import { deductAndTax } from './tax';
 
 /** The job, with what lies under each cap cut to it as if that were the budget. The tax may cut further. */
-export async function withCaps(job: Job): Promise<Job> {
+export async function applyCaps(context: FitContext): Promise<FitContext> {
   const groups = new Map<string, { tokens: number; depth: number; files: Item[] }>();
-  for (const file of job.chosen) {
+  for (const file of context.specialItems) {
     if (!file.caps || file.pinned) continue;
     for (const [index, { uri, tokens }] of file.caps.entries()) {
       const group = groups.get(uri) ?? { tokens, depth: 0, files: [] };
@@ -18,16 +18,19 @@ export async function withCaps(job: Job): Promise<Job> {
       groups.set(uri, group);
     }
   }
-  if (groups.size === 0) return job;
+  if (groups.size === 0) return context;
 
-  const { tokenizer } = job.settings;
+  const { tokenizer } = context.settings;
   const cut = new Map<Item, Excerpt | undefined>();
-  const capped: Job = { ...job, mostOf: (file) => (cut.has(file) ? cut.get(file) : job.mostOf(file)) };
+  const capped: FitContext = {
+    ...context,
+    maxExcerpt: (file) => (cut.has(file) ? cut.get(file) : context.maxExcerpt(file)),
+  };
   for (const { tokens, files } of [...groups.values()].sort((a, b) => b.depth - a.depth)) {
-    const sizes = files.map((file) => toModelTokens(capped.mostOf(file)?.tokens ?? 0, tokenizer));
+    const sizes = files.map((file) => toModelTokens(capped.maxExcerpt(file)?.tokens ?? 0, tokenizer));
     if (sum(sizes) <= tokens) continue;
     const limit = toCounterTokens(tokens, tokenizer);
-    const inside = jobWithin(capped, files, limit);
+    const inside = narrowContext(capped, files, limit);
     const { excerpts } = await deductAndTax(inside, new Map(), await passagesFor(inside, limit), limit);
     for (const file of files) cut.set(file, excerpts.get(file));
   }

@@ -5,53 +5,55 @@ import type { Passage } from '../rank/passage';
 import { mentionsOf } from '../rank/paths';
 import { Document } from '../text/document';
 import type { Section } from '../text/sections/section';
-import type { Job } from './fitContext';
+import type { FitContext } from './fitContext';
 
-const LINES_BESIDE_CITATION = 3;
+const LINES_AROUND_CITATION = 3;
 /** Around a hunk, the innermost definition is kept if it is no longer than this; else so many lines beside it. */
-const LONGEST_DEFINITION_LINES = 150;
-const LINES_BESIDE_HUNK = 15;
+const MAX_DEFINITION_LINES = 150;
+const LINES_AROUND_HUNK = 15;
 const HUNK_CONTEXT_LINES = 3;
 
 /** A few lines around each cited one. Languages differ on which end of a trace threw, so both ends come first. */
-export function citedPassages(job: Job): Passage[] {
-  if (!job.question) return [];
-  const ranker = job.cache.rankerFor(job.question, job.counter);
+export function citedPassages(context: FitContext): Passage[] {
+  if (!context.searchText) return [];
+  const ranker = context.cache.rankerFor(context.searchText, context.counter);
   const { query } = ranker;
   const cited = query.mentions.filter(({ line }) => line !== undefined);
   const fromEnd = (index: number): number => Math.min(index, cited.length - 1 - index);
-  return (cited.length > 0 ? ranker.mentionedFiles(job.files) : [])
+  return (cited.length > 0 ? ranker.mentionedFiles(context.files) : [])
     .flatMap((file) => mentionsOf(file.path, query).map((mention) => ({ file, mention })))
-    .filter(({ file, mention: { line = Infinity } }) => line < job.linesOf(file).count)
+    .filter(({ file, mention: { line = Infinity } }) => line < context.linesOf(file).count)
     .sort((a, b) => fromEnd(cited.indexOf(a.mention)) - fromEnd(cited.indexOf(b.mention)))
     .map(({ file, mention: { line = 0 } }) => ({
       file,
-      ...widened({ start: line, end: line + 1 }, LINES_BESIDE_CITATION, job.linesOf(file).count),
+      ...widened({ start: line, end: line + 1 }, LINES_AROUND_CITATION, context.linesOf(file).count),
       why: 'holds a line that the task cites',
     }));
 }
 
 /** The code around each hunk of the diffs: source before tests, and every file's first hunk before any second. */
-export function changedPassages(job: Job): Passage[] {
-  const diffs = job.chosen.filter(({ kind }) => kind === 'diff');
+export function changedPassages(context: FitContext): Passage[] {
+  const diffs = context.specialItems.filter(({ kind }) => kind === 'diff');
   if (diffs.length === 0) return [];
-  const byPath = new Map(job.files.map((file) => [file.path, file]));
+  const byPath = new Map(context.files.map((file) => [file.path, file]));
   const passages = diffs.flatMap((diff) => {
     const path = diff.path.slice(diff.path.indexOf('/') + 1, -'.diff'.length);
     // With several folders, a file's path starts with its folder's name.
-    const file = byPath.get(path) ?? job.chosen.find((one) => !one.kind && one.path.endsWith(`/${path}`));
+    const file =
+      byPath.get(path) ??
+      context.specialItems.find((other) => !other.kind && other.path.endsWith(`/${path}`));
     const role = roleOf(path);
     if (!file || (role !== 'source' && role !== 'test')) return [];
     return diff.document
       .derived(hunksOf)
-      .map((hunk, round) => ({ file, hunk, round, isTest: role === 'test' }));
+      .map((hunk, hunkIndex) => ({ file, hunk, hunkIndex, isTest: role === 'test' }));
   });
   return passages
-    .sort((a, b) => Number(a.isTest) - Number(b.isTest) || a.round - b.round)
+    .sort((a, b) => Number(a.isTest) - Number(b.isTest) || a.hunkIndex - b.hunkIndex)
     .flatMap(({ file, hunk }) => {
-      const { count } = job.linesOf(file);
+      const { count } = context.linesOf(file);
       const { start, end } =
-        definitionAround(hunk, file.document.sections) ?? widened(hunk, LINES_BESIDE_HUNK, count);
+        definitionAround(hunk, file.document.sections) ?? widened(hunk, LINES_AROUND_HUNK, count);
       return start < end ? { file, start, end, why: 'surrounds a change in the diff' } : [];
     });
 }
@@ -70,7 +72,7 @@ function hunksOf({ text }: Document): Span[] {
 function definitionAround(span: Span, sections: readonly Section[]): Span | undefined {
   const section = sections.find(({ start, end }) => start <= span.start && span.end <= end);
   if (!section) return undefined;
-  const isShort = section.kind === 'definition' && section.end - section.start <= LONGEST_DEFINITION_LINES;
+  const isShort = section.kind === 'definition' && section.end - section.start <= MAX_DEFINITION_LINES;
   return definitionAround(span, section.children) ?? (isShort ? section : undefined);
 }
 

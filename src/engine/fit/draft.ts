@@ -3,7 +3,7 @@ import type { FileMap } from '../map/fileMap';
 import { filesInOrder, folderTree } from '../map/folderTree';
 import { wrap } from '../render/layout';
 import type { Item } from '../text/item';
-import type { Job } from './fitContext';
+import type { FitContext } from './fitContext';
 
 export type Excerpts = ReadonlyMap<Item, Excerpt>;
 
@@ -16,19 +16,21 @@ export interface Draft {
 }
 
 /** The task comes first and last, because models attend least to the middle. */
-export function draftOf(job: Job, map: FileMap, excerpts: Excerpts): Draft {
-  const { layout } = job;
-  const { instructions, task } = promptsOf(job);
+export function renderDraft(context: FitContext, map: FileMap, excerpts: Excerpts): Draft {
+  const { layout } = context;
+  const { instructions, task } = renderPrompts(context);
   const blocks = filesInOrder(folderTree([...excerpts.keys()])).flatMap((file) => {
     const excerpt = excerpts.get(file);
-    return excerpt ? wrap(layout.file(file), renderExcerpt(job.linesOf(file), excerpt, job.markers)) : [];
+    return excerpt
+      ? wrap(layout.file(file), renderExcerpt(context.linesOf(file), excerpt, context.markers))
+      : [];
   });
   const text = [instructions, task, layout.part('map', map.text), ...blocks, task].join('').slice(0, -1);
-  return { map, excerpts, text, tokens: job.counter.count(text) };
+  return { map, excerpts, text, tokens: context.counter.count(text) };
 }
 
 /** With their wrappers; '' where there is none. */
-export function promptsOf({ layout, settings }: Job): Record<'instructions' | 'task', string> {
+export function renderPrompts({ layout, settings }: FitContext): Record<'instructions' | 'task', string> {
   const { instructions, task, omitTask } = settings;
   return {
     instructions: instructions?.trim() ? layout.part('instructions', instructions) : '',
@@ -37,33 +39,33 @@ export function promptsOf({ layout, settings }: Job): Record<'instructions' | 't
 }
 
 /** All that is wanted of each file. */
-export function uncut(job: Job, files: readonly Item[]): Excerpts {
+export function maxExcerpts(context: FitContext, files: readonly Item[]): Excerpts {
   const excerpts = new Map<Item, Excerpt>();
   for (const file of files) {
-    const most = job.mostOf(file);
-    if (most) excerpts.set(file, most);
+    const max = context.maxExcerpt(file);
+    if (max) excerpts.set(file, max);
   }
   return excerpts;
 }
 
 /** What the excerpts take of the budget, with their wrappers. */
-export function costOf(job: Job, excerpts: Excerpts): number {
+export function totalCost(context: FitContext, excerpts: Excerpts): number {
   let cost = 0;
-  for (const [file, excerpt] of excerpts) cost += excerpt.cost + job.wrapperTokens(file);
+  for (const [file, excerpt] of excerpts) cost += excerpt.cost + context.wrapperTokens(file);
   return cost;
 }
 
 /** Tokens do not add across joins, so each attempt is recounted, and made again with less room if over. */
 export async function shrinkToFit<T extends { readonly tokens: number }>(
-  firstRoom: number,
+  initial: number,
   limit: number,
-  attempt: (room: number) => T | Promise<T>,
+  attempt: (available: number) => T | Promise<T>,
 ): Promise<T | undefined> {
-  let room = Math.max(0, firstRoom);
-  for (let leastStep = 1; ; leastStep *= 2) {
-    const result = await attempt(room);
+  let available = Math.max(0, initial);
+  for (let minStep = 1; ; minStep *= 2) {
+    const result = await attempt(available);
     if (result.tokens <= limit) return result;
-    if (room === 0) return undefined;
-    room = Math.max(0, room - Math.max(leastStep, result.tokens - limit));
+    if (available === 0) return undefined;
+    available = Math.max(0, available - Math.max(minStep, result.tokens - limit));
   }
 }

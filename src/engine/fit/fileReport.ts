@@ -6,9 +6,9 @@ import { type Counter, type Tokenizer, toModelTokens } from '../model/tokenizer'
 import type { Passage } from '../rank/passage';
 import type { Item } from '../text/item';
 import type { Draft } from './draft';
-import type { Job } from './fitContext';
+import type { FitContext } from './fitContext';
 
-export function describeFile(file: Item, tokenizer: Tokenizer, counter: Counter): CountedFile {
+export function countedFileOf(file: Item, tokenizer: Tokenizer, counter: Counter): CountedFile {
   const { path, document } = file;
   return {
     uri: document.uri,
@@ -27,12 +27,12 @@ type ByFile = Map<Item, Deduction[]>;
  * fit is the same object, so that only the others need be sent to the editor and drawn again.
  */
 export function fileReports(
-  job: Job,
+  context: FitContext,
   draft: Outcome | undefined,
   passages: readonly Passage[],
 ): FileReport[] {
   const deductions = deductionsByFile(passages);
-  const { files, cache, settings } = job;
+  const { files, cache, settings } = context;
   const conditions = JSON.stringify([settings.tokenizer, settings.mapOnly, draft !== undefined]);
   const last = conditions === cache.rows.conditions ? cache.rows.entries : [];
   // Only needed once files have moved within the list.
@@ -40,46 +40,52 @@ export function fileReports(
   const entries = files.map((file, at) => {
     const excerpt = draft?.excerpts.get(file);
     const status = statusOf(file, excerpt, draft);
-    const key = excerpt || file.caps ? keyOf(job, file, excerpt, status, deductions.get(file)) : status;
+    const key =
+      excerpt || file.caps ? rowKeyOf(context, file, excerpt, status, deductions.get(file)) : status;
     const known =
       last[at]?.file === file || last[at]?.file.path === file.path ? last[at] : lastByFile().get(file);
     if (known?.file === file && known.key === key) return known;
-    return { file, key, row: rowOf(job, file, draft, deductions.get(file)) };
+    return { file, key, row: rowOf(context, file, draft, deductions.get(file)) };
   });
   cache.rows = { conditions, entries };
   return entries.map(({ row }) => row);
 }
 
-function keyOf(job: Job, file: Item, excerpt: Excerpt | undefined, ...more: unknown[]): string {
-  return JSON.stringify([excerpt?.kept, excerpt?.partial, isAsAsked(job, file, excerpt), more]);
+function rowKeyOf(context: FitContext, file: Item, excerpt: Excerpt | undefined, ...more: unknown[]): string {
+  return JSON.stringify([excerpt?.kept, excerpt?.partial, isAsAsked(context, file, excerpt), more]);
 }
 
 function statusOf(file: Item, excerpt: Excerpt | undefined, draft: Outcome | undefined): FileStatus {
   if (excerpt) return excerpt.whole ? 'whole' : 'cut';
-  return draft?.map.named.has(file) === false ? 'folded' : 'listed';
+  return draft?.map.visible.has(file) === false ? 'folded' : 'listed';
 }
 
-function rowOf(job: Job, file: Item, draft: Outcome | undefined, deductions?: Deduction[]): FileReport {
-  const { settings, counter } = job;
+function rowOf(
+  context: FitContext,
+  file: Item,
+  draft: Outcome | undefined,
+  deductions?: Deduction[],
+): FileReport {
+  const { settings, counter } = context;
   const excerpt = draft?.excerpts.get(file);
   // Not a spread, which would give each row a hidden class of its own.
-  return Object.assign(describeFile(file, settings.tokenizer, counter), {
+  return Object.assign(countedFileOf(file, settings.tokenizer, counter), {
     keptTokens: toModelTokens(excerpt ? ownTokens(file, excerpt, counter) : 0, settings.tokenizer),
     status: statusOf(file, excerpt, draft),
     kept: excerpt?.kept ?? [],
     pinned: file.pinned === true,
-    ...(job.isMapOnly(file) && { mapOnly: true }),
+    ...(context.isMapOnly(file) && { mapOnly: true }),
     ...(file.lines && { lines: file.lines }),
-    ...(draft && isAsAsked(job, file, excerpt) && { asAsked: true }),
+    ...(draft && isAsAsked(context, file, excerpt) && { asAsked: true }),
     ...(file.sets && { sets: file.sets }),
     ...(deductions && { deductions }),
   } satisfies Partial<FileReport>);
 }
 
-function isAsAsked(job: Job, file: Item, excerpt: Excerpt | undefined): boolean {
+function isAsAsked(context: FitContext, file: Item, excerpt: Excerpt | undefined): boolean {
   if (!file.lines && !file.caps) return false;
-  const most = job.mostOf(file);
-  return !most?.whole && !job.isMapOnly(file) && excerpt?.tokens === most?.tokens;
+  const max = context.maxExcerpt(file);
+  return !max?.whole && !context.isMapOnly(file) && excerpt?.tokens === max?.tokens;
 }
 
 /** Not the excerpt's own figure, which includes any line numbers. */
@@ -100,7 +106,9 @@ function deductionsByFile(passages: readonly Passage[]): ByFile {
     const first = Math.min(start + 1, ...touching.map(({ lines }) => lines[0]));
     const last = Math.max(end, ...touching.map(({ lines }) => lines[1]));
     const merged: Deduction = { lines: [first, last], why: best?.why ?? why };
-    const others = known.flatMap((one) => (one === best ? merged : touching.includes(one) ? [] : one));
+    const others = known.flatMap((deduction) =>
+      deduction === best ? merged : touching.includes(deduction) ? [] : deduction,
+    );
     byFile.set(file, best ? others : [...others, merged]);
   }
   return byFile;

@@ -4,16 +4,16 @@ import type { FileReport, Problem } from '../model/report';
 import { toCounterTokens, toModelTokens } from '../model/tokenizer';
 import type { Passage } from '../rank/passage';
 import type { Item } from '../text/item';
-import { withCaps } from './caps';
-import { costOf, type Draft, draftOf, type Excerpts, shrinkToFit, uncut } from './draft';
+import { applyCaps } from './caps';
+import { totalCost, type Draft, renderDraft, type Excerpts, shrinkToFit, maxExcerpts } from './draft';
 import { fileReports } from './fileReport';
-import { type Job, jobFor, type Tools } from './fitContext';
+import { type FitContext, createFitContext, type EngineRuntime } from './fitContext';
 import { MAP_SHARE, packMap } from './packMap';
 import { passagesFor } from './passages';
 import { cannotFit, NOTHING_TO_PACK } from './problems';
-import { deductAndTax, taxSubjects } from './tax';
+import { deductAndTax, fitDiffsAndLogs } from './tax';
 
-export interface Fit {
+export interface FitResult {
   /** '' when there is a problem. */
   readonly text: string;
   readonly tokens: number;
@@ -34,78 +34,84 @@ const MAP_SHARE_WITH_DEDUCTIONS = 0.04;
 const SMALL_PICKS_SHARE = 0.5;
 
 /** Packs the items into the budget. */
-export async function fit(items: readonly Item[], settings: FitSettings, tools: Tools): Promise<Fit> {
-  const job = await withCaps(jobFor(items, settings, tools));
+export async function fit(
+  items: readonly Item[],
+  settings: FitSettings,
+  runtime: EngineRuntime,
+): Promise<FitResult> {
+  const context = await applyCaps(createFitContext(items, settings, runtime));
   const outcome =
-    job.files.length === 0 ? { problem: NOTHING_TO_PACK } : ((await fitWhole(job)) ?? (await fitCut(job)));
+    context.files.length === 0
+      ? { problem: NOTHING_TO_PACK }
+      : ((await fitUncut(context)) ?? (await fitWithCuts(context)));
   const { draft, deductions = [], problem } = outcome;
   return {
     text: draft?.text ?? '',
     tokens: toModelTokens(draft?.tokens ?? 0, settings.tokenizer),
-    files: fileReports(job, draft, deductions),
+    files: fileReports(context, draft, deductions),
     problem,
     keptText(file) {
       const excerpt = draft?.excerpts.get(file);
-      return excerpt ? renderExcerpt(file.document.lines(job.counter), excerpt, job.markers) : '';
+      return excerpt ? renderExcerpt(file.document.lines(context.counter), excerpt, context.markers) : '';
     },
   };
 }
 
 /** Every file with all that is wanted of it. The map then says little that is new, so it folds before any is cut. */
-async function fitWhole(job: Job): Promise<Outcome | undefined> {
-  const { counter, limit } = job;
+async function fitUncut(context: FitContext): Promise<Outcome | undefined> {
+  const { counter, limit } = context;
   let left = limit;
-  if (job.files.some((file) => (left -= job.mostOf(file)?.tokens ?? 0) < 0)) return undefined;
-  const excerpts = uncut(job, job.files);
-  const passages = job.hasMapOnly ? await passagesFor(job, limit) : [];
-  const withMap = async (room: number): Promise<Draft> =>
-    draftOf(job, await packMap(job, room, false, passages), excerpts);
+  if (context.files.some((file) => (left -= context.maxExcerpt(file)?.tokens ?? 0) < 0)) return undefined;
+  const excerpts = maxExcerpts(context, context.files);
+  const passages = context.hasMapOnly ? await passagesFor(context, limit) : [];
+  const withMap = async (available: number): Promise<Draft> =>
+    renderDraft(context, await packMap(context, available, false, passages), excerpts);
   // Twice the budget, since a map's lines are counted one by one and add up to more than the whole.
   const full = await withMap(limit * 2);
   if (full.tokens <= limit) return { draft: full };
-  const mapTokens = counter.count(job.layout.part('map', full.map.text));
+  const mapTokens = counter.count(context.layout.part('map', full.map.text));
   const draft = await shrinkToFit(mapTokens - (full.tokens - limit), limit, withMap);
   return draft && { draft };
 }
 
 /** The order: pins; diffs and logs; with a task, small picks; the map; with a task, deductions; then the tax. */
-async function fitCut(job: Job): Promise<Outcome> {
-  const { limit, settings } = job;
-  const pins = uncut(
-    job,
-    job.chosen.filter((file) => file.pinned),
+async function fitWithCuts(context: FitContext): Promise<Outcome> {
+  const { limit, settings } = context;
+  const pins = maxExcerpts(
+    context,
+    context.specialItems.filter((file) => file.pinned),
   );
-  const least = draftOf(job, await packMap(job, 0, true), pins);
-  if (least.tokens > limit) return { problem: cannotFit(job, least.tokens) };
+  const minimal = renderDraft(context, await packMap(context, 0, true), pins);
+  if (minimal.tokens > limit) return { problem: cannotFit(context, minimal.tokens) };
 
-  const ranked = await passagesFor(job, limit - least.tokens);
-  const subjects = await taxSubjects(job, ranked, limit - least.tokens);
-  const left = limit - least.tokens - costOf(job, subjects.excerpts);
-  const picks = ranked.length > 0 ? smallPicks(job, left * SMALL_PICKS_SHARE) : new Map();
-  const settled: Excerpts = new Map([...pins, ...subjects.excerpts, ...picks]);
+  const ranked = await passagesFor(context, limit - minimal.tokens);
+  const diffsAndLogs = await fitDiffsAndLogs(context, ranked, limit - minimal.tokens);
+  const left = limit - minimal.tokens - totalCost(context, diffsAndLogs.excerpts);
+  const picks = ranked.length > 0 ? smallPickedFiles(context, left * SMALL_PICKS_SHARE) : new Map();
+  const alreadyKept: Excerpts = new Map([...pins, ...diffsAndLogs.excerpts, ...picks]);
 
   // When pins leave little, the map and the other files share it.
-  const deducts = ranked.some(({ file }) => !settled.has(file)) && !job.hasMapOnly;
+  const deducts = ranked.some(({ file }) => !alreadyKept.has(file)) && !context.hasMapOnly;
   const share = deducts ? MAP_SHARE_WITH_DEDUCTIONS : MAP_SHARE;
   const mapShare = toCounterTokens(Math.floor(settings.budget * share), settings.tokenizer);
-  const mapRoom = Math.min(mapShare, Math.floor((left - costOf(job, picks)) / 2));
-  const mapped = draftOf(job, await packMap(job, mapRoom, true, ranked), settled);
+  const mapLimit = Math.min(mapShare, Math.floor((left - totalCost(context, picks)) / 2));
+  const mapped = renderDraft(context, await packMap(context, mapLimit, true, ranked), alreadyKept);
 
-  const withFiles = async (room: number): Promise<Outcome & { tokens: number }> => {
-    const { excerpts, deductions } = await deductAndTax(job, settled, ranked, room);
-    const draft = draftOf(job, mapped.map, excerpts);
-    return { draft, deductions: [...subjects.deductions, ...deductions], tokens: draft.tokens };
+  const withFiles = async (available: number): Promise<Outcome & { tokens: number }> => {
+    const { excerpts, deductions } = await deductAndTax(context, alreadyKept, ranked, available);
+    const draft = renderDraft(context, mapped.map, excerpts);
+    return { draft, deductions: [...diffsAndLogs.deductions, ...deductions], tokens: draft.tokens };
   };
-  const outcome = (await shrinkToFit(limit - mapped.tokens, limit, withFiles)) ?? { draft: least };
-  return outcome.draft?.excerpts.size ? outcome : { problem: cannotFit(job, least.tokens) };
+  const outcome = (await shrinkToFit(limit - mapped.tokens, limit, withFiles)) ?? { draft: minimal };
+  return outcome.draft?.excerpts.size ? outcome : { problem: cannotFit(context, minimal.tokens) };
 }
 
-/** The small files that were picked by name, smallest first, as far as they fit `room`. */
-function smallPicks(job: Job, room: number): Excerpts {
-  const picks = job.chosen.filter((file) => file.picked && !file.pinned);
-  const small = [...uncut(job, picks)]
-    .filter(([, { tokens }]) => tokens <= job.settings.smallItemTokens)
+/** The small files that were picked by name, smallest first, as far as they fit `available`. */
+function smallPickedFiles(context: FitContext, available: number): Excerpts {
+  const picks = context.specialItems.filter((file) => file.picked && !file.pinned);
+  const small = [...maxExcerpts(context, picks)]
+    .filter(([, { tokens }]) => tokens <= context.settings.smallItemTokens)
     .sort(([, a], [, b]) => a.tokens - b.tokens);
-  let left = room;
-  return new Map(small.filter(([file, { cost }]) => (left -= cost + job.wrapperTokens(file)) >= 0));
+  let left = available;
+  return new Map(small.filter(([file, { cost }]) => (left -= cost + context.wrapperTokens(file)) >= 0));
 }

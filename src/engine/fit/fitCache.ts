@@ -1,4 +1,4 @@
-import { hasFalseMarker } from '../cut/markers';
+import { hasMarkerLookalike } from '../cut/markers';
 import { FolderTreeCache } from '../map/folderTree';
 import { ListCache } from '../model/listCache';
 import type { FileReport } from '../model/report';
@@ -15,7 +15,7 @@ export class FitCache {
   readonly folders = new FolderTreeCache();
   /** Whether a file holds text that looks like one of our tags or markers. */
   readonly lookalikes = new ListCache(
-    ({ document }: Item) => hasFileTag(document) || hasFalseMarker(document),
+    ({ document }: Item) => hasFileTag(document) || hasMarkerLookalike(document),
   );
   /** The last report's rows, and the settings that they were made under. */
   rows: { readonly conditions: string; readonly entries: readonly CachedRow[] } = {

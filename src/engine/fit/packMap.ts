@@ -1,10 +1,10 @@
 import { fileMap, type FileMap } from '../map/fileMap';
 import type { MapInput } from '../map/unfold';
 import type { Passage } from '../rank/passage';
-import { ONLY_OUTLINED } from '../render/layout';
+import { MAP_ONLY_LEGEND } from '../render/layout';
 import type { Item } from '../text/item';
 import { shrinkToFit } from './draft';
-import type { Job } from './fitContext';
+import type { FitContext } from './fitContext';
 
 /** Of the budget, when anything is cut. */
 export const MAP_SHARE = 0.12;
@@ -12,51 +12,57 @@ export const MAP_SHARE = 0.12;
 const HOW_TO_ASK = 'If you need more, reply with a list of path:A-B, or of whole paths.';
 
 /** Below this, a file is likely to stay whole, and its symbols would be said twice. */
-const SMALLEST_OUTLINED_FILE = 400;
+const MIN_OUTLINED_FILE_TOKENS = 400;
 
-const MOST_NEEDED_PER_FILE = 5;
+const MAX_PASSAGES_PER_FILE = 5;
 
 /** The map within `limit` tokens, wrapper included, with a key to the pack if there is room. */
 export async function packMap(
-  job: Job,
+  context: FitContext,
   limit: number,
   anyCut: boolean,
   passages: readonly Passage[] = [],
 ): Promise<FileMap> {
-  const { counter, layout } = job;
-  const needed = new Map<Item, Passage[]>();
+  const { counter, layout } = context;
+  const relevantSpans = new Map<Item, Passage[]>();
   for (const passage of passages) {
-    const known = needed.get(passage.file) ?? [];
-    if (known.length < MOST_NEEDED_PER_FILE) needed.set(passage.file, [...known, passage]);
+    const known = relevantSpans.get(passage.file) ?? [];
+    if (known.length < MAX_PASSAGES_PER_FILE) relevantSpans.set(passage.file, [...known, passage]);
   }
   const input: MapInput = {
-    ...job,
-    needed,
+    ...context,
+    relevantSpans,
     detailFor(file) {
-      if (job.isMapOnly(file)) return 'outline';
-      const lines = job.linesOf(file);
-      return anyCut && !file.pinned && lines.tokens(0, lines.count) >= SMALLEST_OUTLINED_FILE
+      if (context.isMapOnly(file)) return 'outline';
+      const lines = context.linesOf(file);
+      return anyCut && !file.pinned && lines.tokens(0, lines.count) >= MIN_OUTLINED_FILE_TOKENS
         ? 'main'
         : 'none';
     },
   };
-  const key = keysFor(job, anyCut).find((text) => counter.count(text) * 2.5 <= limit) ?? '';
-  const withRoom = (room: number): FileMap & { tokens: number } => {
-    const map = fileMap(input, room);
-    const text = key + map.text;
+  const legend = legendsFor(context, anyCut).find((text) => counter.count(text) * 2.5 <= limit) ?? '';
+  const mapWithin = (available: number): FileMap & { tokens: number } => {
+    const map = fileMap(input, available);
+    const text = legend + map.text;
     return { ...map, text, tokens: counter.count(layout.part('map', text)) };
   };
-  return (await shrinkToFit(limit - counter.count(layout.part('map', key)), limit, withRoom)) ?? withRoom(0);
+  return (
+    (await shrinkToFit(limit - counter.count(layout.part('map', legend)), limit, mapWithin)) ?? mapWithin(0)
+  );
 }
 
 /** The longest first. In a chat the model has tools to ask with. */
-function keysFor(
-  { files, markers, settings, isMapOnly, hasMapOnly, mostOf }: Job,
+function legendsFor(
+  { files, markers, settings, isMapOnly, hasMapOnly, maxExcerpt }: FitContext,
   anyCut: boolean,
 ): string[] {
   const marks = `${markers.lines('A', 'B').trim()} marks a cut, and files with no block below were left out.`;
-  const isPartial = (file: Item): boolean => !isMapOnly(file) && !mostOf(file)?.whole;
-  const key = anyCut ? `Cut to fit: ${marks}` : files.some(isPartial) ? marks : hasMapOnly && ONLY_OUTLINED;
-  if (!key) return [];
-  return [...(settings.omitTask ? [] : [`${key} ${HOW_TO_ASK}`]), key].map((text) => `${text}\n\n`);
+  const isPartial = (file: Item): boolean => !isMapOnly(file) && !maxExcerpt(file)?.whole;
+  const legend = anyCut
+    ? `Cut to fit: ${marks}`
+    : files.some(isPartial)
+      ? marks
+      : hasMapOnly && MAP_ONLY_LEGEND;
+  if (!legend) return [];
+  return [...(settings.omitTask ? [] : [`${legend} ${HOW_TO_ASK}`]), legend].map((text) => `${text}\n\n`);
 }

@@ -4,18 +4,18 @@ import { wrap } from '../render/layout';
 import type { Item } from '../text/item';
 import type { Section } from '../text/sections/section';
 import { prefixWithin } from '../tokens/truncate';
-import { cuttable, type Job } from './fitContext';
+import { cutInputOf, type FitContext } from './fitContext';
 
-/** The bodies of the parts so far. Each has `room` tokens. */
+/** The bodies of the parts so far. Each has `capacity` tokens. */
 export class PartList {
   readonly bodies = [''];
   private used = 0;
 
-  constructor(readonly room: number) {}
+  constructor(readonly capacity: number) {}
 
   /** In the last part. */
   get left(): number {
-    return this.room - this.used;
+    return this.capacity - this.used;
   }
 
   get isEmpty(): boolean {
@@ -25,13 +25,13 @@ export class PartList {
   /** To the last part if it fits there, and else to a new one. */
   add(text: string, tokens: number): void {
     if (text === '') return;
-    if (tokens > this.left) this.turn();
+    if (tokens > this.left) this.startNewPart();
     this.bodies.push((this.bodies.pop() ?? '') + text);
     this.used += tokens;
   }
 
   /** Starts a new part, unless the last is empty. */
-  turn(): void {
+  startNewPart(): void {
     if (this.isEmpty) return;
     this.bodies.push('');
     this.used = 0;
@@ -39,16 +39,21 @@ export class PartList {
 }
 
 /** Adds a file that no one part can hold, breaking it between sections where it can. */
-export async function addAcrossParts(list: PartList, job: Job, file: Item, all: Excerpt): Promise<void> {
-  const { lines, markers, sections } = await cuttable(job, file, true);
-  const spans = boundsOf(all) ?? [{ start: 0, end: lines.count }];
+export async function addAcrossParts(
+  list: PartList,
+  context: FitContext,
+  file: Item,
+  excerpt: Excerpt,
+): Promise<void> {
+  const { lines, markers, sections } = await cutInputOf(context, file, true);
+  const spans = boundsOf(excerpt) ?? [{ start: 0, end: lines.count }];
   const slice = (start: number, end: number): Excerpt => {
     const kept = spans
       .filter((span) => span.start < end && start < span.end)
       .map((span) => [Math.max(span.start, start) + 1, Math.min(span.end, end)] as const);
     return excerptOf(lines, kept, markers);
   };
-  const costOf = ({ start, end }: Span): number => slice(start, end).cost + job.wrapperTokens(file);
+  const costOf = ({ start, end }: Span): number => slice(start, end).cost + context.wrapperTokens(file);
   const nextLine = (from: number): number | undefined => {
     const span = spans.find(({ end }) => end > from);
     return span && Math.max(span.start, from);
@@ -57,19 +62,19 @@ export async function addAcrossParts(list: PartList, job: Job, file: Item, all: 
   for (let start = nextLine(0); start !== undefined;) {
     const from = start;
     // A line that a cap cut short goes by itself.
-    const stop = all.partial && all.partial.line > from ? all.partial.line - 1 : lines.count;
-    const most = lastTrue(from, stop, (end) => costOf({ start: from, end }) <= list.left);
-    const end = breakBefore(most, from, sections, (section) => costOf(section) <= list.room);
+    const stop = excerpt.partial && excerpt.partial.line > from ? excerpt.partial.line - 1 : lines.count;
+    const maxEnd = lastTrue(from, stop, (end) => costOf({ start: from, end }) <= list.left);
+    const end = breakBefore(maxEnd, from, sections, (section) => costOf(section) <= list.capacity);
     if (end > from) {
       const body = renderExcerpt(lines, slice(from, end), markers);
-      list.add(wrap(job.layout.file(file), body), costOf({ start: from, end }));
+      list.add(wrap(context.layout.file(file), body), costOf({ start: from, end }));
       start = nextLine(end);
     } else if (list.isEmpty) {
-      addLongLine(list, job, file, from, from === stop ? all.partial?.length : undefined);
+      addLongLine(list, context, file, from, from === stop ? excerpt.partial?.length : undefined);
       start = nextLine(from + 1);
     }
-    if (start !== undefined) list.turn();
-    await job.pause();
+    if (start !== undefined) list.startNewPart();
+    await context.checkpoint();
   }
 }
 
@@ -87,35 +92,35 @@ function breakBefore(
 }
 
 /** Breaks one line between characters. Only its first `length` characters are wanted, if that is given. */
-function addLongLine(list: PartList, job: Job, file: Item, index: number, length?: number): void {
-  const { markers, counter } = job;
-  const lines = job.linesOf(file);
+function addLongLine(list: PartList, context: FitContext, file: Item, index: number, length?: number): void {
+  const { markers, counter } = context;
+  const lines = context.linesOf(file);
   const line = index + 1;
   const whole = lines.text(index, line).replace(/\n$/, '');
-  const wanted = length === undefined ? whole : whole.slice(0, lines.margin(index) + length);
+  const wanted = length === undefined ? whole : whole.slice(0, lines.prefixLength(index) + length);
   const before = index > 0 ? markers.lines(1, index) : '';
   const after = line < lines.count ? markers.lines(line + 1, lines.count) : '';
   const blockOf = (text: string, isFirst: boolean, isLast: boolean): string => {
     const [start, end] = [isFirst ? '' : markers.startOfLine(line), isLast ? '\n' : markers.restOfLine(line)];
-    return wrap(job.layout.file(file), before + start + text + end + after);
+    return wrap(context.layout.file(file), before + start + text + end + after);
   };
-  const room = list.room - counter.count(blockOf('', false, false));
+  const capacity = list.capacity - counter.count(blockOf('', false, false));
   for (let at = 0; at < wanted.length;) {
     const rest = wanted.slice(at);
     // One character with many marks on it can outgrow a part by itself.
     const text =
-      prefixWithin(rest, room, counter, rest.length) || String.fromCodePoint(rest.codePointAt(0) ?? 0);
+      prefixWithin(rest, capacity, counter, rest.length) || String.fromCodePoint(rest.codePointAt(0) ?? 0);
     const block = blockOf(text, at === 0, at + text.length === whole.length);
     list.add(block, counter.count(block));
     at += text.length;
   }
 }
 
-/** The highest number up to `high` of which `holds` is true, or `low`. */
-function lastTrue(low: number, high: number, holds: (value: number) => boolean): number {
+/** The highest number up to `high` of which `predicate` is true, or `low`. */
+function lastTrue(low: number, high: number, predicate: (value: number) => boolean): number {
   while (low < high) {
     const middle = (low + high + 1) >>> 1;
-    if (holds(middle)) low = middle;
+    if (predicate(middle)) low = middle;
     else high = middle - 1;
   }
   return low;

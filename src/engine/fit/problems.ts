@@ -2,9 +2,9 @@ import { grouped, plural } from '../model/numbers';
 import type { Problem } from '../model/report';
 import { toModelTokens } from '../model/tokenizer';
 import { safeName } from '../render/layout';
-import type { Job } from './fitContext';
+import type { FitContext } from './fitContext';
 
-const MOST_FILES_NAMED = 5;
+const MAX_FILES_NAMED = 5;
 
 export const NOTHING_TO_PACK: Problem = {
   kind: 'nothing-to-pack',
@@ -12,29 +12,29 @@ export const NOTHING_TO_PACK: Problem = {
 };
 
 /** What is never cut takes `needed` tokens, and that is over the budget or leaves no room for any text. */
-export function cannotFit(job: Job, needed: number): Problem {
-  const { budget } = job.settings;
-  const total = toModelTokens(needed, job.settings.tokenizer);
-  const uncut = new Intl.ListFormat('en').format([...uncutParts(job), 'the wrapper']);
+export function cannotFit(context: FitContext, needed: number): Problem {
+  const { budget } = context.settings;
+  const total = toModelTokens(needed, context.settings.tokenizer);
+  const uncut = new Intl.ListFormat('en').format([...uncutParts(context), 'the wrapper']);
   const outcome = total > budget ? `${plural(total - budget, 'token')} over` : 'no room for any file in';
-  const advice = job.files.some((file) => file.pinned)
+  const advice = context.files.some((file) => file.pinned)
     ? 'Unpin a file or raise the budget'
     : 'Raise the budget';
   const message = `Cannot fit: ${outcome} the budget of ${grouped(budget)}. ${advice}. Never cut: ${uncut}.`;
   return { kind: 'cannot-fit', message };
 }
 
-function uncutParts({ files, settings, counter, mostOf }: Job): string[] {
+function uncutParts({ files, settings, counter, maxExcerpt }: FitContext): string[] {
   const size = (tokens: number): string => grouped(toModelTokens(tokens, settings.tokenizer));
   const pinned = files
     .filter((file) => file.pinned)
-    .map((file) => ({ path: file.path, tokens: mostOf(file)?.tokens ?? 0 }))
+    .map((file) => ({ path: file.path, tokens: maxExcerpt(file)?.tokens ?? 0 }))
     .sort((a, b) => b.tokens - a.tokens);
   const parts = pinned
-    .slice(0, MOST_FILES_NAMED)
+    .slice(0, MAX_FILES_NAMED)
     .map(({ path, tokens }) => `pinned ${safeName(path)} (${size(tokens)})`);
-  if (pinned.length > MOST_FILES_NAMED)
-    parts.push(plural(pinned.length - MOST_FILES_NAMED, 'more pinned file'));
+  if (pinned.length > MAX_FILES_NAMED)
+    parts.push(plural(pinned.length - MAX_FILES_NAMED, 'more pinned file'));
   if (settings.instructions?.trim())
     parts.push(`the instructions (${size(counter.count(settings.instructions))})`);
   if (settings.task?.trim() && !settings.omitTask)

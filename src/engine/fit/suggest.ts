@@ -2,8 +2,8 @@ import type { CountedFile } from '../model/report';
 import type { Tokenizer } from '../model/tokenizer';
 import type { Passage } from '../rank/passage';
 import type { Item } from '../text/item';
-import { describeFile } from './fileReport';
-import { rankPassages, type Tools } from './fitContext';
+import { countedFileOf } from './fileReport';
+import { rankPassages, type EngineRuntime } from './fitContext';
 
 export interface Suggestion extends CountedFile {
   /** Where its best passage starts, 1-based. */
@@ -13,7 +13,7 @@ export interface Suggestion extends CountedFile {
   readonly why: string;
 }
 
-const MOST_SUGGESTIONS = 20;
+const MAX_SUGGESTIONS = 20;
 const RANKED_TOKENS = 40_000;
 const SNIPPET_LENGTH = 160;
 
@@ -21,19 +21,19 @@ const SNIPPET_LENGTH = 160;
 export async function suggestFiles(
   files: readonly Item[],
   { task, tokenizer }: { readonly task: string; readonly tokenizer: Tokenizer },
-  tools: Tools,
+  runtime: EngineRuntime,
 ): Promise<Suggestion[]> {
   const best = new Map<Item, Passage>();
-  for (const passage of await rankPassages(files, task, tools, { wantedTokens: RANKED_TOKENS })) {
+  for (const passage of await rankPassages(files, task, runtime, { wantedTokens: RANKED_TOKENS })) {
     if (!best.has(passage.file)) best.set(passage.file, passage);
   }
-  return [...best.values()].slice(0, MOST_SUGGESTIONS).map(({ file, start, end, why }) => {
+  return [...best.values()].slice(0, MAX_SUGGESTIONS).map(({ file, start, end, why }) => {
     const text = file.document.slice(start, end);
     const words = text
       .slice(0, SNIPPET_LENGTH * 10)
       .replace(/\s+/g, ' ')
       .trim();
     const snippet = Array.from(words).slice(0, SNIPPET_LENGTH).join('');
-    return { ...describeFile(file, tokenizer, tools.counter), line: start + 1, snippet, why };
+    return { ...countedFileOf(file, tokenizer, runtime.counter), line: start + 1, snippet, why };
   });
 }

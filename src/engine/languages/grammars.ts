@@ -41,18 +41,18 @@ export function grammar(name: string, nodes: NodeTypes, { braceless = false } = 
 }
 
 /** Nodes that only hold statements. */
-export const BODIES = words(
+export const BODY_NODES = words(
   'block statement_block compound_statement statement_list declaration_list field_declaration_list class_body ' +
     'interface_body enum_body enum_body_declarations constructor_body switch_body switch_block body_statement ' +
     'then do do_group var_spec_list linkage_specification preproc_if preproc_ifdef preproc_else preproc_elif',
 );
 /** Nodes that stand for their last child. */
-export const WRAPPERS = words(
+export const WRAPPER_NODES = words(
   'export_statement ambient_declaration decorated_definition template_declaration expression_statement ' +
     'lexical_declaration variable_declaration type_declaration const_declaration var_declaration',
 );
-export const FUNCTION_VALUES = words('arrow_function function_expression generator_function');
-export const DECORATORS = words('decorator attribute_item');
+export const FUNCTION_VALUE_NODES = words('arrow_function function_expression generator_function');
+export const DECORATOR_NODES = words('decorator attribute_item');
 
 function words(list = ''): ReadonlySet<string> {
   return new Set(list.match(/\S+/g));

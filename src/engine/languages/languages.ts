@@ -83,7 +83,7 @@ export const LANGUAGES = {
     syntax: {
       family: 'keyword',
       comment: SLASH_COMMENT,
-      opener: /["'`]|\/[/*]/g,
+      literalStart: /["'`]|\/[/*]/g,
       rawBackquotes: true,
       labels: true,
     },
@@ -100,8 +100,8 @@ export const LANGUAGES = {
     syntax: {
       family: 'keyword',
       comment: SLASH_COMMENT,
-      opener: /\br#*"|"|'(?=\\?.')|\/[/*]/g,
-      longQuotes: true,
+      literalStart: /\br#*"|"|'(?=\\?.')|\/[/*]/g,
+      multilineQuotes: true,
     },
     grammar: grammar('rust', {
       types: 'struct_item enum_item union_item trait_item impl_item mod_item type_item',
@@ -151,7 +151,11 @@ export const LANGUAGES = {
     extensions: 'php',
     interpreter: /\bphp/,
     role: 'source',
-    syntax: { family: 'keyword', comment: /^(\/[/*]|#(?!\[))/, opener: /["']|\/[/*]|<<<['"]?\w+['"]?/g },
+    syntax: {
+      family: 'keyword',
+      comment: /^(\/[/*]|#(?!\[))/,
+      literalStart: /["']|\/[/*]|<<<['"]?\w+['"]?/g,
+    },
     grammar: grammar('php', {
       types:
         'namespace_definition class_declaration interface_declaration trait_declaration enum_declaration',
@@ -190,7 +194,7 @@ export const LANGUAGES = {
   css: {
     extensions: 'css scss less',
     role: 'source',
-    syntax: { family: 'plain', comment: SLASH_COMMENT, opener: /["']|\/\*/g },
+    syntax: { family: 'plain', comment: SLASH_COMMENT, literalStart: /["']|\/\*/g },
   },
   html: { extensions: 'html htm', role: 'source', syntax: LIKE_XML },
   otherSource: { extensions: 'c++ h++ fs vb erl hrl ml mli clj cljs cljc elm nim', role: 'source' },

@@ -1,7 +1,7 @@
 import { languageOfName } from './languages';
 
 /** What a file is for, judged by its path. A `guide` is a README or a manifest. */
-export type Role = 'guide' | 'source' | 'prose' | 'other' | 'test';
+export type FileRole = 'guide' | 'source' | 'prose' | 'other' | 'test';
 
 const TEST_FOLDER =
   /(^|\/)(tests?|__tests__|specs?|e2e|testdata|(__)?(fixtures|mocks|snapshots)(__)?|[^/]*[-_.]tests?)\//i;
@@ -14,7 +14,7 @@ const PROSE_NAME = /(^|\/)(licen[cs]e|changelog|changes|authors|notice)$/i;
 const AUXILIARY =
   /(^|\/)(\.[^./]|(examples?|samples?|demos?|docs?|scripts|tools|(__)?bench(es|marks?)?(__)?|vendor|third_party)\/)|\.config\.\w+$/;
 
-export function roleOf(path: string): Role {
+export function roleOf(path: string): FileRole {
   if (TEST_FOLDER.test(path) || TEST_FILE.test(path)) return 'test';
   const role = languageOfName(path).role ?? (PROSE_NAME.test(path) ? 'prose' : 'other');
   if (AUXILIARY.test(path)) return role === 'prose' ? role : 'other';

@@ -8,13 +8,13 @@ export interface Syntax {
   /** Matches a trimmed line that is a comment. */
   readonly comment: RegExp;
   /** Finds what opens a string or a comment. */
-  readonly opener?: RegExp;
+  readonly literalStart?: RegExp;
   /** A string that opens a body is its documentation. */
   readonly docstrings?: boolean;
   /** Backquoted strings have no escapes. */
   readonly rawBackquotes?: boolean;
   /** Any string in double quotes may span lines. */
-  readonly longQuotes?: boolean;
+  readonly multilineQuotes?: boolean;
   /** The language has labels, and maybe preprocessor lines. */
   readonly labels?: boolean;
 }
@@ -30,33 +30,37 @@ const HEREDOC = String.raw`<<[-~]?['"]?[A-Z_]+\b['"]?`;
 export const LIKE_JAVASCRIPT: Syntax = {
   family: 'script',
   comment: /^(\/[/*]|<!--)/,
-  opener: new RegExp(`["'\`]|/[/*]|${REGEX_LITERAL}`, 'g'),
+  literalStart: new RegExp(`["'\`]|/[/*]|${REGEX_LITERAL}`, 'g'),
 };
 export const LIKE_C: Syntax = {
   family: 'typed',
   labels: true,
   comment: SLASH_COMMENT,
-  opener: /"""|@"|R"\w*\(|["']|\/[/*]/g,
+  literalStart: /"""|@"|R"\w*\(|["']|\/[/*]/g,
 };
-export const LIKE_KOTLIN: Syntax = { family: 'keyword', comment: SLASH_COMMENT, opener: /"""|"|\/[/*]/g };
+export const LIKE_KOTLIN: Syntax = {
+  family: 'keyword',
+  comment: SLASH_COMMENT,
+  literalStart: /"""|"|\/[/*]/g,
+};
 export const LIKE_PYTHON: Syntax = {
   family: 'keyword',
   comment: HASH_COMMENT,
-  opener: /"""|'''|["'#]/g,
+  literalStart: /"""|'''|["'#]/g,
   docstrings: true,
 };
 export const LIKE_RUBY: Syntax = {
   family: 'keyword',
   comment: HASH_COMMENT,
-  opener: new RegExp(`"""|["'#]|${HEREDOC}`, 'g'),
+  literalStart: new RegExp(`"""|["'#]|${HEREDOC}`, 'g'),
 };
 export const LIKE_SHELL: Syntax = {
   family: 'shell',
   comment: HASH_COMMENT,
-  opener: /["']|(?<!\S)#|(?<!<)<<-? ?['"]?[A-Za-z_]+['"]?/g,
+  literalStart: /["']|(?<!\S)#|(?<!<)<<-? ?['"]?[A-Za-z_]+['"]?/g,
 };
 export const LIKE_SQL: Syntax = { family: 'keyword', comment: /^--/ };
-export const LIKE_XML: Syntax = { family: 'plain', comment: /^<!--/, opener: /<!--/g };
+export const LIKE_XML: Syntax = { family: 'plain', comment: /^<!--/, literalStart: /<!--/g };
 
 /** For a language that states no syntax. */
 export const PLAIN_SYNTAX: Syntax = { family: 'plain', comment: /^(#|\/\/)/ };

@@ -9,27 +9,27 @@ export interface Folder {
   readonly fileCount: number;
 }
 
-interface Draft {
+interface MutableFolder {
   readonly files: Item[];
-  readonly folders: Map<string, Draft>;
+  readonly folders: Map<string, MutableFolder>;
 }
 
-const MOST_REPLACED = 100;
+const MAX_PATCHED_FILES = 100;
 
 /** Sorted by code unit, not by locale, so that the order is the same on every machine. */
 export function folderTree(items: readonly Item[]): Folder {
-  const root: Draft = { files: [], folders: new Map() };
-  let [draft, prefix] = [root, ''];
+  const root: MutableFolder = { files: [], folders: new Map() };
+  let [current, prefix] = [root, ''];
   for (const item of items) {
     const { path } = item;
     // Most files follow one of the same folder.
     if (!path.startsWith(prefix) || path.includes('/', prefix.length)) {
       prefix = path.slice(0, path.lastIndexOf('/') + 1);
-      draft = prefix.split('/').slice(0, -1).reduce(childOf, root);
+      current = prefix.split('/').slice(0, -1).reduce(childOf, root);
     }
-    draft.files.push(item);
+    current.files.push(item);
   }
-  return finish('', root);
+  return toFolder('', root);
 }
 
 /** Builds the tree of a list by patching the last list's tree, where only a few files have new texts. */
@@ -48,11 +48,11 @@ export class FolderTreeCache {
     let { tree } = this;
     let replaced = 0;
     for (let at = 0; at < items.length; at++) {
-      const [before, now] = [this.items[at], items[at]];
-      if (!before || !now || before === now) continue;
-      const isSameFile = before.path === now.path && before.document.uri === now.document.uri;
-      if (!isSameFile || ++replaced > MOST_REPLACED) return undefined;
-      tree = withReplaced(tree, now.path, before, now);
+      const [before, after] = [this.items[at], items[at]];
+      if (!before || !after || before === after) continue;
+      const isSameFile = before.path === after.path && before.document.uri === after.document.uri;
+      if (!isSameFile || ++replaced > MAX_PATCHED_FILES) return undefined;
+      tree = withReplaced(tree, after.path, before, after);
     }
     return tree;
   }
@@ -70,30 +70,30 @@ export function filesInOrder(tree: Folder): Item[] {
 }
 
 /** `path` leads from `folder` to the file. */
-function withReplaced(folder: Folder, path: string, before: Item, now: Item): Folder {
+function withReplaced(folder: Folder, path: string, before: Item, after: Item): Folder {
   if (!path.includes('/'))
-    return { ...folder, files: folder.files.map((file) => (file === before ? now : file)) };
+    return { ...folder, files: folder.files.map((file) => (file === before ? after : file)) };
   const folders = folder.folders.map((child) =>
     path.startsWith(`${child.name}/`)
-      ? withReplaced(child, path.slice(child.name.length + 1), before, now)
+      ? withReplaced(child, path.slice(child.name.length + 1), before, after)
       : child,
   );
   return { ...folder, folders };
 }
 
-function childOf(draft: Draft, name: string): Draft {
-  const child: Draft = draft.folders.get(name) ?? { files: [], folders: new Map() };
-  draft.folders.set(name, child);
+function childOf(current: MutableFolder, name: string): MutableFolder {
+  const child: MutableFolder = current.folders.get(name) ?? { files: [], folders: new Map() };
+  current.folders.set(name, child);
   return child;
 }
 
-function finish(name: string, draft: Draft): Folder {
-  const files = draft.files.sort(
+function toFolder(name: string, current: MutableFolder): Folder {
+  const files = current.files.sort(
     (a, b) => compare(a.path, b.path) || compare(a.document.uri, b.document.uri),
   );
-  const folders = [...draft.folders]
+  const folders = [...current.folders]
     .sort(([a], [b]) => compare(a, b))
-    .map(([childName, child]) => joinOnlyChild(finish(childName, child)));
+    .map(([childName, child]) => joinOnlyChild(toFolder(childName, child)));
   return {
     name,
     files,

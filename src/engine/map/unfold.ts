@@ -1,4 +1,4 @@
-import { type Precedence, SOURCE_TIER } from '../allocate/precedence';
+import { type FilePriority, SOURCE_TIER } from '../allocate/precedence';
 import { plural } from '../model/numbers';
 import type { Span } from '../model/ranges';
 import type { Counter } from '../model/tokenizer';
@@ -8,17 +8,17 @@ import type { Folder } from './folderTree';
 
 export interface MapInput {
   readonly tree: Folder;
-  readonly precedence: Precedence;
+  readonly priority: FilePriority;
   readonly counter: Counter;
   /** What the task needs, by file, the best file first. */
-  readonly needed: ReadonlyMap<Item, readonly Span[]>;
+  readonly relevantSpans: ReadonlyMap<Item, readonly Span[]>;
   /** How much to say of a file, room permitting: its main symbols, or all of them with their lines. */
   readonly detailFor: (file: Item) => 'none' | 'main' | 'outline';
 }
 
-interface Place {
+interface FolderNode {
   readonly folder: Folder;
-  readonly parent?: Place;
+  readonly parent?: FolderNode;
   /** Of the lines inside it. */
   readonly depth: number;
 }
@@ -29,103 +29,106 @@ type Entry = Folder | Item;
  * Chooses the files and folders that get a line within about `limit` tokens: the task's files and the top
  * folder's, then those of the folders whose files matter most, and last single ones with what is left.
  */
-export function unfold({ tree, precedence, counter, needed }: MapInput, limit: number): ReadonlySet<Entry> {
-  const shown = new Set<Entry>([tree]);
+export function unfold(
+  { tree, priority, counter, relevantSpans }: MapInput,
+  limit: number,
+): ReadonlySet<Entry> {
+  const visible = new Set<Entry>([tree]);
   let left = limit - counter.count(moreLine(tree.fileCount, 0));
-  if (left <= 0) return shown;
+  if (left <= 0) return visible;
 
   /** All of them or none. */
-  const show = (entries: readonly Entry[], { depth }: Place, most = left): boolean => {
-    const hidden = entries.filter((entry) => !shown.has(entry));
+  const show = (entries: readonly Entry[], { depth }: FolderNode, maxTokens = left): boolean => {
+    const hidden = entries.filter((entry) => !visible.has(entry));
     // No line has fewer than two tokens, which rules out a huge folder without counting it.
-    if (hidden.length * 2 > most) return false;
+    if (hidden.length * 2 > maxTokens) return false;
     let tokens = 0;
     for (const entry of hidden) {
       tokens += counter.count('path' in entry ? fileLine(entry, depth) : foldedLine(entry, depth));
-      if (tokens > most) return false;
+      if (tokens > maxTokens) return false;
     }
     left -= tokens;
-    for (const entry of hidden) shown.add(entry);
+    for (const entry of hidden) visible.add(entry);
     return true;
   };
 
   // A folder's count pays for the line that counts what stays hidden in it.
-  const opened = new Set<Place>();
-  const open = (place: Place): boolean => {
-    const { folder, parent } = place;
-    if (opened.has(place)) return true;
+  const opened = new Set<FolderNode>();
+  const open = (node: FolderNode): boolean => {
+    const { folder, parent } = node;
+    if (opened.has(node)) return true;
     if (parent && !(open(parent) && show([folder], parent))) return false;
-    opened.add(place);
+    opened.add(node);
     return true;
   };
 
-  const top: Place = { folder: tree, depth: 0 };
-  const places = placesBelow(top).filter(({ folder }) => folder.files.length > 0);
-  const placeOf = new Map<Item, Place>();
-  for (const place of needed.size > 0 ? places : []) {
-    for (const file of place.folder.files) if (needed.has(file)) placeOf.set(file, place);
+  const top: FolderNode = { folder: tree, depth: 0 };
+  const nodes = nodesBelow(top).filter(({ folder }) => folder.files.length > 0);
+  const nodeOf = new Map<Item, FolderNode>();
+  for (const node of relevantSpans.size > 0 ? nodes : []) {
+    for (const file of node.folder.files) if (relevantSpans.has(file)) nodeOf.set(file, node);
   }
   for (const files of [
-    needed.keys(),
-    precedence.sorted(tree.files).filter((file) => precedence.tierOf(file) <= SOURCE_TIER),
+    relevantSpans.keys(),
+    priority.sorted(tree.files).filter((file) => priority.tierOf(file) <= SOURCE_TIER),
   ]) {
-    const spared = left / 2;
+    const reserved = left / 2;
     for (const file of files) {
-      const place = placeOf.get(file) ?? top;
-      if (left <= spared || !(open(place) && show([file], place))) break;
+      const node = nodeOf.get(file) ?? top;
+      if (left <= reserved || !(open(node) && show([file], node))) break;
     }
   }
 
-  const byWorth = places
-    .map((place) => ({
-      place,
-      tier: Math.round(precedence.meanTier(place.folder.files)),
+  const byPriority = nodes
+    .map((node) => ({
+      node,
+      tier: Math.round(priority.meanTier(node.folder.files)),
     }))
-    .sort((a, b) => a.tier - b.tier || a.place.depth - b.place.depth);
-  const outlined = new Set<Place>();
-  const outline = (place: Place | undefined): void => {
-    if (!place || outlined.has(place)) return;
-    outlined.add(place);
-    outline(place.parent);
-    if (open(place)) show(place.folder.folders, place, left / 2);
+    .sort((a, b) => a.tier - b.tier || a.node.depth - b.node.depth);
+  const withSubfolders = new Set<FolderNode>();
+  const showSubfolders = (node: FolderNode | undefined): void => {
+    if (!node || withSubfolders.has(node)) return;
+    withSubfolders.add(node);
+    showSubfolders(node.parent);
+    if (open(node)) show(node.folder.folders, node, left / 2);
   };
-  for (const { place } of byWorth) {
+  for (const { node } of byPriority) {
     if (left < 2) break;
-    outline(place);
-    if (open(place)) show(place.folder.files, place);
+    showSubfolders(node);
+    if (open(node)) show(node.folder.files, node);
   }
 
-  for (const place of opened) {
+  for (const node of opened) {
     if (left < 2) break;
-    const { folders, files } = place.folder;
-    for (const entry of [...folders, ...precedence.sorted(files)]) if (!show([entry], place)) break;
+    const { folders, files } = node.folder;
+    for (const entry of [...folders, ...priority.sorted(files)]) if (!show([entry], node)) break;
   }
-  return shown;
+  return visible;
 }
 
-function placesBelow(parent: Place): Place[] {
+function nodesBelow(parent: FolderNode): FolderNode[] {
   const depth = parent.depth + 1;
-  return [parent, ...parent.folder.folders.flatMap((folder) => placesBelow({ folder, parent, depth }))];
+  return [parent, ...parent.folder.folders.flatMap((folder) => nodesBelow({ folder, parent, depth }))];
 }
 
 export function fileLine({ path }: Item, depth: number, symbols = ''): string {
   const name = safeName(path.slice(path.lastIndexOf('/') + 1));
-  return line(symbols === '' ? name : `${name}: ${symbols}`, depth);
+  return indentedLine(symbols === '' ? name : `${name}: ${symbols}`, depth);
 }
 
 export function folderLine({ name }: Folder, depth: number): string {
-  return line(`${safeName(name)}/`, depth);
+  return indentedLine(`${safeName(name)}/`, depth);
 }
 
 export function foldedLine({ name, fileCount }: Folder, depth: number): string {
-  return line(`${safeName(name)}/ (${plural(fileCount, 'file')})`, depth);
+  return indentedLine(`${safeName(name)}/ (${plural(fileCount, 'file')})`, depth);
 }
 
 /** For the files of a folder that have no line, or lie in a subfolder that has none. */
 export function moreLine(files: number, depth: number): string {
-  return files > 0 ? line(`(+${plural(files, 'file')})`, depth) : '';
+  return files > 0 ? indentedLine(`(+${plural(files, 'file')})`, depth) : '';
 }
 
-function line(text: string, depth: number): string {
+function indentedLine(text: string, depth: number): string {
   return `${'  '.repeat(depth)}${text}\n`;
 }

@@ -30,7 +30,7 @@ export function overlaps(spans: readonly Span[], { start, end }: Span): boolean 
 }
 
 /** What is left of `spans` once the `holes`, in order of their starts, are taken out. */
-export function without(spans: readonly Span[], holes: readonly Span[]): Span[] {
+export function subtractSpans(spans: readonly Span[], holes: readonly Span[]): Span[] {
   const left: Span[] = [];
   for (const { start, end } of spans) {
     let from = start;
@@ -45,7 +45,7 @@ export function without(spans: readonly Span[], holes: readonly Span[]): Span[] 
 }
 
 /** Puts `span` among `spans`, which are in order of their starts. */
-export function insert(spans: Span[], span: Span): void {
+export function insertSpan(spans: Span[], span: Span): void {
   let at = spans.length;
   for (; at > 0 && (spans[at - 1]?.start ?? 0) > span.start; at--) spans[at] = spans[at - 1] ?? span;
   spans[at] = span;
@@ -60,10 +60,10 @@ export interface Span {
   readonly end: number;
 }
 
-export function lineAt(index: number): Span {
+export function lineSpan(index: number): Span {
   return { start: index, end: index + 1 };
 }
 
-export function* linesIn({ start, end }: Span): Generator<Span> {
-  for (let index = start; index < end; index++) yield lineAt(index);
+export function* lineSpansIn({ start, end }: Span): Generator<Span> {
+  for (let index = start; index < end; index++) yield lineSpan(index);
 }

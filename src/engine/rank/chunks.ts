@@ -13,14 +13,14 @@ export interface Chunk extends Span {
 export const CHUNK_LENGTH = 1_000;
 const HEADER_LENGTH = 120;
 /** So little, such as a signature, goes with the start of what follows it. */
-const SCRAP_LENGTH = 250;
+const MIN_FLUSHED_LENGTH = 250;
 
 /** A file in chunks that begin and end with sections where they can, so an edit changes few of them. */
 export function chunksOf(file: Item): readonly Chunk[] {
-  return file.document.derived(split);
+  return file.document.derived(splitIntoChunks);
 }
 
-function split(document: Document): Chunk[] {
+function splitIntoChunks(document: Document): Chunk[] {
   const starts = document.lineStarts;
   const textOf = ({ start, end }: Span): string => document.slice(start, end);
   const length = (start: number, end: number): number => (starts[end] ?? 0) - (starts[start] ?? 0);
@@ -28,9 +28,10 @@ function split(document: Document): Chunk[] {
   const chunks: Chunk[] = [];
 
   function add(span: Span, header: Span | undefined): void {
-    const body = squeezed(textOf(span), CHUNK_LENGTH);
+    const body = collapseWhitespace(textOf(span), CHUNK_LENGTH);
     if (!/\p{L}/u.test(body)) return;
-    const lead = header && header.end <= span.start ? `${squeezed(textOf(header), HEADER_LENGTH)}\n` : '';
+    const lead =
+      header && header.end <= span.start ? `${collapseWhitespace(textOf(header), HEADER_LENGTH)}\n` : '';
     chunks.push({ ...span, text: lead + body });
   }
 
@@ -52,10 +53,11 @@ function split(document: Document): Chunk[] {
         continue;
       }
       const isLicence = section.kind === 'licence';
-      if (isLicence || length(start, end) > SCRAP_LENGTH) flush();
+      if (isLicence || length(start, end) > MIN_FLUSHED_LENGTH) flush();
       // A name says more than the `if` or `for` below it.
-      const naming = section.kind === 'block' ? (header ?? section.header) : (section.header ?? header);
-      if (!isLicence) fill({ start, end: section.end }, section.children, naming);
+      const enclosingHeader =
+        section.kind === 'block' ? (header ?? section.header) : (section.header ?? header);
+      if (!isLicence) fill({ start, end: section.end }, section.children, enclosingHeader);
       start = end = section.end;
     }
     while (end < span.end) growTo(end + 1);
@@ -66,7 +68,7 @@ function split(document: Document): Chunk[] {
   return chunks;
 }
 
-function squeezed(text: string, length: number): string {
+function collapseWhitespace(text: string, length: number): string {
   return text
     .replace(/\s+/g, (space) => (space.includes('\n') ? '\n' : ' '))
     .trim()

@@ -1,17 +1,17 @@
-import type { Role } from '../languages/roles';
+import type { FileRole } from '../languages/roles';
 import { sum } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
 import type { Item } from '../text/item';
-import { pathFacts } from './paths';
-import { askedFor, type Query } from './query';
-import { highest } from './signals';
+import { pathTerms } from './paths';
+import { demandFor, type Query } from './query';
+import { maxOf } from './signals';
 
 /** What the files are like as a whole. Sizes are rounded, so that an edit seldom changes it. */
 export interface CorpusStats {
   readonly meanTokens: number;
   /** By stem: a word tells more in a path the fewer paths have it. */
-  readonly pathWorth: Readonly<Record<string, number>>;
-  readonly asked: Partial<Record<Role, number>>;
+  readonly pathWeights: Readonly<Record<string, number>>;
+  readonly demand: Partial<Record<FileRole, number>>;
   /** By extension. */
   readonly inMainLanguage: Readonly<Record<string, number>>;
 }
@@ -22,31 +22,31 @@ const MAIN_LANGUAGE_SHARE = 0.25;
 const PROSE_PROJECT_RATIO = 10;
 
 export function corpusStats(files: readonly FileProfile[], query: Query): CorpusStats {
-  const byRole = new Map<Role, number>();
+  const byRole = new Map<FileRole, number>();
   const byLanguage = new Map<string, number>();
-  const holders = new Map<string, number>();
+  const pathCounts = new Map<string, number>();
   for (const { role, extension, tokens, stems } of files) {
     addTo(byRole, role, tokens);
     if (role === 'source') addTo(byLanguage, extension, tokens);
-    if (stems) for (const stem of stems) addTo(holders, stem, 1);
+    if (stems) for (const stem of stems) addTo(pathCounts, stem, 1);
   }
-  const mainTokens = highest(byLanguage.values()) * MAIN_LANGUAGE_SHARE || 1;
+  const mainTokens = maxOf(byLanguage.values()) * MAIN_LANGUAGE_SHARE || 1;
   const isProse = (byRole.get('prose') ?? 0) > (byRole.get('source') ?? 0) * PROSE_PROJECT_RATIO;
   return {
     meanTokens: rounded(sum(byRole.values()) / files.length) || 1,
-    pathWorth: recordOf(
+    pathWeights: recordOf(
       query.words,
       (term, stem) =>
-        (query.terms[term]?.weight ?? 0) * Math.log(1 + files.length / (holders.get(stem) ?? 1)),
+        (query.terms[term]?.weight ?? 0) * Math.log(1 + files.length / (pathCounts.get(stem) ?? 1)),
     ),
-    asked: recordOf(byRole, (_, role) => (role === 'prose' && isProse ? 1 : askedFor(role, query.subject))),
+    demand: recordOf(byRole, (_, role) => (role === 'prose' && isProse ? 1 : demandFor(role, query.subject))),
     inMainLanguage: recordOf(byLanguage, (tokens) => rounded(Math.min(1, Math.sqrt(tokens / mainTokens)))),
   };
 }
 
 /** What one file adds to the statistics. */
 export interface FileProfile {
-  readonly role: Role;
+  readonly role: FileRole;
   readonly extension: string;
   readonly tokens: number;
   /** The query's words that its path has, if any. */
@@ -54,7 +54,7 @@ export interface FileProfile {
 }
 
 export function fileProfile(file: Item, query: Query, counter: Counter): FileProfile {
-  const { extension, nameStems, folderStems } = pathFacts(file);
+  const { extension, nameStems, folderStems } = pathTerms(file);
   const stems = [...nameStems, ...folderStems].filter((stem) => query.words.has(stem));
   return {
     role: file.role,

@@ -4,7 +4,7 @@ import type { Counter } from '../model/tokenizer';
 import type { Item } from '../text/item';
 import type { Passage } from './passage';
 
-export interface Compared extends Span {
+export interface ComparedChunk extends Span {
   readonly file: Item;
   /** The cosine between its vector and the task's. */
   readonly similarity: number;
@@ -17,11 +17,11 @@ interface Scored {
 
 const WHY = 'close in meaning to the task';
 /** Against 1 for the rank by words. */
-const MEANING_WEIGHT = 0.5;
+const SEMANTIC_WEIGHT = 0.5;
 /** A place in a ranking is worth half of the first place once this many tokens stand before it. */
-const HALF_WORTH_TOKENS = 4_000;
+const RANK_OFFSET_TOKENS = 4_000;
 /** In standard deviations above the mean: models differ too much for a fixed cosine. */
-const LEAST_LEAD = 0.5;
+const MIN_Z_SCORE = 0.5;
 /** Prose and tests sound like a task more than the code that it is about does. */
 const NOT_SOURCE_WEIGHT = 0.5;
 
@@ -29,18 +29,23 @@ const NOT_SOURCE_WEIGHT = 0.5;
  * Weighted reciprocal rank fusion. The two rankings cut files differently, so a place is counted in tokens,
  * and a passage gains from the chunks that it overlaps.
  */
-export function fuse(byWords: readonly Passage[], chunks: readonly Compared[], counter: Counter): Passage[] {
-  const worded = scored(byWords, 1, counter);
-  const meant = scored(closest(chunks), MEANING_WEIGHT, counter);
-  const wordedIn = byFile(worded);
-  const meantIn = byFile(meant);
+export function fuse(
+  byWords: readonly Passage[],
+  chunks: readonly ComparedChunk[],
+  counter: Counter,
+): Passage[] {
+  const keyword = scored(byWords, 1, counter);
+  const semantic = scored(closest(chunks), SEMANTIC_WEIGHT, counter);
+  const keywordIn = byFile(keyword);
+  const semanticIn = byFile(semantic);
 
-  const raised = worded.map(({ passage, score }) => {
-    const gains = meantIn(passage.file).map((chunk) => chunk.score * shareOf(passage, chunk.passage));
+  const raised = keyword.map(({ passage, score }) => {
+    const gains = semanticIn(passage.file).map((chunk) => chunk.score * overlapShare(passage, chunk.passage));
     return { passage, score: score + sum(gains) };
   });
-  const added = meant.filter(
-    ({ passage }) => sum(wordedIn(passage.file).map((other) => shareOf(passage, other.passage))) < 0.999,
+  const added = semantic.filter(
+    ({ passage }) =>
+      sum(keywordIn(passage.file).map((other) => overlapShare(passage, other.passage))) < 0.999,
   );
   return [...raised, ...added].sort((a, b) => b.score - a.score).map(({ passage }) => passage);
 }
@@ -60,13 +65,13 @@ export function cosine(a: Float32Array, b: Float32Array): number {
 }
 
 /** The chunks that stand out from the rest, best first. */
-function closest(chunks: readonly Compared[]): Passage[] {
+function closest(chunks: readonly ComparedChunk[]): Passage[] {
   const mean = sum(chunks.map(({ similarity }) => similarity)) / chunks.length;
   const deviation = Math.sqrt(sum(chunks.map(({ similarity }) => (similarity - mean) ** 2)) / chunks.length);
   // Rounding in the server must not make one of several equal chunks stand out.
-  const least = mean + Math.max(LEAST_LEAD * deviation, 1e-4);
+  const threshold = mean + Math.max(MIN_Z_SCORE * deviation, 1e-4);
   return chunks
-    .filter(({ similarity }) => similarity > least)
+    .filter(({ similarity }) => similarity > threshold)
     .map(({ file, start, end, similarity }) => ({
       passage: { file, start, end, why: WHY },
       score: (similarity - mean) * (file.role === 'source' ? 1 : NOT_SOURCE_WEIGHT),
@@ -78,7 +83,7 @@ function closest(chunks: readonly Compared[]): Passage[] {
 function scored(ranking: readonly Passage[], weight: number, counter: Counter): Scored[] {
   let before = 0;
   return ranking.map((passage) => {
-    const score = weight / (HALF_WORTH_TOKENS + before);
+    const score = weight / (RANK_OFFSET_TOKENS + before);
     before += passage.file.document.lines(counter).tokens(passage.start, passage.end);
     return { passage, score };
   });
@@ -95,7 +100,7 @@ function byFile(ranking: readonly Scored[]): (file: Item) => readonly Scored[] {
 }
 
 /** How much of `span` lies inside `other`, from 0 to 1. */
-function shareOf(span: Span, other: Span): number {
+function overlapShare(span: Span, other: Span): number {
   const shared = Math.min(span.end, other.end) - Math.max(span.start, other.start);
   return shared > 0 ? shared / (span.end - span.start) : 0;
 }

@@ -17,25 +17,25 @@ const LOWER = 1;
 const UPPER = 2;
 const DIGIT = 3;
 const UNDERSCORE = 4;
-const FOREIGN = 5;
-const CLASSES = new Uint8Array(0x10000)
-  .fill(FOREIGN, 128)
+const NON_ASCII = 5;
+const CHARACTER_CLASSES = new Uint8Array(0x10000)
+  .fill(NON_ASCII, 128)
   .fill(LOWER, 97, 123)
   .fill(UPPER, 65, 91)
   .fill(DIGIT, 48, 58)
   .fill(UNDERSCORE, 95, 96);
 const NONE: ReadonlySet<number> = new Set();
 const NEWLINE = 10;
-const LONGEST_WORD = 80;
+const MAX_WORD_LENGTH = 80;
 /** Two words are a pair with at most this many characters between them, which lets " the " through. */
-const PAIR_GAP = 5;
-const DEFINER =
+const MAX_PAIR_GAP = 5;
+const DEFINITION_KEYWORD =
   /(?:\b(?:def|class|function\*?|func|fn|struct|enum|trait|interface|type|module|define)|^(?:export )?const|^func \(.*\)) $/m;
 
 /** Only the query's terms are looked for, in one pass, which is several times faster than indexing every word. */
-export function hitsFinder(query: Query): (text: string) => Hits {
+export function createHitFinder(query: Query): (text: string) => Hits {
   const { isAscii } = query;
-  const wordStarts = startsOf(query.words.keys());
+  const wordPrefixes = prefixFilter(query.words.keys());
   const nameShapes = new Uint8Array(1 << 13);
   for (const name of query.names.keys()) nameShapes[shapeKey(name, 0, name.length)] = 1;
   const termsByWord = new Map<string, number>();
@@ -46,11 +46,11 @@ export function hitsFinder(query: Query): (text: string) => Hits {
   };
 
   return (text) => {
-    const found = new Found(query);
+    const found = new HitCollector(query);
     const { length } = text;
     for (let at = 0; at < length;) {
       const code = text.charCodeAt(at);
-      if (CLASSES[code] === OTHER || (isAscii && code > 127)) {
+      if (CHARACTER_CLASSES[code] === OTHER || (isAscii && code > 127)) {
         if (code === NEWLINE) found.nextLine();
         at++;
         continue;
@@ -59,17 +59,17 @@ export function hitsFinder(query: Query): (text: string) => Hits {
       let first = -1;
       let letters = 0;
       while (at < length) {
-        const kind = CLASSES[text.charCodeAt(at)];
-        if (kind === OTHER || (isAscii && kind === FOREIGN)) break;
+        const kind = CHARACTER_CLASSES[text.charCodeAt(at)];
+        if (kind === OTHER || (isAscii && kind === NON_ASCII)) break;
         if (kind === UNDERSCORE) {
           at++;
           continue;
         }
-        let end = kind === FOREIGN ? at : wordEnd(text, at);
-        if (!isAscii && end < length && CLASSES[text.charCodeAt(end)] === FOREIGN) {
-          end = foreignEnd(text, end);
+        let end = kind === NON_ASCII ? at : wordEnd(text, at);
+        if (!isAscii && end < length && CHARACTER_CLASSES[text.charCodeAt(end)] === NON_ASCII) {
+          end = nonAsciiWordEnd(text, end);
           for (const word of wordsOf(text.slice(at, end))) found.addWord(termOf(word), at, end);
-        } else if (end - at <= LONGEST_WORD && wordStarts[startKey(text, at, end)]) {
+        } else if (end - at <= MAX_WORD_LENGTH && wordPrefixes[prefixKey(text, at, end)]) {
           found.addWord(termOf(text.slice(at, end)), at, end);
         }
         if (first < 0) first = at;
@@ -87,7 +87,7 @@ export function hitsFinder(query: Query): (text: string) => Hits {
   };
 }
 
-class Found {
+class HitCollector {
   readonly lines: number[] = [];
   readonly terms: number[] = [];
   readonly counts = new Map<number, number>();
@@ -108,7 +108,7 @@ class Found {
   addWord(term: number, start: number, end: number): void {
     if (term < 0) return;
     this.add(term);
-    if (this.lastWord >= 0 && start - this.lastWordEnd <= PAIR_GAP) {
+    if (this.lastWord >= 0 && start - this.lastWordEnd <= MAX_PAIR_GAP) {
       const pair = this.query.pairs.get(pairKey(this.lastWord, term));
       if (pair !== undefined) this.add(pair);
     }
@@ -118,7 +118,7 @@ class Found {
 
   addName(term: number, before: string): void {
     this.add(term);
-    if (DEFINER.test(before.slice(before.lastIndexOf('\n') + 1))) this.defined.add(term);
+    if (DEFINITION_KEYWORD.test(before.slice(before.lastIndexOf('\n') + 1))) this.defined.add(term);
   }
 
   private add(term: number): void {
@@ -131,36 +131,36 @@ class Found {
 
 /** Splits ASCII as `wordsOf` does. */
 function wordEnd(text: string, start: number): number {
-  const kind = CLASSES[text.charCodeAt(start)] ?? OTHER;
+  const kind = CHARACTER_CLASSES[text.charCodeAt(start)] ?? OTHER;
   const end = runEnd(text, start + 1, kind);
-  if (kind !== UPPER || end === text.length || CLASSES[text.charCodeAt(end)] !== LOWER) return end;
+  if (kind !== UPPER || end === text.length || CHARACTER_CLASSES[text.charCodeAt(end)] !== LOWER) return end;
   return end - start > 1 ? end - 1 : runEnd(text, end, LOWER);
 }
 
 function runEnd(text: string, start: number, kind: number): number {
   let end = start;
-  while (end < text.length && CLASSES[text.charCodeAt(end)] === kind) end++;
+  while (end < text.length && CHARACTER_CLASSES[text.charCodeAt(end)] === kind) end++;
   return end;
 }
 
-function foreignEnd(text: string, start: number): number {
+function nonAsciiWordEnd(text: string, start: number): number {
   let end = start;
   for (let before = -1; end > before;) {
     before = end;
-    end = runEnd(text, runEnd(text, runEnd(text, end, FOREIGN), UPPER), LOWER);
+    end = runEnd(text, runEnd(text, runEnd(text, end, NON_ASCII), UPPER), LOWER);
   }
   return end;
 }
 
 /** Most words are ruled out by how they start, without a string being made of them. */
-function startsOf(keys: Iterable<string>): Uint8Array {
+function prefixFilter(keys: Iterable<string>): Uint8Array {
   const starts = new Uint8Array(1 << 15);
-  for (const key of keys) starts[startKey(key, 0, key.length)] = 1;
+  for (const key of keys) starts[prefixKey(key, 0, key.length)] = 1;
   return starts;
 }
 
 /** The first three characters, whatever their case. */
-function startKey(text: string, start: number, end: number): number {
+function prefixKey(text: string, start: number, end: number): number {
   const second = end - start > 1 ? text.charCodeAt(start + 1) & 31 : 0;
   const third = end - start > 2 ? text.charCodeAt(start + 2) & 31 : 0;
   return ((text.charCodeAt(start) & 31) << 10) | (second << 5) | third;

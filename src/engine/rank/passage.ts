@@ -12,9 +12,9 @@ export interface RankOptions {
   /** Passages beyond about this many tokens in all will not be used. */
   readonly wantedTokens: number;
   /** Such a passage cannot be kept, and so does not count towards `wantedTokens`. */
-  readonly isBarred?: (passage: Passage) => boolean;
+  readonly isExcluded?: (passage: Passage) => boolean;
   /** To await between steps of long work; it throws once the work is cancelled. */
-  readonly pause: () => Promise<void>;
+  readonly checkpoint: () => Promise<void>;
 }
 
 /** Improves on the ranking of `files` by the task's words, which is `byWords`. */

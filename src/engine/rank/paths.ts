@@ -3,7 +3,7 @@ import type { Item } from '../text/item';
 import type { Mention, Query } from './query';
 import { stemOf, wordsOf } from './words';
 
-export interface PathFacts {
+export interface PathTerms {
   readonly extension: string;
   /** The stems of its name, which is "user" for `user/index.ts` too, and of its folders. */
   readonly nameStems: readonly string[];
@@ -12,13 +12,13 @@ export interface PathFacts {
 
 const FOLDER_ENTRY = /^(?:index|mod|__init__)$/;
 
-const PATH_FACTS: CacheSlot<PathFacts> = { size: 1 };
+const PATH_TERMS: CacheSlot<PathTerms> = { size: 1 };
 
-export function pathFacts({ path, document }: Item): PathFacts {
-  return document.cached(PATH_FACTS, path, () => parsePath(path));
+export function pathTerms({ path, document }: Item): PathTerms {
+  return document.cached(PATH_TERMS, path, () => parsePath(path));
 }
 
-function parsePath(path: string): PathFacts {
+function parsePath(path: string): PathTerms {
   const folders = path.split('/');
   const [, base = '', extension = ''] = /^(.+?)(\.[^.]*)?$/s.exec(folders.pop() ?? '') ?? [];
   const name = FOLDER_ENTRY.test(base) ? (folders.at(-1) ?? base) : base;

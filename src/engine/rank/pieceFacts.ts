@@ -5,12 +5,12 @@ import type { CacheSlot } from '../text/document';
 import type { Item } from '../text/item';
 import type { Section } from '../text/sections/section';
 import { type Piece, piecesOf } from './pieces';
-import { type Search, spanScorer } from './search';
-import { highest } from './signals';
+import { type WeightedQuery, spanScorer } from './search';
+import { maxOf } from './signals';
 import { nameKey, stemOf, wordsOf } from './words';
 
 /** How a definition or a heading matches a task. */
-interface OwnerFacts {
+interface OwnerFeatures {
   /** BM25 of all its lines. */
   readonly text: number;
   /** The worth of the task's words in its name, and the share of the name that they are. */
@@ -21,7 +21,7 @@ interface OwnerFacts {
 }
 
 /** How a piece matches a task. The numbers are by BM25. */
-export interface PieceFacts {
+export interface PieceFeatures {
   readonly piece: Piece;
   readonly text: number;
   /** Of whole identifiers only. */
@@ -29,7 +29,7 @@ export interface PieceFacts {
   /** With the lines around it; `near` as a share of the file's best. */
   readonly near: number;
   readonly far: number;
-  readonly owner?: OwnerFacts;
+  readonly owner?: OwnerFeatures;
   /** Of what encloses the owner, such as a method's class. */
   readonly inOuterName: number;
   readonly isOuterNamed: boolean;
@@ -41,30 +41,30 @@ const [BESIDE_LINES, NEAR_LINES, FAR_LINES] = [3, 12, 60];
 
 const PIECES: CacheSlot<Piece[]> = { size: 1 };
 
-export function pieceFacts(file: Item, search: Search, counter: Counter): PieceFacts[] {
-  const { query, worth, nameWorth } = search;
+export function pieceFeatures(file: Item, search: WeightedQuery, counter: Counter): PieceFeatures[] {
+  const { query, termWeights, nameWeights } = search;
   const { document } = file;
   const lines = document.lines(counter);
   const pieces = document.cached(PIECES, counter.encoding, () => piecesOf(document.sections, lines));
-  const score = spanScorer(search.hitsOf(file), worth);
-  const scoreNames = spanScorer(search.hitsOf(file), nameWorth);
-  const ownerFacts = memoize((section: Section): OwnerFacts => {
+  const score = spanScorer(search.hitsOf(file), termWeights);
+  const scoreNames = spanScorer(search.hitsOf(file), nameWeights);
+  const ownerFeatures = memoize((section: Section): OwnerFeatures => {
     const { start, end, name = '' } = section;
     const stems = [...new Set(wordsOf(name).map(stemOf))];
     const terms = stems.flatMap((stem) => query.words.get(stem) ?? []);
     return {
       text: score(start, end, 0.6 + lines.tokens(start, end) / 800),
-      inName: sum(terms.map((term) => worth[term] ?? 0)),
+      inName: sum(terms.map((term) => termWeights[term] ?? 0)),
       shareOfName: terms.length / (stems.length || 1),
       isNamed: query.names.has(nameKey(name)),
     };
   });
 
   const near = pieces.map(({ start, end }) => score(start - NEAR_LINES, end + NEAR_LINES, 1));
-  const bestNear = highest(near) || 1;
+  const bestNear = maxOf(near) || 1;
   return pieces.map((piece, at) => {
     const { start, end } = piece;
-    const [owner, ...outer] = piece.owners.map(ownerFacts);
+    const [owner, ...outer] = piece.owners.map(ownerFeatures);
     return {
       piece,
       text: score(start, end, 0.6),
@@ -72,7 +72,7 @@ export function pieceFacts(file: Item, search: Search, counter: Counter): PieceF
       near: (near[at] ?? 0) / bestNear,
       far: score(start - FAR_LINES, end + FAR_LINES, 2),
       owner,
-      inOuterName: highest(outer.map(({ inName }) => inName)),
+      inOuterName: maxOf(outer.map(({ inName }) => inName)),
       isOuterNamed: outer.some(({ isNamed }) => isNamed),
     };
   });

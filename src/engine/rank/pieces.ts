@@ -14,7 +14,7 @@ export interface Piece extends Span {
 }
 
 /** A section up to this size comes whole. */
-const WHOLE_TOKENS = 220;
+const MAX_WHOLE_SECTION_TOKENS = 220;
 /** Loose lines are gathered to about this size. */
 const RUN_TOKENS = 110;
 
@@ -30,15 +30,15 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
   const lineAt = (index: number): string => lines.text(index, index + 1).slice(0, 200);
 
   const add = (start: number, end: number, owners: readonly Section[], isImports = false): void => {
-    let [filled, comments, logic] = [0, 0, 0];
+    let [nonBlank, comments, logic] = [0, 0, 0];
     for (let index = start; index < end; index++) {
       const line = lineAt(index);
       if (line.trim() === '') continue;
-      filled++;
+      nonBlank++;
       if (isComment[index] || COMMENT.test(line)) comments++;
       else if (LOGIC.test(line)) logic++;
     }
-    if (filled === 0) return;
+    if (nonBlank === 0) return;
     const tokens = lines.tokens(start, end);
     pieces.push({
       start,
@@ -46,8 +46,8 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
       owners,
       isImports,
       tokens,
-      comments: comments / filled,
-      logic: logic / filled,
+      comments: comments / nonBlank,
+      logic: logic / nonBlank,
     });
   };
 
@@ -56,7 +56,7 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
     for (let at = start + 1; at < end; at++) {
       const size = lines.tokens(from, at);
       const isBreak = size >= (lines.length(at - 1, at) <= 1 ? RUN_TOKENS / 2 : RUN_TOKENS * 1.5);
-      const isLong = lines.tokens(at, at + 1) > WHOLE_TOKENS;
+      const isLong = lines.tokens(at, at + 1) > MAX_WHOLE_SECTION_TOKENS;
       if (isLong || (isBreak && lines.tokens(at, end) > RUN_TOKENS / 4)) {
         add(from, at, owners, isImports);
         from = at;
@@ -70,7 +70,7 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
     for (const child of children) {
       const isOwner = child.kind === 'definition' || child.kind === 'heading';
       const isImports = child.kind === 'imports';
-      const isSmall = lines.tokens(child.start, child.end) <= WHOLE_TOKENS;
+      const isSmall = lines.tokens(child.start, child.end) <= MAX_WHOLE_SECTION_TOKENS;
       const standsAlone = isOwner || isImports || !isSmall;
       if (standsAlone || lines.tokens(from, child.end) > RUN_TOKENS) {
         if (standsAlone || lines.tokens(from, child.start) > RUN_TOKENS / 4) {

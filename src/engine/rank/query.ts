@@ -1,5 +1,5 @@
 import { citationsIn, hasExtension, isInDependency } from '../citations/citations';
-import type { Role } from '../languages/roles';
+import type { FileRole } from '../languages/roles';
 import { nameKey, NOT_ASCII, stemOf, STOP_WORDS, WEAK_WORDS, wordsOf } from './words';
 
 export interface Term {
@@ -40,9 +40,9 @@ const BODY_WEIGHT = 0.45;
 const WEAK_WEIGHT = 0.3;
 const KIND_WEIGHTS = { word: 1, name: 1, pair: 0.5 };
 /** Of a longer task, such as a pasted log, the start and the end are read. */
-const MOST_CHARACTERS = 16_000;
-const MOST_TERMS = 600;
-const MOST_MENTIONS = 50;
+const MAX_TASK_LENGTH = 16_000;
+const MAX_TERMS = 600;
+const MAX_MENTIONS = 50;
 
 const NOISE =
   /^(?:[\w-]{1,30}-by|change-id|pull-request):.*|https?:\/\/(?!localhost|127\.)\S+|#\d+|\b(?=[a-f]{0,39}\d)[\da-f]{7,40}\b/gim;
@@ -51,7 +51,7 @@ const SCOPE = /^(?:\w+\(([^)]{1,60})\)!?|([\w./-]{1,60})):\s/;
 const BARE_FILE = /\b(?:readme|changelog|contributing|dockerfile|makefile)\b(?!\.\w)/gi;
 const IDENTIFIER = /(?<!\w)[A-Za-z_]\w{0,80}(?:-[A-Za-z]{1,30}\b){0,4}/g;
 
-export function queryOf(task: string): Query {
+export function parseQuery(task: string): Query {
   const text = shortened(task).replace(NOISE, ' ').trim();
   const [subject = '', ...body] = text.split('\n');
   const terms: Term[] = [];
@@ -64,7 +64,7 @@ export function queryOf(task: string): Query {
 
   for (const [index, line] of [subject, ...body].entries()) {
     const add = <K>(map: Map<K, number>, key: K, kind: Term['kind'], written: string): number | undefined => {
-      if (!map.has(key) && terms.length < MOST_TERMS) {
+      if (!map.has(key) && terms.length < MAX_TERMS) {
         map.set(key, terms.length);
         const isWeak = kind === 'word' && (WEAK_WORDS.has(written) || STOP_WORDS.has(written));
         const weight = KIND_WEIGHTS[kind] * (index === 0 ? 1 : BODY_WEIGHT) * (isWeak ? WEAK_WEIGHT : 1);
@@ -79,7 +79,7 @@ export function queryOf(task: string): Query {
     // In `beforeMount`, "before" is no stop word.
     const inNames = new Set(lineNames.flatMap(wordsOf).filter((word) => word.length > 1));
     let previous: number | undefined;
-    for (const word of wordsOf(line).filter((one) => isTelling(one) || inNames.has(one))) {
+    for (const word of wordsOf(line).filter((one) => isSignificant(one) || inNames.has(one))) {
       const id = add(words, stemOf(word), 'word', word);
       if (id !== undefined && previous !== undefined && id !== previous) {
         add(pairs, pairKey(previous, id), 'pair', `${terms[previous]?.text} ${word}`);
@@ -96,7 +96,7 @@ export function queryOf(task: string): Query {
     pairs,
     mentions: [...mentionsIn(text), ...bareMentionsIn(subject)],
     scope: wordsOf(inBrackets ?? bare ?? '')
-      .filter(isTelling)
+      .filter(isSignificant)
       .map(stemOf),
     subject,
     isAscii: !NOT_ASCII.test(text),
@@ -105,19 +105,19 @@ export function queryOf(task: string): Query {
 
 /** The same in either order, since "user parsing" is `parseUser`. */
 export function pairKey(one: number, other: number): number {
-  return Math.min(one, other) * MOST_TERMS + Math.max(one, other);
+  return Math.min(one, other) * MAX_TERMS + Math.max(one, other);
 }
 
 function shortened(task: string): string {
-  const half = MOST_CHARACTERS / 2;
-  return task.length > MOST_CHARACTERS ? `${task.slice(0, half)}\n${task.slice(-half)}` : task;
+  const half = MAX_TASK_LENGTH / 2;
+  return task.length > MAX_TASK_LENGTH ? `${task.slice(0, half)}\n${task.slice(-half)}` : task;
 }
 
 function repeatBoost(count: number): number {
   return (2 * count) / (count + 1);
 }
 
-function isTelling(word: string): boolean {
+function isSignificant(word: string): boolean {
   return !STOP_WORDS.has(word) && (word.length > 1 || /\p{sc=Han}/u.test(word));
 }
 
@@ -130,7 +130,7 @@ function namesIn(line: string): string[] {
       /[_-]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}/.test(name) ||
       /`$|\w[.#]|::/.test(before) ||
       /^(?:`|\(\)|\.\w|::)/.test(after) ||
-      (/^[A-Z][a-z]/.test(name) && /[a-z] /.test(before) && isTelling(name.toLowerCase()));
+      (/^[A-Z][a-z]/.test(name) && /[a-z] /.test(before) && isSignificant(name.toLowerCase()));
     return isCode && nameKey(name).length > 2 ? name : [];
   });
 }
@@ -144,27 +144,27 @@ function mentionsIn(text: string): Mention[] {
   const withLinesFirst = [...found.values()].sort(
     (a, b) => Number(a.line === undefined) - Number(b.line === undefined),
   );
-  return withLinesFirst.slice(0, MOST_MENTIONS);
+  return withLinesFirst.slice(0, MAX_MENTIONS);
 }
 
 function bareMentionsIn(subject: string): Mention[] {
   return [...new Set(subject.toLowerCase().match(BARE_FILE))].map((path) => ({ path, isBare: true }));
 }
 
-const PROSE =
+const PROSE_WORDS =
   /\b(?:readme|docs?|documentation|changelog|guide|tutorial)\b|文档|ドキュメント|문서|документац/i;
-const ASKING_WORDS: Record<Exclude<Role, 'source'>, RegExp> = {
+const ROLE_WORDS: Record<Exclude<FileRole, 'source'>, RegExp> = {
   test: /\b(?:tests?|specs?|test_\w+)\b|测试|テスト|테스트|тест/i,
-  prose: PROSE,
-  guide: PROSE,
+  prose: PROSE_WORDS,
+  guide: PROSE_WORDS,
   other: /\b(?:ci|workflows?|dockerfile|makefile|examples?|benchmarks?)\b/i,
 };
 const QUESTION = /^(?:how|what|where|why|explain|describe)\b|[?？]$/i;
 
 /** How far the first line of a task asks for files of a role, from 0 to 1. Source needs no asking. */
-export function askedFor(role: Role, subject: string): number {
+export function demandFor(role: FileRole, subject: string): number {
   if (role === 'source') return 0;
-  if (ASKING_WORDS[role].test(subject)) return 1;
+  if (ROLE_WORDS[role].test(subject)) return 1;
   return (role === 'prose' || role === 'guide') && isQuestion(subject) ? 0.5 : 0;
 }
 

@@ -1,17 +1,17 @@
 import { Document } from '../text/document';
 import type { Item } from '../text/item';
-import { type Hits, hitsFinder } from './hits';
+import { type Hits, createHitFinder } from './hits';
 import type { RankOptions } from './passage';
 import type { Query } from './query';
 
 /** A query, and how much each of its terms tells in these files. */
-export interface Search {
+export interface WeightedQuery {
   readonly query: Query;
   readonly hitsOf: (file: Item) => Hits;
   /** By term: its weight in the task times its rarity. */
-  readonly worth: Float64Array;
+  readonly termWeights: Float64Array;
   /** The same, but zero for all except whole identifiers. */
-  readonly nameWorth: Float64Array;
+  readonly nameWeights: Float64Array;
 }
 
 /** Where one query's terms occur. Given a new list of files, it searches only those that are new in it. */
@@ -21,18 +21,18 @@ export class TermIndex {
   private files: readonly Item[] = [];
   /** By term, how many of `files` have it. */
   private readonly frequencies: Int32Array;
-  private lastSearch?: Search;
+  private lastSearch?: WeightedQuery;
 
   constructor(readonly query: Query) {
-    this.findHits = hitsFinder(query);
+    this.findHits = createHitFinder(query);
     this.frequencies = new Int32Array(query.terms.length);
   }
 
   /** The same object while no term's worth changes, which is so after most edits. */
-  async search(files: readonly Item[], pause: RankOptions['pause']): Promise<Search> {
+  async search(files: readonly Item[], checkpoint: RankOptions['checkpoint']): Promise<WeightedQuery> {
     for (const [at, file] of files.entries()) {
       if (file === this.files[at] || this.hits.has(file.document)) continue;
-      await pause();
+      await checkpoint();
       this.hitsOf(file);
     }
     // Nothing is awaited from here on, so another search cannot come between.
@@ -44,13 +44,13 @@ export class TermIndex {
     this.files = files.slice();
 
     const { query, lastSearch, hitsOf } = this;
-    const worth = Float64Array.from(query.terms, ({ weight }, term) => {
+    const termWeights = Float64Array.from(query.terms, ({ weight }, term) => {
       const count = this.frequencies[term] ?? 0;
       return weight * Math.log(1 + (files.length - count + 0.5) / (count + 0.5));
     });
-    if (lastSearch?.worth.every((value, term) => value === worth[term])) return lastSearch;
-    const nameWorth = worth.map((value, term) => (query.terms[term]?.kind === 'name' ? value : 0));
-    return (this.lastSearch = { query, worth, nameWorth, hitsOf });
+    if (lastSearch?.termWeights.every((value, term) => value === termWeights[term])) return lastSearch;
+    const nameWeights = termWeights.map((value, term) => (query.terms[term]?.kind === 'name' ? value : 0));
+    return (this.lastSearch = { query, termWeights, nameWeights, hitsOf });
   }
 
   private readonly hitsOf = ({ document }: Item): Hits => {
@@ -66,22 +66,26 @@ export class TermIndex {
   }
 }
 
-/** BM25: a term's worth is half earned at `halfAt` lines that have it. */
-export function bm25(counts: ReadonlyMap<number, number>, worth: Float64Array, halfAt: number): number {
+/** BM25: a term's worth is half earned at `saturation` lines that have it. */
+export function bm25(
+  counts: ReadonlyMap<number, number>,
+  termWeights: Float64Array,
+  saturation: number,
+): number {
   let score = 0;
-  for (const [term, count] of counts) score += ((worth[term] ?? 0) * count) / (count + halfAt);
+  for (const [term, count] of counts) score += ((termWeights[term] ?? 0) * count) / (count + saturation);
   return score;
 }
 
 /** Scores runs of one file's lines by BM25. */
 export function spanScorer(
   { lines, terms }: Hits,
-  worth: Float64Array,
-): (start: number, end: number, halfAt: number) => number {
-  const counts = new Uint32Array(worth.length);
-  return (start, end, halfAt) => {
-    const from = firstFrom(lines, start);
-    const to = firstFrom(lines, end);
+  termWeights: Float64Array,
+): (start: number, end: number, saturation: number) => number {
+  const counts = new Uint32Array(termWeights.length);
+  return (start, end, saturation) => {
+    const from = lowerBound(lines, start);
+    const to = lowerBound(lines, end);
     let score = 0;
     for (let at = from; at < to; at++) {
       const term = terms[at] ?? 0;
@@ -90,7 +94,7 @@ export function spanScorer(
     for (let at = from; at < to; at++) {
       const term = terms[at] ?? 0;
       const count = counts[term] ?? 0;
-      score += ((worth[term] ?? 0) * count) / (count + halfAt);
+      score += ((termWeights[term] ?? 0) * count) / (count + saturation);
       counts[term] = 0;
     }
     return score;
@@ -98,7 +102,7 @@ export function spanScorer(
 }
 
 /** The index of the first of the ordered `lines` that is `line` or later. */
-export function firstFrom(lines: readonly number[], line: number): number {
+export function lowerBound(lines: readonly number[], line: number): number {
   let low = 0;
   let high = lines.length;
   while (low < high) {

@@ -2,7 +2,7 @@
 export interface Signal<T> {
   /** What a value of 1 adds to the logarithm of the chance. */
   readonly weight: number;
-  readonly of: (candidate: T) => number;
+  readonly value: (candidate: T) => number;
   /** Taken as a share of the best candidate's value, so that the weight holds for any task and repository. */
   readonly relative?: true;
 }
@@ -13,15 +13,16 @@ export interface Scored<T> {
 }
 
 /** Best first, by the weighted sum of the signals. Ties keep their order. */
-export function weigh<T>(
+export function rankBySignals<T>(
   candidates: readonly T[],
   signals: Readonly<Record<string, Signal<T>>>,
 ): Scored<T>[] {
   const scores = new Float64Array(candidates.length);
   const values = new Float64Array(candidates.length);
-  for (const { weight, of, relative } of Object.values(signals)) {
+  for (const { weight, value, relative } of Object.values(signals)) {
     let best = 0;
-    for (let at = 0; at < values.length; at++) best = Math.max(best, (values[at] = of(candidates[at] as T)));
+    for (let at = 0; at < values.length; at++)
+      best = Math.max(best, (values[at] = value(candidates[at] as T)));
     const factor = relative && best > 0 ? weight / best : weight;
     for (let at = 0; at < values.length; at++) scores[at] = (scores[at] ?? 0) + factor * (values[at] ?? 0);
   }
@@ -30,7 +31,7 @@ export function weigh<T>(
     .sort((a, b) => b.score - a.score);
 }
 
-export function highest(values: Iterable<number>): number {
+export function maxOf(values: Iterable<number>): number {
   let best = 0;
   for (const value of values) best = Math.max(best, value);
   return best;

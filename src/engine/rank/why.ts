@@ -1,17 +1,20 @@
 import type { Span } from '../model/ranges';
 import type { Item } from '../text/item';
 import { mentionsOf } from './paths';
-import type { Candidate } from './rankPieces';
-import { firstFrom, type Search } from './search';
+import type { PieceCandidate } from './rankPieces';
+import { lowerBound, type WeightedQuery } from './search';
 
-const MOST_TERMS_SHOWN = 3;
+const MAX_TERMS_SHOWN = 3;
 
 /** The plainest true reason to keep a piece. */
-export function whyOf({ file, facts, nearCitation }: Candidate, search: Search): string {
-  const { piece } = facts;
+export function explainPiece(
+  { file, features, nearCitation }: PieceCandidate,
+  search: WeightedQuery,
+): string {
+  const { piece } = features;
   const [owner] = piece.owners;
   if (nearCitation === 1) return 'holds a line that the task cites';
-  if (facts.owner?.isNamed && owner?.kind === 'definition') {
+  if (features.owner?.isNamed && owner?.kind === 'definition') {
     const isWhole = piece.start === owner.start && piece.end === owner.end;
     return `${isWhole ? 'defines' : 'is part of'} ${owner.name}, which the task names`;
   }
@@ -26,18 +29,21 @@ export function whyOf({ file, facts, nearCitation }: Candidate, search: Search):
 }
 
 /** The best terms in a span, quoted, without those that are part of a better one. */
-function termsIn({ start, end }: Span, file: Item, search: Search): string {
-  const { query, worth, nameWorth } = search;
+function termsIn({ start, end }: Span, file: Item, search: WeightedQuery): string {
+  const { query, termWeights, nameWeights } = search;
   const { lines, terms } = search.hitsOf(file);
-  const found = [...new Set(terms.slice(firstFrom(lines, start), firstFrom(lines, end)))]
+  const found = [...new Set(terms.slice(lowerBound(lines, start), lowerBound(lines, end)))]
     .filter((term) => query.terms[term]?.kind !== 'pair')
-    .sort((a, b) => (nameWorth[b] ?? 0) - (nameWorth[a] ?? 0) || (worth[b] ?? 0) - (worth[a] ?? 0))
+    .sort(
+      (a, b) =>
+        (nameWeights[b] ?? 0) - (nameWeights[a] ?? 0) || (termWeights[b] ?? 0) - (termWeights[a] ?? 0),
+    )
     .map((term) => query.terms[term]?.text ?? '');
   const distinct = found.filter(
     (text, at) => !found.slice(0, at).some((better) => better.toLowerCase().includes(text.toLowerCase())),
   );
   return distinct
-    .slice(0, MOST_TERMS_SHOWN)
+    .slice(0, MAX_TERMS_SHOWN)
     .map((text) => `"${text}"`)
     .join(', ');
 }

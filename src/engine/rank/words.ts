@@ -1,7 +1,7 @@
 /** Scripts that are written without spaces, or with endings joined on, and so are matched by pairs of characters. */
 const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー';
 const RUN = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{M}]){1,80}|\\d{1,20}`, 'gu');
-const CAMEL_JOINT = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
+const CAMEL_BOUNDARY = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
 const ENGLISH_ENDING =
   /(?<=...)(?:(?<=....)at(?:ions?|e[sd]?|ing|ors?)|ions?|ings?|ers?|ors?|ie[sd]|ed|es|ly|(?<!s)s|e|y)$/;
 const CYRILLIC_ENDING = /(?<=...)(?:ами|ями|ого|его|ому|ему|[аеиоуыя][вмх]|[аеиоуыьэюяі]{1,3})$/;
@@ -12,8 +12,8 @@ export const NOT_ASCII = /[^\0-\x7f]/;
 export function wordsOf(text: string): string[] {
   const words: string[] = [];
   for (const [run, unspaced] of text.matchAll(RUN)) {
-    if (unspaced) addPairs(Array.from(unspaced.normalize('NFC')), words);
-    else for (const word of run.split(CAMEL_JOINT)) words.push(folded(word));
+    if (unspaced) addBigrams(Array.from(unspaced.normalize('NFC')), words);
+    else for (const word of run.split(CAMEL_BOUNDARY)) words.push(foldCaseAndAccents(word));
   }
   return words;
 }
@@ -29,17 +29,17 @@ export function nameKey(identifier: string): string {
   return identifier.toLowerCase().replace(/[_-]/g, '');
 }
 
-function addPairs(characters: readonly string[], words: string[]): void {
+function addBigrams(characters: readonly string[], words: string[]): void {
   if (characters.length === 1) words.push(characters.join(''));
   for (let at = 1; at < characters.length; at++) words.push(characters.slice(at - 1, at + 1).join(''));
 }
 
-function folded(word: string): string {
+function foldCaseAndAccents(word: string): string {
   const lower = word.toLowerCase();
   return NOT_ASCII.test(lower) ? lower.normalize('NFD').replace(/[\u0300-\u036f]/g, '') : lower;
 }
 
-const GRAMMAR = `a about above after again all also although always am an and another any anything are aren as at be
+const FUNCTION_WORDS = `a about above after again all also although always am an and another any anything are aren as at be
 because been before being below between both but by can cannot could couldn did didn do does doesn doing don done due
 during each eg either else etc even ever every for from further had has hasn have having he her here his how however ie
 if in into is isn it its itself just ll may me might more most much must my no nor not now of off on once one only or
@@ -49,11 +49,11 @@ wasn we were what when whenever where whether which while who whose why will wit
 das der des die el es est et la las le les los por que und wie где для как на не по что это`;
 
 /** What people say about any change or ask about any code. */
-const TALK = `actually already bug bugs caused causes chore closes correct correctly currently ensure explain feat fix
+const ISSUE_WORDS = `actually already bug bugs caused causes chore closes correct correctly currently ensure explain feat fix
 fixed fixes fixing happen happens improve incorrect incorrectly instead longer need needed needs please possible pr
 previously problem proper properly regression see tell used using want way work working works wrong`;
 
-export const STOP_WORDS: ReadonlySet<string> = new Set(`${GRAMMAR} ${TALK}`.split(/\s+/));
+export const STOP_WORDS: ReadonlySet<string> = new Set(`${FUNCTION_WORDS} ${ISSUE_WORDS}`.split(/\s+/));
 
 /** Mostly talk too, but now and then the very thing that is asked about. */
 export const WEAK_WORDS: ReadonlySet<string> = new Set(

@@ -2,7 +2,7 @@ import type { Format } from '../model/options';
 import { Document } from '../text/document';
 import type { Item } from '../text/item';
 
-export type PartName = 'part' | 'instructions' | 'task' | 'map';
+export type BlockName = 'part' | 'instructions' | 'task' | 'map';
 
 /** The text around a body. */
 export interface Wrapper {
@@ -12,12 +12,12 @@ export interface Wrapper {
 
 /** How a format sets parts off, so that no text or name can close its block or pass for another. */
 export interface Layout {
-  part(name: PartName, body: string): string;
+  part(name: BlockName, body: string): string;
   file(item: Item): Wrapper;
 }
 
 /** Opens the map of a pack that may have nothing else to be known by. */
-export const ONLY_OUTLINED = 'Files with no block below are only outlined, with the lines of each symbol.';
+export const MAP_ONLY_LEGEND = 'Files with no block below are only outlined, with the lines of each symbol.';
 
 /** `documents` need only be those for which `hasFileTag` holds. */
 export function layoutFor(
@@ -38,10 +38,10 @@ export function wrap({ open, close }: Wrapper, body: string): string {
 export function isPack(text: string): boolean {
   if (/^(<part>|# Part\n)\nPart \d+ of \d+[.,] /.test(text)) return true;
   if (/^<(instructions|task|map)(-\d+)?>\n/.test(text)) {
-    return /^<\/map>\n\n<file(-\d+)? path="/m.test(text) || text.includes(`<map>\n${ONLY_OUTLINED}`);
+    return /^<\/map>\n\n<file(-\d+)? path="/m.test(text) || text.includes(`<map>\n${MAP_ONLY_LEGEND}`);
   }
   if (!/^# (Instructions|Task|Map)\n\n/.test(text) || !/^# Map\n\n```/m.test(text)) return false;
-  return text.includes('```\n\n## `') || text.includes(`\`\n${ONLY_OUTLINED}`);
+  return text.includes('```\n\n## `') || text.includes(`\`\n${MAP_ONLY_LEGEND}`);
 }
 
 /** A name as one line of plain text: itself if it can be, else a JSON string. */
@@ -62,7 +62,10 @@ function xmlLayout(usedTags: ReadonlySet<string>): Layout {
       const tag = unusedTag(name, new Set(closing));
       return wrap({ open: `<${tag}>\n`, close: `</${tag}>\n\n` }, body);
     },
-    file: ({ path }) => ({ open: `<${fileTag} path="${attribute(path)}">\n`, close: `</${fileTag}>\n\n` }),
+    file: ({ path }) => ({
+      open: `<${fileTag} path="${escapeAttribute(path)}">\n`,
+      close: `</${fileTag}>\n\n`,
+    }),
   };
 }
 
@@ -83,14 +86,14 @@ function unusedTag(name: string, used: ReadonlySet<string>): string {
 }
 
 /** A lone `&` stays as it is, because a model has to be able to name the file. */
-function attribute(value: string): string {
+function escapeAttribute(value: string): string {
   return value.replace(
     /&(?=#?\w+;)|["<>\p{Cc}\p{Zl}\p{Zp}]/gu,
     (character) => `&#${character.charCodeAt(0)};`,
   );
 }
 
-const HEADINGS: Record<PartName, string> = {
+const HEADINGS: Record<BlockName, string> = {
   part: 'Part',
   instructions: 'Instructions',
   task: 'Task',

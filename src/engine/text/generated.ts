@@ -3,12 +3,12 @@ const COMMENT = /^\s*(?:\/\/|\/\*|\*|#(?!#)|--|<!--|;|%)/;
 const GENERATED_TAG = /^\W*(?:@generated\b|<?auto-generated\s*\/?>)/m;
 const SAYS_GENERATED =
   /(?:^\W*|[.:!-] +)(?:(?:this )?(?:file|code) (?:is |was |has been )?)?(?:auto-?|automatically )?generated\b/im;
-const SAYS_HANDS_OFF = /\bdo not (?:edit|modify)\b/i;
+const SAYS_DO_NOT_EDIT = /\bdo not (?:edit|modify)\b/i;
 /** There `#` and `*` start headings and lists, and a notebook's first cell says nothing of the others. */
 const PROSE_NAME = /\.(mdx?|markdown|rst|txt|ipynb)$/i;
 
 const BUNDLE_NAME = /\.([cm]?js|css)$/;
-const SMALLEST_BUNDLE = 5_000;
+const MIN_BUNDLE_LENGTH = 5_000;
 const MINIFIED_LINE_LENGTH = 500;
 
 /** Whether the comments that open the file say so. A mention further down, as in a generator, is no sign. */
@@ -17,12 +17,12 @@ export function isGenerated(name: string, text: string): boolean {
   const lines = text.slice(0, HEADER_LENGTH).split('\n');
   const firstCode = lines.findIndex((line) => line.trim() !== '' && !COMMENT.test(line));
   const header = lines.slice(0, firstCode < 0 ? undefined : firstCode).join('\n');
-  return GENERATED_TAG.test(header) || (SAYS_HANDS_OFF.test(header) && SAYS_GENERATED.test(header));
+  return GENERATED_TAG.test(header) || (SAYS_DO_NOT_EDIT.test(header) && SAYS_GENERATED.test(header));
 }
 
 /** Only scripts and style sheets: long lines of data or prose are the author's own. */
 export function isMinified(name: string, text: string): boolean {
-  if (text.length < SMALLEST_BUNDLE || !BUNDLE_NAME.test(name)) return false;
-  const mostLines = Math.ceil(text.length / MINIFIED_LINE_LENGTH);
-  return text.split('\n', mostLines).length < mostLines;
+  if (text.length < MIN_BUNDLE_LENGTH || !BUNDLE_NAME.test(name)) return false;
+  const maxLines = Math.ceil(text.length / MINIFIED_LINE_LENGTH);
+  return text.split('\n', maxLines).length < maxLines;
 }

@@ -1,4 +1,4 @@
-import { isLicenceFile, type Role, roleOf } from '../languages/roles';
+import { isLicenceFile, type FileRole, roleOf } from '../languages/roles';
 import type { LineRange } from '../model/ranges';
 import { type CacheSlot, Document, type DocumentKind } from './document';
 
@@ -9,7 +9,7 @@ export interface Item extends ItemChoices {
   readonly path: string;
   /** The document's, and what the path says. Kept here because every fit reads them for every item. */
   readonly kind: DocumentKind | undefined;
-  readonly role: Role;
+  readonly role: FileRole;
   readonly depth: number;
   readonly isEmptyOrLicence: boolean;
 }

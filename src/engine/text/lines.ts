@@ -68,7 +68,7 @@ export class Lines {
   }
 
   /** The characters that a line's number takes before its own text. */
-  margin(index: number): number {
+  prefixLength(index: number): number {
     return this.withNumbers ? lineNumber(index + 1).length : 0;
   }
 

@@ -8,7 +8,7 @@ export interface FileSymbol {
   readonly section: Section;
 }
 
-const RECEIVER = /^func \((?:\w+ )?\*?(\w+)/;
+const GO_RECEIVER = /^func \((?:\w+ )?\*?(\w+)/;
 
 /** In file order, each before its members. */
 export function symbolsOf(sections: readonly Section[], owners: readonly string[] = []): FileSymbol[] {
@@ -30,7 +30,7 @@ export function symbolsNamed(file: Item, sections: readonly Section[], name: str
     ({ names }) => `.${names.join('.')}`.endsWith(`.${wanted}`),
     ({ names }) => loosely(names.join('.')).endsWith(loosely(wanted)),
     // A Go method stands outside its type, which only its signature names.
-    ({ section }) => section.name === own && RECEIVER.exec(signatureOf(file, section))?.[1] === owner,
+    ({ section }) => section.name === own && GO_RECEIVER.exec(signatureOf(file, section))?.[1] === owner,
   ];
   const found = tests.map((test) => symbols.filter(test)).find((some) => some.length > 0) ?? [];
   const size = ({ section }: FileSymbol): number => section.end - section.start;

@@ -17,10 +17,10 @@ interface Edit {
 
 const CONTEXT_LINES = 3;
 /** The time grows with the square of this. */
-const MOST_EDITS = 2_000;
+const MAX_EDITS = 2_000;
 /** As in git, a hunk is headed by the last line before it that starts with a word. */
 const HEADING = /^[\p{L}_$]/u;
-const LONGEST_HEADING = 80;
+const MAX_HEADING_LENGTH = 80;
 
 /** Unified hunks. Both sides must be redacted whole: a hunk alone may start inside a private key. */
 export function patch(before: string, after: string): string {
@@ -35,7 +35,7 @@ export function patchLines(
   after: string,
   compared: readonly [string, string] = [before, after],
 ): PatchLine[] {
-  const [old, now] = [before.split('\n'), after.split('\n')];
+  const [oldLines, newLines] = [before.split('\n'), after.split('\n')];
   const [oldKeys, newKeys] = [withLineEnds(compared[0]), withLineEnds(compared[1])];
   const lines: PatchLine[] = [];
   const add = (line: PatchLine, key = '\n'): void => {
@@ -43,24 +43,24 @@ export function patchLines(
     if (!key.endsWith('\n')) lines.push({ text: '\\ No newline at end of file' });
   };
   // A secret may be known as one on either side only.
-  const shared = (at: number, to: number): string =>
-    (oldKeys[at]?.replace(/\n$/, '') === old[at] ? now[to] : old[at]) ?? '';
+  const contextLine = (at: number, to: number): string =>
+    (oldKeys[at]?.replace(/\n$/, '') === oldLines[at] ? newLines[to] : oldLines[at]) ?? '';
   let heading: PatchLine = { text: '' };
   let searched = 0;
 
   for (const { edits, ...hunk } of hunksOf(editsOf(oldKeys, newKeys), oldKeys.length)) {
     for (; searched < hunk.oldStart; searched++) {
-      const line = old[searched] ?? '';
-      if (HEADING.test(line)) heading = { text: ` ${line.slice(0, LONGEST_HEADING)}`, before: searched };
+      const line = oldLines[searched] ?? '';
+      if (HEADING.test(line)) heading = { text: ` ${line.slice(0, MAX_HEADING_LENGTH)}`, before: searched };
     }
     const ranges = `-${range(hunk.oldStart, hunk.oldEnd)} +${range(hunk.newStart, hunk.newEnd)}`;
     add({ ...heading, text: `@@ ${ranges} @@${heading.text.trimEnd()}` });
     let [at, to] = [hunk.oldStart, hunk.newStart];
     for (const edit of [...edits, { oldStart: hunk.oldEnd, oldEnd: 0, newEnd: 0 }]) {
       for (; at < edit.oldStart; at++, to++)
-        add({ text: ` ${shared(at, to)}`, before: at, after: to }, oldKeys[at]);
-      for (; at < edit.oldEnd; at++) add({ text: `-${old[at]}`, before: at }, oldKeys[at]);
-      for (; to < edit.newEnd; to++) add({ text: `+${now[to]}`, after: to }, newKeys[to]);
+        add({ text: ` ${contextLine(at, to)}`, before: at, after: to }, oldKeys[at]);
+      for (; at < edit.oldEnd; at++) add({ text: `-${oldLines[at]}`, before: at }, oldKeys[at]);
+      for (; to < edit.newEnd; to++) add({ text: `+${newLines[to]}`, after: to }, newKeys[to]);
     }
   }
   return lines;
@@ -88,10 +88,13 @@ function hunksOf(edits: readonly Edit[], oldLength: number): (Edit & { edits: Ed
   return hunks;
 }
 
-function editsOf(old: readonly string[], now: readonly string[]): Edit[] {
+function editsOf(oldLines: readonly string[], newLines: readonly string[]): Edit[] {
   const edits: Edit[] = [];
   let [oldStart, newStart] = [0, 0];
-  for (const [oldEnd, newEnd] of [...commonLines(old, now), [old.length, now.length] as const]) {
+  for (const [oldEnd, newEnd] of [
+    ...commonLines(oldLines, newLines),
+    [oldLines.length, newLines.length] as const,
+  ]) {
     if (oldEnd > oldStart || newEnd > newStart) edits.push({ oldStart, oldEnd, newStart, newEnd });
     [oldStart, newStart] = [oldEnd + 1, newEnd + 1];
   }
@@ -99,13 +102,16 @@ function editsOf(old: readonly string[], now: readonly string[]): Edit[] {
 }
 
 /** Pairs of indexes. Lines that one side lacks are set aside first, which makes a rewrite cheap. */
-function* commonLines(old: readonly string[], now: readonly string[]): Generator<readonly [number, number]> {
+function* commonLines(
+  oldLines: readonly string[],
+  newLines: readonly string[],
+): Generator<readonly [number, number]> {
   const alsoIn = (lines: readonly string[], others: ReadonlySet<string>): number[] =>
     lines.flatMap((line, index) => (others.has(line) ? index : []));
-  const [left, right] = [alsoIn(old, new Set(now)), alsoIn(now, new Set(old))];
-  const comparator = (a: number, b: number): boolean => old[a] === now[b];
-  const parts = diffArrays(left, right, { comparator, maxEditLength: MOST_EDITS });
-  if (!parts) yield* commonEnds(old, now);
+  const [left, right] = [alsoIn(oldLines, new Set(newLines)), alsoIn(newLines, new Set(oldLines))];
+  const comparator = (a: number, b: number): boolean => oldLines[a] === newLines[b];
+  const parts = diffArrays(left, right, { comparator, maxEditLength: MAX_EDITS });
+  if (!parts) yield* commonEnds(oldLines, newLines);
   let [at, to] = [0, 0];
   for (const { added, removed, count } of parts ?? []) {
     for (let step = 0; !added && !removed && step < count; step++)
@@ -116,10 +122,13 @@ function* commonLines(old: readonly string[], now: readonly string[]): Generator
 }
 
 /** When too much has moved, all between the first change and the last counts as replaced. */
-function* commonEnds(old: readonly string[], now: readonly string[]): Generator<readonly [number, number]> {
-  const shorter = Math.min(old.length, now.length);
+function* commonEnds(
+  oldLines: readonly string[],
+  newLines: readonly string[],
+): Generator<readonly [number, number]> {
+  const shorter = Math.min(oldLines.length, newLines.length);
   let [head, tail] = [0, 0];
-  for (; head < shorter && old[head] === now[head]; head++) yield [head, head];
-  while (head + tail < shorter && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
-  for (; tail > 0; tail--) yield [old.length - tail, now.length - tail];
+  for (; head < shorter && oldLines[head] === newLines[head]; head++) yield [head, head];
+  while (head + tail < shorter && oldLines.at(-1 - tail) === newLines.at(-1 - tail)) tail++;
+  for (; tail > 0; tail--) yield [oldLines.length - tail, newLines.length - tail];
 }

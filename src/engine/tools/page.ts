@@ -2,60 +2,65 @@ import { plural } from '../model/numbers';
 import type { Caps } from '../model/options';
 import type { Counter } from '../model/tokenizer';
 import { prefixWithin } from '../tokens/truncate';
-import { Mistake } from './toolInputError';
+import { ToolInputError } from './toolInputError';
 
 /** The most that one result may have, its marker included. Tokens are the counter's own. */
-export interface Room extends Caps {
+export interface PageLimits extends Caps {
   readonly tokens: number;
   readonly counter: Counter;
 }
 
 /** A page has this much even where there is no room for it, so that paging always ends. */
-const LEAST_CHARACTERS = 32;
+const MIN_PAGE_LENGTH = 32;
 
 /** The part of a result from character `offset` on that fits, and a marker that says how to go on. */
-export function page(text: string, offset: number | undefined, room: Room): string {
+export function page(text: string, offset: number | undefined, limits: PageLimits): string {
   const from = offset ?? 0;
   if (from > 0 && from >= text.length) {
-    throw new Mistake(`offset ${from} is past the end of this result. Leave it out to start again.`);
+    throw new ToolInputError(`offset ${from} is past the end of this result. Leave it out to start again.`);
   }
   const rest = text.slice(from);
-  return firstPage(rest, room, (shown) => {
-    const lines = lineBreaks(rest.slice(shown, -1)) + 1;
+  return firstPage(rest, limits, (shown) => {
+    const lines = countLineBreaks(rest.slice(shown, -1)) + 1;
     return `[${plural(lines, 'more line')}. Repeat this call with offset=${from + shown}.]`;
   });
 }
 
 /**
  * All of `text` if it fits. Otherwise its first lines, or the start of a line that is too long alone, and the
- * marker for that many characters. The first `lead` characters are a heading, which is no progress.
+ * marker for that many characters. The first `headingLength` characters are a heading, which is no progress.
  */
-export function firstPage(text: string, room: Room, marker: (shown: number) => string, lead = 0): string {
-  const { counter, maxLines, maxCharacters } = room;
+export function firstPage(
+  text: string,
+  limits: PageLimits,
+  marker: (shown: number) => string,
+  headingLength = 0,
+): string {
+  const { counter, maxLines, maxCharacters } = limits;
   const within = (tokens: number, characters: number): number =>
     prefixWithin(text, Math.max(tokens, 1), counter, Math.min(text.length, Math.max(characters, 0))).length;
-  if (within(room.tokens, Math.min(maxCharacters, endOfLine(text, maxLines))) === text.length) return text;
+  if (within(limits.tokens, Math.min(maxCharacters, endOfLine(text, maxLines))) === text.length) return text;
 
-  let tokens = room.tokens;
+  let tokens = limits.tokens;
   let characters = Math.min(maxCharacters, endOfLine(text, maxLines - 1));
   for (;;) {
-    const most = within(tokens, characters);
-    const lineEnd = most > 0 ? text.lastIndexOf('\n', most - 1) + 1 : 0;
-    const least = leastEnd(text, lead);
-    const shown = lineEnd > lead ? lineEnd : Math.max(most, least);
+    const maxEnd = within(tokens, characters);
+    const lineEnd = maxEnd > 0 ? text.lastIndexOf('\n', maxEnd - 1) + 1 : 0;
+    const minEnd = minPageEnd(text, headingLength);
+    const shown = lineEnd > headingLength ? lineEnd : Math.max(maxEnd, minEnd);
     if (shown === text.length) return text;
 
     const body = text.slice(0, shown);
     const result = `${body}${body.endsWith('\n') ? '' : '\n'}${marker(shown)}`;
-    const extraTokens = counter.count(result) - room.tokens;
+    const extraTokens = counter.count(result) - limits.tokens;
     const extraCharacters = result.length - maxCharacters;
-    if (shown <= least || (extraTokens <= 0 && extraCharacters <= 0)) return result;
+    if (shown <= minEnd || (extraTokens <= 0 && extraCharacters <= 0)) return result;
     if (extraTokens > 0) tokens = Math.min(tokens, counter.count(body)) - extraTokens;
     characters = shown - Math.max(extraCharacters, 1);
   }
 }
 
-export function lineBreaks(text: string): number {
+export function countLineBreaks(text: string): number {
   let count = 0;
   for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) count++;
   return count;
@@ -69,23 +74,24 @@ function endOfLine(text: string, line: number): number {
   return end;
 }
 
-function leastEnd(text: string, lead: number): number {
-  const end = Math.min(lead + LEAST_CHARACTERS, text.indexOf('\n', lead) + 1 || text.length);
+function minPageEnd(text: string, headingLength: number): number {
+  const end = Math.min(headingLength + MIN_PAGE_LENGTH, text.indexOf('\n', headingLength) + 1 || text.length);
   return (text.codePointAt(end - 1) ?? 0) > 0xffff ? end + 1 : end;
 }
 
-const LENGTH = 120;
+const SNIPPET_LENGTH = 120;
 /** Of a long line, so much is shown before the place that matters. */
-const BEFORE = 30;
+const LENGTH_BEFORE_COLUMN = 30;
 
-/** A short piece of `text` on one line, with the character at `place` in it. */
-export function snippet(text: string, place = 0): string {
-  const start = place > LENGTH / 2 && text.trim().length > LENGTH ? place - BEFORE : 0;
+/** A short piece of `text` on one line, with the character at `column` in it. */
+export function snippet(text: string, column = 0): string {
+  const start =
+    column > SNIPPET_LENGTH / 2 && text.trim().length > SNIPPET_LENGTH ? column - LENGTH_BEFORE_COLUMN : 0;
   const window = text.slice(start).trimStart();
   const shown = window
-    .slice(0, LENGTH)
+    .slice(0, SNIPPET_LENGTH)
     .replace(/\p{Surrogate}/gu, '')
     .replace(/\s+/g, ' ')
     .trimEnd();
-  return `${start > 0 ? '…' : ''}${shown}${window.trimEnd().length > LENGTH ? '…' : ''}`;
+  return `${start > 0 ? '…' : ''}${shown}${window.trimEnd().length > SNIPPET_LENGTH ? '…' : ''}`;
 }

@@ -2,66 +2,74 @@ import type { Item } from '../text/item';
 import type { Section } from '../text/sections/section';
 import { symbolsNamed } from '../text/symbols';
 import { titleOf } from './outline';
-import { firstPage, lineBreaks, type Room } from './page';
+import { firstPage, countLineBreaks, type PageLimits } from './page';
 import type { Arguments } from './parseCall';
-import { Mistake, quoted } from './toolInputError';
+import { ToolInputError, quoted } from './toolInputError';
 
 /** Lines, 1-based and inclusive. */
-interface Range {
+interface ReadRange {
   readonly first: number;
   readonly last: number;
   readonly note?: string;
 }
 
-const MOST_NAMESAKES = 5;
+const MAX_OTHER_DEFINITIONS = 5;
 
 /** One page of numbered lines. `offset` skips characters of the first, to get through a giant one. */
-export function read(file: Item, sections: readonly Section[], call: Arguments<'read'>, room: Room): string {
+export function read(
+  file: Item,
+  sections: readonly Section[],
+  call: Arguments<'read'>,
+  limits: PageLimits,
+): string {
   const starts = file.document.lineStarts;
   const count = starts.length - 1;
   if (count === 0) return titleOf(file);
-  const whole: Range =
+  const whole: ReadRange =
     call.symbol === undefined
       ? { first: 1, last: count }
       : rangeOf(symbolsNamed(file, sections, call.symbol), call.symbol, call.startLine);
   const { startLine: first = whole.first, endLine = whole.last, offset = 0 } = call;
-  if (first > count) throw new Mistake(`startLine ${first} is past the end of ${titleOf(file)}.`);
+  if (first > count) throw new ToolInputError(`startLine ${first} is past the end of ${titleOf(file)}.`);
   if (endLine < first)
-    throw new Mistake(
+    throw new ToolInputError(
       `The range ends at line ${endLine}, before its start at ${first}. Give a later endLine.`,
     );
   const last = Math.min(endLine, count);
   const from = (starts[first - 1] ?? 0) + offset;
   if (from >= (starts[first] ?? 0))
-    throw new Mistake(`offset ${offset} is past the end of line ${first}. Leave it out.`);
+    throw new ToolInputError(`offset ${offset} is past the end of line ${first}. Leave it out.`);
 
   // Every line costs a token, so no more than this can be shown.
-  const end = starts[Math.min(last, first + room.tokens)];
+  const end = starts[Math.min(last, first + limits.tokens)];
   let number = first;
   const heading = `${titleOf(file)}${whole.note ?? ''}\n${first}|`;
   const body = file.document.text.slice(from, end).replace(/\n$/, '');
   const text = heading + body.replace(/\n/g, () => `\n${++number}|`);
   const marker = (shown: number): string => {
-    const lines = lineBreaks(text.slice(heading.length, shown));
+    const lines = countLineBreaks(text.slice(heading.length, shown));
     const next = first + lines;
     const skipped = lines === 0 ? offset + shown - heading.length : 0;
     const resume = skipped + offset > 0 ? ` and offset=${skipped}` : '';
     return `[More up to line ${last}. Repeat this call with startLine=${next}${resume}.]`;
   };
-  return firstPage(text, room, marker, heading.length);
+  return firstPage(text, limits, marker, heading.length);
 }
 
 /** Of several symbols with one name, a later page stays in the one that holds its `startLine`. */
-function rangeOf(namesakes: readonly Section[], name: string, startLine = 0): Range {
-  const found = namesakes.map((section) => ({
+function rangeOf(definitions: readonly Section[], name: string, startLine = 0): ReadRange {
+  const found = definitions.map((section) => ({
     first: section.start + 1,
     last: section.end,
   }));
   const chosen = found.find(({ first, last }) => first <= startLine && startLine <= last) ?? found[0];
   if (!chosen)
-    throw new Mistake(`This file defines no ${quoted(name)}. Use outline for its symbols, or search.`);
+    throw new ToolInputError(`This file defines no ${quoted(name)}. Use outline for its symbols, or search.`);
   const others = found.filter((range) => range !== chosen).map(({ first, last }) => `${first}-${last}`);
   if (others.length === 0) return chosen;
-  const more = others.length > MOST_NAMESAKES ? ', …' : '';
-  return { ...chosen, note: `; the symbol is also at ${others.slice(0, MOST_NAMESAKES).join(', ')}${more}` };
+  const more = others.length > MAX_OTHER_DEFINITIONS ? ', …' : '';
+  return {
+    ...chosen,
+    note: `; the symbol is also at ${others.slice(0, MAX_OTHER_DEFINITIONS).join(', ')}${more}`,
+  };
 }

@@ -1,4 +1,4 @@
-import { Precedence } from '../../engine/allocate/precedence';
+import { FilePriority } from '../../engine/allocate/precedence';
 import { grouped } from '../../engine/model/numbers';
 import type { Counter } from '../../engine/model/tokenizer';
 import { type Chunk, CHUNK_LENGTH, chunksOf } from '../../engine/rank/chunks';
@@ -79,7 +79,7 @@ async function chooseChunks(
   pause: () => Promise<void>,
 ): Promise<{ chunks: (Chunk & { file: Item })[]; isAll: boolean }> {
   const chunks = [];
-  for (const file of new Set([...byWords.map(({ file }) => file), ...new Precedence(files).sorted()])) {
+  for (const file of new Set([...byWords.map(({ file }) => file), ...new FilePriority(files).sorted()])) {
     for (const chunk of chunksOf(file)) {
       if (chunks.length === MOST_CHUNKS) return { chunks, isAll: false };
       chunks.push({ ...chunk, file });

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { describeFile } from '../../engine/fit/fileReport';
-import { fit, type Fit } from '../../engine/fit/fit';
+import { countedFileOf } from '../../engine/fit/fileReport';
+import { fit, type FitResult } from '../../engine/fit/fit';
 import { FitCache } from '../../engine/fit/fitCache';
-import type { Tools } from '../../engine/fit/fitContext';
+import type { EngineRuntime } from '../../engine/fit/fitContext';
 import { split } from '../../engine/fit/split';
 import { suggestFiles } from '../../engine/fit/suggest';
 import { filesInOrder, folderTree } from '../../engine/map/folderTree';
@@ -55,8 +55,8 @@ export interface Counted {
 interface Prepared extends Loaded {
   readonly refusal?: Problem;
   readonly settings: FitSettings;
-  readonly tools: Tools;
-  /** Grows while the tools are used. */
+  readonly runtime: EngineRuntime;
+  /** Grows while the runtime is used. */
   readonly notices: readonly string[];
 }
 
@@ -83,7 +83,7 @@ export class LocalPacker implements Packer {
     // It would keep old versions of files in memory.
     this.otherCache = undefined;
     const prepared = await this.prepare(request, { ...options, fresh: false, isLive: true }, this.loader);
-    return overviewOf(prepared, await fit(prepared.items, prepared.settings, prepared.tools));
+    return overviewOf(prepared, await fit(prepared.items, prepared.settings, prepared.runtime));
   }
 
   async soFar(request: PackRequest, { signal }: RunOptions = {}): Promise<Overview> {
@@ -93,13 +93,13 @@ export class LocalPacker implements Packer {
 
   async pack(request: PackRequest, options: RunOptions = {}): Promise<Packed> {
     const prepared = await this.prepare(request, { ...options, fresh: true }, this.loader);
-    const fitted = await fit(prepared.items, prepared.settings, prepared.tools);
+    const fitted = await fit(prepared.items, prepared.settings, prepared.runtime);
     return { ...overviewOf(prepared, fitted), text: fitted.text };
   }
 
   async split(request: PackRequest, options: RunOptions = {}): Promise<Parts> {
     const prepared = await this.prepare(request, { ...options, fresh: true }, this.loader);
-    const { parts, files, problem } = await split(prepared.items, prepared.settings, prepared.tools);
+    const { parts, files, problem } = await split(prepared.items, prepared.settings, prepared.runtime);
     const tokens = sum(parts.map((part) => part.tokens));
     return { parts, report: reportOf(prepared, { tokens, files }), problem: prepared.refusal ?? problem };
   }
@@ -109,9 +109,11 @@ export class LocalPacker implements Packer {
   }
 
   async compare(request: PackRequest, uri: string): Promise<Comparison | undefined> {
-    const { items, settings, tools } = await this.prepare(request, { fresh: false }, this.loader);
+    const { items, settings, runtime } = await this.prepare(request, { fresh: false }, this.loader);
     const item = items.find(({ document }) => document.uri === uri);
-    return item && { original: item.document.text, kept: (await fit(items, settings, tools)).keptText(item) };
+    return (
+      item && { original: item.document.text, kept: (await fit(items, settings, runtime)).keptText(item) }
+    );
   }
 
   async read(request: PackRequest): Promise<FileText[]> {
@@ -121,15 +123,15 @@ export class LocalPacker implements Packer {
 
   async suggest(request: PackRequest, options: RunOptions = {}): Promise<Suggestions> {
     const { task = '', tokenizer } = request.settings;
-    const { items, refusal, tools, notices } = await this.prepare(request, { ...options, fresh: true });
-    const files = await suggestFiles(filesInOrder(folderTree(items)), { task, tokenizer }, tools);
+    const { items, refusal, runtime, notices } = await this.prepare(request, { ...options, fresh: true });
+    const files = await suggestFiles(filesInOrder(folderTree(items)), { task, tokenizer }, runtime);
     return { files, problem: refusal, notices };
   }
 
   async runTool(request: ToolRequest, { signal }: RunOptions = {}): Promise<ToolResult> {
     const { runTool } = await import('../tools/runTool');
-    const tools = this.toolsFor(request.settings.tokenizer, false, signal);
-    return runTool(request, { services: this.services, tools, signal });
+    const runtime = this.runtimeFor(request.settings.tokenizer, false, signal);
+    return runTool(request, { services: this.services, runtime, signal });
   }
 
   notify(changes: readonly FileChange[]): void {
@@ -141,7 +143,7 @@ export class LocalPacker implements Packer {
   async count(input: Input, tokenizer: Tokenizer, options: RunOptions = {}): Promise<Counted> {
     const counter = loadCounter(this.options.assets, tokenizer.encoding);
     const { items, skipped } = await this.loader.load({ ...input, ...options, counter, fresh: true });
-    const files = filesInOrder(folderTree(items)).map((file) => describeFile(file, tokenizer, counter));
+    const files = filesInOrder(folderTree(items)).map((file) => countedFileOf(file, tokenizer, counter));
     return { files, skipped };
   }
 
@@ -153,10 +155,10 @@ export class LocalPacker implements Packer {
     const { settings, embeddings } = request;
     const notices: string[] = [];
     const isLiveTask = loader === this.loader && settings.task === this.liveTask && !settings.omitTask;
-    const shared = this.toolsFor(settings.tokenizer, isLiveTask, options.signal);
+    const shared = this.runtimeFor(settings.tokenizer, isLiveTask, options.signal);
     const { counter } = shared;
     const onNotice = (notice: string): void => void notices.push(notice);
-    const tools: Tools = {
+    const runtime: EngineRuntime = {
       ...shared,
       reranker:
         embeddings &&
@@ -166,21 +168,25 @@ export class LocalPacker implements Packer {
     try {
       const instructions = await instructionsOf(request, this.options.fileSystem);
       const loaded = await loader.load({ ...request, ...options, counter });
-      return { ...loaded, settings: { ...settings, instructions }, tools, notices };
+      return { ...loaded, settings: { ...settings, instructions }, runtime, notices };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const refusal: Problem = { kind: error.kind, message: error.message };
-      return { items: [], skipped: [], unticked: [], settings, refusal, tools, notices };
+      return { items: [], skipped: [], unticked: [], settings, refusal, runtime, notices };
     }
   }
 
-  private toolsFor({ encoding }: Tokenizer, isLiveTask: boolean, signal: AbortSignal | undefined): Tools {
+  private runtimeFor(
+    { encoding }: Tokenizer,
+    isLiveTask: boolean,
+    signal: AbortSignal | undefined,
+  ): EngineRuntime {
     const { assets } = this.options;
     return {
       counter: loadCounter(assets, encoding),
       parser: parserFrom(`${assets}/syntax`),
       cache: isLiveTask ? this.liveCache : (this.otherCache ??= new FitCache()),
-      pause: paceFor(signal),
+      checkpoint: paceFor(signal),
     };
   }
 
@@ -192,7 +198,7 @@ export class LocalPacker implements Packer {
   }
 }
 
-function overviewOf(prepared: Prepared, fitted: Fit): Overview {
+function overviewOf(prepared: Prepared, fitted: FitResult): Overview {
   const { unticked, refusal, notices } = prepared;
   return { report: reportOf(prepared, fitted), unticked, problem: refusal ?? fitted.problem, notices };
 }

@@ -1,5 +1,5 @@
 import { isWithin, relativePath } from '../../engine/model/uris';
-import { Mistake, quoted } from '../../engine/tools/toolInputError';
+import { ToolInputError, quoted } from '../../engine/tools/toolInputError';
 import { FileContent } from '../documents/fileContent';
 import { LIMITS } from '../platform/limits';
 import { Refusal } from '../platform/packError';
@@ -20,12 +20,12 @@ export interface Changes {
   readonly files: readonly ToolChange[];
 }
 
-/** Throws `Mistake`. */
+/** Throws `ToolInputError`. */
 export async function changesSince(folder: string, ref: string | undefined, scope: Scope): Promise<Changes> {
   try {
     return await list(folder, ref ?? 'HEAD', scope);
   } catch (error) {
-    throw error instanceof Refusal ? new Mistake(`There is no diff. ${error.message}`) : error;
+    throw error instanceof Refusal ? new ToolInputError(`There is no diff. ${error.message}`) : error;
   }
 }
 
@@ -34,7 +34,7 @@ async function list(folder: string, ref: string, { request, signal }: Scope): Pr
   const repository = await Repository.open(folder, { trusted, signal });
   const commit = await repository.findCommit(ref);
   if (commit === undefined && ref !== 'HEAD') {
-    throw new Mistake(
+    throw new ToolInputError(
       `git knows no commit ${quoted(ref)}. Give one branch, tag or commit as ref, or leave it out.`,
     );
   }
@@ -67,5 +67,5 @@ export async function oldText(repository: Repository, version: Version | undefin
     const content = 'reason' in blob ? blob : contentOf(version, blob);
     if (content instanceof FileContent) return (await content.redact()).text;
   }
-  throw new Mistake('There is no diff: the old version is a link, too large, or not text. Use read.');
+  throw new ToolInputError('There is no diff: the old version is a link, too large, or not text. Use read.');
 }

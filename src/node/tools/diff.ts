@@ -4,7 +4,7 @@ import { safeName } from '../../engine/render/layout';
 import { isLeftOut } from '../../engine/selection/accessScope';
 import { patch } from '../../engine/text/unifiedDiff';
 import type { Arguments } from '../../engine/tools/parseCall';
-import { Mistake, quoted } from '../../engine/tools/toolInputError';
+import { ToolInputError, quoted } from '../../engine/tools/toolInputError';
 import { repositoryTop } from '../sources/files/gitRules';
 import { pathRules, type PathRules } from '../sources/files/pathRules';
 import type { Root } from '../sources/source';
@@ -19,9 +19,9 @@ interface Readable extends ToolChange {
 /** The changed files at a place, or the hunks of the one file that it is. */
 export async function diff({ path, ref }: Arguments<'diff'>, scope: Scope): Promise<string> {
   if (!scope.request.workspace.trusted)
-    throw new Mistake('There is no diff: git does not run in an untrusted workspace.');
+    throw new ToolInputError('There is no diff: git does not run in an untrusted workspace.');
   if (ref?.startsWith('-'))
-    throw new Mistake('ref must be a branch, tag or commit, and cannot start with "-".');
+    throw new ToolInputError('ref must be a branch, tag or commit, and cannot start with "-".');
   const place = placeOf(path, scope);
   const { repositories, notes } = await changesByRoot(place, ref, scope);
   const byUri = new Map(repositories.flatMap(({ files }) => files.map((file) => [file.uri, file] as const)));
@@ -65,13 +65,13 @@ async function changesByRoot(
     try {
       repositories.push(await changesSince(await repositoryFor(uri, root, scope), ref, scope));
     } catch (error) {
-      if (!(error instanceof Mistake)) throw error;
+      if (!(error instanceof ToolInputError)) throw error;
       notes.push(`${safeName(root.name)}: ${error.message}`);
       if (scope.request.workspace.roots.length === 1) throw error;
     }
   }
   if (repositories.length > 0) return { repositories, notes };
-  throw new Mistake(notes[0] ?? 'There is no diff: that path is in no folder of the workspace.');
+  throw new ToolInputError(notes[0] ?? 'There is no diff: that path is in no folder of the workspace.');
 }
 
 /** The root, unless the place lies in a submodule or a nested repository that the walk enters. */

@@ -3,11 +3,11 @@ import { parsedSections } from '../../engine/fit/fitContext';
 import { toCounterTokens } from '../../engine/model/tokenizer';
 import { itemOf } from '../../engine/text/item';
 import { outlineFile, outlineFolder } from '../../engine/tools/outline';
-import { page, type Room } from '../../engine/tools/page';
+import { page, type PageLimits } from '../../engine/tools/page';
 import { type Call, parseCall } from '../../engine/tools/parseCall';
 import { read } from '../../engine/tools/read';
 import { search } from '../../engine/tools/search';
-import { Mistake, quoted } from '../../engine/tools/toolInputError';
+import { ToolInputError, quoted } from '../../engine/tools/toolInputError';
 import { OverLimit } from '../platform/limits';
 import { diff } from './diff';
 import { filesAt, placeOf, type Scope, scopeOf, type ToolContext, type ToolRequest } from './scope';
@@ -21,36 +21,37 @@ export async function runTool(request: ToolRequest, context: ToolContext): Promi
     const call = parseCall(request.call.name, request.call.input, request.offered);
     return { text: await answer(call, scopeOf(request, context)), isError: false };
   } catch (error) {
-    if (error instanceof Mistake || error instanceof OverLimit) return { text: error.message, isError: true };
+    if (error instanceof ToolInputError || error instanceof OverLimit)
+      return { text: error.message, isError: true };
     throw error;
   }
 }
 
 async function answer(call: Call, scope: Scope): Promise<string> {
-  const { tools, request } = scope;
-  const room = roomFor(call, scope);
+  const { runtime, request } = scope;
+  const limits = limitsFor(call, scope);
   switch (call.name) {
     case 'search': {
       const files = await filesAt([placeOf(call.path, scope)], scope);
-      return page(await search(files, call.query, tools), call.offset, room);
+      return page(await search(files, call.query, runtime), call.offset, limits);
     }
     case 'outline': {
       const place = placeOf(call.path, scope);
       const files = await filesAt([place], scope);
       const file = files.find(({ path }) => path === place.path);
       const text = file
-        ? outlineFile(file, await parsedSections(file, tools))
+        ? outlineFile(file, await parsedSections(file, runtime))
         : outlineFolder(files, place.path);
-      return page(text, call.offset, room);
+      return page(text, call.offset, limits);
     }
     case 'read': {
       const place = placeOf(call.path, scope);
       const file = (await filesAt([place], scope)).find(({ path }) => path === place.path);
-      if (!file) throw new Mistake(`${quoted(call.path)} is a folder. Use outline for its files.`);
-      return read(file, call.symbol === undefined ? [] : await parsedSections(file, tools), call, room);
+      if (!file) throw new ToolInputError(`${quoted(call.path)} is a folder. Use outline for its files.`);
+      return read(file, call.symbol === undefined ? [] : await parsedSections(file, runtime), call, limits);
     }
     case 'diff':
-      return page(await diff(call, scope), call.offset, room);
+      return page(await diff(call, scope), call.offset, limits);
     case 'pack': {
       const { paths = [], task, budget = PACK_BUDGET } = call;
       const places = (paths.length > 0 ? paths : ['.']).map((path) => placeOf(path, scope));
@@ -61,15 +62,18 @@ async function answer(call: Call, scope: Scope): Promise<string> {
       const { text, problem } = await fit(
         files,
         { ...request.settings, task, budget, omitTask: true },
-        tools,
+        runtime,
       );
-      if (problem) throw new Mistake(problem.message);
-      return page(text, call.offset, room);
+      if (problem) throw new ToolInputError(problem.message);
+      return page(text, call.offset, limits);
     }
   }
 }
 
-function roomFor(call: Call, { request: { caps, ceiling, settings }, tools: { counter } }: Scope): Room {
+function limitsFor(
+  call: Call,
+  { request: { caps, ceiling, settings }, runtime: { counter } }: Scope,
+): PageLimits {
   const { maxLines, maxCharacters } =
     call.name === 'read' || call.name === 'pack' ? { maxLines: Infinity, maxCharacters: Infinity } : caps;
   const budget = call.name === 'read' ? (call.budget ?? READ_BUDGET) : Infinity;

@@ -1,5 +1,5 @@
 import { isAbsolute, sep } from 'node:path';
-import type { Tools } from '../../engine/fit/fitContext';
+import type { EngineRuntime } from '../../engine/fit/fitContext';
 import { filesInOrder, folderTree } from '../../engine/map/folderTree';
 import type { Caps, FitSettings } from '../../engine/model/options';
 import { childUri, isWithin } from '../../engine/model/uris';
@@ -9,7 +9,7 @@ import { pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
 import type { Item } from '../../engine/text/item';
 import type { ToolName } from '../../engine/tools/definitions';
-import { Mistake, quoted } from '../../engine/tools/toolInputError';
+import { ToolInputError, quoted } from '../../engine/tools/toolInputError';
 import { uriOfPath } from '../platform/disk';
 import type { FileSystem } from '../platform/fileSystem';
 import { namerFor } from '../sources/files/names';
@@ -18,7 +18,7 @@ import type { Input, Loaded, SourceServices } from '../sources/source';
 
 export interface ToolContext {
   readonly services: SourceServices;
-  readonly tools: Tools;
+  readonly runtime: EngineRuntime;
   readonly signal?: AbortSignal;
 }
 
@@ -47,24 +47,24 @@ export function scopeOf(request: ToolRequest, context: ToolContext): Scope {
   };
 }
 
-/** The readable files at the places, in the pack's order. A place without any is a `Mistake` that says why. */
+/** The readable files at the places, in the pack's order. A place without any is a `ToolInputError` that says why. */
 export async function filesAt(places: readonly Place[], scope: Scope): Promise<Item[]> {
   const gathered = await gatherAt(
     places.flatMap(({ uris }) => uris),
     scope,
   );
   const empty = places.find((place) => !gathered.items.some(({ path }) => holds(place.path, path)));
-  if (empty) throw new Mistake(whyEmpty(empty, gathered, scope));
+  if (empty) throw new ToolInputError(whyEmpty(empty, gathered, scope));
   return filesInOrder(folderTree(gathered.items));
 }
 
 /** Walks the whole workspace, so that every rule applies, but reads only at `uris`. The rest is `unticked`. */
 export async function gatherAt(uris: readonly string[], scope: Scope): Promise<Loaded> {
-  const { services, request, reach, tools, signal } = scope;
+  const { services, request, reach, runtime, signal } = scope;
   const input = { ...request, selection: narrowed(reach, new Set(uris)) };
   const gathered = await new SelectionLoader(services).load({
     ...input,
-    counter: tools.counter,
+    counter: runtime.counter,
     fresh: true,
     signal,
   });
@@ -116,7 +116,7 @@ export interface Place {
 export function placeOf(given = '', { reach, nameOf }: Scope): Place {
   const picks = pickedUris(reach);
   const text = unquoted(given).replaceAll(sep, '/');
-  const outside = new Mistake(
+  const outside = new ToolInputError(
     `${quoted(given)} is outside the workspace. Give a path within it, without "..".`,
   );
   if (text.split('/').includes('..')) throw outside;

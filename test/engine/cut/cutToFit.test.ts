@@ -125,7 +125,7 @@ describe('what belongs together', () => {
     const steps = times(30, (n) => `    let v${n} = compute(${n}, &mut state);\n`);
     const text = `fn read() {\n${steps}    // SAFETY: checked above\n    let zebra = unsafe { *p };\n${steps}}\n`;
     const { children } = item('a.rs', text).document.sections[0];
-    expect(children.filter(({ guard }) => guard)).toMatchObject([{ start: 31, end: 33 }]);
+    expect(children.filter(({ safetyComment }) => safetyComment)).toMatchObject([{ start: 31, end: 33 }]);
   });
 
   test('a signature of many short lines stays whole', async () => {

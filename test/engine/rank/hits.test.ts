@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { hitsFinder } from '../../../src/engine/rank/hits';
-import { queryOf } from '../../../src/engine/rank/query';
+import { createHitFinder } from '../../../src/engine/rank/hits';
+import { parseQuery } from '../../../src/engine/rank/query';
 import { stemOf, wordsOf } from '../../../src/engine/rank/words';
 
 function found(task: string, text: string) {
-  const query = queryOf(task);
-  const { lines, terms } = hitsFinder(query)(text);
+  const query = parseQuery(task);
+  const { lines, terms } = createHitFinder(query)(text);
   return terms.map((term, at) => `${lines[at]} ${query.terms[term].kind} ${query.terms[term].text}`);
 }
 
@@ -54,9 +54,9 @@ test('the quick scan finds each word that the plain split finds', () => {
   );
   const text = fc.array(part, { maxLength: 12 }).map((parts) => parts.join(''));
   const property = fc.property(text, text, (task, line) => {
-    const query = queryOf(task);
+    const query = parseQuery(task);
     const expected = wordsOf(line).flatMap((word) => query.words.get(stemOf(word)) ?? []);
-    expect(hitsFinder(query)(line).terms).toEqual(expect.arrayContaining(expected));
+    expect(createHitFinder(query)(line).terms).toEqual(expect.arrayContaining(expected));
   });
   fc.assert(property, { seed: 4, numRuns: 500 });
 });

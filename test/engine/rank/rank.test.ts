@@ -108,8 +108,10 @@ test('a huge task and a huge line are ranked', async () => {
 });
 
 test('a cancelled ranking stops', async () => {
-  const pause = () => Promise.reject(new Error('cancelled'));
-  await expect(rankPassages(project(), 'invoice', { counter, pause }, options)).rejects.toThrow('cancelled');
+  const checkpoint = () => Promise.reject(new Error('cancelled'));
+  await expect(rankPassages(project(), 'invoice', { counter, checkpoint }, options)).rejects.toThrow(
+    'cancelled',
+  );
 });
 
 test('what was ranked before makes no difference, and no passages overlap', async () => {

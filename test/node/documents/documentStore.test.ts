@@ -112,14 +112,14 @@ test("a chat turn and a tool call leave the live view's search alone", async () 
 
   // A search pauses once for each file that it has to look through.
   const { search } = TermIndex.prototype;
-  const pause = vi.fn(async () => {});
+  const checkpoint = vi.fn(async () => {});
   const spy = vi.spyOn(TermIndex.prototype, 'search').mockImplementation(function (this: TermIndex, files) {
-    return search.call(this, files, pause);
+    return search.call(this, files, checkpoint);
   });
   onTestFinished(() => spy.mockRestore());
   await packer.overview(request);
   expect(spy).toHaveBeenCalled();
-  expect(pause).not.toHaveBeenCalled();
+  expect(checkpoint).not.toHaveBeenCalled();
   await packer.overview({ ...request, settings: { ...request.settings, task: 'user' } });
-  expect(pause).toHaveBeenCalledTimes(5);
+  expect(checkpoint).toHaveBeenCalledTimes(5);
 });

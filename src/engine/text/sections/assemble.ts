@@ -1,20 +1,20 @@
 import type { Span } from '../../model/ranges';
-import { type Code, indentAt, lineAt, roleAt, textAt, withoutCloser } from './code';
-import { commentAbove, docstringIn, guardIn, isDocstring, isLicence } from './comments';
-import { Nested, type Section } from './section';
+import { type CodeLines, indentAt, lineAt, lineKindAt, textAt, withoutCloser } from './code';
+import { commentAbove, docstringIn, safetyCommentIn, isDocstring, isLicence } from './comments';
+import { LazySection, type Section } from './section';
 
 /** What goes before a statement and belongs to it. */
-interface Lead extends Pick<Section, 'start' | 'opener'> {
+interface StatementPrefix extends Pick<Section, 'start' | 'opener'> {
   readonly comment?: Span;
 }
 
-const LONGEST_HEADER_LINES = 12;
-const LONGEST_HEADER_CHARACTERS = 300;
+const MAX_HEADER_LINES = 12;
+const MAX_HEADER_LENGTH = 300;
 const BRANCH = /^(?:\} ?)?(?:else|elif|elsif|elseif|catch|except|finally)\b/;
 const NONE: readonly Section[] = [];
 
 /** Turns the statements in `span` into sections, with their comments and the lines between them. */
-export function assemble(code: Code, statements: readonly Statement[], span: Span): Section[] {
+export function assembleSections(code: CodeLines, statements: readonly Statement[], span: Span): Section[] {
   const sections: Section[] = [];
   let done = span.start;
   let decorated: number | undefined;
@@ -30,78 +30,97 @@ export function assemble(code: Code, statements: readonly Statement[], span: Spa
     addLooseLines(code, { start: done, end: start }, sections);
     const isBranch = index > 0 && isBranchAfter(code, statement, statements[index - 1]);
     const section = sectionOf(code, statement, { start, comment, opener: isBranch ? opener : undefined });
-    add(code, section, sections);
-    if (!isBranch) opener = { start: section.guard?.start ?? statement.start, end: statement.start + 1 };
+    addOrJoin(code, section, sections);
+    if (!isBranch)
+      opener = { start: section.safetyComment?.start ?? statement.start, end: statement.start + 1 };
     done = statement.end;
   }
   addLooseLines(code, { start: done, end: span.end }, sections);
   return sections;
 }
 
-function isBranchAfter(code: Code, { start }: Statement, previous: Statement | undefined): boolean {
+function isBranchAfter(code: CodeLines, { start }: Statement, previous: Statement | undefined): boolean {
   const { text, indent } = lineAt(code, start);
   return previous !== undefined && BRANCH.test(text) && indentAt(code, previous.start) === indent;
 }
 
-function isShort(code: Code, { start, end }: Span): boolean {
-  if (end - start <= LONGEST_HEADER_LINES) return true;
+function fitsAHeader(code: CodeLines, { start, end }: Span): boolean {
+  if (end - start <= MAX_HEADER_LINES) return true;
   let characters = 0;
   for (let line = start; line < end; line++) characters += textAt(code, line).length;
-  return characters <= LONGEST_HEADER_CHARACTERS;
+  return characters <= MAX_HEADER_LENGTH;
 }
 
-function sectionOf(code: Code, statement: Statement, { start, comment, opener }: Lead): Section {
+function sectionOf(
+  code: CodeLines,
+  statement: Statement,
+  { start, comment, opener }: StatementPrefix,
+): Section {
   const { kind, name, end, signature } = statement;
-  const guard = comment && guardIn(code, comment);
+  const safetyComment = comment && safetyCommentIn(code, comment);
   if (kind !== 'definition' && kind !== 'block') {
     const leaf = kind === 'imports' ? kind : isDocstring(code, statement.start) ? 'comment' : 'text';
-    return { kind: leaf, start, end, guard, opener, children: split(code, { start, end }, leaf) };
+    return {
+      kind: leaf,
+      start,
+      end,
+      safetyComment,
+      opener,
+      children: paragraphsOf(code, { start, end }, leaf),
+    };
   }
   const nameLine = statement.nameLine ?? signature.start;
-  const header = isShort(code, signature) ? signature : { start: nameLine, end: nameLine + 1 };
+  const header = fitsAHeader(code, signature) ? signature : { start: nameLine, end: nameLine + 1 };
   const doc =
     kind === 'definition' ? (docstringIn(code, { start: signature.end, end }) ?? comment) : undefined;
-  return new Nested({ kind, name, start, end, header, doc, guard, opener }, () => {
-    const inner = assemble(code, statement.children(), withoutCloser(code, { start: signature.end, end }));
+  return new LazySection({ kind, name, start, end, header, doc, safetyComment, opener }, () => {
+    const inner = assembleSections(
+      code,
+      statement.children(),
+      withoutCloser(code, { start: signature.end, end }),
+    );
     const lead = header === signature ? signature.start : signature.end;
-    const before = header !== signature || lead - start > LONGEST_LEAF ? pieces({ start, end: lead }) : [];
+    const before =
+      header !== signature || lead - start > MAX_LEAF_LINES ? splitIntoLeaves({ start, end: lead }) : [];
     return before.length > 0 ? [...before.map((piece) => leafOf('text', piece)), ...inner] : inner;
   });
 }
 
 /** Joins imports, and statements that touch, unless a comment opens a new thought or one has lines tied to it. */
-function add(code: Code, section: Section, sections: Section[]): void {
+function addOrJoin(code: CodeLines, section: Section, sections: Section[]): void {
   const last = sections.at(-1);
   const { kind, start, end } = section;
   const joins =
     last?.kind === kind &&
-    !(section.guard ?? section.opener ?? last.guard ?? last.opener) &&
-    end - last.start <= LONGEST_LEAF &&
-    (kind === 'imports' || (kind === 'text' && last.end === start && roleAt(code, start) !== 'comment'));
+    !(section.safetyComment ?? section.opener ?? last.safetyComment ?? last.opener) &&
+    end - last.start <= MAX_LEAF_LINES &&
+    (kind === 'imports' || (kind === 'text' && last.end === start && lineKindAt(code, start) !== 'comment'));
   if (joins) sections[sections.length - 1] = leafOf(kind, { start: last.start, end });
   else sections.push(section);
 }
 
 /** Comments that stand alone, and whatever else no statement claimed. */
-function addLooseLines(code: Code, span: Span, sections: Section[]): void {
+function addLooseLines(code: CodeLines, span: Span, sections: Section[]): void {
   for (let start = span.start, end = start + 1; start < span.end; start = end++) {
-    const role = roleAt(code, start);
-    if (role === 'blank') continue;
-    while (end < span.end && roleAt(code, end) === role) end++;
+    const lineKind = lineKindAt(code, start);
+    if (lineKind === 'blank') continue;
+    while (end < span.end && lineKindAt(code, end) === lineKind) end++;
     const run = { start, end };
-    if (role === 'comment' && isLicence(code, run)) sections.push(leafOf('licence', run));
-    else for (const piece of pieces(run)) sections.push(leafOf(role === 'comment' ? role : 'text', piece));
+    if (lineKind === 'comment' && isLicence(code, run)) sections.push(leafOf('licence', run));
+    else
+      for (const piece of splitIntoLeaves(run))
+        sections.push(leafOf(lineKind === 'comment' ? lineKind : 'text', piece));
   }
 }
 
 /** The paragraphs of a long leaf, such as a docstring or a string. */
-function split(code: Code, span: Span, kind: Section['kind']): readonly Section[] {
-  if (span.end - span.start <= LONGEST_LEAF) return NONE;
+function paragraphsOf(code: CodeLines, span: Span, kind: Section['kind']): readonly Section[] {
+  if (span.end - span.start <= MAX_LEAF_LINES) return NONE;
   const parts: Section[] = [];
   for (let start = span.start, end = start + 1; start < span.end; start = end++) {
-    if (roleAt(code, start) === 'blank') continue;
-    while (end < span.end && roleAt(code, end) !== 'blank') end++;
-    for (const piece of pieces({ start, end })) parts.push(leafOf(kind, piece));
+    if (lineKindAt(code, start) === 'blank') continue;
+    while (end < span.end && lineKindAt(code, end) !== 'blank') end++;
+    for (const piece of splitIntoLeaves({ start, end })) parts.push(leafOf(kind, piece));
   }
   return parts;
 }
@@ -123,13 +142,13 @@ export interface Statement extends Span {
 }
 
 /** No section without children is longer, a fence and a licence apart. */
-export const LONGEST_LEAF = 20;
+export const MAX_LEAF_LINES = 20;
 /** Deeper nesting is left flat, which bounds both time and recursion. */
-export const DEEPEST = 16;
+export const MAX_NESTING_DEPTH = 16;
 
-export function pieces({ start, end }: Span): Span[] {
-  if (start < end && end - start <= LONGEST_LEAF) return [{ start, end }];
-  const count = Math.ceil((end - start) / LONGEST_LEAF);
+export function splitIntoLeaves({ start, end }: Span): Span[] {
+  if (start < end && end - start <= MAX_LEAF_LINES) return [{ start, end }];
+  const count = Math.ceil((end - start) / MAX_LEAF_LINES);
   const edge = (index: number): number => start + Math.round((index * (end - start)) / count);
   return Array.from({ length: count }, (_, index) => ({ start: edge(index), end: edge(index + 1) }));
 }

@@ -1,7 +1,7 @@
 import type { Section } from './section';
 
-const HUNK = /^@@+ -\d+(?:,(\d+))? (?:-\S+ )*\+\d+(?:,(\d+))? @@/;
-const FILE_DETAIL =
+const HUNK_HEADER = /^@@+ -\d+(?:,(\d+))? (?:-\S+ )*\+\d+(?:,(\d+))? @@/;
+const FILE_HEADER_LINE =
   /^(--- |\+\+\+ |index |={20}|diff |(old|new|deleted|similarity|dissimilarity|rename|copy|Binary) )/;
 /** A block for each file, under its header, that holds a nameless definition for each hunk. */
 export function diffSections(text: string): Section[] {
@@ -17,7 +17,7 @@ export function diffSections(text: string): Section[] {
       const endsHeader = (): boolean =>
         startsWith(at - 1, '+++ ') || (startsWith(at, 'diff ') && !startsWith(at - 1, '='));
       do at++;
-      while (FILE_DETAIL.test(lines[at] ?? '') && !endsHeader());
+      while (FILE_HEADER_LINE.test(lines[at] ?? '') && !endsHeader());
     }
     const header = at > start ? { start, end: at } : undefined;
     const children: Section[] = [];
@@ -33,18 +33,18 @@ export function diffSections(text: string): Section[] {
 
 /** Its counts say where it ends: a removed line can look like a file's header. */
 function hunkAt(lines: readonly string[], start: number): Section | undefined {
-  const [found, oldCount = '1', newCount = '1'] = HUNK.exec(lines[start] ?? '') ?? [];
+  const [found, oldCount = '1', newCount = '1'] = HUNK_HEADER.exec(lines[start] ?? '') ?? [];
   if (found === undefined) return undefined;
   const isCombined = found.startsWith('@@@');
-  let [old, now] = isCombined ? [Infinity, Infinity] : [Number(oldCount), Number(newCount)];
+  let [oldLeft, newLeft] = isCombined ? [Infinity, Infinity] : [Number(oldCount), Number(newCount)];
   let end = start + 1;
   for (; end < lines.length; end++) {
     // Mail programs and editors strip the space from an empty line of context.
     const mark = lines[end]?.[0] ?? ' ';
     if (mark === '\\') continue;
-    if (!' +-'.includes(mark) || (old <= 0 && now <= 0)) break;
-    if (mark !== '+') old--;
-    if (mark !== '-') now--;
+    if (!' +-'.includes(mark) || (oldLeft <= 0 && newLeft <= 0)) break;
+    if (mark !== '+') oldLeft--;
+    if (mark !== '-') newLeft--;
   }
   return { kind: 'definition', start, end, header: { start, end: start + 1 }, children: [] };
 }

@@ -1,6 +1,6 @@
 import type { Span } from '../../model/ranges';
-import { DEEPEST, type Statement } from './assemble';
-import { type Code, indentAt, type Line, lineAt, roleAt, textAt, withoutCloser } from './code';
+import { MAX_NESTING_DEPTH, type Statement } from './assemble';
+import { type CodeLines, indentAt, type Line, lineAt, lineKindAt, textAt, withoutCloser } from './code';
 import {
   callableName,
   constantName,
@@ -13,7 +13,7 @@ import {
   typedefName,
 } from './patterns';
 
-interface Place {
+interface Nesting {
   readonly depth: number;
   /** Directly within a class or the like, where what looks like a call declares a method. */
   readonly inType: boolean;
@@ -23,39 +23,39 @@ interface Place {
 const CONTINUATION =
   /^(?:[)\]>]|\}(?! ?(?:else|catch|finally)\b)|<\/|\/>|(?:end|fi|done|esac|where|then|do|rescue|ensure)(?:$|[ ;.)](?![={(])))/;
 const LABEL = /^(?!default)\w+: *(?:$|\/[/*])/;
-const SIGNATURE_GOES_ON = /^(?:\{$|: |->|(?:where|extends|implements|throws)\b)/;
-const LONGEST_SIGNATURE = 60;
+const SIGNATURE_CONTINUATION = /^(?:\{$|: |->|(?:where|extends|implements|throws)\b)/;
+const MAX_SIGNATURE_LINES = 60;
 const UNKNOWN: Partial<Statement> = {};
 const NONE: readonly Statement[] = [];
 
 /** The statements in `span`, each of which takes in the lines that are indented below it. */
-export function statementsByIndent(code: Code, span: Span, place: Place): readonly Statement[] {
-  if (place.depth > DEEPEST || span.start >= span.end) return NONE;
+export function statementsByIndent(code: CodeLines, span: Span, nesting: Nesting): readonly Statement[] {
+  if (nesting.depth > MAX_NESTING_DEPTH || span.start >= span.end) return NONE;
   const statements: Statement[] = [];
   for (let start = span.start; start < span.end;) {
-    if (roleAt(code, start) !== 'code') start++;
+    if (lineKindAt(code, start) !== 'code') start++;
     else {
       const end = statementEnd(code, start, span.end);
-      statements.push(describe(code, start, end, place));
+      statements.push(statementOf(code, start, end, nesting));
       start = end;
     }
   }
   return statements;
 }
 
-function statementEnd(code: Code, start: number, limit: number): number {
+function statementEnd(code: CodeLines, start: number, limit: number): number {
   const first = lineAt(code, start);
   if (code.syntax.labels && LABEL.test(first.text)) return start + 1;
   let isInList = false;
   const isDirective = code.syntax.family === 'typed' && first.text.startsWith('#');
   let end = start + 1;
   for (let at = end; at < limit; at++) {
-    const role = roleAt(code, at);
+    const kind = lineKindAt(code, at);
     const isDeeper = indentAt(code, at) > first.indent;
-    if (role === 'comment' && code.syntax.docstrings && isDeeper) end = at + 1;
-    if (role === 'blank' || role === 'comment') continue;
+    if (kind === 'comment' && code.syntax.docstrings && isDeeper) end = at + 1;
+    if (kind === 'blank' || kind === 'comment') continue;
     if (isDirective && !/[\\(,]$/.test(textAt(code, end - 1))) break;
-    if (role === 'inside' || isDeeper) {
+    if (kind === 'string' || isDeeper) {
       end = at + 1;
       continue;
     }
@@ -77,7 +77,7 @@ function statementEnd(code: Code, start: number, limit: number): number {
   return end;
 }
 
-function continues({ syntax }: Code, first: Line, last: Line, { text }: Line): boolean {
+function continues({ syntax }: CodeLines, first: Line, last: Line, { text }: Line): boolean {
   if (syntax.family === 'data') {
     return /^[\]}]/.test(text) || (text.startsWith('- ') && /^[^-].*:$/.test(first.text));
   }
@@ -88,7 +88,7 @@ function continues({ syntax }: Code, first: Line, last: Line, { text }: Line): b
 }
 
 /** Preprocessor lines and labels stand left of the code around them. */
-function isOutdented({ syntax }: Code, line: Line, last: Line, first: Line): boolean {
+function isOutdented({ syntax }: CodeLines, line: Line, last: Line, first: Line): boolean {
   if (!syntax.labels) return false;
   return (
     (line.text.startsWith('#') || LABEL.test(line.text)) &&
@@ -96,25 +96,30 @@ function isOutdented({ syntax }: Code, line: Line, last: Line, first: Line): boo
   );
 }
 
-function describe(code: Code, start: number, end: number, place: Place): Statement {
+function statementOf(code: CodeLines, start: number, end: number, nesting: Nesting): Statement {
   const firstLine = { start, end: start + 1 };
   const text = textAt(code, start);
   const isLong = end > start + 1;
-  const found = identify(code, start, end, place);
+  const found = classify(code, start, end, nesting);
   const signature = found.signature ?? firstLine;
-  const isString = isLong && roleAt(code, end - 1) === 'inside' && /^\w?["'`]/.test(text);
+  const isString = isLong && lineKindAt(code, end - 1) === 'string' && /^\w?["'`]/.test(text);
   const kind = found.kind ?? (isLong && !isString ? 'block' : 'simple');
   const children = (): readonly Statement[] =>
     isLong && (kind === 'definition' || kind === 'block')
       ? statementsByIndent(code, withoutCloser(code, { start: signature.end, end }), {
-          depth: place.depth + 1,
+          depth: nesting.depth + 1,
           inType: kind === 'definition' && isType(text),
         })
       : NONE;
   return { kind, name: found.name, start, end, signature, children };
 }
 
-function identify(code: Code, start: number, end: number, { depth, inType }: Place): Partial<Statement> {
+function classify(
+  code: CodeLines,
+  start: number,
+  end: number,
+  { depth, inType }: Nesting,
+): Partial<Statement> {
   const { syntax } = code;
   const text = textAt(code, start);
   const isLong = end > start + 1;
@@ -139,29 +144,29 @@ function identify(code: Code, start: number, end: number, { depth, inType }: Pla
   return constant ? { kind: 'definition', name: constant } : UNKNOWN;
 }
 
-function signatureEnd(code: Code, start: number, end: number): number {
+function signatureEnd(code: CodeLines, start: number, end: number): number {
   const indent = indentAt(code, start);
   let open = 0;
-  for (let at = start; at < Math.min(end, start + LONGEST_SIGNATURE); at++) {
+  for (let at = start; at < Math.min(end, start + MAX_SIGNATURE_LINES); at++) {
     const line = lineAt(code, at);
-    if (line.role === 'comment') continue;
+    if (line.kind === 'comment') continue;
     const { text } = line;
-    open += openBrackets(text);
+    open += parenthesisBalance(text);
     if (text.endsWith('{') && (open <= 0 || (at === start && /(?:=> ?\(?|\) ?)\{$/.test(text))))
       return at + 1;
     if (open > 0) continue;
     if (at + 1 === end) return end;
     const next = lineAt(code, at + 1);
-    const goesOn =
+    const isContinued =
       /[,<]$|^where$/.test(text) ||
-      SIGNATURE_GOES_ON.test(next.text) ||
+      SIGNATURE_CONTINUATION.test(next.text) ||
       (next.indent === indent && (next.text.startsWith('>') || (at === start && /^\w+ ?\(/.test(next.text))));
-    if (!goesOn) return at + 1;
+    if (!isContinued) return at + 1;
   }
   return start + 1;
 }
 
-function openBrackets(text: string): number {
+function parenthesisBalance(text: string): number {
   let open = 0;
   for (let at = 0; at < text.length; at++) {
     const character = text.charCodeAt(at);

@@ -4,32 +4,35 @@ import type { Syntax } from '../../languages/syntax';
 export interface Literal {
   readonly from: number;
   readonly to: number;
-  readonly role: 'comment' | 'inside';
+  readonly kind: 'comment' | 'string';
 }
 
 /** In a longer line, a quote that is not closed takes the rest with it, which bounds the time. */
-const LONGEST_SEARCHED_LINE = 300;
+const MAX_RESCANNED_LENGTH = 300;
 
-export function longLiterals(text: string, { opener, rawBackquotes, longQuotes }: Syntax): Literal[] {
-  if (!opener) return [];
+export function multilineLiterals(
+  text: string,
+  { literalStart, rawBackquotes, multilineQuotes }: Syntax,
+): Literal[] {
+  if (!literalStart) return [];
   const literals: Literal[] = [];
   // Looking again for a closer that the text lacks would take quadratic time.
-  let misses = 0;
+  let unclosed = 0;
   let endOfLine = -1;
-  opener.lastIndex = 0;
-  for (let match = opener.exec(text); match && misses < 20; match = opener.exec(text)) {
+  literalStart.lastIndex = 0;
+  for (let match = literalStart.exec(text); match && unclosed < 20; match = literalStart.exec(text)) {
     const [open] = match;
-    const from = opener.lastIndex;
+    const from = literalStart.lastIndex;
     if (match.index > endOfLine) endOfLine = lineEnd(text, match.index);
-    if (open === '//' || open === '#') opener.lastIndex = endOfLine;
-    else if ((open === '"' && !longQuotes) || open === "'" || open === '/')
-      opener.lastIndex = quoteEnd(text, from, endOfLine, open);
+    if (open === '//' || open === '#') literalStart.lastIndex = endOfLine;
+    else if ((open === '"' && !multilineQuotes) || open === "'" || open === '/')
+      literalStart.lastIndex = quoteEnd(text, from, endOfLine, open);
     else {
       const to = literalEnd(text, from, open, rawBackquotes);
-      if (to === -1) misses++;
-      else opener.lastIndex = to;
-      const role = open === '/*' || open === '<!--' ? 'comment' : 'inside';
-      if (to > endOfLine) literals.push({ from: match.index, to, role });
+      if (to === -1) unclosed++;
+      else literalStart.lastIndex = to;
+      const kind = open === '/*' || open === '<!--' ? 'comment' : 'string';
+      if (to > endOfLine) literals.push({ from: match.index, to, kind });
     }
   }
   return literals;
@@ -43,7 +46,7 @@ function quoteEnd(text: string, from: number, endOfLine: number, quote: string):
     if (character === closer) return at + 1;
     if (character === 92) at++;
   }
-  return endOfLine - from > LONGEST_SEARCHED_LINE ? endOfLine : from;
+  return endOfLine - from > MAX_RESCANNED_LENGTH ? endOfLine : from;
 }
 
 /** Just after the closer of `open`, or -1. */

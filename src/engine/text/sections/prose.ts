@@ -1,29 +1,29 @@
 import type { Span } from '../../model/ranges';
-import { pieces } from './assemble';
+import { splitIntoLeaves } from './assemble';
 import type { Section } from './section';
 
 /** A heading before the text below it is known, or a section without children. */
-interface Part extends Omit<Section, 'children'> {
+interface FlatSection extends Omit<Section, 'children'> {
   readonly level?: number;
 }
 
-type PartAt = (index: number) => Part | undefined;
+type Matcher = (index: number) => FlatSection | undefined;
 
 const FENCE = /^\s*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})/;
 const ADORNMENT = /^([=\-~^"'`#*+_:.])\1{2,}\s*$/;
-const LONGEST_TITLE = 300;
+const MAX_TITLE_LENGTH = 300;
 
 export function markdownSections(text: string): Section[] {
   const lines = splitLines(text);
-  const special: PartAt = (at) => frontMatter(lines, at) ?? fence(lines, at) ?? markdownHeading(lines, at);
-  return nest(partsOf(lines, special));
+  const match: Matcher = (at) => frontMatter(lines, at) ?? fence(lines, at) ?? markdownHeading(lines, at);
+  return nest(flatSections(lines, match));
 }
 
 /** A title's level is the order in which its style of adornment first appears. */
-export function restructuredSections(text: string): Section[] {
+export function restructuredTextSections(text: string): Section[] {
   const lines = splitLines(text);
   const styles: string[] = [];
-  const title: PartAt = (start) => {
+  const title: Matcher = (start) => {
     const hasOverline = ADORNMENT.test(lines[start] ?? '');
     const at = hasOverline ? start + 1 : start;
     const line = lines[at] ?? '';
@@ -33,7 +33,7 @@ export function restructuredSections(text: string): Section[] {
     if (!styles.includes(style)) styles.push(style);
     return heading(line, styles.indexOf(style) + 1, start, at + 2);
   };
-  return nest(partsOf(lines, title));
+  return nest(flatSections(lines, title));
 }
 
 function splitLines(text: string): string[] {
@@ -42,24 +42,24 @@ function splitLines(text: string): string[] {
   return lines;
 }
 
-/** The parts that `special` finds, and the paragraphs between them. */
-function partsOf(lines: readonly string[], special: PartAt): Part[] {
-  const parts: Part[] = [];
+/** The parts that `match` finds, and the paragraphs between them. */
+function flatSections(lines: readonly string[], match: Matcher): FlatSection[] {
+  const flat: FlatSection[] = [];
   let start = 0;
   for (let at = 0; at <= lines.length;) {
     const isBlank = !/\S/.test(lines[at] ?? '');
-    const part = isBlank ? undefined : special(at);
-    if (!isBlank && !part) {
+    const section = isBlank ? undefined : match(at);
+    if (!isBlank && !section) {
       at++;
       continue;
     }
-    for (const piece of at > start ? pieces({ start, end: at }) : []) {
-      parts.push({ kind: hasWords(lines, piece) ? 'text' : 'markup', start: piece.start, end: piece.end });
+    for (const piece of at > start ? splitIntoLeaves({ start, end: at }) : []) {
+      flat.push({ kind: hasWords(lines, piece) ? 'text' : 'markup', start: piece.start, end: piece.end });
     }
-    if (part) parts.push(part);
-    start = at = part?.end ?? at + 1;
+    if (section) flat.push(section);
+    start = at = section?.end ?? at + 1;
   }
-  return parts;
+  return flat;
 }
 
 function hasWords(lines: readonly string[], { start, end }: Span): boolean {
@@ -68,41 +68,41 @@ function hasWords(lines: readonly string[], { start, end }: Span): boolean {
   return /[\p{L}\p{N}]/u.test(withoutMarkup(lines.slice(start, end).join('\n')));
 }
 
-function frontMatter(lines: readonly string[], start: number): Part | undefined {
+function frontMatter(lines: readonly string[], start: number): FlatSection | undefined {
   const close =
     start === 0 && lines[0] === '---' && /^\w+:/.test(lines[1] ?? '') ? lines.indexOf('---', 1) : -1;
   return close === -1 ? undefined : { kind: 'fence', start, end: close + 1 };
 }
 
-function fence(lines: readonly string[], start: number): Part | undefined {
+function fence(lines: readonly string[], start: number): FlatSection | undefined {
   const first = lines[start] ?? '';
   const marks = FENCE.exec(first)?.[1];
   if (!marks) return undefined;
-  const deepest = first.indexOf(marks) + 3;
+  const maxIndent = first.indexOf(marks) + 3;
   const closes = (line = ''): boolean => {
     const at = line.indexOf(marks);
-    return at !== -1 && at <= deepest && /^\s*(?:`+|~+)\s*$/.test(line);
+    return at !== -1 && at <= maxIndent && /^\s*(?:`+|~+)\s*$/.test(line);
   };
   let last = start + 1;
   while (last < lines.length && !closes(lines[last])) last++;
   return { kind: 'fence', start, end: Math.min(last + 1, lines.length) };
 }
 
-function markdownHeading(lines: readonly string[], start: number): Part | undefined {
+function markdownHeading(lines: readonly string[], start: number): FlatSection | undefined {
   const [line = '', next = ''] = [lines[start], lines[start + 1]];
   const marks = /^ {0,3}(#{1,6})[ \t]/.exec(line);
   if (marks?.[1]) {
-    const title = line.slice(marks[0].length, LONGEST_TITLE).replace(/ #+ *$/, '');
+    const title = line.slice(marks[0].length, MAX_TITLE_LENGTH).replace(/ #+ *$/, '');
     return heading(title, marks[1].length, start, start + 1);
   }
   if (!/^(?:={2,}|-{2,})\s*$/.test(next) || /^(?:[\s>|<]|[-*+] |---)/.test(line)) return undefined;
   return heading(line, next.startsWith('=') ? 1 : 2, start, start + 2);
 }
 
-function heading(title: string, level: number, start: number, end: number): Part {
+function heading(title: string, level: number, start: number, end: number): FlatSection {
   return {
     kind: 'heading',
-    name: title.slice(0, LONGEST_TITLE).trim(),
+    name: title.slice(0, MAX_TITLE_LENGTH).trim(),
     level,
     start,
     end,
@@ -110,13 +110,17 @@ function heading(title: string, level: number, start: number, end: number): Part
   };
 }
 
-function nest(parts: readonly Part[]): Section[] {
+function nest(flat: readonly FlatSection[]): Section[] {
   let next = 0;
   const below = (parentLevel: number): Section[] => {
     const sections: Section[] = [];
-    for (let part = parts[next]; part && (part.level ?? Infinity) > parentLevel; part = parts[next]) {
+    for (
+      let section = flat[next];
+      section && (section.level ?? Infinity) > parentLevel;
+      section = flat[next]
+    ) {
       next++;
-      const { kind, name, start, end, header, level } = part;
+      const { kind, name, start, end, header, level } = section;
       const children = level === undefined ? [] : below(level);
       sections.push({ kind, name, start, end: children.at(-1)?.end ?? end, header, children });
     }

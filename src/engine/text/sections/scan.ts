@@ -1,23 +1,23 @@
 import type { Language } from '../../languages/languages';
-import { assemble } from './assemble';
-import { readCode } from './code';
+import { assembleSections } from './assemble';
+import { readCodeLines } from './code';
 import { commitSections, diffSections } from './diff';
 import { statementsByIndent } from './indentation';
-import { markdownSections, restructuredSections } from './prose';
+import { markdownSections, restructuredTextSections } from './prose';
 import type { Section, SectionInput } from './section';
 
 /** A text's sections by a cheap look at its lines. */
 export function scanSections(input: SectionInput): Section[] {
   const { structure } = input.language;
   if (structure) return READERS[structure](input.text);
-  const code = readCode(input);
+  const code = readCodeLines(input);
   const all = { start: 0, end: code.count };
-  return assemble(code, statementsByIndent(code, all, { depth: 0, inType: false }), all);
+  return assembleSections(code, statementsByIndent(code, all, { depth: 0, inType: false }), all);
 }
 
 const READERS: Record<NonNullable<Language['structure']>, (text: string) => Section[]> = {
   markdown: markdownSections,
-  restructuredText: restructuredSections,
+  restructuredText: restructuredTextSections,
   diff: diffSections,
   gitLog: commitSections,
 };

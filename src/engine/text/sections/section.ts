@@ -18,7 +18,7 @@ export interface Section extends Span {
   /** Its doc comment, above or below the header. */
   readonly doc?: Span;
   /** A leading comment about safety or security. It too stays with any part that is kept. */
-  readonly guard?: Span;
+  readonly safetyComment?: Span;
   /** Of an `else` or a `catch`, the earlier line that opened its statement, which stays with it as well. */
   readonly opener?: Span;
   readonly children: readonly Section[];
@@ -32,31 +32,31 @@ export interface SectionInput {
 }
 
 /** What tells a reader least. */
-export function comesLast({ kind }: Section): boolean {
+export function isBoilerplate({ kind }: Section): boolean {
   return kind === 'licence' || kind === 'markup';
 }
 
 /** A section whose children are worked out when first asked for: of most files a pack keeps only outer signatures. */
-export class Nested implements Section {
+export class LazySection implements Section {
   readonly kind: Section['kind'];
   readonly name?: string;
   readonly start: number;
   readonly end: number;
   readonly header?: Span;
   readonly doc?: Span;
-  readonly guard?: Span;
+  readonly safetyComment?: Span;
   readonly opener?: Span;
   #children: readonly Section[] | (() => readonly Section[]);
 
-  constructor(outside: Omit<Section, 'children'>, children: () => readonly Section[]) {
-    this.kind = outside.kind;
-    this.name = outside.name;
-    this.start = outside.start;
-    this.end = outside.end;
-    this.header = outside.header;
-    this.doc = outside.doc;
-    this.guard = outside.guard;
-    this.opener = outside.opener;
+  constructor(fields: Omit<Section, 'children'>, children: () => readonly Section[]) {
+    this.kind = fields.kind;
+    this.name = fields.name;
+    this.start = fields.start;
+    this.end = fields.end;
+    this.header = fields.header;
+    this.doc = fields.doc;
+    this.safetyComment = fields.safetyComment;
+    this.opener = fields.opener;
     this.#children = children;
   }
 

@@ -1,32 +1,32 @@
-import { BODIES, DECORATORS, type Grammar } from '../../languages/grammars';
+import { BODY_NODES, DECORATOR_NODES, type Grammar } from '../../languages/grammars';
 import type { Span } from '../../model/ranges';
-import { assemble, DEEPEST, LONGEST_LEAF, type Statement } from './assemble';
-import { type Code, lineAt, readCode, roleAt, textAt, withoutCloser } from './code';
+import { assembleSections, MAX_NESTING_DEPTH, MAX_LEAF_LINES, type Statement } from './assemble';
+import { type CodeLines, lineAt, readCodeLines, lineKindAt, textAt, withoutCloser } from './code';
 import { statementsByIndent } from './indentation';
 import { constantName, isImport, isReturnType, testTitle } from './patterns';
 import type { Section, SectionInput } from './section';
-import { type Definition, definitionOf, faultyLines, spanOf, type SyntaxNode } from './treeDefinitions';
+import { type Definition, definitionOf, countErrorLines, spanOf, type SyntaxNode } from './treeDefinitions';
 
-interface Parsed {
-  readonly code: Code;
+interface ParsedFile {
+  readonly code: CodeLines;
   readonly grammar: Grammar;
 }
 
 /** A few local errors, as macros cause in C, leave the rest of a tree sound. */
-const MOST_FAULTY_SHARE = 0.05;
+const MAX_ERROR_SHARE = 0.05;
 /** How far to look for a statement within an expression. */
-const DEEPEST_SEARCH = 40;
+const MAX_SEARCH_DEPTH = 40;
 
 /** A file's sections by its syntax tree. Undefined if too much of it failed to parse. */
 export function treeSections(input: SectionInput, grammar: Grammar, root: SyntaxNode): Section[] | undefined {
-  const code = readCode(input);
+  const code = readCodeLines(input);
   const all = { start: 0, end: code.count };
-  if (faultyLines(root) > all.end * MOST_FAULTY_SHARE) return undefined;
-  return assemble(code, statementsIn({ code, grammar }, root, all, 0), all);
+  if (countErrorLines(root) > all.end * MAX_ERROR_SHARE) return undefined;
+  return assembleSections(code, statementsIn({ code, grammar }, root, all, 0), all);
 }
 
 /** The outermost nodes below `parent` that each start a new line of `span`. */
-function statementsIn(parsed: Parsed, parent: SyntaxNode, span: Span, depth: number): Statement[] {
+function statementsIn(parsed: ParsedFile, parent: SyntaxNode, span: Span, depth: number): Statement[] {
   const statements: Statement[] = [];
   let next = span.start;
   const search = (node: SyntaxNode, level: number): void => {
@@ -34,26 +34,26 @@ function statementsIn(parsed: Parsed, parent: SyntaxNode, span: Span, depth: num
       if (!child || child.type.endsWith('comment')) continue;
       const { start, end } = spanOf(child);
       if (end <= next || start >= span.end) continue;
-      const { text, role } = lineAt(parsed.code, start);
+      const { text, kind } = lineAt(parsed.code, start);
       // A body that opens on a line such as `} else {` is a block, with that line as its header.
-      if (start < next || (BODIES.has(child.type) && !text.startsWith('}'))) {
-        if (level < DEEPEST_SEARCH) search(child, level + 1);
-      } else if (role !== 'blank') {
+      if (start < next || (BODY_NODES.has(child.type) && !text.startsWith('}'))) {
+        if (level < MAX_SEARCH_DEPTH) search(child, level + 1);
+      } else if (kind !== 'blank') {
         next = Math.min(end, span.end);
-        statements.push(describe(parsed, child, { start, end: next }, depth));
+        statements.push(statementOf(parsed, child, { start, end: next }, depth));
       }
     }
   };
-  if (depth <= DEEPEST) search(parent, 0);
+  if (depth <= MAX_NESTING_DEPTH) search(parent, 0);
   return statements;
 }
 
-function describe(parsed: Parsed, node: SyntaxNode, span: Span, depth: number): Statement {
+function statementOf(parsed: ParsedFile, node: SyntaxNode, span: Span, depth: number): Statement {
   const { code, grammar } = parsed;
   const { start, end } = span;
   const text = textAt(code, start);
   const plain = { start, end, signature: { start, end: start + 1 }, children: () => [] };
-  if (DECORATORS.has(node.type)) return { kind: 'decorator', ...plain };
+  if (DECORATOR_NODES.has(node.type)) return { kind: 'decorator', ...plain };
   if (grammar.imports.has(node.type) || isImport(text, code.syntax)) return { kind: 'imports', ...plain };
   const definition = definitionOf(node, grammar, depth === 0);
   const name =
@@ -65,7 +65,7 @@ function describe(parsed: Parsed, node: SyntaxNode, span: Span, depth: number): 
   const body = { start: signature.end, end };
   // Crossing into WebAssembly is the cost, and indentation tells enough about a short body.
   const children =
-    definition?.form === 'type' || end - start > LONGEST_LEAF
+    definition?.form === 'type' || end - start > MAX_LEAF_LINES
       ? statementsIn(parsed, node, body, depth + 1)
       : statementsByIndent(code, withoutCloser(code, body), { depth: depth + 1, inType: false });
   const nameLine = definition && Math.min(definition.name.startPosition.row, signature.end - 1);
@@ -81,7 +81,7 @@ function describe(parsed: Parsed, node: SyntaxNode, span: Span, depth: number): 
 }
 
 /** From the return type or the name, so below any annotations, to where the body opens. */
-function signatureOf({ code, grammar }: Parsed, { form, name, body }: Definition, span: Span): Span {
+function signatureOf({ code, grammar }: ParsedFile, { form, name, body }: Definition, span: Span): Span {
   const nameLine = name.startPosition.row;
   // The name of a typedef comes last.
   if (nameLine >= span.end - 1 && form === 'type' && grammar.name === 'cpp')
@@ -93,6 +93,6 @@ function signatureOf({ code, grammar }: Parsed, { form, name, body }: Definition
   const { row } = body.startPosition;
   const [opening] = body.text;
   let end = opening !== '{' && textAt(code, row)[0] === opening ? row : row + 1;
-  while (end > named + 1 && roleAt(code, end - 1) !== 'code') end--;
+  while (end > named + 1 && lineKindAt(code, end - 1) !== 'code') end--;
   return { start, end: Math.min(Math.max(end, named + 1), span.end) };
 }

@@ -1,4 +1,4 @@
-import { FUNCTION_VALUES, type Grammar, WRAPPERS } from '../../languages/grammars';
+import { FUNCTION_VALUE_NODES, type Grammar, WRAPPER_NODES } from '../../languages/grammars';
 import type { Span } from '../../model/ranges';
 
 export interface Definition {
@@ -8,7 +8,7 @@ export interface Definition {
 }
 
 const NAME_FIELDS = ['name', 'declarator', 'key', 'property', 'left'];
-const MOST_WRAPPERS = 8;
+const MAX_WRAPPERS = 8;
 
 /** What a statement's node defines, if anything. */
 export function definitionOf(
@@ -21,21 +21,25 @@ export function definitionOf(
   if (grammar.types.has(type)) {
     const body = node.childForFieldName('body');
     const isForwardDeclaration = !body && type.endsWith('_specifier');
-    return isForwardDeclaration ? undefined : named('type', node, body);
+    return isForwardDeclaration ? undefined : namedDefinition('type', node, body);
   }
   if (grammar.functions.has(type) || (grammar.name === 'cpp' && isPrototype(node))) {
-    return named('function', node, node.childForFieldName('body') ?? node.childForFieldName('accessors'));
+    return namedDefinition(
+      'function',
+      node,
+      node.childForFieldName('body') ?? node.childForFieldName('accessors'),
+    );
   }
   if (!grammar.variables.has(type)) return undefined;
   const value = node.childForFieldName('value') ?? node.childForFieldName('right');
-  if (value && FUNCTION_VALUES.has(value.type))
-    return named('function', node, value.childForFieldName('body'));
-  return isTopLevel && type !== 'assignment_expression' ? named('variable', node, null) : undefined;
+  if (value && FUNCTION_VALUE_NODES.has(value.type))
+    return namedDefinition('function', node, value.childForFieldName('body'));
+  return isTopLevel && type !== 'assignment_expression' ? namedDefinition('variable', node, null) : undefined;
 }
 
 function unwrap(statement: SyntaxNode): SyntaxNode {
   let node = statement;
-  for (let step = 0; step < MOST_WRAPPERS && WRAPPERS.has(node.type); step++) {
+  for (let step = 0; step < MAX_WRAPPERS && WRAPPER_NODES.has(node.type); step++) {
     const inner = node.namedChildren.findLast((child) => child?.type !== 'comment');
     // A list such as `const (…)` is a block of its own.
     const isListed =
@@ -53,7 +57,11 @@ function isPrototype(node: SyntaxNode): boolean {
   return declarator?.type === 'function_declarator';
 }
 
-function named(form: Definition['form'], node: SyntaxNode, body: SyntaxNode | null): Definition | undefined {
+function namedDefinition(
+  form: Definition['form'],
+  node: SyntaxNode,
+  body: SyntaxNode | null,
+): Definition | undefined {
   let name = node.type === 'impl_item' ? node.childForFieldName('type') : innerName(node);
   for (let inner = name; inner; inner = innerName(inner)) name = inner;
   return name && !name.type.endsWith('_pattern') ? { form, name, body } : undefined;
@@ -95,14 +103,14 @@ export function spanOf({ startPosition, endPosition }: SyntaxNode): Span {
 }
 
 /** How many lines the parser could not make sense of. */
-export function faultyLines(root: SyntaxNode): number {
+export function countErrorLines(root: SyntaxNode): number {
   let count = 0;
   const pending = root.hasError ? [root] : [];
   for (let node = pending.pop(); node; node = pending.pop()) {
     const { start, end } = spanOf(node);
-    const faulty = node.type === 'ERROR' ? [] : node.namedChildren.filter((child) => child?.hasError);
-    if (faulty.length === 0) count += node.type === 'ERROR' ? end - start : 1;
-    for (const child of faulty) if (child) pending.push(child);
+    const withErrors = node.type === 'ERROR' ? [] : node.namedChildren.filter((child) => child?.hasError);
+    if (withErrors.length === 0) count += node.type === 'ERROR' ? end - start : 1;
+    for (const child of withErrors) if (child) pending.push(child);
   }
   return count;
 }

@@ -8,7 +8,7 @@ export function flatten(sections: readonly Section[]): Section[] {
 /** Such as `definition add 1-4 header 2 doc 1`, with 1-based inclusive lines. */
 function describeSection(section: Section): string {
   const lines = ({ start, end }: Span) => (end === start + 1 ? `${end}` : `${start + 1}-${end}`);
-  const spans = (['header', 'doc', 'guard'] as const).map(
+  const spans = (['header', 'doc', 'safetyComment'] as const).map(
     (key) => section[key] && `${key} ${lines(section[key])}`,
   );
   return [section.kind, section.name, lines(section), ...spans].filter(Boolean).join(' ');
@@ -25,10 +25,10 @@ function faultsWithin(sections: readonly Section[], parent: Span): string[] {
     outer.start <= inner.start && inner.start < inner.end && inner.end <= outer.end;
   return sections.flatMap((section, index) => {
     const room = { start: sections[index - 1]?.end ?? parent.start, end: parent.end };
-    const { kind, start, end, header, doc, guard, children } = section;
+    const { kind, start, end, header, doc, safetyComment, children } = section;
     const isSound =
       isWithin(section, room) &&
-      [header, doc, guard].every((span) => !span || isWithin(span, section)) &&
+      [header, doc, safetyComment].every((span) => !span || isWithin(span, section)) &&
       (children.length > 0 || end - start <= 30 || kind === 'fence' || kind === 'licence');
     return [...(isSound ? [] : [describeSection(section)]), ...faultsWithin(children, section)];
   });
@@ -37,6 +37,6 @@ function faultsWithin(sections: readonly Section[], parent: Span): string[] {
 /** Every section but plain text. */
 export function outlineOf(sections: readonly Section[] = []): string[] {
   return flatten(sections)
-    .filter(({ kind, guard }) => kind !== 'text' || guard)
+    .filter(({ kind, safetyComment }) => kind !== 'text' || safetyComment)
     .map(describeSection);
 }

@@ -47,7 +47,7 @@ export function wide(
      imports 2-3
      definition Store 5-18 header 7 doc 5
      definition #load 8-16 header 8-10
-     text 11-12 guard 11
+     text 11-12 safetyComment 11
      block 13-15 header 13
      definition clear 17 header 17
      definition add 20 header 20
@@ -120,7 +120,7 @@ def fake():
      definition Circle 4-17 header 4
      definition area 5-11 header 6 doc 7-10
      comment 7-10
-     definition grow 13-17 header 14-16 doc 13 guard 13`,
+     definition grow 13-17 header 14-16 doc 13 safetyComment 13`,
   ),
   sample(
     'tree.go',
@@ -139,7 +139,7 @@ walk: // outer
 `,
     `imports 1
      definition Names 3 header 3
-     definition Walk 5-11 header 6 doc 5 guard 5
+     definition Walk 5-11 header 6 doc 5 safetyComment 5
      block 8-10 header 8`,
   ),
   sample(
@@ -165,7 +165,7 @@ impl<'a> Peek for Stack<'a> {
      definition Stack 3-5 header 5 doc 3
      definition Stack 7-15 header 7
      definition peek 8-14 header 8-11
-     text 12-13 guard 12`,
+     text 12-13 safetyComment 12`,
   ),
   sample(
     'Box.java',
@@ -290,7 +290,7 @@ final class Page
 `,
     `imports 2
      definition Page 3-10 header 3-4
-     definition title 5-9 header 6-7 doc 5 guard 5`,
+     definition title 5-9 header 6-7 doc 5 safetyComment 5`,
   ),
   sample(
     'bin/deploy',

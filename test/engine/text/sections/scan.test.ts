@@ -81,7 +81,11 @@ test('text at the margin does not end a function', () => {
 
 test('a long comment guards with its paragraph on safety alone', () => {
   const comment = [...Array(8).fill('/// Reads.'), '///', '/// # Safety', '///', '/// Must be aligned.'];
-  check('a.rs', [...comment, 'unsafe fn read() {}'], ['definition read 1-13 header 13 doc 1-12 guard 10-12']);
+  check(
+    'a.rs',
+    [...comment, 'unsafe fn read() {}'],
+    ['definition read 1-13 header 13 doc 1-12 safetyComment 10-12'],
+  );
 });
 
 test('a long body is split into short leaves that cover it', () => {

@@ -4,7 +4,7 @@ import { isTrace } from '../../../../src/engine/citations/citations';
 import { unresolvedPaths } from '../../../../src/engine/citations/mentionedFiles';
 import { plainLog } from '../../../../src/engine/citations/plainLog';
 import { childUri } from '../../../../src/engine/model/uris';
-import { queryOf } from '../../../../src/engine/rank/query';
+import { parseQuery } from '../../../../src/engine/rank/query';
 import { originUri } from '../../../../src/engine/selection/origin';
 import { add, EMPTY_SELECTION } from '../../../../src/engine/selection/selection';
 import { uriOfPath } from '../../../../src/node/platform/disk';
@@ -53,7 +53,7 @@ describe('stack traces', () => {
   test.each(Object.entries(TRACES))('%s', (_, { text, files }) => {
     expect(mentioned(text)).toEqual(files);
     expect(isTrace(plainLog(text))).toBe(true);
-    expect(queryOf(plainLog(text)).mentions[0].line).toBeDefined();
+    expect(parseQuery(plainLog(text)).mentions[0].line).toBeDefined();
   });
 
   test('a crash of Node in one folder finds the files in another, but no ignored one', async () => {
