@@ -1,4 +1,4 @@
-import { MIN_USEFUL_TOKENS } from '../allocate/shareRoom';
+import { MIN_USEFUL_TOKENS } from '../allocate/allocate';
 import { isUntyped, type Language } from '../languages/languages';
 import type { LineRange, Span } from '../model/ranges';
 import type { Counter } from '../model/tokenizer';
@@ -9,12 +9,12 @@ import { diffPlan, gitLogPlan, keepsAHunk } from './diffPlan';
 import type { Excerpt } from './excerpt';
 import {
   type CutInput,
-  isWorthAMarker,
-  ExcerptBuilder,
   type CutPlan,
+  ExcerptBuilder,
+  isWorthAMarker,
   type PlannedSpan,
 } from './excerptBuilder';
-import { fillRemainder } from './fill';
+import { fillRemainder } from './fillRemainder';
 import { logPlan, looksLikeLog } from './logPlan';
 import { prosePlan } from './prosePlan';
 

@@ -1,4 +1,4 @@
-import { type AllocationRequest, type RequestGroup, floorOf } from '../allocate/shareRoom';
+import { type AllocationRequest, floorOf, type RequestGroup } from '../allocate/allocate';
 import { sum } from '../model/numbers';
 import type { Item } from '../text/item';
 import type { Excerpts } from './draft';

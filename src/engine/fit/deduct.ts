@@ -1,4 +1,4 @@
-import { maxGroupTokens } from '../allocate/shareRoom';
+import { maxGroupTokens } from '../allocate/allocate';
 import { ExcerptBuilder } from '../cut/excerptBuilder';
 import { sum } from '../model/numbers';
 import type { Passage } from '../rank/passage';

@@ -1,4 +1,4 @@
-import { allocate } from '../allocate/shareRoom';
+import { allocate } from '../allocate/allocate';
 import { type CutOptions, cutToFit, type Granularity } from '../cut/cutToFit';
 import type { Excerpt } from '../cut/excerpt';
 import type { CacheSlot } from '../text/document';

@@ -3,7 +3,7 @@ import { FolderTreeCache } from '../map/folderTree';
 import { ListCache } from '../model/listCache';
 import type { FileReport } from '../model/report';
 import type { Counter } from '../model/tokenizer';
-import { KeywordRanker } from '../rank/rank';
+import { KeywordRanker } from '../rank/keywordRanker';
 import { hasFileTag } from '../render/layout';
 import type { Item } from '../text/item';
 

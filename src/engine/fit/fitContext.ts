@@ -1,4 +1,4 @@
-import { FilePriority } from '../allocate/precedence';
+import { FilePriority } from '../allocate/filePriority';
 import { boundsOf, type Excerpt, excerptOf, wholeExcerpt } from '../cut/excerpt';
 import type { CutInput } from '../cut/excerptBuilder';
 import { type Markers, markersFor } from '../cut/markers';

@@ -1,8 +1,8 @@
-import { FilePriority } from '../allocate/precedence';
+import { FilePriority } from '../allocate/filePriority';
 import type { Passage } from '../rank/passage';
 import { deduct } from './deduct';
 import { distributeBudget } from './distributeBudget';
-import { totalCost, type Excerpts, maxExcerpts } from './draft';
+import { type Excerpts, maxExcerpts, totalCost } from './draft';
 import { type FitContext, narrowContext } from './fitContext';
 import { isKeepable } from './passages';
 

@@ -1,4 +1,4 @@
-import { type FilePriority, SOURCE_TIER } from '../allocate/precedence';
+import { type FilePriority, SOURCE_TIER } from '../allocate/filePriority';
 import { plural } from '../model/numbers';
 import type { Span } from '../model/ranges';
 import type { Counter } from '../model/tokenizer';

@@ -4,8 +4,8 @@ import type { Counter } from '../model/tokenizer';
 import type { Item } from '../text/item';
 import type { CorpusStats } from './corpusStats';
 import { mentionsOf, pathTerms } from './paths';
-import { bm25, type WeightedQuery } from './search';
-import { type Scored, type Signal, rankBySignals } from './signals';
+import { rankBySignals, type Scored, type Signal } from './signals';
+import { bm25, type WeightedQuery } from './termIndex';
 
 export type RankedFile = Scored<FileFeatures>;
 

@@ -2,11 +2,11 @@ import type { Span } from '../model/ranges';
 import type { Item } from '../text/item';
 import type { RankOptions } from './passage';
 import { mentionsOf } from './paths';
-import type { PieceFeatures } from './pieceFacts';
+import type { PieceFeatures } from './pieceFeatures';
 import { isQuestion } from './query';
 import type { RankedFile } from './rankFiles';
-import type { WeightedQuery } from './search';
-import { maxOf, type Signal, rankBySignals } from './signals';
+import { maxOf, rankBySignals, type Signal } from './signals';
+import type { WeightedQuery } from './termIndex';
 
 export interface PieceCandidate {
   readonly file: Item;

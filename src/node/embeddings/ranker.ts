@@ -1,4 +1,4 @@
-import { FilePriority } from '../../engine/allocate/precedence';
+import { FilePriority } from '../../engine/allocate/filePriority';
 import { grouped } from '../../engine/model/numbers';
 import type { Counter } from '../../engine/model/tokenizer';
 import { type Chunk, CHUNK_LENGTH, chunksOf } from '../../engine/rank/chunks';

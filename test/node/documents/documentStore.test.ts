@@ -2,11 +2,11 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { baseName } from '../../../src/engine/model/uris';
-import { TermIndex } from '../../../src/engine/rank/search';
+import { TermIndex } from '../../../src/engine/rank/termIndex';
 import { LocalPacker } from '../../../src/node/packer/localPacker';
-import { LIMITS } from '../../../src/node/platform/limits';
 import { DISK, uriOfPath } from '../../../src/node/platform/disk';
-import { repositoryWith, writeFiles, type Files } from '../../support/folders';
+import { LIMITS } from '../../../src/node/platform/limits';
+import { type Files, repositoryWith, writeFiles } from '../../support/folders';
 import { DIST, requestFor, toolRequest } from '../../support/product';
 
 /** A packer over real files, and the names of the `.txt` files that it has read since the last look. */

@@ -1,6 +1,6 @@
 import type { Span } from '../../model/ranges';
-import { type CodeLines, indentAt, lineAt, lineKindAt, textAt, withoutCloser } from './code';
-import { commentAbove, docstringIn, safetyCommentIn, isDocstring, isLicence } from './comments';
+import { type CodeLines, indentAt, lineAt, lineKindAt, textAt, withoutCloser } from './codeLines';
+import { commentAbove, docstringIn, isDocstring, isLicence, safetyCommentIn } from './comments';
 import { LazySection, type Section } from './section';
 
 /** What goes before a statement and belongs to it. */

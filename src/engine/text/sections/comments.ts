@@ -1,5 +1,5 @@
 import type { Span } from '../../model/ranges';
-import { type CodeLines, lineKindAt, textAt } from './code';
+import { type CodeLines, lineKindAt, textAt } from './codeLines';
 
 const SAFETY_WORDS =
   /\b(?:safety|security|insecure|CVE-\d|CWE-\d|XSS|CSRF|SSRF|ReDoS|vulnerab|(?:sql|command|shell|code|header|html|log|script|prompt|against|prevents?|avoids?) injection|injection (?:attack|risk)|(?:path|directory) traversal|prototype pollution|timing attack|constant[- ]time compar|untrusted|attacker|thread[- ]?(?:un)?safe|not safe|race condition|deadlock|(?:do not|don't|never|must not) (?:remove|delete|reorder|log)\b|must (?:be )?(?:hold|held|locked)|(?:lock|mutex) (?:is )?held|holding the (?:lock|mutex))/i;

@@ -1,6 +1,6 @@
 import type { Span } from '../../model/ranges';
 import { MAX_NESTING_DEPTH, type Statement } from './assemble';
-import { type CodeLines, indentAt, type Line, lineAt, lineKindAt, textAt, withoutCloser } from './code';
+import { type CodeLines, indentAt, type Line, lineAt, lineKindAt, textAt, withoutCloser } from './codeLines';
 import {
   callableName,
   constantName,

@@ -1,6 +1,6 @@
 import type { Language } from '../../languages/languages';
 import { assembleSections } from './assemble';
-import { readCodeLines } from './code';
+import { readCodeLines } from './codeLines';
 import { commitSections, diffSections } from './diff';
 import { statementsByIndent } from './indentation';
 import { markdownSections, restructuredTextSections } from './prose';

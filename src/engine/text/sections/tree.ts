@@ -1,11 +1,11 @@
 import { BODY_NODES, DECORATOR_NODES, type Grammar } from '../../languages/grammars';
 import type { Span } from '../../model/ranges';
-import { assembleSections, MAX_NESTING_DEPTH, MAX_LEAF_LINES, type Statement } from './assemble';
-import { type CodeLines, lineAt, readCodeLines, lineKindAt, textAt, withoutCloser } from './code';
+import { assembleSections, MAX_LEAF_LINES, MAX_NESTING_DEPTH, type Statement } from './assemble';
+import { type CodeLines, lineAt, lineKindAt, readCodeLines, textAt, withoutCloser } from './codeLines';
 import { statementsByIndent } from './indentation';
 import { constantName, isImport, isReturnType, testTitle } from './patterns';
 import type { Section, SectionInput } from './section';
-import { type Definition, definitionOf, countErrorLines, spanOf, type SyntaxNode } from './treeDefinitions';
+import { countErrorLines, type Definition, definitionOf, spanOf, type SyntaxNode } from './treeDefinitions';
 
 interface ParsedFile {
   readonly code: CodeLines;

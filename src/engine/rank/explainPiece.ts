@@ -2,7 +2,7 @@ import type { Span } from '../model/ranges';
 import type { Item } from '../text/item';
 import { mentionsOf } from './paths';
 import type { PieceCandidate } from './rankPieces';
-import { lowerBound, type WeightedQuery } from './search';
+import { lowerBound, type WeightedQuery } from './termIndex';
 
 const MAX_TERMS_SHOWN = 3;
 

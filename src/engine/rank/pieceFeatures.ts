@@ -5,8 +5,8 @@ import type { CacheSlot } from '../text/document';
 import type { Item } from '../text/item';
 import type { Section } from '../text/sections/section';
 import { type Piece, piecesOf } from './pieces';
-import { type WeightedQuery, spanScorer } from './search';
 import { maxOf } from './signals';
+import { spanScorer, type WeightedQuery } from './termIndex';
 import { nameKey, stemOf, wordsOf } from './words';
 
 /** How a definition or a heading matches a task. */

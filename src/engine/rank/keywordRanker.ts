@@ -2,14 +2,14 @@ import { ListCache } from '../model/listCache';
 import type { Counter } from '../model/tokenizer';
 import type { Item } from '../text/item';
 import { corpusStats, type FileProfile, fileProfile } from './corpusStats';
+import { explainPiece } from './explainPiece';
 import type { Passage, RankOptions } from './passage';
 import { mentionsOf } from './paths';
-import { type PieceFeatures, pieceFeatures } from './pieceFacts';
-import { type Query, parseQuery } from './query';
+import { type PieceFeatures, pieceFeatures } from './pieceFeatures';
+import { parseQuery, type Query } from './query';
 import { type FileFeatures, fileFeatures, type RankedFile, rankFiles } from './rankFiles';
 import { rankPieces } from './rankPieces';
-import { type WeightedQuery, TermIndex } from './search';
-import { explainPiece } from './why';
+import { TermIndex, type WeightedQuery } from './termIndex';
 
 /** So many files are cut into pieces if they score within this much of the best; more, to fill the room. */
 const MAX_CLOSE_FILES = 40;
