@@ -1,5 +1,5 @@
 import { fit } from '../../src/engine/fit/fit';
-import type { EngineRuntime } from '../../src/engine/fit/fitContext';
+import type { EngineRuntime } from '../../src/engine/fit/runtime';
 import { DEFAULT_SETTINGS, type FitSettings, type Format } from '../../src/engine/model/options';
 import type { DocumentKind } from '../../src/engine/text/document';
 import { type Item, type ItemChoices, itemOf } from '../../src/engine/text/item';

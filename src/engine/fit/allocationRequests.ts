@@ -1,8 +1,7 @@
 import { type AllocationRequest, floorOf, type RequestGroup } from '../allocate/allocate';
 import { sum } from '../model/numbers';
 import type { Item } from '../text/item';
-import type { Excerpts } from './draft';
-import type { FitContext } from './fitContext';
+import type { Excerpts, FitContext } from './fitContext';
 
 export interface FileRequest extends AllocationRequest {
   readonly file: Item;

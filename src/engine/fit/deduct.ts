@@ -3,8 +3,7 @@ import { ExcerptBuilder } from '../cut/excerptBuilder';
 import { sum } from '../model/numbers';
 import type { Passage } from '../rank/passage';
 import type { Item } from '../text/item';
-import type { Excerpts } from './draft';
-import { cutInputOf, type FitContext } from './fitContext';
+import { cutInputOf, type Excerpts, type FitContext } from './fitContext';
 
 export interface DeductionResult {
   readonly excerpts: Excerpts;

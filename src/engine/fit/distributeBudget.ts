@@ -4,8 +4,7 @@ import type { Excerpt } from '../cut/excerpt';
 import type { CacheSlot } from '../text/document';
 import type { Item } from '../text/item';
 import { allocationRequests, type FileRequest, flattenRequests } from './allocationRequests';
-import type { Excerpts } from './draft';
-import { cutInputOf, type FitContext } from './fitContext';
+import { cutInputOf, type Excerpts, type FitContext } from './fitContext';
 
 /** While more than this share of the budget is unspent, files are offered the rest at this grain. */
 const TOP_UPS: readonly (readonly [number, Granularity])[] = [

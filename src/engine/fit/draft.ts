@@ -3,9 +3,7 @@ import type { FileMap } from '../map/fileMap';
 import { filesInOrder, folderTree } from '../map/folderTree';
 import { wrap } from '../render/layout';
 import type { Item } from '../text/item';
-import type { FitContext } from './fitContext';
-
-export type Excerpts = ReadonlyMap<Item, Excerpt>;
+import type { Excerpts, FitContext } from './fitContext';
 
 /** A rendered pack, counted whole. */
 export interface Draft {
@@ -21,12 +19,15 @@ export function renderDraft(context: FitContext, map: FileMap, excerpts: Excerpt
   const { instructions, task } = renderPrompts(context);
   const blocks = filesInOrder(folderTree([...excerpts.keys()])).flatMap((file) => {
     const excerpt = excerpts.get(file);
-    return excerpt
-      ? wrap(layout.file(file), renderExcerpt(context.linesOf(file), excerpt, context.markers))
-      : [];
+    return excerpt ? renderFile(context, file, excerpt) : [];
   });
   const text = [instructions, task, layout.part('map', map.text), ...blocks, task].join('').slice(0, -1);
   return { map, excerpts, text, tokens: context.counter.count(text) };
+}
+
+/** One file's block in the pack: its excerpt and markers, in its wrapper. */
+export function renderFile({ layout, linesOf, markers }: FitContext, file: Item, excerpt: Excerpt): string {
+  return wrap(layout.file(file), renderExcerpt(linesOf(file), excerpt, markers));
 }
 
 /** With their wrappers; '' where there is none. */
@@ -36,23 +37,6 @@ export function renderPrompts({ layout, settings }: FitContext): Record<'instruc
     instructions: instructions?.trim() ? layout.part('instructions', instructions) : '',
     task: task?.trim() && !omitTask ? layout.part('task', task) : '',
   };
-}
-
-/** All that is wanted of each file. */
-export function maxExcerpts(context: FitContext, files: readonly Item[]): Excerpts {
-  const excerpts = new Map<Item, Excerpt>();
-  for (const file of files) {
-    const max = context.maxExcerpt(file);
-    if (max) excerpts.set(file, max);
-  }
-  return excerpts;
-}
-
-/** What the excerpts take of the budget, with their wrappers. */
-export function totalCost(context: FitContext, excerpts: Excerpts): number {
-  let cost = 0;
-  for (const [file, excerpt] of excerpts) cost += excerpt.cost + context.wrapperTokens(file);
-  return cost;
 }
 
 /** Tokens do not add across joins, so each attempt is recounted, and made again with less room if over. */

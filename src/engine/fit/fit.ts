@@ -5,12 +5,13 @@ import { toCounterTokens, toModelTokens } from '../model/tokenizer';
 import type { Passage } from '../rank/passage';
 import type { Item } from '../text/item';
 import { applyCaps } from './caps';
-import { totalCost, type Draft, renderDraft, type Excerpts, shrinkToFit, maxExcerpts } from './draft';
+import { type Draft, renderDraft, shrinkToFit } from './draft';
 import { fileReports } from './fileReport';
-import { type FitContext, createFitContext, type EngineRuntime } from './fitContext';
+import { createFitContext, type Excerpts, type FitContext, maxExcerpts, totalCost } from './fitContext';
 import { MAP_SHARE, packMap } from './packMap';
 import { passagesFor } from './passages';
 import { cannotFit, NOTHING_TO_PACK } from './problems';
+import type { EngineRuntime } from './runtime';
 import { deductAndTax, fitDiffsAndLogs } from './tax';
 
 export interface FitResult {

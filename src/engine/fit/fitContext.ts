@@ -3,35 +3,22 @@ import { boundsOf, type Excerpt, excerptOf, wholeExcerpt } from '../cut/excerpt'
 import type { CutInput } from '../cut/excerptBuilder';
 import { type Markers, markersFor } from '../cut/markers';
 import { filesInOrder, type Folder } from '../map/folderTree';
+import { type Checkpoint, NO_CHECKPOINT } from '../model/checkpoint';
 import { memoize } from '../model/memoize';
 import type { FitSettings } from '../model/options';
 import type { LineRange } from '../model/ranges';
-import { type Counter, toCounterTokens } from '../model/tokenizer';
-import type { Passage, RankOptions, Reranker } from '../rank/passage';
-import { parseQuery } from '../rank/query';
+import { toCounterTokens } from '../model/tokenizer';
 import { type Layout, layoutFor } from '../render/layout';
-import { Document, type Parser } from '../text/document';
 import type { Item } from '../text/item';
 import type { Lines } from '../text/lines';
-import type { Section } from '../text/sections/section';
 import { FitCache } from './fitCache';
-
-/** What the engine borrows from the place where it runs. */
-export interface EngineRuntime {
-  /** Counts in the encoding of the settings' tokenizer. */
-  readonly counter: Counter;
-  /** Without one, every file is cut by the cheap scan of its lines. */
-  readonly parser?: Parser;
-  readonly reranker?: Reranker;
-  /** Without one, the fit starts from nothing but what the documents hold. */
-  readonly cache?: FitCache;
-  readonly checkpoint?: () => Promise<void>;
-}
+import { searchTextOf } from './rankPassages';
+import type { EngineRuntime } from './runtime';
 
 /** What stays the same while different cuts are tried. Its numbers are in the counter's own tokens. */
 export interface FitContext extends EngineRuntime {
   readonly cache: FitCache;
-  readonly checkpoint: () => Promise<void>;
+  readonly checkpoint: Checkpoint;
   /** In the order of the pack. */
   readonly files: readonly Item[];
   /** Those that are no plain file of a folder: picked, pinned, capped and so on. Usually few. */
@@ -59,7 +46,7 @@ export function createFitContext(
   settings: FitSettings,
   runtime: EngineRuntime,
 ): FitContext {
-  const { counter, cache = new FitCache(), checkpoint = noPause } = runtime;
+  const { counter, cache = new FitCache(), checkpoint = NO_CHECKPOINT } = runtime;
   const tree = cache.folders.treeOf(items);
   const files = filesInOrder(tree);
   const specialItems = files.filter(({ picked, pinned, mapOnly, caps, kind, sets }) =>
@@ -102,32 +89,10 @@ export function narrowContext(context: FitContext, files: readonly Item[], limit
   return { ...context, files, specialItems: files, priority: new FilePriority(files), limit };
 }
 
-/** The passages of `files` that matter to a task, best first. */
-export async function rankPassages(
-  files: readonly Item[],
-  task: string,
-  { counter, reranker, cache = new FitCache(), checkpoint = noPause }: EngineRuntime,
-  options: Omit<RankOptions, 'checkpoint'>,
-): Promise<Passage[]> {
-  const byWords = await cache.rankerFor(task, counter).rank(files, { ...options, checkpoint });
-  return reranker ? reranker(files, task, byWords) : byWords;
-}
-
-function noPause(): Promise<void> {
-  return Promise.resolve();
-}
-
-export async function parsedSections(
-  file: Item,
-  { parser }: Pick<EngineRuntime, 'parser'>,
-): Promise<readonly Section[]> {
-  return (await parser?.(file.document)) ?? file.document.sections;
-}
-
 /** Parsing is slow, so it is for files that keep bodies; an outline needs only the scan. */
 export async function cutInputOf(context: FitContext, file: Item, keepsBodies: boolean): Promise<CutInput> {
   const { path, document } = file;
-  const sections = keepsBodies ? await parsedSections(file, context) : file.document.sections;
+  const sections = keepsBodies ? await document.parsedSections(context.parser) : document.sections;
   const max = context.maxExcerpt(file);
   const bounds = max ? boundsOf(max) : [];
   return { path, document, sections, bounds, lines: context.linesOf(file), markers: context.markers };
@@ -142,16 +107,21 @@ function requestedLines(file: Item, lines: Lines, markers: Markers): Excerpt | u
   return kept.length > 0 ? excerptOf(lines, kept, markers) : undefined;
 }
 
-/** The task, and any stack trace or list of problems, which asks about the lines that it cites. */
-function searchTextOf(task: string | undefined, files: readonly Item[]): string {
-  const traces = files.filter(citesCode).map(({ document }) => document.text);
-  return [task ?? '', ...traces].join('\n').trim();
+export type Excerpts = ReadonlyMap<Item, Excerpt>;
+
+/** All that is wanted of each file. */
+export function maxExcerpts(context: FitContext, files: readonly Item[]): Excerpts {
+  const excerpts = new Map<Item, Excerpt>();
+  for (const file of files) {
+    const max = context.maxExcerpt(file);
+    if (max) excerpts.set(file, max);
+  }
+  return excerpts;
 }
 
-export function citesCode({ kind, document }: Item): boolean {
-  return (kind === 'output' || kind === 'problems') && document.derived(citesLines);
-}
-
-function citesLines({ text }: Document): boolean {
-  return parseQuery(text).mentions.some(({ line }) => line !== undefined);
+/** What the excerpts take of the budget, with their wrappers. */
+export function totalCost(context: FitContext, excerpts: Excerpts): number {
+  let cost = 0;
+  for (const [file, excerpt] of excerpts) cost += excerpt.cost + context.wrapperTokens(file);
+  return cost;
 }

@@ -1,9 +1,10 @@
-import { boundsOf, type Excerpt, excerptOf, renderExcerpt } from '../cut/excerpt';
+import { boundsOf, type Excerpt, excerptOf } from '../cut/excerpt';
 import type { Span } from '../model/ranges';
 import { wrap } from '../render/layout';
 import type { Item } from '../text/item';
 import type { Section } from '../text/sections/section';
 import { prefixWithin } from '../tokens/truncate';
+import { renderFile } from './draft';
 import { cutInputOf, type FitContext } from './fitContext';
 
 /** The bodies of the parts so far. Each has `capacity` tokens. */
@@ -66,8 +67,7 @@ export async function addAcrossParts(
     const maxEnd = lastTrue(from, stop, (end) => costOf({ start: from, end }) <= list.left);
     const end = breakBefore(maxEnd, from, sections, (section) => costOf(section) <= list.capacity);
     if (end > from) {
-      const body = renderExcerpt(lines, slice(from, end), markers);
-      list.add(wrap(context.layout.file(file), body), costOf({ start: from, end }));
+      list.add(renderFile(context, file, slice(from, end)), costOf({ start: from, end }));
       start = nextLine(end);
     } else if (list.isEmpty) {
       addLongLine(list, context, file, from, from === stop ? excerpt.partial?.length : undefined);

@@ -1,7 +1,8 @@
 import { boundsOf } from '../cut/excerpt';
 import type { Passage } from '../rank/passage';
 import { changedPassages, citedPassages } from './citedPassages';
-import { type FitContext, citesCode, rankPassages } from './fitContext';
+import type { FitContext } from './fitContext';
+import { citesCode, rankPassages } from './rankPassages';
 
 /** What to keep before the tax, best first. */
 export async function passagesFor(context: FitContext, available: number): Promise<Passage[]> {

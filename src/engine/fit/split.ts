@@ -1,17 +1,16 @@
-import { renderExcerpt } from '../cut/excerpt';
 import { grouped } from '../model/numbers';
 import type { FitSettings } from '../model/options';
 import type { FileReport, Problem } from '../model/report';
 import { toModelTokens } from '../model/tokenizer';
-import { wrap } from '../render/layout';
 import type { Item } from '../text/item';
 import { applyCaps } from './caps';
-import { renderDraft, type Excerpts, renderPrompts, shrinkToFit, maxExcerpts } from './draft';
+import { renderDraft, renderFile, renderPrompts, shrinkToFit } from './draft';
 import { fileReports } from './fileReport';
-import { type FitContext, createFitContext, type EngineRuntime } from './fitContext';
+import { createFitContext, type Excerpts, type FitContext, maxExcerpts } from './fitContext';
 import { MAP_SHARE, packMap } from './packMap';
 import { addAcrossParts, PartList } from './partList';
 import { NOTHING_TO_PACK } from './problems';
+import type { EngineRuntime } from './runtime';
 
 export interface Part {
   readonly text: string;
@@ -89,11 +88,7 @@ async function partsWithin(
     await context.checkpoint();
     const tokens = excerpt.cost + context.wrapperTokens(file);
     if (tokens > available) await addAcrossParts(list, context, file, excerpt);
-    else
-      list.add(
-        wrap(context.layout.file(file), renderExcerpt(context.linesOf(file), excerpt, context.markers)),
-        tokens,
-      );
+    else list.add(renderFile(context, file, excerpt), tokens);
   }
   list.add(closing, context.counter.count(closing));
   return list.bodies.map((body, index, { length }) => {

@@ -3,7 +3,8 @@ import type { Tokenizer } from '../model/tokenizer';
 import type { Passage } from '../rank/passage';
 import type { Item } from '../text/item';
 import { countedFileOf } from './fileReport';
-import { rankPassages, type EngineRuntime } from './fitContext';
+import { rankPassages } from './rankPassages';
+import type { EngineRuntime } from './runtime';
 
 export interface Suggestion extends CountedFile {
   /** Where its best passage starts, 1-based. */

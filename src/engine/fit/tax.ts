@@ -2,8 +2,7 @@ import { FilePriority } from '../allocate/filePriority';
 import type { Passage } from '../rank/passage';
 import { deduct } from './deduct';
 import { distributeBudget } from './distributeBudget';
-import { type Excerpts, maxExcerpts, totalCost } from './draft';
-import { type FitContext, narrowContext } from './fitContext';
+import { type Excerpts, type FitContext, maxExcerpts, narrowContext, totalCost } from './fitContext';
 import { isKeepable } from './passages';
 
 export interface TaxResult {

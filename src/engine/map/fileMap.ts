@@ -1,13 +1,13 @@
-import { plural, sum } from '../model/numbers';
+import { plural } from '../model/numbers';
 import type { Item } from '../text/item';
 import type { Folder } from './folderTree';
+import { renderFolder, type VisibleEntries } from './mapText';
 import { symbolList } from './symbolList';
-import { fileLine, foldedLine, folderLine, type MapInput, moreLine, unfold } from './unfold';
+import { type MapInput, unfold } from './unfold';
 
 export interface FileMap {
   readonly text: string;
-  /** What has a line of its own; the rest is folded into counts. */
-  readonly visible: ReadonlySet<Item | Folder>;
+  readonly visible: VisibleEntries;
 }
 
 type Symbols = ReadonlyMap<Item, string>;
@@ -24,7 +24,7 @@ export function fileMap(input: MapInput, limit: number): FileMap {
   const outlinesTask = [...input.relevantSpans.keys()].some((file) => input.detailFor(file) === 'outline');
   const visible = unfold(input, outlinesTask ? limit * NAMES_SHARE_WITH_TASK : limit);
   const textWith = (symbols: Symbols): string =>
-    renderFolder(tree, 0, { visible, symbols }) || `(${plural(tree.fileCount, 'file')})\n`;
+    renderFolder(tree, visible, symbols) || `(${plural(tree.fileCount, 'file')})\n`;
   const bare = textWith(new Map());
   const symbols = symbolsWithin(input, visible, limit - counter.count(bare));
   return { text: symbols.size > 0 ? textWith(symbols) : bare, visible };
@@ -33,7 +33,7 @@ export function fileMap(input: MapInput, limit: number): FileMap {
 /** Round by round, so that every file has a few symbols before any has many. Outlines go first. */
 function symbolsWithin(
   { tree, priority, counter, detailFor, relevantSpans }: MapInput,
-  visible: FileMap['visible'],
+  visible: VisibleEntries,
   available: number,
 ): Symbols {
   const forTask = [...relevantSpans.keys()].filter((file) => visible.has(file));
@@ -67,27 +67,7 @@ function symbolsWithin(
   return symbols;
 }
 
-function visibleFiles({ files, folders }: Folder, visible: FileMap['visible']): Item[] {
+function visibleFiles({ files, folders }: Folder, visible: VisibleEntries): Item[] {
   const below = folders.flatMap((folder) => (visible.has(folder) ? visibleFiles(folder, visible) : []));
   return files.filter((file) => visible.has(file)).concat(below);
-}
-
-/** The lines inside a folder; '' if nothing in it is named. */
-function renderFolder(
-  folder: Folder,
-  depth: number,
-  shown: { visible: FileMap['visible']; symbols: Symbols },
-): string {
-  const files = folder.files.filter((file) => shown.visible.has(file));
-  const folders = folder.folders.filter((child) => shown.visible.has(child));
-  if (files.length + folders.length === 0) return '';
-  const hidden = folder.fileCount - files.length - sum(folders.map((child) => child.fileCount));
-  return [
-    ...files.map((file) => fileLine(file, depth, shown.symbols.get(file))),
-    ...folders.map((child) => {
-      const inside = renderFolder(child, depth + 1, shown);
-      return inside === '' ? foldedLine(child, depth) : folderLine(child, depth) + inside;
-    }),
-    moreLine(hidden, depth),
-  ].join('');
 }

@@ -1,10 +1,9 @@
 import { type FilePriority, SOURCE_TIER } from '../allocate/filePriority';
-import { plural } from '../model/numbers';
 import type { Span } from '../model/ranges';
 import type { Counter } from '../model/tokenizer';
-import { safeName } from '../render/layout';
 import type { Item } from '../text/item';
 import type { Folder } from './folderTree';
+import { fileLine, foldedLine, moreLine, type VisibleEntries } from './mapText';
 
 export interface MapInput {
   readonly tree: Folder;
@@ -29,10 +28,7 @@ type Entry = Folder | Item;
  * Chooses the files and folders that get a line within about `limit` tokens: the task's files and the top
  * folder's, then those of the folders whose files matter most, and last single ones with what is left.
  */
-export function unfold(
-  { tree, priority, counter, relevantSpans }: MapInput,
-  limit: number,
-): ReadonlySet<Entry> {
+export function unfold({ tree, priority, counter, relevantSpans }: MapInput, limit: number): VisibleEntries {
   const visible = new Set<Entry>([tree]);
   let left = limit - counter.count(moreLine(tree.fileCount, 0));
   if (left <= 0) return visible;
@@ -109,26 +105,4 @@ export function unfold(
 function nodesBelow(parent: FolderNode): FolderNode[] {
   const depth = parent.depth + 1;
   return [parent, ...parent.folder.folders.flatMap((folder) => nodesBelow({ folder, parent, depth }))];
-}
-
-export function fileLine({ path }: Item, depth: number, symbols = ''): string {
-  const name = safeName(path.slice(path.lastIndexOf('/') + 1));
-  return indentedLine(symbols === '' ? name : `${name}: ${symbols}`, depth);
-}
-
-export function folderLine({ name }: Folder, depth: number): string {
-  return indentedLine(`${safeName(name)}/`, depth);
-}
-
-export function foldedLine({ name, fileCount }: Folder, depth: number): string {
-  return indentedLine(`${safeName(name)}/ (${plural(fileCount, 'file')})`, depth);
-}
-
-/** For the files of a folder that have no line, or lie in a subfolder that has none. */
-export function moreLine(files: number, depth: number): string {
-  return files > 0 ? indentedLine(`(+${plural(files, 'file')})`, depth) : '';
-}
-
-function indentedLine(text: string, depth: number): string {
-  return `${'  '.repeat(depth)}${text}\n`;
 }

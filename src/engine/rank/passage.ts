@@ -1,3 +1,4 @@
+import type { Checkpoint } from '../model/checkpoint';
 import type { Span } from '../model/ranges';
 import type { Item } from '../text/item';
 
@@ -13,8 +14,7 @@ export interface RankOptions {
   readonly wantedTokens: number;
   /** Such a passage cannot be kept, and so does not count towards `wantedTokens`. */
   readonly isExcluded?: (passage: Passage) => boolean;
-  /** To await between steps of long work; it throws once the work is cancelled. */
-  readonly checkpoint: () => Promise<void>;
+  readonly checkpoint: Checkpoint;
 }
 
 /** Improves on the ranking of `files` by the task's words, which is `byWords`. */

@@ -1,6 +1,6 @@
+import type { Checkpoint } from '../model/checkpoint';
 import type { Span } from '../model/ranges';
 import type { Item } from '../text/item';
-import type { RankOptions } from './passage';
 import { mentionsOf } from './paths';
 import type { PieceFeatures } from './pieceFeatures';
 import { isQuestion } from './query';
@@ -60,7 +60,7 @@ export async function rankPieces(
   files: readonly RankedFile[],
   search: WeightedQuery,
   featuresOf: (file: Item) => readonly PieceFeatures[],
-  checkpoint: RankOptions['checkpoint'],
+  checkpoint: Checkpoint,
 ): Promise<PieceCandidate[]> {
   const wantsComments = isQuestion(search.query.subject);
   const candidates: PieceCandidate[] = [];

@@ -1,7 +1,7 @@
+import type { Checkpoint } from '../model/checkpoint';
 import { Document } from '../text/document';
 import type { Item } from '../text/item';
-import { type Hits, createHitFinder } from './hits';
-import type { RankOptions } from './passage';
+import { createHitFinder, type Hits } from './hits';
 import type { Query } from './query';
 
 /** A query, and how much each of its terms tells in these files. */
@@ -29,7 +29,7 @@ export class TermIndex {
   }
 
   /** The same object while no term's worth changes, which is so after most edits. */
-  async search(files: readonly Item[], checkpoint: RankOptions['checkpoint']): Promise<WeightedQuery> {
+  async search(files: readonly Item[], checkpoint: Checkpoint): Promise<WeightedQuery> {
     for (const [at, file] of files.entries()) {
       if (file === this.files[at] || this.hits.has(file.document)) continue;
       await checkpoint();

@@ -52,6 +52,11 @@ export class Document extends CountedText {
     return (this.#sections ??= scanSections(this));
   }
 
+  /** Exact sections from the syntax tree, or the line scan's where there is no parser or the text does not parse. */
+  async parsedSections(parser: Parser | undefined): Promise<readonly Section[]> {
+    return (await parser?.(this)) ?? this.sections;
+  }
+
   /** The result of `compute`, which runs once for this document. Pass a named function, not a new closure. */
   derived<V>(compute: (document: Document) => V): V {
     const results = (this.#derived ??= new Map());

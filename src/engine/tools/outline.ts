@@ -5,7 +5,7 @@ import { safeName } from '../render/layout';
 import type { Item } from '../text/item';
 import type { Section } from '../text/sections/section';
 import { signatureOf, symbolsOf } from '../text/symbols';
-import { snippet } from './page';
+import { snippet, titleOf } from './format';
 
 const SYMBOLS_PER_FILE = 4;
 
@@ -33,8 +33,4 @@ export function outlineFolder(files: readonly Item[], path: string): string {
         .join(': '),
     ),
   ].join('\n');
-}
-
-export function titleOf({ path, document }: Item): string {
-  return `${safeName(path)} (${plural(document.lineCount, 'line')})`;
 }

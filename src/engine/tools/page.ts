@@ -78,20 +78,3 @@ function minPageEnd(text: string, headingLength: number): number {
   const end = Math.min(headingLength + MIN_PAGE_LENGTH, text.indexOf('\n', headingLength) + 1 || text.length);
   return (text.codePointAt(end - 1) ?? 0) > 0xffff ? end + 1 : end;
 }
-
-const SNIPPET_LENGTH = 120;
-/** Of a long line, so much is shown before the place that matters. */
-const LENGTH_BEFORE_COLUMN = 30;
-
-/** A short piece of `text` on one line, with the character at `column` in it. */
-export function snippet(text: string, column = 0): string {
-  const start =
-    column > SNIPPET_LENGTH / 2 && text.trim().length > SNIPPET_LENGTH ? column - LENGTH_BEFORE_COLUMN : 0;
-  const window = text.slice(start).trimStart();
-  const shown = window
-    .slice(0, SNIPPET_LENGTH)
-    .replace(/\p{Surrogate}/gu, '')
-    .replace(/\s+/g, ' ')
-    .trimEnd();
-  return `${start > 0 ? '…' : ''}${shown}${window.trimEnd().length > SNIPPET_LENGTH ? '…' : ''}`;
-}

@@ -1,10 +1,10 @@
 import type { Item } from '../text/item';
 import type { Section } from '../text/sections/section';
 import { symbolsNamed } from '../text/symbols';
-import { titleOf } from './outline';
-import { firstPage, countLineBreaks, type PageLimits } from './page';
+import { titleOf } from './format';
+import { countLineBreaks, firstPage, type PageLimits } from './page';
 import type { Arguments } from './parseCall';
-import { ToolInputError, quoted } from './toolInputError';
+import { quoted, ToolInputError } from './toolInputError';
 
 /** Lines, 1-based and inclusive. */
 interface ReadRange {

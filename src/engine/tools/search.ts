@@ -1,9 +1,10 @@
-import { rankPassages, type EngineRuntime } from '../fit/fitContext';
+import { rankPassages } from '../fit/rankPassages';
+import type { EngineRuntime } from '../fit/runtime';
 import { grouped } from '../model/numbers';
 import type { Passage } from '../rank/passage';
 import { safeName } from '../render/layout';
 import type { Item } from '../text/item';
-import { snippet } from './page';
+import { snippet } from './format';
 import { quoted } from './toolInputError';
 
 const RANKED_TOKENS = 20_000;

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { countedFileOf } from '../../engine/fit/fileReport';
 import { fit, type FitResult } from '../../engine/fit/fit';
 import { FitCache } from '../../engine/fit/fitCache';
-import type { EngineRuntime } from '../../engine/fit/fitContext';
+import type { EngineRuntime } from '../../engine/fit/runtime';
 import { split } from '../../engine/fit/split';
 import { suggestFiles } from '../../engine/fit/suggest';
 import { filesInOrder, folderTree } from '../../engine/map/folderTree';

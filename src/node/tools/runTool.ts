@@ -1,5 +1,4 @@
 import { fit } from '../../engine/fit/fit';
-import { parsedSections } from '../../engine/fit/fitContext';
 import { toCounterTokens } from '../../engine/model/tokenizer';
 import { itemOf } from '../../engine/text/item';
 import { outlineFile, outlineFolder } from '../../engine/tools/outline';
@@ -7,7 +6,7 @@ import { page, type PageLimits } from '../../engine/tools/page';
 import { type Call, parseCall } from '../../engine/tools/parseCall';
 import { read } from '../../engine/tools/read';
 import { search } from '../../engine/tools/search';
-import { ToolInputError, quoted } from '../../engine/tools/toolInputError';
+import { quoted, ToolInputError } from '../../engine/tools/toolInputError';
 import { OverLimit } from '../platform/limits';
 import { diff } from './diff';
 import { filesAt, placeOf, type Scope, scopeOf, type ToolContext, type ToolRequest } from './scope';
@@ -40,7 +39,7 @@ async function answer(call: Call, scope: Scope): Promise<string> {
       const files = await filesAt([place], scope);
       const file = files.find(({ path }) => path === place.path);
       const text = file
-        ? outlineFile(file, await parsedSections(file, runtime))
+        ? outlineFile(file, await file.document.parsedSections(runtime.parser))
         : outlineFolder(files, place.path);
       return page(text, call.offset, limits);
     }
@@ -48,7 +47,12 @@ async function answer(call: Call, scope: Scope): Promise<string> {
       const place = placeOf(call.path, scope);
       const file = (await filesAt([place], scope)).find(({ path }) => path === place.path);
       if (!file) throw new ToolInputError(`${quoted(call.path)} is a folder. Use outline for its files.`);
-      return read(file, call.symbol === undefined ? [] : await parsedSections(file, runtime), call, limits);
+      return read(
+        file,
+        call.symbol === undefined ? [] : await file.document.parsedSections(runtime.parser),
+        call,
+        limits,
+      );
     }
     case 'diff':
       return page(await diff(call, scope), call.offset, limits);

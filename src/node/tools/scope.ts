@@ -1,5 +1,5 @@
 import { isAbsolute, sep } from 'node:path';
-import type { EngineRuntime } from '../../engine/fit/fitContext';
+import type { EngineRuntime } from '../../engine/fit/runtime';
 import { filesInOrder, folderTree } from '../../engine/map/folderTree';
 import type { Caps, FitSettings } from '../../engine/model/options';
 import { childUri, isWithin } from '../../engine/model/uris';
@@ -9,7 +9,7 @@ import { pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
 import type { Item } from '../../engine/text/item';
 import type { ToolName } from '../../engine/tools/definitions';
-import { ToolInputError, quoted } from '../../engine/tools/toolInputError';
+import { quoted, ToolInputError } from '../../engine/tools/toolInputError';
 import { uriOfPath } from '../platform/disk';
 import type { FileSystem } from '../platform/fileSystem';
 import { namerFor } from '../sources/files/names';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { FitCache } from '../../../src/engine/fit/fitCache';
-import { rankPassages } from '../../../src/engine/fit/fitContext';
+import { rankPassages } from '../../../src/engine/fit/rankPassages';
 import type { Item } from '../../../src/engine/text/item';
 import { counterFor } from '../../support/counters';
 import { item, pack } from '../../support/packs';

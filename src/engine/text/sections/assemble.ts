@@ -1,7 +1,7 @@
 import type { Span } from '../../model/ranges';
 import { type CodeLines, indentAt, lineAt, lineKindAt, textAt, withoutCloser } from './codeLines';
 import { commentAbove, docstringIn, isDocstring, isLicence, safetyCommentIn } from './comments';
-import { LazySection, type Section } from './section';
+import { LazySection, MAX_LEAF_LINES, type Section, splitIntoLeaves } from './section';
 
 /** What goes before a statement and belongs to it. */
 interface StatementPrefix extends Pick<Section, 'start' | 'opener'> {
@@ -140,15 +140,5 @@ export interface Statement extends Span {
   /** Most bodies are never looked into, so the scan finds these on demand. */
   readonly children: () => readonly Statement[];
 }
-
-/** No section without children is longer, a fence and a licence apart. */
-export const MAX_LEAF_LINES = 20;
 /** Deeper nesting is left flat, which bounds both time and recursion. */
 export const MAX_NESTING_DEPTH = 16;
-
-export function splitIntoLeaves({ start, end }: Span): Span[] {
-  if (start < end && end - start <= MAX_LEAF_LINES) return [{ start, end }];
-  const count = Math.ceil((end - start) / MAX_LEAF_LINES);
-  const edge = (index: number): number => start + Math.round((index * (end - start)) / count);
-  return Array.from({ length: count }, (_, index) => ({ start: edge(index), end: edge(index + 1) }));
-}

@@ -1,6 +1,5 @@
 import type { Span } from '../../model/ranges';
-import { splitIntoLeaves } from './assemble';
-import type { Section } from './section';
+import { type Section, splitIntoLeaves } from './section';
 
 /** A heading before the text below it is known, or a section without children. */
 interface FlatSection extends Omit<Section, 'children'> {

@@ -65,3 +65,13 @@ export class LazySection implements Section {
     return this.#children;
   }
 }
+
+/** No section without children is longer, a fence and a licence apart. */
+export const MAX_LEAF_LINES = 20;
+
+export function splitIntoLeaves({ start, end }: Span): Span[] {
+  if (start < end && end - start <= MAX_LEAF_LINES) return [{ start, end }];
+  const count = Math.ceil((end - start) / MAX_LEAF_LINES);
+  const edge = (index: number): number => start + Math.round((index * (end - start)) / count);
+  return Array.from({ length: count }, (_, index) => ({ start: edge(index), end: edge(index + 1) }));
+}

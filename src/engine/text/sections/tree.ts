@@ -1,11 +1,11 @@
 import { BODY_NODES, DECORATOR_NODES, type Grammar } from '../../languages/grammars';
 import type { Span } from '../../model/ranges';
-import { assembleSections, MAX_LEAF_LINES, MAX_NESTING_DEPTH, type Statement } from './assemble';
+import { assembleSections, MAX_NESTING_DEPTH, type Statement } from './assemble';
 import { type CodeLines, lineAt, lineKindAt, readCodeLines, textAt, withoutCloser } from './codeLines';
 import { statementsByIndent } from './indentation';
 import { constantName, isImport, isReturnType, testTitle } from './patterns';
-import type { Section, SectionInput } from './section';
-import { countErrorLines, type Definition, definitionOf, spanOf, type SyntaxNode } from './treeDefinitions';
+import { MAX_LEAF_LINES, type Section, type SectionInput } from './section';
+import { type Definition, definitionOf, spanOf, type SyntaxNode } from './treeDefinitions';
 
 interface ParsedFile {
   readonly code: CodeLines;
@@ -95,4 +95,17 @@ function signatureOf({ code, grammar }: ParsedFile, { form, name, body }: Defini
   let end = opening !== '{' && textAt(code, row)[0] === opening ? row : row + 1;
   while (end > named + 1 && lineKindAt(code, end - 1) !== 'code') end--;
   return { start, end: Math.min(Math.max(end, named + 1), span.end) };
+}
+
+/** How many lines the parser could not make sense of. */
+function countErrorLines(root: SyntaxNode): number {
+  let count = 0;
+  const pending = root.hasError ? [root] : [];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    const { start, end } = spanOf(node);
+    const withErrors = node.type === 'ERROR' ? [] : node.namedChildren.filter((child) => child?.hasError);
+    if (withErrors.length === 0) count += node.type === 'ERROR' ? end - start : 1;
+    for (const child of withErrors) if (child) pending.push(child);
+  }
+  return count;
 }

@@ -101,16 +101,3 @@ export function spanOf({ startPosition, endPosition }: SyntaxNode): Span {
   const start = startPosition.row;
   return { start, end: Math.max(start + 1, endPosition.row + (endPosition.column > 0 ? 1 : 0)) };
 }
-
-/** How many lines the parser could not make sense of. */
-export function countErrorLines(root: SyntaxNode): number {
-  let count = 0;
-  const pending = root.hasError ? [root] : [];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    const { start, end } = spanOf(node);
-    const withErrors = node.type === 'ERROR' ? [] : node.namedChildren.filter((child) => child?.hasError);
-    if (withErrors.length === 0) count += node.type === 'ERROR' ? end - start : 1;
-    for (const child of withErrors) if (child) pending.push(child);
-  }
-  return count;
-}
