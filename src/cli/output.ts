@@ -1,6 +1,6 @@
 import { getSystemErrorMap } from 'node:util';
 import { errorCode, errorMessage } from '../node/platform/fileSystem';
-import { writeWhole } from '../node/platform/writeWhole';
+import { writeWhole } from '../node/platform/writeAtomically';
 
 /** To the file, or to standard output for `-`. */
 export async function write(destination: string, text: string): Promise<void> {

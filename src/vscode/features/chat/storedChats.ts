@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { conversationSchema } from '../../../engine/chat/conversation';
 import { errorMessage } from '../../../node/platform/fileSystem';
-import { writeWhole } from '../../../node/platform/writeWhole';
+import { writeWhole } from '../../../node/platform/writeAtomically';
 
 export type Chat = Omit<StoredChat, 'savedAt'>;
 
