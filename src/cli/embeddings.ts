@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { oneOf } from '../engine/model/validation';
 import type { EmbeddingsEndpoint } from '../node/embeddings/similarities';
-import { cacheHome } from '../node/platform/cacheFolder';
 import { type FlagValues, parseFlag, UsageError } from './flags';
 
 export const EMBEDDINGS_FLAGS = {
@@ -23,5 +22,8 @@ export async function embeddingsOf(
     throw new UsageError('--embeddings-url must be an HTTP or HTTPS address without a user or password.');
   }
   const apiKey = process.env.CONTEXT_FIT_EMBEDDINGS_KEY;
-  return { api, url, model, apiKey, cacheFolder: join(cacheHome(), 'context-fit', 'embeddings') };
+  // Imported late, because it throws at import for a user without a home folder.
+  const { default: envPaths } = await import('env-paths');
+  const cacheFolder = join(envPaths('context-fit', { suffix: '' }).cache, 'embeddings');
+  return { api, url, model, apiKey, cacheFolder };
 }

@@ -1,12 +1,12 @@
 import { getSystemErrorMap } from 'node:util';
 import { errorCode, errorMessage } from '../node/platform/fileSystem';
-import { writeWhole } from '../node/platform/writeAtomically';
+import { writeAtomically } from '../node/platform/writeAtomically';
 
 /** To the file, or to standard output for `-`. */
 export async function write(destination: string, text: string): Promise<void> {
   try {
     if (destination === '-') await writeStandardOutput(text);
-    else writeWhole(destination, text);
+    else writeAtomically(destination, text);
   } catch (error) {
     // The reader closed the pipe, as `| head` does.
     if (errorCode(error) === 'EPIPE') process.exit(0);

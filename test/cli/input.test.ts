@@ -52,6 +52,16 @@ describe('text', () => {
     expect(packOf({ a: iconv.encode('Да', 'cp866') }, '--encoding', 'cp866').blocks.get('a')).toBe('Да\n');
   });
 
+  test('the guess for a --log is reported too, and --encoding replaces it', () => {
+    const files = { 'a.log': iconv.encode('Ошибка при сборке проекта\n', 'cp866'), 'b.log': 'échec\n' };
+    const logs = ['--log', 'a.log', '--log', 'b.log'];
+    expect(packOf(files, ...logs).err).toContain('(guessed: not valid UTF-8): a.log (cp866)\n');
+    const { out, err } = packOf(files, ...logs, '--encoding', 'koi8-r');
+    expect(out).toContain(iconv.decode(files['a.log'], 'koi8-r'));
+    expect(out).toContain('échec');
+    expect(err).not.toContain('Unsure');
+  });
+
   test('an encoding that is stated for valid UTF-8 is doubted aloud', () => {
     expect(packOf({ a: 'héllo 日本' }, '--encoding', 'shift_jis').err).toContain(
       '(as stated, but it looks like UTF-8): a (shift_jis)',
@@ -182,6 +192,12 @@ describe.skipIf(process.platform === 'win32')('output', () => {
     });
     expect(readFileSync(join(folder, 'out.xml'), 'utf8')).toBe('old');
     expect(readdirSync(folder)).toEqual(['a.txt', 'out.xml']);
+  });
+
+  test('a named pipe is written to, not replaced', () => {
+    const folder = folderWith({ 'a.txt': 'hello' });
+    const script = 'mkfifo out; cat out & "$0" "$1" pack a.txt -o out; wait; test -p out';
+    expect(shell(folder, script)).toMatchObject({ status: 0, stdout: expect.stringContaining('hello') });
   });
 
   test('a closed pipe ends quietly', () => {

@@ -1,19 +1,18 @@
 import * as fs from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+
+/** The temporary file's name is up to 11 bytes longer, and must stay within 255. */
+const MOST_NAME_BYTES = 244;
 
 /** Writes a file so that a failure leaves the old one whole. With `flush`, so does a power cut. */
-export function writeWhole(path: string, text: string, { flush = false } = {}): void {
+export function writeAtomically(path: string, text: string, { flush = false } = {}): void {
   const old = fs.statSync(path, { throwIfNoEntry: false });
-  // A device or a pipe is written to, not replaced.
-  if (old && !old.isFile()) return fs.writeFileSync(path, text);
+  const isDeviceOrPipe = old !== undefined && !old.isFile();
+  if (isDeviceOrPipe || Buffer.byteLength(basename(path)) > MOST_NAME_BYTES)
+    return fs.writeFileSync(path, text);
+  // Renaming would replace a read-only file.
   if (old) fs.accessSync(path, fs.constants.W_OK);
-
-  const target = old ? fs.realpathSync(path) : path;
-  const temporary = join(dirname(target), `.${basename(target).slice(0, 50)}.${process.pid}.tmp`);
-  try {
-    fs.writeFileSync(temporary, text, { mode: old?.mode, flush });
-    fs.renameSync(temporary, target);
-  } finally {
-    fs.rmSync(temporary, { force: true });
-  }
+  // Given the text, the library would take a write that a full disk cut short for a success.
+  writeFileAtomic.sync(path, '', { fsync: flush, tmpfileCreated: (draft) => fs.writeFileSync(draft, text) });
 }

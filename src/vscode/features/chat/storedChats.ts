@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { conversationSchema } from '../../../engine/chat/conversation';
 import { errorMessage } from '../../../node/platform/fileSystem';
-import { writeWhole } from '../../../node/platform/writeAtomically';
+import { writeAtomically } from '../../../node/platform/writeAtomically';
 
 export type Chat = Omit<StoredChat, 'savedAt'>;
 
@@ -45,7 +45,7 @@ export class StoredChats {
 
   save({ id, conversation, draft, lastRequest }: Chat): void {
     mkdirSync(this.folder, { recursive: true });
-    writeWhole(
+    writeAtomically(
       this.pathOf(id),
       JSON.stringify({ version: VERSION, savedAt: Date.now(), conversation, draft, lastRequest }),
       { flush: true },
