@@ -1,5 +1,5 @@
 import { grouped, plural } from '../engine/model/numbers';
-import type { CountedFile, SkippedFile } from '../engine/model/report';
+import type { CountedFile, ReadNotes, SkippedFile } from '../engine/model/report';
 import { DOUBT_EXPLANATIONS, SKIP_EXPLANATIONS } from '../engine/model/reportSummary';
 import { safeName } from '../engine/render/layout';
 import { shownPath } from './paths';
@@ -15,7 +15,7 @@ export function describeReading({ files, skipped }: Reading): string[] {
   );
   return [
     ...describeSkipped(skipped),
-    ...describeEncodings(files),
+    ...describeEncodings(files, nameOf),
     ...listLine('Replaced bytes that are not text', damaged),
     ...describeSecrets(files),
   ];
@@ -36,13 +36,16 @@ export function describeSkipped(skipped: readonly SkippedFile[]): string[] {
 }
 
 /** A line per cause of doubt. */
-function describeEncodings(files: readonly CountedFile[]): string[] {
+export function describeEncodings<T extends ReadNotes>(
+  texts: readonly T[],
+  name: (text: T) => string,
+): string[] {
   return Object.entries(DOUBT_EXPLANATIONS).flatMap(([doubt, cause]) =>
     listLine(
       `Unsure of the encoding, which --encoding sets (${cause})`,
-      files
-        .filter((file) => file.encodingDoubt === doubt)
-        .map((file) => `${nameOf(file)} (${file.encoding ?? '?'})`),
+      texts
+        .filter((text) => text.encodingDoubt === doubt)
+        .map((text) => `${name(text)} (${text.encoding ?? '?'})`),
     ),
   );
 }

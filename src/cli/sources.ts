@@ -24,7 +24,7 @@ import { addPicks } from './inputs';
 import { tell } from './output';
 import type { Run } from './packer';
 import { existingUri, isFolder } from './paths';
-import { listLine } from './readingNotes';
+import { describeEncodings, listLine } from './readingNotes';
 
 /** The flags that add to the selection in other ways than by path. */
 export const SOURCE_FLAGS = {
@@ -69,6 +69,7 @@ export async function withSources(
 
   const find = (folders: readonly string[], query: FileQuery): Promise<FoundFile[]> =>
     packer.find({ ...input, selection: add({}, folders), query });
+  const encoding = input.workspace.encodings?.[root];
   let { selection } = input;
   if (include) {
     const folders = picks.filter(isFolder);
@@ -78,7 +79,7 @@ export async function withSources(
     selection = addPicks(unpicked(selection, folders), found);
   }
   for (const path of values.filesFrom ?? []) {
-    const text = await textOf(path, fileSystem);
+    const text = await textOf(path, fileSystem, encoding);
     const found = await find([root], { mentionedIn: text });
     // Beside other sources that is no failure, as when the same output is also the log.
     if (found.length === 0) tell([`--files-from ${JSON.stringify(path)} names no file of this folder.`]);
@@ -87,7 +88,7 @@ export async function withSources(
     if (!isTrace(text)) tell(listLine('Not found', unresolvedPaths(text, found).map(safeName)));
   }
   for (const path of values.log ?? []) {
-    const text = plainLog(await textOf(path, fileSystem));
+    const text = plainLog(await textOf(path, fileSystem, encoding));
     selection = addOrigin(selection, baseName(existingUri(path)), { kind: 'text', text });
   }
   for (const name of sets) selection = addSet(selection, root, name);
@@ -119,7 +120,7 @@ function commitCount(value: string | undefined): number | undefined {
   throw new UsageError(`--commits must be a positive whole number, not ${JSON.stringify(value)}.`);
 }
 
-async function textOf(path: string, fileSystem: FileSystem): Promise<string> {
+async function textOf(path: string, fileSystem: FileSystem, encoding?: string): Promise<string> {
   const uri = existingUri(path);
   const { kind, size } = await fileSystem.stat(uri);
   if (kind === 'folder') throw new UsageError(`${JSON.stringify(path)} is a folder, not a text.`);
@@ -127,8 +128,12 @@ async function textOf(path: string, fileSystem: FileSystem): Promise<string> {
     throw new UsageError(`${JSON.stringify(path)} is over the limit of ${describeBytes(LIMITS.fileBytes)}.`);
   }
   // Not through the file system, which would not wait for a pipe such as `<(npm test)`.
-  const decoded = decode(path === '-' ? await fileSystem.read(uri) : readFileSync(path));
+  const bytes = path === '-' ? await fileSystem.read(uri) : readFileSync(path);
+  // A program's output is mostly UTF-8 whatever the project's files are, so --encoding only replaces a guess.
+  const unstated = decode(bytes);
+  const decoded = unstated?.notes.encodingDoubt ? decode(bytes, encoding) : unstated;
   if (!decoded) throw new UsageError(`${JSON.stringify(path)} is not text.`);
+  tell(describeEncodings([decoded.notes], () => safeName(baseName(uri))));
   return decoded.text;
 }
 
