@@ -6,7 +6,7 @@ export interface CallOptions<P> {
   readonly onProgress?: (progress: P) => void;
 }
 
-/** By method name: what it takes and what it gives. */
+/** The methods that one thread serves, each with the types of its argument and its result. */
 export type Methods<M> = { [K in keyof M]: { takes: unknown; gives: unknown } };
 
 export type Handlers<M extends Methods<M>, P> = {
@@ -23,7 +23,7 @@ type Message<M, P> =
   | { readonly type: 'result'; readonly id: number; readonly result: unknown }
   | { readonly type: 'error'; readonly id: number; readonly error: ErrorFields };
 
-/** Cloning an error drops its `code`. */
+/** Errors travel as plain fields, because cloning an `Error` between threads drops its `code`. */
 interface ErrorFields {
   readonly message: string;
   readonly code?: string;
@@ -37,7 +37,10 @@ interface Pending<P> extends CallOptions<P> {
 
 const PROGRESS_INTERVAL_MS = 250;
 
-/** Calls in both directions between two threads, with cancellation and progress of type `P`. */
+/**
+ * Remote calls in both directions between two threads, with cancellation and progress of type `P`.
+ * This end serves the methods `Ours` and calls `Theirs`.
+ */
 export class Channel<Ours extends Methods<Ours>, Theirs extends Methods<Theirs>, P> {
   private readonly pending = new Map<number, Pending<P>>();
   private readonly serving = new Map<number, AbortController>();
@@ -73,7 +76,7 @@ export class Channel<Ours extends Methods<Ours>, Theirs extends Methods<Theirs>,
     }
   }
 
-  /** For when the other end is gone. */
+  /** Fails every pending call, for when the other thread has ended. */
   rejectAll(error: Error): void {
     for (const call of this.pending.values()) call.reject(error);
   }
@@ -97,7 +100,7 @@ export class Channel<Ours extends Methods<Ours>, Theirs extends Methods<Theirs>,
   private async serve(id: number, method: keyof Ours, input: unknown): Promise<void> {
     const controller = new AbortController();
     this.serving.set(id, controller);
-    // Delayed, not dropped: the last word before a long wait is the one that matters.
+    // Throttled so that the latest progress is always sent: it stays on screen during a long step.
     let latest: P;
     let timer: NodeJS.Timeout | undefined;
     const onProgress = (progress: P): void => {

@@ -14,7 +14,10 @@ export function isOnDisk(uri: string): boolean {
   return uri.startsWith('file:');
 }
 
-/** Synchronous inside: it runs off the editor's thread, and a pool round trip costs more than a small read. */
+/**
+ * The local file system. Its calls are synchronous inside, because a round trip to Node's thread pool costs
+ * more than a small read. Keep bulk reads off the extension host's thread.
+ */
 export const DISK: Required<FileSystem> = {
   stat: onPath((path) => {
     const stats = fs.statSync(path);
@@ -56,7 +59,7 @@ function onPath<T>(operation: (path: string) => T): (uri: string) => Promise<T> 
 }
 
 function withDescriptor<T>(path: string, use: (descriptor: number) => T): T {
-  // Should the file have become a FIFO since it was checked, a blocking open would never return.
+  // Non-blocking: if the file has become a FIFO since it was checked, opening it would wait forever.
   const descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   try {
     return use(descriptor);

@@ -9,17 +9,17 @@ export interface Entry {
 export interface Stat {
   readonly kind: Exclude<EntryKind, 'link'>;
   readonly size: number;
-  /** Differs whenever the content may. */
+  /** Changes whenever the content may have changed, so an equal stamp spares a read. */
   readonly stamp: string;
 }
 
-/** The one way to read, by URI. Failures are errors with Node's `code`, such as ENOENT or EACCES. */
+/** Read access by URI, to the disk or to the editor's virtual files. Failures are errors with Node's `code`, such as ENOENT or EACCES. */
 export interface FileSystem {
   /** Follows links. */
   stat(uri: string): Promise<Stat>;
   list(uri: string): Promise<Entry[]>;
   read(uri: string): Promise<Uint8Array>;
-  /** Up to `length` bytes. Absent, or undefined, where only whole files can be read. */
+  /** The first `length` bytes. Absent, or resolving to undefined, where only whole files can be read. */
   readStart?(uri: string, length: number): Promise<Uint8Array | undefined>;
   /** The URI with every link followed. Absent where the file system cannot tell. */
   resolve?(uri: string): Promise<string | undefined>;

@@ -18,7 +18,7 @@ export const LIMITS: Limits = {
   spareBytes: 256 * MB,
 };
 
-/** The selection as a whole is refused. */
+/** The selection has too many files or bytes to be read at all. */
 export class OverLimit extends Refusal {
   constructor(what: string) {
     super(

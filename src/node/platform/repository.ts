@@ -1,9 +1,9 @@
+import { execFile } from 'node:child_process';
 import { resolve } from 'node:path';
 import { baseName } from '../../engine/model/uris';
 import { quoted } from '../../engine/tools/toolInputError';
 import { isOnDisk, pathOfUri } from './disk';
 import { errorCode, errorMessage } from './fileSystem';
-import { git, gitBytes, GitFailure } from './gitProcess';
 import { Refusal } from './packError';
 
 export const UNTRUSTED = 'Git does not run in an untrusted workspace (Restricted Mode).';
@@ -14,7 +14,7 @@ export interface GitOptions {
   readonly signal?: AbortSignal;
 }
 
-/** Git, asked in one folder of a working tree. Whatever goes wrong is a `Refusal` that names the cause. */
+/** Runs git commands in one folder of a working tree. Every failure becomes a `Refusal` that names the cause. */
 export class Repository {
   private constructor(
     readonly folder: string,
@@ -43,7 +43,7 @@ export class Repository {
     return gitBytes(pathOfUri(folder), args, { input, signal }).catch((error: unknown) => this.refuse(error));
   }
 
-  /** For questions that git answers with an error when there is no such thing. */
+  /** Like `run`, but undefined when git exits with an error, which is how it says that something does not exist. */
   find(args: readonly string[]): Promise<string | undefined> {
     return git(pathOfUri(this.folder), args, this.signal).then(
       (output) => output.replace(/\n$/, ''),
@@ -51,7 +51,7 @@ export class Repository {
     );
   }
 
-  /** Only the id that this gives is passed on to git, never the ref. */
+  /** The commit id of a user's ref. Pass only this id on to other commands, so that the ref cannot act as an option. */
   async findCommit(ref: string): Promise<string | undefined> {
     if (ref.startsWith('-')) {
       throw new Refusal(`${quoted(ref)} is no branch, tag or commit: a ref cannot start with "-".`);
@@ -74,7 +74,7 @@ export class Repository {
     throw new Refusal(`Git knows no branch, tag or commit ${quoted(ref)} in ${this.name}.`);
   }
 
-  /** Where the current branch left `ref`. */
+  /** The commit at which the current branch forked from `ref`. */
   async mergeBase(ref: string): Promise<string> {
     const base = await this.find(['merge-base', await this.commit(ref), await this.head()]);
     if (base !== undefined) return base;
@@ -83,7 +83,7 @@ export class Repository {
     );
   }
 
-  /** The paths of the folders with its HEAD and index, and with its refs. They differ in a linked worktree. */
+  /** `own` holds HEAD and the index, and `common` the refs. The two paths differ in a linked worktree. */
   async gitFolders(): Promise<{ own: string; common: string }> {
     const pathOf = async (option: string): Promise<string> =>
       resolve(pathOfUri(this.folder), (await this.run(['rev-parse', option])).replace(/\n$/, ''));
@@ -104,4 +104,51 @@ export class Repository {
     }
     throw new Refusal(`Git failed in ${this.name}: ${errorMessage(error)}`);
   }
+}
+
+const MOST_OUTPUT_BYTES = 512 * 1024 * 1024;
+
+/** Set by git for its hooks; they would point every call at one repository, whatever the folder. */
+const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
+
+const GIT_ENVIRONMENT = {
+  GIT_OPTIONAL_LOCKS: '0',
+  // A partial clone would fetch missing objects, running whatever program the repository's config names.
+  GIT_NO_LAZY_FETCH: '1',
+  GIT_ALLOW_PROTOCOL: '',
+  LC_ALL: 'C',
+};
+
+/** Git ran and exited with an error. The message is the first line that it gave as the cause. */
+class GitFailure extends Error {
+  constructor(readonly output: string) {
+    super(/^(?:fatal|error): (.*)/m.exec(output)?.[1] ?? output.trim().split('\n')[0]);
+  }
+}
+
+/** Runs git in `folder` and gives its output; rejects if git is missing, or with `GitFailure`. */
+export async function git(folder: string, args: readonly string[], signal?: AbortSignal): Promise<string> {
+  return (await gitBytes(folder, args, { signal })).toString();
+}
+
+function gitBytes(
+  folder: string,
+  args: readonly string[],
+  { input, signal }: { readonly input?: string; readonly signal?: AbortSignal },
+): Promise<Buffer> {
+  const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
+  const env = { ...Object.fromEntries(inherited), ...GIT_ENVIRONMENT };
+  // Not `cwd`: Windows would run a git.exe in that folder. And the repository's config could name any
+  // program as its file system monitor.
+  const fullArgs = ['-C', folder, '--no-pager', '-c', 'core.fsmonitor=false', ...args];
+  return new Promise((resolve, reject) => {
+    const options = { env, signal, maxBuffer: MOST_OUTPUT_BYTES, windowsHide: true };
+    const child = execFile('git', fullArgs, { ...options, encoding: 'buffer' }, (error, stdout, stderr) => {
+      const failure: Error | null = typeof error?.code === 'number' ? new GitFailure(String(stderr)) : error;
+      if (failure) reject(failure);
+      else resolve(stdout);
+    });
+    // A write fails if git exits early; the exit code and stderr then give the cause.
+    child.stdin?.on('error', () => undefined).end(input);
+  });
 }

@@ -1,7 +1,7 @@
 import { childUri, isWithin, parentUri, relativePath } from '../../../engine/model/uris';
 import { isOnDisk, pathOfUri } from '../../platform/disk';
 import type { FileSystem } from '../../platform/fileSystem';
-import { git } from '../../platform/gitProcess';
+import { git } from '../../platform/repository';
 import { gitExcludes, trackedFiles } from './gitFolder';
 import { type IgnoreRules, IGNORES_CASE, patternRules } from './patternRules';
 
