@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { WorkerPacker } from './node/packer/worker/client';
+import { WorkerPacker } from './node/packer/worker/workerPacker';
 import { registerFeature } from './vscode/feature';
 import { agentToolsFeature } from './vscode/features/agentTools/agentToolsFeature';
 import { budgetFeature } from './vscode/features/budget/budgetFeature';

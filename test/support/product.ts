@@ -8,7 +8,7 @@ import { LocalPacker } from '../../src/node/packer/localPacker';
 import type { PackRequest } from '../../src/node/packer/packer';
 import { DISK, uriOfPath } from '../../src/node/platform/disk';
 import type { Workspace } from '../../src/node/sources/source';
-import type { ToolRequest } from '../../src/node/tools/scope';
+import type { ToolRequest } from '../../src/node/tools/accessScope';
 import { settingsWith } from './packs';
 
 export const DIST = resolve(import.meta.dirname, '../../dist');

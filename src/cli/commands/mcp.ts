@@ -9,7 +9,7 @@ import { EMPTY_SELECTION } from '../../engine/selection/selection';
 import { AGENT_TOOLS } from '../../engine/tools/definitions';
 import { LocalPacker } from '../../node/packer/localPacker';
 import { DISK, uriOfPath } from '../../node/platform/disk';
-import type { ToolRequest } from '../../node/tools/scope';
+import type { ToolRequest } from '../../node/tools/accessScope';
 import { addFlags, flagsFor, type FlagValues, parseOptions, UsageError } from '../flags';
 import { MODEL_FLAG, modelNamed } from '../inputs';
 import type * as Server from './mcpServer';

@@ -3,8 +3,8 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { displayName, name, version } from '../../../package.json';
 import { AGENT_TOOLS, listingOf, TOOLS } from '../../engine/tools/definitions';
+import type { ToolRequest } from '../../node/tools/accessScope';
 import type { ToolResult } from '../../node/tools/runTool';
-import type { ToolRequest } from '../../node/tools/scope';
 
 /** Serves the tools on standard input and output, until the input ends. */
 export async function serve(

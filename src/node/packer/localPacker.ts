@@ -13,7 +13,7 @@ import type { CountedFile, Problem, Report, SkippedFile } from '../../engine/mod
 import { type Counter, type Tokenizer, toModelTokens } from '../../engine/model/tokenizer';
 import { DocumentStore } from '../documents/documentStore';
 import { parserFrom } from '../documents/parser';
-import type { EmbeddingsReranker } from '../embeddings/ranker';
+import type { EmbeddingsReranker } from '../embeddings/reranker';
 import type { EmbeddingsEndpoint } from '../embeddings/similarities';
 import type { FileChange, FileSystem } from '../platform/fileSystem';
 import { LIMITS, type Limits } from '../platform/limits';
@@ -25,8 +25,8 @@ import { findInSelection, type FoundFile } from '../sources/files/findFiles';
 import { ResolvedSelection } from '../sources/files/resolvedSelection';
 import { SelectionLoader } from '../sources/selectionLoader';
 import type { Input, Loaded, LoadRequest, SourceServices } from '../sources/source';
+import type { ToolRequest } from '../tools/accessScope';
 import type { ToolResult } from '../tools/runTool';
-import type { ToolRequest } from '../tools/scope';
 import type {
   Comparison,
   FileText,
@@ -191,7 +191,7 @@ export class LocalPacker implements Packer {
   }
 
   private async rerankerFor(endpoint: EmbeddingsEndpoint): Promise<EmbeddingsReranker> {
-    const { EmbeddingsReranker } = await import('../embeddings/ranker');
+    const { EmbeddingsReranker } = await import('../embeddings/reranker');
     if (!this.embeddings || !isDeepStrictEqual(this.embeddings.endpoint, endpoint))
       this.embeddings = new EmbeddingsReranker(endpoint);
     return this.embeddings;

@@ -7,8 +7,8 @@ import type { FileChange } from '../platform/fileSystem';
 import type { RunOptions } from '../platform/yieldToEventLoop';
 import type { FileQuery, FoundFile } from '../sources/files/findFiles';
 import type { Input, UntickedFile } from '../sources/source';
+import type { ToolRequest } from '../tools/accessScope';
 import type { ToolResult } from '../tools/runTool';
-import type { ToolRequest } from '../tools/scope';
 
 export interface PackRequest extends Input {
   readonly settings: FitSettings;

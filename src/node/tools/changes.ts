@@ -6,8 +6,8 @@ import { Refusal } from '../platform/packError';
 import { Repository } from '../platform/repository';
 import { blobs } from '../sources/git/blobs';
 import { type Change, changesIn, LINK, type Version } from '../sources/git/changes';
-import { contentOf } from '../sources/git/versions';
-import type { Scope } from './scope';
+import { contentOf } from '../sources/git/versionReader';
+import type { Scope } from './accessScope';
 
 export interface ToolChange extends Change {
   readonly repository: Repository;

@@ -6,10 +6,10 @@ import { patch } from '../../engine/text/unifiedDiff';
 import type { Arguments } from '../../engine/tools/parseCall';
 import { ToolInputError, quoted } from '../../engine/tools/toolInputError';
 import { repositoryTop } from '../sources/files/gitRules';
-import { pathRules, type PathRules } from '../sources/files/pathRules';
+import { pathRules, type PathRules } from '../sources/files/pathFilter';
 import type { Root } from '../sources/source';
+import { filesAt, gatherAt, holds, type Place, placeOf, type Scope } from './accessScope';
 import { type Changes, changesSince, oldText, type ToolChange } from './changes';
-import { filesAt, gatherAt, holds, type Place, placeOf, type Scope } from './scope';
 
 interface Readable extends ToolChange {
   readonly path: string;

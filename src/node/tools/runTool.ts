@@ -8,8 +8,8 @@ import { read } from '../../engine/tools/read';
 import { search } from '../../engine/tools/search';
 import { quoted, ToolInputError } from '../../engine/tools/toolInputError';
 import { OverLimit } from '../platform/limits';
+import { filesAt, placeOf, type Scope, scopeOf, type ToolContext, type ToolRequest } from './accessScope';
 import { diff } from './diff';
-import { filesAt, placeOf, type Scope, scopeOf, type ToolContext, type ToolRequest } from './scope';
 
 const READ_BUDGET = 2_000;
 const PACK_BUDGET = 8_000;

@@ -1,6 +1,6 @@
-import { AGENT_TOOLS } from '../../../src/engine/tools/definitions';
 import { defaultOf, readOptions, TOOL_OPTIONS } from '../../../src/engine/model/options';
-import type { ToolRequest } from '../../../src/node/tools/scope';
+import { AGENT_TOOLS } from '../../../src/engine/tools/definitions';
+import type { ToolRequest } from '../../../src/node/tools/accessScope';
 import { localPacker, requestFor } from '../../support/product';
 
 /** Calls tools in `root`, with nothing picked. A mistake's text starts with "! ". */

@@ -5,7 +5,7 @@ import { diskAnd } from '../../platform/disk';
 import type { Progress } from '../../platform/yieldToEventLoop';
 import { LocalPacker } from '../localPacker';
 import type { HostMethods, WorkerMethods } from './protocol';
-import { ReportSender } from './reports';
+import { ReportSender } from './reportTransfer';
 
 if (!parentPort) throw new Error('This file runs as a worker thread.');
 

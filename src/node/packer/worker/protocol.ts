@@ -1,8 +1,8 @@
 import type { Selection } from '../../../engine/selection/selection';
 import type { Entry, FileChange, Stat } from '../../platform/fileSystem';
 import type { FoundFile } from '../../sources/files/findFiles';
+import type { ToolRequest } from '../../tools/accessScope';
 import type { ToolResult } from '../../tools/runTool';
-import type { ToolRequest } from '../../tools/scope';
 import type {
   Comparison,
   FileText,
@@ -13,7 +13,7 @@ import type {
   Parts,
   Suggestions,
 } from '../packer';
-import type { Sent } from './reports';
+import type { Sent } from './reportTransfer';
 
 interface ReportRequest {
   /** It is about the selection of the last `select`. */

@@ -11,7 +11,7 @@ import type { FileChange } from '../../platform/fileSystem';
 import { describeBytes, type Limits, OverLimit } from '../../platform/limits';
 import { type Pace, paceFor } from '../../platform/yieldToEventLoop';
 import type { Input, Loaded, Loader, LoadRequest, SourceServices } from '../source';
-import { Listings } from './listings';
+import { Listings } from './listingCache';
 import { ResolvedSelection, type WantedFile } from './resolvedSelection';
 import type { Found } from './walk';
 

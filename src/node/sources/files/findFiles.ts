@@ -6,8 +6,8 @@ import { pickedUris } from '../../../engine/selection/picks';
 import { errorMessage } from '../../platform/fileSystem';
 import { Refusal } from '../../platform/packError';
 import type { Input, SourceServices } from '../source';
-import { Listings } from './listings';
-import { namerFor } from './names';
+import { Listings } from './listingCache';
+import { namerFor } from './packPaths';
 
 /** Looks among the files that the selection stands for, without reading them. Throws `Refusal`. */
 export async function findInSelection(

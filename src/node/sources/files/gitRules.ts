@@ -3,7 +3,7 @@ import { isOnDisk, pathOfUri } from '../../platform/disk';
 import type { FileSystem } from '../../platform/fileSystem';
 import { git } from '../../platform/repository';
 import { gitExcludes, trackedFiles } from './gitFolder';
-import { type IgnoreRules, IGNORES_CASE, patternRules } from './patternRules';
+import { type IgnoreRules, IGNORES_CASE, patternRules } from './ignoreRules';
 
 export interface GitContext {
   readonly fileSystem: FileSystem;

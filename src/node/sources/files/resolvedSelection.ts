@@ -8,7 +8,7 @@ import { FileContent } from '../../documents/fileContent';
 import type { Skip } from '../../documents/skip';
 import type { Pace } from '../../platform/yieldToEventLoop';
 import type { Input, UntickedFile } from '../source';
-import { namerFor } from './names';
+import { namerFor } from './packPaths';
 import type { Found } from './walk';
 
 /** All that the request says about one file. */

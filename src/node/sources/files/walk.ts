@@ -3,9 +3,9 @@ import { type Skip, skipForError } from '../../documents/skip';
 import type { Entry } from '../../platform/fileSystem';
 import { checkFileCount, type Limits } from '../../platform/limits';
 import type { Pace } from '../../platform/yieldToEventLoop';
+import { ownRules } from './excludeRules';
 import { type GitContext, gitRules, ignoreFileRules } from './gitRules';
-import { ownRules } from './ownRules';
-import type { IgnoreRules } from './patternRules';
+import type { IgnoreRules } from './ignoreRules';
 
 /** A file to read, or a file or folder that stays out. */
 export interface Found {

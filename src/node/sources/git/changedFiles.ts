@@ -5,7 +5,7 @@ import { FileContent } from '../../documents/fileContent';
 import { HEAD_BYTES, startsBinary } from '../../documents/sniff';
 import { type GitOptions, Repository } from '../../platform/repository';
 import { paceFor } from '../../platform/yieldToEventLoop';
-import { pathRules, type RuleOptions, unlessPlainFile } from '../files/pathRules';
+import { pathRules, type RuleOptions, unlessPlainFile } from '../files/pathFilter';
 import { changesOf } from './changes';
 
 export interface ChangedFiles {

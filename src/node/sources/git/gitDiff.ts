@@ -9,12 +9,12 @@ import type { FileChange } from '../../platform/fileSystem';
 import { checkFileCount } from '../../platform/limits';
 import { Repository } from '../../platform/repository';
 import { paceFor } from '../../platform/yieldToEventLoop';
-import { pathRules, type PathRules } from '../files/pathRules';
+import { pathRules, type PathRules } from '../files/pathFilter';
 import { type OriginOf, PickLoader, type PickReader } from '../pickLoader';
 import type { Input, LoadRequest, Source, SourceServices } from '../source';
 import { type Change, changesOf } from './changes';
 import { fileDiff, type Sides } from './fileDiff';
-import { Versions } from './versions';
+import { Versions } from './versionReader';
 
 /** The diff of a folder, as one document for each changed file. */
 export const GIT_DIFF: Source = {

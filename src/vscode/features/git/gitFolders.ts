@@ -4,7 +4,7 @@ import { quoted } from '../../../engine/tools/toolInputError';
 import { Refusal } from '../../../node/platform/packError';
 import type { GitOptions } from '../../../node/platform/repository';
 import { repositoryTop } from '../../../node/sources/files/gitRules';
-import type { RuleOptions } from '../../../node/sources/files/pathRules';
+import type { RuleOptions } from '../../../node/sources/files/pathFilter';
 import type { Root } from '../../../node/sources/source';
 import { Configuration } from '../../services/settings/configuration';
 import { withoutIcons } from '../../services/ui/wording';

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { sum } from '../../../engine/model/numbers';
 import { parentUri } from '../../../engine/model/uris';
-import { unlessPlainFile } from '../../../node/sources/files/pathRules';
+import { unlessPlainFile } from '../../../node/sources/files/pathFilter';
 import { worthPicking } from '../../../node/sources/git/changedFiles';
 import type { Services } from '../../services/services';
 import { inform } from '../../services/ui/notifications';

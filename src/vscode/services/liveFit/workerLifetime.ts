@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { picksOf, watchedOf } from '../../../engine/selection/picks';
 import { isCovered } from '../../../engine/selection/selection';
-import type { WorkerPacker } from '../../../node/packer/worker/client';
+import type { WorkerPacker } from '../../../node/packer/worker/workerPacker';
 import type { Store } from '../state/store';
 import type { LiveFit } from './liveFit';
 

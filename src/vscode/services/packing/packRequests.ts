@@ -5,7 +5,7 @@ import { reachOf } from '../../../engine/selection/accessScope';
 import { watchedOf } from '../../../engine/selection/picks';
 import { add, EMPTY_SELECTION, type Selection } from '../../../engine/selection/selection';
 import type { PackRequest } from '../../../node/packer/packer';
-import type { ToolRequest } from '../../../node/tools/scope';
+import type { ToolRequest } from '../../../node/tools/accessScope';
 import { Configuration } from '../settings/configuration';
 import { Store } from '../state/store';
 import type { State } from '../state/storedState';

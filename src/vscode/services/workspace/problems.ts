@@ -3,7 +3,7 @@ import { type FileProblem, problemList } from '../../../engine/citations/problem
 import { originUri, PROBLEMS_LABEL } from '../../../engine/selection/origin';
 import { pickedUris, watchedOf } from '../../../engine/selection/picks';
 import { isCovered, type Selection } from '../../../engine/selection/selection';
-import { namerFor } from '../../../node/sources/files/names';
+import { namerFor } from '../../../node/sources/files/packPaths';
 import { workspaceRoots } from './folders';
 
 export const PROBLEMS_URI = originUri(PROBLEMS_LABEL);

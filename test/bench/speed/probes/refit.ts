@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEFAULT_SETTINGS } from '../../../../src/engine/model/options';
 import { add } from '../../../../src/engine/selection/selection';
-import { WorkerPacker } from '../../../../src/node/packer/worker/client';
+import { WorkerPacker } from '../../../../src/node/packer/worker/workerPacker';
 import { DISK, uriOfPath } from '../../../../src/node/platform/disk';
 import { median } from '../figures';
 

@@ -4,8 +4,13 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { setPinned, setTicked } from '../../../../src/engine/selection/selection';
 import type { Overview } from '../../../../src/node/packer/packer';
-import { WorkerPacker } from '../../../../src/node/packer/worker/client';
-import { patched, patchFrom, ReportReceiver, ReportSender } from '../../../../src/node/packer/worker/reports';
+import {
+  patched,
+  patchFrom,
+  ReportReceiver,
+  ReportSender,
+} from '../../../../src/node/packer/worker/reportTransfer';
+import { WorkerPacker } from '../../../../src/node/packer/worker/workerPacker';
 import { DISK, uriOfPath } from '../../../../src/node/platform/disk';
 import { folderWith, writeFiles } from '../../../support/folders';
 import { DIST, localPacker, requestFor } from '../../../support/product';

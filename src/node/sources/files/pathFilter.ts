@@ -4,9 +4,9 @@ import { baseName, parentUri } from '../../../engine/model/uris';
 import { type Skip, skipForError } from '../../documents/skip';
 import { pathOfUri } from '../../platform/disk';
 import type { FileSystem } from '../../platform/fileSystem';
+import { ownRules } from './excludeRules';
 import { ignoreFileRules, repositoryTop } from './gitRules';
-import { ownRules } from './ownRules';
-import type { IgnoreRules } from './patternRules';
+import type { IgnoreRules } from './ignoreRules';
 
 export interface RuleOptions {
   readonly fileSystem: FileSystem;

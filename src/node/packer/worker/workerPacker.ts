@@ -4,8 +4,8 @@ import { Channel } from '../../platform/channel';
 import type { FileChange, FileSystem } from '../../platform/fileSystem';
 import type { Progress, RunOptions } from '../../platform/yieldToEventLoop';
 import type { FoundFile } from '../../sources/files/findFiles';
+import type { ToolRequest } from '../../tools/accessScope';
 import type { ToolResult } from '../../tools/runTool';
-import type { ToolRequest } from '../../tools/scope';
 import type {
   Comparison,
   FileText,
@@ -18,7 +18,7 @@ import type {
   Suggestions,
 } from '../packer';
 import type { HostMethods, WorkerMethods } from './protocol';
-import { ReportReceiver } from './reports';
+import { ReportReceiver } from './reportTransfer';
 
 export interface WorkerPackerOptions {
   readonly workerPath: string;

@@ -12,7 +12,7 @@ import type { ToolName } from '../../engine/tools/definitions';
 import { quoted, ToolInputError } from '../../engine/tools/toolInputError';
 import { uriOfPath } from '../platform/disk';
 import type { FileSystem } from '../platform/fileSystem';
-import { namerFor } from '../sources/files/names';
+import { namerFor } from '../sources/files/packPaths';
 import { SelectionLoader } from '../sources/selectionLoader';
 import type { Input, Loaded, SourceServices } from '../sources/source';
 

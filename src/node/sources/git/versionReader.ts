@@ -6,7 +6,7 @@ import type { Skip } from '../../documents/skip';
 import { describeBytes, type Limits, OverLimit } from '../../platform/limits';
 import type { Repository } from '../../platform/repository';
 import type { Pace } from '../../platform/yieldToEventLoop';
-import { unlessPlainFile } from '../files/pathRules';
+import { unlessPlainFile } from '../files/pathFilter';
 import type { Workspace } from '../source';
 import { blobs } from './blobs';
 import { LINK, SUBMODULE, type Version } from './changes';

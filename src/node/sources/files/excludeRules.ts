@@ -1,7 +1,7 @@
 import { KEY_FILE_PATTERNS, OWN_IGNORE_FILE, reasonForPattern } from '../../../engine/model/skipRules';
 import { isWithin, relativePath } from '../../../engine/model/uris';
 import { type GitContext, repositoryTop } from './gitRules';
-import { type IgnoreRules, patternRules } from './patternRules';
+import { type IgnoreRules, patternRules } from './ignoreRules';
 
 /** What key files, the `exclude` patterns and `.contextfitignore` files keep out of `folder`, the later winning. */
 export async function ownRules(

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { expect, test } from 'vitest';
 import { URI } from 'vscode-uri';
 import { uriOfPath } from '../../../../src/node/platform/disk';
-import { namerFor } from '../../../../src/node/sources/files/names';
+import { namerFor } from '../../../../src/node/sources/files/packPaths';
 
 const names = (roots: [string, string][], picks: string[], uris = picks) =>
   uris.map(

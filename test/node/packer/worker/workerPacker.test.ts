@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { add } from '../../../../src/engine/selection/selection';
-import { WorkerPacker } from '../../../../src/node/packer/worker/client';
+import { WorkerPacker } from '../../../../src/node/packer/worker/workerPacker';
 import type { FileSystem } from '../../../../src/node/platform/fileSystem';
 import { folderWith, writeFiles } from '../../../support/folders';
 import { blocksOf, settingsWith } from '../../../support/packs';
