@@ -2,23 +2,21 @@ import { Option } from 'commander';
 import { readFileSync } from 'node:fs';
 import { isTrace } from '../engine/citations/citations';
 import { unresolvedPaths } from '../engine/citations/mentionedFiles';
-import { plainLog } from '../engine/citations/plainLog';
 import { plural } from '../engine/model/numbers';
 import { baseName } from '../engine/model/uris';
 import { safeName } from '../engine/render/layout';
-import type { GitScope } from '../engine/selection/origin';
 import { pickedUris } from '../engine/selection/picks';
-import { add, addOrigin, type Selection } from '../engine/selection/selection';
+import { add, type Selection } from '../engine/selection/selection';
 import { decode } from '../node/documents/decode';
 import { DISK } from '../node/platform/disk';
 import type { FileSystem } from '../node/platform/fileSystem';
 import { describeBytes, LIMITS } from '../node/platform/limits';
 import type { FileQuery, FoundFile } from '../node/sources/files/findFiles';
 import { changedFiles } from '../node/sources/git/changedFiles';
-import { addDiff, addLog } from '../node/sources/git/scope';
-import { addSet } from '../node/sources/savedSet';
+import { scopeOfFlags } from '../node/sources/git/scope';
+import { SOURCES } from '../node/sources/registry';
 import { loadSet } from '../node/sources/sets/openSets';
-import type { Input } from '../node/sources/source';
+import type { FlagContext, Input } from '../node/sources/source';
 import { type FlagValues, UsageError } from './flags';
 import { addPicks } from './inputs';
 import { tell } from './output';
@@ -26,20 +24,22 @@ import type { Run } from './packer';
 import { existingUri, isFolder } from './paths';
 import { describeEncodings, listLine } from './readingNotes';
 
-/** The flags that add to the selection in other ways than by path. */
-export const SOURCE_FLAGS = {
+/** The flags that pick files in other ways than by path, and those that several sources share. */
+const SHARED_FLAGS = {
   '--include <glob>...': 'The files that match, in the folders given or in ".".',
   '--files-from <file>...': "The files and lines that a text names: a stack trace, a model's answer.",
-  '--log <file>...': "A command's output. The lines that a stack trace in it names are kept first.",
   '--changed': 'The files that git shows as changed and not yet committed.',
-  '--diff': 'Their diff.',
   '--staged': 'Count only staged changes for --changed and --diff. Alone, it implies --changed.',
   '--since <ref>': 'Count all changes since the branch left this ref. Alone, it implies --changed.',
-  '--commits <number>': "The most recent commits; with --since, only the branch's.",
-  '--set <name>...': 'A saved set. Beside other sources, its files share one part of the budget.',
 };
 
-type Values = FlagValues<typeof SOURCE_FLAGS>;
+/** With the flag of each source that has one. */
+export const SOURCE_FLAGS: typeof SHARED_FLAGS = {
+  ...SHARED_FLAGS,
+  ...Object.fromEntries(SOURCES.flatMap(({ flag }) => (flag ? [[flag.usage, flag.help]] : []))),
+};
+
+type Values = FlagValues<typeof SHARED_FLAGS>;
 
 export interface Sourced {
   readonly selection: Selection;
@@ -50,7 +50,7 @@ export interface Sourced {
 }
 
 export function sourcesIn(values: Values): string[] {
-  return Object.keys(SOURCE_FLAGS).filter((usage) => new Option(usage).attributeName() in values);
+  return Object.keys(SOURCE_FLAGS).filter((usage) => valuesOf(usage, values).length > 0);
 }
 
 /** The input's selection with all that the flags add. */
@@ -60,7 +60,8 @@ export async function withSources(
   { packer, fileSystem }: Run,
 ): Promise<Sourced> {
   const root = input.workspace.roots[0]?.uri ?? '';
-  const { set: sets = [], include } = values;
+  const { include, staged, since } = values;
+  const sets = valuesOf('--set', values);
   const picks = pickedUris(input.selection);
   if (sets[0] !== undefined && sets.length === 1 && picks.length === 0 && sourcesIn(values).length === 1) {
     const loaded = await loadSet(root, sets[0], fileSystem);
@@ -79,7 +80,7 @@ export async function withSources(
     selection = addPicks(unpicked(selection, folders), found);
   }
   for (const path of values.filesFrom ?? []) {
-    const text = await textOf(path, fileSystem, encoding);
+    const { text } = await readText(path, fileSystem, encoding);
     const found = await find([root], { mentionedIn: text });
     // Beside other sources that is no failure, as when the same output is also the log.
     if (found.length === 0) tell([`--files-from ${JSON.stringify(path)} names no file of this folder.`]);
@@ -87,40 +88,45 @@ export async function withSources(
     // A stack trace names many files of libraries and the runtime, which the user does not expect to find.
     if (!isTrace(text)) tell(listLine('Not found', unresolvedPaths(text, found).map(safeName)));
   }
-  for (const path of values.log ?? []) {
-    const text = plainLog(await textOf(path, fileSystem, encoding));
-    selection = addOrigin(selection, baseName(existingUri(path)), { kind: 'text', text });
-  }
-  for (const name of sets) selection = addSet(selection, root, name);
-  return { selection: await withGit({ ...input, selection }, root, values) };
-}
 
-async function withGit(input: Input, root: string, values: Values): Promise<Selection> {
-  const { staged, since, diff } = values;
   if (staged && since !== undefined) throw new UsageError('Give --staged or --since, not both.');
-  const scope: GitScope =
-    since === undefined ? { of: staged ? 'staged' : 'working' } : { of: 'since', ref: since };
-  const commits = commitCount(values.commits);
-  let { selection } = input;
-  if (values.changed || (scope.of !== 'working' && !diff && commits === undefined)) {
+  const context: FlagContext = {
+    folder: root,
+    staged,
+    since,
+    readText: (path) => readText(path, fileSystem, encoding),
+    usageError: (message) => new UsageError(message),
+  };
+  let hasGitSource = false;
+  for (const { flag, usesGit = false } of SOURCES) {
+    if (!flag) continue;
+    for (const value of valuesOf(flag.usage, values)) {
+      selection = await flag.add(selection, value, context);
+      hasGitSource ||= usesGit;
+    }
+  }
+
+  const scope = scopeOfFlags(context);
+  if (values.changed || (scope.of !== 'working' && !hasGitSource)) {
     const options = { trusted: true, fileSystem: DISK, skipRules: input.skipRules };
     const { uris, leftOut } = await changedFiles(root, scope, options);
     selection = add(selection, uris);
     if (leftOut > 0) tell([`Left out ${plural(leftOut, 'changed file')} that the skip rules exclude.`]);
     if (uris.length === 0) tell(['No file has changed.']);
   }
-  if (diff) selection = addDiff(selection, root, scope);
-  if (commits !== undefined) selection = addLog(selection, root, { commits, since });
-  return selection;
+  return { selection };
 }
 
-function commitCount(value: string | undefined): number | undefined {
-  if (value === undefined) return undefined;
-  if (/^[1-9]\d{0,5}$/.test(value)) return Number(value);
-  throw new UsageError(`--commits must be a positive whole number, not ${JSON.stringify(value)}.`);
+/** One text for each time that the flag counts: "true" for a flag that takes no value. */
+function valuesOf(usage: string, values: Record<string, unknown>): string[] {
+  return [values[new Option(usage).attributeName()] ?? []].flat().map(String);
 }
 
-async function textOf(path: string, fileSystem: FileSystem, encoding?: string): Promise<string> {
+async function readText(
+  path: string,
+  fileSystem: FileSystem,
+  encoding?: string,
+): ReturnType<FlagContext['readText']> {
   const uri = existingUri(path);
   const { kind, size } = await fileSystem.stat(uri);
   if (kind === 'folder') throw new UsageError(`${JSON.stringify(path)} is a folder, not a text.`);
@@ -134,7 +140,7 @@ async function textOf(path: string, fileSystem: FileSystem, encoding?: string): 
   const decoded = unstated?.notes.encodingDoubt ? decode(bytes, encoding) : unstated;
   if (!decoded) throw new UsageError(`${JSON.stringify(path)} is not text.`);
   tell(describeEncodings([decoded.notes], () => safeName(baseName(uri))));
-  return decoded.text;
+  return { name: baseName(uri), text: decoded.text };
 }
 
 function unpicked(selection: Selection, folders: readonly string[]): Selection {

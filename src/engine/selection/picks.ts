@@ -41,7 +41,7 @@ export function watchedOf(selection: Selection): ReadonlySet<string> {
 
 /** The folders that the diffs, logs and saved sets are of. */
 export function originFolders(selection: Selection): string[] {
-  return originsOf(selection).flatMap(({ origin }) => ('folder' in origin ? origin.folder : []));
+  return originsOf(selection).flatMap(({ origin }) => origin.folder ?? []);
 }
 
 function indexOf(selection: Selection): PickIndex {

@@ -1,6 +1,6 @@
 import { joinRanges, type LineRange } from '../model/ranges';
 import { isWithin, nearest } from '../model/uris';
-import { type Origin, originUri } from './origin';
+import { type LabelledOrigin, type Origin, originUri } from './origin';
 import { picksOf } from './picks';
 
 /** What the user said about one file or folder. What lies below it inherits each `Choice`. */
@@ -50,7 +50,7 @@ export function setLines(selection: Selection, uri: string, lines: readonly Line
 }
 
 /** Picks what is no file, in place of any such pick with the same label. */
-export function addOrigin(selection: Selection, label: string, origin: Origin): Selection {
+export function addOrigin(selection: Selection, { label, origin }: LabelledOrigin): Selection {
   const uri = originUri(label);
   return amend(add(selection, [uri]), [uri], { origin });
 }

@@ -1,50 +1,30 @@
 import { baseName } from '../../engine/model/uris';
 import type { Origin } from '../../engine/selection/origin';
 import { originsOf } from '../../engine/selection/picks';
-import { Document, type DocumentKind } from '../../engine/text/document';
+import type { DocumentKind } from '../../engine/text/document';
 import { type Item, itemOf } from '../../engine/text/item';
 import { DocumentStore } from '../documents/documentStore';
 import { FileContent } from '../documents/fileContent';
-import type { Skip } from '../documents/skip';
 import type { FileChange } from '../platform/fileSystem';
 import { Refusal } from '../platform/packError';
 import { ResolvedSelection } from './files/resolvedSelection';
-import type { Input, Loaded, Loader, LoadRequest } from './source';
+import type { Loaded, Loader, LoadRequest, PickReader, PickText } from './source';
 
-/** How a source reads one pick. One reader serves a pick for as long as that is selected. */
-export interface PickReader<O extends Origin> {
-  /** The pick's texts by URI: one at the pick's own, or several below it. Throws `Refusal`. */
-  read(
-    origin: O,
-    request: LoadRequest,
-    earlier: readonly Item[],
-  ): Promise<Iterable<readonly [string, PickText]>>;
-  /** For a read that is slow: when its result may be used again. Without this, every request reads anew. */
-  readonly reuse?: {
-    /** All of the request that the result depends on, as JSON data. */
-    dependsOn(origin: O, input: Input): unknown;
-    isOutdatedBy(origin: O, change: FileChange): boolean;
-  };
-}
-
-/** A text that is still to be redacted, a finished document, or why there is neither. */
-export type PickText = { readonly content: FileContent; readonly kind: DocumentKind } | Document | Skip;
-
-interface PickState<O extends Origin> {
-  readonly reader: PickReader<O>;
-  origin: O;
+interface PickState {
+  readonly reader: PickReader;
+  origin: Origin;
   /** How many changes may have altered the texts. */
   changes: number;
   last?: { readonly key: string; readonly texts: readonly (readonly [string, PickText])[] };
 }
 
-/** The loader of a source whose picks are read one by one. */
-export class PickLoader<K extends Origin['kind']> implements Loader {
-  private readonly picks = new Map<string, PickState<OriginOf<K>>>();
+/** Loads the picks of one source, each through a reader of its own. */
+export class PickLoader implements Loader {
+  private readonly picks = new Map<string, PickState>();
 
   constructor(
-    private readonly kind: K,
-    private readonly createReader: (pick: string) => PickReader<OriginOf<K>>,
+    private readonly kind: string,
+    private readonly createReader: (pick: string) => PickReader,
   ) {}
 
   async load(request: LoadRequest, earlier: readonly Item[]): Promise<Loaded> {
@@ -56,7 +36,7 @@ export class PickLoader<K extends Origin['kind']> implements Loader {
     const resolved = new ResolvedSelection(request);
     const items: Item[] = [];
     for (const { uri: pick, origin } of picks) {
-      for (const [uri, text] of await this.read(pick, origin as OriginOf<K>, request, earlier)) {
+      for (const [uri, text] of await this.read(pick, origin, request, earlier)) {
         const file = resolved.add({ uri, skip: 'reason' in text ? text : undefined });
         if (!file) continue;
         const { path, settings } = file;
@@ -81,7 +61,7 @@ export class PickLoader<K extends Origin['kind']> implements Loader {
 
   private async read(
     pick: string,
-    origin: OriginOf<K>,
+    origin: Origin,
     request: LoadRequest,
     earlier: readonly Item[],
   ): Promise<readonly (readonly [string, PickText])[]> {
@@ -101,8 +81,6 @@ export class PickLoader<K extends Origin['kind']> implements Loader {
     }
   }
 }
-
-export type OriginOf<K extends Origin['kind']> = Extract<Origin, { kind: K }>;
 
 /** Reads a text that the request itself holds, through the store, so that an unchanged one keeps its document. */
 export async function textInRequest(

@@ -3,7 +3,9 @@ import type { Selection } from '../../engine/selection/selection';
 import type { FileChange } from '../platform/fileSystem';
 import { FileLoader } from './files/fileLoader';
 import { ResolvedSelection } from './files/resolvedSelection';
+import { PickLoader } from './pickLoader';
 import { SOURCES } from './registry';
+import { withSetMembers } from './sets/openSets';
 import type { Input, Loaded, Loader, LoadRequest, SourceServices } from './source';
 
 /** Turns a selection into items, through every source. Keep one for a series of requests about one selection. */
@@ -14,7 +16,10 @@ export class SelectionLoader {
 
   constructor(private readonly services: SourceServices) {
     this.files = new FileLoader(services);
-    this.loaders = [this.files, ...SOURCES.flatMap((source) => source.createLoader?.(services) ?? [])];
+    const others = SOURCES.flatMap(({ kind, createReader }) =>
+      createReader ? new PickLoader(kind, (pick) => createReader(pick, services)) : [],
+    );
+    this.loaders = [this.files, ...others];
   }
 
   /** Throws `Refusal`. */
@@ -43,9 +48,7 @@ export class SelectionLoader {
 
   /** A selection that equals the last one is replaced by it, so loaders can tell with `===` that nothing changed. */
   private async expand<T extends Input>(input: T): Promise<T> {
-    let { selection } = input;
-    for (const source of SOURCES)
-      selection = (await source.expand?.({ ...input, selection }, this.services)) ?? selection;
+    const selection = await withSetMembers(input, this.services.fileSystem);
     const next = { selection, json: once(() => JSON.stringify(selection)) };
     if (!this.last || (this.last.selection !== selection && this.last.json() !== next.json()))
       this.last = next;

@@ -1,22 +1,108 @@
+import * as z from 'zod/mini';
 import type { SkippedFile } from '../../engine/model/report';
 import type { SkipRules } from '../../engine/model/skipRules';
 import type { Counter } from '../../engine/model/tokenizer';
-import type { Origin } from '../../engine/selection/origin';
+import type { LabelledOrigin, Origin } from '../../engine/selection/origin';
 import type { Selection } from '../../engine/selection/selection';
+import type { Document, DocumentKind } from '../../engine/text/document';
 import type { Item } from '../../engine/text/item';
-import { DocumentStore } from '../documents/documentStore';
+import type { DocumentStore } from '../documents/documentStore';
+import type { FileContent } from '../documents/fileContent';
+import type { Skip } from '../documents/skip';
 import type { FileChange, FileSystem } from '../platform/fileSystem';
 import type { Limits } from '../platform/limits';
 import type { RunOptions } from '../platform/yieldToEventLoop';
 
-/** One kind of pick that is no file or folder, such as a diff. `registry.ts` lists them all. */
-export interface Source {
-  /** As in the pick's origin, where it is stored. */
-  readonly kind: Origin['kind'];
-  /** For a pick that stands for other picks: the selection with those added. Runs before any loader. */
-  expand?(input: Input, services: SourceServices): Promise<Selection>;
-  createLoader?(services: SourceServices): Loader;
+/**
+ * One kind of pick that is no file or folder, such as a diff. `registry.ts` lists them all. `O` is what a selection
+ * stores about such a pick, and `Entry` what a saved set does.
+ */
+export interface Source<O extends Origin = Origin, Entry = Record<string, unknown>> {
+  /** Stored with each pick, so it never changes. */
+  readonly kind: O['kind'];
+  /** Lazy, as every schema of a source is, so that start-up does not pay for building it. */
+  readonly originSchema: z.ZodMiniLazy<z.ZodMiniType<O>>;
+  readonly row: SourceRow;
+  /** The text comes from git, so a change to a file that git ignores cannot alter it. */
+  readonly usesGit?: boolean;
+  /** How a saved set holds such a pick, or what Save Selection as Set calls it when it cannot. */
+  readonly inSets: SetFormat<O, Entry> | { readonly notSavedAs: string };
+  readonly flag?: SourceFlag;
+  /** Absent for a saved set, which has no text of its own. */
+  readonly createReader?: (pick: string, services: SourceServices) => PickReader<O>;
 }
+
+/** How a pick looks in the tree. */
+export interface SourceRow {
+  /** A codicon's name. */
+  readonly icon: string;
+  readonly tooltip: string;
+  /** Shown beside the label while the pick has no text. */
+  readonly whenEmpty: string;
+  /** It holds several texts, so the row itself opens none. */
+  readonly isGroup?: boolean;
+}
+
+export interface SetFormat<O extends Origin = Origin, Entry = Record<string, unknown>> {
+  /** The key that marks an entry as this source's. */
+  readonly key: string;
+  /** The entry's own keys, with their descriptions for the editor. sets/schema.ts says how to word messages. */
+  readonly entrySchema: z.ZodMiniLazy<z.ZodMiniObject & z.ZodMiniType<Entry>>;
+  /** Only Load Set brings it. Add Set leaves it out. */
+  readonly onlyWhenLoaded?: boolean;
+  toEntry(origin: O): Entry;
+  /** When a set is saved again, an entry that gives the same label as before is updated in place. */
+  fromEntry(entry: Entry, context: SetContext): LabelledOrigin<O>;
+}
+
+export interface SetContext {
+  /** The URI of the workspace folder that the set belongs to. */
+  readonly folder: string;
+  /** For labels, when the workspace has several folders. */
+  readonly folderName?: string;
+  /** The set's picks before this one, without its files and folders. */
+  readonly earlier: Selection;
+}
+
+/** A flag of `context-fit pack`. */
+export interface SourceFlag {
+  /** Such as `--diff`, `--commits <number>` or, for a flag that may be repeated, `--log <file>...`. */
+  readonly usage: string;
+  readonly help: string;
+  /** Called once for each value. */
+  add(selection: Selection, value: string, context: FlagContext): Selection | Promise<Selection>;
+}
+
+export interface FlagContext {
+  /** The URI of the working folder. */
+  readonly folder: string;
+  /** `--staged` and `--since`, which several sources share. */
+  readonly staged?: boolean;
+  readonly since?: string;
+  /** Reads the file that a flag names, or standard input for "-". */
+  readonly readText: (path: string) => Promise<{ readonly name: string; readonly text: string }>;
+  /** Makes the error that ends the run with the exit code for wrong usage. */
+  readonly usageError: (message: string) => Error;
+}
+
+/** How a source reads one pick. One reader serves a pick for as long as that is selected. */
+export interface PickReader<O extends Origin = Origin> {
+  /** The pick's texts by URI: one at the pick's own, or several below it. Throws `Refusal`. */
+  read(
+    origin: O,
+    request: LoadRequest,
+    earlier: readonly Item[],
+  ): Promise<Iterable<readonly [string, PickText]>>;
+  /** For a read that is slow: when its result may be used again. Without this, every request reads anew. */
+  readonly reuse?: {
+    /** All of the request that the result depends on, as JSON data. */
+    dependsOn(origin: O, input: Input): unknown;
+    isOutdatedBy(origin: O, change: FileChange): boolean;
+  };
+}
+
+/** A text that is still to be redacted, a finished document, or why there is neither. */
+export type PickText = { readonly content: FileContent; readonly kind: DocumentKind } | Document | Skip;
 
 /** Turns the picks of one kind into documents. It may remember them from one request to the next. */
 export interface Loader {
@@ -76,4 +162,23 @@ export interface UntickedFile {
   readonly path: string;
   /** As in `FileReport`. */
   readonly sets?: readonly string[];
+}
+
+export function isOriginOf<O extends Origin>(
+  source: Pick<Source<O>, 'kind' | 'originSchema'>,
+  origin: Origin | undefined,
+): origin is O {
+  return origin?.kind === source.kind;
+}
+
+export const countSchema = z.lazy(() => z.int('a whole number above 0').check(z.minimum(1)));
+
+export const uriSchema = z.lazy(() => z.string().check(z.refine(isUri)));
+
+function isUri(text: string): boolean {
+  try {
+    return /^\w[\w+.-]*:/.test(text.includes('%') ? decodeURIComponent(text) : text);
+  } catch {
+    return false;
+  }
 }

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { errorMessage } from '../../node/platform/fileSystem';
+import type { SetRef } from '../../node/sources/savedSet';
 import { readSets, type StoredSetsFile } from '../../node/sources/sets/readSets';
-import { type SetRef, setsFileUri } from '../../node/sources/sets/schema';
+import { setsFileUri } from '../../node/sources/sets/schema';
 import { workspaceFileSystem } from './workspace/editorFileSystem';
 import { workspaceFolders } from './workspace/folders';
 

@@ -7,7 +7,7 @@ import { isWithin } from '../../../src/engine/model/uris';
 import { setTicked } from '../../../src/engine/selection/selection';
 import { uriOfPath } from '../../../src/node/platform/disk';
 import type { FileChange } from '../../../src/node/platform/fileSystem';
-import { addDiff } from '../../../src/node/sources/git/scope';
+import { addDiff } from '../../../src/node/sources/git/gitDiff';
 import { repositoryWith, writeFiles } from '../../support/folders';
 import { blocksOf } from '../../support/packs';
 import { localPacker, requestFor, toolRequest } from '../../support/product';

@@ -1,5 +1,4 @@
 import { baseName } from '../../../engine/model/uris';
-import type { GitScope } from '../../../engine/selection/origin';
 import { decode } from '../../documents/decode';
 import { FileContent } from '../../documents/fileContent';
 import { HEAD_BYTES, startsBinary } from '../../documents/sniff';
@@ -7,6 +6,7 @@ import { type GitOptions, Repository } from '../../platform/repository';
 import { paceFor } from '../../platform/yieldToEventLoop';
 import { pathRules, type RuleOptions, unlessPlainFile } from '../files/pathFilter';
 import { changesOf } from './changes';
+import type { GitScope } from './scope';
 
 export interface ChangedFiles {
   readonly uris: string[];

@@ -1,7 +1,7 @@
 import { childUri, isWithin, relativePath } from '../../../engine/model/uris';
-import type { GitScope } from '../../../engine/selection/origin';
 import { Refusal } from '../../platform/packError';
 import type { Repository } from '../../platform/repository';
+import type { GitScope } from './scope';
 
 /** One side of a change. */
 export interface Version {

@@ -1,7 +1,9 @@
+import * as z from 'zod/mini';
 import { IGNORE_FILE } from '../../../engine/model/skipRules';
 import { baseName, childUri, isWithin } from '../../../engine/model/uris';
 import { isLeftOut } from '../../../engine/selection/accessScope';
-import { choiceFor } from '../../../engine/selection/selection';
+import type { LabelledOrigin } from '../../../engine/selection/origin';
+import { addOrigin, choiceFor, type Selection } from '../../../engine/selection/selection';
 import { Document } from '../../../engine/text/document';
 import { createDocument, FileContent, type Redacted, SCAN_FAILED } from '../../documents/fileContent';
 import type { Skip } from '../../documents/skip';
@@ -10,17 +12,84 @@ import { checkFileCount } from '../../platform/limits';
 import { Repository } from '../../platform/repository';
 import { paceFor } from '../../platform/yieldToEventLoop';
 import { pathRules, type PathRules } from '../files/pathFilter';
-import { type OriginOf, PickLoader, type PickReader } from '../pickLoader';
-import type { Input, LoadRequest, Source, SourceServices } from '../source';
+import {
+  type Input,
+  type LoadRequest,
+  type PickReader,
+  type Source,
+  type SourceServices,
+  uriSchema,
+} from '../source';
 import { type Change, changesOf } from './changes';
 import { fileDiff, type Sides } from './fileDiff';
+import { describeScope, type GitScope, labelInFolder, scopeOfFlags, scopeSchema, sinceSchema } from './scope';
 import { Versions } from './versionReader';
 
+type DiffOrigin = z.infer<typeof originSchema>;
+
+const originSchema = z.lazy(() =>
+  z.object({ kind: z.literal('diff'), folder: uriSchema, scope: scopeSchema }),
+);
+
+const entrySchema = z.lazy(() =>
+  z
+    .object({
+      diff: z.enum(['working', 'staged', 'branch']).check(
+        z.meta({
+          description: 'A diff, as it is at the time.',
+          enumDescriptions: [
+            'All that is not committed.',
+            'What is staged.',
+            'All changes since the branch left the ref in "since".',
+          ],
+        }),
+      ),
+      since: z.optional(sinceSchema),
+    })
+    .check(
+      z.refine(({ diff, since }) => diff !== 'branch' || since !== undefined, '"since" is missing'),
+      z.meta({
+        if: { required: ['diff'], properties: { diff: { const: 'branch' } } },
+        then: { required: ['since'] },
+      }),
+    ),
+);
+
 /** The diff of a folder, as one document for each changed file. */
-export const GIT_DIFF: Source = {
+export const GIT_DIFF: Source<DiffOrigin, z.infer<typeof entrySchema>> = {
   kind: 'diff',
-  createLoader: (services) => new PickLoader('diff', (pick) => new DiffReader(pick, services)),
+  originSchema,
+  row: {
+    icon: 'diff',
+    tooltip: 'A diff, file by file, as it is now.',
+    whenEmpty: 'no changes',
+    isGroup: true,
+  },
+  usesGit: true,
+  inSets: {
+    key: 'diff',
+    entrySchema,
+    toEntry: ({ scope }) =>
+      scope.of === 'since' ? { diff: 'branch', since: scope.ref } : { diff: scope.of },
+    fromEntry: ({ diff, since = 'HEAD' }, { folder, folderName }) =>
+      diffPick(folder, diff === 'branch' ? { of: 'since', ref: since } : { of: diff }, folderName),
+  },
+  flag: {
+    usage: '--diff',
+    help: 'The diff of the changed files.',
+    add: (selection, _, context) => addDiff(selection, context.folder, scopeOfFlags(context)),
+  },
+  createReader: (pick, services) => new DiffReader(pick, services),
 };
+
+export function addDiff(selection: Selection, ...pick: Parameters<typeof diffPick>): Selection {
+  return addOrigin(selection, diffPick(...pick));
+}
+
+function diffPick(folder: string, scope: GitScope, folderName?: string): LabelledOrigin<DiffOrigin> {
+  const label = scope.of === 'since' ? `diff since ${scope.ref}` : `${describeScope(scope)} diff`;
+  return { label: labelInFolder(label, folderName), origin: { kind: 'diff', folder, scope } };
+}
 
 interface FileDiff extends Sides {
   /** What else the text depends on. */
@@ -29,16 +98,16 @@ interface FileDiff extends Sides {
 }
 
 /** A file's diff is made anew only when one of its sides has changed. */
-class DiffReader implements PickReader<OriginOf<'diff'>> {
+class DiffReader implements PickReader<DiffOrigin> {
   private readonly versions: Versions;
   private made = new Map<string, FileDiff>();
 
   readonly reuse = {
-    dependsOn({ folder }: OriginOf<'diff'>, { selection, workspace, skipRules }: Input): unknown {
+    dependsOn({ folder }: DiffOrigin, { selection, workspace, skipRules }: Input): unknown {
       const unsaved = Object.entries(workspace.unsaved).filter(([uri]) => isWithin(uri, folder));
       return [selection, skipRules, { ...workspace, unsaved }];
     },
-    isOutdatedBy: ({ folder }: OriginOf<'diff'>, { uri }: FileChange): boolean =>
+    isOutdatedBy: ({ folder }: DiffOrigin, { uri }: FileChange): boolean =>
       isWithin(uri, folder) || isWithin(folder, uri) || IGNORE_FILE.test(uri),
   };
 
@@ -49,7 +118,7 @@ class DiffReader implements PickReader<OriginOf<'diff'>> {
     this.versions = new Versions(services.store, services.limits);
   }
 
-  async read({ folder, scope }: OriginOf<'diff'>, input: LoadRequest): Promise<Map<string, Document | Skip>> {
+  async read({ folder, scope }: DiffOrigin, input: LoadRequest): Promise<Map<string, Document | Skip>> {
     const { selection, workspace, skipRules, signal } = input;
     const { fileSystem, limits } = this.services;
     const repository = await Repository.open(folder, { trusted: workspace.trusted, signal });

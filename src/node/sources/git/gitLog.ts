@@ -1,19 +1,70 @@
+import * as z from 'zod/mini';
 import { isWithin } from '../../../engine/model/uris';
+import type { LabelledOrigin } from '../../../engine/selection/origin';
+import { addOrigin, type Selection } from '../../../engine/selection/selection';
 import { FileContent } from '../../documents/fileContent';
 import { Refusal } from '../../platform/packError';
 import { Repository } from '../../platform/repository';
-import { type OriginOf, PickLoader, type PickReader } from '../pickLoader';
-import type { Source } from '../source';
-import type { LogRange } from './scope';
+import { countSchema, type PickReader, type Source, uriSchema } from '../source';
+import { labelInFolder, sinceSchema } from './scope';
 
-/** The recent commits of a folder. Its stored kind is `log`. */
-export const GIT_LOG: Source = { kind: 'log', createLoader: () => new PickLoader('log', logReader) };
+type GitLogOrigin = z.infer<typeof originSchema>;
+export type GitLogRange = Pick<GitLogOrigin, 'commits' | 'since'>;
 
-function logReader(pick: string): PickReader<OriginOf<'log'>> {
+const originSchema = z.lazy(() =>
+  z.object({
+    kind: z.literal('log'),
+    folder: uriSchema,
+    /** The most to bring, newest first. */
+    commits: countSchema,
+    /** Only the commits that this ref lacks. */
+    since: z.optional(z.string()),
+  }),
+);
+
+const entrySchema = z.lazy(() =>
+  z.object({ log: countSchema.check(z.describe('So many recent commits.')), since: z.optional(sinceSchema) }),
+);
+
+/** The recent commits of a folder. Selections and saved sets store it as `log`. */
+export const GIT_LOG: Source<GitLogOrigin, z.infer<typeof entrySchema>> = {
+  kind: 'log',
+  originSchema,
+  row: { icon: 'git-commit', tooltip: 'Recent commits.', whenEmpty: 'no commits' },
+  usesGit: true,
+  inSets: {
+    key: 'log',
+    entrySchema,
+    toEntry: ({ commits, since }) => ({ log: commits, ...(since && { since }) }),
+    fromEntry: ({ log, since }, { folder, folderName }) =>
+      gitLogPick(folder, { commits: log, since }, folderName),
+  },
+  flag: {
+    usage: '--commits <number>',
+    help: "The most recent commits; with --since, only the branch's.",
+    add(selection, value, { folder, since, usageError }) {
+      if (!/^[1-9]\d{0,5}$/.test(value))
+        throw usageError(`--commits must be a positive whole number, not ${JSON.stringify(value)}.`);
+      return addGitLog(selection, folder, { commits: Number(value), since });
+    },
+  },
+  createReader: gitLogReader,
+};
+
+export function addGitLog(selection: Selection, ...pick: Parameters<typeof gitLogPick>): Selection {
+  return addOrigin(selection, gitLogPick(...pick));
+}
+
+function gitLogPick(folder: string, range: GitLogRange, folderName?: string): LabelledOrigin<GitLogOrigin> {
+  const label = range.since === undefined ? 'git log' : `commits since ${range.since}`;
+  return { label: labelInFolder(label, folderName), origin: { kind: 'log', folder, ...range } };
+}
+
+function gitLogReader(pick: string): PickReader<GitLogOrigin> {
   let content: FileContent | undefined;
   return {
     async read(origin, { workspace: { trusted }, signal }) {
-      const log = await logOf(await Repository.open(origin.folder, { trusted, signal }), origin);
+      const log = await gitLogOf(await Repository.open(origin.folder, { trusted, signal }), origin);
       content = FileContent.of('', log, content);
       return [[pick, log === '' ? { reason: 'no-changes' } : { content, kind: 'gitLog' }]];
     },
@@ -30,7 +81,7 @@ function logReader(pick: string): PickReader<OriginOf<'log'>> {
 const FORMAT = 'commit %h %ad %an%n%w(0,2,2)%B';
 
 /** The commits that touch the folder, newest first; '' if there are none. */
-export async function logOf(repository: Repository, { commits, since }: LogRange): Promise<string> {
+export async function gitLogOf(repository: Repository, { commits, since }: GitLogRange): Promise<string> {
   if (!Number.isSafeInteger(commits) || commits < 1) {
     throw new Refusal(`The number of commits must be a whole number above 0, not ${commits}.`);
   }

@@ -1,32 +1,25 @@
-import type { GitScope } from '../../../engine/selection/origin';
-import { addOrigin, type Selection } from '../../../engine/selection/selection';
+import * as z from 'zod/mini';
+import type { FlagContext } from '../source';
 
-export interface LogRange {
-  /** The most to bring, newest first. */
-  readonly commits: number;
-  /** Only those that this ref lacks. */
-  readonly since?: string;
-}
+/** Which changes count. `working`: all that is not committed. `since`: that too, from where the branch left `ref`. */
+export type GitScope = z.infer<typeof scopeSchema>;
 
-/** `folderName` tells apart the picks of several folders. */
-export function addDiff(
-  selection: Selection,
-  folder: string,
-  scope: GitScope,
-  folderName?: string,
-): Selection {
-  const label = scope.of === 'since' ? `diff since ${scope.ref}` : `${describeScope(scope)} diff`;
-  return addOrigin(selection, inFolder(label, folderName), { kind: 'diff', folder, scope });
-}
+export const scopeSchema = z.lazy(() =>
+  z.union([
+    z.object({ of: z.enum(['working', 'staged']) }),
+    z.object({ of: z.literal('since'), ref: z.string() }),
+  ]),
+);
 
-export function addLog(
-  selection: Selection,
-  folder: string,
-  range: LogRange,
-  folderName?: string,
-): Selection {
-  const label = range.since === undefined ? 'git log' : `commits since ${range.since}`;
-  return addOrigin(selection, inFolder(label, folderName), { kind: 'log', folder, ...range });
+/** The key `since` of a saved set's entry. */
+export const sinceSchema = z.lazy(() =>
+  z
+    .string('a git ref that does not start with "-"')
+    .check(z.regex(/^[^-]/), z.describe("The git ref of a branch's diff, or of a log.")),
+);
+
+export function scopeOfFlags({ staged, since }: FlagContext): GitScope {
+  return since === undefined ? { of: staged ? 'staged' : 'working' } : { of: 'since', ref: since };
 }
 
 /** "uncommitted", "staged" or "since main". */
@@ -35,6 +28,7 @@ export function describeScope(scope: GitScope): string {
   return scope.of === 'working' ? 'uncommitted' : 'staged';
 }
 
-function inFolder(label: string, folderName: string | undefined): string {
+/** `folderName` tells apart the picks of several workspace folders. */
+export function labelInFolder(label: string, folderName: string | undefined): string {
   return folderName === undefined ? label : `${label} in ${folderName}`;
 }

@@ -5,10 +5,17 @@ import { editChildren, lineEndOf, nodeAt, oneLine, withItems, withValue } from '
 import { cycleError } from './openSets';
 import { requireValid, type SetsFile } from './parse';
 import { setNamed } from './readSets';
-import { type Member, MEMBER_KINDS, type SavedSet, type SavedSets, SETS_VERSION } from './schema';
+import {
+  asMember,
+  formatOf,
+  type Member,
+  memberKeys,
+  type SavedSet,
+  type SavedSets,
+  SETS_VERSION,
+} from './schema';
 
 const SET_KEYS = ['task', 'prompts', 'mapOnly', 'include', 'exclude', 'adjust'] as const;
-const ENTRY_KEYS = [...MEMBER_KINDS, 'lines', 'since', 'ticked', 'pinned', 'mapOnly', 'cap'] as const;
 
 type Entry = string | Member;
 
@@ -80,6 +87,7 @@ function withList(text: string, path: JSONPath, wanted: readonly Entry[] | undef
   if (!wanted && stripComments(listSource) === listSource) return withValue(text, path, undefined);
 
   const identity = (entry: Entry): unknown => (path.at(-1) === 'prompts' ? entry : identityOf(entry));
+  const keys = memberKeys();
   const missing = new Map(wanted?.map((entry) => [identity(entry), entry]));
   const edited = editChildren(text, list, (child, source) => {
     const old = getNodeValue(child) as Entry;
@@ -89,25 +97,29 @@ function withList(text: string, path: JSONPath, wanted: readonly Entry[] | undef
     if (entry === undefined) return undefined;
     if (typeof old === 'string') return typeof entry === 'string' ? source : oneLine(entry);
     const member = asMember(entry);
-    const changedKeys = ENTRY_KEYS.filter((key) => member[key] !== old[key]);
+    const changedKeys = keys.filter((key) => member[key] !== old[key]);
     return changedKeys.reduce((object, key) => withValue(object, [key], member[key]), source);
   });
   return missing.size > 0 ? withItems(edited, path, [...missing.values()]) : edited;
 }
 
-function asMember(entry: Entry): Member {
-  return typeof entry === 'string' ? { path: entry } : entry;
-}
-
-/** "./src/" and "src" are one entry. */
+/** Equal for two entries that pick the same thing, such as "./src/" and "src". */
 function identityOf(entry: Entry): string {
-  const { path, set, diff, log, since } = asMember(entry);
-  const names = path?.split('/').filter((name) => name !== '' && name !== '.');
-  return JSON.stringify(names ? { names } : { set, diff, since, isLog: log !== undefined });
+  const member = asMember(entry);
+  const format = formatOf(member);
+  if (format) return `${format.key} ${format.fromEntry(member, { folder: '', earlier: {} }).label}`;
+  return `path ${
+    member.path
+      ?.split('/')
+      .filter((name) => name !== '' && name !== '.')
+      .join('/') ?? ''
+  }`;
 }
 
 function containedSets(set: SavedSet | undefined): string[] {
-  return (set?.include ?? []).flatMap((entry) => (typeof entry === 'string' ? [] : (entry.set ?? [])));
+  return (set?.include ?? [])
+    .map(asMember)
+    .flatMap(({ set: name }) => (typeof name === 'string' ? name : []));
 }
 
 /** The other sets that name this one. */

@@ -4,12 +4,13 @@ import type { Rule, Selection } from '../../../engine/selection/selection';
 import type { FileSystem } from '../../platform/fileSystem';
 import { Refusal } from '../../platform/packError';
 import { paceFor } from '../../platform/yieldToEventLoop';
-import { pickedSets } from '../savedSet';
-import type { Input } from '../source';
+import { sourceOf } from '../registry';
+import { pickedSets, SAVED_SET, type SetRef } from '../savedSet';
+import { type Input, isOriginOf } from '../source';
 import { requireValid, type SetsFile } from './parse';
 import { PathPolicy } from './pathPolicy';
 import { readSets, setNamed } from './readSets';
-import { type SavedSet, type SetRef, SETS_FILE, setsFileUri } from './schema';
+import { type SavedSet, SETS_FILE, setsFileUri } from './schema';
 import { selectionOf } from './toSelection';
 
 export interface LoadedSet extends Pick<SavedSet, 'task' | 'prompts' | 'mapOnly'> {
@@ -99,13 +100,16 @@ function expand(
   return withMembers(selection, ancestors);
 }
 
-/** A contained set's URI lies below its container's. Problems are the editor's to supply, for a pick of its own. */
+/** A set's members as they join a selection. The URI of a contained set lies below its container's. */
 function nestedIn(setUri: string, members: Selection): Selection {
   return Object.fromEntries(
     Object.entries(members)
-      .filter(([, { origin }]) => origin?.kind !== 'problems')
+      .filter(([, { origin }]) => {
+        const format = origin && sourceOf(origin)?.inSets;
+        return !(format && 'key' in format && format.onlyWhenLoaded);
+      })
       .map(([uri, rule]): [string, Rule] => [
-        rule.origin?.kind === 'set' ? childUri(setUri, baseName(uri)) : uri,
+        isOriginOf(SAVED_SET, rule.origin) ? childUri(setUri, baseName(uri)) : uri,
         rule,
       ]),
   );

@@ -4,22 +4,22 @@
 // Each schema is lazy, so that start-up does not pay for building it.
 import * as z from 'zod/mini';
 import { childUri } from '../../../engine/model/uris';
+import { SOURCES } from '../registry';
+import { setNameSchema } from '../savedSet';
+import { countSchema, type SetFormat } from '../source';
 
 export const SETS_FILE = '.vscode/context-fit.json';
 export const SETS_VERSION = 1;
-export const MEMBER_KINDS = ['path', 'set', 'diff', 'log', 'problems'] as const;
+
+/** How each source that a set can hold is written in it. */
+const SET_FORMATS = SOURCES.flatMap(({ inSets }) => ('key' in inSets ? inSets : []));
 
 export type SavedSet = z.infer<typeof savedSetSchema>;
 export type SavedSets = ReadonlyMap<string, SavedSet>;
 export type Choices = z.infer<typeof choices>;
 export type PathEntry = z.infer<typeof pathEntry>;
-export type Member = z.infer<typeof member>;
-
-/** A set, by the URI of its workspace folder and its name. */
-export interface SetRef {
-  readonly folder: string;
-  readonly name: string;
-}
+/** An entry of `include` that is an object. Besides these keys it has those of its source. */
+export type Member = z.infer<typeof member> & Record<string, unknown>;
 
 /** The same on every system, since the file is shared. Each starts with ^, as the JSON schema joins them. */
 const BAD_PATHS = [
@@ -30,8 +30,6 @@ const BAD_PATHS = [
   [/^([^]*\/)?\.\.(\/|$)/, 'has "..", but a set stays inside its workspace folder'],
 ] as const;
 
-const NAME = /^[^\s\p{Cc}](\P{Cc}{0,78}[^\s\p{Cc}])?$/u;
-const NAME_RULE = "A set's name is one line of 1 to 80 characters, with no space at either end";
 const LINES = /^[1-9]\d{0,8}(-[1-9]\d{0,8})?(, ?[1-9]\d{0,8}(-[1-9]\d{0,8})?)*$/;
 
 const path = z.lazy(() =>
@@ -49,76 +47,39 @@ const path = z.lazy(() =>
   ),
 );
 
-const setName = z.lazy(() =>
-  z.string().check(
-    z.refine((text) => NAME.test(text), NAME_RULE),
-    z.meta({ pattern: NAME.source, patternErrorMessage: `${NAME_RULE}.` }),
-  ),
-);
-
-const count = z.lazy(() => z.int('a whole number above 0').check(z.minimum(1)));
-
 const choices = z.lazy(() =>
   z.partial(
     z.object({
       ticked: z.boolean().check(z.describe('False keeps it in the tree but out of the pack.')),
       pinned: z.boolean().check(z.describe('Keeps it whole.')),
       mapOnly: z.boolean().check(z.describe('Leaves its text out.')),
-      cap: count.check(z.describe('The most tokens that it keeps, all together.')),
+      cap: countSchema.check(z.describe('The most tokens that it keeps, all together.')),
     }),
   ),
 );
 
 const pathEntry = z.lazy(() => z.object({ path, ...choices.def.getter().shape }));
 
-const member = z.lazy(() =>
-  z
-    .partial(
-      z.object({
-        path,
-        lines: z.string('ranges such as "10-40, 55"').check(
-          z.regex(LINES),
-          z.meta({
-            description: 'Only these lines of the file, such as "10-40, 55".',
-            patternErrorMessage: 'Write ranges such as "10-40, 55".',
-          }),
-        ),
-        set: setName.check(z.describe('Another set of this file. Its files share one part of the budget.')),
-        diff: z.enum(['working', 'staged', 'branch']).check(
-          z.meta({
-            description: 'A diff, as it is at the time.',
-            enumDescriptions: [
-              'All that is not committed.',
-              'What is staged.',
-              'All changes since the branch left the ref in "since".',
-            ],
-          }),
-        ),
-        log: count.check(z.describe('So many recent commits.')),
-        since: z
-          .string('a git ref that does not start with "-"')
-          .check(z.regex(/^[^-]/), z.describe("The git ref of a branch's diff, or of a log.")),
-        problems: z
-          .literal(true)
-          .check(
-            z.describe("The selected files' errors and warnings, when the set is loaded in the editor."),
-          ),
-        ...choices.def.getter().shape,
-      }),
-    )
-    .check(
-      z.refine(
-        (entry) => MEMBER_KINDS.filter((kind) => kind in entry).length === 1,
-        `An entry is a path, or an object with exactly one of ${MEMBER_KINDS.join(', ')}`,
-      ),
-      z.refine(({ diff, since }) => diff !== 'branch' || since !== undefined, '"since" is missing'),
-      z.meta({
-        oneOf: MEMBER_KINDS.map((kind) => ({ required: [kind] })),
-        if: { required: ['diff'], properties: { diff: { const: 'branch' } } },
-        then: { required: ['since'] },
-      }),
-    ),
-);
+const KIND_KEYS = ['path', ...SET_FORMATS.map(({ key }) => key)];
+const ENTRY_RULE = `a path, or an object with exactly one of ${KIND_KEYS.join(', ')}`;
+
+/** One object with the keys of all sources, so that the editor can offer them all in an empty entry. */
+const member = z.lazy(() => {
+  const entries = SET_FORMATS.map(({ entrySchema }) => entrySchema.def.getter());
+  const lines = z.string('ranges such as "10-40, 55"').check(
+    z.regex(LINES),
+    z.meta({
+      description: 'Only these lines of the file, such as "10-40, 55".',
+      patternErrorMessage: 'Write ranges such as "10-40, 55".',
+    }),
+  );
+  const sourceKeys: object = Object.fromEntries(entries.flatMap(({ shape }) => Object.entries(shape)));
+  return z.partial(z.object({ path, lines, ...sourceKeys, ...choices.def.getter().shape })).check(
+    z.refine((entry) => KIND_KEYS.filter((key) => key in entry).length === 1, `An entry is ${ENTRY_RULE}`),
+    z.meta({ oneOf: KIND_KEYS.map((key) => ({ required: [key] })) }),
+    ...entries.flatMap(({ def }) => (def.checks ?? []) as z.core.$ZodCheck<unknown>[]),
+  );
+});
 
 export const savedSetSchema = z.lazy(() =>
   z
@@ -129,7 +90,7 @@ export const savedSetSchema = z.lazy(() =>
       ),
       mapOnly: z.optional(z.boolean().check(z.describe('Turns Map Only on when the set is loaded.'))),
       include: z
-        .array(z.union([path, member], `a path, or an object with exactly one of ${MEMBER_KINDS.join(', ')}`))
+        .array(z.union([path, member], ENTRY_RULE))
         .check(
           z.describe(
             'Files, folders, other sets, diffs and logs. A folder stands for whatever it holds at the time.',
@@ -151,10 +112,24 @@ export function setsFileSchema(setSchema: z.ZodMiniType): z.ZodMiniType {
     version: z.literal(SETS_VERSION).check(z.describe('The version of this format.')),
     sets: z.optional(
       z
-        .record(setName, setSchema, 'an object, with each set under its name')
+        .record(setNameSchema, setSchema, 'an object, with each set under its name')
         .check(z.describe('Each set, under its name.')),
     ),
   });
+}
+
+/** The keys of an entry that are ours. A user may add others. */
+export function memberKeys(): string[] {
+  return Object.keys(member.def.getter().shape);
+}
+
+export function asMember(entry: string | Member): Member {
+  return typeof entry === 'string' ? { path: entry } : entry;
+}
+
+/** Undefined for a file or folder. */
+export function formatOf(entry: Member): SetFormat | undefined {
+  return SET_FORMATS.find(({ key }) => key in entry);
 }
 
 export function setsFileUri(folder: string): string {
@@ -171,8 +146,4 @@ export function uriOfSetPath(folder: string, path: string): string {
 /** Why a set cannot hold this path, if so. */
 export function pathProblem(path: string): string | undefined {
   return BAD_PATHS.find(([pattern]) => pattern.test(path))?.[1];
-}
-
-export function nameProblem(name: string): string | undefined {
-  return NAME.test(name) ? undefined : NAME_RULE;
 }

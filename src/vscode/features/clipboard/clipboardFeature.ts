@@ -4,6 +4,8 @@ import { addFound } from '../../../engine/citations/selectMentioned';
 import { plural } from '../../../engine/model/numbers';
 import { originUri } from '../../../engine/selection/origin';
 import { addOrigin, type Selection } from '../../../engine/selection/selection';
+import { PASTED_TEXT, textPick } from '../../../node/sources/pastedText';
+import { isOriginOf } from '../../../node/sources/source';
 import type { Feature } from '../../feature';
 import { findInWorkspace } from '../../services/findInWorkspace';
 import { addBundle, promptsWith } from '../../services/pickBundle';
@@ -64,8 +66,8 @@ function addText(selection: Selection, name: string, text: string): Selection {
   for (let number = 1; ; number++) {
     const label = number === 1 ? name : `${name} ${number}`;
     const taken = selection[originUri(label)]?.origin;
-    if (!taken || (taken.kind === 'text' && taken.text === text)) {
-      return addOrigin(selection, label, { kind: 'text', text });
+    if (!taken || (isOriginOf(PASTED_TEXT, taken) && taken.text === text)) {
+      return addOrigin(selection, textPick(label, text));
     }
   }
 }

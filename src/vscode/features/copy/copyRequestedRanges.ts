@@ -9,6 +9,8 @@ import { isOriginUri } from '../../../engine/selection/origin';
 import { pickedUris } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
 import type { FoundFile } from '../../../node/sources/files/findFiles';
+import { textPick } from '../../../node/sources/pastedText';
+import { PROBLEMS_PICK, PROBLEMS_URI } from '../../../node/sources/problems';
 import { withSetMembers } from '../../../node/sources/sets/openSets';
 import { confirmPack, freshPack, remedyFor } from '../../services/packOutput';
 import type { Services } from '../../services/services';
@@ -17,7 +19,7 @@ import { inform, warn } from '../../services/ui/notifications';
 import { describePack, listed, withReadNotes } from '../../services/ui/wording';
 import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
 import { workspaceUris } from '../../services/workspace/editorUris';
-import { PROBLEMS_URI, problemTexts } from '../../services/workspace/problems';
+import { problemTexts } from '../../services/workspace/problems';
 
 /** Copies what the model's answer on the clipboard asks for, and leaves the stored selection alone. */
 export async function copyRequestedRanges(services: Services, given: unknown): Promise<void> {
@@ -84,7 +86,7 @@ function findRequested(
 function withProblemsAsText(selection: Selection, { files }: Report): Selection {
   const list = problemTexts(selection)[PROBLEMS_URI];
   if (list === undefined) return selection;
-  const origin = { kind: 'text', text: problemsOf(list, files) } as const;
+  const { origin } = textPick(PROBLEMS_PICK.label, problemsOf(list, files));
   return { ...selection, [PROBLEMS_URI]: { ...selection[PROBLEMS_URI], origin } };
 }
 

@@ -1,7 +1,8 @@
 import { foldersAbove, isWithin, parentUri } from '../../../engine/model/uris';
 import { isOriginUri } from '../../../engine/selection/origin';
-import { originsOf, pickedUris, picksOf } from '../../../engine/selection/picks';
+import { pickedUris, picksOf } from '../../../engine/selection/picks';
 import { isCovered, remove, type Selection, setTicked } from '../../../engine/selection/selection';
+import { pickedSets } from '../../../node/sources/savedSet';
 import type { UntickedFile } from '../../../node/sources/source';
 import type { TreeNode } from './treeModel';
 
@@ -81,5 +82,5 @@ export function withoutUris(selection: Selection, uris: readonly string[]): Sele
 }
 
 function hasSet(selection: Selection): boolean {
-  return originsOf(selection).some(({ origin }) => origin.kind === 'set');
+  return pickedSets(selection).length > 0;
 }

@@ -5,7 +5,7 @@ import { type Fit, isCut, nothingWasRead, requestedTokens } from '../../services
 import { HOW_TO_SET_ENCODING } from '../../services/ui/wording';
 import { fileTooltip, linesText } from './fileTooltip';
 import type { FolderTotals } from './leaves';
-import { originLook } from './origins';
+import { sourceRow } from './origins';
 import { canCap, capUri } from './rowEdits';
 import type { TreeNode } from './treeModel';
 
@@ -21,13 +21,13 @@ const MOST_RANGES_IN_DESCRIPTION = 2;
 const UNCOUNTED: RowText = { description: '…', details: ['Not counted yet.'] };
 
 export function rowText(node: TreeNode, fit: Fit): RowText {
-  const look = originLook(node, fit);
-  const about = look ? [look.about] : [];
+  const look = sourceRow(node, fit);
+  const about = look ? [look.tooltip] : [];
   if (nothingWasRead(fit) && node.kind !== 'unticked') {
     return { description: 'not read', details: [...about, fit.problem?.message ?? ''] };
   }
   if (fit.pending && node.kind === 'empty') return UNCOUNTED;
-  if (look && node.kind === 'empty') return { description: look.empty, details: about };
+  if (look && node.kind === 'empty') return { description: look.whenEmpty, details: about };
   const { description, details } = contentText(node, fit);
   const { selection } = fit.request;
   const cap = canCap(node) ? selection[capUri(node, selection)]?.cap : undefined;

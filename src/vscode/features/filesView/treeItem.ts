@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { isOriginUri } from '../../../engine/selection/origin';
 import { type Fit, nothingWasRead } from '../../services/liveFit/fit';
 import { type FolderTotals, totalsOfLeaves } from './leaves';
-import { originLook } from './origins';
+import { sourceRow } from './origins';
 import { canCap } from './rowEdits';
 import { rowText } from './rowText';
 import { canIncludeAnyway, idOf, isFolder, nameOf, startsOpen, type TreeNode } from './treeModel';
@@ -38,13 +38,13 @@ export function treeItem(node: TreeNode, fit: Fit, picks: ReadonlySet<string>): 
 }
 
 function hasText(node: TreeNode, fit: Fit): boolean {
-  return ['file', 'pending', 'unticked'].includes(node.kind) && originLook(node, fit)?.opens !== false;
+  return ['file', 'pending', 'unticked'].includes(node.kind) && !sourceRow(node, fit)?.isGroup;
 }
 
 function iconOf(node: TreeNode, fit: Fit): vscode.ThemeIcon {
   if (fit.problem?.kind === 'over-limit') return OVER_LIMIT_ICON;
   if (node.kind === 'skipped') return SKIPPED_ICON;
-  const look = originLook(node, fit);
+  const look = sourceRow(node, fit);
   if (look) return new vscode.ThemeIcon(look.icon);
   if (node.kind === 'empty' && (nothingWasRead(fit) || fit.pending)) return UNREAD_ICON;
   return isFolder(node) ? vscode.ThemeIcon.Folder : vscode.ThemeIcon.File;

@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
 import { plural } from '../../../engine/model/numbers';
 import { isLeftOut } from '../../../engine/selection/accessScope';
-import type { GitScope } from '../../../engine/selection/origin';
 import { add, EMPTY_SELECTION, type Selection } from '../../../engine/selection/selection';
 import { Repository } from '../../../node/platform/repository';
 import { type ChangedFiles, worthPicking } from '../../../node/sources/git/changedFiles';
 import { type Change, changesOf } from '../../../node/sources/git/changes';
-import { logOf } from '../../../node/sources/git/gitLog';
-import { addDiff, addLog, describeScope, type LogRange } from '../../../node/sources/git/scope';
+import { addDiff } from '../../../node/sources/git/gitDiff';
+import { addGitLog, gitLogOf, type GitLogRange } from '../../../node/sources/git/gitLog';
+import { describeScope, type GitScope } from '../../../node/sources/git/scope';
 import { addBundle } from '../../services/pickBundle';
 import type { Services } from '../../services/services';
 import { Configuration } from '../../services/settings/configuration';
@@ -42,7 +42,7 @@ export async function addReviewOf(
   if (!changes) return;
   const files = await filesOf(folder, changes, configuration);
   const range = { commits: MOST_REVIEWED_COMMITS, since: ref };
-  const hasCommits = (await logOf(folder.repository, { ...range, commits: 1 })) !== '';
+  const hasCommits = (await gitLogOf(folder.repository, { ...range, commits: 1 })) !== '';
 
   const isExcluded = (uri: string): boolean => isLeftOut(store.state.selection, uri);
   // A file that the user left out is not picked: that would tick it again, and let its diff in with it.
@@ -60,7 +60,7 @@ export async function addReviewOf(
     addTo(selection) {
       const start = selection === EMPTY_SELECTION ? unticked : selection;
       const withDiff = addDiff(add(start, uris), folder.uri, scope, folder.name);
-      return hasCommits ? addLog(withDiff, folder.uri, range, folder.name) : withDiff;
+      return hasCommits ? addGitLog(withDiff, folder.uri, range, folder.name) : withDiff;
     },
   });
 }
@@ -93,10 +93,10 @@ export async function addDiffOf({ store }: Services, folder: OpenFolder, scope: 
   confirmAdded(`the diff of ${plural(changes.length, 'file')} (${describeScope(scope)})`);
 }
 
-export async function addLogOf({ store }: Services, folder: OpenFolder, range: LogRange): Promise<void> {
-  const commits = (await logOf(folder.repository, range)).match(/^commit /gm)?.length;
+export async function addLogOf({ store }: Services, folder: OpenFolder, range: GitLogRange): Promise<void> {
+  const commits = (await gitLogOf(folder.repository, range)).match(/^commit /gm)?.length;
   if (commits === undefined) return inform('There are no such commits.');
-  store.editSelection((selection) => addLog(selection, folder.uri, range, folder.name));
+  store.editSelection((selection) => addGitLog(selection, folder.uri, range, folder.name));
   confirmAdded(`the log of ${plural(commits, 'commit')}`);
 }
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { GitScope } from '../../../engine/selection/origin';
 import type { Repository } from '../../../node/platform/repository';
 import { baseBranches } from '../../../node/sources/git/branches';
+import type { GitScope } from '../../../node/sources/git/scope';
 import { separator, showUntilClosed } from '../../services/ui/quickPicks';
 import { withoutIcons } from '../../services/ui/wording';
 

@@ -1,5 +1,5 @@
-import type { GitScope } from '../../../engine/selection/origin';
 import { Refusal } from '../../../node/platform/packError';
+import type { GitScope } from '../../../node/sources/git/scope';
 
 /** A git command's argument, as a keybinding gives it. The user is asked for what is absent. */
 export interface GitArgument {

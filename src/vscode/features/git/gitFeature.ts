@@ -1,6 +1,6 @@
-import type { GitScope } from '../../../engine/selection/origin';
 import { Refusal } from '../../../node/platform/packError';
 import { UNTRUSTED } from '../../../node/platform/repository';
+import type { GitScope } from '../../../node/sources/git/scope';
 import type { Feature } from '../../feature';
 import { remedyFor } from '../../services/packOutput';
 import type { Services } from '../../services/services';

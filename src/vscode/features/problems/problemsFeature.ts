@@ -1,15 +1,15 @@
 import * as vscode from 'vscode';
-import { PROBLEMS_LABEL } from '../../../engine/selection/origin';
 import { addOrigin } from '../../../engine/selection/selection';
+import { PROBLEMS_PICK, PROBLEMS_URI } from '../../../node/sources/problems';
 import type { Feature } from '../../feature';
 import type { Services } from '../../services/services';
 import { confirmAdded } from '../../services/ui/notifications';
-import { areProblemsPicked, PROBLEMS_URI, problemTexts } from '../../services/workspace/problems';
+import { areProblemsPicked, problemTexts } from '../../services/workspace/problems';
 
 /** Adds the selected files' errors and warnings, and recounts when they change. */
 export function problemsFeature({ store, live }: Services): Feature {
   function addProblems(): void {
-    store.editSelection((selection) => addOrigin(selection, PROBLEMS_LABEL, { kind: 'problems' }));
+    store.editSelection((selection) => addOrigin(selection, PROBLEMS_PICK));
     confirmAdded('the errors and warnings of the selected files. They stay up to date');
   }
 

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import { plural } from '../../../engine/model/numbers';
 import { Refusal } from '../../../node/platform/packError';
+import { nameProblem, type SetRef } from '../../../node/sources/savedSet';
 import { SetsFileError } from '../../../node/sources/sets/parse';
 import { setNamed } from '../../../node/sources/sets/readSets';
-import { nameProblem, type SavedSet, type SetRef } from '../../../node/sources/sets/schema';
+import type { SavedSet } from '../../../node/sources/sets/schema';
 import { currentSets } from '../../services/savedSets';
 import { isRecord } from '../../services/settings/parseConnections';
 import { inform, showError } from '../../services/ui/notifications';

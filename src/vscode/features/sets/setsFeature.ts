@@ -1,15 +1,14 @@
 import { forget } from '../../../engine/selection/selection';
-import { addSet, pickOfSet, renamePickedSet } from '../../../node/sources/savedSet';
+import { addSet, pickOfSet, renamePickedSet, type SetRef } from '../../../node/sources/savedSet';
 import { setsContaining, withoutSet, withSetRenamed } from '../../../node/sources/sets/edit';
 import { type LoadedSet, loadSet } from '../../../node/sources/sets/openSets';
-import type { SetRef } from '../../../node/sources/sets/schema';
 import type { Feature } from '../../feature';
 import { currentSets, unsavedSetsFile } from '../../services/savedSets';
 import type { Services } from '../../services/services';
 import { confirm, confirmAdded, inform } from '../../services/ui/notifications';
 import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
 import { folderName } from '../../services/workspace/folders';
-import { type SetArgument, parseSetArgument, askForName, chooseSet, showRefusal } from './chooseSet';
+import { askForName, chooseSet, parseSetArgument, type SetArgument, showRefusal } from './chooseSet';
 import { saveSet, unsavedNote } from './saveSet';
 import { SetsEditor } from './setsEditor';
 

@@ -4,6 +4,7 @@ import { foldersAbove, isWithin, parentUri } from '../../../engine/model/uris';
 import { originsOf, pickedUris, watchedOf } from '../../../engine/selection/picks';
 import { forget, isCovered, type Selection } from '../../../engine/selection/selection';
 import type { FileChange } from '../../../node/platform/fileSystem';
+import { sourceOf } from '../../../node/sources/registry';
 import { pickedSets } from '../../../node/sources/savedSet';
 import { setsFileUri } from '../../../node/sources/sets/schema';
 
@@ -77,7 +78,7 @@ export class ChangeFilter {
   private buildTests(): Tests {
     const selection = this.host.selection();
     const gitPicks = originsOf(selection).flatMap(({ uri, origin }) =>
-      origin.kind === 'diff' || origin.kind === 'log' ? { uri, folder: origin.folder } : [],
+      sourceOf(origin)?.usesGit && origin.folder !== undefined ? { uri, folder: origin.folder } : [],
     );
     const isRelevant = relevanceTest(selection, this.skipped);
     const gitUris = gitPicks.map(({ uri }) => uri);

@@ -1,6 +1,9 @@
 import type { Memento } from 'vscode';
 import * as z from 'zod/mini';
+import type { Origin } from '../../../engine/selection/origin';
 import { EMPTY_SELECTION, type Rule, type Selection } from '../../../engine/selection/selection';
+import { isOrigin } from '../../../node/sources/registry';
+import { countSchema, uriSchema } from '../../../node/sources/source';
 
 /** What survives a reload, for each workspace. */
 export type State = Readonly<
@@ -24,23 +27,8 @@ const DOWNGRADED_KEY = `${STATE_KEY}.v${VERSION}`;
 
 // Lazy, so that a workspace without a stored selection does not pay for building it.
 const stateSchema = z.lazy(() => {
-  const count = z.int().check(z.minimum(1));
-  const uri = z.string().check(z.refine(isUri));
-  const origin = z.lazy(() =>
-    z.discriminatedUnion('kind', [
-      z.object({ kind: z.literal('text'), text: z.string() }),
-      z.object({ kind: z.literal('problems') }),
-      z.object({
-        kind: z.literal('diff'),
-        folder: uri,
-        scope: z.union([
-          z.object({ of: z.enum(['working', 'staged']) }),
-          z.object({ of: z.literal('since'), ref: z.string() }),
-        ]),
-      }),
-      z.object({ kind: z.literal('log'), folder: uri, commits: count, since: z.optional(z.string()) }),
-      z.object({ kind: z.literal('set'), folder: uri, name: z.string() }),
-    ]),
+  const range = z.lazy(() =>
+    z.tuple([countSchema, countSchema]).check(z.refine(([first, last]) => first <= last)),
   );
   const rule = z.partial(
     z.object({
@@ -50,15 +38,15 @@ const stateSchema = z.lazy(() => {
       mapOnly: z.boolean(),
       // The editor allows by id alone: a line, or all, would let a later secret through.
       allowedSecrets: z.array(z.string()),
-      lines: z.array(z.tuple([count, count]).check(z.refine(([first, last]) => first <= last))),
-      cap: count,
-      origin,
+      lines: z.array(range),
+      cap: countSchema,
+      origin: z.custom<Origin>(isOrigin),
       sets: z.never(),
     } satisfies Record<keyof Rule, z.ZodMiniType>),
   );
   return z.object({
     version: z.literal(VERSION),
-    selection: z.record(uri, rule),
+    selection: z.record(uriSchema, rule),
     task: z.string(),
     sortBy: z.enum(['name', 'tokens']),
     /** The pack holds only the map and the pinned files. */
@@ -104,12 +92,4 @@ function startEmpty(cause: string): Loaded {
     state: EMPTY_STATE,
     problem: `The stored selection ${cause}. It was kept aside, and the selection starts empty.`,
   };
-}
-
-function isUri(text: string): boolean {
-  try {
-    return /^\w[\w+.-]*:/.test(text.includes('%') ? decodeURIComponent(text) : text);
-  } catch {
-    return false;
-  }
 }

@@ -4,6 +4,8 @@ import { baseName } from '../../../engine/model/uris';
 import { originUri } from '../../../engine/selection/origin';
 import { pickedUris } from '../../../engine/selection/picks';
 import { isCovered, type Rule, type Selection } from '../../../engine/selection/selection';
+import { PASTED_TEXT } from '../../../node/sources/pastedText';
+import { isOriginOf } from '../../../node/sources/source';
 import type { State } from './storedState';
 
 /** A change that can be undone. */
@@ -36,7 +38,8 @@ function selectionAfterUndo(before: Selection, after: Selection, now: Selection)
     if (isDeepStrictEqual(old, after[uri])) continue;
     const changedSince = isDeepStrictEqual(current, after[uri]) ? undefined : current;
     if (
-      old?.origin?.kind === 'text' &&
+      old &&
+      isOriginOf(PASTED_TEXT, old.origin) &&
       changedSince?.origin &&
       !isDeepStrictEqual(old.origin, changedSince.origin)
     ) {

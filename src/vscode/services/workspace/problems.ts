@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
 import { type FileProblem, problemList } from '../../../engine/citations/problemList';
-import { originUri, PROBLEMS_LABEL } from '../../../engine/selection/origin';
 import { pickedUris, watchedOf } from '../../../engine/selection/picks';
 import { isCovered, type Selection } from '../../../engine/selection/selection';
 import { namerFor } from '../../../node/sources/files/packPaths';
+import { PROBLEMS, PROBLEMS_URI } from '../../../node/sources/problems';
+import { isOriginOf } from '../../../node/sources/source';
 import { workspaceRoots } from './folders';
-
-export const PROBLEMS_URI = originUri(PROBLEMS_LABEL);
 
 /**
  * The errors and warnings in the selected files as one text, keyed by `PROBLEMS_URI`. Empty unless the user has
@@ -27,7 +26,7 @@ export function problemTexts(selection: Selection): Record<string, string> {
 }
 
 export function areProblemsPicked(selection: Selection): boolean {
-  return selection[PROBLEMS_URI]?.origin?.kind === 'problems';
+  return isOriginOf(PROBLEMS, selection[PROBLEMS_URI]?.origin);
 }
 
 function problemOf(path: string, { range, severity, message, source, code }: vscode.Diagnostic): FileProblem {

@@ -2,12 +2,12 @@ import { rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { relativePath } from '../../../../src/engine/model/uris';
-import type { GitScope } from '../../../../src/engine/selection/origin';
 import { DISK, uriOfPath } from '../../../../src/node/platform/disk';
 import { Refusal } from '../../../../src/node/platform/packError';
 import { Repository } from '../../../../src/node/platform/repository';
 import { baseBranches } from '../../../../src/node/sources/git/branches';
 import { changedFiles } from '../../../../src/node/sources/git/changedFiles';
+import type { GitScope } from '../../../../src/node/sources/git/scope';
 import { folderWith, repositoryWith, runGit, writeFiles } from '../../../support/folders';
 import { commit, onMain, SINCE_MAIN, STAGED, WORKING } from './repositories';
 

@@ -6,7 +6,7 @@ import { add, setAllowedSecrets, setTicked } from '../../../../src/engine/select
 import { LocalPacker } from '../../../../src/node/packer/localPacker';
 import { DISK, uriOfPath } from '../../../../src/node/platform/disk';
 import { LIMITS } from '../../../../src/node/platform/limits';
-import { addLog, type LogRange } from '../../../../src/node/sources/git/scope';
+import { addGitLog, type GitLogRange } from '../../../../src/node/sources/git/gitLog';
 import { folderWith, runGit, writeFiles } from '../../../support/folders';
 import { DIST, localPacker, requestFor } from '../../../support/product';
 import { fakeCharacters, fakeGithubToken, fakePrivateKey } from '../../../support/secrets';
@@ -14,8 +14,8 @@ import { commit, diffRequest, onMain, SINCE_MAIN, STAGED, textsOf, WORKING } fro
 
 const PICK = originUri('uncommitted diff');
 
-function logRequest(root: string, range: LogRange) {
-  return { ...requestFor(root), selection: addLog({}, uriOfPath(root), range) };
+function logRequest(root: string, range: GitLogRange) {
+  return { ...requestFor(root), selection: addGitLog({}, uriOfPath(root), range) };
 }
 
 test('gives each changed file its own diff', async () => {
@@ -137,7 +137,7 @@ test('runs no program that the repository configures, and leaves the index alone
   const request = diffRequest(root);
   const { text } = await localPacker().pack({
     ...request,
-    selection: addLog(request.selection, uriOfPath(root), { commits: 1 }),
+    selection: addGitLog(request.selection, uriOfPath(root), { commits: 1 }),
   });
   expect(text).toContain('-one\n+two');
   expect(existsSync(mark)).toBe(false);
@@ -194,7 +194,7 @@ test('logs the newest commits of the folder, redacted and without addresses', as
   runGit(root, 'switch', '--quiet', '-c', 'feature');
   commit(root, { 'other.txt': '2' }, 'Elsewhere');
   commit(root, { 'app/a.txt': '3' }, `Rotate\n\ncommit of ${fakeGithubToken()}`);
-  const log = async (folder: string, range: LogRange) =>
+  const log = async (folder: string, range: GitLogRange) =>
     Object.values<string>(await textsOf(logRequest(folder, range)))[0].replace(/^commit \w+ [\d-]+ /gm, '');
   const newest = 'Test\n  Rotate\n\n  commit of [REDACTED: GitHub token]\n';
   expect(await log(root, { commits: 1 })).toBe(newest);

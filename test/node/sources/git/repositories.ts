@@ -1,7 +1,7 @@
-import type { GitScope } from '../../../../src/engine/selection/origin';
 import type { PackRequest } from '../../../../src/node/packer/packer';
 import { uriOfPath } from '../../../../src/node/platform/disk';
-import { addDiff } from '../../../../src/node/sources/git/scope';
+import { addDiff } from '../../../../src/node/sources/git/gitDiff';
+import type { GitScope } from '../../../../src/node/sources/git/scope';
 import { type Files, repositoryWith, runGit, writeFiles } from '../../../support/folders';
 import { localPacker, requestFor, type RequestOptions } from '../../../support/product';
 

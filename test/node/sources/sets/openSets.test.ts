@@ -7,7 +7,8 @@ import { pickedUris } from '../../../../src/engine/selection/picks';
 import * as edit from '../../../../src/engine/selection/selection';
 import { DISK, uriOfPath } from '../../../../src/node/platform/disk';
 import { choicesFor } from '../../../../src/node/sources/files/resolvedSelection';
-import { addDiff } from '../../../../src/node/sources/git/scope';
+import { addDiff } from '../../../../src/node/sources/git/gitDiff';
+import { textPick } from '../../../../src/node/sources/pastedText';
 import { addSet, renamePickedSet } from '../../../../src/node/sources/savedSet';
 import { withSet } from '../../../../src/node/sources/sets/edit';
 import { savedSetOf } from '../../../../src/node/sources/sets/fromSelection';
@@ -253,7 +254,7 @@ test('sets of one name in two folders are two picks, and a renamed one keeps its
 test('what a shared file cannot hold is left out and named', () => {
   const folder = 'file:///p';
   let selection = edit.add({}, [`${folder}/a.ts`, `${folder}/id_rsa`, `${folder}/a%5Cb`, 'file:///far.ts']);
-  selection = edit.addOrigin(selection, 'clipboard', { kind: 'text', text: 'pasted' });
+  selection = edit.addOrigin(selection, textPick('clipboard', 'pasted'));
   selection = edit.setAllowedSecrets(addDiff(selection, folder, { of: 'staged' }), `${folder}/a.ts`, ['id']);
   selection = edit.setTicked(selection, [`${originUri('staged diff')}/b.ts`], false);
   const { set, notSaved } = savedSetOf(selection, folder, new Map([[`${folder}/id_rsa`, 'a key file']]));

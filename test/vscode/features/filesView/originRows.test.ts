@@ -21,10 +21,9 @@ async function rowsOf(selection, given = {}) {
 const lines = async (selection, given?) => (await rowsOf(selection, given)).map(({ line }) => line);
 
 describe('rows', () => {
-  const withDiff = addOrigin(add({}, [uriOf('a.ts')]), 'diff', {
-    kind: 'diff',
-    folder: ROOT,
-    scope: { of: 'staged' },
+  const withDiff = addOrigin(add({}, [uriOf('a.ts')]), {
+    label: 'diff',
+    origin: { kind: 'diff', folder: ROOT, scope: { of: 'staged' } },
   });
 
   it('put a diff first, as a folder that keeps its own name', async () => {
@@ -70,7 +69,7 @@ describe('rows', () => {
 
 describe('a saved set', async () => {
   const own = add({}, [uriOf('src/own.ts')]);
-  const selection = addOrigin(own, 'docs', { kind: 'set', folder: ROOT, name: 'docs' });
+  const selection = addOrigin(own, { label: 'docs', origin: { kind: 'set', folder: ROOT, name: 'docs' } });
   const given = {
     files: [
       file('src/own.ts'),

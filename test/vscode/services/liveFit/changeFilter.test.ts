@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { add, remove, setPinned } from '../../../../src/engine/selection/selection';
-import { addDiff } from '../../../../src/node/sources/git/scope';
+import { addDiff } from '../../../../src/node/sources/git/gitDiff';
 import {
   ChangeFilter,
   newlyWatched,

@@ -73,6 +73,8 @@ describe('stored state', () => {
       { lines: [[0, 2]] },
       { cap: '2k' },
       { sets: [] },
+      { origin: null },
+      { origin: { kind: 'unknown' } },
       { origin: { kind: 'text' } },
       { origin: { kind: 'diff', folder: 'file:///', scope: { of: 'since' } } },
     ].map((rule) => [{ ...stored, selection: { 'file:///a': rule } }]),

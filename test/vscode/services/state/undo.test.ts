@@ -46,7 +46,7 @@ describe('undo', () => {
   });
 
   it('keeps both of two pasted texts with one name', () => {
-    const pasted = (text) => addOrigin({}, 'log', { kind: 'text', text });
+    const pasted = (text) => addOrigin({}, { label: 'log', origin: { kind: 'text', text } });
     const restored = undo(pasted('old'), {}, pasted('new'));
     expect(['log', 'log 2'].map((label) => restored[originUri(label)].origin.text)).toEqual(['new', 'old']);
   });
