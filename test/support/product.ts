@@ -1,9 +1,8 @@
 import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
 import { basename, join, resolve } from 'node:path';
-import type { FitSettings } from '../../src/engine/model/options';
+import { defaultOf, type FitSettings, readOptions, TOOL_OPTIONS } from '../../src/engine/model/options';
 import { add, EMPTY_SELECTION } from '../../src/engine/selection/selection';
 import { AGENT_TOOLS } from '../../src/engine/tools/definitions';
-import { DEFAULT_CAPS } from '../../src/engine/tools/page';
 import { LocalPacker } from '../../src/node/packer/localPacker';
 import type { PackRequest } from '../../src/node/packer/packer';
 import { DISK, uriOfPath } from '../../src/node/platform/disk';
@@ -65,7 +64,7 @@ export function toolRequest(request: PackRequest, name: string, input: unknown):
     ...request,
     call: { name, input },
     offered: AGENT_TOOLS,
-    caps: DEFAULT_CAPS,
+    caps: readOptions(TOOL_OPTIONS, defaultOf),
     ceiling: { tokens: 100_000 },
   };
 }

@@ -15,7 +15,6 @@ export interface WindowShares {
   readonly summary: number;
 }
 
-export const DEFAULT_CONTEXT_SHARE = 0.3;
 export const MAX_CONTEXT_SHARE = 0.7;
 
 const REPLY_SHARE = 0.2;

@@ -1,7 +1,6 @@
 import { joinRanges, type LineRange } from '../model/ranges';
 import { isWithin, nearest } from '../model/uris';
 import { type LabelledOrigin, type Origin, originUri } from './origin';
-import { picksOf } from './picks';
 
 /** What the user said about one file or folder. What lies below it inherits each `Choice`. */
 export interface Rule {
@@ -87,8 +86,7 @@ export function setAllowedSecrets(
 /** Takes each URI out, also from a picked folder that holds it. */
 export function remove(selection: Selection, uris: readonly string[]): Selection {
   const rest = forget(selection, uris);
-  const folders = picksOf(rest);
-  const stillCovered = uris.filter((uri) => isCovered(uri, folders));
+  const stillCovered = uris.filter((uri) => nearest(uri, (at) => rest[at]?.picked));
   return choose(rest, stillCovered, 'state', 'removed');
 }
 

@@ -51,7 +51,7 @@ export function findFiles(files: readonly FoundFile[], query: FileQuery): FoundF
  * Tests a path as the pack names it. A pattern without `/` matches at any depth, one that matches a folder
  * takes all in it, and `!` takes files out again.
  */
-export function globTest(globs: readonly string[]): (path: string) => boolean {
+function globTest(globs: readonly string[]): (path: string) => boolean {
   const patterns = globs.map((glob) => glob.trim());
   const isNegated = (glob: string): boolean => glob.startsWith('!') && !glob.startsWith('!(');
   const wanted = patterns.filter((glob) => !isNegated(glob)).map(matcherFor);

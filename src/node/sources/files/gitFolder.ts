@@ -61,7 +61,7 @@ const EXTENDED_FLAG = 0x4000;
 const NAME_LENGTH_MASK = 0xfff;
 
 /** The paths in an index of version 2 to 4 (gitformat-index). Throws on anything else, such as SHA-256 hashes. */
-export function pathsInIndex(bytes: Uint8Array): string[] {
+function pathsInIndex(bytes: Uint8Array): string[] {
   const index = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const version = index.readUInt32BE(4);
   if (index.toString('latin1', 0, 4) !== 'DIRC' || version < 2 || version > 4)
