@@ -5,8 +5,8 @@ import { safeName } from '../engine/render/layout';
 import { shownPath } from './paths';
 import type { Reading } from './reportFile';
 
-const MOST_NAMES = 3;
-const MOST_SECRETS = 20;
+const MAX_NAMES = 3;
+const MAX_SECRETS = 20;
 
 /** Lines for standard error on whatever was not taken as it is. */
 export function describeReading({ files, skipped }: Reading): string[] {
@@ -58,17 +58,17 @@ function describeSecrets(files: readonly CountedFile[]): string[] {
   );
   if (places.length === 0) return [];
   const more =
-    places.length > MOST_SECRETS
-      ? [`  and ${grouped(places.length - MOST_SECRETS)} more, which the report lists`]
+    places.length > MAX_SECRETS
+      ? [`  and ${grouped(places.length - MAX_SECRETS)} more, which the report lists`]
       : [];
   const heading = `Redacted ${plural(places.length, 'secret')} (--allow-secret PATH:LINE keeps one):`;
-  return [heading, ...places.slice(0, MOST_SECRETS), ...more];
+  return [heading, ...places.slice(0, MAX_SECRETS), ...more];
 }
 
 /** One line with the first few names; none without names. */
 export function listLine(label: string, names: readonly string[]): string[] {
-  const more = names.length > MOST_NAMES ? ` and ${grouped(names.length - MOST_NAMES)} more` : '';
-  return names.length === 0 ? [] : [`${label}: ${names.slice(0, MOST_NAMES).join(', ')}${more}`];
+  const more = names.length > MAX_NAMES ? ` and ${grouped(names.length - MAX_NAMES)} more` : '';
+  return names.length === 0 ? [] : [`${label}: ${names.slice(0, MAX_NAMES).join(', ')}${more}`];
 }
 
 export function nameOf(file: CountedFile | SkippedFile): string {

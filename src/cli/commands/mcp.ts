@@ -20,7 +20,7 @@ const FLAGS = {
 };
 
 /** Clients limit the size of one result, so a large pack comes in pages. */
-const MOST_PAGE_TOKENS = 20_000;
+const MAX_PAGE_TOKENS = 20_000;
 
 export function addMcpCommand(program: Command): void {
   const command = program
@@ -43,7 +43,7 @@ async function mcp(given: string, values: FlagValues<typeof FLAGS>): Promise<voi
     settings: { ...DEFAULT_SETTINGS, tokenizer: tokenizerOf(modelNamed(values.model)) },
     offered: AGENT_TOOLS,
     caps: parseOptions(TOOL_OPTIONS, values),
-    ceiling: { tokens: MOST_PAGE_TOKENS },
+    ceiling: { tokens: MAX_PAGE_TOKENS },
   };
   const packer = new LocalPacker({ fileSystem: DISK, assets: __dirname });
   // A bundle of its own, so that no other command waits for the SDK to load.

@@ -11,11 +11,11 @@ import type { Document } from '../../engine/text/document';
 import type { ThreadData } from './countingThread';
 
 /** Below this, the work is done before a thread has warmed up. */
-const LEAST_BYTES_FOR_THREAD = 8_000_000;
+const MIN_BYTES_FOR_THREAD = 8_000_000;
 /** In the editor, one must stay free for the extension host. */
-const LEAST_CORES = isMainThread ? 2 : 3;
+const MIN_CORES = isMainThread ? 2 : 3;
 /** With so much waiting for the thread, the caller does better to count a text itself. */
-const MOST_WAITING_CHARACTERS = 3_000_000;
+const MAX_WAITING_CHARACTERS = 3_000_000;
 
 /**
  * Counts documents as they are read. A second thread takes what it can of a large selection, which takes a fifth
@@ -32,7 +32,7 @@ export class ParallelCounter {
     bytes: number,
     threadPath?: string,
   ) {
-    if (threadPath === undefined || bytes < LEAST_BYTES_FOR_THREAD || availableParallelism() < LEAST_CORES)
+    if (threadPath === undefined || bytes < MIN_BYTES_FOR_THREAD || availableParallelism() < MIN_CORES)
       return;
     const { port1, port2 } = new MessageChannel();
     const workerData: ThreadData = { port: port2, encoding: counter.encoding };
@@ -43,7 +43,7 @@ export class ParallelCounter {
   add(document: Document): void {
     if (document.isCounted(this.counter)) return;
     this.collect();
-    if (this.thread && this.waitingCharacters + document.text.length <= MOST_WAITING_CHARACTERS) {
+    if (this.thread && this.waitingCharacters + document.text.length <= MAX_WAITING_CHARACTERS) {
       this.thread.port.postMessage(document.text);
       this.waiting.push(document);
       this.waitingCharacters += document.text.length;

@@ -7,7 +7,7 @@ import type { Passage } from '../../engine/rank/passage';
 import type { Item } from '../../engine/text/item';
 import { EmbeddingsError, embeddingsUrl } from '../../providers/embeddings';
 import { redactText } from '../documents/fileContent';
-import { paceFor } from '../platform/yieldToEventLoop';
+import { createCheckpoint } from '../platform/yieldToEventLoop';
 import {
   type EmbeddingOptions,
   type EmbeddingsEndpoint,
@@ -21,10 +21,10 @@ interface Outage {
   readonly until: number;
 }
 
-const MOST_CHUNKS = 5_000;
+const MAX_CHUNKS = 5_000;
 const TASK_LENGTH = 2 * CHUNK_LENGTH;
 /** A failed endpoint is left alone for ten times what the attempt took, within these bounds. */
-const REST = { factor: 10, leastMs: 15_000, mostMs: 300_000 };
+const REST = { factor: 10, minMs: 15_000, maxMs: 300_000 };
 
 /** Adds a ranking by meaning to the one by words. While the endpoint fails, it gives a notice instead. */
 export class EmbeddingsReranker {
@@ -47,7 +47,7 @@ export class EmbeddingsReranker {
       return byWords;
     }
 
-    const { chunks, isAll } = await chooseChunks(files, byWords, paceFor(options.signal));
+    const { chunks, isAll } = await chooseChunks(files, byWords, createCheckpoint(options.signal));
     if (chunks.length === 0) return byWords;
     const question = {
       task: (await redactText(task)).slice(0, TASK_LENGTH),
@@ -58,7 +58,7 @@ export class EmbeddingsReranker {
       const found = await similarities(this.state, question, options);
       if (!isAll) {
         options.onNotice(
-          `Only the ${grouped(MOST_CHUNKS)} likeliest passages were ranked by meaning, and the rest by words alone.`,
+          `Only the ${grouped(MAX_CHUNKS)} likeliest passages were ranked by meaning, and the rest by words alone.`,
         );
       }
       const compared = chunks.map((chunk) => ({ ...chunk, similarity: found.get(chunk.text) ?? 0 }));
@@ -76,15 +76,15 @@ export class EmbeddingsReranker {
 async function chooseChunks(
   files: readonly Item[],
   byWords: readonly Passage[],
-  pause: () => Promise<void>,
+  checkpoint: () => Promise<void>,
 ): Promise<{ chunks: (Chunk & { file: Item })[]; isAll: boolean }> {
   const chunks = [];
   for (const file of new Set([...byWords.map(({ file }) => file), ...new FilePriority(files).sorted()])) {
     for (const chunk of chunksOf(file)) {
-      if (chunks.length === MOST_CHUNKS) return { chunks, isAll: false };
+      if (chunks.length === MAX_CHUNKS) return { chunks, isAll: false };
       chunks.push({ ...chunk, file });
     }
-    await pause();
+    await checkpoint();
   }
   return { chunks, isAll: true };
 }
@@ -95,6 +95,6 @@ function outageOf(endpoint: EmbeddingsEndpoint, error: EmbeddingsError, tookMs: 
   const place = route ? ` at ${route.origin}${route.pathname}` : '';
   return {
     notice: `Ranked by words alone, as the embeddings endpoint${place} failed: ${error.message}.`,
-    until: Date.now() + Math.min(Math.max(tookMs * REST.factor, REST.leastMs), REST.mostMs),
+    until: Date.now() + Math.min(Math.max(tookMs * REST.factor, REST.minMs), REST.maxMs),
   };
 }

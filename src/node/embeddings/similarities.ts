@@ -1,6 +1,6 @@
 import { cosine } from '../../engine/rank/fuse';
 import { embed, EmbeddingsError } from '../../providers/embeddings';
-import { paceFor, type RunOptions } from '../platform/yieldToEventLoop';
+import { createCheckpoint, type RunOptions } from '../platform/yieldToEventLoop';
 import { keyOf, type VectorCache } from './vectorCache';
 
 export interface EmbeddingOptions extends RunOptions {
@@ -54,14 +54,14 @@ export async function similarities(
   const remembered = state.lastTask?.task === task ? state.lastTask : undefined;
   const { vector: wanted, modelKey } = remembered ?? (await embedTask(endpoint, task, cache, signal));
   state.lastTask = { task, vector: wanted, modelKey };
-  const pause = paceFor(signal);
+  const checkpoint = createCheckpoint(signal);
   const found = new Map<string, number>();
   const missing: string[] = [];
   for (const text of new Set(texts)) {
     const vector = cache.get(keyOf(modelKey, text));
     if (vector) found.set(text, cosine(wanted, vector));
     else missing.push(text);
-    await pause();
+    await checkpoint();
   }
 
   if (remembered && missing.length > 0) {

@@ -35,13 +35,13 @@ export class VectorCache {
     this.memory.delete(key);
     this.memory.set(key, vector);
     for (const oldest of this.memory.keys()) {
-      if (this.memory.size <= MOST_IN_MEMORY) break;
+      if (this.memory.size <= MAX_IN_MEMORY) break;
       this.memory.delete(oldest);
     }
   }
 }
 
-const MOST_IN_MEMORY = 12_000;
+const MAX_IN_MEMORY = 12_000;
 
 export function keyOf(...parts: readonly (string | Float32Array)[]): string {
   const hash = createHash('sha256');

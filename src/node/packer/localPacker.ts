@@ -17,9 +17,9 @@ import type { EmbeddingsReranker } from '../embeddings/reranker';
 import type { EmbeddingsEndpoint } from '../embeddings/similarities';
 import type { FileChange, FileSystem } from '../platform/fileSystem';
 import { LIMITS, type Limits } from '../platform/limits';
-import { Refusal } from '../platform/packError';
+import { PackError } from '../platform/packError';
 import { loadCounter } from '../platform/vocabulary';
-import { paceFor, type RunOptions } from '../platform/yieldToEventLoop';
+import { createCheckpoint, type RunOptions } from '../platform/yieldToEventLoop';
 import { instructionsOf } from '../prompts/instructions';
 import { findInSelection, type FoundFile } from '../sources/files/findFiles';
 import { ResolvedSelection } from '../sources/files/resolvedSelection';
@@ -86,7 +86,7 @@ export class LocalPacker implements Packer {
     return overviewOf(prepared, await fit(prepared.items, prepared.settings, prepared.runtime));
   }
 
-  async soFar(request: PackRequest, { signal }: RunOptions = {}): Promise<Overview> {
+  async partialOverview(request: PackRequest, { signal }: RunOptions = {}): Promise<Overview> {
     const counter = loadCounter(this.options.assets, request.settings.tokenizer.encoding);
     return partialOverview(await this.loader.resolveFiles(request, signal), request.settings, counter);
   }
@@ -170,7 +170,7 @@ export class LocalPacker implements Packer {
       const loaded = await loader.load({ ...request, ...options, counter });
       return { ...loaded, settings: { ...settings, instructions }, runtime, notices };
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof PackError)) throw error;
       const refusal: Problem = { kind: error.kind, message: error.message };
       return { items: [], skipped: [], unticked: [], settings, refusal, runtime, notices };
     }
@@ -186,7 +186,7 @@ export class LocalPacker implements Packer {
       counter: loadCounter(assets, encoding),
       parser: parserFrom(`${assets}/syntax`),
       cache: isLiveTask ? this.liveCache : (this.otherCache ??= new FitCache()),
-      checkpoint: paceFor(signal),
+      checkpoint: createCheckpoint(signal),
     };
   }
 

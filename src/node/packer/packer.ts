@@ -28,7 +28,7 @@ export interface PendingFile extends UntickedFile {
 export interface Overview {
   readonly report: Report;
   readonly unticked: readonly UntickedFile[];
-  /** Only from `soFar`, in place of the report's files. */
+  /** Only from `partialOverview`, in place of the report's files. */
   readonly pending?: readonly PendingFile[];
   readonly problem?: Problem;
   /** What did not work as asked, though there is a pack. */
@@ -74,7 +74,7 @@ export interface Packer {
   /** For live views: trusts what was read before, except where `notify` says otherwise. */
   overview(request: PackRequest, options?: RunOptions): Promise<Overview>;
   /** Lists the files and reads none, so it has the tokens of those that an overview under way has read. */
-  soFar(request: PackRequest, options?: RunOptions): Promise<Overview>;
+  partialOverview(request: PackRequest, options?: RunOptions): Promise<Overview>;
   /** For text that leaves: checks every file afresh, so it is never stale. */
   pack(request: PackRequest, options?: RunOptions): Promise<Packed>;
   /** Like `pack`, but nothing is cut for want of room. */

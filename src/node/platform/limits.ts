@@ -1,5 +1,5 @@
 import { grouped } from '../../engine/model/numbers';
-import { Refusal } from './packError';
+import { PackError } from './packError';
 
 export interface Limits {
   readonly fileBytes: number;
@@ -19,7 +19,7 @@ export const LIMITS: Limits = {
 };
 
 /** The selection has too many files or bytes to be read at all. */
-export class OverLimit extends Refusal {
+export class OverLimit extends PackError {
   constructor(what: string) {
     super(
       `The selection holds more than ${what}. Select less, or list large folders in .contextfitignore.`,

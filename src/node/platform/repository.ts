@@ -4,7 +4,7 @@ import { baseName } from '../../engine/model/uris';
 import { quoted } from '../../engine/tools/toolInputError';
 import { isOnDisk, pathOfUri } from './disk';
 import { errorCode, errorMessage } from './fileSystem';
-import { Refusal } from './packError';
+import { PackError } from './packError';
 
 export const UNTRUSTED = 'Git does not run in an untrusted workspace (Restricted Mode).';
 
@@ -14,7 +14,7 @@ export interface GitOptions {
   readonly signal?: AbortSignal;
 }
 
-/** Runs git commands in one folder of a working tree. Every failure becomes a `Refusal` that names the cause. */
+/** Runs git commands in one folder of a working tree. Every failure becomes a `PackError` that names the cause. */
 export class Repository {
   private constructor(
     readonly folder: string,
@@ -22,9 +22,9 @@ export class Repository {
   ) {}
 
   static async open(folder: string, { trusted, signal }: GitOptions): Promise<Repository> {
-    if (!trusted) throw new Refusal(UNTRUSTED);
+    if (!trusted) throw new PackError(UNTRUSTED);
     const repository = new Repository(folder, signal);
-    if (!isOnDisk(folder)) throw new Refusal(`Git cannot read ${repository.name}, which is not on a disk.`);
+    if (!isOnDisk(folder)) throw new PackError(`Git cannot read ${repository.name}, which is not on a disk.`);
     await repository.run(['rev-parse', '--show-toplevel']);
     return repository;
   }
@@ -54,7 +54,7 @@ export class Repository {
   /** The commit id of a user's ref. Pass only this id on to other commands, so that the ref cannot act as an option. */
   async findCommit(ref: string): Promise<string | undefined> {
     if (ref.startsWith('-')) {
-      throw new Refusal(`${quoted(ref)} is no branch, tag or commit: a ref cannot start with "-".`);
+      throw new PackError(`${quoted(ref)} is no branch, tag or commit: a ref cannot start with "-".`);
     }
     if (ref.includes('\0')) return undefined;
     const found = await this.find(['rev-parse', '--verify', '--quiet', `${ref}^{commit}`]);
@@ -63,7 +63,7 @@ export class Repository {
 
   async head(): Promise<string> {
     const head = await this.findCommit('HEAD');
-    if (head === undefined) throw new Refusal(`${this.name} has no commits yet. Add its files instead.`);
+    if (head === undefined) throw new PackError(`${this.name} has no commits yet. Add its files instead.`);
     return head;
   }
 
@@ -71,14 +71,14 @@ export class Repository {
     const commit = await this.findCommit(ref);
     if (commit !== undefined) return commit;
     await this.head();
-    throw new Refusal(`Git knows no branch, tag or commit ${quoted(ref)} in ${this.name}.`);
+    throw new PackError(`Git knows no branch, tag or commit ${quoted(ref)} in ${this.name}.`);
   }
 
   /** The commit at which the current branch forked from `ref`. */
   async mergeBase(ref: string): Promise<string> {
     const base = await this.find(['merge-base', await this.commit(ref), await this.head()]);
     if (base !== undefined) return base;
-    throw new Refusal(
+    throw new PackError(
       `${quoted(ref)} shares no commit with the current branch. In a shallow clone, fetch more history.`,
     );
   }
@@ -92,21 +92,21 @@ export class Repository {
 
   private refuse(error: unknown): never {
     this.signal?.throwIfAborted();
-    if (errorCode(error) === 'ENOENT') throw new Refusal('Git is not installed, or not on PATH.');
+    if (errorCode(error) === 'ENOENT') throw new PackError('Git is not installed, or not on PATH.');
     const output = error instanceof GitFailure ? error.output : '';
     if (/not a git repository|must be run in a work tree|cannot change to/.test(output)) {
-      throw new Refusal(`${this.name} is not in a git repository.`);
+      throw new PackError(`${this.name} is not in a git repository.`);
     }
     if (/promisor remote|lazy fetching/.test(output)) {
-      throw new Refusal(
+      throw new PackError(
         `This partial clone lacks the old files. Run the same "git diff" once to fetch them.`,
       );
     }
-    throw new Refusal(`Git failed in ${this.name}: ${errorMessage(error)}`);
+    throw new PackError(`Git failed in ${this.name}: ${errorMessage(error)}`);
   }
 }
 
-const MOST_OUTPUT_BYTES = 512 * 1024 * 1024;
+const MAX_OUTPUT_BYTES = 512 * 1024 * 1024;
 
 /** Set by git for its hooks; they would point every call at one repository, whatever the folder. */
 const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
@@ -142,7 +142,7 @@ function gitBytes(
   // program as its file system monitor.
   const fullArgs = ['-C', folder, '--no-pager', '-c', 'core.fsmonitor=false', ...args];
   return new Promise((resolve, reject) => {
-    const options = { env, signal, maxBuffer: MOST_OUTPUT_BYTES, windowsHide: true };
+    const options = { env, signal, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true };
     const child = execFile('git', fullArgs, { ...options, encoding: 'buffer' }, (error, stdout, stderr) => {
       const failure: Error | null = typeof error?.code === 'number' ? new GitFailure(String(stderr)) : error;
       if (failure) reject(failure);

@@ -3,9 +3,9 @@ import { setImmediate } from 'node:timers/promises';
 const SLICE_MS = 20;
 
 /** Call between steps of long work: it lets messages in now and then, and throws once the work is cancelled. */
-export type Pace = () => Promise<void>;
+export type Checkpoint = () => Promise<void>;
 
-export function paceFor(signal: AbortSignal | undefined): Pace {
+export function createCheckpoint(signal: AbortSignal | undefined): Checkpoint {
   let sliceEnd = performance.now() + SLICE_MS;
   return async () => {
     if (performance.now() > sliceEnd) {

@@ -3,7 +3,7 @@ import { baseName, isWithin } from '../../engine/model/uris';
 import { decode } from '../documents/decode';
 import { redactText } from '../documents/fileContent';
 import { errorCode, errorMessage, type FileSystem } from '../platform/fileSystem';
-import { Refusal } from '../platform/packError';
+import { PackError } from '../platform/packError';
 import { promptFiles } from './promptFiles';
 
 interface InstructionsRequest {
@@ -34,14 +34,15 @@ async function textOf(prompt: Prompt, roots: readonly string[], fileSystem: File
   if ('uri' in prompt) return readPrompt(prompt.uri, roots, fileSystem);
   const file = (await promptFiles(roots, fileSystem)).find(({ name }) => name === prompt.name);
   if (file) return readPrompt(file.uri, roots, fileSystem);
-  throw new Refusal(
+  throw new PackError(
     `The prompt ${JSON.stringify(prompt.name)} no longer exists. Bring it back, or choose other prompts.`,
   );
 }
 
 /** A prompt file's text without its front matter, not yet redacted. Throws an error that names the cause. */
 async function readPrompt(uri: string, roots: readonly string[], fileSystem: FileSystem): Promise<string> {
-  const promptError = (cause: string): Refusal => new Refusal(`The prompt file ${baseName(uri)} ${cause}.`);
+  const promptError = (cause: string): PackError =>
+    new PackError(`The prompt file ${baseName(uri)} ${cause}.`);
   let bytes: Uint8Array;
   try {
     const { kind, size } = await fileSystem.stat(uri);
@@ -51,7 +52,7 @@ async function readPrompt(uri: string, roots: readonly string[], fileSystem: Fil
     if (size > MAX_PROMPT_KILOBYTES * 1024) throw promptError(`is larger than ${MAX_PROMPT_KILOBYTES} KB`);
     bytes = await fileSystem.read(uri);
   } catch (error) {
-    if (error instanceof Refusal) throw error;
+    if (error instanceof PackError) throw error;
     const code = errorCode(error);
     throw promptError(
       code === 'ENOENT' ? 'no longer exists' : `cannot be read (${code ?? errorMessage(error)})`,

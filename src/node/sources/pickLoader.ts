@@ -6,7 +6,7 @@ import { type Item, itemOf } from '../../engine/text/item';
 import { DocumentStore } from '../documents/documentStore';
 import { FileContent } from '../documents/fileContent';
 import type { FileChange } from '../platform/fileSystem';
-import { Refusal } from '../platform/packError';
+import { PackError } from '../platform/packError';
 import { ResolvedSelection } from './files/resolvedSelection';
 import type { Loaded, Loader, LoadRequest, PickReader, PickText } from './source';
 
@@ -75,9 +75,9 @@ export class PickLoader implements Loader {
       if (key !== undefined) state.last = { key, texts };
       return texts;
     } catch (error) {
-      if (!(error instanceof Refusal) || error.kind !== 'bad-source') throw error;
+      if (!(error instanceof PackError) || error.kind !== 'bad-source') throw error;
       // The user must know which pick to remove.
-      throw new Refusal(`(${baseName(pick)}): ${error.message}`);
+      throw new PackError(`(${baseName(pick)}): ${error.message}`);
     }
   }
 }

@@ -22,7 +22,7 @@ export class SelectionLoader {
     this.loaders = [this.files, ...others];
   }
 
-  /** Throws `Refusal`. */
+  /** Throws `PackError`. */
   async load(given: LoadRequest): Promise<Loaded> {
     const request = await this.expand(given);
     let all: Loaded = { items: [], skipped: [], unticked: [] };

@@ -87,7 +87,7 @@ export interface FlagContext {
 
 /** How a source reads one pick. One reader serves a pick for as long as that is selected. */
 export interface PickReader<O extends Origin = Origin> {
-  /** The pick's texts by URI: one at the pick's own, or several below it. Throws `Refusal`. */
+  /** The pick's texts by URI: one at the pick's own, or several below it. Throws `PackError`. */
   read(
     origin: O,
     request: LoadRequest,
@@ -106,7 +106,7 @@ export type PickText = { readonly content: FileContent; readonly kind: DocumentK
 
 /** Turns the picks of one kind into documents. It may remember them from one request to the next. */
 export interface Loader {
-  /** `earlier` has the items of the loaders before this one, the files first. Throws `Refusal`. */
+  /** `earlier` has the items of the loaders before this one, the files first. Throws `PackError`. */
   load(request: LoadRequest, earlier: readonly Item[]): Promise<Loaded>;
   notify(changes: readonly FileChange[]): void;
 }

@@ -30,7 +30,7 @@ export interface Scope extends ToolContext {
   readonly nameOf: (uri: string) => string;
 }
 
-const MOST_SUGGESTIONS = 3;
+const MAX_SUGGESTIONS = 3;
 
 export function scopeOf(request: ToolRequest, context: ToolContext): Scope {
   const { roots } = request.workspace;
@@ -100,7 +100,7 @@ function whyEmpty({ path, uris }: Place, { skipped, unticked }: Loaded, { reach 
     .filter((file) => lastName(file.path) === lastName(path) && !isLeftOut(reach, file.uri))
     .map((file) => safeName(file.path))
     .sort()
-    .slice(0, MOST_SUGGESTIONS);
+    .slice(0, MAX_SUGGESTIONS);
   const advice =
     alike.length > 0 ? `Did you mean ${alike.join(' or ')}?` : 'Find the path with search or outline.';
   return `No readable file at ${quoted(path)}. ${advice}`;

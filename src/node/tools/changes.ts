@@ -2,7 +2,7 @@ import { isWithin, relativePath } from '../../engine/model/uris';
 import { ToolInputError, quoted } from '../../engine/tools/toolInputError';
 import { FileContent } from '../documents/fileContent';
 import { LIMITS } from '../platform/limits';
-import { Refusal } from '../platform/packError';
+import { PackError } from '../platform/packError';
 import { Repository } from '../platform/repository';
 import { blobs } from '../sources/git/blobs';
 import { type Change, changesIn, LINK, type Version } from '../sources/git/changes';
@@ -25,7 +25,7 @@ export async function changesSince(folder: string, ref: string | undefined, scop
   try {
     return await list(folder, ref ?? 'HEAD', scope);
   } catch (error) {
-    throw error instanceof Refusal ? new ToolInputError(`There is no diff. ${error.message}`) : error;
+    throw error instanceof PackError ? new ToolInputError(`There is no diff. ${error.message}`) : error;
   }
 }
 

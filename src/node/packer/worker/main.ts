@@ -25,8 +25,8 @@ const channel = new Channel<WorkerMethods, HostMethods, Progress>(parentPort, {
   select: (latest) => void (selection = latest),
   overview: async ({ request, since }, options) =>
     reports.sendOverview(await packer.overview({ ...request, selection }, options), since),
-  soFar: async ({ request, since }, options) =>
-    reports.send(await packer.soFar({ ...request, selection }, options), since),
+  partialOverview: async ({ request, since }, options) =>
+    reports.send(await packer.partialOverview({ ...request, selection }, options), since),
   pack: async ({ request, since }, options) =>
     reports.send(await packer.pack({ ...request, selection }, options), since),
   split: async ({ request, since }, options) =>

@@ -26,7 +26,7 @@ interface ReportRequest {
 export interface WorkerMethods {
   select: { takes: Selection; gives: unknown };
   overview: { takes: ReportRequest; gives: Sent<Overview> };
-  soFar: { takes: ReportRequest; gives: Sent<Overview> };
+  partialOverview: { takes: ReportRequest; gives: Sent<Overview> };
   pack: { takes: ReportRequest; gives: Sent<Packed> };
   split: { takes: ReportRequest; gives: Sent<Parts> };
   find: { takes: FindRequest; gives: FoundFile[] };

@@ -64,9 +64,9 @@ export class WorkerPacker implements Packer {
     );
   }
 
-  soFar(request: PackRequest, options?: RunOptions): Promise<Overview> {
+  partialOverview(request: PackRequest, options?: RunOptions): Promise<Overview> {
     return this.use((running) =>
-      running.reports.receive((since) => askFor('soFar', request, since, running, options)),
+      running.reports.receive((since) => askFor('partialOverview', request, since, running, options)),
     );
   }
 
@@ -186,7 +186,7 @@ export class WorkerPacker implements Packer {
 }
 
 /** A selection is sent once: a clone of 50,000 picks takes 80 ms, and misses every cache that goes by identity. */
-function askFor<K extends 'overview' | 'soFar' | 'pack' | 'split'>(
+function askFor<K extends 'overview' | 'partialOverview' | 'pack' | 'split'>(
   method: K,
   { selection, ...request }: PackRequest,
   since: number | undefined,

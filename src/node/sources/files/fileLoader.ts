@@ -9,7 +9,7 @@ import { ParallelCounter } from '../../documents/parallelCounter';
 import type { Skip } from '../../documents/skip';
 import type { FileChange } from '../../platform/fileSystem';
 import { describeBytes, type Limits, OverLimit } from '../../platform/limits';
-import { type Pace, paceFor } from '../../platform/yieldToEventLoop';
+import { type Checkpoint, createCheckpoint } from '../../platform/yieldToEventLoop';
 import type { Input, Loaded, Loader, LoadRequest, SourceServices } from '../source';
 import { Listings } from './listingCache';
 import { ResolvedSelection, type WantedFile } from './resolvedSelection';
@@ -63,7 +63,7 @@ export class FileLoader implements Loader {
     if (last?.found === found && last.conditions === conditions && last.selection === selection)
       return last.resolved;
     const resolved = new ResolvedSelection(input);
-    await resolved.addAll(found, paceFor(signal));
+    await resolved.addAll(found, createCheckpoint(signal));
     this.last = { selection, found, conditions, resolved };
     return resolved;
   }
@@ -71,7 +71,7 @@ export class FileLoader implements Loader {
   private async read(resolved: ResolvedSelection, request: LoadRequest): Promise<(Item | SkippedFile)[]> {
     const { store, limits, countingThread } = this.services;
     const { counter, fresh, signal, onProgress } = request;
-    const pace = paceFor(signal);
+    const checkpoint = createCheckpoint(signal);
     const unsavedTexts = new Map(Object.entries(request.workspace.unsaved));
     const rows = new Array<Item | SkippedFile>(resolved.wanted.length);
     const toRead: { index: number; file: WantedFile; opened: OpenFile }[] = [];
@@ -85,10 +85,10 @@ export class FileLoader implements Loader {
         unchangedBytes += last.bytes;
         continue;
       }
-      await pace();
+      await checkpoint();
       toRead.push({ index, file, opened: await store.open(uri, { fresh, unsaved, encoding, target }) });
     }
-    await checkTotalSize(toRead, unchangedBytes, limits, pace);
+    await checkTotalSize(toRead, unchangedBytes, limits, checkpoint);
 
     const counting = new ParallelCounter(
       counter,
@@ -97,7 +97,7 @@ export class FileLoader implements Loader {
     );
     try {
       for (const [done, { index, file, opened }] of toRead.entries()) {
-        await pace();
+        await checkpoint();
         onProgress?.({ activity: 'Reading files', done, total: toRead.length });
         const content = await opened.read();
         const row =
@@ -133,12 +133,12 @@ async function checkTotalSize(
   files: readonly { readonly opened: OpenFile }[],
   heldBytes: number,
   { totalBytes }: Limits,
-  pace: Pace,
+  checkpoint: Checkpoint,
 ): Promise<void> {
   if (heldBytes + sum(files.map(({ opened }) => opened.bytes)) <= totalBytes) return;
   let textBytes = heldBytes;
   for (const { opened } of files) {
-    await pace();
+    await checkpoint();
     if (!(await opened.isBinary())) textBytes += opened.bytes;
     if (textBytes > totalBytes) throw new OverLimit(`${describeBytes(totalBytes)} of text`);
   }

@@ -4,12 +4,12 @@ import { plainLog } from '../../../engine/citations/plainLog';
 import { foldersAbove, parentUri } from '../../../engine/model/uris';
 import { pickedUris } from '../../../engine/selection/picks';
 import { errorMessage } from '../../platform/fileSystem';
-import { Refusal } from '../../platform/packError';
+import { PackError } from '../../platform/packError';
 import type { Input, SourceServices } from '../source';
 import { Listings } from './listingCache';
 import { namerFor } from './packPaths';
 
-/** Looks among the files that the selection stands for, without reading them. Throws `Refusal`. */
+/** Looks among the files that the selection stands for, without reading them. Throws `PackError`. */
 export async function findInSelection(
   input: Input,
   query: FileQuery,
@@ -22,15 +22,15 @@ export async function findInSelection(
   const files = listed.filter(({ skip }) => !skip).map(({ uri }) => ({ uri, path: nameOf(uri) }));
   const found = findFiles(files, query);
   if (!('globs' in query)) return found;
-  const { mostFiles = Infinity, picked = [] } = query;
-  if (found.length <= mostFiles) return found;
+  const { maxFiles = Infinity, picked = [] } = query;
+  if (found.length <= maxFiles) return found;
 
   const matched = new Set(found.map(({ uri }) => uri));
   // A walk that starts lower down would follow a link that this one passed over as a duplicate.
   const others = listed.filter(({ uri, skip }) =>
     skip ? skip.reason === 'link-duplicate' : !matched.has(uri),
   );
-  return wholeFolders(found, [...others.map(({ uri }) => uri), ...picks, ...picked], mostFiles);
+  return wholeFolders(found, [...others.map(({ uri }) => uri), ...picks, ...picked], maxFiles);
 }
 
 /** Those of `files` that the query means. */
@@ -62,9 +62,9 @@ function globTest(globs: readonly string[]): (path: string) => boolean {
 }
 
 function matcherFor(glob: string): (path: string) => boolean {
-  if (glob === '') throw new Refusal('A pattern is empty. Write one such as src/**/*.ts.');
+  if (glob === '') throw new PackError('A pattern is empty. Write one such as src/**/*.ts.');
   if (glob.split('/').includes('..')) {
-    throw new Refusal(
+    throw new PackError(
       `The pattern ${glob} leads out of the workspace. Write it from the workspace's folder.`,
     );
   }
@@ -80,21 +80,21 @@ function matcherFor(glob: string): (path: string) => boolean {
     );
     return (path) => matches(path);
   } catch (error) {
-    throw new Refusal(`The pattern ${glob} is not valid. ${errorMessage(error)}`);
+    throw new PackError(`The pattern ${glob} is not valid. ${errorMessage(error)}`);
   }
 }
 
 /** Each picked folder runs git when it is walked, as on every Copy: about 7 ms, the cost of 100 picked files. */
-const MOST_FOLDERS = 500;
+const MAX_FOLDERS = 500;
 
 /**
  * `wanted`, with folders that have none of `others` below them in place of their files:
- * the largest first, and no more than it takes to come down to `mostPlaces`.
+ * the largest first, and no more than it takes to come down to `maxPlaces`.
  */
 export function wholeFolders(
   wanted: readonly FoundFile[],
   others: readonly string[],
-  mostPlaces: number,
+  maxPlaces: number,
 ): FoundFile[] {
   const mixed = foldersAbove(others);
   const groups = new Map<string, { path: string; members: FoundFile[] }>();
@@ -111,7 +111,7 @@ export function wholeFolders(
   const folded = new Set<string>();
   let places = wanted.length;
   for (const [uri, { members }] of [...groups].sort(([, a], [, b]) => b.members.length - a.members.length)) {
-    if (places <= mostPlaces || members.length === 1 || folded.size === MOST_FOLDERS) break;
+    if (places <= maxPlaces || members.length === 1 || folded.size === MAX_FOLDERS) break;
     folded.add(uri);
     places -= members.length - 1;
   }
@@ -125,7 +125,7 @@ export type FileQuery =
   | {
       readonly globs: readonly string[];
       /** With more matches, a folder whose files all match is given in their place. */
-      readonly mostFiles?: number;
+      readonly maxFiles?: number;
       /** No folder above one of these is given: adding it would tick them, and leave them cut to their lines. */
       readonly picked?: readonly string[];
     }

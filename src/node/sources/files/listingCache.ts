@@ -5,7 +5,7 @@ import { pickedUris } from '../../../engine/selection/picks';
 import { isCovered, type Selection } from '../../../engine/selection/selection';
 import type { FileChange, FileSystem } from '../../platform/fileSystem';
 import { checkFileCount, type Limits } from '../../platform/limits';
-import { paceFor } from '../../platform/yieldToEventLoop';
+import { createCheckpoint } from '../../platform/yieldToEventLoop';
 import type { Input } from '../source';
 import { type Found, walk, type WalkContext } from './walk';
 
@@ -44,7 +44,7 @@ export class Listings {
       fileSystem,
       limits,
       signal,
-      pace: paceFor(signal),
+      checkpoint: createCheckpoint(signal),
     };
 
     const listings: (readonly Found[])[] = [];

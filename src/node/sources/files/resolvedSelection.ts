@@ -6,7 +6,7 @@ import { choiceFor, type Rule, type Selection } from '../../../engine/selection/
 import type { Cap, Item, ItemChoices } from '../../../engine/text/item';
 import { FileContent } from '../../documents/fileContent';
 import type { Skip } from '../../documents/skip';
-import type { Pace } from '../../platform/yieldToEventLoop';
+import type { Checkpoint } from '../../platform/yieldToEventLoop';
 import type { Input, UntickedFile } from '../source';
 import { namerFor } from './packPaths';
 import type { Found } from './walk';
@@ -37,9 +37,9 @@ export class ResolvedSelection {
     this.nameOf = namerFor(input.workspace.roots, pickedUris(input.selection));
   }
 
-  async addAll(found: readonly Found[], pace: Pace): Promise<void> {
+  async addAll(found: readonly Found[], checkpoint: Checkpoint): Promise<void> {
     for (const one of found) {
-      await pace();
+      await checkpoint();
       this.add(one);
     }
   }

@@ -2,7 +2,7 @@ import { baseName, childUri, isWithin, parentUri } from '../../../engine/model/u
 import { type Skip, skipForError } from '../../documents/skip';
 import type { Entry } from '../../platform/fileSystem';
 import { checkFileCount, type Limits } from '../../platform/limits';
-import type { Pace } from '../../platform/yieldToEventLoop';
+import type { Checkpoint } from '../../platform/yieldToEventLoop';
 import { ownRules } from './excludeRules';
 import { type GitContext, gitRules, ignoreFileRules } from './gitRules';
 import type { IgnoreRules } from './ignoreRules';
@@ -20,7 +20,7 @@ export interface WalkContext extends GitContext {
   /** Taken out of the selection, so not worth a visit. */
   readonly removed: ReadonlySet<string>;
   readonly limits: Limits;
-  readonly pace: Pace;
+  readonly checkpoint: Checkpoint;
 }
 
 interface Walk extends WalkContext {
@@ -63,7 +63,7 @@ export async function walk(pick: string, context: WalkContext): Promise<Found[]>
 
 /** Without `outer`, the rules of the folder above, this folder's rules are looked up afresh. */
 async function visitFolder(state: Walk, place: Place, outer?: Rules): Promise<void> {
-  await state.pace();
+  await state.checkpoint();
   let entries: Entry[];
   try {
     entries = await state.fileSystem.list(place.real);

@@ -9,7 +9,7 @@ const BATCH_BYTES = 32 * 1024 * 1024;
 export async function* blobs(
   repository: Repository,
   ids: readonly string[],
-  mostBytes: number,
+  maxBytes: number,
 ): AsyncGenerator<readonly [id: string, blob: Uint8Array | Skip]> {
   if (ids.length === 0) return;
   const sizes = await repository.bytes(['cat-file', '--batch-check'], `${ids.join('\n')}\n`);
@@ -32,8 +32,8 @@ export async function* blobs(
     const [id = '', type, bytes] = line.split(' ');
     const size = Number(bytes);
     if (type !== 'blob') yield [id, { reason: 'unreadable', detail: 'git lacks this version' }];
-    else if (size > mostBytes) {
-      const detail = `${describeBytes(size)}; the limit is ${describeBytes(mostBytes)}`;
+    else if (size > maxBytes) {
+      const detail = `${describeBytes(size)}; the limit is ${describeBytes(maxBytes)}`;
       yield [id, { reason: 'too-large', detail }];
     } else {
       batch.push({ id, size });

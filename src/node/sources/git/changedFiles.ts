@@ -3,7 +3,7 @@ import { decode } from '../../documents/decode';
 import { FileContent } from '../../documents/fileContent';
 import { HEAD_BYTES, startsBinary } from '../../documents/sniff';
 import { type GitOptions, Repository } from '../../platform/repository';
-import { paceFor } from '../../platform/yieldToEventLoop';
+import { createCheckpoint } from '../../platform/yieldToEventLoop';
 import { pathRules, type RuleOptions, unlessPlainFile } from '../files/pathFilter';
 import { changesOf } from './changes';
 import type { GitScope } from './scope';
@@ -14,7 +14,7 @@ export interface ChangedFiles {
   readonly leftOut: number;
 }
 
-/** The changed files below `folder` that are worth picking. Throws `Refusal`. */
+/** The changed files below `folder` that are worth picking. Throws `PackError`. */
 export async function changedFiles(
   folder: string,
   scope: GitScope,
@@ -35,11 +35,11 @@ export async function worthPicking(
   options: RuleOptions & Pick<GitOptions, 'signal'>,
 ): Promise<ChangedFiles> {
   const keptOut = await pathRules(folder, options);
-  const pace = paceFor(options.signal);
+  const checkpoint = createCheckpoint(options.signal);
   const uris: string[] = [];
   let leftOut = 0;
   for (const uri of files) {
-    await pace();
+    await checkpoint();
     const unfit = await unlessPlainFile(uri);
     if (unfit?.reason === 'missing') continue;
     if (unfit || (await keptOut(uri)) || (await startsUnwanted(uri, options))) leftOut++;

@@ -1,5 +1,5 @@
 import { childUri, isWithin, relativePath } from '../../../engine/model/uris';
-import { Refusal } from '../../platform/packError';
+import { PackError } from '../../platform/packError';
 import type { Repository } from '../../platform/repository';
 import type { GitScope } from './scope';
 
@@ -142,7 +142,8 @@ async function onlyTouched(
 async function withoutFilters(repository: Repository): Promise<string[]> {
   const pattern = String.raw`^filter\..*\.(clean|process|required)$`;
   const keys = (await repository.find(['config', '-z', '--name-only', '--get-regexp', pattern])) ?? '';
-  if (keys.includes('=')) throw new Refusal('A git filter has "=" in its name, so it cannot be turned off.');
+  if (keys.includes('='))
+    throw new PackError('A git filter has "=" in its name, so it cannot be turned off.');
   return keys.split('\0').flatMap((key) => (key === '' ? [] : ['-c', `${key}=`]));
 }
 

@@ -10,7 +10,7 @@ import type { Skip } from '../../documents/skip';
 import type { FileChange } from '../../platform/fileSystem';
 import { checkFileCount } from '../../platform/limits';
 import { Repository } from '../../platform/repository';
-import { paceFor } from '../../platform/yieldToEventLoop';
+import { createCheckpoint } from '../../platform/yieldToEventLoop';
 import { pathRules, type PathRules } from '../files/pathFilter';
 import {
   type Input,
@@ -122,7 +122,7 @@ class DiffReader implements PickReader<DiffOrigin> {
     const { selection, workspace, skipRules, signal } = input;
     const { fileSystem, limits } = this.services;
     const repository = await Repository.open(folder, { trusted: workspace.trusted, signal });
-    const pace = paceFor(signal);
+    const checkpoint = createCheckpoint(signal);
     const changes = await changesOf(repository, scope, Object.keys(workspace.unsaved));
     checkFileCount(changes.length, limits);
     const roots = workspace.roots.map(({ uri }) => uri);
@@ -131,7 +131,7 @@ class DiffReader implements PickReader<DiffOrigin> {
     const parts = new Map<string, Document | Skip>();
     const open = new Map<string, Change>();
     for (const change of changes) {
-      await pace();
+      await checkpoint();
       const uri = `${change.path}.diff`.split('/').reduce(childUri, this.pick);
       const skip = selection[uri]?.picked ? undefined : await keptOut(change, input, rules);
       if (skip) parts.set(uri, skip);
@@ -142,10 +142,10 @@ class DiffReader implements PickReader<DiffOrigin> {
       ...(before ? [{ version: before, working: false }] : []),
       ...(after ? [{ version: after, working: scope.of !== 'staged' }] : []),
     ]);
-    const texts = await this.versions.read(wanted, { repository, workspace, pace });
+    const texts = await this.versions.read(wanted, { repository, workspace, checkpoint });
     const made = new Map<string, FileDiff>();
     for (const [uri, change] of open) {
-      await pace();
+      await checkpoint();
       const [before, after] = [change.before, change.after].map((side) => side && texts.get(side));
       if (after && !(after instanceof FileContent)) parts.set(uri, after);
       else if (before && !(before instanceof FileContent)) parts.set(uri, before);

@@ -3,7 +3,7 @@ import { isWithin } from '../../../engine/model/uris';
 import type { LabelledOrigin } from '../../../engine/selection/origin';
 import { addOrigin, type Selection } from '../../../engine/selection/selection';
 import { FileContent } from '../../documents/fileContent';
-import { Refusal } from '../../platform/packError';
+import { PackError } from '../../platform/packError';
 import { Repository } from '../../platform/repository';
 import { countSchema, type PickReader, type Source, uriSchema } from '../source';
 import { labelInFolder, sinceSchema } from './scope';
@@ -83,7 +83,7 @@ const FORMAT = 'commit %h %ad %an%n%w(0,2,2)%B';
 /** The commits that touch the folder, newest first; '' if there are none. */
 export async function gitLogOf(repository: Repository, { commits, since }: GitLogRange): Promise<string> {
   if (!Number.isSafeInteger(commits) || commits < 1) {
-    throw new Refusal(`The number of commits must be a whole number above 0, not ${commits}.`);
+    throw new PackError(`The number of commits must be a whole number above 0, not ${commits}.`);
   }
   const isTop = (await repository.run(['rev-parse', '--show-prefix'])).trim() === '';
   const log = await repository.run([

@@ -5,7 +5,7 @@ import { FileContent } from '../../documents/fileContent';
 import type { Skip } from '../../documents/skip';
 import { describeBytes, type Limits, OverLimit } from '../../platform/limits';
 import type { Repository } from '../../platform/repository';
-import type { Pace } from '../../platform/yieldToEventLoop';
+import type { Checkpoint } from '../../platform/yieldToEventLoop';
 import { unlessPlainFile } from '../files/pathFilter';
 import type { Workspace } from '../source';
 import { blobs } from './blobs';
@@ -29,7 +29,11 @@ export class Versions {
   /** Forgets what it read for earlier calls and is not asked for again. */
   async read(
     wanted: readonly Wanted[],
-    { repository, workspace, pace }: { repository: Repository; workspace: Workspace; pace: Pace },
+    {
+      repository,
+      workspace,
+      checkpoint,
+    }: { repository: Repository; workspace: Workspace; checkpoint: Checkpoint },
   ): Promise<Map<Version, FileContent | Skip>> {
     const { fileBytes, totalBytes } = this.limits;
     const encodingOf = ({ uri }: Version): string | undefined =>
@@ -51,7 +55,7 @@ export class Versions {
 
     const unread = new Map<string, Version[]>();
     for (const { version, working } of wanted) {
-      await pace();
+      await checkpoint();
       const { uri, mode, id = '' } = version;
       if (mode === SUBMODULE) {
         const text = `Subproject commit ${id || '(another is checked out)'}\n`;
@@ -72,7 +76,7 @@ export class Versions {
     }
     for await (const [id, blob] of blobs(repository, [...unread.keys()], fileBytes)) {
       for (const version of unread.get(id) ?? []) {
-        await pace();
+        await checkpoint();
         if ('reason' in blob) note(version, blob);
         else keep(version, contentOf(version, blob, encodingOf(version)), blob.length);
       }

@@ -1,6 +1,6 @@
 // Each function gives the new text of a sets file, changed as little as possible.
 import { applyEdits, findNodeAtLocation, getNodeValue, type JSONPath, stripComments } from 'jsonc-parser';
-import { Refusal } from '../../platform/packError';
+import { PackError } from '../../platform/packError';
 import { editChildren, lineEndOf, nodeAt, oneLine, withItems, withValue } from './jsonEdits';
 import { cycleError } from './openSets';
 import { requireValid, type SetsFile } from './parse';
@@ -38,7 +38,7 @@ export function withSet(file: SetsFile, name: string, set: SavedSet): string {
 
 /** It is also renamed in the sets that contain it. */
 export function withSetRenamed(file: SetsFile, name: string, to: string): string {
-  if (file.sets.has(to)) throw new Refusal(`There is a set "${to}" already.`);
+  if (file.sets.has(to)) throw new PackError(`There is a set "${to}" already.`);
   setNamed(file, name);
   const text = editReferences(file, name, (entry) => withValue(entry, ['set'], to));
   const keys = nodeAt(text, ['sets', name])?.parent?.children?.slice(0, 1) ?? [];

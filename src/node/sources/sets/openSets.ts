@@ -2,8 +2,8 @@ import { baseName, childUri, isWithin, relativePath } from '../../../engine/mode
 import { type ExpandedSet, mergeSets } from '../../../engine/selection/mergeSets';
 import type { Rule, Selection } from '../../../engine/selection/selection';
 import type { FileSystem } from '../../platform/fileSystem';
-import { Refusal } from '../../platform/packError';
-import { paceFor } from '../../platform/yieldToEventLoop';
+import { PackError } from '../../platform/packError';
+import { createCheckpoint } from '../../platform/yieldToEventLoop';
 import { sourceOf } from '../registry';
 import { pickedSets, SAVED_SET, type SetRef } from '../savedSet';
 import { type Input, isOriginOf } from '../source';
@@ -33,13 +33,13 @@ interface SetsFolder extends Pick<LoadOptions, 'folderName'> {
 /** Sets that contain each other many times over multiply, so there must be a limit. */
 const MAX_SETS = 200;
 
-/** The selection with the members of each picked set picked too, under `Rule.sets`. Throws `Refusal`. */
+/** The selection with the members of each picked set picked too, under `Rule.sets`. Throws `PackError`. */
 export function withSetMembers({ selection, workspace }: Input, fileSystem: FileSystem): Promise<Selection> {
   const { roots, unsaved } = workspace;
   const folders = new Map<string, SetsFolder>();
   return expand(selection, [], async ({ folder, name }) => {
     const root = roots.find(({ uri }) => isWithin(folder, uri));
-    if (!root) throw new Refusal(`The folder of the set "${name}" is no longer in the workspace.`);
+    if (!root) throw new PackError(`The folder of the set "${name}" is no longer in the workspace.`);
     const options = {
       unsaved: unsaved[setsFileUri(folder)],
       folderName: roots.length > 1 ? root.name : undefined,
@@ -50,7 +50,7 @@ export function withSetMembers({ selection, workspace }: Input, fileSystem: File
   });
 }
 
-/** The selection that a set was saved from. Throws `Refusal`, also for what is wrong with a set inside it. */
+/** The selection that a set was saved from. Throws `PackError`, also for what is wrong with a set inside it. */
 export async function loadSet(
   folder: string,
   name: string,
@@ -64,8 +64,8 @@ export async function loadSet(
   return { selection, task, prompts, mapOnly };
 }
 
-export function cycleError(names: readonly string[]): Refusal {
-  return new Refusal(`A set cannot contain itself: ${names.join(' → ')}.`);
+export function cycleError(names: readonly string[]): PackError {
+  return new PackError(`A set cannot contain itself: ${names.join(' → ')}.`);
 }
 
 async function openFolder(
@@ -91,7 +91,7 @@ function expand(
     const sets: ExpandedSet[] = [];
     for (const set of pickedSets(outer)) {
       if (++count > MAX_SETS)
-        throw new Refusal(`The selection holds over ${MAX_SETS} sets, with those inside others.`);
+        throw new PackError(`The selection holds over ${MAX_SETS} sets, with those inside others.`);
       const members = nestedIn(set.uri, await openSet(await folderOf(set), set.name, names));
       sets.push({ uri: set.uri, members: await withMembers(members, [...names, set.name]) });
     }
@@ -125,17 +125,17 @@ async function openSet(
   requireValid(file, name);
   const selection = selectionOf(setNamed(file, name, ancestors.at(-1)), file.folder, folderName);
   const quoted = (uri: string): string => JSON.stringify(relativePath(uri, file.folder));
-  const pace = paceFor(undefined);
+  const checkpoint = createCheckpoint(undefined);
   for (const [uri, { picked, origin }] of Object.entries(selection)) {
-    await pace();
+    await checkpoint();
     if (origin) continue;
     const reason = picked && (await policy.whyForbidden(uri));
     if (reason)
-      throw new Refusal(
+      throw new PackError(
         `The set "${name}" may not name ${quoted(uri)}: it is ${reason}. Take it out of ${SETS_FILE}.`,
       );
     if (await policy.isPattern(uri)) {
-      throw new Refusal(
+      throw new PackError(
         `The set "${name}" names ${quoted(uri)}, but sets hold no patterns. Name a folder, or use Add Files by Pattern and save that.`,
       );
     }

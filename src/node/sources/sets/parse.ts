@@ -8,7 +8,7 @@ import {
   printParseErrorCode,
 } from 'jsonc-parser';
 import * as z from 'zod/mini';
-import { Refusal } from '../../platform/packError';
+import { PackError } from '../../platform/packError';
 import {
   type SavedSet,
   type SavedSets,
@@ -31,7 +31,7 @@ export interface SetsFile {
 }
 
 /** A mistake at a place in the file. Line and column start at 1. */
-export class SetsFileError extends Refusal {
+export class SetsFileError extends PackError {
   constructor(
     readonly uri: string,
     readonly line: number,

@@ -1,4 +1,4 @@
-import { Refusal } from '../../../node/platform/packError';
+import { PackError } from '../../../node/platform/packError';
 import type { GitScope } from '../../../node/sources/git/scope';
 
 /** A git command's argument, as a keybinding gives it. The user is asked for what is absent. */
@@ -9,7 +9,7 @@ export interface GitArgument {
   readonly commits?: number;
 }
 
-/** A string is a ref, and a number counts commits. Throws `Refusal`. */
+/** A string is a ref, and a number counts commits. Throws `PackError`. */
 export function parseGitArgument(given: unknown): GitArgument {
   if (given === undefined || given === null) return {};
   if (typeof given === 'string') return parseGitArgument({ ref: given });
@@ -46,6 +46,6 @@ function scopeOf(of: unknown, ref: unknown): GitScope | undefined {
   return { of, ref: ref.trim() };
 }
 
-function badArgument(name: string, expected: string, value: unknown): Refusal {
-  return new Refusal(`${name} must be ${expected}, not ${JSON.stringify(value)}.`);
+function badArgument(name: string, expected: string, value: unknown): PackError {
+  return new PackError(`${name} must be ${expected}, not ${JSON.stringify(value)}.`);
 }

@@ -1,4 +1,4 @@
-import { Refusal } from '../../../node/platform/packError';
+import { PackError } from '../../../node/platform/packError';
 import { UNTRUSTED } from '../../../node/platform/repository';
 import type { GitScope } from '../../../node/sources/git/scope';
 import type { Feature } from '../../feature';
@@ -28,7 +28,7 @@ export function gitFeature(services: Services): Feature {
 
   return {
     commands: Object.fromEntries(
-      Object.entries(handlers).map(([id, handler]) => [id, withRefusalAsWarning(handler)]),
+      Object.entries(handlers).map(([id, handler]) => [id, withPackErrorAsWarning(handler)]),
     ),
     subscriptions: [watchRepositories(services)],
   };
@@ -38,7 +38,7 @@ function reviewBranch(services: Services): Action {
   return async (folder, argument, title) => {
     const scope = argument.scope ?? (await askForBase(title, folder.repository));
     if (!scope) return;
-    if (scope.of !== 'since') throw new Refusal('Review Branch takes a "ref": a branch, tag or commit.');
+    if (scope.of !== 'since') throw new PackError('Review Branch takes a "ref": a branch, tag or commit.');
     await addReviewOf(services, folder, scope.ref);
   };
 }
@@ -74,10 +74,10 @@ function inFolder(title: string, action: Action): Handler {
 }
 
 /** A refusal is about the user's input or repository, not a bug, so it is not logged. */
-function withRefusalAsWarning(handler: Handler): Handler {
+function withPackErrorAsWarning(handler: Handler): Handler {
   return (...given) =>
     handler(...given).catch((error: unknown) => {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof PackError)) throw error;
       warn(error.message, error.message === UNTRUSTED ? remedyFor(error) : {});
     });
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { baseName, isWithin, parentUri } from '../../../engine/model/uris';
 import { quoted } from '../../../engine/tools/toolInputError';
-import { Refusal } from '../../../node/platform/packError';
+import { PackError } from '../../../node/platform/packError';
 import type { GitOptions } from '../../../node/platform/repository';
 import { repositoryTop } from '../../../node/sources/files/gitRules';
 import type { RuleOptions } from '../../../node/sources/files/pathFilter';
@@ -33,10 +33,10 @@ export function gitOptions(configuration: Configuration): GitOptions & RuleOptio
  */
 export async function chooseFolder(title: string, given?: string): Promise<GitFolder | undefined> {
   const all = workspaceRoots();
-  if (all[0] === undefined) throw new Refusal('No folder is open.');
+  if (all[0] === undefined) throw new PackError('No folder is open.');
   if (given !== undefined) {
     const named = all.find(({ uri, name }) => given === uri || given === name);
-    if (!named) throw new Refusal(`The workspace has no folder ${quoted(given)}.`);
+    if (!named) throw new PackError(`The workspace has no folder ${quoted(given)}.`);
     return folderAt(named.uri);
   }
   const tops = await Promise.all(all.map(({ uri }) => repositoryTop(uri, workspaceFileSystem)));

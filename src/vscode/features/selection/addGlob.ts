@@ -20,7 +20,7 @@ export async function addGlob(services: Services, given: unknown): Promise<void>
   if (answer === undefined) return;
   const globs = globsIn(answer);
   const picked = pickedUris(store.state.selection);
-  const found = await findInWorkspace(services, { globs, mostFiles: MOST_PICKED_BY_NAME, picked });
+  const found = await findInWorkspace(services, { globs, maxFiles: MOST_PICKED_BY_NAME, picked });
   if (found.length === 0)
     return inform(`No file matches ${globs.join(', ')}. Ignored files are not searched.`);
   store.editSelection((selection) => addFound(selection, found));

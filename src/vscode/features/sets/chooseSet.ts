@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { plural } from '../../../engine/model/numbers';
-import { Refusal } from '../../../node/platform/packError';
+import { PackError } from '../../../node/platform/packError';
 import { nameProblem, type SetRef } from '../../../node/sources/savedSet';
 import { SetsFileError } from '../../../node/sources/sets/parse';
 import { setNamed } from '../../../node/sources/sets/readSets';
@@ -23,12 +23,12 @@ export interface SetArgument extends Partial<SetRef> {
 export function parseSetArgument(given: unknown): SetArgument {
   if (typeof given === 'string') return { name: checkedName(given) };
   if (given === undefined || given === null) return {};
-  if (!isRecord(given)) throw new Refusal("Give a set's name, or an object with its name and folder.");
+  if (!isRecord(given)) throw new PackError("Give a set's name, or an object with its name and folder.");
   if ('kind' in given) return {};
   const { name, folder, to, confirmed } = given;
   const known = workspaceFolders().find((uri) => uri === folder || folderName(uri) === (folder ?? null));
   if (folder !== undefined && !known)
-    throw new Refusal(`${JSON.stringify(folder)} is no folder of this workspace.`);
+    throw new PackError(`${JSON.stringify(folder)} is no folder of this workspace.`);
   return {
     folder: known,
     name: name === undefined ? undefined : checkedName(name),
@@ -58,7 +58,7 @@ export async function chooseSet({ folder, name }: SetArgument, title: string): P
   }
   if (name !== undefined && items.length === 1) return items[0]?.set;
   // One folder's mistake does not hide another's sets.
-  failures.forEach(showRefusal);
+  failures.forEach(showPackError);
   const options = { title, placeHolder: 'Which set?', matchOnDescription: true, matchOnDetail: true };
   return (await vscode.window.showQuickPick(items, options))?.set;
 }
@@ -81,7 +81,7 @@ export async function askForName(
 function checkedName(name: unknown): string {
   const text = typeof name === 'string' ? name : '';
   const problem = nameProblem(text);
-  if (problem !== undefined) throw new Refusal(`${problem}.`);
+  if (problem !== undefined) throw new PackError(`${problem}.`);
   return text;
 }
 
@@ -101,8 +101,8 @@ function itemFor(
 }
 
 /** Shows a refusal, and opens the sets file at a mistake in it. Any other error is rethrown. */
-export function showRefusal(error: unknown): void {
-  if (!(error instanceof Refusal)) throw error;
+export function showPackError(error: unknown): void {
+  if (!(error instanceof PackError)) throw error;
   if (!(error instanceof SetsFileError)) return showError(error.message);
   const at = new vscode.Position(error.line - 1, error.column - 1);
   const open = (): void =>

@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import { isWithin } from '../../../engine/model/uris';
 import { pickedUris, watchedOf } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
-import { Refusal } from '../../../node/platform/packError';
-import { paceFor } from '../../../node/platform/yieldToEventLoop';
+import { PackError } from '../../../node/platform/packError';
+import { createCheckpoint } from '../../../node/platform/yieldToEventLoop';
 import type { SetRef } from '../../../node/sources/savedSet';
 import { withSet } from '../../../node/sources/sets/edit';
 import { savedSetOf } from '../../../node/sources/sets/fromSelection';
@@ -29,14 +29,14 @@ export async function saveSet(
 ): Promise<SetRef | undefined> {
   const { selection, task, prompts, mapOnly } = state;
   if (pickedUris(selection).length === 0)
-    throw new Refusal('There is nothing to save. Add some files first.');
+    throw new PackError('There is nothing to save. Add some files first.');
   const folder = argument.folder ?? (await chooseFolder(selection));
   if (folder === undefined) return undefined;
 
   const { sets } = await currentSets(folder);
   const { set, notSaved } = savedSetOf(selection, folder, await forbiddenPicks(selection, folder));
   if (set.include.length === 0)
-    throw new Refusal(`A set cannot hold any of this: ${describeNotSaved(notSaved)}.`);
+    throw new PackError(`A set cannot hold any of this: ${describeNotSaved(notSaved)}.`);
   const name =
     argument.name ?? (await askForName('Save Selection as Set', last?.folder === folder ? last.name : ''));
   if (name === undefined) return undefined;
@@ -67,7 +67,7 @@ export function unsavedNote(folder: string): string {
 /** A set lives in one workspace folder, so the user is asked when the picks lie in several. */
 async function chooseFolder(selection: Selection): Promise<string | undefined> {
   const all = workspaceFolders();
-  if (all.length === 0) throw new Refusal(`Open a folder first: sets are kept in its ${SETS_FILE}.`);
+  if (all.length === 0) throw new PackError(`Open a folder first: sets are kept in its ${SETS_FILE}.`);
   const places = [...watchedOf(selection)];
   const used = all.filter((folder) => places.some((uri) => isWithin(uri, folder)));
   if (used.length <= 1) return used[0] ?? all[0];
@@ -83,9 +83,9 @@ async function chooseFolder(selection: Selection): Promise<string | undefined> {
 async function forbiddenPicks(selection: Selection, folder: string): Promise<Map<string, string>> {
   const policy = new PathPolicy(folder, workspaceFileSystem);
   const forbidden = new Map<string, string>();
-  const pace = paceFor(undefined);
+  const checkpoint = createCheckpoint(undefined);
   for (const uri of pickedUris(selection).filter((pick) => isWithin(pick, folder))) {
-    await pace();
+    await checkpoint();
     const reason = await policy.whyForbidden(uri);
     if (reason !== undefined) forbidden.set(uri, reason);
   }

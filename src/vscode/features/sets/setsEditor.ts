@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { Refusal } from '../../../node/platform/packError';
+import { PackError } from '../../../node/platform/packError';
 import { parseSets, requireValid, type SetsFile } from '../../../node/sources/sets/parse';
 import { PathPolicy } from '../../../node/sources/sets/pathPolicy';
 import { readSets } from '../../../node/sources/sets/readSets';
@@ -21,7 +21,7 @@ export class SetsEditor {
 
 async function editNow(folder: string, edit: (file: SetsFile) => string): Promise<void> {
   const reason = await new PathPolicy(folder, workspaceFileSystem).whyForbidden(setsFileUri(folder));
-  if (reason !== undefined) throw new Refusal(`${SETS_FILE} was not changed: it is ${reason}.`);
+  if (reason !== undefined) throw new PackError(`${SETS_FILE} was not changed: it is ${reason}.`);
   /** Applies the edit, and throws if that would put a mistake in a set that had none. */
   const edited = (file: SetsFile): string => {
     const result = parseSets(folder, edit(file));
@@ -42,5 +42,5 @@ async function replaceText(document: vscode.TextDocument, text: string): Promise
   const edit = new vscode.WorkspaceEdit();
   edit.replace(document.uri, document.validateRange(new vscode.Range(0, 0, document.lineCount, 0)), text);
   if (!(await vscode.workspace.applyEdit(edit)))
-    throw new Refusal(`${SETS_FILE} was being edited. Try again.`);
+    throw new PackError(`${SETS_FILE} was being edited. Try again.`);
 }

@@ -8,7 +8,7 @@ import type { Services } from '../../services/services';
 import { confirm, confirmAdded, inform } from '../../services/ui/notifications';
 import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
 import { folderName } from '../../services/workspace/folders';
-import { askForName, chooseSet, parseSetArgument, type SetArgument, showRefusal } from './chooseSet';
+import { askForName, chooseSet, parseSetArgument, type SetArgument, showPackError } from './chooseSet';
 import { saveSet, unsavedNote } from './saveSet';
 import { SetsEditor } from './setsEditor';
 
@@ -91,7 +91,7 @@ function command(run: (argument: SetArgument) => Promise<void>): (given: unknown
     try {
       await run(parseSetArgument(given));
     } catch (error) {
-      showRefusal(error);
+      showPackError(error);
     }
   };
 }

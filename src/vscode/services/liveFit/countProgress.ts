@@ -41,7 +41,7 @@ export async function countWithProgress(
 
   async function showPartial(fewestFiles: number): Promise<void> {
     // Any error here also fails the overview, which reports it.
-    const partial = await packer.soFar(request, { signal }).catch(() => undefined);
+    const partial = await packer.partialOverview(request, { signal }).catch(() => undefined);
     if (!partial?.pending || isOver) return;
     const newFiles = partial.pending.length - shownFiles;
     // A few more files are no reason to blank the figures of all the others.

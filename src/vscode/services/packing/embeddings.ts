@@ -30,7 +30,7 @@ export function withEmbeddings(
     pack: async (request, options) => packer.pack(await withEndpoint(request), options),
     compare: async (request, uri) => packer.compare(await withEndpoint(request), uri),
     suggest: async (request, options) => packer.suggest(await withEndpoint(request), options),
-    soFar: (request, options) => packer.soFar(request, options),
+    partialOverview: (request, options) => packer.partialOverview(request, options),
     split: (request, options) => packer.split(request, options),
     find: (request, options) => packer.find(request, options),
     read: (request) => packer.read(request),

@@ -8,7 +8,7 @@ import { parseQuery } from '../../../../src/engine/rank/query';
 import { originUri } from '../../../../src/engine/selection/origin';
 import { add, EMPTY_SELECTION } from '../../../../src/engine/selection/selection';
 import { uriOfPath } from '../../../../src/node/platform/disk';
-import { Refusal } from '../../../../src/node/platform/packError';
+import { PackError } from '../../../../src/node/platform/packError';
 import { findFiles } from '../../../../src/node/sources/files/findFiles';
 import { FILES, TRACES } from '../../../engine/citations/traces';
 import { folderWith } from '../../../support/folders';
@@ -45,7 +45,7 @@ describe('globs', () => {
   ])('%j', (globs, expected) => expect(matching(...globs)).toEqual(expected));
 
   test.each(['', '!', 'src/[a', '../*.ts'])('refuses %j', (glob) => {
-    expect(() => matching(glob)).toThrow(Refusal);
+    expect(() => matching(glob)).toThrow(PackError);
   });
 });
 

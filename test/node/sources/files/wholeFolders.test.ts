@@ -21,11 +21,11 @@ const PATHS = [
 const project = (paths = PATHS) =>
   folderWith({ ...Object.fromEntries(paths.map((path) => [path, path])), '.gitignore': '*.log' });
 
-const find = (root: string, globs: string[], mostFiles?: number, picked?: string[]) =>
-  localPacker().find({ ...requestFor(root), query: { globs, mostFiles, picked } });
+const find = (root: string, globs: string[], maxFiles?: number, picked?: string[]) =>
+  localPacker().find({ ...requestFor(root), query: { globs, maxFiles, picked } });
 
-async function places(root: string, glob: string, mostFiles: number, picked?: string[]) {
-  const found = await find(root, [glob], mostFiles, picked);
+async function places(root: string, glob: string, maxFiles: number, picked?: string[]) {
+  const found = await find(root, [glob], maxFiles, picked);
   return found.map(({ path, files }) => (files ? `${path} (${files})` : path)).sort();
 }
 

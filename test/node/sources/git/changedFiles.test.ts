@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { relativePath } from '../../../../src/engine/model/uris';
 import { DISK, uriOfPath } from '../../../../src/node/platform/disk';
-import { Refusal } from '../../../../src/node/platform/packError';
+import { PackError } from '../../../../src/node/platform/packError';
 import { Repository } from '../../../../src/node/platform/repository';
 import { baseBranches } from '../../../../src/node/sources/git/branches';
 import { changedFiles } from '../../../../src/node/sources/git/changedFiles';
@@ -92,7 +92,7 @@ test('lists a file in conflict as uncommitted, and not as staged', async () => {
 
 test('says why git cannot answer', async () => {
   const refuses = async (answer: Promise<unknown>, message: RegExp) => {
-    await expect(answer).rejects.toBeInstanceOf(Refusal);
+    await expect(answer).rejects.toBeInstanceOf(PackError);
     await expect(answer).rejects.toThrow(message);
   };
   const root = onMain();
