@@ -21,13 +21,12 @@ import { secretsFeature } from './vscode/features/secrets/secretsFeature';
 import { selectionFeature } from './vscode/features/selection/selectionFeature';
 import { setsFeature } from './vscode/features/sets/setsFeature';
 import { suggestFeature } from './vscode/features/suggest/suggestFeature';
-import { walkthroughFeature } from './vscode/features/walkthrough/walkthroughFeature';
 import { LiveFit } from './vscode/services/liveFit/liveFit';
-import { watchSelection } from './vscode/services/liveFit/selectionWatcher';
 import { manageWorkerLifetime } from './vscode/services/liveFit/workerLifetime';
 import { ChatModels } from './vscode/services/models/chatModels';
 import { withEmbeddings } from './vscode/services/packing/embeddings';
 import { PackRequests } from './vscode/services/packing/packRequests';
+import { watchSelection } from './vscode/services/selectionWatcher';
 import { Configuration } from './vscode/services/settings/configuration';
 import { Store } from './vscode/services/state/store';
 import { Walkthrough } from './vscode/services/walkthrough';
@@ -59,7 +58,6 @@ const FEATURES = [
   chatFeature,
   participantFeature,
   agentToolsFeature,
-  walkthroughFeature,
 ];
 
 export function activate(context: vscode.ExtensionContext): UnderTest | undefined {
@@ -69,27 +67,25 @@ export function activate(context: vscode.ExtensionContext): UnderTest | undefine
     fileSystem: editorFileSystem,
     onRestart: (cause) => log.warn(`The counting thread stopped and was restarted: ${cause}`),
   });
-  const configuration = new Configuration(context.globalState, log);
+  const configuration = new Configuration(context, log);
   const store = new Store(context.workspaceState, log);
   const packer = withEmbeddings(worker, configuration, context, log);
   const requests = new PackRequests(configuration, store);
   const live = new LiveFit(packer, requests, store, configuration, log);
   const models = new ChatModels(context, configuration, log);
-  const walkthrough = new Walkthrough(`${context.extension.id}#start`, store);
+  const walkthrough = new Walkthrough(context, store);
   const services = { context, log, configuration, store, packer, requests, live, models, walkthrough };
 
   const filesView = filesViewFeature(services);
-  const features = [filesView, ...FEATURES.map((create) => create(services))];
+  const help = {
+    commands: { 'contextFit.getStarted': () => walkthrough.open(), 'contextFit.showLog': () => log.show() },
+  };
+  const features = [filesView, help, ...FEATURES.map((create) => create(services))];
   context.subscriptions.push(
     ...features.map((feature) => registerFeature(feature, log)),
-    vscode.commands.registerCommand('contextFit.showLog', () => log.show()),
-    watchSelection(packer, requests, store, live),
+    watchSelection(services),
     manageWorkerLifetime(worker, store, live),
-    walkthrough,
-    models,
     live,
-    store,
-    configuration,
     worker,
     log,
   );

@@ -1,9 +1,8 @@
 import { BackendError } from '../engine/chat/backend';
-import { serverUrlOf, baseUrlOf } from './address';
-import type { Connection, DiscoveredModel } from './connection';
+import { baseUrlOf, type Connection, type DiscoveredModel, serverUrlOf } from './connection';
 import { wrongApiError } from './errors';
 import { fetchJson } from './http';
-import { valueAt, countAt, arrayAt, stringAt } from './json';
+import { arrayAt, countAt, stringAt, valueAt } from './json';
 
 type Fetch = (url: string, body?: object) => Promise<unknown>;
 

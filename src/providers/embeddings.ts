@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseServerUrl } from './address';
+import { parseServerUrl } from './connection';
 import { arrayAt, tryParseJson, valueAt } from './json';
 
 export interface EmbeddingsServer {

@@ -1,6 +1,5 @@
 import { BackendError, type Failure } from '../engine/chat/backend';
-import { apiKeyOf, serverUrlOf } from './address';
-import type { Connection } from './connection';
+import { apiKeyOf, type Connection, serverUrlOf } from './connection';
 import { arrayAt, countAt, stringAt, tryParseJson, valueAt } from './json';
 
 /** A server's error: a whole response, or a part of a stream, which has no status or headers. */

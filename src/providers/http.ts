@@ -1,8 +1,7 @@
 import { BackendError } from '../engine/chat/backend';
-import { serverUrlOf, apiKeyOf } from './address';
-import type { Connection } from './connection';
+import { apiKeyOf, type Connection, serverUrlOf } from './connection';
 import { quoteSafely, serverError } from './errors';
-import { tryParseJson, stringAt } from './json';
+import { stringAt, tryParseJson } from './json';
 
 const ANTHROPIC_VERSION = '2023-06-01';
 const KEY_HEADERS = {

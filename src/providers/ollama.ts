@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { BackendError, type ChatRequest, type ReplyEvent } from '../engine/chat/backend';
 import type { Message, ToolCall } from '../engine/chat/conversation';
-import { baseUrlOf } from './address';
-import type { Connection } from './connection';
+import { baseUrlOf, type Connection } from './connection';
 import { cutOffError, serverError, wrongApiError } from './errors';
 import { send } from './http';
-import { objectOrEmpty, valueAt, countAt, arrayAt, tryParseJson, stringAt } from './json';
+import { arrayAt, countAt, objectOrEmpty, stringAt, tryParseJson, valueAt } from './json';
 
 /** Uses Ollama's native API, because its OpenAI-compatible route silently drops what does not fit. */
 export async function* streamOllama(

@@ -10,11 +10,10 @@ import type {
 } from '@ai-sdk/provider';
 import { BackendError, type ChatRequest, type ReplyEvent } from '../engine/chat/backend';
 import type { Message, ToolCall } from '../engine/chat/conversation';
-import { serverUrlOf, baseUrlOf } from './address';
-import type { Connection } from './connection';
+import { baseUrlOf, type Connection, serverUrlOf } from './connection';
 import { cutOffError, serverError, wrongApiError } from './errors';
 import { send } from './http';
-import { objectOrEmpty, valueAt, tryParseJson, stringAt } from './json';
+import { objectOrEmpty, stringAt, tryParseJson, valueAt } from './json';
 
 type Finish = Extract<LanguageModelV3StreamPart, { type: 'finish' }>;
 type AssistantPart = Extract<LanguageModelV3Message, { role: 'assistant' }>['content'][number];

@@ -1,4 +1,6 @@
 // The messages between the Budget view and the extension host.
+import type { FileReport, Finding } from '../engine/model/report';
+import type { Totals } from '../engine/model/reportSummary';
 
 export type ToBudgetView = { readonly type: 'state'; readonly state: BudgetState };
 
@@ -7,20 +9,23 @@ export type FromBudgetView =
   | { readonly type: 'action'; readonly action: BudgetAction }
   | { readonly type: 'setTask'; readonly task: string }
   | { readonly type: 'openFile'; readonly uri: string }
-  | ({ readonly type: 'revealSecret' } & Pick<BudgetSecret, 'uri' | 'line'>)
-  | ({ readonly type: 'setSecretAllowed' } & Pick<BudgetSecret, 'uri' | 'id' | 'allowed'>);
+  | ({ readonly type: 'revealSecret' } & Pick<Finding, 'uri' | 'line'>)
+  | ({ readonly type: 'setSecretAllowed' } & Pick<Finding, 'uri' | 'id' | 'allowed'>);
 
-export type BudgetAction =
-  | 'copy'
-  | 'preview'
-  | 'sendToChat'
-  | 'chooseModel'
-  | 'chooseBudget'
-  | 'choosePrompts'
-  | 'reviewSecrets'
-  | 'cancelCount'
-  | 'countAgain'
-  | 'toggleMapOnly';
+/** The commands that the view may run, without their `contextFit.` prefix. */
+export const BUDGET_ACTIONS = [
+  'copy',
+  'preview',
+  'sendToChat',
+  'chooseModel',
+  'chooseBudget',
+  'choosePrompts',
+  'reviewSecrets',
+  'cancelCount',
+  'countAgain',
+  'toggleMapOnly',
+] as const;
+export type BudgetAction = (typeof BUDGET_ACTIONS)[number];
 
 export interface BudgetState {
   readonly modelName: string;
@@ -53,48 +58,24 @@ export interface BudgetState {
   readonly problem?: string;
 }
 
-export interface BudgetFigures {
+export interface BudgetFigures extends Totals {
   readonly packedTokens: number;
   readonly selectedTokens: number;
-  readonly whole: number;
-  readonly cut: number;
-  /** Files that are named in the pack's map, without their text. */
-  readonly listed: number;
-  /** Files that the map has no room to name, and only counts. */
-  readonly folded: number;
-  /** Files that the user set to Map Only. */
-  readonly mapOnly: number;
-  /** Files that are kept in part because the user chose lines or set a cap. */
-  readonly asAsked: number;
   /** Largest first. */
   readonly largest: readonly BudgetFile[];
   /** Whether `largest` is ordered by kept tokens rather than by size. */
   readonly byKept: boolean;
 }
 
-export interface BudgetFile {
-  readonly uri: string;
-  readonly path: string;
-  readonly tokens: number;
-  readonly keptTokens: number;
-  /** The user chose some of its lines or capped it. `tokens` is then the size of what it keeps. */
-  readonly asAsked?: true;
+/** With `asAsked`, `tokens` is the size of what the user's lines or cap keep. */
+export interface BudgetFile extends Pick<FileReport, 'uri' | 'path' | 'tokens' | 'keptTokens' | 'asAsked'> {
   /** Why its best passage matches the task. */
   readonly why?: string;
-}
-
-export interface BudgetSecret {
-  readonly uri: string;
-  readonly path: string;
-  readonly line: number;
-  readonly kind: string;
-  readonly id: string;
-  readonly allowed: boolean;
 }
 
 export interface BudgetSecrets {
   readonly redacted: number;
   readonly allowed: number;
   /** Only the first ones, when there are many. */
-  readonly listed: readonly BudgetSecret[];
+  readonly listed: readonly Finding[];
 }

@@ -1,6 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { baseUrlOf } from '../../src/providers/address';
-import { APIS, type Connection } from '../../src/providers/connection';
+import { APIS, baseUrlOf, type Connection } from '../../src/providers/connection';
 import { FORMATS } from './formats';
 import { hear, KEY, question, serving, stream } from './wire';
 

@@ -35,8 +35,7 @@ const entry = entryOf(
 
 /** Reads the `contextFit.customModels` setting. Each bad entry is left out, with one line that says why. */
 export function parseCustomModels(value: unknown): { models: Model[]; problems: string[] } {
-  const { entries, problems } = parseList(value, {
-    key: 'contextFit.customModels',
+  const { entries, problems } = parseList('contextFit.customModels', value, {
     entry,
     idField: 'id',
     example,

@@ -13,24 +13,10 @@ export interface Model {
   readonly family: TokenizerFamily;
 }
 
-export const TOKENIZER_FAMILIES = [
-  'o200k',
-  'cl100k',
-  'openai',
-  'claude',
-  'claude-legacy',
-  'gemini',
-  'llama',
-  'qwen',
-  'deepseek',
-  'mistral',
-  'unknown',
-] as const;
-
-export type TokenizerFamily = (typeof TOKENIZER_FAMILIES)[number];
+export type TokenizerFamily = keyof typeof TOKENIZERS;
 
 /** An estimate's factor errs high. docs/models.md has the measurements behind each. */
-const TOKENIZERS: Readonly<Record<TokenizerFamily, Tokenizer>> = {
+const TOKENIZERS = {
   o200k: { encoding: 'o200k_base', factor: 1, exact: true },
   cl100k: { encoding: 'cl100k_base', factor: 1, exact: true },
   openai: estimate(1.1),
@@ -42,7 +28,9 @@ const TOKENIZERS: Readonly<Record<TokenizerFamily, Tokenizer>> = {
   deepseek: estimate(1.2),
   mistral: estimate(1.35),
   unknown: estimate(1.35),
-};
+} satisfies Record<string, Tokenizer>;
+
+export const TOKENIZER_FAMILIES = Object.keys(TOKENIZERS) as TokenizerFamily[];
 
 export function tokenizerOf(model: Model): Tokenizer {
   return TOKENIZERS[model.family];

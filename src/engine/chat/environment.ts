@@ -68,12 +68,17 @@ export interface Meter {
   readonly exact: boolean;
 }
 
+export interface MeteredRequest {
+  readonly request: ChatRequest;
+  readonly meter: Meter;
+}
+
 export type TurnEvent =
   /** Replaces the stored and shown conversation. It includes any text streamed so far. */
   | { readonly type: 'conversation'; readonly conversation: Conversation }
   /** More of the answer that is being written. */
   | { readonly type: 'text'; readonly text: string }
-  | { readonly type: 'request'; readonly request: ChatRequest; readonly meter: Meter }
+  | ({ readonly type: 'request' } & MeteredRequest)
   /** Progress while no text arrives, such as "Summarising earlier turns". */
   | { readonly type: 'status'; readonly text: string }
   /** Stays on screen after the turn, such as a note that a message was cut. */

@@ -2,13 +2,13 @@ import { tokenizerOf } from '../budget/model';
 import { grouped } from '../model/numbers';
 import type { Counter, Tokenizer } from '../model/tokenizer';
 import { cutMiddle } from '../tokens/truncate';
-import type { ChatRequest, ToolSchema } from './backend';
+import type { ToolSchema } from './backend';
 import { type Conversation, describeCall, lastQuestionIndex, type Message } from './conversation';
-import type { ChatEnvironment, Meter } from './environment';
+import type { ChatEnvironment, MeteredRequest } from './environment';
 import { type ChatCounter, REQUEST_OVERHEAD, requestTokens, toolTokens } from './requestTokens';
-import { slidingWindow, type HistoryWindow } from './slidingWindow';
-import { systemPartsOf, type SystemPart, systemText } from './systemPrompt';
-import { type WindowShares, splitWindow } from './windowShares';
+import { type HistoryWindow, slidingWindow } from './slidingWindow';
+import { type SystemPart, systemPartsOf, systemText } from './systemPrompt';
+import { splitWindow, type WindowShares } from './windowShares';
 
 /** The budget for each part of the next request, in our counter's tokens. */
 export interface RequestPlan {
@@ -80,7 +80,7 @@ export function buildRequest(
   { summary: stored }: Conversation,
   context: string,
   { chatModel: { model } }: ChatEnvironment,
-): { request: ChatRequest; meter: Meter; tokens: number } {
+): MeteredRequest & { tokens: number } {
   const { shares, counter, system, tools, window } = plan;
   const summary = window.start > 0 ? cutMiddle(stored?.text ?? '', shares.summary, counter) : '';
   const question = lastQuestionIndex(window.messages);

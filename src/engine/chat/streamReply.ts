@@ -1,4 +1,4 @@
-import { isBackendError, type ChatRequest, type ReplyEvent } from './backend';
+import { type ChatRequest, isBackendError, type ReplyEvent } from './backend';
 import { learnFromRejection, learnFromUsage } from './calibration';
 import type { ChatEnvironment, ChatModel, TurnOptions } from './environment';
 
@@ -22,6 +22,7 @@ const MAX_WAIT_MS = 120_000;
 /** Streams one reply. Until it starts, an error that a smaller request or a wait can fix is retried. */
 export async function* streamReply(options: StreamReplyOptions): AsyncGenerator<ReplyEvent> {
   const { chatModel, signal, onEvent } = options;
+  const { model } = chatModel;
   const initialCalibration = chatModel.calibration;
   let refits = 0;
   let waits = 0;
@@ -32,12 +33,7 @@ export async function* streamReply(options: StreamReplyOptions): AsyncGenerator<
     try {
       for await (const event of chatModel.backend.stream(request, signal)) {
         if (event.type === 'usage') {
-          chatModel.calibration = learnFromUsage(
-            chatModel.model,
-            chatModel.calibration,
-            tokens,
-            event.promptTokens,
-          );
+          chatModel.calibration = learnFromUsage(model, chatModel.calibration, tokens, event.promptTokens);
         } else {
           started = true;
           yield event;
@@ -49,7 +45,7 @@ export async function* streamReply(options: StreamReplyOptions): AsyncGenerator<
       const { failure } = error;
       if (failure.kind === 'too-long' && refits++ < MAX_REFITS) {
         const rejected = { prompt: tokens, reply: request.maxReplyTokens };
-        const learned = learnFromRejection(chatModel.model, chatModel.calibration, rejected, failure);
+        const learned = learnFromRejection(model, chatModel.calibration, rejected, failure);
         if (!learned) {
           // The rejections were not about length, so what was learned from them is wrong.
           chatModel.calibration = initialCalibration;

@@ -1,6 +1,5 @@
 import { grouped } from '../model/numbers';
 import { cutMiddle } from '../tokens/truncate';
-import type { ChatRequest } from './backend';
 import { conciseFilter } from './conciseFilter';
 import {
   type AssistantMessage,
@@ -9,8 +8,8 @@ import {
   type Message,
   type ToolCall,
 } from './conversation';
-import type { ChatEnvironment, Meter, TurnOptions } from './environment';
-import { buildRequest, type RequestPlan, planRequest, withSpareContext } from './requestPlan';
+import type { ChatEnvironment, MeteredRequest, TurnOptions } from './environment';
+import { buildRequest, planRequest, type RequestPlan, withSpareContext } from './requestPlan';
 import { type CountedRequest, streamReply } from './streamReply';
 import { updateSummary } from './summarise';
 
@@ -50,7 +49,7 @@ export async function previewRequest(
   conversation: Conversation,
   environment: ChatEnvironment,
   signal: AbortSignal,
-): Promise<{ request: ChatRequest; meter: Meter }> {
+): Promise<MeteredRequest> {
   const plan = planRequest(conversation, environment);
   const context = await fitContext(conversation, plan, environment, signal);
   const widened = withSpareContext(plan, conversation, context);
@@ -91,12 +90,8 @@ class Turn {
       if (text !== '') this.options.onEvent({ type: 'text', text });
     };
     try {
-      for await (const event of streamReply({
-        ...this.options,
-        chatModel,
-        sleep,
-        prepare: () => this.prepare(),
-      })) {
+      const prepare = (): Promise<CountedRequest> => this.prepare();
+      for await (const event of streamReply({ ...this.options, chatModel, sleep, prepare })) {
         if (event.type === 'text') show(filter ? filter.push(event.text) : event.text);
         else if (event.type === 'toolCall') reply.calls.push(event.call);
         else reply.truncated = true;
@@ -117,10 +112,8 @@ class Turn {
     // A summary request can reveal a lower limit, which moves the start of the window again.
     let plan = planRequest(this.conversation, environment);
     while (plan.window.start > (this.conversation.summary?.covers ?? 0)) {
-      this.update({
-        ...this.conversation,
-        summary: await updateSummary(this.conversation, plan, environment, options),
-      });
+      const summary = await updateSummary(this.conversation, plan, environment, options);
+      this.update({ ...this.conversation, summary });
       plan = planRequest(this.conversation, environment);
     }
 

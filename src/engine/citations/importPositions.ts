@@ -1,8 +1,4 @@
-/** 0-based. */
-export interface TextPosition {
-  readonly line: number;
-  readonly character: number;
-}
+import type { Position } from '../model/ranges';
 
 const IMPORT_STATEMENT =
   /^\s*(?:import\b|from\s+\S+\s+import\b|(?:pub(?:\(\w+\))?\s+)?(?:use\s|mod\s+\w+;)|(?:global\s+)?using\s+[^(]*;|#\s*(?:include|import)\b|@(?:import|use|forward)\b|(?:require|include)\w*[\s(]+['"])/;
@@ -14,8 +10,8 @@ const MAX_LINE_LENGTH = 1_000;
 const MAX_IMPORT_LINES = 200;
 
 /** The position of each name and path in a text's imports, in any language, for Go to Definition. */
-export function importPositions(text: string): TextPosition[] {
-  const positions: TextPosition[] = [];
+export function importPositions(text: string): Position[] {
+  const positions: Position[] = [];
   let continuesUntil = -1;
   for (const [line, fullLine] of text.split('\n').entries()) {
     const code = fullLine.slice(0, MAX_LINE_LENGTH);
@@ -31,7 +27,7 @@ export function importPositions(text: string): TextPosition[] {
 }
 
 /** The positions of exports without a name, which a document's symbols do not list. */
-export function unnamedExportPositions(text: string): TextPosition[] {
+export function unnamedExportPositions(text: string): Position[] {
   return text.split('\n').flatMap((code, line) => {
     const lead = /^(?:export (?=default\b)|module\.(?=exports\b)|(?=export [*{]))/.exec(code)?.[0];
     return lead === undefined ? [] : { line, character: lead.length };

@@ -21,7 +21,6 @@ export function entryOf<Shape extends z.core.$ZodShape>(
 }
 
 interface ListSetting<Entry, Id> {
-  readonly key: string;
   readonly entry: z.ZodMiniType<Entry> & { readonly shape: z.core.$ZodShape };
   /** The field that names an entry. No two entries may have the same, whatever its case. */
   readonly idField: Id;
@@ -30,8 +29,9 @@ interface ListSetting<Entry, Id> {
 
 /** Each bad entry is left out, with one line that says why. */
 export function parseList<Id extends string, Entry extends Record<Id, string>>(
+  key: string,
   value: unknown,
-  { key, entry, idField, example }: ListSetting<Entry, Id>,
+  { entry, idField, example }: ListSetting<Entry, Id>,
 ): { entries: Entry[]; problems: string[] } {
   const list = value ?? [];
   if (!Array.isArray(list)) return { entries: [], problems: [`${key} must be a list like [${example}].`] };

@@ -54,6 +54,12 @@ export function insertSpan(spans: Span[], span: Span): void {
 /** First and last line, 1-based and inclusive. */
 export type LineRange = readonly [first: number, last: number];
 
+/** 0-based, as in the editor. */
+export interface Position {
+  readonly line: number;
+  readonly character: number;
+}
+
 /** Lines by 0-based index; `end` is exclusive. */
 export interface Span {
   readonly start: number;

@@ -15,6 +15,9 @@ export interface SecretFinding {
   readonly allowed: boolean;
 }
 
+/** A secret, with the file that it is in. */
+export type Finding = SecretFinding & Pick<CountedFile, 'uri' | 'path'>;
+
 /** How a file's text came about, where that is not plain UTF-8 taken as it is. */
 export interface ReadNotes {
   /** Such as "shift_jis". */

@@ -2,9 +2,9 @@ import { grouped, plural } from './numbers';
 import type { EncodingDoubt, FileStatus, Report, SkipReason } from './report';
 
 export interface Totals extends Record<FileStatus, number> {
-  /** Left out at the user's wish, and so counted under no status. */
+  /** Files that the user set to Map Only. They count under no status. */
   readonly mapOnly: number;
-  /** Kept in part because of their lines or caps, and likewise under no status. */
+  /** Files that are kept in part because the user chose lines or set a cap. They count under no status. */
   readonly asAsked: number;
 }
 

@@ -1,11 +1,5 @@
 import { diffArrays } from 'diff';
-import { joinRanges, type LineRange } from '../model/ranges';
-
-/** 0-based, as in the editor. */
-interface Position {
-  readonly line: number;
-  readonly character: number;
-}
+import { joinRanges, type LineRange, type Position } from '../model/ranges';
 
 export interface Edit {
   readonly range: { readonly start: Position; readonly end: Position };

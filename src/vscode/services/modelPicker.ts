@@ -5,7 +5,7 @@ import { MODELS_AS_OF } from '../../engine/budget/modelTable';
 import { compact } from '../../engine/model/numbers';
 import type { Services } from './services';
 import { openSetting, writeSetting } from './settings/configuration';
-import { pickOne, separator } from './ui/quickPicks';
+import { pickOne, separator } from './ui/input';
 
 interface ModelItem extends vscode.QuickPickItem {
   readonly model?: Model;
@@ -15,12 +15,9 @@ interface ModelItem extends vscode.QuickPickItem {
 const EDITOR_WAIT_MS = 700;
 
 /** With `use: 'chat'`, it offers only the models that a connection or the editor serves. */
-export async function chooseModel(
-  { configuration, models: { editorModels } }: Services,
-  use: 'any' | 'chat',
-): Promise<void> {
-  await Promise.race([editorModels.list(), setTimeout(EDITOR_WAIT_MS)]);
-  const { models: all, chatModels, model: current } = configuration.read();
+export async function chooseModel(services: Services, use: 'any' | 'chat'): Promise<void> {
+  await Promise.race([services.models.listEditorModels(), setTimeout(EDITOR_WAIT_MS)]);
+  const { models: all, chatModels, model: current } = services.configuration.read();
   const models = use === 'chat' ? chatModels : all;
   if (models.length === 0) return vscode.commands.executeCommand('contextFit.connectModel');
   const items = models.flatMap((model, index): ModelItem[] => [

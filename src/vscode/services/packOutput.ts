@@ -6,8 +6,7 @@ import type { Selection } from '../../engine/selection/selection';
 import type { Packed, PackRequest } from '../../node/packer/packer';
 import { UNTRUSTED } from '../../node/platform/repository';
 import type { Services } from './services';
-import { type Buttons, inform, warn } from './ui/notifications';
-import { withWindowProgress } from './ui/progress';
+import { type Buttons, inform, warn, withWindowProgress } from './ui/notifications';
 import { withReadNotes } from './ui/wording';
 
 /** A file that changes all the time, such as a log, must not hold up Copy. */

@@ -4,31 +4,25 @@ import type { SetRef } from '../../node/sources/savedSet';
 import { readSets, type StoredSetsFile } from '../../node/sources/sets/readSets';
 import { setsFileUri } from '../../node/sources/sets/schema';
 import { workspaceFileSystem } from './workspace/editorFileSystem';
-import { workspaceFolders } from './workspace/folders';
+import { workspaceFolders } from './workspace/editorUris';
 
-export interface FoundSets {
+interface FoundSets {
   /** Each file's last set comes first. */
-  readonly sets: readonly SetRef[];
+  readonly sets: SetRef[];
   /** The folders whose sets file cannot be read, and why. */
-  readonly unreadable: readonly { readonly folder: string; readonly why: string }[];
+  readonly unreadable: { readonly folder: string; readonly why: string }[];
 }
 
 /** The saved sets of every workspace folder. */
 export async function savedSets(): Promise<FoundSets> {
-  const found = await Promise.all(workspaceFolders().map(setsIn));
-  return {
-    sets: found.flatMap(({ sets }) => sets),
-    unreadable: found.flatMap(({ unreadable }) => unreadable),
-  };
-}
-
-async function setsIn(folder: string): Promise<FoundSets> {
-  try {
-    const { sets } = await currentSets(folder);
-    return { sets: [...sets.keys()].reverse().map((name) => ({ folder, name })), unreadable: [] };
-  } catch (error) {
-    return { sets: [], unreadable: [{ folder, why: errorMessage(error) }] };
+  const found: FoundSets = { sets: [], unreadable: [] };
+  for (const folder of workspaceFolders()) {
+    await currentSets(folder).then(
+      ({ sets }) => found.sets.push(...[...sets.keys()].reverse().map((name) => ({ folder, name }))),
+      (error: unknown) => found.unreadable.push({ folder, why: errorMessage(error) }),
+    );
   }
+  return found;
 }
 
 /** A folder's sets file, including its unsaved edits. */

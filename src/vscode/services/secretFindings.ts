@@ -1,11 +1,5 @@
-import type { Report, SecretFinding } from '../../engine/model/report';
+import type { Finding, Report } from '../../engine/model/report';
 import { type Selection, setAllowedSecrets } from '../../engine/selection/selection';
-
-/** A secret that was found, with the file that it is in. */
-export interface Finding extends SecretFinding {
-  readonly uri: string;
-  readonly path: string;
-}
 
 export type SecretDecision = Pick<Finding, 'uri' | 'id' | 'allowed'>;
 

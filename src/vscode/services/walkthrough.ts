@@ -12,15 +12,13 @@ const MOST_WAIT_MS = 6_000;
 const PAUSE_MS = 50;
 
 /** Ticks the steps with context keys, because `onCommand` events miss the commands that an extension runs itself. */
-export class Walkthrough implements vscode.Disposable {
+export class Walkthrough {
   private readonly completed = new Set<Step>();
-  private readonly subscription: vscode.Disposable;
+  private readonly id: string;
 
-  constructor(
-    private readonly id: string,
-    store: Store,
-  ) {
-    this.subscription = store.onDidChange(() => this.completeFrom(store.state));
+  constructor({ extension, subscriptions }: vscode.ExtensionContext, store: Store) {
+    this.id = `${extension.id}#start`;
+    subscriptions.push(store.onDidChange(() => this.completeFrom(store.state)));
     this.completeFrom(store.state);
   }
 
@@ -37,10 +35,6 @@ export class Walkthrough implements vscode.Disposable {
         await vscode.commands.executeCommand('welcome.markStepComplete', `${this.id}#${step}`);
     }
     await vscode.commands.executeCommand('workbench.action.openWalkthrough', this.id);
-  }
-
-  dispose(): void {
-    this.subscription.dispose();
   }
 
   private completeFrom({ selection, task }: State): void {

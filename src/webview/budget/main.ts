@@ -1,7 +1,6 @@
 import type { BudgetAction, FromBudgetView, ToBudgetView } from '../budgetMessages';
-import { actionButtons, pickers } from './controls';
+import { actionButtons, cancelledBanner, mapOnlyBanner, pickers, problemNotice, taskHint } from './controls';
 import { largestFiles } from './largestFiles';
-import { cancelledBanner, taskHint, mapOnlyBanner, problemNotice } from './notices';
 import { secretList } from './secretList';
 import { taskBox } from './taskBox';
 import { usage } from './usage';

@@ -1,11 +1,12 @@
 import { grouped } from '../../engine/model/numbers';
-import type { BudgetSecret, BudgetState } from '../budgetMessages';
-import { button, element, icon, type Component, setText } from '../dom';
+import type { Finding } from '../../engine/model/report';
+import type { BudgetState } from '../budgetMessages';
+import { button, type Component, element, icon, setText } from '../dom';
 import { secretsLabel } from './labels';
 
 interface Listeners {
-  readonly onReveal: (secret: BudgetSecret) => void;
-  readonly onToggle: (secret: BudgetSecret) => void;
+  readonly onReveal: (secret: Finding) => void;
+  readonly onToggle: (secret: Finding) => void;
   readonly onShowAll: () => void;
 }
 
@@ -16,7 +17,7 @@ export function secretList(listeners: Listeners): Component<BudgetState> {
   const showAll = button('link show-all', listeners.onShowAll);
   const summary = element('summary', { class: 'row' }, icon('chevron-right'), label);
   const root = element('details', { class: 'secrets' }, summary, list, showAll);
-  const rows: Component<BudgetSecret>[] = [];
+  const rows: Component<Finding>[] = [];
 
   return {
     root,
@@ -37,7 +38,7 @@ export function secretList(listeners: Listeners): Component<BudgetState> {
   };
 }
 
-function secretRow(first: BudgetSecret, { onReveal, onToggle }: Listeners): Component<BudgetSecret> {
+function secretRow(first: Finding, { onReveal, onToggle }: Listeners): Component<Finding> {
   let secret = first;
   const place = element('span', { class: 'ellipsis' });
   const kind = element('span', { class: 'secret-kind ellipsis muted' });

@@ -1,7 +1,6 @@
 import type { ChatState, FromChatPanel } from '../chatMessages';
-import { button, element, icon, type Component, setText } from '../dom';
-import { iconButton, listRenderer } from './controls';
-import { postAction, post } from './host';
+import { button, type Component, element, icon, setText } from '../dom';
+import { iconButton, listRenderer, post, postAction } from './controls';
 
 const DEBOUNCE_MS = 300;
 

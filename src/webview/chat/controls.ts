@@ -1,3 +1,4 @@
+import type { ChatAction, FromChatPanel } from '../chatMessages';
 import { button, element, icon } from '../dom';
 
 const CONFIRMATION_MS = 1_200;
@@ -31,4 +32,14 @@ export function listRenderer<Item>(
     if (key !== renderedKey) parent.replaceChildren(...items.map(build));
     renderedKey = key;
   };
+}
+
+const host = acquireVsCodeApi();
+
+export function post(message: FromChatPanel): void {
+  host.postMessage(message);
+}
+
+export function postAction(action: ChatAction): void {
+  post({ type: 'action', action });
 }

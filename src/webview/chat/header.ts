@@ -1,8 +1,7 @@
 import { plural } from '../../engine/model/numbers';
 import type { ChatState } from '../chatMessages';
-import { button, element, icon, type Component, setText } from '../dom';
-import { iconButton, listRenderer } from './controls';
-import { postAction, post } from './host';
+import { button, type Component, element, icon, setText } from '../dom';
+import { iconButton, listRenderer, post, postAction } from './controls';
 
 /** Shows what every request carries: the objective, the constraints and the pinned messages. */
 export function header(): Component<ChatState> {

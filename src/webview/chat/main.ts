@@ -1,8 +1,8 @@
 import type { ChatState, ToChatPanel } from '../chatMessages';
 import { element } from '../dom';
 import { clarification, composer } from './composer';
+import { post } from './controls';
 import { header } from './header';
-import { post } from './host';
 import { meter } from './meter';
 import { scroller } from './scroller';
 import { emptyState, transcript, turnStatus } from './transcript';

@@ -1,10 +1,9 @@
 import type { AssistantMessage } from '../../engine/chat/conversation';
 import { plural } from '../../engine/model/numbers';
 import { button, type Component, element, icon, setText } from '../dom';
-import { disclosure, flashConfirmation, iconButton, listRenderer } from './controls';
+import { disclosure, flashConfirmation, iconButton, listRenderer, post, postAction } from './controls';
 import type { Highlighter } from './highlight';
-import { post, postAction } from './host';
-import { markdownView } from './markdownView';
+import { markdownHtml } from './markdown';
 import type { Row, ToolUse } from './rows';
 
 const UNFINISHED_LABELS: Record<NonNullable<AssistantMessage['unfinished']>, string> = {
@@ -109,4 +108,53 @@ function userText(): Component<string> {
       show();
     },
   };
+}
+
+/** Renders Markdown. Streamed text is patched in, which preserves the selection, focus and scroll positions. */
+export function markdownView(highlight: Highlighter): Component<string> {
+  const root = element('div', { class: 'markdown' });
+  root.addEventListener('click', activate);
+  root.addEventListener('keydown', (event) => {
+    if (event.key === 'Enter' && event.target instanceof HTMLAnchorElement) activate(event);
+  });
+  let shown = '';
+  return {
+    root,
+    update(text) {
+      if (text === shown) return;
+      shown = text;
+      const template = element('template');
+      template.innerHTML = markdownHtml(text, highlight);
+      patchChildren(root, template.content);
+    },
+  };
+}
+
+function activate({ target }: Event): void {
+  const control = target instanceof Element && target.closest<HTMLElement>('[data-url], [data-action]');
+  if (!control) return;
+  const { url, action } = control.dataset;
+  if (url !== undefined) post({ type: 'openLink', url });
+  if (action === 'copy' || action === 'insert') {
+    post({ type: action, text: control.closest('.code-block')?.querySelector('code')?.textContent ?? '' });
+    if (action === 'copy') flashConfirmation(control);
+  }
+}
+
+function patchChildren(parent: Node, wanted: Node): void {
+  const before = [...parent.childNodes];
+  const after = [...wanted.childNodes];
+  for (const [index, next] of after.entries()) {
+    const node = before[index];
+    if (!node) parent.appendChild(next);
+    else if (!node.isEqualNode(next)) patch(node, next);
+  }
+  for (const node of before.slice(after.length)) node.remove();
+}
+
+function patch(node: ChildNode, next: ChildNode): void {
+  if (node instanceof Text && next instanceof Text && next.data.startsWith(node.data)) {
+    node.appendData(next.data.slice(node.length));
+  } else if (node.cloneNode().isEqualNode(next.cloneNode())) patchChildren(node, next);
+  else node.replaceWith(next);
 }

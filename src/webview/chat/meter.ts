@@ -2,8 +2,8 @@ import type { Meter } from '../../engine/chat/environment';
 import { MAX_CONTEXT_SHARE } from '../../engine/chat/windowShares';
 import { approximate, compact, grouped, sum } from '../../engine/model/numbers';
 import type { ChatState } from '../chatMessages';
-import { button, element, type Component, setText } from '../dom';
-import { postAction } from './host';
+import { button, type Component, element, setText } from '../dom';
+import { postAction } from './controls';
 
 export const METER_PARTS = ['instructions', 'summary', 'context', 'history', 'tools', 'reply'] as const;
 type MeterPart = (typeof METER_PARTS)[number];

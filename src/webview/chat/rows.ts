@@ -47,10 +47,7 @@ export function rowsOf(state: TurnState): Row[] {
   });
 }
 
-/**
- * Whether to offer Retry. An error after a complete answer concerns the next turn, and a retry would discard that
- * answer.
- */
+/** An error after a complete answer concerns the next turn, so it gets no Retry, which would discard that answer. */
 export function turnFailed({ conversation, error, busy }: TurnState): boolean {
   const last = conversation.messages.at(-1);
   if (busy || error === undefined || !last) return false;

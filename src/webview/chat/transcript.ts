@@ -2,11 +2,9 @@ import type { Summary } from '../../engine/chat/conversation';
 import { plural } from '../../engine/model/numbers';
 import type { ChatState } from '../chatMessages';
 import { button, type Component, element, icon, setText } from '../dom';
-import { disclosure, listRenderer } from './controls';
+import { disclosure, listRenderer, postAction } from './controls';
 import { createHighlighter, type Highlighter } from './highlight';
-import { postAction } from './host';
-import { markdownView } from './markdownView';
-import { messageView } from './messageView';
+import { markdownView, messageView } from './messageView';
 import { type Row, rowsOf, turnFailed } from './rows';
 
 export function transcript(): Component<ChatState> {

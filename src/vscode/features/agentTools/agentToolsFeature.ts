@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import { AGENT_TOOLS, editorName, type ToolName } from '../../../engine/tools/definitions';
 import type { Feature } from '../../feature';
+import { lm } from '../../services/models/chatModels';
 import type { Services } from '../../services/services';
-import { withAbortSignal } from '../../services/ui/progress';
+import { withAbortSignal } from '../../services/ui/notifications';
 
 /** Copilot replaces a result of over 8,192 characters with a pointer to a file. */
 const MOST_CHARACTERS = 8_000;
@@ -10,9 +11,8 @@ const MOST_CHARACTERS = 8_000;
 const MOST_RETRIES = 4;
 const RETRY_SHARE = 0.9;
 
-/** Offers the tools to VS Code's agents. Some forks of VS Code have no such API. */
+/** Offers the tools to VS Code's agents. */
 export function agentToolsFeature(services: Services): Feature {
-  const { lm } = vscode as { lm?: Partial<typeof vscode.lm> };
   return {
     subscriptions: AGENT_TOOLS.flatMap(
       (name) => lm?.registerTool?.(editorName(name), toolFor(name, services)) ?? [],

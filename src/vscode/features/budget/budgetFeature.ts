@@ -1,26 +1,15 @@
 import * as vscode from 'vscode';
-import type { BudgetAction, FromBudgetView, ToBudgetView } from '../../../webview/budgetMessages';
+import { approximate, compact } from '../../../engine/model/numbers';
+import { BUDGET_ACTIONS, type FromBudgetView, type ToBudgetView } from '../../../webview/budgetMessages';
 import type { Feature } from '../../feature';
 import type { Fit } from '../../services/liveFit/fit';
+import type { FitStatus, LiveFit } from '../../services/liveFit/liveFit';
 import { chooseModel } from '../../services/modelPicker';
 import type { Services } from '../../services/services';
 import { showPage } from '../../services/ui/webviewPage';
+import { describePack } from '../../services/ui/wording';
 import { budgetState, type FitSummary, summaryOf } from './budgetState';
 import { chooseBudget } from './chooseBudget';
-import { createStatusBar } from './statusBar';
-
-const COMMANDS: Record<BudgetAction, string> = {
-  copy: 'contextFit.copy',
-  preview: 'contextFit.preview',
-  sendToChat: 'contextFit.sendToChat',
-  chooseModel: 'contextFit.chooseModel',
-  chooseBudget: 'contextFit.chooseBudget',
-  choosePrompts: 'contextFit.choosePrompts',
-  reviewSecrets: 'contextFit.reviewSecrets',
-  cancelCount: 'contextFit.cancelCount',
-  countAgain: 'contextFit.countAgain',
-  toggleMapOnly: 'contextFit.toggleMapOnly',
-};
 
 /** The Budget view, the status bar item, and the choice of the model and the budget. */
 export function budgetFeature(services: Services): Feature {
@@ -52,19 +41,20 @@ function registerBudgetView({ context, configuration, store, live }: Services): 
   }
 
   function receive(message: FromBudgetView): unknown {
+    const run = (command: string, ...args: unknown[]): unknown =>
+      vscode.commands.executeCommand(`contextFit.${command}`, ...args);
     switch (message.type) {
       case 'ready':
         return post();
       case 'setTask':
         return store.update({ task: message.task });
       case 'action':
-        return vscode.commands.executeCommand(COMMANDS[message.action]);
+        return BUDGET_ACTIONS.includes(message.action) && run(message.action);
       case 'openFile':
-        return vscode.commands.executeCommand('contextFit.openFile', message.uri);
+        return run(message.type, message.uri);
       case 'revealSecret':
-        return vscode.commands.executeCommand('contextFit.revealSecret', message);
       case 'setSecretAllowed':
-        return vscode.commands.executeCommand('contextFit.setSecretAllowed', message);
+        return run(message.type, message);
     }
   }
 
@@ -84,4 +74,34 @@ function registerBudgetView({ context, configuration, store, live }: Services): 
       },
     }),
   );
+}
+
+/** Shows "used / budget" while something is selected. */
+function createStatusBar(live: LiveFit): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('budget', vscode.StatusBarAlignment.Right);
+  item.name = 'Context Fit';
+  item.command = 'workbench.view.extension.contextFit';
+
+  function show({ fit, counting, cancelled, failure }: FitStatus): void {
+    const problem = cancelled ? 'Counting was cancelled.' : (failure ?? fit?.problem?.message);
+    if (!fit && !counting && problem === undefined) return item.hide();
+    let summary = 'counting tokens';
+    let figures = 'Context Fit';
+    if (fit) {
+      const { tokens, budget, exact } = fit.report;
+      summary = describePack(fit.report, fit.request.settings.task);
+      figures = `${fit.problem ? '–' : approximate(compact(tokens), exact)} / ${compact(budget)}`;
+      if (fit.request.settings.mapOnly) figures += ' · map only';
+    }
+    const notices = fit?.notices ?? [];
+    const icon = problem === undefined && notices.length === 0 ? 'layers' : 'warning';
+    const tooltip = [`Context Fit: ${problem ?? summary}`, ...new Set(notices)].join('\n');
+    item.text = `$(${counting && !fit ? 'loading~spin' : icon}) ${figures}`;
+    item.tooltip = tooltip;
+    item.accessibilityInformation = { label: tooltip, role: 'button' };
+    item.show();
+  }
+
+  show(live.status);
+  return vscode.Disposable.from(item, live.onDidChange(show));
 }

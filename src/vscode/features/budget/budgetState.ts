@@ -16,7 +16,6 @@ const LISTED_SECRETS = 50;
 /** The part of the view's state that depends on the fit alone. */
 export type FitSummary = Pick<BudgetState, 'hint' | 'figures' | 'secrets'>;
 
-/** What the Budget view shows. */
 export function budgetState(
   status: FitStatus,
   settings: Settings,
@@ -24,7 +23,6 @@ export function budgetState(
   summary = status.fit && summaryOf(status.fit),
 ): BudgetState {
   const { fit, counting, slow, cancelled, progress, failure } = status;
-  const { hint, figures, secrets } = summary ?? {};
   const problems = [failure ?? fit?.problem?.message, ...settings.problems, ...new Set(fit?.notices)].filter(
     Boolean,
   );
@@ -41,9 +39,7 @@ export function budgetState(
     slow,
     cancelled,
     progress: progress && describeProgress(progress),
-    hint,
-    figures,
-    secrets,
+    ...summary,
     problem: problems.length > 0 ? problems.join('\n') : undefined,
   };
 }
@@ -57,9 +53,10 @@ export function summaryOf(fit: Fit): FitSummary {
 }
 
 function figuresOf({ report, request, problem }: Fit): BudgetFigures {
-  const { whole, cut, listed, folded, mapOnly, asAsked } = totalsOf(report);
+  const totals = totalsOf(report);
   // With a task, the largest files may keep nothing, so the list shows the files that keep the most.
-  const byKept = request.settings.task !== undefined && !problem && cut + listed + folded > 0;
+  const byKept =
+    request.settings.task !== undefined && !problem && totals.cut + totals.listed + totals.folded > 0;
   const sizeOf = (file: FileReport): number => (byKept ? file.keptTokens : requestedTokens(file));
   const candidates = report.files.filter(
     (file) => !file.mapOnly && (file.keptTokens > 0 || !(byKept || file.asAsked)),
@@ -72,18 +69,8 @@ function figuresOf({ report, request, problem }: Fit): BudgetFigures {
     asAsked: file.asAsked,
     why: file.deductions?.[0]?.why,
   }));
-  return {
-    packedTokens: report.tokens,
-    selectedTokens: sum(report.files.map(requestedTokens)),
-    whole,
-    cut,
-    listed,
-    folded,
-    mapOnly,
-    asAsked,
-    largest,
-    byKept,
-  };
+  const selectedTokens = sum(report.files.map(requestedTokens));
+  return { ...totals, packedTokens: report.tokens, selectedTokens, largest, byKept };
 }
 
 /** In one pass, because sorting 50,000 files would block the extension host too long. */

@@ -2,9 +2,8 @@ import * as vscode from 'vscode';
 import { type BudgetChoice, type Profile, PROFILES, resolveBudget } from '../../../engine/budget/budget';
 import { plural } from '../../../engine/model/numbers';
 import { writeSetting } from '../../services/settings/configuration';
-import { type CustomBudget, parseCustomBudget } from '../../services/settings/customBudget';
-import type { Settings } from '../../services/settings/parseSettings';
-import { pickOne } from '../../services/ui/quickPicks';
+import { type CustomBudget, parseCustomBudget, type Settings } from '../../services/settings/parseSettings';
+import { pickOne } from '../../services/ui/input';
 
 const PROFILE_TEXTS: Record<Profile, { label: string; detail: string }> = {
   question: {

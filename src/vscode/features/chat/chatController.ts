@@ -32,7 +32,6 @@ export class ChatController implements vscode.Disposable {
     const { store, live, models } = services;
     this.task = store.state.task.trim();
     this.subscriptions = vscode.Disposable.from(
-      panel.onDidChangeVisibility(() => this.refresh()),
       models.onDidChange(() => this.measureSoon()),
       // The live fit also changes with any of the extension's settings.
       live.onDidChange(({ counting, cancelled }) => counting || cancelled || this.refresh()),
@@ -130,7 +129,7 @@ export class ChatController implements vscode.Disposable {
     if (conversation.objective === previous) this.session.edit((old) => ({ ...old, objective: task }));
   }
 
-  private refresh(): void {
+  refresh(): void {
     this.show();
     this.measureSoon();
   }

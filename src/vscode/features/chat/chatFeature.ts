@@ -9,24 +9,23 @@ import { writeSetting } from '../../services/settings/configuration';
 import { inform, warn } from '../../services/ui/notifications';
 import { ChatController } from './chatController';
 import { ChatPanel } from './chatPanel';
-import { codeInserter } from './codeInserter';
 import { openEarlierChat } from './earlierChats';
-import { requestDocument } from './requestDocument';
 import { sendToChatCommands } from './sendToChat';
 import { StoredChats } from './storedChats';
+import { codeInserter, requestDocument } from './textEditors';
 
 const REPORTED_CHATS = 'reportedChats';
 const LARGEST_PERCENT = Math.round(MAX_CONTEXT_SHARE * 100);
 
 /** The chat panel, and the commands that lead to it or to the editor's Chat. */
 export function chatFeature(services: Services): Feature {
-  const { context, configuration, log } = services;
+  const { context, configuration } = services;
   const storage = context.storageUri ?? context.globalStorageUri;
   const chats = new StoredChats(vscode.Uri.joinPath(storage, 'chats').fsPath, (path, why) =>
     warnOnce(services, `The chat in ${path} was not read, and is left as it is. ${why}`),
   );
-  const panel = new ChatPanel(context.extensionUri, log);
-  const chat = new ChatController(services, panel, chats);
+  const panel = new ChatPanel(services, receive, () => chat.refresh());
+  const chat: ChatController = new ChatController(services, panel, chats);
   const inserter = codeInserter();
   const requestViewer = requestDocument();
 
@@ -100,7 +99,7 @@ export function chatFeature(services: Services): Feature {
   }
 
   return {
-    subscriptions: [chat, panel.onDidReceive(receive), panel, inserter, requestViewer],
+    subscriptions: [chat, panel, inserter, requestViewer],
     commands: {
       ...sendToChatCommands(services, storage, sendToPanel),
       'contextFit.openChat': () => panel.reveal(),

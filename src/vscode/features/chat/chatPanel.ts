@@ -1,21 +1,19 @@
 import * as vscode from 'vscode';
 import { type FromChatPanel, isPanelMessage, type ToChatPanel } from '../../../webview/chatMessages';
+import type { Services } from '../../services/services';
 import { showPage } from '../../services/ui/webviewPage';
 
 const VIEW_TYPE = 'contextFit.chat';
 
 /** The one chat tab. It holds no state, so closing it loses nothing. */
 export class ChatPanel implements vscode.Disposable {
-  private readonly received = new vscode.EventEmitter<FromChatPanel>();
-  readonly onDidReceive = this.received.event;
-  private readonly visibilityChanged = new vscode.EventEmitter<void>();
-  readonly onDidChangeVisibility = this.visibilityChanged.event;
   private readonly serializer: vscode.Disposable;
   private panel?: vscode.WebviewPanel;
 
   constructor(
-    private readonly extensionUri: vscode.Uri,
-    private readonly log: vscode.LogOutputChannel,
+    private readonly services: Services,
+    private readonly onMessage: (message: FromChatPanel) => unknown,
+    private readonly onVisibilityChange: () => void,
   ) {
     this.serializer = vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
       deserializeWebviewPanel: (panel) => Promise.resolve(this.attach(panel)),
@@ -40,27 +38,28 @@ export class ChatPanel implements vscode.Disposable {
 
   /** Leaves the tab open, so that the editor restores it after a reload. */
   dispose(): void {
-    vscode.Disposable.from(this.serializer, this.received, this.visibilityChanged).dispose();
+    this.serializer.dispose();
   }
 
   private attach(panel: vscode.WebviewPanel): void {
+    const { context, log } = this.services;
     // The editor restores a tab only when it is first shown, which may be after another was opened.
     this.panel?.dispose();
     this.panel = panel;
-    panel.iconPath = vscode.Uri.joinPath(this.extensionUri, 'media', 'icon.png');
+    panel.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media', 'icon.png');
     panel.onDidDispose(() => {
       if (this.panel === panel) this.panel = undefined;
-      this.visibilityChanged.fire();
+      this.onVisibilityChange();
     });
     let { visible } = panel;
     panel.onDidChangeViewState(() => {
-      if (visible !== panel.visible) this.visibilityChanged.fire();
+      if (visible !== panel.visible) this.onVisibilityChange();
       visible = panel.visible;
     });
     panel.webview.onDidReceiveMessage((message: unknown) => {
-      if (isPanelMessage(message)) this.received.fire(message);
-      else this.log.warn('The chat panel posted a message that is not allowed, and it was ignored.');
+      if (isPanelMessage(message)) this.onMessage(message);
+      else log.warn('The chat panel posted a message that is not allowed, and it was ignored.');
     });
-    showPage(panel.webview, this.extensionUri, 'chat');
+    showPage(panel.webview, context.extensionUri, 'chat');
   }
 }

@@ -5,7 +5,7 @@ import {
   withoutLastAnswer,
   withUserMessage,
 } from '../../../engine/chat/conversation';
-import type { ChatEnvironment, Meter, TurnEvent } from '../../../engine/chat/environment';
+import type { ChatEnvironment, Meter, MeteredRequest, TurnEvent } from '../../../engine/chat/environment';
 import { previewRequest, takeTurn } from '../../../engine/chat/turn';
 import { errorMessage } from '../../../node/platform/fileSystem';
 import type { ChatState, ToChatPanel } from '../../../webview/chatMessages';
@@ -131,9 +131,7 @@ export class ChatSession {
     this.closed = true;
   }
 
-  private async preview(
-    signal: AbortSignal,
-  ): Promise<Awaited<ReturnType<typeof previewRequest>> | undefined> {
+  private async preview(signal: AbortSignal): Promise<MeteredRequest | undefined> {
     const environment = await this.host.environment();
     const { conversation, draft } = this.chat;
     return environment && previewRequest(withUserMessage(conversation, draft), environment, signal);

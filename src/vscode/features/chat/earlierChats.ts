@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { plural } from '../../../engine/model/numbers';
+import { checkIcon, showUntilClosed } from '../../services/ui/input';
 import { confirm, inform } from '../../services/ui/notifications';
-import { checkIcon, showUntilClosed } from '../../services/ui/quickPicks';
 import { withoutIcons } from '../../services/ui/wording';
 import type { ChatController } from './chatController';
 import type { ChatEntry, StoredChats } from './storedChats';

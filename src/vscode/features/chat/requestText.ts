@@ -1,13 +1,9 @@
-import type { ChatRequest } from '../../../engine/chat/backend';
 import type { Message } from '../../../engine/chat/conversation';
-import type { Meter } from '../../../engine/chat/environment';
+import type { MeteredRequest } from '../../../engine/chat/environment';
 import { grouped, sum } from '../../../engine/model/numbers';
 
 /** A chat request as readable text: every part verbatim, under a line that names it. */
-export function requestText(
-  title: string,
-  { request, meter }: { request: ChatRequest; meter: Meter },
-): string {
+export function requestText(title: string, { request, meter }: MeteredRequest): string {
   const tokens = sum([meter.instructions, meter.summary, meter.context, meter.history, meter.tools]);
   const size = `${meter.exact ? '' : '≈'}${grouped(tokens)} tokens, and up to ${grouped(request.maxReplyTokens)} for the reply, in a window of ${grouped(meter.window)}.`;
   return [

@@ -6,8 +6,8 @@ import { PACK_EXTENSIONS } from '../../services/documentUris';
 import { confirmPack, freshPack, requirePicks } from '../../services/packOutput';
 import type { Services } from '../../services/services';
 import { Configuration, writeSetting } from '../../services/settings/configuration';
+import { pickOne } from '../../services/ui/input';
 import { inform, warn } from '../../services/ui/notifications';
-import { pickOne } from '../../services/ui/quickPicks';
 import { describePack } from '../../services/ui/wording';
 
 /** Internal to VS Code, and absent from some of its forks. */

@@ -4,7 +4,7 @@ import { MODELS_AS_OF } from '../../../engine/budget/modelTable';
 import { compact, grouped } from '../../../engine/model/numbers';
 import type { DiscoveredModel } from '../../../providers/connection';
 import type { Feature } from '../../feature';
-import { lm } from '../../services/models/editorModels';
+import { lm } from '../../services/models/chatModels';
 import type { Services } from '../../services/services';
 import { writeSetting } from '../../services/settings/configuration';
 import { type ConnectedModel, connectedModel, editorModel } from '../../services/settings/modelLimits';
@@ -12,11 +12,12 @@ import type { ConnectionEntry, ModelEntry } from '../../services/settings/parseC
 import { inform } from '../../services/ui/notifications';
 import { withoutIcons } from '../../services/ui/wording';
 import { freeName, withModel, withoutConnection } from './editConnections';
-import { reachServer, SERVER_PRESETS, type ServerPreset } from './reachServer';
-import { askModel, askWindow, pickInWizard } from './wizardSteps';
+import { askModel, askWindow, pickInWizard, reachServer, SERVER_PRESETS, type ServerPreset } from './wizard';
 
 /** The window to propose for Ollama, unless it runs the model with a larger one already. */
 const OLLAMA_WINDOW = 16_384;
+
+const OPEN_CHAT = { 'Open Chat': 'contextFit.openChat' };
 
 const WINDOW_SOURCES: Readonly<Record<ConnectedModel['source'], string>> = {
   setting: 'from your settings',
@@ -25,9 +26,8 @@ const WINDOW_SOURCES: Readonly<Record<ConnectedModel['source'], string>> = {
   assumed: 'by assumption',
 };
 
-/** Connect a Model and Remove a Connection. */
 export function connectionsFeature({ configuration, models }: Services): Feature {
-  const { servers, calibrations, editorModels } = models;
+  const { servers, calibrations } = models;
 
   async function connect(): Promise<void> {
     const written = writtenConnections();
@@ -42,14 +42,9 @@ export function connectionsFeature({ configuration, models }: Services): Feature
     if (!reached || !report) return;
 
     const { api, url, apiKey } = reached.connection;
-    const connection = configuration
-      .read()
-      .connections.find((known) => known.api === api && known.url === url) ?? {
-      name: freeName(written, choice.preset.name ?? new URL(url).hostname),
-      api,
-      url,
-      models: [],
-    };
+    const name = freeName(written, choice.preset.name ?? new URL(url).hostname);
+    const known = configuration.read().connections.find((other) => other.api === api && other.url === url);
+    const connection = known ?? { name, api, url, models: [] };
     const entry = await askLimit(connection, report, configuration.read().models);
     if (!entry) return;
 
@@ -61,14 +56,12 @@ export function connectionsFeature({ configuration, models }: Services): Feature
     await writeSetting('model', model.id);
     inform(
       `Connected ${model.id}. Its window is ${grouped(model.window)} tokens, ${WINDOW_SOURCES[source]}.`,
-      {
-        'Open Chat': 'contextFit.openChat',
-      },
+      OPEN_CHAT,
     );
   }
 
   async function connectEditorModel(): Promise<void> {
-    const items = (await editorModels.list()).map(editorModel).map((model) => ({
+    const items = (await models.listEditorModels()).map(editorModel).map((model) => ({
       model,
       label: withoutIcons(model.name),
       description: withoutIcons(`${compact(model.inputLimit)} input · ${model.id}`),
@@ -82,9 +75,10 @@ export function connectionsFeature({ configuration, models }: Services): Feature
     if (!model) return;
     calibrations.forget(model.id);
     await writeSetting('model', model.id);
-    inform(`Connected ${model.name}. It takes ${grouped(model.inputLimit)} tokens, as the editor reports.`, {
-      'Open Chat': 'contextFit.openChat',
-    });
+    inform(
+      `Connected ${model.name}. It takes ${grouped(model.inputLimit)} tokens, as the editor reports.`,
+      OPEN_CHAT,
+    );
   }
 
   async function disconnect(): Promise<void> {
@@ -134,10 +128,7 @@ function presetItems(
   ];
 }
 
-/**
- * The entry gets a window only if the user gives another than the known one, so that it follows the server
- * otherwise.
- */
+/** The entry gets a window only if the user changes the known one. Otherwise it follows the server. */
 async function askLimit(
   connection: ConnectionEntry,
   report: DiscoveredModel,

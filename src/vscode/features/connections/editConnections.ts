@@ -1,9 +1,5 @@
-import {
-  type ConnectionEntry,
-  EDITOR_NAME,
-  isRecord,
-  type ModelEntry,
-} from '../../services/settings/parseConnections';
+import { isRecord } from '../../../providers/json';
+import { type ConnectionEntry, EDITOR_NAME, type ModelEntry } from '../../services/settings/parseConnections';
 
 // Edits of `contextFit.connections` as it is written, not as parsed, so that an invalid entry is not lost.
 

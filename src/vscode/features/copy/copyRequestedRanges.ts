@@ -14,7 +14,7 @@ import { PROBLEMS_PICK, PROBLEMS_URI } from '../../../node/sources/problems';
 import { withSetMembers } from '../../../node/sources/sets/openSets';
 import { confirmPack, freshPack, remedyFor } from '../../services/packOutput';
 import type { Services } from '../../services/services';
-import { clipboardText } from '../../services/ui/clipboardText';
+import { clipboardText } from '../../services/ui/input';
 import { inform, warn } from '../../services/ui/notifications';
 import { describePack, listed, withReadNotes } from '../../services/ui/wording';
 import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
@@ -66,10 +66,7 @@ export async function copyRequestedRanges(services: Services, given: unknown): P
   warn(message, { 'Show Selection': 'workbench.view.extension.contextFit' });
 }
 
-/**
- * Searches the workspace and the whole selection, so that a file that is left out is not mistaken for a
- * namesake.
- */
+/** Also searches the whole selection, so that a file that is left out is not mistaken for a namesake. */
 function findRequested(
   { packer, requests }: Services,
   answer: string,

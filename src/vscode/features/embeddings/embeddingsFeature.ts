@@ -4,11 +4,10 @@ import type { Feature } from '../../feature';
 import { apiKeyName } from '../../services/packing/embeddings';
 import type { Services } from '../../services/services';
 import { openSetting } from '../../services/settings/configuration';
-import { apiKeyProblem } from '../../services/ui/inputBoxes';
+import { apiKeyProblem } from '../../services/ui/input';
 import { inform } from '../../services/ui/notifications';
 import { withoutLinks } from '../../services/ui/wording';
 
-/** Set Embeddings API Key. */
 export function embeddingsFeature({ context: { secrets }, configuration, live }: Services): Feature {
   async function setApiKey(): Promise<void> {
     const { embeddings } = configuration.read();

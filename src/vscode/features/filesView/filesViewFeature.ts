@@ -4,7 +4,7 @@ import { baseName } from '../../../engine/model/uris';
 import { add, setCap, setMapOnly, setPinned } from '../../../engine/selection/selection';
 import type { Feature } from '../../feature';
 import type { Services } from '../../services/services';
-import { askForTokens } from '../../services/ui/inputBoxes';
+import { askForTokens } from '../../services/ui/input';
 import { inform } from '../../services/ui/notifications';
 import { FilesView } from './filesView';
 import { canCap, capUri, ruleUris, withoutRows, withoutUris } from './rowEdits';

@@ -18,10 +18,7 @@ export function ruleUris(nodes: readonly TreeNode[], selection: Selection): stri
   });
 }
 
-/**
- * Ticks or unticks rows. An unticked set excludes all its files, so ticking one ticks the set and unticks the
- * others.
- */
+/** An unticked set excludes all its files, so ticking one of them ticks the set and unticks the others. */
 export function withTicks(
   selection: Selection,
   nodes: readonly TreeNode[],
@@ -68,10 +65,7 @@ export function withoutRows(selection: Selection, nodes: readonly TreeNode[]): S
   return withoutUris({ ...selection, ...Object.fromEntries(members) }, uris);
 }
 
-/**
- * Removing the last set also drops the rules for its files, which would otherwise apply to the next set that is
- * added.
- */
+/** Removing the last set also drops the rules for its files, or they would apply to the next set added. */
 export function withoutUris(selection: Selection, uris: readonly string[]): Selection {
   const rest = remove(selection, uris);
   if (!hasSet(selection) || hasSet(rest)) return rest;

@@ -2,10 +2,9 @@ import * as vscode from 'vscode';
 import { isOriginUri } from '../../../engine/selection/origin';
 import { type Fit, nothingWasRead } from '../../services/liveFit/fit';
 import { type FolderTotals, totalsOfLeaves } from './leaves';
-import { sourceRow } from './origins';
 import { canCap } from './rowEdits';
 import { rowText } from './rowText';
-import { canIncludeAnyway, idOf, isFolder, nameOf, startsOpen, type TreeNode } from './treeModel';
+import { canIncludeAnyway, idOf, isFolder, nameOf, sourceRow, startsOpen, type TreeNode } from './treeModel';
 
 /** A decoration shows wherever its URI does, so a dimmed row takes a scheme that the Explorer never has. */
 const DIMMED_SCHEME = 'context-fit-skipped';
@@ -62,9 +61,7 @@ function checkboxOf(node: TreeNode): vscode.TreeItem['checkboxState'] {
   };
 }
 
-/**
- * The words of a row's `contextValue`. The menus in package.json look for them, and for `canUnpin` as the first.
- */
+/** The words of a row's `contextValue`. The menus in package.json look for them, and for a leading `canUnpin`. */
 function actionsOf(node: TreeNode, fit: Fit): string[] {
   if (canIncludeAnyway(node)) return ['canInclude'];
   const isFile = hasText(node, fit) && !isOriginUri(node.uri);

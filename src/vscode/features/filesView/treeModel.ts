@@ -3,7 +3,9 @@ import { baseName, childUri, parentUri } from '../../../engine/model/uris';
 import { isOriginPick, isOriginUri } from '../../../engine/selection/origin';
 import { picksOf } from '../../../engine/selection/picks';
 import { isCovered } from '../../../engine/selection/selection';
-import type { Root } from '../../../node/sources/source';
+import { sourceOf } from '../../../node/sources/registry';
+import { SAVED_SET } from '../../../node/sources/savedSet';
+import type { Root, SourceRow } from '../../../node/sources/source';
 import { type Fit, requestedTokens } from '../../services/liveFit/fit';
 import type { SortOrder } from '../../services/state/storedState';
 import {
@@ -44,12 +46,8 @@ export async function topNodes(
   fileLeaves: FileLeaves = new WeakMap(),
 ): Promise<TreeNode[]> {
   const picks = picksOf(fit.request.selection);
-  return arrange(withEmptyPicks(await leavesOf(fit, fileLeaves), fit, picks), {
-    roots: fit.request.workspace.roots,
-    picks,
-    sets: [],
-    order,
-  });
+  const leaves = withEmptyPicks(await leavesOf(fit, fileLeaves), fit, picks);
+  return arrange(leaves, { roots: fit.request.workspace.roots, picks, sets: [], order });
 }
 
 export async function childNodes(
@@ -84,10 +82,7 @@ export function canIncludeAnyway(node: TreeNode): boolean {
   return node.kind === 'skipped' && OVERRULED_BY_PICKING.has(node.reason);
 }
 
-/**
- * Folders start expanded down to the picks, so that what was just added is visible. A diff or a set starts
- * collapsed.
- */
+/** Folders are expanded down to the picks, to show what was just added. A diff or a set starts collapsed. */
 export function startsOpen(folder: Folder, picks: ReadonlySet<string>): boolean {
   if (folder.roots || folder.sets.length > 0 || picks.size > MOST_PICKS_TO_EXPAND) return false;
   if (isOriginUri(folder.uri)) return !isOriginPick(folder.uri);
@@ -229,4 +224,20 @@ async function groupBy(leaves: readonly Leaf[], keyOf: (leaf: Leaf) => string): 
 /** Four times as fast as `String.startsWith`, which takes 10 ms for each pass over 50,000 URIs. */
 function startsWith(text: string, prefix: string): boolean {
   return text.lastIndexOf(prefix, 0) === 0;
+}
+
+/** How the row of a pick that is no file or folder looks. Undefined for any other row. */
+export function sourceRow(node: TreeNode, { request }: Fit): SourceRow | undefined {
+  if (node.kind === 'folder' && node.roots) return SAVED_SET.row;
+  const origin = request.selection[node.uri]?.origin;
+  if (origin) return sourceOf(origin)?.row;
+  if (!isOriginPick(node.uri)) return undefined;
+  // What a saved set brings is not in the stored selection, so its source is unknown here.
+  const isGroup = node.kind === 'folder';
+  return {
+    icon: isGroup ? 'diff' : 'output',
+    tooltip: 'Comes with the saved set.',
+    whenEmpty: 'empty',
+    isGroup,
+  };
 }

@@ -2,42 +2,42 @@ import * as vscode from 'vscode';
 import { plural } from '../../../engine/model/numbers';
 import { isLeftOut } from '../../../engine/selection/accessScope';
 import { add, EMPTY_SELECTION, type Selection } from '../../../engine/selection/selection';
+import { PackError } from '../../../node/platform/packError';
 import { Repository } from '../../../node/platform/repository';
 import { type ChangedFiles, worthPicking } from '../../../node/sources/git/changedFiles';
 import { type Change, changesOf } from '../../../node/sources/git/changes';
 import { addDiff } from '../../../node/sources/git/gitDiff';
-import { addGitLog, gitLogOf, type GitLogRange } from '../../../node/sources/git/gitLog';
+import { addGitLog, gitLogOf } from '../../../node/sources/git/gitLog';
 import { describeScope, type GitScope } from '../../../node/sources/git/scope';
-import { addBundle } from '../../services/pickBundle';
+import { addBundle } from '../../services/addPicks';
 import type { Services } from '../../services/services';
 import { Configuration } from '../../services/settings/configuration';
 import type { Store } from '../../services/state/store';
-import { confirmAdded, inform } from '../../services/ui/notifications';
-import { withWindowProgress } from '../../services/ui/progress';
-import { isUnsaved } from '../../services/workspace/unsavedTexts';
-import { type GitFolder, gitOptions } from './gitFolders';
+import { confirmAdded, inform, withWindowProgress } from '../../services/ui/notifications';
+import { repositoryAt } from '../../services/workspace/editorUris';
+import { isUnsaved } from '../../services/workspace/openDocuments';
+import type { GitArgument } from './gitArgument';
+import { askForBase, askForScope, type GitFolder, gitOptions } from './gitTarget';
 
 /** A folder with the repository that it is in. */
 export interface OpenFolder extends GitFolder {
   readonly repository: Repository;
 }
 
+export type GitAction = (services: Services, folder: OpenFolder, argument: GitArgument) => Promise<void>;
+
 /** Enough for most branches. The fit cuts the log further if it must. */
 const MOST_REVIEWED_COMMITS = 100;
 
 export async function openRepository(folder: GitFolder): Promise<OpenFolder> {
-  return {
-    ...folder,
-    repository: await Repository.open(folder.uri, { trusted: vscode.workspace.isTrusted }),
-  };
+  return { ...folder, repository: await repositoryAt(folder.uri) };
 }
 
-export async function addReviewOf(
-  { configuration, store }: Services,
-  folder: OpenFolder,
-  ref: string,
-): Promise<void> {
-  const scope = { of: 'since', ref } as const;
+export const addReviewOf: GitAction = async ({ configuration, store }, folder, argument) => {
+  const scope = argument.scope ?? (await askForBase('Review Branch', folder.repository));
+  if (!scope) return;
+  if (scope.of !== 'since') throw new PackError('Review Branch takes a "ref": a branch, tag or commit.');
+  const { ref } = scope;
   const changes = await changesOrInform(folder, scope);
   if (!changes) return;
   const files = await filesOf(folder, changes, configuration);
@@ -63,16 +63,13 @@ export async function addReviewOf(
       return hasCommits ? addGitLog(withDiff, folder.uri, range, folder.name) : withDiff;
     },
   });
-}
+};
 
-export async function addFilesOf(
-  { configuration, store }: Services,
-  folder: OpenFolder,
-  scope: GitScope,
-): Promise<void> {
-  const changes = await changesOrInform(folder, scope);
+export const addFilesOf: GitAction = async ({ configuration, store }, folder, argument) => {
+  const scope = argument.scope ?? (await askForScope('Add Changed Files', folder.repository));
+  const changes = scope && (await changesOrInform(folder, scope));
   if (changes) addFiles(store, await filesOf(folder, changes, configuration));
-}
+};
 
 export function addFiles(store: Store, files: ChangedFiles): void {
   if (files.uris.length === 0) {
@@ -86,19 +83,24 @@ export function addFiles(store: Store, files: ChangedFiles): void {
   confirmAdded(describeAdded(files));
 }
 
-export async function addDiffOf({ store }: Services, folder: OpenFolder, scope: GitScope): Promise<void> {
-  const changes = await changesOrInform(folder, scope);
+export const addDiffOf: GitAction = async ({ store }, folder, argument) => {
+  const scope = argument.scope ?? (await askForScope('Add Diff', folder.repository));
+  const changes = scope && (await changesOrInform(folder, scope));
   if (!changes) return;
   store.editSelection((selection) => addDiff(selection, folder.uri, scope, folder.name));
   confirmAdded(`the diff of ${plural(changes.length, 'file')} (${describeScope(scope)})`);
-}
+};
 
-export async function addLogOf({ store }: Services, folder: OpenFolder, range: GitLogRange): Promise<void> {
+export const addLogOf: GitAction = async ({ configuration, store }, folder, { scope, commits: wanted }) => {
+  const range = {
+    commits: wanted ?? configuration.read().logCommits,
+    ...(scope?.of === 'since' && { since: scope.ref }),
+  };
   const commits = (await gitLogOf(folder.repository, range)).match(/^commit /gm)?.length;
   if (commits === undefined) return inform('There are no such commits.');
   store.editSelection((selection) => addGitLog(selection, folder.uri, range, folder.name));
   confirmAdded(`the log of ${plural(commits, 'commit')}`);
-}
+};
 
 async function changesOrInform({ repository }: OpenFolder, scope: GitScope): Promise<Change[] | undefined> {
   const unsaved = vscode.workspace.textDocuments.filter(isUnsaved).map(({ uri }) => uri.toString());

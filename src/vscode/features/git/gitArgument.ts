@@ -1,3 +1,5 @@
+import * as z from 'zod/mini';
+import { wholeNumber } from '../../../engine/model/validation';
 import { PackError } from '../../../node/platform/packError';
 import type { GitScope } from '../../../node/sources/git/scope';
 
@@ -14,38 +16,24 @@ export function parseGitArgument(given: unknown): GitArgument {
   if (given === undefined || given === null) return {};
   if (typeof given === 'string') return parseGitArgument({ ref: given });
   if (typeof given === 'number') return parseGitArgument({ commits: given });
-  if (typeof given !== 'object' || Array.isArray(given))
-    throw badArgument('The argument', 'an object', given);
-
-  const {
-    folder,
-    ref,
-    of = ref === undefined ? undefined : 'since',
-    commits,
-  } = given as Record<string, unknown>;
-  if (folder !== undefined && typeof folder !== 'string')
-    throw badArgument('"folder"', "a folder's name", folder);
-  return {
-    folder,
-    scope: scopeOf(of, ref),
-    commits: commits === undefined ? undefined : positiveInteger('"commits"', commits),
-  };
+  const fields = checked('The argument', 'an object', z.looseObject({}), given);
+  const { ref, of: kind = ref === undefined ? undefined : 'since' } = fields;
+  const folder = checked('"folder"', "a folder's name", z.optional(z.string()), fields.folder);
+  const of = checked(
+    '"of"',
+    'working, staged or since',
+    z.optional(z.enum(['working', 'staged', 'since'])),
+    kind,
+  );
+  const name = z.string().check(z.trim(), z.minLength(1));
+  const scope =
+    of === 'since' ? { of, ref: checked('"ref"', 'a branch, tag or commit', name, ref) } : of && { of };
+  const commits = checked('"commits"', 'a whole number above 0', z.optional(wholeNumber(1)), fields.commits);
+  return { folder, scope, commits };
 }
 
-function positiveInteger(name: string, value: unknown): number {
-  if (typeof value === 'number' && Number.isSafeInteger(value) && value > 0) return value;
-  throw badArgument(name, 'a whole number above 0', value);
-}
-
-function scopeOf(of: unknown, ref: unknown): GitScope | undefined {
-  if (of === undefined) return undefined;
-  if (of === 'working' || of === 'staged') return { of };
-  if (of !== 'since') throw badArgument('"of"', 'working, staged or since', of);
-  if (typeof ref !== 'string' || ref.trim() === '')
-    throw badArgument('"ref"', 'a branch, tag or commit', ref);
-  return { of, ref: ref.trim() };
-}
-
-function badArgument(name: string, expected: string, value: unknown): PackError {
-  return new PackError(`${name} must be ${expected}, not ${JSON.stringify(value)}.`);
+function checked<T>(name: string, expected: string, schema: z.ZodMiniType<T>, value: unknown): T {
+  const result = schema.safeParse(value);
+  if (!result.success) throw new PackError(`${name} must be ${expected}, not ${JSON.stringify(value)}.`);
+  return result.data;
 }

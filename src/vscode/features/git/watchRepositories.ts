@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { originFolders } from '../../../engine/selection/picks';
-import { Repository } from '../../../node/platform/repository';
 import type { Services } from '../../services/services';
-import { Watchers, watchFiles } from '../../services/workspace/fileWatchers';
+import { Watchers, watchFiles } from '../../services/workspace/editorFileSystem';
+import { repositoryAt } from '../../services/workspace/editorUris';
 
 /**
  * Refreshes diffs and logs after a commit, staging or a moved ref. Git's folder may lie outside the workspace,
@@ -20,7 +20,7 @@ export function watchRepositories({ packer, store, live, log }: Services): vscod
   });
 
   async function watch(folder: string): Promise<vscode.Disposable[]> {
-    const repository = await Repository.open(folder, { trusted: vscode.workspace.isTrusted });
+    const repository = await repositoryAt(folder);
     const { own, common } = await repository.gitFolders();
     const patterns = [
       new vscode.RelativePattern(own, '{HEAD,index}'),

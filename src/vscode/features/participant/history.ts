@@ -36,9 +36,7 @@ export interface History {
   readonly pending?: PendingQuestion;
 }
 
-/**
- * Rebuilds the conversation from the editor's chat history, whose metadata is all that a participant can store.
- */
+/** Rebuilds the conversation from the editor's chat history: a participant can store only its metadata. */
 export function restoreHistory(turns: readonly PastTurn[]): History {
   let past: History = { conversation: NEW_CONVERSATION, uris: [] };
   for (const { prompt, metadata } of turns) {
@@ -64,10 +62,7 @@ export function parseRecord(metadata: unknown): TurnRecord | undefined {
   return z.validate(turnRecordSchema, metadata) ? metadata : undefined;
 }
 
-/**
- * The message to send after a clarifying question. A follow-up button gives it whole; a typed answer is appended
- * to it.
- */
+/** The message after a clarifying question. A follow-up button gives it whole; a typed answer is appended. */
 export function withClarification({ message, choices }: PendingQuestion, prompt: string): string {
   const isFollowUp = [message, ...choices.map((choice) => choice.message)].some(
     (text) => text.trim() === prompt,

@@ -1,27 +1,28 @@
 import * as vscode from 'vscode';
-import { type Clarification, clarificationFor } from '../../../engine/chat/clarification';
+import { clarificationFor } from '../../../engine/chat/clarification';
 import { withUserMessage } from '../../../engine/chat/conversation';
-import type { ChatEnvironment } from '../../../engine/chat/environment';
+import type { ChatEnvironment, Meter, TurnEvent } from '../../../engine/chat/environment';
 import { takeTurn } from '../../../engine/chat/turn';
-import { plural } from '../../../engine/model/numbers';
+import { approximate, grouped, plural, sum } from '../../../engine/model/numbers';
 import type { Report } from '../../../engine/model/report';
+import { describeFiles } from '../../../engine/model/reportSummary';
 import { add, type Selection } from '../../../engine/selection/selection';
 import type { Packer } from '../../../node/packer/packer';
 import { errorMessage } from '../../../node/platform/fileSystem';
 import type { Feature } from '../../feature';
 import { chatEnvironment } from '../../services/chatEnvironment';
 import type { Services } from '../../services/services';
-import { withAbortSignal } from '../../services/ui/progress';
+import { withAbortSignal } from '../../services/ui/notifications';
+import { withReadNotes } from '../../services/ui/wording';
 import {
-  withClarification,
-  type PastTurn,
-  restoreHistory,
   parseRecord,
+  type PastTurn,
   recordOf,
+  restoreHistory,
   type TurnRecord,
+  withClarification,
 } from './history';
 import { readReferences } from './references';
-import { escapeMarkdown, showNotice, showTurn } from './reply';
 
 /** The `@fit` participant in the editor's Chat. Some forks of VS Code have no such API. */
 export function participantFeature(services: Services): Feature {
@@ -51,7 +52,11 @@ export function participantFeature(services: Services): Feature {
       stream.markdown('Ask a question about the files that you selected in Context Fit or attached here.');
       return { metadata: { version: 1, uris, pending: past.pending } satisfies TurnRecord };
     }
-    const clarification = past.pending ? undefined : await clarify(prompt, selection(), signal);
+    const selectedPaths = async (): Promise<string[]> => {
+      const request = requests.build({ selection: selection(), mapOnly: true });
+      return (await packer.overview(request, { signal })).report.files.map(({ path }) => path);
+    };
+    const clarification = past.pending ? undefined : clarificationFor(prompt, await selectedPaths());
     if (clarification) {
       stream.markdown(escapeMarkdown(clarification.question));
       const pending = { message: prompt, quotes, choices: clarification.choices };
@@ -80,16 +85,6 @@ export function participantFeature(services: Services): Feature {
       metadata: recordOf(past.conversation, conversation, uris),
       errorDetails: error && { message: escapeMarkdown(error.message) },
     };
-  }
-
-  async function clarify(
-    prompt: string,
-    selection: Selection,
-    signal: AbortSignal,
-  ): Promise<Clarification | undefined> {
-    const { report } = await packer.overview(requests.build({ selection, mapOnly: true }), { signal });
-    const paths = report.files.map(({ path }) => path);
-    return clarificationFor(prompt, paths);
   }
 
   const { chat } = vscode as { chat?: Partial<typeof vscode.chat> };
@@ -130,4 +125,48 @@ function pastTurns(history: vscode.ChatContext['history']): PastTurn[] {
     const metadata = response && 'result' in response ? response.result.metadata : undefined;
     return { prompt: turn.prompt, metadata };
   });
+}
+
+/** Streams a turn's events into the Chat view. `lastReport` gives the report of the latest pack. */
+function showTurn(
+  stream: vscode.ChatResponseStream,
+  inputLimit: number,
+  lastReport: () => Report | undefined,
+): (event: TurnEvent) => void {
+  let requestSummary = '';
+  let hasText = false;
+  let gap = '';
+  return (event) => {
+    if (event.type === 'status') stream.progress(event.text);
+    else if (event.type === 'notice') showNotice(stream, event.text);
+    else if (event.type === 'request') {
+      requestSummary = describeRequest(event.meter, inputLimit, lastReport());
+      gap = hasText ? '\n\n' : '';
+    } else if (event.type === 'text') {
+      // The request's summary comes first, since an answer may end inside a code block.
+      if (!hasText) stream.markdown(`*${escapeMarkdown(requestSummary)}*\n\n`);
+      // A plain string is untrusted Markdown: no HTML and no command links.
+      stream.markdown(gap + event.text);
+      hasText = true;
+      gap = '';
+    }
+  };
+}
+
+function showNotice(stream: vscode.ChatResponseStream, text: string): void {
+  stream.markdown(`\n\n> ${escapeMarkdown(text)}\n\n`);
+}
+
+/** Not `MarkdownString.appendText`, which makes spaces non-breaking. */
+function escapeMarkdown(text: string): string {
+  return text.replace(/[\\`*_[\]<>#|~&$!]/g, '\\$&').replace(/\s+/g, ' ');
+}
+
+function describeRequest(meter: Meter, inputLimit: number, report: Report | undefined): string {
+  const total = sum([meter.instructions, meter.summary, meter.context, meter.history, meter.tools]);
+  const limit = Math.min(inputLimit, meter.window - meter.reply);
+  const tokens = `Sent ${approximate(grouped(total), meter.exact)} of ${grouped(limit)} tokens`;
+  const summary = meter.summary > 0 ? ' Earlier turns are summarised.' : '';
+  if (!report || meter.context === 0) return `${tokens}, with no files.${summary}`;
+  return withReadNotes(`${tokens}, with ${describeFiles(report)}.${summary}`, report);
 }

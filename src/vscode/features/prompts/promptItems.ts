@@ -47,10 +47,7 @@ export function promptItems(
   });
 }
 
-/**
- * Adds the `.prompt.md` ending to a prompt file's id, which the user may leave off where no other prompt has
- * that name.
- */
+/** Adds `.prompt.md` to a prompt file's id, which may lack it where no other prompt has that name. */
 export function fullId(id: string, own: CustomPrompts): string {
   const prompt = promptFor(id, own);
   return 'name' in prompt ? prompt.name + PROMPT_FILE_ENDING : id;

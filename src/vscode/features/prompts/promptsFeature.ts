@@ -4,9 +4,8 @@ import { promptFiles } from '../../../node/prompts/promptFiles';
 import type { Feature } from '../../feature';
 import type { Services } from '../../services/services';
 import { warn } from '../../services/ui/notifications';
-import { editorFileSystem } from '../../services/workspace/editorFileSystem';
+import { editorFileSystem, Watchers, watchFiles } from '../../services/workspace/editorFileSystem';
 import { workspaceUris } from '../../services/workspace/editorUris';
-import { Watchers, watchFiles } from '../../services/workspace/fileWatchers';
 import { fullId, promptItems } from './promptItems';
 
 /** The folders are named too, because deleting one raises no events for its files. */

@@ -1,11 +1,8 @@
 // Asks the editor's language services how files depend on each other.
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import {
-  importPositions,
-  type TextPosition,
-  unnamedExportPositions,
-} from '../../../engine/citations/importPositions';
+import { importPositions, unnamedExportPositions } from '../../../engine/citations/importPositions';
+import type { Position } from '../../../engine/model/ranges';
 import type { RunOptions } from '../../../node/platform/yieldToEventLoop';
 
 /** The URIs of the files that are related to a document. Undefined if no language service answered. */
@@ -69,36 +66,33 @@ async function untilAnswered(
 async function executeAtEach(
   provider: 'Definition' | 'Reference',
   document: vscode.TextDocument,
-  places: readonly TextPosition[],
+  places: readonly Position[],
   { signal, onProgress }: RunOptions,
 ): Promise<vscode.Uri[]> {
   const uris: vscode.Uri[] = [];
   for (const [done, { line, character }] of places.entries()) {
     signal?.throwIfAborted();
     onProgress?.({ activity: 'Name', done: done + 1, total: places.length });
-    for (const target of await executeProvider<Target>(
+    const targets = await executeProvider<Target>(
       provider,
       document.uri,
       new vscode.Position(line, character),
-    )) {
-      uris.push('targetUri' in target ? target.targetUri : target.uri);
-    }
+    );
+    for (const target of targets) uris.push('targetUri' in target ? target.targetUri : target.uri);
   }
   return uris;
 }
 
 async function executeProvider<T>(provider: string, ...args: unknown[]): Promise<T[]> {
-  return (
-    (await vscode.commands.executeCommand<T[] | undefined>(`vscode.execute${provider}Provider`, ...args)) ??
-    []
-  );
+  const command = `vscode.execute${provider}Provider`;
+  return (await vscode.commands.executeCommand<T[] | undefined>(command, ...args)) ?? [];
 }
 
 /**
  * Where a top-level symbol's name is. Members are left out, since a method's references include every user of
  * the interface that it implements.
  */
-function namePlaces(symbol: OutlineSymbol, document: vscode.TextDocument): TextPosition[] {
+function namePlaces(symbol: OutlineSymbol, document: vscode.TextDocument): Position[] {
   if ('children' in symbol && CONTAINERS.includes(symbol.kind) && symbol.children.length > 0) {
     return symbol.children.flatMap((child) => namePlaces(child, document));
   }

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
+import type { Finding } from '../../../engine/model/report';
 import type { Feature } from '../../feature';
 import { openItem } from '../../services/documentUris';
 import { requirePicks } from '../../services/packOutput';
-import { type Finding, findingsOf, type SecretDecision, withDecision } from '../../services/secretFindings';
+import { findingsOf, type SecretDecision, withDecision } from '../../services/secretFindings';
 import type { Services } from '../../services/services';
 import { inform } from '../../services/ui/notifications';
 import { withoutIcons } from '../../services/ui/wording';

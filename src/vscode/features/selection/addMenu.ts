@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { savedSets } from '../../services/savedSets';
-import { separator } from '../../services/ui/quickPicks';
+import { separator } from '../../services/ui/input';
 import { withoutIcons } from '../../services/ui/wording';
-import { folderName } from '../../services/workspace/folders';
+import { folderName } from '../../services/workspace/editorUris';
 
 interface MenuItem extends vscode.QuickPickItem {
   readonly command?: string;

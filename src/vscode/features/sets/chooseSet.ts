@@ -5,11 +5,11 @@ import { nameProblem, type SetRef } from '../../../node/sources/savedSet';
 import { SetsFileError } from '../../../node/sources/sets/parse';
 import { setNamed } from '../../../node/sources/sets/readSets';
 import type { SavedSet } from '../../../node/sources/sets/schema';
+import { isRecord } from '../../../providers/json';
 import { currentSets } from '../../services/savedSets';
-import { isRecord } from '../../services/settings/parseConnections';
 import { inform, showError } from '../../services/ui/notifications';
 import { withoutIcons } from '../../services/ui/wording';
-import { folderName, workspaceFolders } from '../../services/workspace/folders';
+import { folderName, workspaceFolders } from '../../services/workspace/editorUris';
 
 /** A set command's argument, as a keybinding gives it. The user is asked for what is absent. */
 export interface SetArgument extends Partial<SetRef> {

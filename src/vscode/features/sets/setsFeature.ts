@@ -7,10 +7,9 @@ import { currentSets, unsavedSetsFile } from '../../services/savedSets';
 import type { Services } from '../../services/services';
 import { confirm, confirmAdded, inform } from '../../services/ui/notifications';
 import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
-import { folderName } from '../../services/workspace/folders';
+import { folderName } from '../../services/workspace/editorUris';
 import { askForName, chooseSet, parseSetArgument, type SetArgument, showPackError } from './chooseSet';
-import { saveSet, unsavedNote } from './saveSet';
-import { SetsEditor } from './setsEditor';
+import { saveSet, SetsEditor, unsavedNote } from './writeSets';
 
 /** Saves the selection as a named set, and loads, adds, renames and deletes sets. */
 export function setsFeature({ store }: Services): Feature {

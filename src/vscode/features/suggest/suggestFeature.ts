@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
 import type { Feature } from '../../feature';
 import type { Services } from '../../services/services';
-import { askForTask } from '../../services/ui/inputBoxes';
-import { inform, warn } from '../../services/ui/notifications';
-import { withCancellableProgress } from '../../services/ui/progress';
+import { askForTask } from '../../services/ui/input';
+import { inform, warn, withCancellableProgress } from '../../services/ui/notifications';
 import { workspaceUris } from '../../services/workspace/editorUris';
 import { suggestionItems } from './suggestionItems';
 

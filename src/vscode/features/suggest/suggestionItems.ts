@@ -1,8 +1,9 @@
 import type { QuickPickItem } from 'vscode';
 import type { Suggestion } from '../../../engine/fit/suggest';
 import { approximate, compact } from '../../../engine/model/numbers';
+import { isLeftOut } from '../../../engine/selection/accessScope';
 import { picksOf } from '../../../engine/selection/picks';
-import { choiceFor, isCovered, type Selection } from '../../../engine/selection/selection';
+import { isCovered, type Selection } from '../../../engine/selection/selection';
 import { withoutIcons } from '../../services/ui/wording';
 
 export interface SuggestionItem extends QuickPickItem {
@@ -19,8 +20,7 @@ export function suggestionItems(
 ): SuggestionItem[] {
   const picks = picksOf(selection);
   return files.map(({ uri, path, tokens, line, snippet, why }, rank) => {
-    const state = choiceFor(selection, uri, 'state');
-    const wasTakenOut = state === 'unticked' || state === 'removed';
+    const wasTakenOut = isLeftOut(selection, uri);
     const isSelected = isCovered(uri, picks) && !wasTakenOut;
     const slash = path.lastIndexOf('/');
     const folder = path.slice(0, Math.max(0, slash));

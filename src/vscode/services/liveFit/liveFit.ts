@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
 import { picksOf } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
-import type { Packer } from '../../../node/packer/packer';
+import type { Packer, PackRequest } from '../../../node/packer/packer';
 import { errorMessage } from '../../../node/platform/fileSystem';
+import type { Progress } from '../../../node/platform/yieldToEventLoop';
 import { PackRequests } from '../packing/packRequests';
 import { Configuration } from '../settings/configuration';
 import type { Store } from '../state/store';
 import { newlyWatched } from './changeFilter';
-import { type CountProgress, countWithProgress } from './countProgress';
 import type { Fit } from './fit';
 
-export interface FitStatus extends CountProgress {
+export interface FitStatus {
   /** The result of the last count that finished; absent while nothing is selected. */
   readonly fit?: Fit;
   readonly counting: boolean;
@@ -18,9 +18,18 @@ export interface FitStatus extends CountProgress {
   readonly cancelled?: boolean;
   /** The message of the error that ended the last count. */
   readonly failure?: string;
+  /** The count has taken long enough to offer Cancel. A quick one shows no progress, so typing causes no flicker. */
+  readonly slow?: boolean;
+  readonly progress?: Progress;
+  /** A preliminary fit after files were added: all the rows, with the tokens that are known so far. */
+  readonly partial?: Fit;
 }
 
 const EDIT_DELAY_MS = 100;
+const SLOW_MS = 1_000;
+const PARTIAL_INTERVAL_MS = 1_000;
+/** Fewer files are counted too quickly for a partial fit to be of use. */
+const MANY_FILES = 500;
 
 /** Keeps the fit of the stored selection up to date, for every view to show. A "count" is one such refit. */
 export class LiveFit implements vscode.Disposable {
@@ -106,12 +115,7 @@ export class LiveFit implements vscode.Disposable {
     this.publish({ fit, partial, counting: true });
     let status: FitStatus;
     try {
-      const request = this.requests.current();
-      const onUpdate = (update: CountProgress): void => this.publish({ ...this.current, ...update });
-      const wantsPartial = partial !== undefined || hasNewPicks(request.selection, fit?.request.selection);
-      const shownFiles = (partial ?? fit)?.report.files.length ?? 0;
-      const options = { signal, wantsPartial, shownFiles, onUpdate };
-      status = { fit: await countWithProgress(this.packer, request, options), counting: false };
+      status = { fit: await this.overview(this.requests.current(), signal), counting: false };
     } catch (error) {
       if (!signal.aborted) this.log.error('Counting failed.', error);
       status = { fit, counting: false, failure: `Counting failed: ${errorMessage(error)}` };
@@ -120,6 +124,45 @@ export class LiveFit implements vscode.Disposable {
     this.running = undefined;
     this.publish(status);
     if (this.outdated) this.schedule();
+  }
+
+  /** Asks the packer for an overview, and publishes progress and partial fits while it works. */
+  private async overview(request: PackRequest, signal: AbortSignal): Promise<Fit> {
+    const { fit, partial: lastPartial } = this.current;
+    const shownFiles = (lastPartial ?? fit)?.report.files.length ?? 0;
+    let [isOver, slow] = [false, false];
+    let progress: Progress | undefined;
+    let partialTimer: NodeJS.Timeout | undefined;
+
+    const update = (change: Partial<FitStatus>): void => {
+      if (!isOver && !signal.aborted) this.publish({ ...this.current, ...change });
+    };
+    const onProgress = (latest: Progress): void => {
+      progress = latest.done < latest.total ? latest : undefined;
+      if (slow) update({ progress });
+    };
+    const showPartial = async (fewestFiles: number): Promise<void> => {
+      // Any error here also fails the overview, which reports it.
+      const partial = await this.packer.partialOverview(request, { signal }).catch(() => undefined);
+      if (!partial?.pending || isOver) return;
+      const newFiles = partial.pending.length - shownFiles;
+      // A few more files are no reason to blank the figures of all the others.
+      if (shownFiles > 0 && newFiles < MANY_FILES) return;
+      if (newFiles >= fewestFiles) update({ partial: { ...partial, request } });
+      const isUnread = partial.pending.some(({ tokens }) => tokens === undefined);
+      if (isUnread) partialTimer = setTimeout(() => void showPartial(0), PARTIAL_INTERVAL_MS);
+    };
+
+    const slowTimer = setTimeout(() => update({ slow: (slow = true), progress }), SLOW_MS);
+    try {
+      if (lastPartial || hasNewPicks(request.selection, fit?.request.selection))
+        await showPartial(MANY_FILES);
+      return { ...(await this.packer.overview(request, { signal, onProgress })), request };
+    } finally {
+      isOver = true;
+      clearTimeout(slowTimer);
+      clearTimeout(partialTimer);
+    }
   }
 
   private schedule(): void {

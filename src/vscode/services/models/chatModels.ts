@@ -7,21 +7,26 @@ import { errorMessage } from '../../../node/platform/fileSystem';
 import { loadCounter } from '../../../node/platform/vocabulary';
 import { chosenModelId, Configuration } from '../settings/configuration';
 import { type ConnectedModel, editorModel, reportKey } from '../settings/modelLimits';
+import { EDITOR_NAME } from '../settings/parseConnections';
 import { Calibrations } from './calibrations';
-import { editorBackend, EditorModels, isEditorId } from './editorModels';
+import { editorBackend } from './editorBackend';
 import { Servers } from './servers';
+
+/** Absent in some forks of VS Code. */
+export const lm = (vscode as { lm?: Partial<typeof vscode.lm> }).lm;
 
 const RECHECK_INTERVAL_MS = 10 * 60 * 1_000;
 const ANSWER_WAIT_MS = 3_000;
 
 /** The models that a chat can use: those of the user's connections, and the editor's own. */
-export class ChatModels implements vscode.Disposable {
+export class ChatModels {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   readonly servers: Servers;
   readonly calibrations: Calibrations;
-  readonly editorModels: EditorModels;
-  private readonly subscription: vscode.Disposable;
+  /** Shared while it runs, because listing can fire `onDidChangeChatModels`, which lists again. */
+  private listing?: Promise<vscode.LanguageModelChat[]>;
+  private editorIds = '';
   /** By `reportKey`, when a server was last asked for a model's limits. */
   private readonly limitChecks = new Map<string, { at: number; done: Promise<void> }>();
 
@@ -34,8 +39,14 @@ export class ChatModels implements vscode.Disposable {
     this.calibrations = new Calibrations(context.globalState, (error) =>
       log.error('What was learned of a model could not be saved.', error),
     );
-    this.editorModels = new EditorModels(configuration, () => this.changed.fire());
-    this.subscription = configuration.onDidChange(() => this.changed.fire());
+    void this.checkEditorModels();
+    lm?.onDidChangeChatModels?.(() => this.checkEditorModels(), undefined, context.subscriptions);
+    context.subscriptions.push(
+      vscode.workspace.onDidChangeConfiguration(
+        (event) => event.affectsConfiguration('contextFit.model') && this.checkEditorModels(),
+      ),
+      configuration.onDidChange(() => this.changed.fire()),
+    );
   }
 
   /** The chosen model, if a connection or the editor serves it. */
@@ -60,13 +71,22 @@ export class ChatModels implements vscode.Disposable {
     return this.chatModelOf(editorModel(model), editorBackend(model));
   }
 
-  dispose(): void {
-    vscode.Disposable.from(this.subscription, this.editorModels, this.changed).dispose();
+  /** The editor's own models, such as GitHub Copilot's. They are also recorded for the model picker. */
+  listEditorModels(): Promise<vscode.LanguageModelChat[]> {
+    return (this.listing ??= askEditor(this.configuration).finally(() => (this.listing = undefined)));
+  }
+
+  /** Listing starts every provider's extension, so changes are followed only while such a model is chosen. */
+  private async checkEditorModels(): Promise<void> {
+    if (!isEditorId(chosenModelId())) return;
+    const ids = (await this.listEditorModels()).map((model) => editorModel(model).id).join('\n');
+    if (ids !== this.editorIds) this.changed.fire();
+    this.editorIds = ids;
   }
 
   private async find(id: string): Promise<ChatModel | undefined> {
     if (isEditorId(id)) {
-      const served = (await this.editorModels.list()).find((model) => findModel(id, [editorModel(model)]));
+      const served = (await this.listEditorModels()).find((model) => findModel(id, [editorModel(model)]));
       return served && this.forEditorModel(served);
     }
     const lookUp = (): ConnectedModel | undefined =>
@@ -112,4 +132,24 @@ export class ChatModels implements vscode.Disposable {
       },
     };
   }
+}
+
+function isEditorId(id: string): boolean {
+  return id.trim().toLowerCase().startsWith(`${EDITOR_NAME}/`);
+}
+
+async function askEditor(configuration: Configuration): Promise<vscode.LanguageModelChat[]> {
+  const served = (await lm?.selectChatModels?.().then(undefined, () => [])) ?? [];
+  const ids = new Set(served.map((model) => editorModel(model).id));
+  const chosen = chosenModelId();
+  // A provider lists nothing until it has started or signed in, and the budget must not change meanwhile.
+  const notListedYet = configuration.discoveries.editorModels.filter((model) => {
+    const { id } = editorModel(model);
+    return id === chosen && !ids.has(id);
+  });
+  const listed = served.map(({ vendor, id, name, family, maxInputTokens }) => {
+    return { vendor, id, name, family, maxInputTokens };
+  });
+  configuration.updateDiscoveries({ editorModels: [...listed, ...notListedYet] });
+  return served;
 }

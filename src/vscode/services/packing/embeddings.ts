@@ -3,9 +3,7 @@ import type { Packer, PackRequest } from '../../../node/packer/packer';
 import { embeddingsUrl } from '../../../providers/embeddings';
 import { Configuration } from '../settings/configuration';
 
-/**
- * Adds the embeddings endpoint to each request on its way to `packer`, so no other code ever holds the API key.
- */
+/** Adds the embeddings endpoint to requests on their way to `packer`, so no other code holds the API key. */
 export function withEmbeddings(
   packer: Packer,
   configuration: Configuration,

@@ -9,10 +9,9 @@ import type { ToolRequest } from '../../../node/tools/accessScope';
 import { Configuration } from '../settings/configuration';
 import { Store } from '../state/store';
 import type { State } from '../state/storedState';
-import { chosenEncodings } from '../workspace/encodings';
-import { outsideWorkspace, workspaceFolders, workspaceRoots } from '../workspace/folders';
+import { outsideWorkspace, workspaceFolders, workspaceRoots } from '../workspace/editorUris';
+import { chosenEncodings, unsavedTexts } from '../workspace/openDocuments';
 import { problemTexts } from '../workspace/problems';
-import { unsavedTexts } from '../workspace/unsavedTexts';
 
 /** Builds the packer's requests from the editor as it is now: its settings, its folders and its unsaved text. */
 export class PackRequests {

@@ -7,20 +7,21 @@ const SECTION = 'contextFit';
 const DISCOVERIES_KEY = 'discoveries.v1';
 
 /** The settings, completed by the limits that servers and the editor have reported for their models. */
-export class Configuration implements vscode.Disposable {
+export class Configuration {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
-  private readonly subscription = vscode.workspace.onDidChangeConfiguration((event) => {
-    if (event.affectsConfiguration(SECTION) || event.affectsConfiguration('files.encoding'))
-      this.changed.fire();
-  });
   private discovered: Discoveries;
 
   constructor(
-    private readonly storage: vscode.Memento,
+    private readonly context: vscode.ExtensionContext,
     private readonly log: vscode.LogOutputChannel,
   ) {
-    this.discovered = { ...NO_DISCOVERIES, ...storage.get<Discoveries>(DISCOVERIES_KEY) };
+    this.discovered = { ...NO_DISCOVERIES, ...context.globalState.get<Discoveries>(DISCOVERIES_KEY) };
+    context.subscriptions.push(
+      vscode.workspace.onDidChangeConfiguration((event) => {
+        if ([SECTION, 'files.encoding'].some((key) => event.affectsConfiguration(key))) this.changed.fire();
+      }),
+    );
   }
 
   get discoveries(): Discoveries {
@@ -41,15 +42,10 @@ export class Configuration implements vscode.Disposable {
     const next = { ...this.discovered, ...change };
     if (JSON.stringify(next) === JSON.stringify(this.discovered)) return;
     this.discovered = next;
-    this.storage.update(DISCOVERIES_KEY, next).then(undefined, (error: unknown) => {
+    this.context.globalState.update(DISCOVERIES_KEY, next).then(undefined, (error: unknown) => {
       this.log.error('What was learned of a model could not be saved.', error);
     });
     this.changed.fire();
-  }
-
-  dispose(): void {
-    this.subscription.dispose();
-    this.changed.dispose();
   }
 }
 

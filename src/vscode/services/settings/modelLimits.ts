@@ -1,3 +1,4 @@
+import type { LanguageModelChat } from 'vscode';
 import { findModel } from '../../../engine/budget/catalog';
 import type { Model, TokenizerFamily } from '../../../engine/budget/model';
 import { MODELS } from '../../../engine/budget/modelTable';
@@ -13,13 +14,7 @@ export interface ConnectedModel {
 }
 
 /** What the editor says of one of its own models. */
-export interface EditorModel {
-  readonly vendor: string;
-  readonly id: string;
-  readonly name: string;
-  readonly family: string;
-  readonly maxInputTokens: number;
-}
+export type EditorModel = Pick<LanguageModelChat, 'vendor' | 'id' | 'name' | 'family' | 'maxInputTokens'>;
 
 const ASSUMED_WINDOW = 8_192;
 /** A chat keeps a fifth of the window for the reply, which is a quarter of the input. */

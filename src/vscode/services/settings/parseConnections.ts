@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { LIMIT_FIELDS, type Limits, limitsFitWindow } from '../../../engine/budget/customModels';
 import { entryOf, parseList } from '../../../engine/model/listSetting';
 import { isOneLine, oneLine } from '../../../engine/model/validation';
-import { APIS, type Connection } from '../../../providers/connection';
+import { APIS, type Connection, parseServerUrl } from '../../../providers/connection';
 
 export interface ModelEntry extends Limits {
   readonly id: string;
@@ -55,8 +55,7 @@ const entry = entryOf(
 
 /** Each bad entry is left out, with one line that says why. */
 export function parseConnections(value: unknown): { connections: ConnectionEntry[]; problems: string[] } {
-  const { entries, problems } = parseList(value, {
-    key: 'contextFit.connections',
+  const { entries, problems } = parseList('contextFit.connections', value, {
     entry,
     idField: 'name',
     example,
@@ -66,17 +65,8 @@ export function parseConnections(value: unknown): { connections: ConnectionEntry
 
 /** The address in its normal form, under which its key is stored. Undefined if it breaks `ADDRESS_RULE`. */
 export function addressOf(text: string): string | undefined {
-  const typed = text.trim();
-  const local = /^(localhost|127(\.\d+){3}|\[::1\])([:/]|$)/i.test(typed);
-  const address = typed.includes('://') ? typed : `${local ? 'http' : 'https'}://${typed}`;
-  if (!URL.canParse(address)) return undefined;
-  const { protocol, username, password, search, origin, pathname } = new URL(address);
-  if (!/^https?:$/.test(protocol) || username || password || search) return undefined;
-  return origin + pathname.replace(/\/+$/, '');
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  const url = parseServerUrl(text);
+  return url && !url.search ? url.origin + url.pathname.replace(/\/+$/, '') : undefined;
 }
 
 function refuseRepeatedIds(models: readonly ModelEntry[], context: z.core.$RefinementCtx): void {

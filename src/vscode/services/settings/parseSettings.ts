@@ -63,8 +63,8 @@ interface ChatChoices extends Pick<ChatSettings, 'concise' | 'metadataFirst' | '
   readonly toolCaps: Caps;
 }
 
-export const PERCENT = positiveUpTo(100);
-export const COUNT = wholeNumber(1);
+const PERCENT = positiveUpTo(100);
+const COUNT = wholeNumber(1);
 const SHARE = positiveUpTo(1);
 const CONTEXT_PERCENT = positiveUpTo(Math.round(MAX_CONTEXT_SHARE * 100));
 const MODEL_ID = z.string(mustBe("a model's id"));
@@ -189,4 +189,20 @@ function nearestValid<T>(value: unknown, schema: z.ZodMiniType<T>): T | undefine
   const issue = schema.safeParse(whole).error?.issues.at(-1);
   if (issue?.code === 'too_small') return schema.safeParse(issue.minimum).data;
   return schema.safeParse(issue?.code === 'too_big' ? issue.maximum : whole).data;
+}
+
+export type CustomBudget = { readonly percent: number } | { readonly tokens: number };
+
+const MULTIPLES: Readonly<Record<string, number>> = { k: 1_000, m: 1_000_000 };
+
+/** Reads "40%", "32000", "32,000" or "32k". */
+export function parseCustomBudget(text: string): CustomBudget | undefined {
+  const plain = text.trim().replace(/(?<=\d)[, _](?=\d{3}\b)/g, '');
+  const [, digits, unit = ''] = /^(\d+(?:\.\d+)?)\s*([%km]?)$/.exec(plain.toLowerCase()) ?? [];
+  const number = Number(digits);
+  if (unit === '%') return PERCENT.safeParse(number).success ? { percent: number } : undefined;
+  // Without a unit, "32.000" is more likely a thousands separator than 32 tokens.
+  if (unit === '' && digits?.includes('.')) return undefined;
+  const tokens = Math.round(number * (MULTIPLES[unit] ?? 1));
+  return COUNT.safeParse(tokens).success ? { tokens } : undefined;
 }

@@ -3,12 +3,12 @@ import * as vscode from 'vscode';
 import type { Selection } from '../../../engine/selection/selection';
 import { type Buttons, inform, warn } from '../ui/notifications';
 import { loadState, saveState, type State } from './storedState';
-import { type Step, stateAfterUndo } from './undo';
+import { stateAfterUndo, type Step } from './undo';
 
 const MOST_UNDO_STEPS = 20;
 
 /** The one owner of the selection and the task. Every change is saved and announced. */
-export class Store implements vscode.Disposable {
+export class Store {
   private readonly changed = new vscode.EventEmitter<Partial<State>>();
   /** Fires with the fields that changed. */
   readonly onDidChange = this.changed.event;
@@ -57,10 +57,6 @@ export class Store implements vscode.Disposable {
     if (!step || !this.steps.includes(step)) return inform('There is nothing to undo.');
     this.setSteps(this.steps.filter((other) => other !== step));
     this.update(stateAfterUndo(step, this.current));
-  }
-
-  dispose(): void {
-    this.changed.dispose();
   }
 
   private setSteps(steps: readonly Step[]): void {

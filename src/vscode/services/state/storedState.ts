@@ -27,9 +27,7 @@ const DOWNGRADED_KEY = `${STATE_KEY}.v${VERSION}`;
 
 // Lazy, so that a workspace without a stored selection does not pay for building it.
 const stateSchema = z.lazy(() => {
-  const range = z.lazy(() =>
-    z.tuple([countSchema, countSchema]).check(z.refine(([first, last]) => first <= last)),
-  );
+  const range = z.tuple([countSchema, countSchema]).check(z.refine(([first, last]) => first <= last));
   const rule = z.partial(
     z.object({
       picked: z.literal(true),

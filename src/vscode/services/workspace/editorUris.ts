@@ -1,5 +1,8 @@
-// The ways in which the editor names files, each turned into the URIs of a selection.
+// The ways in which the editor names files and folders, each turned into the URIs of a selection.
 import * as vscode from 'vscode';
+import { isWithin } from '../../../engine/model/uris';
+import { Repository } from '../../../node/platform/repository';
+import type { Root } from '../../../node/sources/source';
 
 /** A menu passes what was clicked and, in the Explorer, all that is selected. A keybinding passes nothing. */
 export function clickedUris(clicked: unknown, selected: unknown): string[] {
@@ -44,4 +47,34 @@ function readableUris(uris: readonly vscode.Uri[]): string[] {
       ({ scheme }) => scheme === 'untitled' || vscode.workspace.fs.isWritableFileSystem(scheme) !== undefined,
     )
     .map((uri) => uri.with({ path: uri.path.replace(/(?<=[^:/])\/+$/, '') }).toString());
+}
+
+export function workspaceRoots(): Root[] {
+  return (vscode.workspace.workspaceFolders ?? []).map(({ uri, name }) => ({ uri: uri.toString(), name }));
+}
+
+export function workspaceFolders(): string[] {
+  return workspaceRoots().map(({ uri }) => uri);
+}
+
+/** Undefined when the workspace has only one folder, which needs no name. */
+export function folderName(folder: string): string | undefined {
+  const roots = workspaceRoots();
+  return roots.length > 1 ? roots.find(({ uri }) => uri === folder)?.name : undefined;
+}
+
+/** The URIs that lie in no folder of the workspace. */
+export function outsideWorkspace(uris: ReadonlySet<string>): string[] {
+  const folders = workspaceFolders();
+  // Only the editor knows where case is ignored. Prefixes are tried first, because parsing 50,000 URIs is slow.
+  return [...uris].filter(
+    (uri) =>
+      !folders.some((folder) => isWithin(uri, folder)) &&
+      !vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(uri)),
+  );
+}
+
+/** The git repository that holds a folder. In an untrusted workspace, it is refused. */
+export function repositoryAt(folder: string): Promise<Repository> {
+  return Repository.open(folder, { trusted: vscode.workspace.isTrusted });
 }

@@ -5,7 +5,7 @@ import { isCovered, type Selection } from '../../../engine/selection/selection';
 import { namerFor } from '../../../node/sources/files/packPaths';
 import { PROBLEMS, PROBLEMS_URI } from '../../../node/sources/problems';
 import { isOriginOf } from '../../../node/sources/source';
-import { workspaceRoots } from './folders';
+import { workspaceRoots } from './editorUris';
 
 /**
  * The errors and warnings in the selected files as one text, keyed by `PROBLEMS_URI`. Empty unless the user has

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { parseCustomBudget } from '../../../../src/vscode/services/settings/customBudget';
+import { parseCustomBudget } from '../../../../src/vscode/services/settings/parseSettings';
 
 it.each([
   ['40%', { percent: 40 }],

@@ -1,18 +1,15 @@
+// The text editors that the chat panel reaches: one to insert code into, and one to show a request in.
+import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { warn } from '../../services/ui/notifications';
-
-export interface CodeInserter extends vscode.Disposable {
-  /** Replaces the selection of the last active text editor. */
-  insert(text: string): Promise<void>;
-}
 
 const EDITABLE_WITHOUT_FILE_SYSTEM = ['untitled', 'vscode-notebook-cell'];
 
 /**
- * Inserts code from the chat. While the panel has the focus there is no active text editor, so the last one is
- * remembered.
+ * Inserts code in place of the selection of the last active text editor, which is remembered because there is
+ * none while the chat panel has the focus.
  */
-export function codeInserter(): CodeInserter {
+export function codeInserter(): vscode.Disposable & { insert(text: string): Promise<void> } {
   let lastEditor: vscode.TextEditor | undefined;
   const remember = (editor?: vscode.TextEditor): void => {
     if (editor && isEditable(editor)) lastEditor = editor;
@@ -58,4 +55,29 @@ function hasTab({ uri }: vscode.TextDocument): boolean {
         : (input instanceof vscode.TabInputText || input instanceof vscode.TabInputNotebook) &&
           input.uri.path === uri.path,
     );
+}
+
+const SCHEME = 'context-fit-request';
+const PLACEHOLDER = 'Choose Show request in the chat panel.';
+
+/** Shows a request as a read-only document. Each gets a new URI, or the editor would show its cached text. */
+export function requestDocument(): vscode.Disposable & { show(text: string): Promise<void> } {
+  const opening = new Map<string, string>();
+  const provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+    provideTextDocumentContent: ({ query }) => opening.get(query) ?? PLACEHOLDER,
+  });
+
+  async function show(text: string): Promise<void> {
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: '/Chat Request.txt', query: randomUUID() });
+    const { all, activeTabGroup } = vscode.window.tabGroups;
+    const viewColumn = all.find((group) => group !== activeTabGroup)?.viewColumn ?? vscode.ViewColumn.Beside;
+    opening.set(uri.query, text);
+    try {
+      await vscode.window.showTextDocument(uri, { viewColumn, preview: true });
+    } finally {
+      opening.delete(uri.query);
+    }
+  }
+
+  return Object.assign(provider, { show });
 }

@@ -1,27 +1,19 @@
 import * as vscode from 'vscode';
-import { childUri, parentUri } from '../../../engine/model/uris';
-import { watchedOf } from '../../../engine/selection/picks';
-import type { Packer } from '../../../node/packer/packer';
-import type { FileChange } from '../../../node/platform/fileSystem';
-import { Repository } from '../../../node/platform/repository';
-import { PackRequests } from '../packing/packRequests';
-import { Store } from '../state/store';
-import { hasOwnEncoding } from '../workspace/encodings';
-import { Watchers, watchFiles } from '../workspace/fileWatchers';
-import { isUnsaved } from '../workspace/unsavedTexts';
-import { ChangeFilter } from './changeFilter';
-import { type FitStatus, LiveFit } from './liveFit';
+import { childUri, parentUri } from '../../engine/model/uris';
+import { watchedOf } from '../../engine/selection/picks';
+import type { FileChange } from '../../node/platform/fileSystem';
+import { ChangeFilter } from './liveFit/changeFilter';
+import type { FitStatus } from './liveFit/liveFit';
+import type { Services } from './services';
+import { Watchers, watchFiles } from './workspace/editorFileSystem';
+import { repositoryAt } from './workspace/editorUris';
+import { hasOwnEncoding, isUnsaved } from './workspace/openDocuments';
 
 const WHOLE_WORKSPACE = '**/*';
 const LIST_IGNORED = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
 
 /** Has the selection recounted when typing or a change on disk touches it. With no picks it watches nothing. */
-export function watchSelection(
-  packer: Packer,
-  requests: PackRequests,
-  store: Store,
-  live: LiveFit,
-): vscode.Disposable {
+export function watchSelection({ packer, requests, store, live }: Services): vscode.Disposable {
   const watchers = new Watchers((key) => watchFiles(patternOf(key), onChange));
   const filter = new ChangeFilter({
     selection: () => store.state.selection,
@@ -86,7 +78,7 @@ function patternOf(key: string): vscode.GlobPattern {
 
 /** The URIs of ignored files, and of ignored folders that hold nothing tracked. None, if git cannot answer. */
 async function ignoredIn(folder: string): Promise<ReadonlySet<string>> {
-  const listing = await Repository.open(folder, { trusted: vscode.workspace.isTrusted })
+  const listing = await repositoryAt(folder)
     .then((repository) => repository.run(LIST_IGNORED))
     .catch(() => '');
   const paths = listing.split('\0').filter(Boolean);

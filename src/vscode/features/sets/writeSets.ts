@@ -7,16 +7,17 @@ import { createCheckpoint } from '../../../node/platform/yieldToEventLoop';
 import type { SetRef } from '../../../node/sources/savedSet';
 import { withSet } from '../../../node/sources/sets/edit';
 import { savedSetOf } from '../../../node/sources/sets/fromSelection';
+import { parseSets, requireValid, type SetsFile } from '../../../node/sources/sets/parse';
 import { PathPolicy } from '../../../node/sources/sets/pathPolicy';
+import { readSets } from '../../../node/sources/sets/readSets';
 import { SETS_FILE, setsFileUri } from '../../../node/sources/sets/schema';
 import { currentSets, unsavedSetsFile } from '../../services/savedSets';
 import type { State } from '../../services/state/storedState';
 import { confirm, inform, warn } from '../../services/ui/notifications';
 import { withoutIcons } from '../../services/ui/wording';
 import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
-import { folderName, workspaceFolders } from '../../services/workspace/folders';
+import { folderName, workspaceFolders } from '../../services/workspace/editorUris';
 import { askForName, type SetArgument } from './chooseSet';
-import { SetsEditor } from './setsEditor';
 
 const MOST_NAMES_SHOWN = 3;
 
@@ -98,4 +99,42 @@ function describeNotSaved(notSaved: ReadonlyMap<string, readonly string[]>): str
     const more = names.length > MOST_NAMES_SHOWN ? ` and ${names.length - MOST_NAMES_SHOWN} more` : '';
     return `${names.slice(0, MOST_NAMES_SHOWN).join(', ')}${more} (${reason})`;
   }).join('; ');
+}
+
+/** Edits sets files one edit at a time, so that no edit starts from a text that another is replacing. */
+export class SetsEditor {
+  private lastEdit: Promise<unknown> = Promise.resolve();
+
+  /** Changes the file as it is now. If an editor has unsaved edits of it, the change joins them, unsaved too. */
+  edit(folder: string, edit: (file: SetsFile) => string): Promise<void> {
+    const done = this.lastEdit.then(() => editNow(folder, edit));
+    this.lastEdit = done.catch(() => undefined);
+    return done;
+  }
+}
+
+async function editNow(folder: string, edit: (file: SetsFile) => string): Promise<void> {
+  const reason = await new PathPolicy(folder, workspaceFileSystem).whyForbidden(setsFileUri(folder));
+  if (reason !== undefined) throw new PackError(`${SETS_FILE} was not changed: it is ${reason}.`);
+  /** Applies the edit, and throws if that would put a mistake in a set that had none. */
+  const edited = (file: SetsFile): string => {
+    const result = parseSets(folder, edit(file));
+    if (result.mistakes.size > file.mistakes.size) {
+      for (const name of result.mistakes.keys()) if (!file.mistakes.has(name)) requireValid(result, name);
+    }
+    return result.text;
+  };
+
+  const document = unsavedSetsFile(folder);
+  if (document) return replaceText(document, edited(parseSets(folder, document.getText())));
+  const file = await readSets(folder, workspaceFileSystem);
+  const bytes = new TextEncoder().encode(file.byteOrderMark + edited(file));
+  await vscode.workspace.fs.writeFile(vscode.Uri.parse(setsFileUri(folder)), bytes);
+}
+
+async function replaceText(document: vscode.TextDocument, text: string): Promise<void> {
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(document.uri, document.validateRange(new vscode.Range(0, 0, document.lineCount, 0)), text);
+  if (!(await vscode.workspace.applyEdit(edit)))
+    throw new PackError(`${SETS_FILE} was being edited. Try again.`);
 }

@@ -1,9 +1,13 @@
+// What the commands that add to the selection share: finding files, and adding all the picks for one question.
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { picksOf } from '../../engine/selection/picks';
 import { EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
+import type { FileQuery, FoundFile } from '../../node/sources/files/findFiles';
+import type { Services } from './services';
 import type { Store } from './state/store';
-import { confirmAdded, inform } from './ui/notifications';
+import { confirmAdded, inform, withWindowProgress } from './ui/notifications';
+import { workspaceUris } from './workspace/editorUris';
 
 const BUNDLE_PROMPTS = ['review', 'bug'] as const;
 
@@ -57,4 +61,14 @@ function hasOtherPicks(selection: Selection, alone: Selection): boolean {
     if (!own?.picked || !isDeepStrictEqual(rule?.origin, own.origin)) return true;
   }
   return false;
+}
+
+/** Searches what Add Workspace would add, so no ignored or outside file is found. */
+export function findInWorkspace(
+  { packer, requests }: Services,
+  query: FileQuery,
+  signal?: AbortSignal,
+): Promise<FoundFile[]> {
+  const request = { ...requests.forUris(workspaceUris()), query };
+  return withWindowProgress('Finding files', () => packer.find(request, { signal }));
 }

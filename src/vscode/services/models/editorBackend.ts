@@ -6,73 +6,9 @@ import {
   type ReplyEvent,
 } from '../../../engine/chat/backend';
 import type { Message } from '../../../engine/chat/conversation';
-import { chosenModelId, Configuration } from '../settings/configuration';
-import { editorModel } from '../settings/modelLimits';
-import { EDITOR_NAME } from '../settings/parseConnections';
 import { toBackendError } from './editorError';
 
-/** Absent in some forks of VS Code. */
-export const lm = (vscode as { lm?: Partial<typeof vscode.lm> }).lm;
-
 const JUSTIFICATION = 'Context Fit sends your messages and the files that you selected to this model.';
-
-/** The models that the editor offers through `vscode.lm`, such as GitHub Copilot's. */
-export class EditorModels implements vscode.Disposable {
-  private readonly subscriptions: vscode.Disposable;
-  /** Shared while it runs, because listing can fire `onDidChangeChatModels`, which lists again. */
-  private listing?: Promise<vscode.LanguageModelChat[]>;
-  private knownIds = '';
-
-  constructor(
-    private readonly configuration: Configuration,
-    private readonly onChange: () => void,
-  ) {
-    void this.checkForChanges();
-    this.subscriptions = vscode.Disposable.from(
-      lm?.onDidChangeChatModels?.(() => this.checkForChanges()) ?? vscode.Disposable.from(),
-      vscode.workspace.onDidChangeConfiguration(
-        (event) => event.affectsConfiguration('contextFit.model') && this.checkForChanges(),
-      ),
-    );
-  }
-
-  /** Also records the models among the discoveries, from where they reach the model picker. */
-  list(): Promise<vscode.LanguageModelChat[]> {
-    return (this.listing ??= askEditor(this.configuration).finally(() => (this.listing = undefined)));
-  }
-
-  dispose(): void {
-    this.subscriptions.dispose();
-  }
-
-  /** Listing starts every provider's extension, so changes are followed only while such a model is chosen. */
-  private async checkForChanges(): Promise<void> {
-    if (!isEditorId(chosenModelId())) return;
-    const ids = (await this.list()).map((model) => editorModel(model).id).join('\n');
-    if (ids !== this.knownIds) this.onChange();
-    this.knownIds = ids;
-  }
-}
-
-export function isEditorId(id: string): boolean {
-  return id.trim().toLowerCase().startsWith(`${EDITOR_NAME}/`);
-}
-
-async function askEditor(configuration: Configuration): Promise<vscode.LanguageModelChat[]> {
-  const served = (await lm?.selectChatModels?.().then(undefined, () => [])) ?? [];
-  const ids = new Set(served.map((model) => editorModel(model).id));
-  const chosen = chosenModelId();
-  // A provider lists nothing until it has started or signed in, and the budget must not change meanwhile.
-  const notListedYet = configuration.discoveries.editorModels.filter((model) => {
-    const { id } = editorModel(model);
-    return id === chosen && !ids.has(id);
-  });
-  const listed = served.map(({ vendor, id, name, family, maxInputTokens }) => {
-    return { vendor, id, name, family, maxInputTokens };
-  });
-  configuration.updateDiscoveries({ editorModels: [...listed, ...notListedYet] });
-  return served;
-}
 
 /** Talks to one of the editor's models. The editor asks for the user's consent at the first request. */
 export function editorBackend(model: vscode.LanguageModelChat): ChatBackend {
