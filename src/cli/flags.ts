@@ -42,11 +42,8 @@ export function flagsFor(options: Options): Flags {
   const flags = Object.entries(options).map(([name, option]): [string, string] => {
     const { description, choices = {}, valueName } = option;
     const fallback = defaultOf(option) as string | number | boolean | undefined;
-    if (!valueName)
-      return [
-        flagName(fallback ? `no-${name}` : name),
-        fallback ? `Turn this off: ${description}` : description,
-      ];
+    if (!valueName && fallback) return [flagName(`no-${name}`), `Turn this off: ${description}`];
+    if (!valueName) return [flagName(name), description];
     const lines = [
       fallback === undefined ? description : `${description} Default: ${String(fallback)}.`,
       ...Object.entries(choices).map(([value, effect]) => `${value}: ${effect}`),
@@ -77,15 +74,15 @@ export function parseFlag<T>(flag: string, schema: z.ZodMiniType<T>, value: unkn
 }
 
 /** Takes 8000, 8,000 and 8k alike. */
-export function parseTokens(flag: string, typed: string | undefined, least: number): number | undefined {
+export function parseTokens(flag: string, typed: string | undefined, min: number): number | undefined {
   if (typed === undefined) return undefined;
   const match = /^(?:(\d+|\d{1,3}(?:[,_]\d{3})+)|(\d+(?:\.\d{1,3})?)([km]))$/i.exec(typed);
   const [, plain, scaled, unit] = match ?? [];
   const count = plain
     ? Number(plain.replace(/[,_]/g, ''))
     : Math.round(Number(scaled) * (unit?.toLowerCase() === 'm' ? 1e6 : 1e3));
-  if (Number.isSafeInteger(count) && count >= least) return count;
-  const kind = least > 0 ? 'a positive whole number' : 'a whole number';
+  if (Number.isSafeInteger(count) && count >= min) return count;
+  const kind = min > 0 ? 'a positive whole number' : 'a whole number';
   throw new UsageError(
     `${flag} must be ${kind} of tokens, such as 8000 or 8k, not ${JSON.stringify(typed)}.`,
   );

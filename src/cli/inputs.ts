@@ -11,12 +11,15 @@ import {
   EMPTY_SELECTION,
   type Selection,
   setAllowedSecrets,
+  setCap,
+  setMapOnly,
+  setPinned,
 } from '../engine/selection/selection';
 import { isKnownEncoding } from '../node/documents/decode';
 import { isOnDisk, pathOfUri } from '../node/platform/disk';
 import type { Input } from '../node/sources/source';
-import { type FlagValues, UsageError } from './flags';
-import { existingUri, isFolder, type Pick, uriOf } from './paths';
+import { type FlagValues, parseTokens, UsageError } from './flags';
+import { existingUri, isFolder, type Pick, pickOf, uriOf } from './paths';
 
 export const MODEL_FLAG = { '--model <id>': `The model to count for. Default: ${DEFAULT_MODEL_ID}.` };
 
@@ -66,10 +69,8 @@ export function addPicks(selection: Selection, picks: readonly Pick[]): Selectio
     (rules, { uri, lines }) => (lines && !isWhole(uri) ? addLines(rules, uri, lines) : rules),
     selection,
   );
-  return add(
-    inPart,
-    picks.flatMap(({ uri, lines }) => (lines ? [] : uri)),
-  );
+  const whole = picks.flatMap(({ uri, lines }) => (lines ? [] : uri));
+  return add(inPart, whole);
 }
 
 /** The working folder, unless the one thing to pack is a folder elsewhere. */
@@ -85,9 +86,35 @@ function allowSecret(selection: Selection, place: string): Selection {
   const [, path, line] = (!existsSync(place) && /^([^]+):(\d+)$/.exec(place)) || [];
   const uri = existingUri(path ?? place);
   const before = selection[uri]?.allowedSecrets ?? [];
-  return setAllowedSecrets(
-    selection,
-    uri,
-    line === undefined || before === 'all' ? 'all' : [...before, Number(line)],
-  );
+  const allowed = line === undefined || before === 'all' ? 'all' : [...before, Number(line)];
+  return setAllowedSecrets(selection, uri, allowed);
+}
+
+/** The flags that say how to treat a file or a folder. */
+export const RULE_FLAGS = {
+  '--pin <path>...': 'Include this file or folder and never cut it.',
+  '--outline <path>...': 'Include this file or folder in the map only.',
+  '--cap <path=tokens>...': 'The most that this file or folder keeps.',
+};
+
+type RuleValues = FlagValues<typeof RULE_FLAGS>;
+
+export function urisAddedByRules({ pin = [], outline = [] }: RuleValues): string[] {
+  return [...outline.map(existingUri), ...pin.map((path) => pickOf(path).uri)];
+}
+
+export function withRules(selection: Selection, { pin = [], outline = [], cap = [] }: RuleValues): Selection {
+  const pins = pin.map(pickOf);
+  const outlines = outline.map(existingUri);
+  const outlined = setMapOnly(addPicks(add(selection, outlines), pins), outlines, true);
+  const pinned = pins.map(({ uri }) => uri);
+  return cap.reduce(withCap, setPinned(outlined, pinned, true));
+}
+
+function withCap(selection: Selection, given: string): Selection {
+  const [, path, tokens] = /^([^]+)=([^=]*)$/.exec(given) ?? [];
+  if (path === undefined) {
+    throw new UsageError(`--cap must be PATH=TOKENS, such as docs=2k, not ${JSON.stringify(given)}.`);
+  }
+  return setCap(selection, [existingUri(path)], parseTokens('--cap', tokens, 1));
 }

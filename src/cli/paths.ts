@@ -2,8 +2,8 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import type { LineRange } from '../engine/model/ranges';
 import { isWithin } from '../engine/model/uris';
-import { skipForError } from '../node/documents/skip';
 import { isOnDisk, pathOfUri, uriOfPath } from '../node/platform/disk';
+import { skipForError } from '../node/platform/fileSystem';
 import { UsageError } from './flags';
 
 const STANDARD_INPUT = 'input:stdin';

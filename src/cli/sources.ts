@@ -15,14 +15,14 @@ import type { FileQuery, FoundFile } from '../node/sources/files/findFiles';
 import { changedFiles } from '../node/sources/git/changedFiles';
 import { scopeOfFlags } from '../node/sources/git/scope';
 import { SOURCES } from '../node/sources/registry';
-import { loadSet } from '../node/sources/sets/openSets';
+import { type LoadedSet, loadSet } from '../node/sources/sets/openSets';
 import type { FlagContext, Input } from '../node/sources/source';
 import { type FlagValues, UsageError } from './flags';
 import { addPicks } from './inputs';
 import { tell } from './output';
 import type { Run } from './packer';
 import { existingUri, isFolder } from './paths';
-import { describeEncodings, listLine } from './readingNotes';
+import { describeEncodings, listLine } from './report';
 
 /** The flags that pick files in other ways than by path, and those that several sources share. */
 const SHARED_FLAGS = {
@@ -41,24 +41,16 @@ export const SOURCE_FLAGS: typeof SHARED_FLAGS = {
 
 type Values = FlagValues<typeof SHARED_FLAGS>;
 
-export interface Sourced {
-  readonly selection: Selection;
-  /** The task, the prompts and Map Only come from a saved set that is the only source. */
-  readonly task?: string;
-  readonly prompts?: readonly string[];
-  readonly mapOnly?: boolean;
-}
-
 export function sourcesIn(values: Values): string[] {
   return Object.keys(SOURCE_FLAGS).filter((usage) => valuesOf(usage, values).length > 0);
 }
 
-/** The input's selection with all that the flags add. */
+/** The input's selection with all that the flags add. A saved set that is the only source also gives its task. */
 export async function withSources(
   input: Input,
   values: Values,
   { packer, fileSystem }: Run,
-): Promise<Sourced> {
+): Promise<LoadedSet> {
   const root = input.workspace.roots[0]?.uri ?? '';
   const { include, staged, since } = values;
   const sets = valuesOf('--set', values);
@@ -77,7 +69,8 @@ export async function withSources(
     const found = await find(folders.length > 0 ? folders : [root], { globs: include });
     const globs = include.map((glob) => JSON.stringify(glob)).join(' or ');
     if (found.length === 0) throw new Error(`No file matches --include ${globs}.`);
-    selection = addPicks(unpicked(selection, folders), found);
+    const unpicked = Object.fromEntries(folders.map((uri) => [uri, { picked: undefined }]));
+    selection = addPicks(mergeRules(selection, unpicked), found);
   }
   for (const path of values.filesFrom ?? []) {
     const { text } = await readText(path, fileSystem, encoding);
@@ -143,16 +136,8 @@ async function readText(
   return { name: baseName(uri), text: decoded.text };
 }
 
-function unpicked(selection: Selection, folders: readonly string[]): Selection {
-  return {
-    ...selection,
-    ...Object.fromEntries(folders.map((uri) => [uri, { ...selection[uri], picked: undefined }])),
-  };
-}
-
+/** Where both have a rule for a URI, the fields of `over` win. */
 function mergeRules(base: Selection, over: Selection): Selection {
-  return {
-    ...base,
-    ...Object.fromEntries(Object.entries(over).map(([uri, rule]) => [uri, { ...base[uri], ...rule }])),
-  };
+  const merged = Object.entries(over).map(([uri, rule]) => [uri, { ...base[uri], ...rule }] as const);
+  return { ...base, ...Object.fromEntries(merged) };
 }

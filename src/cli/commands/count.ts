@@ -4,12 +4,10 @@ import { approximate, grouped, plural, sum } from '../../engine/model/numbers';
 import { safeName } from '../../engine/render/layout';
 import { addFlags, type FlagValues } from '../flags';
 import { INPUT_FLAGS, inputsOf, MODEL_FLAG, modelNamed } from '../inputs';
-import { tell, write } from '../output';
-import { withoutOutputs } from '../outputFiles';
+import { tell, withoutOutputs, write } from '../output';
 import { withPacker } from '../packer';
 import { existingUri, shownPath } from '../paths';
-import { describeReading } from '../readingNotes';
-import { reportJson } from '../reportFile';
+import { describeReading, reportJson } from '../report';
 
 const FLAGS = { ...MODEL_FLAG, ...INPUT_FLAGS, '--json': 'Write the counts as JSON.' };
 

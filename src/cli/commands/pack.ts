@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { resolveBudget } from '../../engine/budget/budget';
 import { tokenizerOf } from '../../engine/budget/model';
 import { approximate, grouped, plural } from '../../engine/model/numbers';
@@ -8,20 +8,34 @@ import { PACK_OPTIONS } from '../../engine/model/options';
 import { BUILT_IN_PROMPTS, type Prompt, promptFor } from '../../engine/model/prompts';
 import type { Problem, Report } from '../../engine/model/report';
 import { describeFiles } from '../../engine/model/reportSummary';
+import { oneOf } from '../../engine/model/validation';
+import type { EmbeddingsEndpoint } from '../../node/embeddings/reranker';
 import type { PackRequest } from '../../node/packer/packer';
 import { DISK } from '../../node/platform/disk';
-import { promptFiles } from '../../node/prompts/promptFiles';
+import { promptFiles } from '../../node/prompts/prompts';
 import type { Workspace } from '../../node/sources/source';
-import { EMBEDDINGS_FLAGS, embeddingsOf } from '../embeddings';
-import { RULE_FLAGS, urisAddedByRules, withRules } from '../fileRules';
-import { addFlags, flagsFor, type FlagValues, parseOptions, parseTokens, UsageError } from '../flags';
-import { INPUT_FLAGS, inputsOf, MODEL_FLAG, modelNamed } from '../inputs';
-import { tell, write } from '../output';
-import { partPaths, staleParts, withoutOutputs } from '../outputFiles';
+import {
+  addFlags,
+  flagsFor,
+  type FlagValues,
+  parseFlag,
+  parseOptions,
+  parseTokens,
+  UsageError,
+} from '../flags';
+import {
+  INPUT_FLAGS,
+  inputsOf,
+  MODEL_FLAG,
+  modelNamed,
+  RULE_FLAGS,
+  urisAddedByRules,
+  withRules,
+} from '../inputs';
+import { partPaths, staleParts, tell, withoutOutputs, write } from '../output';
 import { type Run, withPacker } from '../packer';
 import { isFolder, pickOf, uriOf } from '../paths';
-import { describeReading, describeSkipped, listLine, nameOf } from '../readingNotes';
-import { reportJson } from '../reportFile';
+import { describeReading, describeSkipped, listLine, nameOf, reportJson } from '../report';
 import { SOURCE_FLAGS, sourcesIn, withSources } from '../sources';
 
 const PACK_FLAGS = {
@@ -30,6 +44,12 @@ const PACK_FLAGS = {
   '--prompt <name>...': `${Object.keys(BUILT_IN_PROMPTS).join(', ')}, a name in .github/prompts, or a file.`,
 };
 const FILE_FLAGS = { ...RULE_FLAGS, ...INPUT_FLAGS };
+const EMBEDDINGS_FLAGS = {
+  '--embeddings-url <url>':
+    'Send the task and the redacted text to this endpoint, with the key in CONTEXT_FIT_EMBEDDINGS_KEY if it needs one.',
+  '--embeddings-model <name>': "The endpoint's embedding model.",
+  '--embeddings-api <name>': 'openai (the default) or ollama.',
+};
 const OUTPUT_FLAGS = {
   '-o, --output <file>': 'Write the pack to a file.',
   '--split <tokens>': 'Cut nothing: write numbered parts of this size, named after -o.',
@@ -100,16 +120,14 @@ async function pack(given: string[], values: Values): Promise<void> {
 
   if (values.report !== undefined) await write(values.report, reportJson(report));
   for (const [destination, text] of texts) await write(destination, text);
+  const emptyRanges = report.files.filter(
+    ({ lines, asAsked, keptTokens }) => lines && asAsked && keptTokens === 0,
+  );
   tell([
     `${summary} for ${model.id}. ${describeFiles(report)}.`,
     ...(largest > model.inputLimit ? [`The budget is ${budget.origin}.`] : []),
     ...(notices ?? []),
-    ...listLine(
-      'No such lines',
-      report.files
-        .filter(({ lines, asAsked, keptTokens }) => lines && asAsked && keptTokens === 0)
-        .map(nameOf),
-    ),
+    ...listLine('No such lines', emptyRanges.map(nameOf)),
     ...describeReading(report),
   ]);
 }
@@ -168,4 +186,22 @@ function tokensOf({ tokens, exact }: Report): string {
 function failureOf({ kind, message }: Problem, { skipped }: Report): Error {
   const causes = kind === 'nothing-to-pack' ? describeSkipped(skipped).map((line) => `${line}.`) : [];
   return new Error([message, ...causes].join(' '));
+}
+
+async function embeddingsOf(
+  values: FlagValues<typeof EMBEDDINGS_FLAGS>,
+): Promise<EmbeddingsEndpoint | undefined> {
+  const { embeddingsUrl: url, embeddingsModel: model, embeddingsApi } = values;
+  if ((url ?? model ?? embeddingsApi) === undefined) return undefined;
+  const api = parseFlag('--embeddings-api', oneOf(['openai', 'ollama']), embeddingsApi ?? 'openai');
+  if (!url || !model) throw new UsageError('Embeddings need both --embeddings-url and --embeddings-model.');
+  const { embeddingsUrl } = await import('../../providers/embeddings');
+  if (!embeddingsUrl({ api, url })) {
+    throw new UsageError('--embeddings-url must be an HTTP or HTTPS address without a user or password.');
+  }
+  const apiKey = process.env.CONTEXT_FIT_EMBEDDINGS_KEY;
+  // Imported late, because it throws at import for a user without a home folder.
+  const { default: envPaths } = await import('env-paths');
+  const cacheFolder = join(envPaths('context-fit', { suffix: '' }).cache, 'embeddings');
+  return { api, url, model, apiKey, cacheFolder };
 }

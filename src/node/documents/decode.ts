@@ -152,14 +152,15 @@ const ALIASES = Object.entries({
 });
 
 /** iconv-lite takes these too, but they are not encodings of a text file, or leave the byte order open. */
-const REFUSED = /^(?:base64|hex|binary|utf7.*|utf32|ucs4.*|internal|sbcs|dbcs|constructor|proto|\d{0,2})$/;
+const UNSUPPORTED =
+  /^(?:base64|hex|binary|utf7.*|utf32|ucs4.*|internal|sbcs|dbcs|constructor|proto|\d{0,2})$/;
 
 /** The usual spelling of any label, such as "windows-1251" for VS Code's "windows1251". */
 function canonicalName(name: string): string | undefined {
   const label = name.toLowerCase().replace(/[^a-z\d]/g, '');
   const aliased = ALIASES.find(([, labels]) => labels.includes(label))?.[0];
   if (aliased) return aliased;
-  if (REFUSED.test(label) || !iconv().encodingExists(label)) return undefined;
+  if (UNSUPPORTED.test(label) || !iconv().encodingExists(label)) return undefined;
   return label
     .replace(/^(?:windows|cp)(?=125\d$|874$)/, 'windows-')
     .replace(/^iso8859/, 'iso-8859-')

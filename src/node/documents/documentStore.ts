@@ -1,11 +1,10 @@
 import { baseName } from '../../engine/model/uris';
 import { isCovered } from '../../engine/selection/selection';
-import type { FileChange, FileSystem } from '../platform/fileSystem';
-import { describeBytes, type Limits } from '../platform/limits';
+import { type FileChange, type FileSystem, type Skip, skipForError } from '../platform/fileSystem';
+import { type Limits, skipIfTooLarge } from '../platform/limits';
 import { decode, type Decoded } from './decode';
 import { FileContent } from './fileContent';
 import { isEnvFile } from './secrets/envValues';
-import { type Skip, skipForError } from './skip';
 import { HEAD_BYTES, startsBinary } from './sniff';
 
 /**
@@ -16,8 +15,8 @@ export class DocumentStore {
   private readonly entries = new Map<string, Entry>();
   private watched: ReadonlySet<string> = new Set();
   /** The entries that are not watched, with their sizes. The least recently used comes first. */
-  private readonly spare = new Map<string, number>();
-  private spareBytes = 0;
+  private readonly unwatched = new Map<string, number>();
+  private unwatchedBytes = 0;
   /** Created or deleted since the last read, and possibly folders. */
   private readonly changedFolders = new Set<string>();
 
@@ -28,11 +27,11 @@ export class DocumentStore {
 
   /** Learns a file's size without reading it, so that limits can be checked first. */
   async open(uri: string, options: ReadOptions): Promise<OpenFile> {
-    const { fresh, unsaved, encoding, target } = options;
+    const { fresh, unsaved, encoding, target = uri } = options;
     const entry = this.entryFor(uri);
     if (unsaved !== undefined) {
-      const content = this.tooLarge(unsaved.length) ?? this.contentOf(uri, unsaved, target);
-      return alreadyRead(this.keep(uri, entry, { content, bytes: unsaved.length }));
+      const content = skipIfTooLarge(unsaved.length, this.limits) ?? this.contentOf(uri, unsaved, target);
+      return alreadyRead(this.keep(uri, entry, { content, bytes: unsaved.length, target }));
     }
     const known = entry.read?.encoding === encoding ? entry.read : undefined;
     if (known?.stamp !== undefined && entry.isTrusted && !fresh) return alreadyRead(known);
@@ -40,18 +39,20 @@ export class DocumentStore {
     const { events } = entry;
     try {
       const { kind, size: bytes, stamp } = await this.fileSystem.stat(uri);
-      const keep = (content: FileContent | Skip): Read =>
+      const keep = (content: FileContent | Skip): Read => {
         // After an event in between, the stamp may be that of an older text.
-        this.keep(uri, entry, {
+        const isCurrent = events === entry.events;
+        return this.keep(uri, entry, {
           content,
           bytes,
           encoding,
           target,
-          stamp: events === entry.events ? stamp : undefined,
+          stamp: isCurrent ? stamp : undefined,
         });
+      };
       if (known?.stamp === stamp && known.target === target) return alreadyRead(keep(known.content));
-      const unfit = kind === 'file' ? this.tooLarge(bytes) : { reason: 'special-file' as const };
-      if (unfit) return alreadyRead(keep(unfit));
+      const skip = kind === 'file' ? skipIfTooLarge(bytes, this.limits) : { reason: 'special-file' as const };
+      if (skip) return alreadyRead(keep(skip));
       return {
         bytes,
         unreadBytes: bytes,
@@ -61,26 +62,24 @@ export class DocumentStore {
     } catch (error) {
       this.forget(uri);
       const skip = skipForError(error);
-      // The listing had to replace bytes of the name, and no file has the name that came of that.
+      // A name that is not UTF-8 is listed with U+FFFD in it, and cannot be opened by that name.
       const isMisnamed = skip.reason === 'missing' && baseName(uri).includes('\uFFFD');
-      return alreadyRead({
-        content: isMisnamed ? { reason: 'unreadable', detail: 'its name is not UTF-8' } : skip,
-        bytes: 0,
-      });
+      const content: Skip = isMisnamed ? { reason: 'unreadable', detail: 'its name is not UTF-8' } : skip;
+      return alreadyRead({ content, bytes: 0, target });
     }
   }
 
-  /** The content of a watched file that has had no event since it was read. It costs no look at the disk. */
+  /** The content of a watched file that has had no event since it was read. The disk is not touched. */
   unchanged(uri: string, encoding: string | undefined): FileContent | Skip | undefined {
     this.applyFolderChanges();
     const entry = this.entries.get(uri);
     return entry?.isTrusted && entry.read?.encoding === encoding ? entry.read?.content : undefined;
   }
 
-  /** From now on, `notify` hears of every change to these files. Those that were watched before are dropped. */
+  /** From now on, `notify` hears of every change to these files. Others that were watched are dropped. */
   watch(uris: ReadonlySet<string>): void {
     for (const uri of this.watched) if (!uris.has(uri)) this.entries.delete(uri);
-    for (const uri of this.spare.keys()) if (uris.has(uri)) this.setSpare(uri, undefined);
+    for (const uri of this.unwatched.keys()) if (uris.has(uri)) this.setUnwatched(uri, undefined);
     this.watched = uris;
   }
 
@@ -109,13 +108,13 @@ export class DocumentStore {
     this.changedFolders.clear();
   }
 
-  /** It exists before the file is read, so that an event during the read is not missed. */
+  /** An entry exists before the file is read, so that an event during the read is not missed. */
   private entryFor(uri: string): Entry {
     this.applyFolderChanges();
     let entry = this.entries.get(uri);
     if (entry) return entry;
     this.entries.set(uri, (entry = { read: undefined, isTrusted: false, events: 0 }));
-    if (!this.watched.has(uri)) this.setSpare(uri, ENTRY_BYTES);
+    if (!this.watched.has(uri)) this.setUnwatched(uri, ENTRY_BYTES);
     return entry;
   }
 
@@ -124,37 +123,33 @@ export class DocumentStore {
     const isWatched = this.watched.has(uri);
     entry.read = read;
     // An edit to a link's target raises no event for the link.
-    entry.isTrusted = isWatched && read.stamp !== undefined && (read.target ?? uri) === uri;
-    if (!isWatched) this.setSpare(uri, ENTRY_BYTES + heldBytes(read));
+    entry.isTrusted = isWatched && read.stamp !== undefined && read.target === uri;
+    if (!isWatched) this.setUnwatched(uri, ENTRY_BYTES + heldBytes(read));
     return read;
   }
 
   private forget(uri: string): void {
     this.entries.delete(uri);
-    this.setSpare(uri, undefined);
+    this.setUnwatched(uri, undefined);
   }
 
-  private setSpare(uri: string, bytes: number | undefined): void {
-    this.spareBytes += (bytes ?? 0) - (this.spare.get(uri) ?? 0);
-    this.spare.delete(uri);
+  private setUnwatched(uri: string, bytes: number | undefined): void {
+    this.unwatchedBytes += (bytes ?? 0) - (this.unwatched.get(uri) ?? 0);
+    this.unwatched.delete(uri);
     if (bytes === undefined) return;
-    this.spare.set(uri, bytes);
-    if (this.spareBytes <= this.limits.spareBytes) return;
-    for (const oldest of this.spare.keys()) {
+    this.unwatched.set(uri, bytes);
+    if (this.unwatchedBytes <= this.limits.unwatchedBytes) return;
+    for (const oldest of this.unwatched.keys()) {
       // Going well below the bound makes this rare: finding a map's first key after many deletions is slow.
-      if (this.spareBytes <= this.limits.spareBytes * 0.9) break;
+      if (this.unwatchedBytes <= this.limits.unwatchedBytes * 0.9) break;
       this.forget(oldest);
     }
   }
 
-  private async load(
-    uri: string,
-    bytes: number,
-    { encoding, target }: ReadOptions,
-  ): Promise<FileContent | Skip> {
+  private async load(uri: string, bytes: number, options: ReadOptions): Promise<FileContent | Skip> {
     if (bytes > LARGE_FILE_BYTES && (await this.startsBinary(uri))) return { reason: 'binary' };
-    const decoded = decode(await this.fileSystem.read(uri), encoding);
-    return decoded ? this.contentOf(uri, decoded, target) : { reason: 'binary' };
+    const decoded = decode(await this.fileSystem.read(uri), options.encoding);
+    return decoded ? this.contentOf(uri, decoded, options.target) : { reason: 'binary' };
   }
 
   private async startsBinary(uri: string): Promise<boolean> {
@@ -167,15 +162,6 @@ export class DocumentStore {
     // A link to a `.env` file holds its secrets, whatever the link is called.
     const name = baseName(isEnvFile(baseName(target)) ? target : uri);
     return FileContent.of(name, read, earlier instanceof FileContent ? earlier : undefined);
-  }
-
-  private tooLarge(bytes: number): Skip | undefined {
-    const { fileBytes } = this.limits;
-    if (bytes <= fileBytes) return undefined;
-    return {
-      reason: 'too-large',
-      detail: `${describeBytes(bytes)}; the limit is ${describeBytes(fileBytes)}`,
-    };
   }
 }
 
@@ -202,11 +188,13 @@ interface Entry {
   read: Read | undefined;
   /** The file has been watched, with no event, since `read` was checked. */
   isTrusted: boolean;
-  /** How many events it has had. */
+  /** Counts the file's events, so that a read can tell whether one came meanwhile. */
   events: number;
 }
 
-interface Read extends Pick<ReadOptions, 'encoding' | 'target'> {
+interface Read extends Pick<ReadOptions, 'encoding'> {
+  /** The URI itself, unless it is a link. */
+  readonly target: string;
   readonly content: FileContent | Skip;
   readonly bytes: number;
   /** Of the stored file that the content came from; absent when that is unknown or out of date. */

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { ReadNotes } from '../../engine/model/report';
 import { DEFAULT_SKIP_RULES, type SkipRules } from '../../engine/model/skipRules';
+import { baseName } from '../../engine/model/uris';
 import { isPack } from '../../engine/render/layout';
 import type { Rule } from '../../engine/selection/selection';
 import {
@@ -13,12 +14,13 @@ import {
 } from '../../engine/text/document';
 import { isGenerated, isMinified } from '../../engine/text/generated';
 import { notebookText } from '../../engine/text/notebook';
-import type { Decoded } from './decode';
+import type { Skip } from '../platform/fileSystem';
+import { decode, type Decoded } from './decode';
 import { findSecrets, type Secret } from './secrets/findSecrets';
-import type { Skip } from './skip';
+
 /** A text as it was read, secrets and all. It is the only way to a `Document`, so nothing leaves unscanned. */
 export class FileContent {
-  /** Set if the text shows that nobody wrote it. */
+  /** Set if a program wrote the text. */
   private readonly machineMade: 'earlier-pack' | 'generated' | 'minified' | undefined;
   private secrets?: Promise<Secret[]>;
   /** The last two, since a tool call may hide a secret that the user has allowed in their own pack. */
@@ -57,13 +59,13 @@ export class FileContent {
   async redact(allowed: AllowedSecrets = []): Promise<Redacted> {
     const secrets = await (this.secrets ??= findSecrets(this.text, this.name));
     if (secrets.length === 0) return { text: this.text, notes: this.notes };
-    const isAllowed = ({ id, line }: Secret): boolean =>
+    const isAllowed = ({ id, line }: Pick<Secret, 'id' | 'line'>): boolean =>
       allowed === 'all' || allowed.includes(id) || allowed.includes(line);
-    const findings = secrets.map((secret) => ({
-      line: secret.line,
-      kind: secret.kind,
-      id: secret.id,
-      allowed: isAllowed(secret),
+    const findings = secrets.map(({ line, kind, id }) => ({
+      line,
+      kind,
+      id,
+      allowed: isAllowed({ id, line }),
     }));
     const hidden = secrets.filter((secret) => !isAllowed(secret));
     return { ...withPlaceholders(this.text, hidden), notes: { ...this.notes, secrets: findings } };
@@ -81,13 +83,8 @@ export class FileContent {
     const key = secrets.length === 0 && !kind ? name : `${name}/${kind}/${String(allowedSecrets ?? '')}`;
     const known = this.documents.find((entry) => entry.key === key && entry.document.uri === uri);
     if (known) return known.document;
-    const document = createDocument({
-      uri,
-      name,
-      kind,
-      storage: this.storage,
-      ...(await this.redact(allowedSecrets)),
-    });
+    const redacted = await this.redact(allowedSecrets);
+    const document = createDocument({ uri, name, kind, storage: this.storage, ...redacted });
     this.documents = [{ key, document }].concat(this.documents.slice(0, 1));
     return document;
   }
@@ -109,13 +106,15 @@ export function createDocument(init: Omit<DocumentInit, 'digest'>): Document {
   return new Document({ ...init, digest: sha256 });
 }
 
+/** The content of bytes that do not come through the store, such as a version from git. */
+export function contentOfBytes(uri: string, bytes: Uint8Array, encoding?: string): FileContent | Skip {
+  const decoded = decode(bytes, encoding);
+  return decoded ? FileContent.of(baseName(uri), decoded) : { reason: 'binary' };
+}
+
 /** For a text that is no file, such as a prompt or a task. */
 export async function redactText(text: string): Promise<string> {
   return (await FileContent.of('', text).redact()).text;
-}
-
-function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
 }
 
 function storageOf({ text, encoding, hasByteOrderMark }: Decoded): TextStorage {
@@ -124,10 +123,7 @@ function storageOf({ text, encoding, hasByteOrderMark }: Decoded): TextStorage {
 }
 
 /** A secret's line breaks stay, so line numbers hold. */
-function withPlaceholders(
-  original: string,
-  secrets: readonly Secret[],
-): Pick<Redacted, 'text' | 'redactions'> {
+function withPlaceholders(original: string, secrets: readonly Secret[]): Omit<Redacted, 'notes'> {
   const redactions: Redaction[] = [];
   let text = '';
   let position = 0;
@@ -140,4 +136,8 @@ function withPlaceholders(
     position = end;
   }
   return { text: text + original.slice(position), redactions };
+}
+
+function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
 }

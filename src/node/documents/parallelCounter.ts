@@ -12,7 +12,7 @@ import type { ThreadData } from './countingThread';
 
 /** Below this, the work is done before a thread has warmed up. */
 const MIN_BYTES_FOR_THREAD = 8_000_000;
-/** In the editor, one must stay free for the extension host. */
+/** In the editor, one core must stay free for the extension host. */
 const MIN_CORES = isMainThread ? 2 : 3;
 /** With so much waiting for the thread, the caller does better to count a text itself. */
 const MAX_WAITING_CHARACTERS = 3_000_000;
@@ -55,8 +55,7 @@ export class ParallelCounter {
   /** Counts what the thread has not, from the other end, and stops it. */
   finish(): void {
     for (let own = 0; own < this.waiting.length; own++) {
-      const document = this.waiting.at(-1 - own);
-      if (document) document.tokens(this.counter);
+      this.waiting.at(-1 - own)?.tokens(this.counter);
       this.collect();
     }
     void this.thread?.worker.terminate();

@@ -1,12 +1,16 @@
+import type * as TreeSitter from '@vscode/tree-sitter-wasm';
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
 import type { Grammar } from '../../engine/languages/grammars';
+import { memoize } from '../../engine/model/memoize';
 import { type CacheSlot, Document, type Parser } from '../../engine/text/document';
 import type { Section } from '../../engine/text/sections/section';
 import { treeSections } from '../../engine/text/sections/tree';
-import { loadParser } from '../platform/treeSitter';
 
-const LARGEST_TEXT = 1_000_000;
+const MAX_TEXT_LENGTH = 1_000_000;
 /** Longer lines on average mean minified code or data. */
-const LONGEST_MEAN_LINE = 200;
+const MAX_MEAN_LINE_LENGTH = 200;
 /** Recovery from errors can take quadratic time. Counting steps bounds it the same way on every machine. */
 const CHARACTERS_PER_REPORT = 20;
 
@@ -26,9 +30,10 @@ export function parserFrom(folder: string): Parser {
 
 async function parse(document: Document, grammar: Grammar, folder: string): Promise<Section[] | undefined> {
   const { text } = document;
-  if (text.length > LARGEST_TEXT || text.length > text.split('\n').length * LONGEST_MEAN_LINE)
+  if (text.length > MAX_TEXT_LENGTH || text.length > text.split('\n').length * MAX_MEAN_LINE_LENGTH)
     return undefined;
-  const parser = await loadParser(folder, grammar.name);
+  const createParser = await loadRuntime(resolve(folder));
+  const parser = await createParser(grammar.name);
   let reportsLeft = 100 + text.length / CHARACTERS_PER_REPORT;
   let tree;
   try {
@@ -39,3 +44,23 @@ async function parse(document: Document, grammar: Grammar, folder: string): Prom
     parser.delete();
   }
 }
+
+/** The runtime is not bundled: it finds its WebAssembly beside itself, and costs nothing until it is used. */
+const loadRuntime = memoize(async (folder: string) => {
+  const file = resolve(folder, 'tree-sitter.js');
+  const { Language, Parser } = createRequire(file)(file) as typeof TreeSitter;
+  await Parser.init();
+  let lastLoad: Promise<unknown> = Promise.resolve();
+  const loadLanguage = memoize((name: string) => {
+    // Grammars are linked into one shared table, so they load one at a time.
+    const load = lastLoad.then(async () =>
+      Language.load(await readFile(`${folder}/tree-sitter-${name}.wasm`)),
+    );
+    lastLoad = load.catch(() => undefined);
+    return load;
+  });
+  return async (grammar: string) => {
+    const language = await loadLanguage(grammar);
+    return new Parser().setLanguage(language);
+  };
+});

@@ -17,17 +17,23 @@ export class VectorCache {
     return vector;
   }
 
-  /** If the disk cannot be written to, the vector stays in memory and the result is a notice for the user. */
-  set(key: string, vector: Float32Array): string | undefined {
+  /** If the disk cannot be written to, the vector stays in memory and `onFailure` gets a notice for the user. */
+  set(key: string, vector: Float32Array, onFailure?: (notice: string) => void): void {
     this.remember(key, vector);
+    const path = pathOf(this.folder, key);
+    const subfolder = dirname(path);
+    const numbers = new Uint8Array(vector.buffer, vector.byteOffset, vector.byteLength);
     try {
-      const subfolder = writeVector(this.folder, key, vector);
+      // Vectors give away much of their text, so only their owner may read them.
+      fs.mkdirSync(subfolder, { recursive: true, mode: 0o700 });
+      fs.writeFileSync(path, Buffer.concat([checksum(key, numbers), numbers]), { mode: 0o600 });
       const writes = this.writesByFolder.get(subfolder) ?? 0;
       this.writesByFolder.set(subfolder, writes + 1);
       if (writes % WRITES_PER_PRUNING === 0) prune(subfolder);
-      return undefined;
     } catch (error) {
-      return `Embeddings cannot be saved in ${this.folder} (${errorCode(error) ?? errorMessage(error)}).`;
+      onFailure?.(
+        `Embeddings cannot be saved in ${this.folder} (${errorCode(error) ?? errorMessage(error)}).`,
+      );
     }
   }
 
@@ -73,18 +79,6 @@ function readVector(cacheFolder: string, key: string): Float32Array | undefined 
     // A file that is missing is a miss; one that cannot be marked as used is still good.
   }
   return vector;
-}
-
-/** Returns the subfolder that it wrote to. */
-function writeVector(cacheFolder: string, key: string, vector: Float32Array): string {
-  const path = pathOf(cacheFolder, key);
-  const folder = dirname(path);
-  const numbers = new Uint8Array(vector.buffer, vector.byteOffset, vector.byteLength);
-  // Vectors give away much of their text, so they are for their owner's eyes only.
-  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-  fs.writeFileSync(path, Buffer.concat([checksum(key, numbers), numbers]), { mode: 0o600 });
-
-  return folder;
 }
 
 /** Drops what was used longest ago. */

@@ -10,27 +10,23 @@ import { filesInOrder, folderTree } from '../../engine/map/folderTree';
 import { sum } from '../../engine/model/numbers';
 import type { FitSettings } from '../../engine/model/options';
 import type { CountedFile, Problem, Report, SkippedFile } from '../../engine/model/report';
-import { type Counter, type Tokenizer, toModelTokens } from '../../engine/model/tokenizer';
+import { type Tokenizer, toModelTokens } from '../../engine/model/tokenizer';
 import { DocumentStore } from '../documents/documentStore';
 import { parserFrom } from '../documents/parser';
-import type { EmbeddingsReranker } from '../embeddings/reranker';
-import type { EmbeddingsEndpoint } from '../embeddings/similarities';
+import type { EmbeddingsEndpoint, EmbeddingsReranker } from '../embeddings/reranker';
 import type { FileChange, FileSystem } from '../platform/fileSystem';
 import { LIMITS, type Limits } from '../platform/limits';
 import { PackError } from '../platform/packError';
 import { loadCounter } from '../platform/vocabulary';
 import { createCheckpoint, type RunOptions } from '../platform/yieldToEventLoop';
-import { instructionsOf } from '../prompts/instructions';
-import { findInSelection, type FoundFile } from '../sources/files/findFiles';
-import { ResolvedSelection } from '../sources/files/resolvedSelection';
+import { instructionsOf } from '../prompts/prompts';
+import { type FileQuery, findInSelection, type FoundFile } from '../sources/files/findFiles';
 import { SelectionLoader } from '../sources/selectionLoader';
 import type { Input, Loaded, LoadRequest, SourceServices } from '../sources/source';
 import type { ToolRequest } from '../tools/accessScope';
 import type { ToolResult } from '../tools/runTool';
 import type {
   Comparison,
-  FileText,
-  FindRequest,
   Overview,
   Packed,
   Packer,
@@ -47,13 +43,14 @@ export interface LocalPackerOptions {
   readonly limits?: Limits;
 }
 
+/** What the reports of `pack` and `count` have in common. */
 export interface Counted {
   readonly files: readonly CountedFile[];
   readonly skipped: readonly SkippedFile[];
 }
 
 interface Prepared extends Loaded {
-  readonly refusal?: Problem;
+  readonly problem?: Problem;
   readonly settings: FitSettings;
   readonly runtime: EngineRuntime;
   /** Grows while the runtime is used. */
@@ -80,15 +77,28 @@ export class LocalPacker implements Packer {
 
   async overview(request: PackRequest, options: RunOptions = {}): Promise<Overview> {
     this.liveTask = request.settings.task;
-    // It would keep old versions of files in memory.
+    // Dropped, since it would keep old versions of files in memory.
     this.otherCache = undefined;
     const prepared = await this.prepare(request, { ...options, fresh: false, isLive: true }, this.loader);
     return overviewOf(prepared, await fit(prepared.items, prepared.settings, prepared.runtime));
   }
 
   async partialOverview(request: PackRequest, { signal }: RunOptions = {}): Promise<Overview> {
-    const counter = loadCounter(this.options.assets, request.settings.tokenizer.encoding);
-    return partialOverview(await this.loader.resolveFiles(request, signal), request.settings, counter);
+    const { budget, tokenizer } = request.settings;
+    const counter = loadCounter(this.options.assets, tokenizer.encoding);
+    const resolved = await this.loader.resolveFiles(request, signal);
+    const pending: PendingFile[] = [];
+    const skipped = [...resolved.skipped];
+    for (const file of resolved.wanted) {
+      const row = file.last?.row;
+      if (row && 'reason' in row) skipped.push(row);
+      else {
+        const tokens = row && toModelTokens(row.document.tokens(counter), tokenizer);
+        pending.push({ tokens, ...resolved.rowOf(file) });
+      }
+    }
+    const report = { budget, tokens: 0, exact: tokenizer.exact, files: [], skipped };
+    return { report, unticked: resolved.unticked, pending };
   }
 
   async pack(request: PackRequest, options: RunOptions = {}): Promise<Packed> {
@@ -101,10 +111,10 @@ export class LocalPacker implements Packer {
     const prepared = await this.prepare(request, { ...options, fresh: true }, this.loader);
     const { parts, files, problem } = await split(prepared.items, prepared.settings, prepared.runtime);
     const tokens = sum(parts.map((part) => part.tokens));
-    return { parts, report: reportOf(prepared, { tokens, files }), problem: prepared.refusal ?? problem };
+    return { parts, report: reportOf(prepared, { tokens, files }), problem: prepared.problem ?? problem };
   }
 
-  find(request: FindRequest, { signal }: RunOptions = {}): Promise<FoundFile[]> {
+  find(request: Input & { readonly query: FileQuery }, { signal }: RunOptions = {}): Promise<FoundFile[]> {
     return findInSelection(request, request.query, this.services, signal);
   }
 
@@ -116,16 +126,16 @@ export class LocalPacker implements Packer {
     );
   }
 
-  async read(request: PackRequest): Promise<FileText[]> {
+  async read(request: PackRequest): Promise<{ path: string; text: string }[]> {
     const { items } = await this.prepare(request, { fresh: true });
     return items.map(({ path, document }) => ({ path, text: document.text }));
   }
 
   async suggest(request: PackRequest, options: RunOptions = {}): Promise<Suggestions> {
     const { task = '', tokenizer } = request.settings;
-    const { items, refusal, runtime, notices } = await this.prepare(request, { ...options, fresh: true });
+    const { items, problem, runtime, notices } = await this.prepare(request, { ...options, fresh: true });
     const files = await suggestFiles(filesInOrder(folderTree(items)), { task, tokenizer }, runtime);
-    return { files, problem: refusal, notices };
+    return { files, problem, notices };
   }
 
   async runTool(request: ToolRequest, { signal }: RunOptions = {}): Promise<ToolResult> {
@@ -157,7 +167,7 @@ export class LocalPacker implements Packer {
     const isLiveTask = loader === this.loader && settings.task === this.liveTask && !settings.omitTask;
     const shared = this.runtimeFor(settings.tokenizer, isLiveTask, options.signal);
     const { counter } = shared;
-    const onNotice = (notice: string): void => void notices.push(notice);
+    const onNotice = (notice: string): void => void (notices.includes(notice) || notices.push(notice));
     const runtime: EngineRuntime = {
       ...shared,
       reranker:
@@ -171,16 +181,12 @@ export class LocalPacker implements Packer {
       return { ...loaded, settings: { ...settings, instructions }, runtime, notices };
     } catch (error) {
       if (!(error instanceof PackError)) throw error;
-      const refusal: Problem = { kind: error.kind, message: error.message };
-      return { items: [], skipped: [], unticked: [], settings, refusal, runtime, notices };
+      const problem = { kind: error.kind, message: error.message };
+      return { items: [], skipped: [], unticked: [], settings, problem, runtime, notices };
     }
   }
 
-  private runtimeFor(
-    { encoding }: Tokenizer,
-    isLiveTask: boolean,
-    signal: AbortSignal | undefined,
-  ): EngineRuntime {
+  private runtimeFor({ encoding }: Tokenizer, isLiveTask: boolean, signal?: AbortSignal): EngineRuntime {
     const { assets } = this.options;
     return {
       counter: loadCounter(assets, encoding),
@@ -199,8 +205,8 @@ export class LocalPacker implements Packer {
 }
 
 function overviewOf(prepared: Prepared, fitted: FitResult): Overview {
-  const { unticked, refusal, notices } = prepared;
-  return { report: reportOf(prepared, fitted), unticked, problem: refusal ?? fitted.problem, notices };
+  const { unticked, problem, notices } = prepared;
+  return { report: reportOf(prepared, fitted), unticked, problem: problem ?? fitted.problem, notices };
 }
 
 function reportOf(
@@ -208,24 +214,4 @@ function reportOf(
   { tokens, files }: Pick<Report, 'tokens' | 'files'>,
 ): Report {
   return { budget: settings.budget, tokens, exact: settings.tokenizer.exact, files, skipped };
-}
-
-/** The files of a count under way, with the tokens of those that have been read. */
-function partialOverview(
-  resolved: ResolvedSelection,
-  { budget, tokenizer }: FitSettings,
-  counter: Counter,
-): Overview {
-  const pending: PendingFile[] = [];
-  const skipped = [...resolved.skipped];
-  for (const file of resolved.wanted) {
-    const row = file.last?.row;
-    if (row && 'reason' in row) skipped.push(row);
-    else {
-      const tokens = row && toModelTokens(row.document.tokens(counter), tokenizer);
-      pending.push({ tokens, ...resolved.rowOf(file) });
-    }
-  }
-  const report = { budget, tokens: 0, exact: tokenizer.exact, files: [], skipped };
-  return { report, unticked: resolved.unticked, pending };
 }

@@ -2,7 +2,7 @@ import type { Suggestion } from '../../engine/fit/suggest';
 import type { FitSettings } from '../../engine/model/options';
 import type { Prompt } from '../../engine/model/prompts';
 import type { Problem, Report } from '../../engine/model/report';
-import type { EmbeddingsEndpoint } from '../embeddings/similarities';
+import type { EmbeddingsEndpoint } from '../embeddings/reranker';
 import type { FileChange } from '../platform/fileSystem';
 import type { RunOptions } from '../platform/yieldToEventLoop';
 import type { FileQuery, FoundFile } from '../sources/files/findFiles';
@@ -54,37 +54,28 @@ export interface Parts {
   readonly problem?: Problem;
 }
 
-export interface FindRequest extends Input {
-  readonly query: FileQuery;
-}
-
 /** One file's text before the cut, and as it stands in the pack. */
 export interface Comparison {
   readonly original: string;
   readonly kept: string;
 }
 
-export interface FileText {
-  readonly path: string;
-  readonly text: string;
-}
-
 /** The whole pipeline, from a selection to a pack. */
 export interface Packer {
   /** For live views: trusts what was read before, except where `notify` says otherwise. */
   overview(request: PackRequest, options?: RunOptions): Promise<Overview>;
-  /** Lists the files and reads none, so it has the tokens of those that an overview under way has read. */
+  /** Lists the files and reads none. Those that an `overview` under way has read have their tokens. */
   partialOverview(request: PackRequest, options?: RunOptions): Promise<Overview>;
-  /** For text that leaves: checks every file afresh, so it is never stale. */
+  /** For text that is copied or sent: checks every file afresh, so it is never stale. */
   pack(request: PackRequest, options?: RunOptions): Promise<Packed>;
   /** Like `pack`, but nothing is cut for want of room. */
   split(request: PackRequest, options?: RunOptions): Promise<Parts>;
   /** Looks among the files that the request's selection stands for, without reading them. */
-  find(request: FindRequest, options?: RunOptions): Promise<FoundFile[]>;
+  find(request: Input & { readonly query: FileQuery }, options?: RunOptions): Promise<FoundFile[]>;
   /** Undefined when the request does not pack that file. */
   compare(request: PackRequest, uri: string): Promise<Comparison | undefined>;
   /** The selection's texts as they are now, redacted and uncut. */
-  read(request: PackRequest): Promise<FileText[]>;
+  read(request: PackRequest): Promise<{ readonly path: string; readonly text: string }[]>;
   /** Ranks the request's selection for its task. */
   suggest(request: PackRequest, options?: RunOptions): Promise<Suggestions>;
   /** Answers a model's tool call from the files as they are now. */

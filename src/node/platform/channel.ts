@@ -1,63 +1,44 @@
+import type { Progress, RunOptions } from './yieldToEventLoop';
 import type { MessagePort, Worker } from 'node:worker_threads';
 import { errorCode, errorMessage } from './fileSystem';
 
-export interface CallOptions<P> {
-  readonly signal?: AbortSignal;
-  readonly onProgress?: (progress: P) => void;
-}
+/** The functions that one thread serves to another. Arguments and results are cloned. */
+type Methods = Readonly<Record<string, (input: never, options: RunOptions) => unknown>>;
 
-/** The methods that one thread serves, each with the types of its argument and its result. */
-export type Methods<M> = { [K in keyof M]: { takes: unknown; gives: unknown } };
+type Message = { readonly id: number } & (
+  | { readonly type: 'call'; readonly method: string; readonly input: unknown }
+  | { readonly type: 'cancel' }
+  | { readonly type: 'progress'; readonly progress: Progress }
+  | { readonly type: 'result'; readonly result: unknown }
+  // As plain fields, because cloning an `Error` between threads drops its `code`.
+  | { readonly type: 'error'; readonly error: Pick<NodeJS.ErrnoException, 'message' | 'code' | 'stack'> }
+);
 
-export type Handlers<M extends Methods<M>, P> = {
-  readonly [K in keyof M]: (
-    input: M[K]['takes'],
-    options: Required<CallOptions<P>>,
-  ) => M[K]['gives'] | Promise<M[K]['gives']>;
-};
-
-type Message<M, P> =
-  | { readonly type: 'call'; readonly id: number; readonly method: keyof M; readonly input: unknown }
-  | { readonly type: 'cancel'; readonly id: number }
-  | { readonly type: 'progress'; readonly id: number; readonly progress: P }
-  | { readonly type: 'result'; readonly id: number; readonly result: unknown }
-  | { readonly type: 'error'; readonly id: number; readonly error: ErrorFields };
-
-/** Errors travel as plain fields, because cloning an `Error` between threads drops its `code`. */
-interface ErrorFields {
-  readonly message: string;
-  readonly code?: string;
-  readonly stack?: string;
-}
-
-interface Pending<P> extends CallOptions<P> {
+interface Pending extends RunOptions {
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
 
 const PROGRESS_INTERVAL_MS = 250;
 
-/**
- * Remote calls in both directions between two threads, with cancellation and progress of type `P`.
- * This end serves the methods `Ours` and calls `Theirs`.
- */
-export class Channel<Ours extends Methods<Ours>, Theirs extends Methods<Theirs>, P> {
-  private readonly pending = new Map<number, Pending<P>>();
+/** Calls between two threads, with cancellation and progress. This end serves `Ours` and calls `Theirs`. */
+export class Channel<Ours extends Methods, Theirs extends Methods> {
+  private readonly pending = new Map<number, Pending>();
   private readonly serving = new Map<number, AbortController>();
   private nextId = 0;
 
   constructor(
     private readonly port: Worker | MessagePort,
-    private readonly handlers: Handlers<Ours, P>,
+    private readonly handlers: Ours,
   ) {
-    port.on('message', (message: Message<Ours, P>) => this.receive(message));
+    port.on('message', (message: Message) => this.receive(message));
   }
 
-  async call<K extends keyof Theirs>(
+  async call<K extends keyof Theirs & string>(
     method: K,
-    input: Theirs[K]['takes'],
-    { signal, onProgress }: CallOptions<P> = {},
-  ): Promise<Theirs[K]['gives']> {
+    input: Parameters<Theirs[K]>[0],
+    { signal, onProgress }: RunOptions = {},
+  ): Promise<Awaited<ReturnType<Theirs[K]>>> {
     signal?.throwIfAborted();
     const id = this.nextId++;
     const cancel = (): void => {
@@ -81,7 +62,7 @@ export class Channel<Ours extends Methods<Ours>, Theirs extends Methods<Theirs>,
     for (const call of this.pending.values()) call.reject(error);
   }
 
-  private receive(message: Message<Ours, P>): void {
+  private receive(message: Message): void {
     const { id } = message;
     switch (message.type) {
       case 'call':
@@ -97,13 +78,13 @@ export class Channel<Ours extends Methods<Ours>, Theirs extends Methods<Theirs>,
     }
   }
 
-  private async serve(id: number, method: keyof Ours, input: unknown): Promise<void> {
+  private async serve(id: number, method: string, input: unknown): Promise<void> {
     const controller = new AbortController();
     this.serving.set(id, controller);
     // Throttled so that the latest progress is always sent: it stays on screen during a long step.
-    let latest: P;
+    let latest: Progress;
     let timer: NodeJS.Timeout | undefined;
-    const onProgress = (progress: P): void => {
+    const onProgress = (progress: Progress): void => {
       latest = progress;
       timer ??= setTimeout(() => {
         timer = undefined;
@@ -111,7 +92,7 @@ export class Channel<Ours extends Methods<Ours>, Theirs extends Methods<Theirs>,
       }, PROGRESS_INTERVAL_MS);
     };
     try {
-      const result: unknown = await this.handlers[method](input, { signal: controller.signal, onProgress });
+      const result = await this.handlers[method]?.(input as never, { signal: controller.signal, onProgress });
       this.post({ type: 'result', id, result });
     } catch (error) {
       const stack = error instanceof Error ? error.stack : undefined;
@@ -126,7 +107,7 @@ export class Channel<Ours extends Methods<Ours>, Theirs extends Methods<Theirs>,
     }
   }
 
-  private post(message: Message<Theirs, P>): void {
+  private post(message: Message): void {
     this.port.postMessage(message);
   }
 }

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { URI } from 'vscode-uri';
-import type { EntryKind, FileSystem } from './fileSystem';
+import type { Entry, EntryKind, FileSystem } from './fileSystem';
 
 export function uriOfPath(path: string): string {
   return URI.file(path).toString();
@@ -25,20 +25,15 @@ export const DISK: Required<FileSystem> = {
     return { kind: kindOf(stats), size: stats.size, stamp };
   }),
   list: onPath((path) =>
-    fs.readdirSync(path, { withFileTypes: true }).map((entry) => {
-      const kind: EntryKind = entry.isSymbolicLink() ? 'link' : kindOf(entry);
-      return { name: entry.name, kind };
-    }),
+    fs
+      .readdirSync(path, { withFileTypes: true })
+      .map((entry): Entry => ({ name: entry.name, kind: entry.isSymbolicLink() ? 'link' : kindOf(entry) })),
   ),
   read: onPath((path) => withDescriptor(path, (descriptor) => fs.readFileSync(descriptor))),
-  readStart: (uri, length) =>
-    onPath((path) => {
-      const head = new Uint8Array(length);
-      return head.subarray(
-        0,
-        withDescriptor(path, (descriptor) => fs.readSync(descriptor, head)),
-      );
-    })(uri),
+  readStart: onPath((path, length: number) => {
+    const head = new Uint8Array(length);
+    return withDescriptor(path, (descriptor) => head.subarray(0, fs.readSync(descriptor, head)));
+  }),
   resolve: onPath((path) => uriOfPath(fs.realpathSync.native(path))),
 };
 
@@ -54,8 +49,9 @@ export function diskAnd(other: FileSystem): FileSystem {
   };
 }
 
-function onPath<T>(operation: (path: string) => T): (uri: string) => Promise<T> {
-  return (uri) => new Promise((resolve) => resolve(operation(pathOfUri(uri))));
+function onPath<Args extends unknown[], T>(operation: (path: string, ...args: Args) => T) {
+  return (uri: string, ...args: Args): Promise<T> =>
+    new Promise((resolve) => resolve(operation(pathOfUri(uri), ...args)));
 }
 
 function withDescriptor<T>(path: string, use: (descriptor: number) => T): T {

@@ -1,3 +1,5 @@
+import type { SkippedFile } from '../../engine/model/report';
+
 /** `special` is a FIFO, a socket or a device. */
 export type EntryKind = 'file' | 'folder' | 'link' | 'special';
 
@@ -13,7 +15,7 @@ export interface Stat {
   readonly stamp: string;
 }
 
-/** Read access by URI, to the disk or to the editor's virtual files. Failures are errors with Node's `code`, such as ENOENT or EACCES. */
+/** Reads the disk or the editor's virtual files by URI. A failure has Node's `code`, such as ENOENT. */
 export interface FileSystem {
   /** Follows links. */
   stat(uri: string): Promise<Stat>;
@@ -36,4 +38,20 @@ export function errorMessage(error: unknown): string {
 export interface FileChange {
   readonly uri: string;
   readonly kind: 'created' | 'changed' | 'deleted';
+}
+
+/** Why something stays out of the pack. */
+export type Skip = Omit<SkippedFile, 'uri' | 'path'>;
+
+/** The detail is the error's code: its message would hold an absolute path. */
+export function skipForError(error: unknown): Skip {
+  const code = errorCode(error);
+  if (code === 'ENOENT' || code === 'ENOTDIR') return { reason: 'missing' };
+  if (code === 'ELOOP') return { reason: 'link-loop' };
+  return { reason: 'unreadable', detail: code === 'EACCES' || code === 'EPERM' ? 'permission denied' : code };
+}
+
+/** The URI with every link followed, or the URI itself where that cannot be told. */
+export async function realUri(fileSystem: FileSystem, uri: string): Promise<string> {
+  return (await fileSystem.resolve?.(uri).catch(() => undefined)) ?? uri;
 }

@@ -40,14 +40,14 @@ export class Repository {
 
   bytes(args: readonly string[], input?: string): Promise<Buffer> {
     const { folder, signal } = this;
-    return gitBytes(pathOfUri(folder), args, { input, signal }).catch((error: unknown) => this.refuse(error));
+    return gitBytes(pathOfUri(folder), args, { input, signal }).catch((error: unknown) => this.fail(error));
   }
 
   /** Like `run`, but undefined when git exits with an error, which is how it says that something does not exist. */
   find(args: readonly string[]): Promise<string | undefined> {
     return git(pathOfUri(this.folder), args, this.signal).then(
       (output) => output.replace(/\n$/, ''),
-      (error: unknown) => (error instanceof GitFailure ? undefined : this.refuse(error)),
+      (error: unknown) => (error instanceof GitFailure ? undefined : this.fail(error)),
     );
   }
 
@@ -90,7 +90,7 @@ export class Repository {
     return { own: await pathOf('--git-dir'), common: await pathOf('--git-common-dir') };
   }
 
-  private refuse(error: unknown): never {
+  private fail(error: unknown): never {
     this.signal?.throwIfAborted();
     if (errorCode(error) === 'ENOENT') throw new PackError('Git is not installed, or not on PATH.');
     const output = error instanceof GitFailure ? error.output : '';

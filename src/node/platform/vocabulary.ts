@@ -1,16 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { memoize } from '../../engine/model/memoize';
 import type { Counter, Encoding } from '../../engine/model/tokenizer';
 import { createCounter } from '../../engine/tokens/createCounter';
 
-const counters = new Map<string, Counter>();
+const countersIn = memoize((folder: string) =>
+  memoize((encoding: Encoding) => readCounter(resolve(folder, `${encoding}.bin`), encoding)),
+);
 
 /** The counter for `<assets>/vocab/<encoding>.bin`, which is read once. */
 export function loadCounter(assets: string, encoding: Encoding): Counter {
-  const file = resolve(assets, 'vocab', `${encoding}.bin`);
-  const counter = counters.get(file) ?? readCounter(file, encoding);
-  counters.set(file, counter);
-  return counter;
+  return countersIn(resolve(assets, 'vocab'))(encoding);
 }
 
 function readCounter(file: string, encoding: Encoding): Counter {

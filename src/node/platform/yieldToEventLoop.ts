@@ -1,10 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
+import type { Checkpoint } from '../../engine/model/checkpoint';
 
 const SLICE_MS = 20;
 
-/** Call between steps of long work: it lets messages in now and then, and throws once the work is cancelled. */
-export type Checkpoint = () => Promise<void>;
-
+/** Call the result between steps of long work: it lets messages in now and then, and throws once cancelled. */
 export function createCheckpoint(signal: AbortSignal | undefined): Checkpoint {
   let sliceEnd = performance.now() + SLICE_MS;
   return async () => {

@@ -2,8 +2,7 @@ import * as z from 'zod/mini';
 import { plainLog } from '../../engine/citations/plainLog';
 import type { LabelledOrigin } from '../../engine/selection/origin';
 import { addOrigin } from '../../engine/selection/selection';
-import { textInRequest } from './pickLoader';
-import type { Source } from './source';
+import { type Source, textInRequest } from './source';
 
 type TextOrigin = z.infer<typeof originSchema>;
 

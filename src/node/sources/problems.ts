@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
 import { problemsOf } from '../../engine/citations/problemList';
 import { originUri } from '../../engine/selection/origin';
-import { textInRequest } from './pickLoader';
-import type { Source } from './source';
+import { type Source, textInRequest } from './source';
 
 export const PROBLEMS_PICK = { label: 'Problems', origin: { kind: 'problems' } } as const;
 export const PROBLEMS_URI = originUri(PROBLEMS_PICK.label);

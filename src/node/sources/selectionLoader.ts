@@ -1,40 +1,48 @@
+import { isDeepStrictEqual } from 'node:util';
 import { once } from '../../engine/model/memoize';
+import { baseName } from '../../engine/model/uris';
+import type { Origin } from '../../engine/selection/origin';
+import { originsOf } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
+import { type Item, itemOf } from '../../engine/text/item';
 import type { FileChange } from '../platform/fileSystem';
+import { PackError } from '../platform/packError';
 import { FileLoader } from './files/fileLoader';
 import { ResolvedSelection } from './files/resolvedSelection';
-import { PickLoader } from './pickLoader';
 import { SOURCES } from './registry';
 import { withSetMembers } from './sets/openSets';
-import type { Input, Loaded, Loader, LoadRequest, SourceServices } from './source';
+import type { Input, Loaded, LoadRequest, PickReader, PickTexts, SourceServices } from './source';
+
+/** What is remembered about a pick that is no file or folder. */
+interface PickState {
+  readonly uri: string;
+  readonly reader: PickReader;
+  readonly origin: Origin;
+  /** How many changes may have altered the texts. */
+  changes: number;
+  last?: { readonly key: string; readonly texts: PickTexts };
+}
 
 /** Turns a selection into items, through every source. Keep one for a series of requests about one selection. */
 export class SelectionLoader {
   private readonly files: FileLoader;
-  private readonly loaders: readonly Loader[];
+  private readonly picks = new Map<string, PickState>();
   private last?: { readonly selection: Selection; readonly json: () => string };
 
   constructor(private readonly services: SourceServices) {
     this.files = new FileLoader(services);
-    const others = SOURCES.flatMap(({ kind, createReader }) =>
-      createReader ? new PickLoader(kind, (pick) => createReader(pick, services)) : [],
-    );
-    this.loaders = [this.files, ...others];
   }
 
   /** Throws `PackError`. */
   async load(given: LoadRequest): Promise<Loaded> {
     const request = await this.expand(given);
-    let all: Loaded = { items: [], skipped: [], unticked: [] };
-    for (const loader of this.loaders) {
-      const { items, skipped, unticked } = await loader.load(request, all.items);
-      all = {
-        items: joined(all.items, items),
-        skipped: joined(all.skipped, skipped),
-        unticked: joined(all.unticked, unticked),
-      };
-    }
-    return { ...all, skipped: all.skipped.toSorted((a, b) => (a.path < b.path ? -1 : 1)) };
+    const files = await this.files.load(request);
+    const items = [...files.items];
+    const picks = this.picksOf(request);
+    const others = picks.length > 0 ? await addPicks(items, picks, request) : undefined;
+    const skipped = files.skipped.concat(others?.skipped ?? []).sort((a, b) => (a.path < b.path ? -1 : 1));
+    const unticked = others?.unticked.length ? files.unticked.concat(others.unticked) : files.unticked;
+    return { items, skipped, unticked };
   }
 
   /** The files that a `load` under way is working through. */
@@ -43,10 +51,15 @@ export class SelectionLoader {
   }
 
   notify(changes: readonly FileChange[]): void {
-    for (const loader of this.loaders) loader.notify(changes);
+    this.files.notify(changes);
+    for (const pick of this.picks.values()) {
+      const { uri, reader, origin } = pick;
+      if (changes.some((change) => change.uri === uri || reader.reuse?.isOutdatedBy(origin, change)))
+        pick.changes++;
+    }
   }
 
-  /** A selection that equals the last one is replaced by it, so loaders can tell with `===` that nothing changed. */
+  /** A selection that equals the last one is replaced by it, so that `===` tells that nothing changed. */
   private async expand<T extends Input>(input: T): Promise<T> {
     const selection = await withSetMembers(input, this.services.fileSystem);
     const next = { selection, json: once(() => JSON.stringify(selection)) };
@@ -54,9 +67,51 @@ export class SelectionLoader {
       this.last = next;
     return { ...input, selection: this.last.selection };
   }
+
+  /** The picks that have texts of their own, in the order of `SOURCES`. */
+  private picksOf({ selection, isLive }: LoadRequest): PickState[] {
+    if (isLive) for (const uri of this.picks.keys()) if (!selection[uri]) this.picks.delete(uri);
+    return SOURCES.flatMap(({ kind, createReader }) =>
+      originsOf(selection).flatMap(({ uri, origin }) => {
+        if (origin.kind !== kind || !createReader) return [];
+        const known = this.picks.get(uri);
+        if (known && isDeepStrictEqual(known.origin, origin)) return known;
+        const pick = { uri, origin, reader: createReader(uri, this.services), changes: 0 };
+        this.picks.set(uri, pick);
+        return pick;
+      }),
+    );
+  }
 }
 
-/** Most loaders have nothing, and the list of files can be long. */
-function joined<T>(first: readonly T[], second: readonly T[]): readonly T[] {
-  return second.length === 0 ? first : first.concat(second);
+/** Appends the picks' texts to `items`. The result has those that are skipped or unticked. */
+async function addPicks(items: Item[], picks: PickState[], request: LoadRequest): Promise<ResolvedSelection> {
+  const resolved = new ResolvedSelection(request);
+  for (const pick of picks) {
+    for (const [uri, text] of await readPick(pick, request, items)) {
+      const file = resolved.add({ uri, skip: 'reason' in text ? text : undefined });
+      if (!file) continue;
+      const { path, settings } = file;
+      const document =
+        'content' in text ? await text.content.toDocument(uri, path, { ...settings, kind: text.kind }) : text;
+      if ('reason' in document) resolved.skipped.push({ ...resolved.rowOf(file), ...document });
+      else items.push(itemOf(document, path, settings.choices));
+    }
+  }
+  return resolved;
+}
+
+async function readPick(pick: PickState, request: LoadRequest, earlier: readonly Item[]): Promise<PickTexts> {
+  const { uri, reader, origin, changes, last } = pick;
+  const key = reader.reuse && JSON.stringify([changes, reader.reuse.dependsOn(origin, request)]);
+  if (last && last.key === key && !request.fresh) return last.texts;
+  try {
+    const texts = await reader.read(origin, request, earlier);
+    if (key !== undefined) pick.last = { key, texts };
+    return texts;
+  } catch (error) {
+    if (!(error instanceof PackError) || error.kind !== 'bad-source') throw error;
+    // The user must know which pick to remove.
+    throw new PackError(`(${baseName(uri)}): ${error.message}`);
+  }
 }

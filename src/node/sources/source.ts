@@ -8,8 +8,7 @@ import type { Document, DocumentKind } from '../../engine/text/document';
 import type { Item } from '../../engine/text/item';
 import type { DocumentStore } from '../documents/documentStore';
 import type { FileContent } from '../documents/fileContent';
-import type { Skip } from '../documents/skip';
-import type { FileChange, FileSystem } from '../platform/fileSystem';
+import type { FileChange, FileSystem, Skip } from '../platform/fileSystem';
 import type { Limits } from '../platform/limits';
 import type { RunOptions } from '../platform/yieldToEventLoop';
 
@@ -27,7 +26,14 @@ export interface Source<O extends Origin = Origin, Entry = Record<string, unknow
   readonly usesGit?: boolean;
   /** How a saved set holds such a pick, or what Save Selection as Set calls it when it cannot. */
   readonly inSets: SetFormat<O, Entry> | { readonly notSavedAs: string };
-  readonly flag?: SourceFlag;
+  /** Its flag of `context-fit pack`. */
+  readonly flag?: {
+    /** Such as `--diff`, `--commits <number>` or, for a flag that may be repeated, `--log <file>...`. */
+    readonly usage: string;
+    readonly help: string;
+    /** Called once for each value. */
+    add(selection: Selection, value: string, context: FlagContext): Selection | Promise<Selection>;
+  };
   /** Absent for a saved set, which has no text of its own. */
   readonly createReader?: (pick: string, services: SourceServices) => PickReader<O>;
 }
@@ -55,22 +61,13 @@ export interface SetFormat<O extends Origin = Origin, Entry = Record<string, unk
   fromEntry(entry: Entry, context: SetContext): LabelledOrigin<O>;
 }
 
-export interface SetContext {
+interface SetContext {
   /** The URI of the workspace folder that the set belongs to. */
   readonly folder: string;
   /** For labels, when the workspace has several folders. */
   readonly folderName?: string;
   /** The set's picks before this one, without its files and folders. */
   readonly earlier: Selection;
-}
-
-/** A flag of `context-fit pack`. */
-export interface SourceFlag {
-  /** Such as `--diff`, `--commits <number>` or, for a flag that may be repeated, `--log <file>...`. */
-  readonly usage: string;
-  readonly help: string;
-  /** Called once for each value. */
-  add(selection: Selection, value: string, context: FlagContext): Selection | Promise<Selection>;
 }
 
 export interface FlagContext {
@@ -87,12 +84,8 @@ export interface FlagContext {
 
 /** How a source reads one pick. One reader serves a pick for as long as that is selected. */
 export interface PickReader<O extends Origin = Origin> {
-  /** The pick's texts by URI: one at the pick's own, or several below it. Throws `PackError`. */
-  read(
-    origin: O,
-    request: LoadRequest,
-    earlier: readonly Item[],
-  ): Promise<Iterable<readonly [string, PickText]>>;
+  /** `earlier` has the items of the files, and of the sources before this one. Throws `PackError`. */
+  read(origin: O, request: LoadRequest, earlier: readonly Item[]): Promise<PickTexts>;
   /** For a read that is slow: when its result may be used again. Without this, every request reads anew. */
   readonly reuse?: {
     /** All of the request that the result depends on, as JSON data. */
@@ -101,15 +94,11 @@ export interface PickReader<O extends Origin = Origin> {
   };
 }
 
-/** A text that is still to be redacted, a finished document, or why there is neither. */
-export type PickText = { readonly content: FileContent; readonly kind: DocumentKind } | Document | Skip;
+/** A pick's texts by URI: one at the pick's own, or several below it. */
+export type PickTexts = readonly (readonly [uri: string, text: PickText])[];
 
-/** Turns the picks of one kind into documents. It may remember them from one request to the next. */
-export interface Loader {
-  /** `earlier` has the items of the loaders before this one, the files first. Throws `PackError`. */
-  load(request: LoadRequest, earlier: readonly Item[]): Promise<Loaded>;
-  notify(changes: readonly FileChange[]): void;
-}
+/** A text that is still to be redacted, a finished document, or why there is neither. */
+type PickText = { readonly content: FileContent; readonly kind: DocumentKind } | Document | Skip;
 
 export interface SourceServices {
   readonly store: DocumentStore;
@@ -157,12 +146,7 @@ export interface Input {
   readonly skipRules?: SkipRules;
 }
 
-export interface UntickedFile {
-  readonly uri: string;
-  readonly path: string;
-  /** As in `FileReport`. */
-  readonly sets?: readonly string[];
-}
+export type UntickedFile = Pick<SkippedFile, 'uri' | 'path' | 'sets'>;
 
 export function isOriginOf<O extends Origin>(
   source: Pick<Source<O>, 'kind' | 'originSchema'>,
@@ -181,4 +165,15 @@ function isUri(text: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** Reads a text that the request itself holds, through the store, so that an unchanged one keeps its document. */
+export async function textInRequest(
+  store: DocumentStore,
+  uri: string,
+  text: string,
+  kind: DocumentKind,
+): Promise<PickTexts> {
+  const content = await (await store.open(uri, { fresh: true, unsaved: text })).read();
+  return [[uri, 'reason' in content ? content : { content, kind }]];
 }

@@ -11,7 +11,7 @@ import type { Item } from '../../engine/text/item';
 import type { ToolName } from '../../engine/tools/definitions';
 import { quoted, ToolInputError } from '../../engine/tools/toolInputError';
 import { uriOfPath } from '../platform/disk';
-import type { FileSystem } from '../platform/fileSystem';
+import { realUri } from '../platform/fileSystem';
 import { namerFor } from '../sources/files/packPaths';
 import { SelectionLoader } from '../sources/selectionLoader';
 import type { Input, Loaded, SourceServices } from '../sources/source';
@@ -24,8 +24,8 @@ export interface ToolContext {
 
 /** What one call may see. */
 export interface Scope extends ToolContext {
-  readonly fileSystem: FileSystem;
   readonly request: ToolRequest;
+  /** The roots and the user's picks, less what the user left out. */
   readonly reach: Selection;
   readonly nameOf: (uri: string) => string;
 }
@@ -34,49 +34,33 @@ const MAX_SUGGESTIONS = 3;
 
 export function scopeOf(request: ToolRequest, context: ToolContext): Scope {
   const { roots } = request.workspace;
-  const reach = reachOf(
-    request.selection,
-    roots.map(({ uri }) => uri),
-  );
-  return {
-    ...context,
-    fileSystem: context.services.fileSystem,
-    request,
-    reach,
-    nameOf: namerFor(roots, pickedUris(reach)),
-  };
+  const rootUris = roots.map(({ uri }) => uri);
+  const reach = reachOf(request.selection, rootUris);
+  return { ...context, request, reach, nameOf: namerFor(roots, pickedUris(reach)) };
 }
 
 /** The readable files at the places, in the pack's order. A place without any is a `ToolInputError` that says why. */
 export async function filesAt(places: readonly Place[], scope: Scope): Promise<Item[]> {
-  const gathered = await gatherAt(
-    places.flatMap(({ uris }) => uris),
-    scope,
-  );
-  const empty = places.find((place) => !gathered.items.some(({ path }) => holds(place.path, path)));
-  if (empty) throw new ToolInputError(whyEmpty(empty, gathered, scope));
-  return filesInOrder(folderTree(gathered.items));
+  const uris = places.flatMap((place) => place.uris);
+  const loaded = await loadAt(uris, scope);
+  const empty = places.find((place) => !loaded.items.some(({ path }) => containsPath(place.path, path)));
+  if (empty) throw new ToolInputError(whyEmpty(empty, loaded, scope));
+  return filesInOrder(folderTree(loaded.items));
 }
 
 /** Walks the whole workspace, so that every rule applies, but reads only at `uris`. The rest is `unticked`. */
-export async function gatherAt(uris: readonly string[], scope: Scope): Promise<Loaded> {
+export async function loadAt(uris: readonly string[], scope: Scope): Promise<Loaded> {
   const { services, request, reach, runtime, signal } = scope;
-  const input = { ...request, selection: narrowed(reach, new Set(uris)) };
-  const gathered = await new SelectionLoader(services).load({
-    ...input,
-    counter: runtime.counter,
-    fresh: true,
-    signal,
-  });
-  return { ...gathered, items: await withoutLinksToLeftOut(gathered.items, scope) };
+  const input = { ...request, selection: narrowed(reach, new Set(uris)), counter: runtime.counter };
+  const loaded = await new SelectionLoader(services).load({ ...input, fresh: true, signal });
+  return { ...loaded, items: await withoutLinksToLeftOut(loaded.items, scope) };
 }
 
 async function withoutLinksToLeftOut(
   items: readonly Item[],
-  { reach, fileSystem }: Scope,
+  { reach, services }: Scope,
 ): Promise<readonly Item[]> {
-  const real = async (uri: string): Promise<string> =>
-    (await fileSystem.resolve?.(uri).catch(() => undefined)) ?? uri;
+  const real = (uri: string): Promise<string> => realUri(services.fileSystem, uri);
   if (!Object.keys(reach).some((uri) => isLeftOut(reach, uri))) return items;
   const bases = await Promise.all(pickedUris(reach).map(async (uri) => ({ uri, real: await real(uri) })));
   const targets = await Promise.all(items.map(({ document }) => real(document.uri)));
@@ -91,7 +75,7 @@ function whyEmpty({ path, uris }: Place, { skipped, unticked }: Loaded, { reach 
   if (path === '') return 'The workspace has no readable files.';
   if (uris.some((uri) => isLeftOut(reach, uri)))
     return `The user left ${quoted(path)} out. Do without it, or ask.`;
-  const skip = skipped.find((file) => holds(file.path, path));
+  const skip = skipped.find((file) => containsPath(file.path, path));
   if (skip)
     return `${quoted(path)} is not available to tools (${skip.reason}). Do without it, or ask the user.`;
 
@@ -122,12 +106,12 @@ export function placeOf(given = '', { reach, nameOf }: Scope): Place {
   if (text.split('/').includes('..')) throw outside;
   const isRooted = isAbsolute(text) && text !== '/';
   if (isRooted && !picks.some((pick) => isWithin(uriOfPath(text), pick))) throw outside;
-  const path = normal(isRooted ? nameOf(uriOfPath(text)) : text);
+  const path = normalize(isRooted ? nameOf(uriOfPath(text)) : text);
 
   const uris = picks.flatMap((pick) => {
-    const name = normal(nameOf(pick));
-    if (holds(path, name)) return [pick];
-    if (!holds(name, path)) return [];
+    const name = normalize(nameOf(pick));
+    if (containsPath(path, name)) return [pick];
+    if (!containsPath(name, path)) return [];
     const uri = path.slice(name.length).split('/').filter(Boolean).reduce(childUri, pick);
     // A root inside another one names its files itself.
     return nameOf(uri) === path ? [uri] : [];
@@ -136,11 +120,11 @@ export function placeOf(given = '', { reach, nameOf }: Scope): Place {
 }
 
 /** Whether `path` is `folder` or lies below it. */
-export function holds(folder: string, path: string): boolean {
+export function containsPath(folder: string, path: string): boolean {
   return folder === '' || path === folder || path.startsWith(`${folder}/`);
 }
 
-function normal(path: string): string {
+function normalize(path: string): string {
   return path
     .split('/')
     .filter((name) => name !== '' && name !== '.')

@@ -1,20 +1,33 @@
+import { memoize } from '../../engine/model/memoize';
 import { plural } from '../../engine/model/numbers';
-import { isWithin } from '../../engine/model/uris';
+import { isWithin, relativePath } from '../../engine/model/uris';
 import { safeName } from '../../engine/render/layout';
 import { isLeftOut } from '../../engine/selection/accessScope';
 import { patch } from '../../engine/text/unifiedDiff';
 import type { Arguments } from '../../engine/tools/parseCall';
-import { ToolInputError, quoted } from '../../engine/tools/toolInputError';
+import { quoted, ToolInputError } from '../../engine/tools/toolInputError';
+import { contentOfBytes } from '../documents/fileContent';
+import { PackError } from '../platform/packError';
+import { Repository } from '../platform/repository';
 import { repositoryTop } from '../sources/files/gitRules';
-import { pathRules, type PathRules } from '../sources/files/pathFilter';
+import { pathRules } from '../sources/files/pathFilter';
+import { type Change, changesIn, LINK } from '../sources/git/changes';
+import { blobs } from '../sources/git/versionReader';
 import type { Root } from '../sources/source';
-import { filesAt, gatherAt, holds, type Place, placeOf, type Scope } from './accessScope';
-import { type Changes, changesSince, oldText, type ToolChange } from './changes';
+import { containsPath, filesAt, loadAt, type Place, placeOf, type Scope } from './accessScope';
 
-interface Readable extends ToolChange {
-  readonly path: string;
-  readonly text: string;
+interface ToolChange extends Change {
+  readonly repository: Repository;
+  readonly status: 'modified' | 'added' | 'deleted' | 'untracked' | 'unsaved';
 }
+
+/** One folder's working files against a commit. */
+interface Changes {
+  readonly hasCommits: boolean;
+  readonly files: readonly ToolChange[];
+}
+
+type Readable = ToolChange & { readonly text: string };
 
 /** The changed files at a place, or the hunks of the one file that it is. */
 export async function diff({ path, ref }: Arguments<'diff'>, scope: Scope): Promise<string> {
@@ -25,12 +38,12 @@ export async function diff({ path, ref }: Arguments<'diff'>, scope: Scope): Prom
   const place = placeOf(path, scope);
   const { repositories, notes } = await changesByRoot(place, ref, scope);
   const byUri = new Map(repositories.flatMap(({ files }) => files.map((file) => [file.uri, file] as const)));
-  const changes = [...byUri.values()].filter(({ uri }) => holds(place.path, scope.nameOf(uri)));
+  const changes = [...byUri.values()].filter(({ uri }) => containsPath(place.path, scope.nameOf(uri)));
   const files = await readable(changes, scope);
 
   const file = files.find((candidate) => candidate.path === place.path);
   if (file) {
-    const before = await oldText(file.repository, file.before);
+    const before = await oldText(file, scope);
     const hunks =
       patch(before, file.text) || 'The text is the same, but for any redacted secrets and line ends.';
     return `${row(file)}\n${hunks}`;
@@ -63,7 +76,8 @@ async function changesByRoot(
     const uri = place.uris.find((candidate) => isWithin(candidate, root.uri));
     if (uri === undefined) continue;
     try {
-      repositories.push(await changesSince(await repositoryFor(uri, root, scope), ref, scope));
+      const folder = await repositoryFor(uri, root, scope);
+      repositories.push(await changesSince(folder, ref ?? 'HEAD', scope).catch(asInputError));
     } catch (error) {
       if (!(error instanceof ToolInputError)) throw error;
       notes.push(`${safeName(root.name)}: ${error.message}`);
@@ -74,27 +88,65 @@ async function changesByRoot(
   throw new ToolInputError(notes[0] ?? 'There is no diff: that path is in no folder of the workspace.');
 }
 
+async function changesSince(folder: string, ref: string, { request, signal }: Scope): Promise<Changes> {
+  const { trusted, unsaved } = request.workspace;
+  const repository = await Repository.open(folder, { trusted, signal });
+  const commit = await repository.findCommit(ref);
+  const hasCommits = commit !== undefined;
+  if (!hasCommits && ref !== 'HEAD') {
+    throw new ToolInputError(
+      `git knows no commit ${quoted(ref)}. Give one branch, tag or commit as ref, or leave it out.`,
+    );
+  }
+  const unsavedUris = Object.keys(unsaved).filter((uri) => isWithin(uri, folder));
+  const files = new Map<string, ToolChange>();
+  for (const change of await changesIn(repository, { commit, unsaved: unsavedUris })) {
+    files.set(change.uri, { ...change, repository, status: statusOf(change, hasCommits) });
+  }
+  for (const uri of unsavedUris) {
+    const { before } = files.get(uri) ?? {};
+    files.set(uri, { uri, path: relativePath(uri, folder), before, repository, status: 'unsaved' });
+  }
+  return { hasCommits, files: [...files.values()] };
+}
+
+function asInputError(error: unknown): never {
+  throw error instanceof PackError ? new ToolInputError(`There is no diff. ${error.message}`) : error;
+}
+
+function statusOf({ before, after }: Change, hasCommits: boolean): ToolChange['status'] {
+  if (before) return after ? 'modified' : 'deleted';
+  return hasCommits && after?.mode === undefined ? 'untracked' : 'added';
+}
+
+/** A file as git stores it, decoded and redacted like one on the disk. */
+async function oldText({ repository, before }: ToolChange, { services }: Scope): Promise<string> {
+  if (before?.id === undefined) return '';
+  for await (const [, blob] of blobs(repository, before.mode === LINK ? [] : [before.id], services.limits)) {
+    const content = 'reason' in blob ? blob : contentOfBytes(before.uri, blob);
+    if ('redact' in content) return (await content.redact()).text;
+  }
+  throw new ToolInputError('There is no diff: the old version is a link, too large, or not text. Use read.');
+}
+
 /** The root, unless the place lies in a submodule or a nested repository that the walk enters. */
 async function repositoryFor(uri: string, root: Root, scope: Scope): Promise<string> {
-  const top = await repositoryTop(uri, scope.fileSystem);
+  const top = await repositoryTop(uri, scope.services.fileSystem);
   if (top === undefined || isWithin(root.uri, top)) return root.uri;
-  const { unticked } = await gatherAt([], scope);
+  const { unticked } = await loadAt([], scope);
   return unticked.some((file) => isWithin(file.uri, top)) ? top : root.uri;
 }
 
 async function readable(changes: readonly ToolChange[], scope: Scope): Promise<Readable[]> {
-  const { items, skipped } = await gatherAt(
-    changes.map(({ uri }) => uri),
-    scope,
-  );
+  const uris = changes.map(({ uri }) => uri);
+  const { items, skipped } = await loadAt(uris, scope);
   const texts = new Map(items.map(({ document }) => [document.uri, document.text]));
-  const { fileSystem, reach, request } = scope;
+  const { services, reach, request } = scope;
   const roots = request.workspace.roots.map(({ uri }) => uri);
-  const rulesByFolder = new Map<string, PathRules>();
-  /** The walk cannot meet a deleted file, so the rules are put to its path. */
-  const wouldBeKeptOut = async ({ uri, repository: { folder } }: ToolChange): Promise<boolean> => {
-    const rules = rulesByFolder.get(folder) ?? (await pathRules(folder, { ...request, fileSystem, roots }));
-    rulesByFolder.set(folder, rules);
+  const rulesIn = memoize((folder: string) => pathRules(folder, { ...request, ...services, roots }));
+  /** The walk cannot meet a deleted file, so the skip rules are applied to its path. */
+  const wouldBeSkipped = async ({ uri, repository }: ToolChange): Promise<boolean> => {
+    const rules = await rulesIn(repository.folder);
     return isLeftOut(reach, uri) || (await rules(uri, { deleted: true })) !== undefined;
   };
   const files: Readable[] = [];
@@ -102,7 +154,7 @@ async function readable(changes: readonly ToolChange[], scope: Scope): Promise<R
     const isGone =
       change.status === 'deleted' &&
       !skipped.some(({ uri, reason }) => reason !== 'missing' && isWithin(change.uri, uri)) &&
-      !(await wouldBeKeptOut(change));
+      !(await wouldBeSkipped(change));
     const text = texts.get(change.uri) ?? (isGone ? '' : undefined);
     if (text !== undefined) files.push({ ...change, text, path: scope.nameOf(change.uri) });
   }

@@ -7,7 +7,7 @@ import { type Call, parseCall } from '../../engine/tools/parseCall';
 import { read } from '../../engine/tools/read';
 import { search } from '../../engine/tools/search';
 import { quoted, ToolInputError } from '../../engine/tools/toolInputError';
-import { OverLimit } from '../platform/limits';
+import { PackError } from '../platform/packError';
 import { filesAt, placeOf, type Scope, scopeOf, type ToolContext, type ToolRequest } from './accessScope';
 import { diff } from './diff';
 
@@ -20,7 +20,7 @@ export async function runTool(request: ToolRequest, context: ToolContext): Promi
     const call = parseCall(request.call.name, request.call.input, request.offered);
     return { text: await answer(call, scopeOf(request, context)), isError: false };
   } catch (error) {
-    if (error instanceof ToolInputError || error instanceof OverLimit)
+    if (error instanceof ToolInputError || (error instanceof PackError && error.kind === 'over-limit'))
       return { text: error.message, isError: true };
     throw error;
   }
@@ -47,12 +47,8 @@ async function answer(call: Call, scope: Scope): Promise<string> {
       const place = placeOf(call.path, scope);
       const file = (await filesAt([place], scope)).find(({ path }) => path === place.path);
       if (!file) throw new ToolInputError(`${quoted(call.path)} is a folder. Use outline for its files.`);
-      return read(
-        file,
-        call.symbol === undefined ? [] : await file.document.parsedSections(runtime.parser),
-        call,
-        limits,
-      );
+      const sections = call.symbol === undefined ? [] : await file.document.parsedSections(runtime.parser);
+      return read(file, sections, call, limits);
     }
     case 'diff':
       return page(await diff(call, scope), call.offset, limits);
@@ -63,21 +59,15 @@ async function answer(call: Call, scope: Scope): Promise<string> {
       const files = (await filesAt(places, scope)).map((file) =>
         itemOf(file.document, file.path, { ...file, picked: named.has(file.path) }),
       );
-      const { text, problem } = await fit(
-        files,
-        { ...request.settings, task, budget, omitTask: true },
-        runtime,
-      );
+      const settings = { ...request.settings, task, budget, omitTask: true };
+      const { text, problem } = await fit(files, settings, runtime);
       if (problem) throw new ToolInputError(problem.message);
       return page(text, call.offset, limits);
     }
   }
 }
 
-function limitsFor(
-  call: Call,
-  { request: { caps, ceiling, settings }, runtime: { counter } }: Scope,
-): PageLimits {
+function limitsFor(call: Call, { request: { caps, ceiling, settings }, runtime }: Scope): PageLimits {
   const { maxLines, maxCharacters } =
     call.name === 'read' || call.name === 'pack' ? { maxLines: Infinity, maxCharacters: Infinity } : caps;
   const budget = call.name === 'read' ? (call.budget ?? READ_BUDGET) : Infinity;
@@ -85,7 +75,7 @@ function limitsFor(
     maxLines,
     maxCharacters: Math.min(maxCharacters, ceiling.characters ?? Infinity),
     tokens: Math.max(1, toCounterTokens(Math.min(budget, ceiling.tokens), settings.tokenizer)),
-    counter,
+    counter: runtime.counter,
   };
 }
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { grouped, sum } from '../../../src/engine/model/numbers';
-import type { EmbeddingsEndpoint } from '../../../src/node/embeddings/similarities';
+import type { EmbeddingsEndpoint } from '../../../src/node/embeddings/reranker';
 import { errorMessage } from '../../../src/node/platform/fileSystem';
 import { measure, METHODS } from './measure';
 import { tasksOf } from './tasks';

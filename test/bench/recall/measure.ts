@@ -1,7 +1,7 @@
 import { DEFAULT_SETTINGS } from '../../../src/engine/model/options';
 import { add, EMPTY_SELECTION } from '../../../src/engine/selection/selection';
 import { DocumentStore } from '../../../src/node/documents/documentStore';
-import type { EmbeddingsEndpoint } from '../../../src/node/embeddings/similarities';
+import type { EmbeddingsEndpoint } from '../../../src/node/embeddings/reranker';
 import { LocalPacker } from '../../../src/node/packer/localPacker';
 import { LIMITS } from '../../../src/node/platform/limits';
 import { loadCounter } from '../../../src/node/platform/vocabulary';

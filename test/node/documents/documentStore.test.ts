@@ -67,6 +67,15 @@ test('a link shows the edits of its target', async () => {
   expect(await liveText('link.txt')).toBe('newer\n');
 });
 
+test('a file in a linked folder shows the edits of its target', async () => {
+  const { root, packer, uriOf, edit } = project({ 'app/b.txt': 'b\n', 'shared/a.txt': 'old\n' });
+  symlinkSync('../shared', join(root, 'app/linked'));
+  const request = requestFor(root, { picks: ['app'] });
+  await packer.overview(request);
+  edit('shared/a.txt', 'newer\n');
+  expect((await packer.compare(request, uriOf('app/linked/a.txt')))?.original).toBe('newer\n');
+});
+
 test('an event during a count makes the next count read that file alone, even one that was being read', async () => {
   let isFirst = true;
   const { packer, request, reads, edit, liveText } = project(numbered(100), LIMITS, (name) => {
@@ -89,7 +98,7 @@ test('the live view, Copy and the tools read a file once between them', async ()
 });
 
 test('of what only tools have read, the least recently used goes once the bound is reached', async () => {
-  const limits = { ...LIMITS, spareBytes: 35_000 };
+  const limits = { ...LIMITS, unwatchedBytes: 35_000 };
   const { root, packer, request, reads } = project(numbered(6, 'word\n'.repeat(2_000)), limits);
   const live = requestFor(root, { picks: ['100.txt'] });
   await packer.overview(live);

@@ -3,8 +3,7 @@ import { basename, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { BUILT_IN_PROMPTS, promptFor } from '../../../src/engine/model/prompts';
 import { DISK, uriOfPath } from '../../../src/node/platform/disk';
-import { instructionsOf } from '../../../src/node/prompts/instructions';
-import { promptFiles } from '../../../src/node/prompts/promptFiles';
+import { instructionsOf, promptFiles } from '../../../src/node/prompts/prompts';
 import { folderWith, writeFiles } from '../../support/folders';
 import { fakeGithubToken } from '../../support/secrets';
 

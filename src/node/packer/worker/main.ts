@@ -2,10 +2,9 @@ import { parentPort } from 'node:worker_threads';
 import { EMPTY_SELECTION } from '../../../engine/selection/selection';
 import { Channel } from '../../platform/channel';
 import { diskAnd } from '../../platform/disk';
-import type { Progress } from '../../platform/yieldToEventLoop';
 import { LocalPacker } from '../localPacker';
-import type { HostMethods, WorkerMethods } from './protocol';
 import { ReportSender } from './reportTransfer';
+import type { HostMethods, WorkerMethods } from './workerPacker';
 
 if (!parentPort) throw new Error('This file runs as a worker thread.');
 
@@ -21,18 +20,12 @@ const packer: LocalPacker = new LocalPacker({
 const reports = new ReportSender();
 let selection = EMPTY_SELECTION;
 
-const channel = new Channel<WorkerMethods, HostMethods, Progress>(parentPort, {
+const channel = new Channel<WorkerMethods, HostMethods>(parentPort, {
   select: (latest) => void (selection = latest),
-  overview: async ({ request, since }, options) =>
-    reports.sendOverview(await packer.overview({ ...request, selection }, options), since),
-  partialOverview: async ({ request, since }, options) =>
-    reports.send(await packer.partialOverview({ ...request, selection }, options), since),
-  pack: async ({ request, since }, options) =>
-    reports.send(await packer.pack({ ...request, selection }, options), since),
-  split: async ({ request, since }, options) =>
-    reports.send(await packer.split({ ...request, selection }, options), since),
+  report: async ({ method, request, since }, options) =>
+    reports.send(await packer[method]({ ...request, selection }, options), since, method === 'overview'),
   find: (request, options) => packer.find(request, options),
-  compare: ({ request, uri }) => packer.compare(request, uri),
+  compare: (args) => packer.compare(...args),
   read: (request) => packer.read(request),
   suggest: (request, options) => packer.suggest(request, options),
   runTool: (request, options) => packer.runTool(request, options),

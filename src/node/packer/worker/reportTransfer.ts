@@ -5,10 +5,10 @@ import type { Overview } from '../packer';
 /** An answer with a report. */
 type Reported = Pick<Overview, 'report'> & Partial<Pick<Overview, 'unticked' | 'pending'>>;
 
-export interface Sent<T extends Reported> {
+export interface Sent {
   readonly id: number;
-  /** With its lists emptied. */
-  readonly rest: T;
+  /** The answer with its lists emptied. */
+  readonly rest: Reported;
   readonly files: Patch;
   readonly skipped: Patch;
   readonly unticked?: Patch;
@@ -21,67 +21,44 @@ export class ReportSender {
   private nextId = 0;
 
   /** `since` is the id of the overview that the receiver holds. If that is forgotten, all rows are sent. */
-  send<T extends Reported>(answer: T, since: number | undefined): Sent<T> {
+  send(answer: Reported, since: number | undefined, isOverview: boolean): Sent {
+    const id = this.nextId++;
     const earlier = this.overviews.get(since);
-    const { report, unticked, pending } = answer;
+    // `since` stays too, as the receiver may have stopped listening for this answer.
+    if (isOverview) this.overviews = new Map([[since, earlier]]).set(id, answer);
+    const { report, unticked, pending, ...rest } = answer;
     return {
-      id: this.nextId++,
-      rest: {
-        ...answer,
-        report: { ...report, files: [], skipped: [] },
-        ...(unticked && { unticked: [] }),
-        ...(pending && { pending: [] }),
-      },
+      id,
+      rest: { ...rest, report: { ...report, files: [], skipped: [] } },
       files: patchFrom(earlier?.report.files ?? [], report.files),
       skipped: patchFrom(earlier?.report.skipped ?? [], report.skipped),
       unticked: unticked && patchFrom(earlier?.unticked ?? [], unticked),
       pending: pending && patchFrom([], pending),
     };
   }
-
-  /** Later answers may build on this one; or still on `since`, as the receiver may have stopped listening. */
-  sendOverview(overview: Overview, since: number | undefined): Sent<Overview> {
-    const sent = this.send(overview, since);
-    this.overviews = new Map([
-      [since, this.overviews.get(since)],
-      [sent.id, overview],
-    ]);
-    return sent;
-  }
 }
-
-type Ask<T extends Reported> = (since: number | undefined) => Promise<Sent<T>>;
 
 /** The extension host's side. A row that has not changed stays the same object. */
 export class ReportReceiver {
-  private held?: { readonly id: number; readonly overview: Overview };
+  private held?: { readonly id: number; readonly overview: Reported };
 
-  async receive<T extends Reported>(ask: Ask<T>): Promise<T> {
-    const { id, overview: earlier } = this.held ?? {};
-    const { rest, ...patches } = await ask(id);
+  async receive(ask: (since: number | undefined) => Promise<Sent>, isOverview: boolean): Promise<Reported> {
+    const { id: since, overview: earlier } = this.held ?? {};
+    const { id, rest, ...patches } = await ask(since);
     const files = await patched(earlier?.report.files ?? [], patches.files);
     const skipped = await patched(earlier?.report.skipped ?? [], patches.skipped);
-    return {
+    const answer = {
       ...rest,
       report: { ...rest.report, files, skipped },
       ...(patches.unticked && { unticked: await patched(earlier?.unticked ?? [], patches.unticked) }),
       ...(patches.pending && { pending: await patched([], patches.pending) }),
     };
-  }
-
-  async receiveOverview(ask: Ask<Overview>): Promise<Overview> {
-    let id = 0;
-    const overview = await this.receive(async (since) => {
-      const sent = await ask(since);
-      id = sent.id;
-      return sent;
-    });
-    this.held = { id, overview };
-    return overview;
+    if (isOverview) this.held = { id, overview: answer };
+    return answer;
   }
 }
 
-/** A list, told as stretches of an earlier one and as JSON arrays of new rows. */
+/** A list, as ranges of an earlier one and JSON arrays of new rows. */
 export type Patch = readonly (readonly [start: number, end: number] | string)[];
 
 /** Cloning 50,000 rows holds the receiving thread for over 100 ms. As JSON, they are read between pauses. */

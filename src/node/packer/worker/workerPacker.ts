@@ -2,23 +2,9 @@ import { type ResourceLimits, Worker } from 'node:worker_threads';
 import type { Selection } from '../../../engine/selection/selection';
 import { Channel } from '../../platform/channel';
 import type { FileChange, FileSystem } from '../../platform/fileSystem';
-import type { Progress, RunOptions } from '../../platform/yieldToEventLoop';
-import type { FoundFile } from '../../sources/files/findFiles';
-import type { ToolRequest } from '../../tools/accessScope';
-import type { ToolResult } from '../../tools/runTool';
-import type {
-  Comparison,
-  FileText,
-  FindRequest,
-  Overview,
-  Packed,
-  Packer,
-  PackRequest,
-  Parts,
-  Suggestions,
-} from '../packer';
-import type { HostMethods, WorkerMethods } from './protocol';
-import { ReportReceiver } from './reportTransfer';
+import type { RunOptions } from '../../platform/yieldToEventLoop';
+import type { Packer, PackRequest } from '../packer';
+import { ReportReceiver, type Sent } from './reportTransfer';
 
 export interface WorkerPackerOptions {
   readonly workerPath: string;
@@ -29,24 +15,40 @@ export interface WorkerPackerOptions {
   readonly idleMs?: number;
 }
 
+/** What the extension host asks of the worker. */
+export type WorkerMethods = Pick<Packer, 'find' | 'read' | 'suggest' | 'runTool' | 'notify'> & {
+  compare(args: Parameters<Packer['compare']>): ReturnType<Packer['compare']>;
+  select(selection: Selection): void;
+  /** About the selection of the last `select`. `since` is the id of the overview that the host holds. */
+  report(
+    call: { method: ReportMethod; request: Omit<PackRequest, 'selection'>; since?: number },
+    options: RunOptions,
+  ): Promise<Sent>;
+};
+
+/** What the worker asks of the extension host, which alone can read virtual file systems. */
+export type HostMethods = Pick<FileSystem, 'stat' | 'list' | 'read'>;
+
+type ReportMethod = 'overview' | 'partialOverview' | 'pack' | 'split';
+
 interface Running {
   readonly worker: Worker;
-  readonly channel: Channel<HostMethods, WorkerMethods, Progress>;
+  readonly channel: Channel<HostMethods, WorkerMethods>;
   readonly reports: ReportReceiver;
-  /** The one that the worker holds. */
+  /** The selection that the worker holds. */
   selection?: Selection;
 }
 
 const IDLE_MS = 10 * 60_000;
-/** With a limit under 2 GB, V8 collects when the heap has doubled. Without, typing took it to four times. */
-const THRIFTY: ResourceLimits = { maxOldGenerationSizeMb: 2_000 };
+/** With a limit under 2 GB, V8 collects when the heap has doubled. Without one, it waits for four times. */
+const SMALL_HEAP: ResourceLimits = { maxOldGenerationSizeMb: 2_000 };
 
 class WorkerStopped extends Error {}
 
 /** Runs the pipeline in a worker thread, which starts when it is needed and ends when it is idle. */
 export class WorkerPacker implements Packer {
   private running: Running | undefined;
-  private limits = THRIFTY;
+  private limits = SMALL_HEAP;
   private calls = 0;
   private idleTimer?: NodeJS.Timeout;
   private released = false;
@@ -58,49 +60,17 @@ export class WorkerPacker implements Packer {
     return this.running !== undefined;
   }
 
-  overview(request: PackRequest, options?: RunOptions): Promise<Overview> {
-    return this.use((running) =>
-      running.reports.receiveOverview((since) => askFor('overview', request, since, running, options)),
-    );
-  }
-
-  partialOverview(request: PackRequest, options?: RunOptions): Promise<Overview> {
-    return this.use((running) =>
-      running.reports.receive((since) => askFor('partialOverview', request, since, running, options)),
-    );
-  }
-
-  pack(request: PackRequest, options?: RunOptions): Promise<Packed> {
-    return this.use((running) =>
-      running.reports.receive((since) => askFor('pack', request, since, running, options)),
-    );
-  }
-
-  split(request: PackRequest, options?: RunOptions): Promise<Parts> {
-    return this.use((running) =>
-      running.reports.receive((since) => askFor('split', request, since, running, options)),
-    );
-  }
-
-  find(request: FindRequest, options?: RunOptions): Promise<FoundFile[]> {
-    return this.call('find', request, options);
-  }
-
-  compare(request: PackRequest, uri: string): Promise<Comparison | undefined> {
-    return this.call('compare', { request, uri });
-  }
-
-  read(request: PackRequest): Promise<FileText[]> {
-    return this.call('read', request);
-  }
-
-  suggest(request: PackRequest, options?: RunOptions): Promise<Suggestions> {
-    return this.call('suggest', request, options);
-  }
-
-  runTool(request: ToolRequest, options?: RunOptions): Promise<ToolResult> {
-    return this.call('runTool', request, options);
-  }
+  readonly overview: Packer['overview'] = (request, options) => this.report('overview', request, options);
+  readonly partialOverview: Packer['partialOverview'] = (...args) => this.report('partialOverview', ...args);
+  readonly pack: Packer['pack'] = (request, options) => this.report('pack', request, options);
+  readonly split: Packer['split'] = (request, options) => this.report('split', request, options);
+  readonly find: Packer['find'] = (...args) => this.use(({ channel }) => channel.call('find', ...args));
+  readonly compare: Packer['compare'] = (...args) => this.use(({ channel }) => channel.call('compare', args));
+  readonly read: Packer['read'] = (request) => this.use(({ channel }) => channel.call('read', request));
+  readonly suggest: Packer['suggest'] = (...args) =>
+    this.use(({ channel }) => channel.call('suggest', ...args));
+  readonly runTool: Packer['runTool'] = (...args) =>
+    this.use(({ channel }) => channel.call('runTool', ...args));
 
   notify(changes: readonly FileChange[]): void {
     // A worker that is not running, or stops first, has nothing to forget.
@@ -123,15 +93,24 @@ export class WorkerPacker implements Packer {
     this.stop();
   }
 
-  private call<K extends keyof WorkerMethods>(
+  private report<K extends ReportMethod>(
     method: K,
-    input: WorkerMethods[K]['takes'],
+    { selection, ...request }: PackRequest,
     options?: RunOptions,
-  ): Promise<WorkerMethods[K]['gives']> {
-    return this.use(({ channel }) => channel.call(method, input, options));
+  ): ReturnType<Packer[K]> {
+    return this.use((running) => {
+      const { channel, reports } = running;
+      // A selection is sent once: a clone of 50,000 picks takes 80 ms, and its index would be built again.
+      // If this fails the worker is gone, and the request fails too.
+      if (selection !== running.selection) channel.call('select', selection).catch(() => undefined);
+      running.selection = selection;
+      const ask = (since?: number): Promise<Sent> =>
+        channel.call('report', { method, request, since }, options);
+      return reports.receive(ask, method === 'overview');
+    }) as ReturnType<Packer[K]>;
   }
 
-  /** A request holds all that the worker needs, so a new one can take it over. Only once: it may be the cause. */
+  /** If the worker dies, the request is retried on a new one. Only once, since the request may be the cause. */
   private async use<T>(ask: (running: Running) => Promise<T>): Promise<T> {
     this.calls++;
     this.released = false;
@@ -145,11 +124,11 @@ export class WorkerPacker implements Packer {
       this.limits = {};
       return await ask(this.start());
     } finally {
-      if (--this.calls === 0) this.rest();
+      if (--this.calls === 0) this.onIdle();
     }
   }
 
-  private rest(): void {
+  private onIdle(): void {
     if (this.released) this.stop();
     else if (this.running) this.idleTimer = setTimeout(() => this.stop(), this.options.idleMs ?? IDLE_MS);
   }
@@ -169,7 +148,7 @@ export class WorkerPacker implements Packer {
     if (this.running) return this.running;
     const { workerPath, fileSystem } = this.options;
     const worker = new Worker(workerPath, { resourceLimits: this.limits });
-    const channel = new Channel<HostMethods, WorkerMethods, Progress>(worker, {
+    const channel = new Channel<HostMethods, WorkerMethods>(worker, {
       stat: (uri) => fileSystem.stat(uri),
       list: (uri) => fileSystem.list(uri),
       read: (uri) => fileSystem.read(uri),
@@ -183,18 +162,4 @@ export class WorkerPacker implements Packer {
     this.running = { worker, channel, reports: new ReportReceiver() };
     return this.running;
   }
-}
-
-/** A selection is sent once: a clone of 50,000 picks takes 80 ms, and misses every cache that goes by identity. */
-function askFor<K extends 'overview' | 'partialOverview' | 'pack' | 'split'>(
-  method: K,
-  { selection, ...request }: PackRequest,
-  since: number | undefined,
-  running: Running,
-  options?: RunOptions,
-): Promise<WorkerMethods[K]['gives']> {
-  // If this fails the worker is gone, and the request fails too.
-  if (selection !== running.selection) running.channel.call('select', selection).catch(() => undefined);
-  running.selection = selection;
-  return running.channel.call(method, { request, since }, options);
 }

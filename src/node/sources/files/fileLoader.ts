@@ -6,18 +6,17 @@ import { type Item, itemOf } from '../../../engine/text/item';
 import type { OpenFile } from '../../documents/documentStore';
 import { FileContent } from '../../documents/fileContent';
 import { ParallelCounter } from '../../documents/parallelCounter';
-import type { Skip } from '../../documents/skip';
-import type { FileChange } from '../../platform/fileSystem';
-import { describeBytes, type Limits, OverLimit } from '../../platform/limits';
-import { type Checkpoint, createCheckpoint } from '../../platform/yieldToEventLoop';
-import type { Input, Loaded, Loader, LoadRequest, SourceServices } from '../source';
-import { Listings } from './listingCache';
+import type { FileChange, Skip } from '../../platform/fileSystem';
+import { checkTotalBytes } from '../../platform/limits';
+import { createCheckpoint } from '../../platform/yieldToEventLoop';
+import type { Input, Loaded, LoadRequest, SourceServices } from '../source';
+import { ListingCache } from './listingCache';
 import { ResolvedSelection, type WantedFile } from './resolvedSelection';
 import type { Found } from './walk';
 
 /** Loads the picked files and folders, with their line ranges. Only files that may have changed are opened. */
-export class FileLoader implements Loader {
-  private readonly listings: Listings;
+export class FileLoader {
+  private readonly listings: ListingCache;
   private last?: {
     readonly selection: Selection;
     readonly found: readonly Found[];
@@ -28,7 +27,7 @@ export class FileLoader implements Loader {
   private watched?: ResolvedSelection;
 
   constructor(private readonly services: SourceServices) {
-    this.listings = new Listings(services.fileSystem, services.limits);
+    this.listings = new ListingCache(services.fileSystem, services.limits);
   }
 
   async load(request: LoadRequest): Promise<Loaded> {
@@ -63,7 +62,11 @@ export class FileLoader implements Loader {
     if (last?.found === found && last.conditions === conditions && last.selection === selection)
       return last.resolved;
     const resolved = new ResolvedSelection(input);
-    await resolved.addAll(found, createCheckpoint(signal));
+    const checkpoint = createCheckpoint(signal);
+    for (const file of found) {
+      await checkpoint();
+      resolved.add(file);
+    }
     this.last = { selection, found, conditions, resolved };
     return resolved;
   }
@@ -75,26 +78,30 @@ export class FileLoader implements Loader {
     const unsavedTexts = new Map(Object.entries(request.workspace.unsaved));
     const rows = new Array<Item | SkippedFile>(resolved.wanted.length);
     const toRead: { index: number; file: WantedFile; opened: OpenFile }[] = [];
-    let unchangedBytes = 0;
+    let textBytes = 0;
     for (const [index, file] of resolved.wanted.entries()) {
       const { uri, target, last } = file;
       const { encoding } = file.settings;
       const unsaved = unsavedTexts.get(uri);
       if (last && !fresh && unsaved === undefined && last.content === store.unchanged(uri, encoding)) {
         rows[index] = last.row;
-        unchangedBytes += last.bytes;
+        textBytes += last.bytes;
         continue;
       }
       await checkpoint();
       toRead.push({ index, file, opened: await store.open(uri, { fresh, unsaved, encoding, target }) });
     }
-    await checkTotalSize(toRead, unchangedBytes, limits, checkpoint);
+    if (textBytes + sum(toRead.map(({ opened }) => opened.bytes)) > limits.totalBytes) {
+      // Binaries are never held, so they do not count. Telling them apart is slow, and needed only here.
+      for (const { opened } of toRead) {
+        await checkpoint();
+        if (!(await opened.isBinary())) textBytes += opened.bytes;
+        checkTotalBytes(textBytes, limits);
+      }
+    }
 
-    const counting = new ParallelCounter(
-      counter,
-      sum(toRead.map(({ opened }) => opened.unreadBytes)),
-      countingThread,
-    );
+    const unreadBytes = sum(toRead.map(({ opened }) => opened.unreadBytes));
+    const counting = new ParallelCounter(counter, unreadBytes, countingThread);
     try {
       for (const [done, { index, file, opened }] of toRead.entries()) {
         await checkpoint();
@@ -126,20 +133,4 @@ async function rowOf(
     : ((input.selection[uri]?.picked ? undefined : content.skipReason(input.skipRules)) ??
       (await content.toDocument(uri, path, settings)));
   return 'reason' in result ? { ...resolved.rowOf(file), ...result } : itemOf(result, path, settings.choices);
-}
-
-/** Binaries are never held, so before a refusal they are told apart and left out of the sum. */
-async function checkTotalSize(
-  files: readonly { readonly opened: OpenFile }[],
-  heldBytes: number,
-  { totalBytes }: Limits,
-  checkpoint: Checkpoint,
-): Promise<void> {
-  if (heldBytes + sum(files.map(({ opened }) => opened.bytes)) <= totalBytes) return;
-  let textBytes = heldBytes;
-  for (const { opened } of files) {
-    await checkpoint();
-    if (!(await opened.isBinary())) textBytes += opened.bytes;
-    if (textBytes > totalBytes) throw new OverLimit(`${describeBytes(totalBytes)} of text`);
-  }
 }

@@ -6,7 +6,7 @@ import { pickedUris } from '../../../engine/selection/picks';
 import { errorMessage } from '../../platform/fileSystem';
 import { PackError } from '../../platform/packError';
 import type { Input, SourceServices } from '../source';
-import { Listings } from './listingCache';
+import { ListingCache } from './listingCache';
 import { namerFor } from './packPaths';
 
 /** Looks among the files that the selection stands for, without reading them. Throws `PackError`. */
@@ -18,7 +18,7 @@ export async function findInSelection(
 ): Promise<FoundFile[]> {
   const picks = pickedUris(input.selection);
   const nameOf = namerFor(input.workspace.roots, picks);
-  const listed = await new Listings(fileSystem, limits).of(input, true, signal);
+  const listed = await new ListingCache(fileSystem, limits).of(input, true, signal);
   const files = listed.filter(({ skip }) => !skip).map(({ uri }) => ({ uri, path: nameOf(uri) }));
   const found = findFiles(files, query);
   if (!('globs' in query)) return found;
@@ -73,11 +73,8 @@ function matcherFor(glob: string): (path: string) => boolean {
   // `src/*` stops at the files of that folder.
   const below = pattern.endsWith('*') && body === glob ? [] : [`${pattern}/**/*`];
   try {
-    const options = { dot: true, strictBrackets: true, windows: false };
-    const matches = picomatch(
-      ['', '.'].includes(body) ? '**' : [...(body === glob ? [pattern] : []), ...below],
-      options,
-    );
+    const patterns = ['', '.'].includes(body) ? '**' : [...(body === glob ? [pattern] : []), ...below];
+    const matches = picomatch(patterns, { dot: true, strictBrackets: true, windows: false });
     return (path) => matches(path);
   } catch (error) {
     throw new PackError(`The pattern ${glob} is not valid. ${errorMessage(error)}`);

@@ -1,6 +1,6 @@
 import { childUri, isWithin, parentUri, relativePath } from '../../../engine/model/uris';
 import { isOnDisk, pathOfUri } from '../../platform/disk';
-import type { FileSystem } from '../../platform/fileSystem';
+import type { FileSystem, Skip } from '../../platform/fileSystem';
 import { git } from '../../platform/repository';
 import { gitExcludes, trackedFiles } from './gitFolder';
 import { type IgnoreRules, IGNORES_CASE, patternRules } from './ignoreRules';
@@ -29,8 +29,12 @@ export async function gitRules(folder: string, context: GitContext): Promise<Ign
   const base = top === undefined ? [] : await gitExcludes(top, context.fileSystem);
   const from = top ?? context.roots.find((root) => isWithin(folder, root)) ?? folder;
   const tracked = pathsAndFolders(top === undefined ? [] : await trackedFiles(top, context.fileSystem));
-  const rules = await ignoreFileRules(from, context.fileSystem, base);
-  return descendTo(folder, from, exceptTracked(rules, tracked, ''));
+  let rules = exceptTracked(await ignoreFileRules(from, context.fileSystem, base), tracked, '');
+  for (const name of relativePath(folder, from).split('/').filter(Boolean)) {
+    if (rules.verdict(name, true)) return undefined;
+    rules = await rules.enter(name);
+  }
+  return rules;
 }
 
 export function ignoreFileRules(
@@ -38,13 +42,8 @@ export function ignoreFileRules(
   fileSystem: FileSystem,
   base: string[] = [],
 ): Promise<IgnoreRules> {
-  return patternRules(top, {
-    fileSystem,
-    fileName: '.gitignore',
-    base,
-    baseFolder: top,
-    skipFor: () => IGNORED,
-  });
+  const skipFor = (): Skip => IGNORED;
+  return patternRules(top, { fileSystem, fileName: '.gitignore', base, baseFolder: top, skipFor });
 }
 
 async function askGit(folder: string, { signal }: GitContext): Promise<IgnoreRules | undefined> {
@@ -88,19 +87,6 @@ function listedRules(listed: ReadonlySet<string>, prefix: string): IgnoreRules {
 /** On macOS git reports names in NFC whatever the disk holds, and its index can differ from it in case. */
 function comparable(name: string): string {
   return IGNORES_CASE ? name.normalize().toLowerCase() : name;
-}
-
-async function descendTo(
-  folder: string,
-  top: string,
-  topRules: IgnoreRules,
-): Promise<IgnoreRules | undefined> {
-  let rules = topRules;
-  for (const name of relativePath(folder, top).split('/').filter(Boolean)) {
-    if (rules.verdict(name, true)) return undefined;
-    rules = await rules.enter(name);
-  }
-  return rules;
 }
 
 export async function repositoryTop(folder: string, fileSystem: FileSystem): Promise<string | undefined> {

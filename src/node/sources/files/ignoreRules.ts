@@ -1,8 +1,7 @@
 import ignore, { type Ignore } from 'ignore';
 import { childUri } from '../../../engine/model/uris';
 import { readTextIfAny } from '../../documents/decode';
-import type { Skip } from '../../documents/skip';
-import type { Entry, FileSystem } from '../../platform/fileSystem';
+import type { Entry, FileSystem, Skip } from '../../platform/fileSystem';
 
 interface Layer {
   readonly patterns: Ignore;
@@ -11,7 +10,7 @@ interface Layer {
   readonly inFile: boolean;
 }
 
-export interface PatternOptions {
+interface PatternOptions {
   readonly fileSystem: FileSystem;
   /** The file of patterns that any folder may hold, such as `.gitignore`. */
   readonly fileName: string;
@@ -21,16 +20,12 @@ export interface PatternOptions {
   readonly skipFor: (pattern: string, inFile: boolean) => Skip;
 }
 
-/** Applies gitignore patterns from `top` down. */
-export function patternRules(top: string, options: PatternOptions): Promise<IgnoreRules> {
-  return rulesIn(top, [], true, options);
-}
-
-async function rulesIn(
+/** Applies gitignore patterns from `folder` down. */
+export async function patternRules(
   folder: string,
-  inherited: readonly Layer[],
-  mayHoldFile: boolean,
   options: PatternOptions,
+  inherited: readonly Layer[] = [],
+  mayHoldFile = true,
 ): Promise<IgnoreRules> {
   const { fileSystem, fileName, base, baseFolder, skipFor } = options;
   const own = mayHoldFile ? await readTextIfAny(fileSystem, childUri(folder, fileName)) : undefined;
@@ -51,12 +46,12 @@ async function rulesIn(
     enter(name, entries) {
       const holdsFile = entries?.some((entry) => entry.name === fileName) ?? true;
       const descended = layers.map((layer) => descend(layer, name));
-      return rulesIn(childUri(folder, name), descended, holdsFile, options);
+      return patternRules(childUri(folder, name), options, descended, holdsFile);
     },
   };
 }
 
-/** Once a folder is entered it was not ignored after all, and no layer may hold that against its files. */
+/** A folder that is entered was let in by some layer, so no other layer may ignore its files for its name. */
 function descend(layer: Layer, name: string): Layer {
   const prefix = `${layer.prefix}${name}/`;
   if (!layer.patterns.ignores(prefix)) return { ...layer, prefix };

@@ -16,13 +16,13 @@ interface Listing {
   readonly conditions: string;
 }
 
-/** What each pick stands for, remembered until a change could alter it. */
-export class Listings {
+/** The files that each pick stands for, remembered until a change could alter it. */
+export class ListingCache {
   private readonly byPick = new Map<string, Listing>();
   private last?: { readonly listings: readonly (readonly Found[])[]; readonly found: readonly Found[] };
   private readonly changed = new Set<string>();
   private revision = 0;
-  private places?: Places;
+  private places?: { readonly selection: Selection; readonly picks: string[]; readonly removed: string[] };
 
   constructor(
     private readonly fileSystem: FileSystem,
@@ -33,22 +33,21 @@ export class Listings {
   async of(input: Input, fresh: boolean, signal?: AbortSignal): Promise<readonly Found[]> {
     const { selection, workspace, skipRules = DEFAULT_SKIP_RULES } = input;
     const roots = workspace.roots.map((root) => root.uri);
-    if (this.places?.selection !== selection) this.places = placesOf(selection);
+    if (this.places?.selection !== selection) {
+      const picks = pickedUris(selection).filter((pick) => !isOriginUri(pick));
+      const removed = Object.keys(selection).filter((uri) => selection[uri]?.state === 'removed');
+      // Outer picks sort first, so that a pick inside one overrules its verdict.
+      this.places = { selection, picks: picks.sort(), removed };
+    }
     const { picks, removed } = this.places;
     const rules = { roots, mayRunGit: workspace.trusted, exclude: skipRules.exclude };
     const conditions = JSON.stringify([rules, removed]);
     const { fileSystem, limits } = this;
-    const context = {
-      ...rules,
-      removed: new Set(removed),
-      fileSystem,
-      limits,
-      signal,
-      checkpoint: createCheckpoint(signal),
-    };
+    const checkpoint = createCheckpoint(signal);
+    const context = { ...rules, removed: new Set(removed), fileSystem, limits, signal, checkpoint };
 
     const listings: (readonly Found[])[] = [];
-    this.catchUp();
+    this.applyChanges();
     for (const pick of picks) {
       const known = this.byPick.get(pick);
       const usable = !fresh && known?.conditions === conditions ? known.found : undefined;
@@ -86,7 +85,7 @@ export class Listings {
   }
 
   /** One pass over the picks serves a whole burst of changes, such as a branch switch. */
-  private catchUp(): void {
+  private applyChanges(): void {
     const { changed, byPick } = this;
     if (changed.size === 0) return;
     const forgetIfSeen = (pick: string, uri: string): undefined => {
@@ -114,21 +113,4 @@ export class Listings {
 
 function isSame(a: readonly Found[], b: readonly Found[] | undefined): boolean {
   return a === b || (a.length === 1 && JSON.stringify(a) === JSON.stringify(b?.slice(0, 2)));
-}
-
-interface Places {
-  readonly selection: Selection;
-  readonly picks: readonly string[];
-  readonly removed: readonly string[];
-}
-
-function placesOf(selection: Selection): Places {
-  return {
-    selection,
-    // Outer picks sort first, so that a pick inside one overrules its verdict.
-    picks: pickedUris(selection)
-      .filter((pick) => !isOriginUri(pick))
-      .sort(),
-    removed: Object.keys(selection).filter((uri) => selection[uri]?.state === 'removed'),
-  };
 }

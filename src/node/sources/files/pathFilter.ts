@@ -1,12 +1,17 @@
 import { lstat } from 'node:fs/promises';
-import { DEFAULT_SKIP_RULES, type SkipRules } from '../../../engine/model/skipRules';
-import { baseName, parentUri } from '../../../engine/model/uris';
-import { type Skip, skipForError } from '../../documents/skip';
+import { memoize } from '../../../engine/model/memoize';
+import {
+  DEFAULT_SKIP_RULES,
+  KEY_FILE_PATTERNS,
+  OWN_IGNORE_FILE,
+  reasonForPattern,
+  type SkipRules,
+} from '../../../engine/model/skipRules';
+import { baseName, isWithin, parentUri, relativePath } from '../../../engine/model/uris';
 import { pathOfUri } from '../../platform/disk';
-import type { FileSystem } from '../../platform/fileSystem';
-import { ownRules } from './excludeRules';
-import { ignoreFileRules, repositoryTop } from './gitRules';
-import type { IgnoreRules } from './ignoreRules';
+import { type FileSystem, type Skip, skipForError } from '../../platform/fileSystem';
+import { type GitContext, ignoreFileRules, repositoryTop } from './gitRules';
+import { type IgnoreRules, patternRules } from './ignoreRules';
 
 export interface RuleOptions {
   readonly fileSystem: FileSystem;
@@ -22,15 +27,12 @@ export type PathRules = (uri: string, options?: { readonly deleted: boolean }) =
 export async function pathRules(folder: string, options: RuleOptions): Promise<PathRules> {
   const { fileSystem, roots = [folder], skipRules = DEFAULT_SKIP_RULES } = options;
   const top = (await repositoryTop(folder, fileSystem)) ?? folder;
-  const own = judge(
-    folder,
-    await ownRules(folder, skipRules.exclude, { fileSystem, roots, mayRunGit: false }),
-  );
-  const ignored = judge(top, await ignoreFileRules(top, fileSystem));
-  return async (uri, file) => (await own(uri)) ?? (file?.deleted ? ignored(uri) : undefined);
+  const excluded = byPath(folder, await excludeRules(folder, skipRules.exclude, { fileSystem, roots }));
+  const ignored = byPath(top, await ignoreFileRules(top, fileSystem));
+  return async (uri, file) => (await excluded(uri)) ?? (file?.deleted ? ignored(uri) : undefined);
 }
 
-/** Git tracks where a link leads, not what is there, which could be anything on the machine. */
+/** A link that git lists is not followed, since its target could be anything on the machine. */
 export function unlessPlainFile(uri: string): Promise<Skip | undefined> {
   return lstat(pathOfUri(uri)).then((stats): Skip | undefined => {
     if (stats.isFile()) return undefined;
@@ -38,22 +40,38 @@ export function unlessPlainFile(uri: string): Promise<Skip | undefined> {
   }, skipForError);
 }
 
-function judge(top: string, topRules: IgnoreRules): PathRules {
-  const folders = new Map<string, IgnoreRules | Skip>([[top, topRules]]);
-
-  async function rulesAround(uri: string): Promise<IgnoreRules | Skip> {
-    const folder = parentUri(uri) ?? top;
-    const known = folders.get(folder);
-    if (known) return known;
-    const outer = await rulesAround(folder);
+function byPath(top: string, topRules: IgnoreRules): PathRules {
+  const rulesIn = memoize(async (folder: string): Promise<IgnoreRules | Skip> => {
+    if (folder === top) return topRules;
+    const outer = await rulesIn(parentUri(folder) ?? top);
     const name = baseName(folder);
-    const rules = 'reason' in outer ? outer : (outer.verdict(name, true) ?? (await outer.enter(name)));
-    folders.set(folder, rules);
-    return rules;
-  }
-
+    return 'reason' in outer ? outer : (outer.verdict(name, true) ?? outer.enter(name));
+  });
   return async (uri) => {
-    const rules = await rulesAround(uri);
+    const rules = await rulesIn(parentUri(uri) ?? top);
     return 'reason' in rules ? rules : rules.verdict(baseName(uri), false);
   };
+}
+
+/** What key files, the `exclude` patterns and `.contextfitignore` files keep out of `folder`, the later winning. */
+export async function excludeRules(
+  folder: string,
+  exclude: readonly string[],
+  { fileSystem, roots }: Pick<GitContext, 'fileSystem' | 'roots'>,
+): Promise<IgnoreRules> {
+  const root = roots.find((candidate) => isWithin(folder, candidate)) ?? folder;
+  const top = (await repositoryTop(root, fileSystem)) ?? root;
+  let rules = await patternRules(top, {
+    fileSystem,
+    fileName: OWN_IGNORE_FILE,
+    base: [[...KEY_FILE_PATTERNS, ...exclude].join('\n')],
+    baseFolder: root,
+    skipFor(pattern, inFile) {
+      if (inFile) return { reason: 'excluded', detail: `${pattern} in ${OWN_IGNORE_FILE}` };
+      const reason = reasonForPattern(pattern);
+      return reason === 'excluded' ? { reason, detail: pattern } : { reason };
+    },
+  });
+  for (const name of relativePath(folder, top).split('/').filter(Boolean)) rules = await rules.enter(name);
+  return rules;
 }

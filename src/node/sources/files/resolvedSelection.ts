@@ -5,8 +5,7 @@ import { pickedUris } from '../../../engine/selection/picks';
 import { choiceFor, type Rule, type Selection } from '../../../engine/selection/selection';
 import type { Cap, Item, ItemChoices } from '../../../engine/text/item';
 import { FileContent } from '../../documents/fileContent';
-import type { Skip } from '../../documents/skip';
-import type { Checkpoint } from '../../platform/yieldToEventLoop';
+import type { Skip } from '../../platform/fileSystem';
 import type { Input, UntickedFile } from '../source';
 import { namerFor } from './packPaths';
 import type { Found } from './walk';
@@ -35,13 +34,6 @@ export class ResolvedSelection {
 
   constructor(private readonly input: Input) {
     this.nameOf = namerFor(input.workspace.roots, pickedUris(input.selection));
-  }
-
-  async addAll(found: readonly Found[], checkpoint: Checkpoint): Promise<void> {
-    for (const one of found) {
-      await checkpoint();
-      this.add(one);
-    }
   }
 
   /** Undefined if the file is not to be packed. */
@@ -76,7 +68,6 @@ export class ResolvedSelection {
       state: choiceFor(selection, uri, 'state'),
       allowedSecrets: choiceFor(selection, uri, 'allowedSecrets'),
       encoding: nearest(uri, (at) => workspace.encodings?.[at]),
-
       choices: choicesFor(selection, uri),
     };
     // A set keeps its caps for single files under other keys.
@@ -101,7 +92,7 @@ export function choicesFor(selection: Selection, uri: string): ItemChoices {
   nearest(uri, noteCap);
   sets?.toReversed().forEach(noteCap);
   return {
-    // A set is taxed as one, so what it names gets no precedence over the rest.
+    // A set shares one part of the budget, so what it names gets no precedence over the rest.
     picked: sets ? undefined : own?.picked,
     pinned: choiceFor(selection, uri, 'pinned'),
     mapOnly: choiceFor(selection, uri, 'mapOnly'),

@@ -1,17 +1,16 @@
+import type { Checkpoint } from '../../../engine/model/checkpoint';
 import { baseName, childUri, isWithin, parentUri } from '../../../engine/model/uris';
-import { type Skip, skipForError } from '../../documents/skip';
-import type { Entry } from '../../platform/fileSystem';
+import { type Entry, realUri, type Skip, skipForError } from '../../platform/fileSystem';
 import { checkFileCount, type Limits } from '../../platform/limits';
-import type { Checkpoint } from '../../platform/yieldToEventLoop';
-import { ownRules } from './excludeRules';
 import { type GitContext, gitRules, ignoreFileRules } from './gitRules';
 import type { IgnoreRules } from './ignoreRules';
+import { excludeRules } from './pathFilter';
 
 /** A file to read, or a file or folder that stays out. */
 export interface Found {
   readonly uri: string;
   readonly skip?: Skip;
-  /** Where it leads, if it is a link to a file. */
+  /** Where it leads, if it is a link or lies in a linked folder. */
   readonly target?: string;
 }
 
@@ -26,12 +25,12 @@ export interface WalkContext extends GitContext {
 interface Walk extends WalkContext {
   readonly found: Found[];
   /** Where a link may lead: the roots and the picked folder, with their own links followed. */
-  readonly bounds: readonly string[];
+  readonly linkRoots: readonly string[];
   /** The picked folder and each linked folder that was followed. */
   readonly entered: string[];
 }
 
-/** Behind a link, `uri` is the name that the user sees and `real` the place. */
+/** Behind a link, `uri` is the name that the user sees and `real` the link's target. */
 interface Place {
   readonly uri: string;
   readonly real: string;
@@ -47,16 +46,13 @@ export const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
 /** Everything that a pick stands for. What was picked by name is never ignored, only what lies in it. */
 export async function walk(pick: string, context: WalkContext): Promise<Found[]> {
   const { fileSystem } = context;
-  const resolved = async (uri: string): Promise<string> =>
-    (await fileSystem.resolve?.(uri).catch(() => undefined)) ?? uri;
-
   const stat = await fileSystem.stat(pick).catch(() => undefined);
-  const real = await resolved(pick);
+  const real = await realUri(fileSystem, pick);
   // If it is no file either, reading it will say what is wrong.
   if (stat?.kind !== 'folder') return [{ uri: pick, target: real }];
 
-  const roots = await Promise.all(context.roots.map(resolved));
-  const state: Walk = { ...context, roots, found: [], bounds: [real, ...roots], entered: [real] };
+  const roots = await Promise.all(context.roots.map((root) => realUri(fileSystem, root)));
+  const state: Walk = { ...context, roots, found: [], linkRoots: [real, ...roots], entered: [real] };
   await visitFolder(state, { uri: pick, real });
   return state.found;
 }
@@ -73,6 +69,7 @@ async function visitFolder(state: Walk, place: Place, outer?: Rules): Promise<vo
   }
 
   const rules = await rulesIn(state, place.real, entries, outer);
+  const isBehindLink = !isWithin(place.real, state.entered[0] ?? '');
   for (const { name, kind } of entries) {
     const uri = childUri(place.uri, name);
     if (VERSION_CONTROL.has(name) || state.removed.has(uri)) continue;
@@ -89,7 +86,7 @@ async function visitFolder(state: Walk, place: Place, outer?: Rules): Promise<vo
     if (skip) state.found.push({ uri, skip: isFolder ? { ...skip, folder: true } : skip });
     else if (isFolder) await visitFolder(state, child, rules);
     else if (kind === 'link') await visitLink(state, child);
-    else state.found.push({ uri });
+    else state.found.push(isBehindLink ? { uri, target: child.real } : { uri });
   }
   checkFileCount(state.found.length, state.limits);
 }
@@ -101,7 +98,7 @@ async function rulesIn(state: Walk, folder: string, entries: Entry[], outer?: Ru
     outer && !entries.some((entry) => entry.name === '.git')
       ? await outer.git.enter(name, entries)
       : ((await gitRules(folder, state)) ?? (await ignoreFileRules(folder, state.fileSystem)));
-  const own = outer ? await outer.own.enter(name, entries) : await ownRules(folder, state.exclude, state);
+  const own = outer ? await outer.own.enter(name, entries) : await excludeRules(folder, state.exclude, state);
   return { git, own };
 }
 
@@ -122,7 +119,7 @@ async function visitLink(state: Walk, link: Place): Promise<void> {
 
   if (target === undefined) return skip({ reason: 'link-outside', detail: 'its target is unknown' });
   if (isWithin(link.real, target)) return skip({ reason: 'link-loop' });
-  if (!state.bounds.some((bound) => isWithin(target, bound))) return skip({ reason: 'link-outside' });
+  if (!state.linkRoots.some((root) => isWithin(target, root))) return skip({ reason: 'link-outside' });
   const keptOut = await verdictOnTarget(state, target, isFolder);
   if (keptOut) return skip({ reason: keptOut.reason, detail: 'by its target' });
   if (!isFolder) {
@@ -141,8 +138,8 @@ async function verdictOnTarget(state: Walk, target: string, isFolder: boolean): 
   const git = await gitRules(folder, state);
   if (!git || target.split('/').some((name) => VERSION_CONTROL.has(name))) return { reason: 'ignored' };
   let verdict = git.verdict(baseName(target), isFolder);
-  for (let at = target; !verdict && !state.bounds.includes(at); at = parentUri(at) ?? at) {
-    const own = await ownRules(parentUri(at) ?? at, state.exclude, state);
+  for (let at = target; !verdict && !state.linkRoots.includes(at); at = parentUri(at) ?? at) {
+    const own = await excludeRules(parentUri(at) ?? at, state.exclude, state);
     verdict = own.verdict(baseName(at), isFolder || at !== target);
   }
   return verdict;

@@ -22,15 +22,7 @@ export async function baseBranches(repository: Repository): Promise<Branch[]> {
   const refs = (output.match(/.+/g) ?? []).map((line) => {
     const [mark, full = '', name = '', target = '', age = ''] = line.split('\0');
     const plainName = full.replace(/^refs\/(heads|remotes\/[^/]+)\//, '');
-    return {
-      full,
-      name,
-      plainName,
-      target,
-      age,
-      isCurrent: mark === '*',
-      isLocal: full.startsWith('refs/heads/'),
-    };
+    return { full, name, plainName, target, age, isCurrent: mark === '*' };
   });
   const branches = refs.filter(({ target, name }) => target === '' && !name.startsWith('-'));
   const remoteDefaults = branches.filter(({ name }) => refs.some(({ target }) => target === name));
@@ -44,12 +36,10 @@ export async function baseBranches(repository: Repository): Promise<Branch[]> {
   let fewest = Infinity;
   for (const branch of namesakes.filter(({ isCurrent }) => !isCurrent)) {
     const ahead = Number(await repository.run(['rev-list', '--count', head, `^${branch.full}`, '--']));
-    if (ahead < fewest || (ahead === fewest && branch.isLocal)) [best, fewest] = [branch, ahead];
+    const isLocal = branch.full.startsWith('refs/heads/');
+    if (ahead < fewest || (ahead === fewest && isLocal)) [best, fewest] = [branch, ahead];
   }
   const others = branches.filter((branch) => branch !== best && !branch.isCurrent);
-  return [...(best ? [best] : []), ...others].map((branch) => ({
-    name: branch.name,
-    age: branch.age,
-    isDefault: branch === best,
-  }));
+  const ordered = best ? [best, ...others] : others;
+  return ordered.map((branch) => ({ name: branch.name, age: branch.age, isDefault: branch === best }));
 }

@@ -21,28 +21,25 @@ export async function changedFiles(
   options: GitOptions & RuleOptions,
 ): Promise<ChangedFiles> {
   const changes = await changesOf(await Repository.open(folder, options), scope);
-  return worthPicking(
-    folder,
-    changes.flatMap(({ after }) => after?.uri ?? []),
-    options,
-  );
+  const uris = changes.flatMap(({ after }) => after?.uri ?? []);
+  return worthPicking(folder, uris, options);
 }
 
-/** A pick overrules the skip rules, so they are put to these files of `folder` beforehand. */
+/** A pick overrules the skip rules, so they are applied to these files of `folder` beforehand. */
 export async function worthPicking(
   folder: string,
   files: readonly string[],
   options: RuleOptions & Pick<GitOptions, 'signal'>,
 ): Promise<ChangedFiles> {
-  const keptOut = await pathRules(folder, options);
+  const skipOf = await pathRules(folder, options);
   const checkpoint = createCheckpoint(options.signal);
   const uris: string[] = [];
   let leftOut = 0;
   for (const uri of files) {
     await checkpoint();
-    const unfit = await unlessPlainFile(uri);
-    if (unfit?.reason === 'missing') continue;
-    if (unfit || (await keptOut(uri)) || (await startsUnwanted(uri, options))) leftOut++;
+    const skip = await unlessPlainFile(uri);
+    if (skip?.reason === 'missing') continue;
+    if (skip || (await skipOf(uri)) || (await startsUnwanted(uri, options))) leftOut++;
     else uris.push(uri);
   }
   return { uris, leftOut };

@@ -24,7 +24,7 @@ export interface Change {
   readonly size?: string;
 }
 
-export interface Comparison {
+interface Comparison {
   /** Absent before the first commit, when every file is new. */
   readonly commit?: string;
   /** With the index instead of the working files. */
@@ -62,11 +62,11 @@ export async function changesIn(repository: Repository, comparison: Comparison):
       // Taken out of the index but still there, it is both deleted and untracked to git.
       changes.set(path, { ...after, before: changes.get(path)?.before, after });
     }
-    const typedIn = unsaved
+    const unsavedPaths = unsaved
       .filter((uri) => isWithin(uri, repository.folder))
       .map((uri) => relativePath(uri, repository.folder))
       .filter((path) => !changes.has(path));
-    for (const before of commit === undefined ? [] : await versionsIn(repository, commit, typedIn)) {
+    for (const before of commit === undefined ? [] : await versionsIn(repository, commit, unsavedPaths)) {
       const { path, uri, mode } = before;
       changes.set(path, { path, uri, before, after: { path, uri, mode } });
     }
@@ -103,19 +103,19 @@ async function trackedChanges(
     const sides = { before: version(oldPath, oldMode, oldId), after: version(path, mode, id) };
     if (status !== 'U') listed.set(path, { ...placeOf(repository, path), ...sides });
   }
-  // The counts leave out the texts that were only touched.
+  // A text file whose times alone have changed has no counts, and so is left out.
   const changes: Change[] = [];
   for (; field !== ''; field = next()) {
     const [, added, removed, path] = /^(\S+)\t(\S+)\t([^]*)/.exec(field) ?? [];
     const change = listed.get(path || ([next(), next()][1] ?? ''));
     if (change) changes.push({ ...change, size: added === '-' ? undefined : `+${added} -${removed}` });
   }
-  const touched = await onlyTouched(repository, changes, noFilters);
+  const touched = await unchangedBinaries(repository, changes, noFilters);
   return changes.filter((change) => !touched.has(change));
 }
 
 /** Git lists a binary whose times differ from the index's without comparing its bytes. */
-async function onlyTouched(
+async function unchangedBinaries(
   repository: Repository,
   changes: readonly Change[],
   noFilters: readonly string[],

@@ -6,8 +6,7 @@ import type { LabelledOrigin } from '../../../engine/selection/origin';
 import { addOrigin, choiceFor, type Selection } from '../../../engine/selection/selection';
 import { Document } from '../../../engine/text/document';
 import { createDocument, FileContent, type Redacted, SCAN_FAILED } from '../../documents/fileContent';
-import type { Skip } from '../../documents/skip';
-import type { FileChange } from '../../platform/fileSystem';
+import type { FileChange, Skip } from '../../platform/fileSystem';
 import { checkFileCount } from '../../platform/limits';
 import { Repository } from '../../platform/repository';
 import { createCheckpoint } from '../../platform/yieldToEventLoop';
@@ -16,6 +15,7 @@ import {
   type Input,
   type LoadRequest,
   type PickReader,
+  type PickTexts,
   type Source,
   type SourceServices,
   uriSchema,
@@ -23,7 +23,7 @@ import {
 import { type Change, changesOf } from './changes';
 import { fileDiff, type Sides } from './fileDiff';
 import { describeScope, type GitScope, labelInFolder, scopeOfFlags, scopeSchema, sinceSchema } from './scope';
-import { Versions } from './versionReader';
+import { VersionReader } from './versionReader';
 
 type DiffOrigin = z.infer<typeof originSchema>;
 
@@ -99,8 +99,8 @@ interface FileDiff extends Sides {
 
 /** A file's diff is made anew only when one of its sides has changed. */
 class DiffReader implements PickReader<DiffOrigin> {
-  private readonly versions: Versions;
-  private made = new Map<string, FileDiff>();
+  private readonly versions: VersionReader;
+  private diffs = new Map<string, FileDiff>();
 
   readonly reuse = {
     dependsOn({ folder }: DiffOrigin, { selection, workspace, skipRules }: Input): unknown {
@@ -115,10 +115,10 @@ class DiffReader implements PickReader<DiffOrigin> {
     private readonly pick: string,
     private readonly services: SourceServices,
   ) {
-    this.versions = new Versions(services.store, services.limits);
+    this.versions = new VersionReader(services.store, services.limits);
   }
 
-  async read({ folder, scope }: DiffOrigin, input: LoadRequest): Promise<Map<string, Document | Skip>> {
+  async read({ folder, scope }: DiffOrigin, input: LoadRequest): Promise<PickTexts> {
     const { selection, workspace, skipRules, signal } = input;
     const { fileSystem, limits } = this.services;
     const repository = await Repository.open(folder, { trusted: workspace.trusted, signal });
@@ -133,7 +133,7 @@ class DiffReader implements PickReader<DiffOrigin> {
     for (const change of changes) {
       await checkpoint();
       const uri = `${change.path}.diff`.split('/').reduce(childUri, this.pick);
-      const skip = selection[uri]?.picked ? undefined : await keptOut(change, input, rules);
+      const skip = selection[uri]?.picked ? undefined : await skipOf(change, input, rules);
       if (skip) parts.set(uri, skip);
       else open.set(uri, change);
     }
@@ -142,44 +142,41 @@ class DiffReader implements PickReader<DiffOrigin> {
       ...(before ? [{ version: before, working: false }] : []),
       ...(after ? [{ version: after, working: scope.of !== 'staged' }] : []),
     ]);
-    const texts = await this.versions.read(wanted, { repository, workspace, checkpoint });
-    const made = new Map<string, FileDiff>();
+    const texts = await this.versions.read(wanted, repository, workspace, checkpoint);
+    const diffs = new Map<string, FileDiff>();
     for (const [uri, change] of open) {
       await checkpoint();
       const [before, after] = [change.before, change.after].map((side) => side && texts.get(side));
       if (after && !(after instanceof FileContent)) parts.set(uri, after);
       else if (before && !(before instanceof FileContent)) parts.set(uri, before);
-      else made.set(uri, await this.make(uri, change, { before, after }, input));
+      else diffs.set(uri, await this.diffOf(uri, change, { before, after }, input));
     }
-    this.made = made;
-    for (const [uri, { text }] of made) parts.set(uri, text);
+    this.diffs = diffs;
+    for (const [uri, { text }] of diffs) parts.set(uri, text);
     if (parts.size === 0) parts.set(this.pick, { reason: 'no-changes' });
-    return parts;
+    return [...parts];
   }
 
-  private async make(uri: string, change: Change, sides: Sides, input: Input): Promise<FileDiff> {
+  private async diffOf(uri: string, change: Change, sides: Sides, input: Input): Promise<FileDiff> {
     const { selection, skipRules } = input;
     const isPicked = selection[uri]?.picked ?? selection[change.uri]?.picked;
     const skip = isPicked ? undefined : (sides.after ?? sides.before)?.skipReason(skipRules);
     if (skip) return { conditions: '', text: skip };
     const allowed = choiceFor(selection, uri, 'allowedSecrets');
     const conditions = JSON.stringify([allowed, change.before, change.after?.mode]);
-    const known = this.made.get(uri);
+    const known = this.diffs.get(uri);
     if (known?.conditions === conditions && known.before === sides.before && known.after === sides.after) {
       return known;
     }
     const toDocument = (diff: Redacted): Document =>
       createDocument({ uri, name: baseName(uri), kind: 'diff', ...diff });
-    return {
-      ...sides,
-      conditions,
-      text: await fileDiff(change, sides, allowed).then(toDocument, () => SCAN_FAILED),
-    };
+    const text = await fileDiff(change, sides, allowed).then(toDocument, () => SCAN_FAILED);
+    return { ...sides, conditions, text };
   }
 }
 
-/** What keeps a file out keeps its diff out, under its old name too. A file picked by name is in. */
-async function keptOut(
+/** A diff is skipped if its file would be, under the new name or the old, unless the file was picked by name. */
+async function skipOf(
   { before, after }: Change,
   { selection }: Input,
   rules: PathRules,

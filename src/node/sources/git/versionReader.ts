@@ -1,24 +1,22 @@
-import { baseName, nearest } from '../../../engine/model/uris';
-import { decode } from '../../documents/decode';
-import { DocumentStore } from '../../documents/documentStore';
-import { FileContent } from '../../documents/fileContent';
-import type { Skip } from '../../documents/skip';
-import { describeBytes, type Limits, OverLimit } from '../../platform/limits';
+import type { Checkpoint } from '../../../engine/model/checkpoint';
+import { nearest } from '../../../engine/model/uris';
+import type { DocumentStore } from '../../documents/documentStore';
+import { contentOfBytes, FileContent } from '../../documents/fileContent';
+import type { Skip } from '../../platform/fileSystem';
+import { checkTotalBytes, type Limits, skipIfTooLarge } from '../../platform/limits';
 import type { Repository } from '../../platform/repository';
-import type { Checkpoint } from '../../platform/yieldToEventLoop';
 import { unlessPlainFile } from '../files/pathFilter';
 import type { Workspace } from '../source';
-import { blobs } from './blobs';
 import { LINK, SUBMODULE, type Version } from './changes';
 
 /** A version, and whether its text is the working file's or the one that git stores. */
-export interface Wanted {
+interface Wanted {
   readonly version: Version;
   readonly working: boolean;
 }
 
 /** Reads the sides of one diff. While a text stays the same, so does its `FileContent`. */
-export class Versions {
+export class VersionReader {
   private stored = new Map<string, { readonly text: FileContent | Skip; readonly bytes: number }>();
 
   constructor(
@@ -29,13 +27,10 @@ export class Versions {
   /** Forgets what it read for earlier calls and is not asked for again. */
   async read(
     wanted: readonly Wanted[],
-    {
-      repository,
-      workspace,
-      checkpoint,
-    }: { repository: Repository; workspace: Workspace; checkpoint: Checkpoint },
+    repository: Repository,
+    workspace: Workspace,
+    checkpoint: Checkpoint,
   ): Promise<Map<Version, FileContent | Skip>> {
-    const { fileBytes, totalBytes } = this.limits;
     const encodingOf = ({ uri }: Version): string | undefined =>
       nearest(uri, (at) => workspace.encodings?.[at]);
     const keyOf = (version: Version): string =>
@@ -46,7 +41,7 @@ export class Versions {
     const note = (version: Version, text: FileContent | Skip, bytes = 0): void => {
       texts.set(version, text);
       if (text instanceof FileContent) total += bytes;
-      if (total > totalBytes) throw new OverLimit(`${describeBytes(totalBytes)} of text`);
+      checkTotalBytes(total, this.limits);
     };
     const keep = (version: Version, text: FileContent | Skip, bytes = 0): void => {
       note(version, text, bytes);
@@ -74,20 +69,48 @@ export class Versions {
         else unread.set(id, [version]);
       }
     }
-    for await (const [id, blob] of blobs(repository, [...unread.keys()], fileBytes)) {
+    for await (const [id, blob] of blobs(repository, [...unread.keys()], this.limits)) {
       for (const version of unread.get(id) ?? []) {
         await checkpoint();
         if ('reason' in blob) note(version, blob);
-        else keep(version, contentOf(version, blob, encodingOf(version)), blob.length);
+        else keep(version, contentOfBytes(version.uri, blob, encodingOf(version)), blob.length);
       }
     }
     this.stored = stored;
-
     return texts;
   }
 }
 
-export function contentOf({ uri }: Version, blob: Uint8Array, encoding?: string): FileContent | Skip {
-  const decoded = decode(blob, encoding);
-  return decoded ? FileContent.of(baseName(uri), decoded) : { reason: 'binary' };
+/** So much is asked of git at once, or one blob if that is larger. */
+const BATCH_BYTES = 32 * 1024 * 1024;
+const NOT_IN_GIT: Skip = { reason: 'unreadable', detail: 'git lacks this version' };
+
+/** The bytes of each blob as it is stored, through no filter. Many share one process. */
+export async function* blobs(
+  repository: Repository,
+  ids: readonly string[],
+  limits: Limits,
+): AsyncGenerator<readonly [id: string, blob: Uint8Array | Skip]> {
+  if (ids.length === 0) return;
+  const listing = await repository.bytes(['cat-file', '--batch-check'], `${ids.join('\n')}\n`);
+  const lines = String(listing).trimEnd().split('\n').reverse();
+  while (lines.length > 0) {
+    const batch: { id: string; size: number }[] = [];
+    for (let bytes = 0; bytes < BATCH_BYTES && lines.length > 0;) {
+      const [id = '', type, size] = lines.pop()?.split(' ') ?? [];
+      const skip = type === 'blob' ? skipIfTooLarge(Number(size), limits) : NOT_IN_GIT;
+      if (skip) yield [id, skip];
+      else {
+        batch.push({ id, size: Number(size) });
+        bytes += Number(size);
+      }
+    }
+    const output = await repository.bytes(['cat-file', '--batch'], batch.map(({ id }) => `${id}\n`).join(''));
+    let end = -1;
+    for (const { id, size } of batch) {
+      const start = output.indexOf('\n', end + 1) + 1;
+      end = start + size;
+      yield [id, output.subarray(start, end)];
+    }
+  }
 }

@@ -1,10 +1,9 @@
 // Each function gives the new text of a sets file, changed as little as possible.
-import { applyEdits, findNodeAtLocation, getNodeValue, type JSONPath, stripComments } from 'jsonc-parser';
+import { findNodeAtLocation, getNodeValue, type JSONPath, stripComments } from 'jsonc-parser';
 import { PackError } from '../../platform/packError';
 import { editChildren, lineEndOf, nodeAt, oneLine, withItems, withValue } from './jsonEdits';
 import { cycleError } from './openSets';
-import { requireValid, type SetsFile } from './parse';
-import { setNamed } from './readSets';
+import { requireValid, setNamed, type SetsFile } from './readSets';
 import {
   asMember,
   formatOf,
@@ -13,6 +12,7 @@ import {
   type SavedSet,
   type SavedSets,
   SETS_VERSION,
+  uriOfSetPath,
 } from './schema';
 
 const SET_KEYS = ['task', 'prompts', 'mapOnly', 'include', 'exclude', 'adjust'] as const;
@@ -36,26 +36,20 @@ export function withSet(file: SetsFile, name: string, set: SavedSet): string {
   return text;
 }
 
-/** It is also renamed in the sets that contain it. */
+/** The set is also renamed in the sets that contain it. */
 export function withSetRenamed(file: SetsFile, name: string, to: string): string {
   if (file.sets.has(to)) throw new PackError(`There is a set "${to}" already.`);
   setNamed(file, name);
   const text = editReferences(file, name, (entry) => withValue(entry, ['set'], to));
-  const keys = nodeAt(text, ['sets', name])?.parent?.children?.slice(0, 1) ?? [];
-  return applyEdits(
-    text,
-    keys.map(({ offset, length }) => ({ offset, length, content: JSON.stringify(to) })),
-  );
+  const key = nodeAt(text, ['sets', name])?.parent?.children?.[0];
+  return key ? text.slice(0, key.offset) + JSON.stringify(to) + text.slice(key.offset + key.length) : text;
 }
 
-/** It is also taken out of the sets that contain it. */
+/** The set is also taken out of the sets that contain it. */
 export function withoutSet(file: SetsFile, name: string): string {
   setNamed(file, name);
-  return withValue(
-    editReferences(file, name, () => undefined),
-    ['sets', name],
-    undefined,
-  );
+  const text = editReferences(file, name, () => undefined);
+  return withValue(text, ['sets', name], undefined);
 }
 
 function withNewSet({ text, sets }: SetsFile, name: string, set: SavedSet): string {
@@ -108,12 +102,7 @@ function identityOf(entry: Entry): string {
   const member = asMember(entry);
   const format = formatOf(member);
   if (format) return `${format.key} ${format.fromEntry(member, { folder: '', earlier: {} }).label}`;
-  return `path ${
-    member.path
-      ?.split('/')
-      .filter((name) => name !== '' && name !== '.')
-      .join('/') ?? ''
-  }`;
+  return `path ${uriOfSetPath('', member.path ?? '')}`;
 }
 
 function containedSets(set: SavedSet | undefined): string[] {

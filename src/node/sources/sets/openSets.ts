@@ -7,17 +7,16 @@ import { createCheckpoint } from '../../platform/yieldToEventLoop';
 import { sourceOf } from '../registry';
 import { pickedSets, SAVED_SET, type SetRef } from '../savedSet';
 import { type Input, isOriginOf } from '../source';
-import { requireValid, type SetsFile } from './parse';
+import { selectionOf } from './convert';
 import { PathPolicy } from './pathPolicy';
-import { readSets, setNamed } from './readSets';
+import { readSets, requireValid, setNamed, type SetsFile } from './readSets';
 import { type SavedSet, SETS_FILE, setsFileUri } from './schema';
-import { selectionOf } from './toSelection';
 
 export interface LoadedSet extends Pick<SavedSet, 'task' | 'prompts' | 'mapOnly'> {
   readonly selection: Selection;
 }
 
-export interface LoadOptions {
+interface LoadOptions {
   /** The sets file's unsaved text, which stands in for the file. */
   readonly unsaved?: string;
   /** For labels, when the workspace has several folders. */
@@ -40,10 +39,8 @@ export function withSetMembers({ selection, workspace }: Input, fileSystem: File
   return expand(selection, [], async ({ folder, name }) => {
     const root = roots.find(({ uri }) => isWithin(folder, uri));
     if (!root) throw new PackError(`The folder of the set "${name}" is no longer in the workspace.`);
-    const options = {
-      unsaved: unsaved[setsFileUri(folder)],
-      folderName: roots.length > 1 ? root.name : undefined,
-    };
+    const folderName = roots.length > 1 ? root.name : undefined;
+    const options = { unsaved: unsaved[setsFileUri(folder)], folderName };
     const opened = folders.get(folder) ?? (await openFolder(folder, fileSystem, options));
     folders.set(folder, opened);
     return opened;
@@ -68,16 +65,9 @@ export function cycleError(names: readonly string[]): PackError {
   return new PackError(`A set cannot contain itself: ${names.join(' → ')}.`);
 }
 
-async function openFolder(
-  folder: string,
-  fileSystem: FileSystem,
-  { unsaved, folderName }: LoadOptions,
-): Promise<SetsFolder> {
-  return {
-    file: await readSets(folder, fileSystem, unsaved),
-    policy: new PathPolicy(folder, fileSystem),
-    folderName,
-  };
+async function openFolder(folder: string, fileSystem: FileSystem, options: LoadOptions): Promise<SetsFolder> {
+  const file = await readSets(folder, fileSystem, options.unsaved);
+  return { file, policy: new PathPolicy(folder, fileSystem), folderName: options.folderName };
 }
 
 /** `ancestors` names the sets that contain the selection, outermost first. */

@@ -1,7 +1,8 @@
 import ignore from 'ignore';
+import { memoize } from '../../../engine/model/memoize';
 import { KEY_FILE_PATTERNS } from '../../../engine/model/skipRules';
 import { baseName, childUri, isWithin, parentUri, relativePath } from '../../../engine/model/uris';
-import type { EntryKind, FileSystem } from '../../platform/fileSystem';
+import type { FileSystem } from '../../platform/fileSystem';
 import { VERSION_CONTROL } from '../files/walk';
 
 /**
@@ -12,8 +13,6 @@ export class PathPolicy {
   private readonly keyFiles = ignore({ ignoreCase: true, allowRelativePaths: true }).add([
     ...KEY_FILE_PATTERNS,
   ]);
-  private readonly realUris = new Map<string, Promise<string | undefined>>();
-  private readonly listings = new Map<string, Promise<ReadonlyMap<string, EntryKind>>>();
 
   constructor(
     private readonly folder: string,
@@ -22,11 +21,11 @@ export class PathPolicy {
 
   /** Why a set may not name a URI below the folder, worded to follow "It is". */
   async whyForbidden(uri: string): Promise<string | undefined> {
-    const [top = this.folder, realUri] = [await this.real(this.folder), await this.real(uri)];
-    if (realUri === undefined) return 'behind a link whose target is unknown';
-    if (!isWithin(realUri, top)) return 'behind a link that leaves the workspace folder';
+    const [top = this.folder, realPlace] = [await this.real(this.folder), await this.real(uri)];
+    if (realPlace === undefined) return 'behind a link whose target is unknown';
+    if (!isWithin(realPlace, top)) return 'behind a link that leaves the workspace folder';
     const path = relativePath(uri, this.folder);
-    const target = relativePath(realUri, top);
+    const target = relativePath(realPlace, top);
     return this.whyNameIsForbidden(path) ?? (target === path ? undefined : this.whyNameIsForbidden(target));
   }
 
@@ -50,36 +49,23 @@ export class PathPolicy {
   }
 
   /** The URI with links followed; a path that does not exist keeps its name. One listing serves a whole folder. */
-  private real(uri: string): Promise<string | undefined> {
-    return getOrCompute(this.realUris, uri, async () => {
-      const resolved = async (): Promise<string | undefined> =>
-        this.fileSystem.resolve?.(uri).catch(() => undefined);
-      const parent = parentUri(uri);
-      if (uri === this.folder || parent === undefined) return (await resolved()) ?? uri;
-      const realParent = await this.real(parent);
-      if (realParent === undefined) return undefined;
+  private readonly real = memoize(async (uri: string): Promise<string | undefined> => {
+    const resolved = async (): Promise<string | undefined> =>
+      this.fileSystem.resolve?.(uri).catch(() => undefined);
+    const parent = parentUri(uri);
+    if (uri === this.folder || parent === undefined) return (await resolved()) ?? uri;
+    const realParent = await this.real(parent);
+    if (realParent === undefined) return undefined;
 
-      const name = baseName(uri);
-      const entries = await this.entriesOf(parent);
-      const kind = entries.get(name);
-      if (kind === 'link') return resolved();
-      if (kind !== undefined) return childUri(realParent, name);
-      // A name that is not listed may still exist in another case or Unicode form.
-      const exists = await this.fileSystem.stat(uri).catch(() => undefined);
-      return exists ? resolved() : childUri(realParent, name);
-    });
-  }
+    const name = baseName(uri);
+    const kind = (await this.kindsIn(parent)).get(name);
+    // A name that is not listed may still exist in another case or Unicode form.
+    const mayLeadElsewhere = kind ? kind === 'link' : await this.fileSystem.stat(uri).catch(() => undefined);
+    return mayLeadElsewhere ? resolved() : childUri(realParent, name);
+  });
 
-  private entriesOf(folder: string): Promise<ReadonlyMap<string, EntryKind>> {
-    return getOrCompute(this.listings, folder, async () => {
-      const entries = await this.fileSystem.list(folder).catch(() => []);
-      return new Map(entries.map(({ name, kind }) => [name, kind]));
-    });
-  }
-}
-
-function getOrCompute<T>(known: Map<string, T>, key: string, compute: () => T): T {
-  const value = known.get(key) ?? compute();
-  known.set(key, value);
-  return value;
+  private readonly kindsIn = memoize(async (folder: string) => {
+    const entries = await this.fileSystem.list(folder).catch(() => []);
+    return new Map(entries.map(({ name, kind }) => [name, kind]));
+  });
 }

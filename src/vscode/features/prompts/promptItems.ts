@@ -6,7 +6,7 @@ import {
   promptFor,
   promptLabel,
 } from '../../../engine/model/prompts';
-import type { PromptFile } from '../../../node/prompts/promptFiles';
+import type { PromptFile } from '../../../node/prompts/prompts';
 import { withoutIcons } from '../../services/ui/wording';
 
 export interface PromptItem extends QuickPickItem {

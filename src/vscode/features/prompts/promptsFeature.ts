@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { PROMPT_FILE_ENDING, promptFor } from '../../../engine/model/prompts';
-import { promptFiles } from '../../../node/prompts/promptFiles';
+import { promptFiles } from '../../../node/prompts/prompts';
 import type { Feature } from '../../feature';
 import type { Services } from '../../services/services';
 import { warn } from '../../services/ui/notifications';

@@ -6,10 +6,10 @@ import { PackError } from '../../../node/platform/packError';
 import { createCheckpoint } from '../../../node/platform/yieldToEventLoop';
 import type { SetRef } from '../../../node/sources/savedSet';
 import { withSet } from '../../../node/sources/sets/edit';
-import { savedSetOf } from '../../../node/sources/sets/fromSelection';
-import { parseSets, requireValid, type SetsFile } from '../../../node/sources/sets/parse';
+import { savedSetOf } from '../../../node/sources/sets/convert';
+import { parseSets, requireValid, readSets, type SetsFile } from '../../../node/sources/sets/readSets';
 import { PathPolicy } from '../../../node/sources/sets/pathPolicy';
-import { readSets } from '../../../node/sources/sets/readSets';
+
 import { SETS_FILE, setsFileUri } from '../../../node/sources/sets/schema';
 import { currentSets, unsavedSetsFile } from '../../services/savedSets';
 import type { State } from '../../services/state/storedState';

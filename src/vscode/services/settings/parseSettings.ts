@@ -20,7 +20,7 @@ import {
 import type { CustomPrompts } from '../../../engine/model/prompts';
 import { DEFAULT_SKIP_RULES, type SkipRules } from '../../../engine/model/skipRules';
 import { firstIssue, mustBe, oneOf, text, trueOrFalse, wholeNumber } from '../../../engine/model/validation';
-import type { EmbeddingsEndpoint } from '../../../node/embeddings/similarities';
+import type { EmbeddingsEndpoint } from '../../../node/embeddings/reranker';
 import { embeddingsUrl } from '../../../providers/embeddings';
 import {
   type ConnectedModel,

@@ -29,14 +29,12 @@ test('answers arrive whole, though some are dropped and others overlap', async (
     for (const { lists, fate } of answers) {
       const [files, skipped, unticked] = lists;
       const overview = { report: { tokens: files.length, files, skipped }, unticked } as unknown as Overview;
-      const received =
-        fate === 'pack'
-          ? receiver.receive(async (since) => structuredClone(sender.send(overview, since)))
-          : receiver.receiveOverview(async (since) => {
-              const sent = structuredClone(sender.sendOverview(overview, since));
-              if (fate === 'dropped') throw new Error('superseded');
-              return sent;
-            });
+      const isOverview = fate !== 'pack';
+      const received = receiver.receive(async (since) => {
+        const sent = structuredClone(sender.send(overview, since, isOverview));
+        if (fate === 'dropped') throw new Error('superseded');
+        return sent;
+      }, isOverview);
       checks.push(
         fate === 'dropped'
           ? expect(received).rejects.toThrow('superseded')

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withoutSet, withSet, withSetRenamed } from '../../../../src/node/sources/sets/edit';
-import { parseSets } from '../../../../src/node/sources/sets/parse';
+import { parseSets } from '../../../../src/node/sources/sets/readSets';
 
 const file = (text: string) => parseSets('file:///project', text);
 

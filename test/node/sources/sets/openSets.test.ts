@@ -10,12 +10,11 @@ import { choicesFor } from '../../../../src/node/sources/files/resolvedSelection
 import { addDiff } from '../../../../src/node/sources/git/gitDiff';
 import { textPick } from '../../../../src/node/sources/pastedText';
 import { addSet, renamePickedSet } from '../../../../src/node/sources/savedSet';
+import { savedSetOf, selectionOf } from '../../../../src/node/sources/sets/convert';
 import { withSet } from '../../../../src/node/sources/sets/edit';
-import { savedSetOf } from '../../../../src/node/sources/sets/fromSelection';
 import { loadSet, withSetMembers } from '../../../../src/node/sources/sets/openSets';
-import { parseSets } from '../../../../src/node/sources/sets/parse';
+import { parseSets } from '../../../../src/node/sources/sets/readSets';
 import { uriOfSetPath } from '../../../../src/node/sources/sets/schema';
-import { selectionOf } from '../../../../src/node/sources/sets/toSelection';
 import { type Files, folderWith, repositoryWith, writeFiles } from '../../../support/folders';
 import { textOfTokens } from '../../../support/packs';
 import { localPacker, requestFor } from '../../../support/product';

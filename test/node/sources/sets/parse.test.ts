@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import schema from '../../../../media/sets.schema.json';
 import { DISK, uriOfPath } from '../../../../src/node/platform/disk';
 import { loadSet } from '../../../../src/node/sources/sets/openSets';
-import { SetsFileError, parseSets, requireValid } from '../../../../src/node/sources/sets/parse';
+import { parseSets, requireValid, SetsFileError } from '../../../../src/node/sources/sets/readSets';
 import { folderWith } from '../../../support/folders';
 
 const FILE = '.vscode/context-fit.json';

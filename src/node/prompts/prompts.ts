@@ -1,10 +1,9 @@
-import type { Prompt } from '../../engine/model/prompts';
-import { baseName, isWithin } from '../../engine/model/uris';
+import { type Prompt, PROMPT_FILE_ENDING, promptNameOf } from '../../engine/model/prompts';
+import { baseName, childUri, isWithin } from '../../engine/model/uris';
 import { decode } from '../documents/decode';
 import { redactText } from '../documents/fileContent';
-import { errorCode, errorMessage, type FileSystem } from '../platform/fileSystem';
+import { errorCode, errorMessage, type FileSystem, realUri } from '../platform/fileSystem';
 import { PackError } from '../platform/packError';
-import { promptFiles } from './promptFiles';
 
 interface InstructionsRequest {
   readonly prompts?: readonly Prompt[];
@@ -46,7 +45,7 @@ async function readPrompt(uri: string, roots: readonly string[], fileSystem: Fil
   let bytes: Uint8Array;
   try {
     const { kind, size } = await fileSystem.stat(uri);
-    if (await linksOutsideWorkspace(uri, roots, fileSystem))
+    if (await leavesWorkspace(uri, roots, fileSystem))
       throw promptError('is a link that leads out of the workspace');
     if (kind !== 'file') throw promptError('is not a regular file');
     if (size > MAX_PROMPT_KILOBYTES * 1024) throw promptError(`is larger than ${MAX_PROMPT_KILOBYTES} KB`);
@@ -65,17 +64,37 @@ async function readPrompt(uri: string, roots: readonly string[], fileSystem: Fil
 }
 
 /** Whether a workspace file is a link to outside. A URI that is itself outside was chosen by the user. */
-async function linksOutsideWorkspace(
+async function leavesWorkspace(
   uri: string,
   roots: readonly string[],
   fileSystem: FileSystem,
 ): Promise<boolean> {
-  if (!roots.some((root) => isWithin(uri, root))) return false;
-  const target = await fileSystem.resolve?.(uri);
+  const target = roots.some((root) => isWithin(uri, root)) ? await fileSystem.resolve?.(uri) : undefined;
   if (target === undefined) return false;
+  const realRoots = await Promise.all(roots.map((root) => realUri(fileSystem, root)));
+  return !realRoots.some((root) => isWithin(target, root));
+}
+
+export interface PromptFile {
+  /** Without `.prompt.md`. If an earlier workspace folder has the same name, this is `folder/name`. */
+  readonly name: string;
+  readonly uri: string;
+}
+
+/** Lists `.github/prompts/*.prompt.md` of each workspace folder, without reading them. Never throws. */
+export async function promptFiles(roots: readonly string[], fileSystem: FileSystem): Promise<PromptFile[]> {
+  const uris = new Map<string, string>();
   for (const root of roots) {
-    const realRoot = await fileSystem.resolve?.(root).catch(() => undefined);
-    if (isWithin(target, realRoot ?? root)) return false;
+    const folder = childUri(childUri(root, '.github'), 'prompts');
+    const entries = await fileSystem.list(folder).catch(() => []);
+    const fileNames = entries
+      .filter(({ name, kind }) => kind !== 'folder' && name.endsWith(PROMPT_FILE_ENDING))
+      .map(({ name }) => name);
+    for (const fileName of fileNames.sort()) {
+      const name = promptNameOf(fileName);
+      if (name !== '')
+        uris.set(uris.has(name) ? `${baseName(root)}/${name}` : name, childUri(folder, fileName));
+    }
   }
-  return true;
+  return Array.from(uris, ([name, uri]) => ({ name, uri }));
 }

@@ -1,15 +1,16 @@
 import { grouped, plural } from '../engine/model/numbers';
-import type { CountedFile, ReadNotes, SkippedFile } from '../engine/model/report';
+import type { CountedFile, FileReport, ReadNotes, SkippedFile } from '../engine/model/report';
 import { DOUBT_EXPLANATIONS, SKIP_EXPLANATIONS } from '../engine/model/reportSummary';
+import { baseName } from '../engine/model/uris';
 import { safeName } from '../engine/render/layout';
+import type { Counted } from '../node/packer/localPacker';
 import { shownPath } from './paths';
-import type { Reading } from './reportFile';
 
 const MAX_NAMES = 3;
 const MAX_SECRETS = 20;
 
-/** Lines for standard error on whatever was not taken as it is. */
-export function describeReading({ files, skipped }: Reading): string[] {
+/** Lines for standard error on the files that were skipped, decoded by a guess, repaired or redacted. */
+export function describeReading({ files, skipped }: Counted): string[] {
   const damaged = files.flatMap((file) =>
     file.badBytes ? `${nameOf(file)} (${plural(file.badBytes, 'byte')})` : [],
   );
@@ -73,4 +74,26 @@ export function listLine(label: string, names: readonly string[]): string[] {
 
 export function nameOf(file: CountedFile | SkippedFile): string {
   return safeName(shownPath(file));
+}
+
+const REPORT_VERSION = 1;
+
+/** The public JSON form. A row's `name` is what the pack calls the file, where that is not its `path`. */
+export function reportJson(report: Counted): string {
+  const publish = (row: CountedFile | FileReport | SkippedFile): object => {
+    const path = shownPath(row);
+    // A finding's id is a hash of the value, from which a weak password could be guessed.
+    const secrets =
+      'secrets' in row ? row.secrets?.map(({ line, kind, allowed }) => ({ line, kind, allowed })) : undefined;
+    const sets = 'sets' in row ? row.sets?.map(baseName) : undefined;
+    return { ...row, uri: undefined, path, name: path === row.path ? undefined : row.path, secrets, sets };
+  };
+  const { files, skipped } = report;
+  const json = {
+    version: REPORT_VERSION,
+    ...report,
+    files: files.map(publish),
+    skipped: skipped.map(publish),
+  };
+  return `${JSON.stringify(json, undefined, 2)}\n`;
 }
