@@ -167,7 +167,9 @@ export class LocalPacker implements Packer {
     const isLiveTask = loader === this.loader && settings.task === this.liveTask && !settings.omitTask;
     const shared = this.runtimeFor(settings.tokenizer, isLiveTask, options.signal);
     const { counter } = shared;
-    const onNotice = (notice: string): void => void (notices.includes(notice) || notices.push(notice));
+    const onNotice = (notice: string): void => {
+      if (!notices.includes(notice)) notices.push(notice);
+    };
     const runtime: EngineRuntime = {
       ...shared,
       reranker:

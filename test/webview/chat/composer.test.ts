@@ -1,7 +1,7 @@
 import { expect, it, vi } from 'vitest';
 import { draftAfter } from '../../../src/webview/chat/composer';
 
-vi.mock('../../../src/webview/chat/host', () => ({}));
+vi.mock('../../../src/webview/chat/controls', () => ({}));
 
 it.each([
   ['clears what was sent', { text: 'why?', sent: 'why?', unsaved: false }, '', ''],

@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
 import { METER_PARTS, meterFigures } from '../../../src/webview/chat/meter';
 
-vi.mock('../../../src/webview/chat/host', () => ({}));
+vi.mock('../../../src/webview/chat/controls', () => ({}));
 
 const METER = {
   window: 10_000,

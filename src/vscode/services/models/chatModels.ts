@@ -40,7 +40,8 @@ export class ChatModels {
       log.error('What was learned of a model could not be saved.', error),
     );
     void this.checkEditorModels();
-    lm?.onDidChangeChatModels?.(() => this.checkEditorModels(), undefined, context.subscriptions);
+    const listener = lm?.onDidChangeChatModels?.(() => this.checkEditorModels());
+    if (listener) context.subscriptions.push(listener);
     context.subscriptions.push(
       vscode.workspace.onDidChangeConfiguration(
         (event) => event.affectsConfiguration('contextFit.model') && this.checkEditorModels(),

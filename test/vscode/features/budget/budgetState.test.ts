@@ -28,10 +28,9 @@ it('sums the report, and lists the eight largest files', () => {
 
 it('shows a bad setting even while nothing is selected', () => {
   const settings = parseSettings((key) => (key === 'format' ? 'json' : undefined));
-  expect(budgetState({ counting: false }, settings, { task: '' })).toMatchObject({
-    figures: undefined,
-    problem: expect.stringContaining('contextFit.format'),
-  });
+  const { figures, problem } = budgetState({ counting: false }, settings, { task: '' });
+  expect(figures).toBeUndefined();
+  expect(problem).toContain('contextFit.format');
 });
 
 it('counts every secret, and lists the first fifty with their files', () => {

@@ -3,10 +3,14 @@ import { markersFor } from '../../../../src/engine/cut/markers';
 import { bestKeptLine, diffSides } from '../../../../src/vscode/features/preview/diffSides';
 import { counterFor } from '../../../support/counters';
 import { file } from '../../fits';
+import { createDocument } from '../../../../src/node/documents/fileContent';
 
 it.each(['a\n', '[lines 1-2 omitted]\n'])('drops our markers from a diff, but not the line %j', (first) => {
   const original = `${first}b\nc\nd\ne\n`;
-  const markers = markersFor([{ text: original }], counterFor('o200k_base'));
+  const markers = markersFor(
+    [createDocument({ uri: 'file:///a.txt', name: 'a.txt', text: original })],
+    counterFor('o200k_base'),
+  );
   const kept = `${first}${markers.lines(2, 3)}d\n${markers.lines(5, 5)}`;
   expect(diffSides({ original, kept })).toEqual({ original, kept: `${first}d\n` });
 });
