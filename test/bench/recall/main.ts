@@ -1,4 +1,4 @@
-// Edit-site recall: how much of what a past fix changed does a pack keep, given only the fix's message?
+// Recall: how much of what a fix changed, or an answer cites, does a pack keep?
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -6,10 +6,11 @@ import { grouped, sum } from '../../../src/engine/model/numbers';
 import type { EmbeddingsEndpoint } from '../../../src/node/embeddings/reranker';
 import { errorMessage } from '../../../src/node/platform/fileSystem';
 import { measure, METHODS } from './measure';
-import { tasksOf } from './tasks';
+import { tasksIn, tasksOf } from './tasks';
 
 const USAGE = `Usage: npm run bench:recall -- REPO... [options]
-  --count N                tasks per repository (40)
+  --tasks FILE             bug reports or questions as JSON Lines, in place of commit messages
+  --count N                tasks per repository (40 commits, or all in the file)
   --before YYYY-MM-DD      only commits before this day (2026-06-01)
   --budgets N,N            in tokens (8000,32000)
   --methods A,B            of ${METHODS.join(', ')} (all)
@@ -22,7 +23,7 @@ run().catch((error: unknown) => {
 });
 
 async function run() {
-  const { repositories, count, before, verbose, ...options } = parse();
+  const { repositories, taskFile, count, before, verbose, ...options } = parse();
   const { methods, budgets } = options;
   const row = (...cells: (string | number)[]) => console.log(`| ${cells.join(' | ')} |`);
   const figures = (recalls: number[][]) =>
@@ -37,13 +38,13 @@ async function run() {
   row('---', '---', ...methods.map(() => '---'));
   const means: number[][][] = [];
   for (const repository of repositories) {
-    const tasks = tasksOf(repository, count, before);
-    if (tasks.length === 0) throw new Error(`${repository} has no fixes to make tasks of before ${before}.`);
+    const tasks = taskFile ? tasksIn(taskFile, repository, count) : tasksOf(repository, count ?? 40, before);
+    if (tasks.length === 0)
+      throw new Error(`${repository} has no ${taskFile ? `task in ${taskFile}` : `fix before ${before}`}.`);
     const all: number[][][] = [];
     for await (const { task, recalls } of measure(repository, tasks, options)) {
       all.push(recalls);
-      if (verbose)
-        console.error(task.commit.slice(0, 10), figures(recalls).join('  '), task.message.split('\n')[0]);
+      if (verbose) console.error(task.id, figures(recalls).join('  '), task.text.split('\n')[0]);
     }
     means.push(meanOf(all));
     row(basename(repository), tasks.length, ...figures(meanOf(all)));
@@ -55,7 +56,8 @@ function parse() {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
-      count: { type: 'string', default: '40' },
+      tasks: { type: 'string' },
+      count: { type: 'string' },
       before: { type: 'string', default: '2026-06-01' },
       budgets: { type: 'string', default: '8000,32000' },
       methods: { type: 'string', default: METHODS.join() },
@@ -72,8 +74,9 @@ function parse() {
   if (!/^\d{4}-\d\d-\d\d$/.test(values.before) || !Date.parse(values.before))
     refuse(`"${values.before}" is not a day.`);
   return {
-    repositories: positionals.map((path) => resolve(process.env.INIT_CWD ?? '.', path)),
-    count: positive(values.count),
+    repositories: positionals.map(fromCaller),
+    taskFile: values.tasks && fromCaller(values.tasks),
+    count: values.count === undefined ? undefined : positive(values.count),
     before: values.before,
     verbose: values.verbose,
     budgets: values.budgets.split(',').map(positive),
@@ -92,6 +95,10 @@ function endpointOf(
   if (!url || !model) refuse('Embeddings need both a URL and a model.');
   if (api !== 'ollama' && api !== 'openai') refuse(`There is no embeddings API "${api}".`);
   return { url, model, api, cacheFolder: join(tmpdir(), 'context-fit-bench-vectors') };
+}
+
+function fromCaller(path: string): string {
+  return resolve(process.env.INIT_CWD ?? '.', path);
 }
 
 function positive(text: string): number {

@@ -21,11 +21,11 @@ export interface Options {
   embeddings?: EmbeddingsEndpoint;
 }
 
-const WHOLE_TREE: Input = {
+export const WHOLE_TREE: Input = {
   selection: add(EMPTY_SELECTION, [ROOT]),
   workspace: { roots: [{ uri: ROOT, name: 'repository' }], trusted: false, unsaved: {} },
 };
-const TOKENIZER = { encoding: 'o200k_base', factor: 1, exact: true } as const;
+export const TOKENIZER = { encoding: 'o200k_base', factor: 1, exact: true } as const;
 
 /** For each task in turn, its recall by method and then by budget. */
 export async function* measure(repository: string, tasks: Task[], options: Options) {
@@ -46,7 +46,8 @@ export async function* measure(repository: string, tasks: Task[], options: Optio
       const { report, problem, notices = [] } = await packer.pack({ ...WHOLE_TREE, settings, embeddings });
       // A notice means that something fell back, and the figure would be of another method.
       const trouble = problem?.message ?? notices[0];
-      if (trouble) throw new Error(`${repository}: ${trouble}`);
+      // A task too long for the budget keeps nothing, which is a result.
+      if (trouble && problem?.kind !== 'cannot-fit') throw new Error(`${repository}: ${trouble}`);
       if (report.tokens > budget) throw new Error(`${repository}: a pack is over its budget.`);
       kept.push(new Map(report.files.map((file) => [file.path, file.kept])));
     }
@@ -58,10 +59,10 @@ export async function* measure(repository: string, tasks: Task[], options: Optio
   };
 
   for (const task of tasks) {
-    tree.moveTo(task.parent);
+    tree.moveTo(task.base);
     const recalls: number[][] = [];
     for (const method of methods) {
-      const kept = await (method === PRODUCT ? byProduct(task.message) : byBaseline(method, task.message));
+      const kept = await (method === PRODUCT ? byProduct(task.text) : byBaseline(method, task.text));
       recalls.push(kept.map((one) => recallOf(task.sites, one)));
     }
     yield { task, recalls };

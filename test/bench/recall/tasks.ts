@@ -1,16 +1,33 @@
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { git } from './git';
 
-/** The 1-based lines of the parent's file that one hunk needs. */
+/** Lines, from 1, that count only if all are kept: one hunk of a fix, or one line that an answer cites. */
 export interface Site {
   path: string;
   lines: number[];
 }
 
 export interface Task {
-  commit: string;
-  parent: string;
-  message: string;
+  id: string;
+  /** The commit whose tree is packed. */
+  base: string;
+  text: string;
   sites: Site[];
+}
+
+/** One line of a file of tasks. */
+interface TaskRecord extends Omit<Task, 'sites'> {
+  /** As `owner/name`. */
+  repo: string;
+  sites?: LineRecord[];
+  cited?: LineRecord[];
+}
+
+interface LineRecord {
+  path: string;
+  from: number;
+  to: number;
 }
 
 /** By path, the 1-based inclusive ranges that were kept whole. */
@@ -42,9 +59,34 @@ export function tasksOf(repository: string, count: number, before: string): Task
     if (!parent || !FIX.test(lines[0]) || NO_CODE_FIX.test(lines[0])) continue;
     if (message.split(/\s+/).length < LEAST_WORDS) continue;
     const sites = sitesOf(repository, parent, commit);
-    if (sites.length > 0) tasks.push({ commit, parent, message, sites });
+    if (sites.length > 0) tasks.push({ id: commit.slice(0, 10), base: parent, text: message, sites });
   }
   return tasks;
+}
+
+/** The tasks of a JSON Lines file that are on this repository, oldest first: at most `count`, evenly spaced. */
+export function tasksIn(file: string, repository: string, count = Infinity): Task[] {
+  const records = readFileSync(file, 'utf8')
+    .split('\n')
+    .filter((line) => line.trim())
+    .map((line) => JSON.parse(line) as TaskRecord)
+    .filter(({ repo }) => basename(repo) === basename(repository));
+  const dateOf = (base: string) => Number(git(repository, ['log', '-1', '--format=%ct', base, '--']));
+  const step = Math.max(1, records.length / count);
+  return records
+    .map((record) => ({ record, date: dateOf(record.base) }))
+    .sort((a, b) => a.date - b.date)
+    .filter((_, at) => Math.floor(at / step) !== Math.floor((at - 1) / step))
+    .map(({ record }) => taskOf(record));
+}
+
+function taskOf({ id, base, text, sites, cited }: TaskRecord): Task {
+  const linesOf = ({ from, to }: LineRecord) => Array.from({ length: to - from + 1 }, (_, at) => from + at);
+  if (sites?.length)
+    return { id, base, text, sites: sites.map((site) => ({ path: site.path, lines: linesOf(site) })) };
+  if (!cited?.length) throw new Error(`The task ${id} has neither "sites" nor "cited".`);
+  const lines = cited.flatMap((range) => linesOf(range).map((line) => ({ path: range.path, lines: [line] })));
+  return { id, base, text, sites: [...new Map(lines.map((site) => [JSON.stringify(site), site])).values()] };
 }
 
 export function recallOf(sites: Site[], kept: Kept): number {
