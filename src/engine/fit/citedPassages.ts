@@ -2,7 +2,7 @@
 import { roleOf } from '../languages/roles';
 import type { Span } from '../model/ranges';
 import type { Passage } from '../rank/passage';
-import { mentionsOf } from '../rank/paths';
+import { mentionsOf } from '../rank/mentions';
 import { Document } from '../text/document';
 import type { Section } from '../text/sections/section';
 import type { FitContext } from './fitContext';
@@ -18,10 +18,10 @@ export function citedPassages(context: FitContext): Passage[] {
   if (!context.searchText) return [];
   const ranker = context.cache.rankerFor(context.searchText, context.counter);
   const { query } = ranker;
-  const cited = query.mentions.filter(({ line }) => line !== undefined);
+  const cited = query.mentions.filter(({ line, isInstalled }) => line !== undefined && !isInstalled);
   const fromEnd = (index: number): number => Math.min(index, cited.length - 1 - index);
   return (cited.length > 0 ? ranker.mentionedFiles(context.files) : [])
-    .flatMap((file) => mentionsOf(file.path, query).map((mention) => ({ file, mention })))
+    .flatMap((file) => mentionsOf(file.path, cited).map((mention) => ({ file, mention })))
     .filter(({ file, mention: { line = Infinity } }) => line < context.linesOf(file).count)
     .sort((a, b) => fromEnd(cited.indexOf(a.mention)) - fromEnd(cited.indexOf(b.mention)))
     .map(({ file, mention: { line = 0 } }) => ({

@@ -26,3 +26,10 @@ export function sum(values: Iterable<number>): number {
   for (const value of values) total += value;
   return total;
 }
+
+/** The largest value, or 0 if none is larger. */
+export function maxOf(values: Iterable<number>): number {
+  let best = 0;
+  for (const value of values) best = Math.max(best, value);
+  return best;
+}

@@ -1,16 +1,16 @@
 import type { FileRole } from '../languages/roles';
-import { sum } from '../model/numbers';
+import { maxOf, sum } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
 import type { Item } from '../text/item';
 import { pathTerms } from './paths';
-import { demandFor, type Query } from './query';
-import { maxOf } from './signals';
+import { asksFor, type Query } from './query';
 
 /** What the files are like as a whole. Sizes are rounded, so that an edit seldom changes it. */
 export interface CorpusStats {
   readonly meanTokens: number;
   /** By stem: a word tells more in a path the fewer paths have it. */
-  readonly pathWeights: Readonly<Record<string, number>>;
+  readonly pathRarity: Readonly<Record<string, number>>;
+  /** 1 for the roles that the task asks for. */
   readonly demand: Partial<Record<FileRole, number>>;
   /** By extension. */
   readonly inMainLanguage: Readonly<Record<string, number>>;
@@ -34,12 +34,10 @@ export function corpusStats(files: readonly FileProfile[], query: Query): Corpus
   const isProse = (byRole.get('prose') ?? 0) > (byRole.get('source') ?? 0) * PROSE_PROJECT_RATIO;
   return {
     meanTokens: rounded(sum(byRole.values()) / files.length) || 1,
-    pathWeights: recordOf(
-      query.words,
-      (term, stem) =>
-        (query.terms[term]?.weight ?? 0) * Math.log(1 + files.length / (pathCounts.get(stem) ?? 1)),
+    pathRarity: recordOf(pathCounts,
+      (count) => rounded(Math.log(1 + files.length / count)),
     ),
-    demand: recordOf(byRole, (_, role) => (role === 'prose' && isProse ? 1 : demandFor(role, query.subject))),
+    demand: recordOf(byRole, (_, role) => Number((role === 'prose' && isProse) || asksFor(role, query))),
     inMainLanguage: recordOf(byLanguage, (tokens) => rounded(Math.min(1, Math.sqrt(tokens / mainTokens)))),
   };
 }

@@ -26,18 +26,19 @@ const CHARACTER_CLASSES = new Uint8Array(0x10000)
   .fill(UNDERSCORE, 95, 96);
 const NONE: ReadonlySet<number> = new Set();
 const NEWLINE = 10;
+const SPACE = 32;
 const MAX_WORD_LENGTH = 80;
 /** Two words are a pair with at most this many characters between them, which lets " the " through. */
 const MAX_PAIR_GAP = 5;
 const DEFINITION_KEYWORD =
-  /(?:\b(?:def|class|function\*?|func|fn|struct|enum|trait|interface|type|module|define)|^(?:export )?const|^func \(.*\)) $/m;
+  /^(?:[\s#]*(?:[a-z()]+ ){0,3}(?:def|class|function\*?|func?|fn|struct|enum|trait|interface|type|module|define)|(?:export )?const|func \(.*\)|\s*(?:public|protected|private|static) .*[\w>\]]) $/;
 
 /** Only the query's terms are looked for, in one pass, which is several times faster than indexing every word. */
 export function createHitFinder(query: Query): (text: string) => Hits {
   const { isAscii } = query;
   const wordPrefixes = prefixFilter(query.words.keys());
-  const nameShapes = new Uint8Array(1 << 13);
-  for (const name of query.names.keys()) nameShapes[shapeKey(name, 0, name.length)] = 1;
+  const nameShapes = new Uint8Array(1 << 15);
+  for (const name of query.names.keys()) nameShapes[shapeKey(name, 0, name.length, name.length)] = 1;
   const termsByWord = new Map<string, number>();
   const termOf = (word: string): number => {
     let term = termsByWord.get(word);
@@ -57,6 +58,7 @@ export function createHitFinder(query: Query): (text: string) => Hits {
       }
       const start = at;
       let first = -1;
+      let last = 0;
       let letters = 0;
       while (at < length) {
         const kind = CHARACTER_CLASSES[text.charCodeAt(at)];
@@ -74,11 +76,11 @@ export function createHitFinder(query: Query): (text: string) => Hits {
         }
         if (first < 0) first = at;
         letters += end - at;
-        at = end;
+        at = last = end;
       }
-      if (first >= 0 && nameShapes[shapeKey(text, first, letters)]) {
+      if (first >= 0 && nameShapes[shapeKey(text, first, last, letters)]) {
         const term = query.names.get(nameKey(text.slice(start, at)));
-        if (term !== undefined) found.addName(term, text.slice(Math.max(0, start - 60), start));
+        if (term !== undefined) found.addName(term, text, start);
       }
     }
     const { lines, terms, counts, defined } = found;
@@ -116,8 +118,10 @@ class HitCollector {
     this.lastWordEnd = end;
   }
 
-  addName(term: number, before: string): void {
+  addName(term: number, text: string, start: number): void {
     this.add(term);
+    if (text.charCodeAt(start - 1) !== SPACE) return;
+    const before = text.slice(Math.max(0, start - 60), start);
     if (DEFINITION_KEYWORD.test(before.slice(before.lastIndexOf('\n') + 1))) this.defined.add(term);
   }
 
@@ -166,7 +170,7 @@ function prefixKey(text: string, start: number, end: number): number {
   return ((text.charCodeAt(start) & 31) << 10) | (second << 5) | third;
 }
 
-/** A name's first letter and its length without underscores. */
-function shapeKey(text: string, start: number, letters: number): number {
-  return ((letters & 255) << 5) | (text.charCodeAt(start) & 31);
+/** A name's first and last letter, and its length without underscores. */
+function shapeKey(text: string, start: number, end: number, letters: number): number {
+  return ((letters & 31) << 10) | ((text.charCodeAt(start) & 31) << 5) | (text.charCodeAt(end - 1) & 31);
 }

@@ -1,36 +1,63 @@
 import { ListCache } from '../model/listCache';
 import type { Counter } from '../model/tokenizer';
 import type { Item } from '../text/item';
-import { corpusStats, type FileProfile, fileProfile } from './corpusStats';
+import { type CorpusStats, corpusStats, type FileProfile, fileProfile } from './corpusStats';
+import { definersOf } from './definers';
 import { explainPiece } from './explainPiece';
+import { Feedback } from './feedback';
+import { bestTests, type FileFeatures, fileFeatures, fileSignals, matchingFileFeatures } from './fileFeatures';
+import { mentionsOf } from './mentions';
+import { bestFirst, type Columns, columnsOf, type Model, scoresOf } from './model';
 import type { Passage, RankOptions } from './passage';
-import { mentionsOf } from './paths';
 import { type PieceFeatures, pieceFeatures } from './pieceFeatures';
+import { PIECE_SIGNALS } from './pieceSignals';
 import { parseQuery, type Query } from './query';
-import { type FileFeatures, fileFeatures, type RankedFile, rankFiles } from './rankFiles';
-import { rankPieces } from './rankPieces';
 import { TermIndex, type WeightedQuery } from './termIndex';
+import WEIGHTS from './weights.json';
+
+/** One model's candidates, with their signals and scores. */
+export interface Stage<T> {
+  readonly candidates: readonly T[];
+  readonly columns: Columns;
+  readonly scores: Float64Array;
+}
+
+/** Files are ranked, then the pieces of the best files, and last the best pieces again in the light of each other. */
+export interface Stages {
+  readonly search: WeightedQuery;
+  readonly files: Stage<FileFeatures>;
+  readonly pieces: Stage<PieceFeatures>;
+  readonly shortlist: Stage<PieceFeatures>;
+  readonly feedback: Feedback;
+}
 
 /** So many files are cut into pieces if they score within this much of the best; more, to fill the room. */
 const MAX_CLOSE_FILES = 40;
 const MAX_SCORE_GAP = 7;
+/** Beside those: the best tests, for the names that they use, and files that define what the best pieces use. */
+const MAX_TESTS = 3;
+const MAX_DEFINERS = 6;
+const SHORTLIST_LENGTH = 700;
+/** A definition joins the shortlist if the pieces that use it have this chance. */
+const MIN_CALLER_CHANCE = 0.02;
+const MAX_CALLED_PIECES = 150;
 /** More is ranked than is wanted, since some passages will not fit and others are kept anyway. */
 const OVERFETCH_FACTOR = 2;
 
-/** Ranks files and their passages by the words of one task. After an edit it redoes only the edited files. */
+/** Ranks files and their passages by the words of one task. After an edit it searches only the edited files. */
 export class KeywordRanker {
   readonly query: Query;
   private readonly index: TermIndex;
   private readonly profiles: ListCache<Item, FileProfile>;
   private readonly mentioned: ListCache<Item, boolean>;
-  /** File scores hold while the search and the corpus statistics do. */
-  private files?: {
-    search: WeightedQuery;
-    corpus: string;
-    features: ListCache<Item, FileFeatures | undefined>;
+  /** Features hold while the search and the corpus statistics do. */
+  private known?: {
+    readonly search: WeightedQuery;
+    readonly corpus: CorpusStats;
+    readonly files: ListCache<Item, FileFeatures | undefined>;
+    /** Those of the best files of the last call. */
+    pieces: ReadonlyMap<Item, PieceFeatures[]>;
   };
-  /** Those of the best files of the last call. */
-  private pieces?: { search: WeightedQuery; features: ReadonlyMap<Item, PieceFeatures[]> };
 
   constructor(
     readonly task: string,
@@ -39,39 +66,21 @@ export class KeywordRanker {
     const query = (this.query = parseQuery(task));
     this.index = new TermIndex(query);
     this.profiles = new ListCache((file) => fileProfile(file, query, counter));
-    this.mentioned = new ListCache((file) => !file.kind && mentionsOf(file.path, query).length > 0);
+    this.mentioned = new ListCache((file) => !file.kind && mentionsOf(file.path, query.mentions).length > 0);
   }
 
   /** The passages that matter to the task, best first; none if it matches nothing. */
   async rank(files: readonly Item[], options: RankOptions): Promise<Passage[]> {
-    const { query, counter } = this;
-    if (query.terms.length + query.mentions.length === 0) return [];
-    const search = await this.index.search(files, options.checkpoint);
-    const best = bestFiles(rankFiles(this.matchingFiles(files, search)), options.wantedTokens);
-
-    const known = this.pieces?.search === search ? this.pieces.features : undefined;
-    const featuresOf = (file: Item): PieceFeatures[] => {
-      const found = known?.get(file) ?? pieceFeatures(file, search, counter);
-      features.set(file, found);
-      return found;
-    };
-    const features = new Map<Item, PieceFeatures[]>();
-    const pieces = await rankPieces(best, search, featuresOf, options.checkpoint);
-    this.pieces = { search, features };
-
+    if (this.query.terms.length + this.query.mentions.length === 0) return [];
+    const { search, pieces, shortlist, feedback } = await this.stages(files, options);
     const passages: Passage[] = [];
     let left = options.wantedTokens * OVERFETCH_FACTOR;
-    for (const ranked of pieces) {
-      const { start, end, tokens } = ranked.features.piece;
-      const passage = {
-        file: ranked.file,
-        start,
-        end,
-        why: (ranked.features.why ??= explainPiece(ranked, search)),
-      };
+    for (const features of new Set([...ranked(shortlist), ...ranked(pieces)])) {
+      const { file, piece } = features;
+      const passage = { file, start: piece.start, end: piece.end, why: explainPiece(features, search, feedback) };
       if (options.isExcluded?.(passage)) continue;
       passages.push(passage);
-      if (tokens <= options.wantedTokens) left -= tokens;
+      if (piece.tokens <= options.wantedTokens) left -= piece.tokens;
       if (left < 0) break;
     }
     return passages;
@@ -82,26 +91,102 @@ export class KeywordRanker {
     return this.mentioned.filter(files);
   }
 
-  private matchingFiles(files: readonly Item[], search: WeightedQuery): FileFeatures[] {
-    const stats = corpusStats(this.profiles.map(files), this.query);
-    const corpus = JSON.stringify(stats);
-    if (this.files?.search !== search || this.files.corpus !== corpus) {
-      this.files = {
-        search,
-        corpus,
-        features: new ListCache((file) => fileFeatures(file, search, stats, this.counter)),
-      };
-    }
-    return this.files.features.map(files).filter((features) => features !== undefined);
+  async stages(items: readonly Item[], { wantedTokens, checkpoint }: RankOptions): Promise<Stages> {
+    const { counter } = this;
+    const search = await this.index.search(items, checkpoint);
+    const known = this.featuresFor(items, search);
+    const matching = known.files.map(items).filter((features) => features !== undefined);
+    const signals = fileSignals(matching);
+    const files = this.stage(matching, columnsOf(matching, signals), WEIGHTS.files);
+
+    const pool = new Map<Item, PieceFeatures[]>();
+    const rankPieces = async (more: readonly FileFeatures[]): Promise<Stage<PieceFeatures>> => {
+      for (const features of more) {
+        await checkpoint();
+        const { file } = features;
+        pool.set(file, pool.get(file) ?? known.pieces.get(file) ?? pieceFeatures(features, search, counter));
+      }
+      const all = [...pool.values()].flat();
+      return this.stage(all, new Map([...columnsOf(all, PIECE_SIGNALS), ...fileColumns(files, pool)]), WEIGHTS.pieces);
+    };
+    const first = await rankPieces([...bestFiles(files, wantedTokens), ...bestTests(matching).slice(0, MAX_TESTS)]);
+    const feedback = new Feedback(chancesOf(first));
+
+    const sources = new Set([...ranked(files).map(({ file }) => file), ...items].filter(({ role }) => role === 'source'));
+    const definers = [...definersOf(feedback.used, sources)].filter(([file, chance]) => chance >= MIN_CALLER_CHANCE && !pool.has(file));
+    const added = definers.slice(0, MAX_DEFINERS).map(([file]) => fileFeatures(file, search, known.corpus, counter));
+    const pieces = added.length > 0 ? await rankPieces(added) : first;
+    known.pieces = pool;
+
+    const order = bestFirst(pieces.scores);
+    const isCalled = (at: number): boolean => (feedback.used.get(pieces.candidates[at]?.owner?.name ?? '') ?? 0) >= MIN_CALLER_CHANCE;
+    const rows = [...order.slice(0, SHORTLIST_LENGTH), ...order.slice(SHORTLIST_LENGTH).filter(isCalled).slice(0, MAX_CALLED_PIECES)];
+    const best = rows.flatMap((at) => pieces.candidates[at] ?? []);
+    const own = [...pieces.columns].map(([name, column]) => [name, Float32Array.from(rows, (at) => column[at] ?? 0)] as const);
+    const columns = new Map([...own, ...columnsOf(best, feedback.signals(pieces.candidates, best))]);
+    return { search, files, pieces, shortlist: this.stage(best, columns, WEIGHTS.shortlist), feedback };
+  }
+
+  private stage<T>(candidates: readonly T[], columns: Columns, model: Model): Stage<T> {
+    return { candidates, columns, scores: scoresOf(columns, model, this.query.kind) };
+  }
+
+  private featuresFor(items: readonly Item[], search: WeightedQuery): NonNullable<KeywordRanker['known']> {
+    const corpus = corpusStats(this.profiles.map(items), this.query);
+    if (this.known?.search === search && JSON.stringify(this.known.corpus) === JSON.stringify(corpus)) return this.known;
+    const files = new ListCache((file: Item) => matchingFileFeatures(file, search, corpus, this.counter));
+    const pieces = this.known?.search === search ? this.known.pieces : new Map();
+    return (this.known = { search, corpus, files, pieces });
   }
 }
 
-function bestFiles(ranked: readonly RankedFile[], wantedTokens: number): RankedFile[] {
-  const best = ranked[0]?.score ?? 0;
+function ranked<T>({ candidates, scores }: Stage<T>): T[] {
+  return bestFirst(scores).map((at) => candidates[at] as T);
+}
+
+function bestFiles({ candidates, scores }: Stage<FileFeatures>, wantedTokens: number): FileFeatures[] {
+  const order = bestFirst(scores);
+  const best = scores[order[0] ?? 0] ?? 0;
   let left = wantedTokens * OVERFETCH_FACTOR;
-  return ranked.filter(({ candidate, score }, place) => {
-    const isWanted = (place < MAX_CLOSE_FILES && best - score < MAX_SCORE_GAP) || left > 0;
-    left -= Math.min(candidate.tokens, wantedTokens / 4);
-    return isWanted;
+  return order.flatMap((at, place) => {
+    const isWanted = (place < MAX_CLOSE_FILES && best - (scores[at] ?? 0) < MAX_SCORE_GAP) || left > 0;
+    left -= Math.min(candidates[at]?.tokens ?? 0, wantedTokens / 4);
+    return isWanted ? (candidates[at] ?? []) : [];
   });
+}
+
+/** For each piece of the pool, the signals of its file and how far that file's score is below the best. */
+function fileColumns({ candidates, columns, scores }: Stage<FileFeatures>, pool: ReadonlyMap<Item, readonly unknown[]>): Columns {
+  const rows = new Map<Item, number>();
+  candidates.forEach(({ file }, at) => pool.has(file) && rows.set(file, at));
+  const best = scores.reduce((a, b) => Math.max(a, b), -Infinity);
+  const length = [...pool.values()].reduce((total, pieces) => total + pieces.length, 0);
+  const spread = (valueAt: (row: number) => number): Float32Array => {
+    const column = new Float32Array(length);
+    let at = 0;
+    for (const [file, pieces] of pool) column.fill(valueAt(rows.get(file) ?? -1), at, (at += pieces.length));
+    return column;
+  };
+  return new Map([
+    ...[...columns].map(([name, column]) => [name, spread((row) => column[row] ?? 0)] as const),
+    ['fileGap', spread((row) => fileGap(best, scores[row]))],
+  ]);
+}
+
+/** A file that matches nothing has no score. */
+export function fileGap(best: number, score = -Infinity): number {
+  return Math.min(2 * MAX_SCORE_GAP, best - score);
+}
+
+/** A score is of one token, so a piece's chance grows with its size. */
+function chancesOf({ candidates, scores }: Stage<PieceFeatures>): Map<PieceFeatures, number> {
+  const best = scores.reduce((a, b) => Math.max(a, b), -Infinity);
+  const odds = scores.map((score, at) => Math.exp(score - best) * priceOf(candidates[at]?.piece.tokens ?? 0));
+  const total = odds.reduce((a, b) => a + b, 0);
+  return new Map(bestFirst(odds).map((at) => [candidates[at] as PieceFeatures, (odds[at] ?? 0) / total]));
+}
+
+/** About what a piece takes of the budget, with its marker and its header. */
+export function priceOf(tokens: number): number {
+  return tokens + 15;
 }

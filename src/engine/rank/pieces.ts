@@ -8,9 +8,11 @@ export interface Piece extends Span {
   readonly owners: readonly Section[];
   readonly isImports: boolean;
   readonly tokens: number;
-  /** Shares of its lines. */
+  /** Shares of its lines: comments, branches and comparisons, returns and throws, and entries of a list or a table. */
   readonly comments: number;
   readonly logic: number;
+  readonly exits: number;
+  readonly listItems: number;
 }
 
 /** A section up to this size comes whole. */
@@ -21,6 +23,7 @@ const RUN_TOKENS = 110;
 const COMMENT = /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|$)|<!--|-- )/;
 const LOGIC =
   /^[\s}]*(?:if|elif|elsif|else|unless|for|while|switch|match|case|try|catch|except)\b|&&|\|\||[=!]=/;
+const EXIT = /^\s*(?:return|raise|throw|yield)\b/;
 
 /** Covers all that is not blank, in order. */
 export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
@@ -30,13 +33,15 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
   const lineAt = (index: number): string => lines.text(index, index + 1).slice(0, 200);
 
   const add = (start: number, end: number, owners: readonly Section[], isImports = false): void => {
-    let [nonBlank, comments, logic] = [0, 0, 0];
+    let [nonBlank, comments, logic, exits, listItems] = [0, 0, 0, 0, 0];
     for (let index = start; index < end; index++) {
       const line = lineAt(index);
       if (line.trim() === '') continue;
       nonBlank++;
       if (isComment[index] || COMMENT.test(line)) comments++;
       else if (LOGIC.test(line)) logic++;
+      else if (EXIT.test(line)) exits++;
+ else if (line.endsWith(',\n')) listItems++;
     }
     if (nonBlank === 0) return;
     const tokens = lines.tokens(start, end);
@@ -48,6 +53,8 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
       tokens,
       comments: comments / nonBlank,
       logic: logic / nonBlank,
+exits: exits / nonBlank,
+listItems: listItems / nonBlank,
     });
   };
 

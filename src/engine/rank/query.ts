@@ -1,106 +1,120 @@
-import { citationsIn, hasExtension, isInDependency } from '../citations/citations';
 import type { FileRole } from '../languages/roles';
-import { nameKey, NOT_ASCII, stemOf, STOP_WORDS, WEAK_WORDS, wordsOf } from './words';
+import { type Frame, framesIn, type Mention, mentionsIn, qualifiedNamesIn } from './mentions';
+import { type Field, type TaskLine, taskLines } from './taskLines';
+import { isTalk, spellingsOf } from './wordLists';
+import { nameKey, NOT_ASCII, stemOf, STOP_WORDS, wordsOf } from './words';
 
 export interface Term {
   /** A `name` is a whole identifier, and a `pair` two words side by side. */
   readonly kind: 'word' | 'name' | 'pair';
   /** As the task has it. */
   readonly text: string;
+  /** For its kind, and less for a word that is mostly talk. */
   readonly weight: number;
-}
-
-/** A file that the task names, perhaps with a line as in a stack trace. */
-export interface Mention {
-  readonly path: string;
-  /** 0-based. */
-  readonly line?: number;
-  /** In lower case and without its extension, as in "the readme". */
-  readonly isBare?: true;
+  /** Where in the task it stands, once for each time. */
+  readonly fields: Field[];
 }
 
 /** What to look for. The maps give indexes into `terms`. */
 export interface Query {
   readonly terms: readonly Term[];
-  /** By stem. */
+  /** By stem, also of abbreviations and of two words written as one. */
   readonly words: ReadonlyMap<string, number>;
-  /** By `nameKey`. */
+  /** By `nameKey`. A plain word is here too, since "queryset" may mean `QuerySet`. */
   readonly names: ReadonlyMap<string, number>;
   /** By `pairKey`. */
   readonly pairs: ReadonlyMap<number, number>;
   readonly mentions: readonly Mention[];
+  readonly frames: readonly Frame[];
+  readonly qualifiedNames: ReadonlySet<string>;
+  /** Lines of code that the task quotes, by `lineKey`. */
+  readonly quotedLines: ReadonlySet<string>;
   /** The stems of "fix(scope):" or "scope:". */
   readonly scope: readonly string[];
   /** The first line. */
   readonly subject: string;
+  /** A question is answered by other lines than those that a fix changes. Any other task counts as a report. */
+  readonly kind: 'report' | 'question';
   readonly isAscii: boolean;
 }
 
-const BODY_WEIGHT = 0.45;
-const WEAK_WEIGHT = 0.3;
+const TALK_WEIGHT = 0.3;
 const KIND_WEIGHTS = { word: 1, name: 1, pair: 0.5 };
-/** Of a longer task, such as a pasted log, the start and the end are read. */
-const MAX_TASK_LENGTH = 16_000;
-const MAX_TERMS = 600;
-const MAX_MENTIONS = 50;
+const MAX_TERMS = 900;
+const MIN_QUOTED_LENGTH = 14;
+/** A longer task that opens with a question is a report with such a title. */
+const MAX_QUESTION_LINES = 4;
 
-const NOISE =
-  /^(?:[\w-]{1,30}-by|change-id|pull-request):.*|https?:\/\/(?!localhost|127\.)\S+|#\d+|\b(?=[a-f]{0,39}\d)[\da-f]{7,40}\b/gim;
 const SCOPE = /^(?:\w+\(([^)]{1,60})\)!?|([\w./-]{1,60})):\s/;
-/** Files that people name without an extension. */
-const BARE_FILE = /\b(?:readme|changelog|contributing|dockerfile|makefile)\b(?!\.\w)/gi;
 const IDENTIFIER = /(?<!\w)[A-Za-z_]\w{0,80}(?:-[A-Za-z]{1,30}\b){0,4}/g;
+const QUESTION = /^(?:how|what|where|which|why|explain|describe)\b|[?？]$/i;
+/** What a prompt, a trace or a diff puts before a line of code. */
+const LINE_PREFIX = /^\s*(?:>>>|\.\.\.|[-+>E]|-*>? *\d+ *\|?)(?=\s)/;
 
 export function parseQuery(task: string): Query {
-  const text = shortened(task).replace(NOISE, ' ').trim();
-  const [subject = '', ...body] = text.split('\n');
-  const terms: Term[] = [];
-  const [words, names, pairs] = [
-    new Map<string, number>(),
-    new Map<string, number>(),
-    new Map<number, number>(),
-  ];
-  const repeats: number[] = [];
-
-  for (const [index, line] of [subject, ...body].entries()) {
-    const add = <K>(map: Map<K, number>, key: K, kind: Term['kind'], written: string): number | undefined => {
-      if (!map.has(key) && terms.length < MAX_TERMS) {
-        map.set(key, terms.length);
-        const isWeak = kind === 'word' && (WEAK_WORDS.has(written) || STOP_WORDS.has(written));
-        const weight = KIND_WEIGHTS[kind] * (index === 0 ? 1 : BODY_WEIGHT) * (isWeak ? WEAK_WEIGHT : 1);
-        terms.push({ kind, text: written, weight });
-      }
-      const id = map.get(key);
-      if (id !== undefined) repeats[id] = (repeats[id] ?? 0) + 1;
-      return id;
-    };
-    const lineNames = namesIn(line);
-    for (const name of lineNames) add(names, nameKey(name), 'name', name);
-    // In `beforeMount`, "before" is no stop word.
-    const inNames = new Set(lineNames.flatMap(wordsOf).filter((word) => word.length > 1));
-    let previous: number | undefined;
-    for (const word of wordsOf(line).filter((one) => isSignificant(one) || inNames.has(one))) {
-      const id = add(words, stemOf(word), 'word', word);
-      if (id !== undefined && previous !== undefined && id !== previous) {
-        add(pairs, pairKey(previous, id), 'pair', `${terms[previous]?.text} ${word}`);
-      }
-      previous = id;
-    }
-  }
-
+  const lines = taskLines(task);
+  const subject = lines[0]?.text.trim() ?? '';
   const [, inBrackets, bare] = SCOPE.exec(subject) ?? [];
+  const quoted = lines.map(({ text }) => lineKey(text.replace(LINE_PREFIX, '')));
   return {
-    terms: terms.map((term, id) => ({ ...term, weight: term.weight * repeatBoost(repeats[id] ?? 1) })),
-    words,
-    names,
-    pairs,
-    mentions: [...mentionsIn(text), ...bareMentionsIn(subject)],
+    ...termsIn(lines),
+    mentions: mentionsIn(lines),
+    frames: framesIn(lines),
+    qualifiedNames: qualifiedNamesIn(lines),
+    quotedLines: new Set(quoted.filter((key) => key.length >= MIN_QUOTED_LENGTH && !/^(?:import|from|use|#include)/.test(key))),
     scope: wordsOf(inBrackets ?? bare ?? '')
       .filter(isSignificant)
       .map(stemOf),
     subject,
-    isAscii: !NOT_ASCII.test(text),
+    kind: QUESTION.test(subject) && lines.length <= MAX_QUESTION_LINES ? 'question' : 'report',
+    isAscii: !lines.some(({ text }) => NOT_ASCII.test(text.replace(/[^\p{L}\p{M}]/gu, ''))),
   };
+}
+
+function termsIn(lines: readonly TaskLine[]): Pick<Query, 'terms' | 'words' | 'names' | 'pairs'> {
+  const terms: Term[] = [];
+  const [words, names, pairs] = [new Map<string, number>(), new Map<string, number>(), new Map<number, number>()];
+  const aliases: [map: Map<string, number>, key: string, term: number][] = [];
+
+  // What the user wrote comes first, so that a long log cannot use up the terms.
+  const isWritten = ({ field }: TaskLine): boolean => field === 'title' || field === 'prose';
+  for (const line of [...lines.filter(isWritten), ...lines.filter((other) => !isWritten(other))]) {
+    const add = <K>(map: Map<K, number>, key: K, kind: Term['kind'], text: string): number | undefined => {
+      if (!map.has(key) && terms.length < MAX_TERMS) {
+        map.set(key, terms.length);
+        const isWeak = kind !== 'name' && text.split(' ').some((word) => isTalk(stemOf(word)) || STOP_WORDS.has(word));
+        terms.push({ kind, text, weight: KIND_WEIGHTS[kind] * (isWeak ? TALK_WEIGHT : 1), fields: [] });
+      }
+      const id = map.get(key);
+      terms[id ?? -1]?.fields.push(line.field);
+      return id;
+    };
+    const lineNames = namesIn(line.text);
+    for (const name of lineNames) add(names, nameKey(name), 'name', name);
+    // In `beforeMount`, "before" is no stop word.
+    const inNames = new Set(lineNames.flatMap(wordsOf).filter((word) => word.length > 1));
+    let previous: { id: number; word: string } | undefined;
+    for (const word of wordsOf(line.text).filter((one) => isSignificant(one) || inNames.has(one))) {
+      const id = add(words, stemOf(word), 'word', word);
+      if (id === undefined) continue;
+      const isPlain = isWritten(line) && !inNames.has(word);
+      if (word.length > 2 && !inNames.has(word)) aliases.push([names, word, id], [names, word.replace(/s$/, ''), id]);
+      if (isPlain) for (const spelling of spellingsOf(word)) aliases.push([words, stemOf(spelling), id]);
+      if (previous && id !== previous.id) {
+        const pair = add(pairs, pairKey(previous.id, id), 'pair', `${previous.word} ${word}`);
+        if (pair !== undefined && isWritten(line))
+          for (const joined of compounds(previous.word, word)) aliases.push([words, stemOf(joined), pair]);
+      }
+      previous = { id, word };
+    }
+  }
+  for (const [map, key, term] of aliases) if (!map.has(key)) map.set(key, term);
+  return { terms, words, names, pairs };
+}
+
+/** "temporary directory" may be `tmpdir`. */
+function compounds(first: string, second: string): string[] {
+  return spellingsOf(first).flatMap((one) => spellingsOf(second).map((other) => one + other));
 }
 
 /** The same in either order, since "user parsing" is `parseUser`. */
@@ -108,13 +122,8 @@ export function pairKey(one: number, other: number): number {
   return Math.min(one, other) * MAX_TERMS + Math.max(one, other);
 }
 
-function shortened(task: string): string {
-  const half = MAX_TASK_LENGTH / 2;
-  return task.length > MAX_TASK_LENGTH ? `${task.slice(0, half)}\n${task.slice(-half)}` : task;
-}
-
-function repeatBoost(count: number): number {
-  return (2 * count) / (count + 1);
+export function lineKey(line: string): string {
+  return line.slice(0, 200).replace(/\s+/g, '');
 }
 
 function isSignificant(word: string): boolean {
@@ -135,22 +144,6 @@ function namesIn(line: string): string[] {
   });
 }
 
-function mentionsIn(text: string): Mention[] {
-  const found = new Map<string, Mention>();
-  for (const { path, ranges, line = ranges?.[0]?.[0] } of citationsIn(text, hasExtension)) {
-    if (isInDependency(path)) continue;
-    found.set(`${path}:${line}`, { path: path.replace(/^(?:\.{1,2}\/)+/, ''), line: line && line - 1 });
-  }
-  const withLinesFirst = [...found.values()].sort(
-    (a, b) => Number(a.line === undefined) - Number(b.line === undefined),
-  );
-  return withLinesFirst.slice(0, MAX_MENTIONS);
-}
-
-function bareMentionsIn(subject: string): Mention[] {
-  return [...new Set(subject.toLowerCase().match(BARE_FILE))].map((path) => ({ path, isBare: true }));
-}
-
 const PROSE_WORDS =
   /\b(?:readme|docs?|documentation|changelog|guide|tutorial)\b|文档|ドキュメント|문서|документац/i;
 const ROLE_WORDS: Record<Exclude<FileRole, 'source'>, RegExp> = {
@@ -159,16 +152,8 @@ const ROLE_WORDS: Record<Exclude<FileRole, 'source'>, RegExp> = {
   guide: PROSE_WORDS,
   other: /\b(?:ci|workflows?|dockerfile|makefile|examples?|benchmarks?)\b/i,
 };
-const QUESTION = /^(?:how|what|where|why|explain|describe)\b|[?？]$/i;
 
-/** How far the first line of a task asks for files of a role, from 0 to 1. Source needs no asking. */
-export function demandFor(role: FileRole, subject: string): number {
-  if (role === 'source') return 0;
-  if (ROLE_WORDS[role].test(subject)) return 1;
-  return (role === 'prose' || role === 'guide') && isQuestion(subject) ? 0.5 : 0;
-}
-
-/** Prose and comments answer questions, though they are seldom what a fix changes. */
-export function isQuestion(subject: string): boolean {
-  return QUESTION.test(subject.trim());
+/** Whether the first line of a task asks for files of a role. Source needs no asking. */
+export function asksFor(role: FileRole, { subject }: Query): boolean {
+  return role !== 'source' && ROLE_WORDS[role].test(subject);
 }

@@ -1,17 +1,53 @@
 import type { Checkpoint } from '../model/checkpoint';
-import { Document } from '../text/document';
+import { maxOf } from '../model/numbers';
+import type { Document } from '../text/document';
 import type { Item } from '../text/item';
 import { createHitFinder, type Hits } from './hits';
-import type { Query } from './query';
+import type { Query, Term } from './query';
+import type { Field } from './taskLines';
 
 /** A query, and how much each of its terms tells in these files. */
 export interface WeightedQuery {
   readonly query: Query;
   readonly hitsOf: (file: Item) => Hits;
-  /** By term: its weight in the task times its rarity. */
-  readonly termWeights: Float64Array;
-  /** The same, but zero for all except whole identifiers. */
-  readonly nameWeights: Float64Array;
+  /** By term: its weight in the task times its rarity. Each but `all` is zero for the terms of other parts. */
+  readonly weights: Readonly<Record<Part, Float64Array>>;
+  /** By term: its weight in the task alone. */
+  readonly taskWeights: Float64Array;
+  /** By term, how many files define it. */
+  readonly definers: Int32Array;
+}
+
+/** The sets of terms that are scored apart. */
+const PARTS = {
+  all: () => true,
+  title: ({ fields }) => fields.includes('title'),
+  prose: ({ fields }) => fields.includes('prose'),
+  code: ({ fields }) => fields.includes('code'),
+  trace: ({ fields }) => fields.includes('trace'),
+  names: ({ kind }) => kind === 'name',
+  pairs: ({ kind }) => kind === 'pair',
+} satisfies Record<string, (term: Term) => boolean>;
+
+export type Part = keyof typeof PARTS;
+
+export function byPart<T>(compute: (part: Part) => T): Record<Part, T> {
+  return {
+    all: compute('all'),
+    title: compute('title'),
+    prose: compute('prose'),
+    code: compute('code'),
+    trace: compute('trace'),
+    names: compute('names'),
+    pairs: compute('pairs'),
+  };
+}
+
+const FIELD_WEIGHTS: Record<Field, number> = { title: 1, prose: 0.45, code: 0.3, trace: 0.25, template: 0.08 };
+
+function taskWeight({ weight, fields }: Term): number {
+  const repeats = (2 * fields.length) / (fields.length + 1);
+  return weight * repeats * maxOf(fields.map((field) => FIELD_WEIGHTS[field]));
 }
 
 /** Where one query's terms occur. Given a new list of files, it searches only those that are new in it. */
@@ -21,11 +57,13 @@ export class TermIndex {
   private files: readonly Item[] = [];
   /** By term, how many of `files` have it. */
   private readonly frequencies: Int32Array;
+  private readonly definers: Int32Array;
   private lastSearch?: WeightedQuery;
 
   constructor(readonly query: Query) {
     this.findHits = createHitFinder(query);
     this.frequencies = new Int32Array(query.terms.length);
+    this.definers = new Int32Array(query.terms.length);
   }
 
   /** The same object while no term's worth changes, which is so after most edits. */
@@ -44,13 +82,16 @@ export class TermIndex {
     this.files = files.slice();
 
     const { query, lastSearch, hitsOf } = this;
-    const termWeights = Float64Array.from(query.terms, ({ weight }, term) => {
+    const taskWeights = Float64Array.from(query.terms, taskWeight);
+    const all = taskWeights.map((weight, term) => {
       const count = this.frequencies[term] ?? 0;
-      return weight * Math.log(1 + (files.length - count + 0.5) / (count + 0.5));
+      return count === 0 ? 0 : weight * Math.log(1 + (files.length - count + 0.5) / (count + 0.5));
     });
-    if (lastSearch?.termWeights.every((value, term) => value === termWeights[term])) return lastSearch;
-    const nameWeights = termWeights.map((value, term) => (query.terms[term]?.kind === 'name' ? value : 0));
-    return (this.lastSearch = { query, termWeights, nameWeights, hitsOf });
+    const isSame = (weight: number, term: number): boolean =>
+      weight === all[term] && lastSearch?.definers[term] === this.definers[term];
+    if (lastSearch?.weights.all.every(isSame)) return lastSearch;
+    const weights = byPart((part) => Float64Array.from(query.terms, (term, at) => (PARTS[part](term) ? (all[at] ?? 0) : 0)));
+    return (this.lastSearch = { query, weights, taskWeights, definers: this.definers.slice(), hitsOf });
   }
 
   private readonly hitsOf = ({ document }: Item): Hits => {
@@ -61,8 +102,9 @@ export class TermIndex {
 
   private tally(file: Item | undefined, change: number): void {
     if (!file) return;
-    for (const term of this.hitsOf(file).counts.keys())
-      this.frequencies[term] = (this.frequencies[term] ?? 0) + change;
+    const { counts, defined } = this.hitsOf(file);
+    for (const term of counts.keys()) this.frequencies[term] = (this.frequencies[term] ?? 0) + change;
+    for (const term of defined) this.definers[term] = (this.definers[term] ?? 0) + change;
   }
 }
 
@@ -80,10 +122,10 @@ export function bm25(
 /** Scores runs of one file's lines by BM25. */
 export function spanScorer(
   { lines, terms }: Hits,
-  termWeights: Float64Array,
-): (start: number, end: number, saturation: number) => number {
-  const counts = new Uint32Array(termWeights.length);
-  return (start, end, saturation) => {
+  defaultWeights: Float64Array,
+): (start: number, end: number, saturation: number, termWeights?: Float64Array) => number {
+  const counts = new Uint32Array(defaultWeights.length);
+  return (start, end, saturation, termWeights = defaultWeights) => {
     const from = lowerBound(lines, start);
     const to = lowerBound(lines, end);
     let score = 0;

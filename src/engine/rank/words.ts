@@ -55,8 +55,3 @@ previously problem proper properly regression see tell used using want way work 
 
 export const STOP_WORDS: ReadonlySet<string> = new Set(`${FUNCTION_WORDS} ${ISSUE_WORDS}`.split(/\s+/));
 
-/** Mostly talk too, but now and then the very thing that is asked about. */
-export const WEAK_WORDS: ReadonlySet<string> = new Set(
-  `add added adds allow avoid case cases cause change changed changes commit issue issues like make makes prevent use
-uses`.split(/\s+/),
-);

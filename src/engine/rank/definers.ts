@@ -1,0 +1,39 @@
+import type { Document } from '../text/document';
+import type { Item } from '../text/item';
+
+/** In characters: about 50 ms of scanning, the first time. */
+const MAX_SCANNED_LENGTH = 8_000_000;
+
+const DEFINITION = new RegExp(
+  String.raw`^[ \t#]*(?:[a-z()]+ ){0,3}(?:def|class|function\*?|func?|fn|struct|enum|trait|interface|type|module|define) (?:\([^)\n]*\) |self\.)?(\w+)` +
+    String.raw`|^(?:export )?const (\w+)` +
+    // A function in the style of C or Java.
+    String.raw`|^(?:[ \t]+(?:public|protected|private|static) |\w)[^(=;\n]{0,80}[ *:](\w+)\([^;\n]*$`,
+  'gm',
+);
+
+/**
+ * The files that define the names, best first, with each name's weight shared among all that define it. Of a large
+ * selection only the first files are searched.
+ */
+export function definersOf(names: ReadonlyMap<string, number>, files: Iterable<Item>): Map<Item, number> {
+  const byName = new Map<string, Item[]>();
+  let left = MAX_SCANNED_LENGTH;
+  for (const file of files) {
+    if ((left -= file.document.text.length) < 0) break;
+    for (const name of file.document.derived(definedNames)) {
+      if (names.has(name)) byName.get(name)?.push(file) ?? byName.set(name, [file]);
+    }
+  }
+  const weights = new Map<Item, number>();
+  for (const [name, definers] of byName) {
+    const weight = (names.get(name) ?? 0) / definers.length;
+    for (const file of definers) weights.set(file, Math.max(weights.get(file) ?? 0, weight));
+  }
+  return new Map([...weights].sort((a, b) => b[1] - a[1]));
+}
+
+/** By a pattern, which is several times faster than finding the file's sections. */
+function definedNames({ text }: Document): string[] {
+  return [...new Set(Array.from(text.matchAll(DEFINITION), (match) => match[1] ?? match[2] ?? match[3] ?? ''))];
+}

@@ -1,0 +1,165 @@
+import type { FileRole } from '../languages/roles';
+import { maxOf } from '../model/numbers';
+import type { Counter } from '../model/tokenizer';
+import type { Item } from '../text/item';
+import type { CorpusStats } from './corpusStats';
+import { type Frame, type Mention, mentionsOf } from './mentions';
+import { absolute, relative, type Signals } from './model';
+import { type PathTerms, pathTerms } from './paths';
+import { bm25, byPart, type Part, type WeightedQuery } from './termIndex';
+
+/** How one file matches a task. */
+export interface FileFeatures {
+  readonly file: Item;
+  readonly path: PathTerms;
+  readonly tokens: number;
+  /** By BM25. */
+  readonly text: Readonly<Record<Part, number>>;
+  /** With more credit for repeats, and with none. */
+  readonly repeats: number;
+  readonly titleRepeats: number;
+  readonly coverage: number;
+  /** The worth of the task's terms that it defines, shared with the other files that do. */
+  readonly defines: number;
+  readonly definesTitle: number;
+  readonly definesBest: number;
+  /** The worth of the task's words in its own name, and in its folders'. */
+  readonly inName: number;
+  readonly inFolders: number;
+  /** The share of its name that the task's words are, by their weight in the task. */
+  readonly shareOfName: number;
+  /** The weight in the task of its very name. */
+  readonly named: number;
+  /** The share of the task's scope that its path has. */
+  readonly inScope: number;
+  /** The task has it, or its folder, as part of a qualified name. */
+  readonly isModule: boolean;
+  readonly isInPackage: boolean;
+  readonly mentions: readonly Mention[];
+  readonly frames: readonly Frame[];
+  /** The task asks for this file, or for its kind. */
+  readonly isAskedFor: boolean;
+  /** From 0 to 1: how far it is in a main language of the source. */
+  readonly inMainLanguage: number;
+}
+
+/** Undefined if the file has none of the task's terms, and the task does not name it. */
+export function matchingFileFeatures(file: Item, search: WeightedQuery, corpus: CorpusStats, counter: Counter): FileFeatures | undefined {
+  const { nameStems, folderStems } = pathTerms(file);
+  const { words, mentions } = search.query;
+  const matches =
+    search.hitsOf(file).counts.size > 0 ||
+    [...nameStems, ...folderStems].some((stem) => words.has(stem)) ||
+    mentionsOf(file.path, mentions).length > 0;
+  return matches ? fileFeatures(file, search, corpus, counter) : undefined;
+}
+
+export function fileFeatures(file: Item, search: WeightedQuery, corpus: CorpusStats, counter: Counter): FileFeatures {
+  const { query, weights, taskWeights, definers } = search;
+  const { counts, defined } = search.hitsOf(file);
+  const path = pathTerms(file);
+  const { nameStems, folderStems } = path;
+  const inTask = (stem: string): number => taskWeights[query.words.get(stem) ?? -1] ?? 0;
+  const worthOf = (stems: readonly string[]): number =>
+    stems.reduce((total, stem) => total + (query.words.has(stem) ? inTask(stem) * (corpus.pathRarity[stem] ?? 0) : 0), 0);
+  const mentions = mentionsOf(file.path, query.mentions);
+  const fileName = file.path.slice(file.path.lastIndexOf('/') + 1);
+  const tokens = file.document.tokens(counter);
+  const saturation = 1.2 * (0.4 + (0.6 * tokens) / corpus.meanTokens);
+  const scoped = query.scope.filter((stem) => nameStems.includes(stem) || folderStems.includes(stem));
+  let [defines, definesTitle, definesBest] = [0, 0, 0];
+  for (const term of defined) {
+    const worth = ((taskWeights[term] ?? 0) * (query.terms[term]?.kind === 'name' ? 1 : 0.5)) / Math.sqrt(definers[term] ?? 1);
+    defines += worth;
+    if (weights.title[term]) definesTitle += worth;
+    definesBest = Math.max(definesBest, worth);
+  }
+  // A trace runs through a test, or a report shows one, without asking for the whole file.
+  const isNamedAlone = mentions.length > 0 && query.subject.toLowerCase().includes(path.nameStems[0] ?? '');
+  const isAskedFor = file.role !== 'source' && (isNamedAlone || corpus.demand[file.role] === 1);
+  return {
+    file,
+    path,
+    tokens,
+    text: byPart((part) => bm25(counts, weights[part], saturation)),
+    repeats: bm25(counts, weights.all, saturation * 6),
+    titleRepeats: bm25(counts, weights.title, saturation * 6),
+    coverage: bm25(counts, weights.all, 0),
+    defines,
+    definesTitle,
+    definesBest,
+    inName: worthOf(nameStems),
+    inFolders: worthOf(folderStems),
+    shareOfName: nameStems.reduce((total, stem) => total + Math.min(1, inTask(stem)), 0) / (nameStems.length || 1),
+    named: taskWeights[query.names.get(path.name) ?? -1] ?? 0,
+    inScope: scoped.length / (query.scope.length || 1),
+    isModule: query.qualifiedNames.has(path.module),
+    isInPackage: query.qualifiedNames.has(path.package),
+    mentions,
+    frames: mentions.length > 0 ? query.frames.filter(({ text }) => text.includes(fileName)) : [],
+    isAskedFor,
+    inMainLanguage: mentions.length > 0 || isAskedFor ? 1 : (corpus.inMainLanguage[path.extension] ?? 0),
+  };
+}
+
+/** The tests whose names are compared with each file's. */
+const MAX_BEST_TESTS = 5;
+
+/** The signals of one file among `all` that match. */
+export function fileSignals(all: readonly FileFeatures[]): Signals<FileFeatures> {
+  const testedStems = stemsOfBestTests(all);
+  const tested = (stems: readonly string[]): number =>
+    stems.reduce((total, stem) => total + (testedStems.get(stem) ?? 0), 0) / (stems.length || 1);
+  const isUnasked = (...roles: FileRole[]) =>
+    absolute<FileFeatures>(({ file, isAskedFor }) => roles.includes(file.role) && !isAskedFor);
+  return {
+    fileText: relative(({ text }) => Math.sqrt(text.all)),
+    fileTitle: relative(({ text }) => text.title),
+    fileProse: relative(({ text }) => text.prose),
+    fileCode: relative(({ text }) => text.code),
+    fileTrace: relative(({ text }) => text.trace),
+    fileNames: relative(({ text }) => text.names),
+    filePairs: relative(({ text }) => text.pairs),
+    fileRepeats: relative(({ repeats }) => repeats),
+    fileTitleRepeats: relative(({ titleRepeats }) => titleRepeats),
+    fileCoverage: relative(({ coverage }) => coverage),
+    defines: relative(({ defines }) => Math.sqrt(defines)),
+    definesTitle: absolute(({ definesTitle }) => Math.sqrt(definesTitle)),
+    definesBest: absolute(({ definesBest }) => definesBest),
+    inFileName: relative(({ inName }) => inName),
+    inFolders: relative(({ inFolders }) => inFolders),
+    shareOfFileName: absolute(({ shareOfName }) => shareOfName),
+    fileNamed: absolute(({ named }) => named),
+    inScope: absolute(({ inScope }) => inScope),
+    isModule: absolute(({ isModule }) => isModule),
+    isInPackage: absolute(({ isInPackage }) => isInPackage),
+    mentioned: absolute(({ mentions }) => mentions.length > 0),
+    mentionedWithFolder: absolute(({ mentions }) => mentions.some(({ path }) => path.includes('/'))),
+    fileFrame: relative(({ frames }) => maxOf(frames.map(({ weight }) => weight))),
+    namedLikeBestTests: absolute(({ file, path }) => (file.role === 'source' ? tested(path.nameStems) : 0)),
+    placedLikeBestTests: absolute(({ file, path }) => (file.role === 'source' ? tested(path.folderStems.slice(-1)) : 0)),
+    fileSize: absolute(({ tokens }) => Math.log(tokens + 50)),
+    hugeFile: absolute(({ tokens }) => Math.max(0, Math.log(tokens / 30_000))),
+    isFolderEntry: absolute(({ path }) => path.isFolderEntry),
+    unaskedTest: isUnasked('test'),
+    unaskedProse: isUnasked('prose', 'guide'),
+    unaskedOther: isUnasked('other'),
+    askedTest: absolute(({ file, isAskedFor }) => file.role === 'test' && isAskedFor),
+    language: absolute(({ inMainLanguage }) => inMainLanguage),
+  };
+}
+
+export function bestTests(all: readonly FileFeatures[]): FileFeatures[] {
+  const tests = all.filter(({ file, inMainLanguage }) => file.role === 'test' && inMainLanguage > 0);
+  return tests.sort((a, b) => b.text.all - a.text.all).slice(0, MAX_BEST_TESTS);
+}
+
+/** A test is named after what it tests. Each stem has the weight of the best test with it in its name or folder. */
+function stemsOfBestTests(all: readonly FileFeatures[]): Map<string, number> {
+  const stems = new Map<string, number>();
+  for (const [place, { path }] of bestTests(all).entries()) {
+    for (const stem of [...path.nameStems, ...path.folderStems.slice(-1)])
+      if (!stems.has(stem)) stems.set(stem, 1 / (1 + place / 2));
+  }
+  return stems;
+}
