@@ -1,3 +1,4 @@
+import { inflectionsOf } from './inflections';
 import { pairKey, type Query } from './query';
 import { nameKey, stemOf, wordsOf } from './words';
 
@@ -24,6 +25,11 @@ const CHARACTER_CLASSES = new Uint8Array(0x10000)
   .fill(UPPER, 65, 91)
   .fill(DIGIT, 48, 58)
   .fill(UNDERSCORE, 95, 96);
+/** For a task in ASCII, which can match no letters but Latin ones and their accents. */
+const LATIN_CLASSES = CHARACTER_CLASSES.slice()
+  .fill(OTHER, 128)
+  .fill(NON_ASCII, 0xc0, 0x370)
+  .fill(NON_ASCII, 0x1e00, 0x1f00);
 const NONE: ReadonlySet<number> = new Set();
 const NEWLINE = 10;
 const SPACE = 32;
@@ -35,14 +41,21 @@ const DEFINITION_KEYWORD =
 
 /** Only the query's terms are looked for, in one pass, which is several times faster than indexing every word. */
 export function createHitFinder(query: Query): (text: string) => Hits {
-  const { isAscii } = query;
-  const wordPrefixes = prefixFilter(query.words.keys());
+  const classes = query.isAscii ? LATIN_CLASSES : CHARACTER_CLASSES;
+  const inflections = inflectionsOf(
+    query.isEnglish,
+    new Map([...query.words.values()].map((term) => [term, query.terms[term]?.text ?? ''])),
+  );
+  const wordPrefixes = prefixFilter([...query.words.keys(), ...inflections.starts]);
   const nameShapes = new Uint8Array(1 << 15);
   for (const name of query.names.keys()) nameShapes[shapeKey(name, 0, name.length, name.length)] = 1;
   const termsByWord = new Map<string, number>();
   const termOf = (word: string): number => {
     let term = termsByWord.get(word);
-    if (term === undefined) termsByWord.set(word, (term = query.words.get(stemOf(word.toLowerCase())) ?? -1));
+    if (term === undefined) {
+      const lower = word.toLowerCase();
+      termsByWord.set(word, (term = query.words.get(stemOf(lower)) ?? inflections.termOf(lower) ?? -1));
+    }
     return term;
   };
 
@@ -51,7 +64,7 @@ export function createHitFinder(query: Query): (text: string) => Hits {
     const { length } = text;
     for (let at = 0; at < length;) {
       const code = text.charCodeAt(at);
-      if (CHARACTER_CLASSES[code] === OTHER || (isAscii && code > 127)) {
+      if (classes[code] === OTHER) {
         if (code === NEWLINE) found.nextLine();
         at++;
         continue;
@@ -61,14 +74,14 @@ export function createHitFinder(query: Query): (text: string) => Hits {
       let last = 0;
       let letters = 0;
       while (at < length) {
-        const kind = CHARACTER_CLASSES[text.charCodeAt(at)];
-        if (kind === OTHER || (isAscii && kind === NON_ASCII)) break;
+        const kind = classes[text.charCodeAt(at)];
+        if (kind === OTHER) break;
         if (kind === UNDERSCORE) {
           at++;
           continue;
         }
         let end = kind === NON_ASCII ? at : wordEnd(text, at);
-        if (!isAscii && end < length && CHARACTER_CLASSES[text.charCodeAt(end)] === NON_ASCII) {
+        if (end < length && classes[text.charCodeAt(end)] === NON_ASCII) {
           end = nonAsciiWordEnd(text, end);
           for (const word of wordsOf(text.slice(at, end))) found.addWord(termOf(word), at, end);
         } else if (end - at <= MAX_WORD_LENGTH && wordPrefixes[prefixKey(text, at, end)]) {

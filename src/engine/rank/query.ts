@@ -2,7 +2,7 @@ import type { FileRole } from '../languages/roles';
 import { type Frame, framesIn, type Mention, mentionsIn, qualifiedNamesIn } from './mentions';
 import { type Field, type TaskLine, taskLines } from './taskLines';
 import { isTalk, spellingsOf } from './wordLists';
-import { nameKey, NOT_ASCII, stemOf, STOP_WORDS, wordsOf } from './words';
+import { isEnglish, nameKey, NOT_ASCII, stemOf, STOP_WORDS, wordsOf } from './words';
 
 export interface Term {
   /** A `name` is a whole identifier, and a `pair` two words side by side. */
@@ -36,6 +36,7 @@ export interface Query {
   /** A question is answered by other lines than those that a fix changes. Any other task counts as a report. */
   readonly kind: 'report' | 'question';
   readonly isAscii: boolean;
+  readonly isEnglish: boolean;
 }
 
 const TALK_WEIGHT = 0.3;
@@ -68,6 +69,7 @@ export function parseQuery(task: string): Query {
     subject,
     kind: QUESTION.test(subject) && lines.length <= MAX_QUESTION_LINES ? 'question' : 'report',
     isAscii: !lines.some(({ text }) => NOT_ASCII.test(text.replace(/[^\p{L}\p{M}]/gu, ''))),
+isEnglish: isEnglish(lines.filter(isWritten).map(({ text }) => text).join('\n')),
   };
 }
 
@@ -77,7 +79,7 @@ function termsIn(lines: readonly TaskLine[]): Pick<Query, 'terms' | 'words' | 'n
   const aliases: [map: Map<string, number>, key: string, term: number][] = [];
 
   // What the user wrote comes first, so that a long log cannot use up the terms.
-  const isWritten = ({ field }: TaskLine): boolean => field === 'title' || field === 'prose';
+  
   for (const line of [...lines.filter(isWritten), ...lines.filter((other) => !isWritten(other))]) {
     const add = <K>(map: Map<K, number>, key: K, kind: Term['kind'], text: string): number | undefined => {
       if (!map.has(key) && terms.length < MAX_TERMS) {
@@ -110,6 +112,10 @@ function termsIn(lines: readonly TaskLine[]): Pick<Query, 'terms' | 'words' | 'n
   }
   for (const [map, key, term] of aliases) if (!map.has(key)) map.set(key, term);
   return { terms, words, names, pairs };
+}
+
+function isWritten({ field }: TaskLine): boolean {
+  return field === 'title' || field === 'prose';
 }
 
 /** "temporary directory" may be `tmpdir`. */

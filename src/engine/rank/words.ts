@@ -6,6 +6,14 @@ const ENGLISH_ENDING =
   /(?<=...)(?:(?<=....)at(?:ions?|e[sd]?|ing|ors?)|ions?|ings?|ers?|ors?|ie[sd]|ed|es|ly|(?<!s)s|e|y)$/;
 const CYRILLIC_ENDING = /(?<=...)(?:ами|ями|ого|его|ому|ему|[аеиоуыя][вмх]|[аеиоуыьэюяі]{1,3})$/;
 
+/** Accents, and the vowel points of Hebrew and Arabic. */
+const OPTIONAL_MARK = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]/g;
+/** How people type the letters that Unicode does not split into a base and an accent. */
+// prettier-ignore
+const PLAIN_LETTERS: Readonly<Record<string, string>> = {
+  ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ð: 'd', þ: 'th', ħ: 'h', ı: 'i', ς: 'σ',
+};
+
 export const NOT_ASCII = /[^\0-\x7f]/;
 
 /** The words of prose or code in lower case, without accents: "parseURL_2" gives parse, url and 2. */
@@ -26,7 +34,7 @@ export function stemOf(word: string): string {
 
 /** One form for `parseUser`, `PARSE_USER` and `parse-user`. */
 export function nameKey(identifier: string): string {
-  return identifier.toLowerCase().replace(/[_-]/g, '');
+  return foldCaseAndAccents(identifier).replace(/[_-]/g, '');
 }
 
 function addBigrams(characters: readonly string[], words: string[]): void {
@@ -36,7 +44,11 @@ function addBigrams(characters: readonly string[], words: string[]): void {
 
 function foldCaseAndAccents(word: string): string {
   const lower = word.toLowerCase();
-  return NOT_ASCII.test(lower) ? lower.normalize('NFD').replace(/[\u0300-\u036f]/g, '') : lower;
+  if (!NOT_ASCII.test(lower)) return lower;
+  return lower
+    .normalize('NFKD')
+    .replace(OPTIONAL_MARK, '')
+    .replace(/[^a-z]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
 }
 
 const FUNCTION_WORDS = `a about above after again all also although always am an and another any anything are aren as at be
@@ -45,13 +57,31 @@ during each eg either else etc even ever every for from further had has hasn hav
 if in into is isn it its itself just ll may me might more most much must my no nor not now of off on once one only or
 other otherwise our out over own per rather re same she should shouldn since so some something still such than that the
 their them then there therefore these they this those though through thus to too under until up upon us ve very via was
-wasn we were what when whenever where whether which while who whose why will with within without won would you your
-das der des die el es est et la las le les los por que und wie где для как на не по что это`;
+wasn we were what when whenever where whether which while who whose why will with within without won would you your`;
+const FOREIGN_FUNCTION_WORDS =
+  'das der des die el es est et la las le les los por que und wie где для как на не по что это';
 
 /** What people say about any change or ask about any code. */
 const ISSUE_WORDS = `actually already bug bugs caused causes chore closes correct correctly currently ensure explain feat fix
 fixed fixes fixing happen happens improve incorrect incorrectly instead longer need needed needs please possible pr
 previously problem proper properly regression see tell used using want way work working works wrong`;
 
-export const STOP_WORDS: ReadonlySet<string> = new Set(`${FUNCTION_WORDS} ${ISSUE_WORDS}`.split(/\s+/));
+export const STOP_WORDS: ReadonlySet<string> = new Set(
+  `${FUNCTION_WORDS} ${FOREIGN_FUNCTION_WORDS} ${ISSUE_WORDS}`.split(/\s+/),
+);
 
+/** Common in English and rare in other languages, which have most of its two-letter words too. */
+const ENGLISH_WORDS: ReadonlySet<string> = new Set(
+  `${FUNCTION_WORDS} ${ISSUE_WORDS} add allow avoid change make prevent remove support update use`.split(/\s+/).filter(
+    (word) => word.length > 2 && !/^(?:was|will|also|per|via|for|has|bugs?|problem|commit)$/.test(word),
+  ),
+);
+const ENGLISH_SHARE = 1 / 6;
+const ENOUGH_ENGLISH_WORDS = 4;
+
+/** Whether enough of a text's words are English ones. A few may be a quoted error message. */
+export function isEnglish(text: string): boolean {
+  const words = wordsOf(text);
+  const english = words.filter((word) => ENGLISH_WORDS.has(word));
+  return english.length >= words.length * ENGLISH_SHARE || new Set(english).size >= ENOUGH_ENGLISH_WORDS;
+}
