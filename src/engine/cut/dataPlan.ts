@@ -11,8 +11,8 @@ interface DataNode extends Span {
 }
 
 /** How much further off each next sibling lies, where one level down counts as 1. */
-const ELEMENT_STEP = 2;
-const KEY_STEP = 1 / 8;
+export const ELEMENT_STEP = 2;
+export const KEY_STEP = 1 / 8;
 
 /** JSON and YAML: the shape and the first elements, then ever more of each list. */
 export function dataPlan({ document }: CutInput): Iterable<PlannedSpan>[] {

@@ -1,3 +1,4 @@
+import { sum } from '../model/numbers';
 import type { LineRange, Span } from '../model/ranges';
 import type { Lines } from '../text/lines';
 import type { Markers } from './markers';
@@ -6,13 +7,23 @@ import type { Markers } from './markers';
 export interface Excerpt {
   /** Whole lines, in order, neither touching nor overlapping. */
   readonly kept: readonly LineRange[];
-  /** One more line (1-based), too long to keep whole, and how many of its own characters stay. */
-  readonly partial?: { readonly line: number; readonly length: number };
+  /** More lines, in order, that are too long to keep whole. */
+  readonly partial?: readonly PartialLine[];
   /** The item's own tokens. */
   readonly tokens: number;
   /** With the markers. */
   readonly cost: number;
   readonly whole: boolean;
+}
+
+export interface PartialLine {
+  /** 1-based. */
+  readonly line: number;
+  /** The characters of its own text that stay, in order. */
+  readonly spans: readonly Span[];
+  readonly tokens: number;
+  /** With its number and its markers. */
+  readonly cost: number;
 }
 
 export function wholeExcerpt(lines: Lines): Excerpt {
@@ -21,41 +32,70 @@ export function wholeExcerpt(lines: Lines): Excerpt {
 }
 
 /** Just these lines, which are in order and within the text. */
-export function excerptOf(lines: Lines, kept: readonly LineRange[], markers: Markers): Excerpt {
-  let [tokens, markerTokens, next] = [0, 0, 1];
-  for (const [first, last] of kept) {
+export function excerptOf(
+  lines: Lines,
+  kept: readonly LineRange[],
+  markers: Markers,
+  partial?: readonly PartialLine[],
+): Excerpt {
+  let [markerTokens, next] = [0, 1];
+  for (const [first, last] of shownLines(kept, partial)) {
     if (first > next) markerTokens += markers.tokens(next, first - 1);
-    tokens += lines.tokens(first - 1, last);
     next = last + 1;
   }
   if (next <= lines.count) markerTokens += markers.tokens(next, lines.count);
-  return { kept, tokens, cost: tokens + markerTokens, whole: markerTokens === 0 };
+  const tokens = sum(kept.map(([first, last]) => lines.tokens(first - 1, last)));
+  if (!partial) return { kept, tokens, cost: tokens + markerTokens, whole: markerTokens === 0 };
+  return {
+    kept,
+    partial,
+    tokens: tokens + sum(partial.map((line) => line.tokens)),
+    cost: tokens + markerTokens + sum(partial.map(({ cost }) => cost)),
+    whole: false,
+  };
 }
 
 /** The lines that it has any of, in order; undefined when it is whole. */
 export function boundsOf({ whole, kept, partial }: Excerpt): Span[] | undefined {
   if (whole) return undefined;
-  return [...kept, ...(partial ? [[partial.line, partial.line] as const] : [])]
-    .map(([first, last]) => ({ start: first - 1, end: last }))
-    .sort((a, b) => a.start - b.start);
+  return shownLines(kept, partial).map(([first, last]) => ({ start: first - 1, end: last }));
+}
+
+function shownLines(kept: readonly LineRange[], partial?: readonly PartialLine[]): readonly LineRange[] {
+  if (!partial) return kept;
+  return [...kept, ...partial.map(({ line }): LineRange => [line, line])].sort((a, b) => a[0] - b[0]);
 }
 
 /** The kept text, with a marker for each gap. */
 export function renderExcerpt(lines: Lines, { kept, partial }: Excerpt, markers: Markers): string {
-  const pieces = kept.map(([first, last]) => ({ first, last, text: lines.text(first - 1, last) }));
-  if (partial) {
-    const { line, length } = partial;
-    const start = lines.text(line - 1, line).slice(0, lines.prefixLength(line - 1) + length);
-    pieces.push({ first: line, last: line, text: start + markers.restOfLine(line) });
-    pieces.sort((a, b) => a.first - b.first);
-  }
-
   let rendered = '';
   let next = 1;
-  for (const { first, last, text } of pieces) {
+  for (const [first, last] of shownLines(kept, partial)) {
     if (first > next) rendered += markers.lines(next, first - 1);
-    rendered += text;
+    const part = partial?.find(({ line }) => line === first);
+    rendered += part ? renderPartialLine(lines, part, markers) : lines.text(first - 1, last);
     next = last + 1;
   }
   return next <= lines.count ? rendered + markers.lines(next, lines.count) : rendered;
+}
+
+export function renderPartialLine(
+  lines: Lines,
+  { line, spans }: Pick<PartialLine, 'line' | 'spans'>,
+  markers: Markers,
+): string {
+  const own = ownText(lines, line - 1);
+  let rendered = lines.text(line - 1, line).slice(0, lines.prefixLength(line - 1));
+  let next = 0;
+  for (const { start, end } of spans) {
+    rendered += (start > next ? markers.partOfLine(line) : '') + own.slice(start, end);
+    next = end;
+  }
+  return rendered + (next < own.length ? markers.restOfLine(line) : '\n');
+}
+
+/** A line without its number and its line end. */
+export function ownText(lines: Lines, index: number): string {
+  const text = lines.text(index, index + 1);
+  return text.slice(lines.prefixLength(index), text.endsWith('\n') ? -1 : undefined);
 }

@@ -23,6 +23,8 @@ export interface CutInput {
 
   /** If given, no other lines may be kept. */
   readonly bounds?: readonly Span[];
+  /** The characters within its long lines that the task names, best first. */
+  readonly matches?: () => readonly (Span & { readonly line: number })[];
 }
 
 /** Lines to keep, maybe with the bracket that closes them: both or neither. */

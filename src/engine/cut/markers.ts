@@ -5,6 +5,8 @@ import { Document } from '../text/document';
 export interface Markers {
   lines(first: number | string, last: number | string): string;
   restOfLine(line: number): string;
+  /** Within a line, so without a line end. */
+  partOfLine(line: number): string;
   /** Where a line goes on that an earlier part began. */
   startOfLine(line: number): string;
   /** No marker of lines has more characters. */
@@ -26,6 +28,7 @@ export function markersFor(documents: readonly Document[], counter: Counter): Ma
     lines,
     maxLength: lines(1e9, 2e9).length,
     restOfLine: (line) => mark(`rest of line ${line}`),
+    partOfLine: (line) => mark(`part of line ${line}`).trimEnd(),
     startOfLine: (line) => mark(`start of line ${line}`),
     tokens: (first, last) =>
       (counts[size(first) * 4 + (first === last ? 0 : size(last))] ??= counter.count(lines(first, last))),
@@ -39,7 +42,7 @@ export function hasMarkerLookalike(document: Document): boolean {
 function lookalikeDepth({ text }: Document): number {
   if (!text.includes(' omitted]')) return 0;
   let max = 0;
-  for (const match of text.matchAll(/\[(?:rest of |start of )?lines? [\d-]+ omitted(\]+)/g)) {
+  for (const match of text.matchAll(/\[(?:rest of |part of |start of )?lines? [\d-]+ omitted(\]+)/g)) {
     max = Math.max(max, match[1]?.length ?? 0);
   }
   return max;

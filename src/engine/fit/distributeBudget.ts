@@ -1,6 +1,7 @@
 import { allocate } from '../allocate/allocate';
 import { type CutOptions, cutToFit, type Granularity } from '../cut/cutToFit';
 import type { Excerpt } from '../cut/excerpt';
+import { hasGiantLine } from '../cut/partialLines';
 import type { CacheSlot } from '../text/document';
 import type { Item } from '../text/item';
 import { allocationRequests, type FileRequest, flattenRequests } from './allocationRequests';
@@ -111,6 +112,14 @@ async function cachedCut(
   const { counter, markers, settings } = context;
   const input = await cutInputOf(context, file, parsed);
   const rendering = [counter.encoding, markers.restOfLine(1), settings.lineNumbers];
-  const key = JSON.stringify([file.path, parsed && !!context.parser, input.bounds, rendering, options]);
+  const matches = hasGiantLine(input.lines, { start: 0, end: input.lines.count }) && input.matches?.();
+  const key = JSON.stringify([
+    file.path,
+    parsed && !!context.parser,
+    input.bounds,
+    matches,
+    rendering,
+    options,
+  ]);
   return file.document.cached(CUTS, key, () => cutToFit(input, { ...options, counter }));
 }

@@ -92,8 +92,7 @@ function isAsAsked(context: FitContext, file: Item, excerpt: Excerpt | undefined
 function ownTokens({ document }: Item, { kept, partial }: Excerpt, counter: Counter): number {
   const lines = document.lines(counter);
   const whole = sum(kept.map(([first, last]) => lines.tokens(first - 1, last)));
-  if (!partial) return whole;
-  return whole + counter.count(lines.text(partial.line - 1, partial.line).slice(0, partial.length));
+  return whole + sum(partial?.map(({ tokens }) => tokens) ?? []);
 }
 
 /** Best first. Passages that touch become one, with the reason of the better. */

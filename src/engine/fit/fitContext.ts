@@ -8,11 +8,12 @@ import { memoize } from '../model/memoize';
 import type { FitSettings } from '../model/options';
 import type { LineRange } from '../model/ranges';
 import { toCounterTokens } from '../model/tokenizer';
+import { longLineMatches } from '../rank/longLineMatches';
 import { type Layout, layoutFor } from '../render/layout';
 import type { Item } from '../text/item';
 import type { Lines } from '../text/lines';
 import { FitCache } from './fitCache';
-import { searchTextOf } from './rankPassages';
+import { citesCode, searchTextOf } from './rankPassages';
 import type { EngineRuntime } from './runtime';
 
 /** What stays the same while different cuts are tried. Its numbers are in the counter's own tokens. */
@@ -95,7 +96,11 @@ export async function cutInputOf(context: FitContext, file: Item, keepsBodies: b
   const sections = keepsBodies ? await document.parsedSections(context.parser) : document.sections;
   const max = context.maxExcerpt(file);
   const bounds = max ? boundsOf(max) : [];
-  return { path, document, sections, bounds, lines: context.linesOf(file), markers: context.markers };
+  const { markers, searchText } = context;
+  // A trace is part of the search text, so it would match itself everywhere.
+  const matches =
+    searchText && !citesCode(file) ? () => longLineMatches(document, path, searchText) : undefined;
+  return { path, document, sections, bounds, lines: context.linesOf(file), markers, matches };
 }
 
 /** All of a file, or the lines that were asked for. Undefined if it has none of them. */

@@ -1,4 +1,4 @@
-import { boundsOf, type Excerpt, excerptOf } from '../cut/excerpt';
+import { boundsOf, type Excerpt, excerptOf, type PartialLine } from '../cut/excerpt';
 import type { Span } from '../model/ranges';
 import { wrap } from '../render/layout';
 import type { Item } from '../text/item';
@@ -63,14 +63,15 @@ export async function addAcrossParts(
   for (let start = nextLine(0); start !== undefined;) {
     const from = start;
     // A line that a cap cut short goes by itself.
-    const stop = excerpt.partial && excerpt.partial.line > from ? excerpt.partial.line - 1 : lines.count;
+    const partial = excerpt.partial?.find(({ line }) => line > from);
+    const stop = partial ? partial.line - 1 : lines.count;
     const maxEnd = lastTrue(from, stop, (end) => costOf({ start: from, end }) <= list.left);
     const end = breakBefore(maxEnd, from, sections, (section) => costOf(section) <= list.capacity);
     if (end > from) {
       list.add(renderFile(context, file, slice(from, end)), costOf({ start: from, end }));
       start = nextLine(end);
     } else if (list.isEmpty) {
-      addLongLine(list, context, file, from, from === stop ? excerpt.partial?.length : undefined);
+      addLongLine(list, context, file, from, from === stop ? partial : undefined);
       start = nextLine(from + 1);
     }
     if (start !== undefined) list.startNewPart();
@@ -91,13 +92,28 @@ function breakBefore(
   return breakBefore(line, from, broken.children, fitsAPart);
 }
 
-/** Breaks one line between characters. Only its first `length` characters are wanted, if that is given. */
-function addLongLine(list: PartList, context: FitContext, file: Item, index: number, length?: number): void {
+/** Breaks one line between characters. Only its `partial` is wanted, if that is given. */
+function addLongLine(
+  list: PartList,
+  context: FitContext,
+  file: Item,
+  index: number,
+  partial?: PartialLine,
+): void {
   const { markers, counter } = context;
   const lines = context.linesOf(file);
   const line = index + 1;
+  const inOnePart = partial && renderFile(context, file, excerptOf(lines, [], markers, [partial]));
+  if (inOnePart && counter.count(inOnePart) <= list.capacity) {
+    list.add(inOnePart, counter.count(inOnePart));
+    return;
+  }
   const whole = lines.text(index, line).replace(/\n$/, '');
-  const wanted = length === undefined ? whole : whole.slice(0, lines.prefixLength(index) + length);
+  const prefix = lines.prefixLength(index);
+  const wanted = partial?.spans.map(({ start, end }) => ({
+    start: start && start + prefix,
+    end: end + prefix,
+  }));
   const before = index > 0 ? markers.lines(1, index) : '';
   const after = line < lines.count ? markers.lines(line + 1, lines.count) : '';
   const blockOf = (text: string, isFirst: boolean, isLast: boolean): string => {
@@ -105,14 +121,16 @@ function addLongLine(list: PartList, context: FitContext, file: Item, index: num
     return wrap(context.layout.file(file), before + start + text + end + after);
   };
   const capacity = list.capacity - counter.count(blockOf('', false, false));
-  for (let at = 0; at < wanted.length;) {
-    const rest = wanted.slice(at);
-    // One character with many marks on it can outgrow a part by itself.
-    const text =
-      prefixWithin(rest, capacity, counter, rest.length) || String.fromCodePoint(rest.codePointAt(0) ?? 0);
-    const block = blockOf(text, at === 0, at + text.length === whole.length);
-    list.add(block, counter.count(block));
-    at += text.length;
+  for (const { start, end } of wanted ?? [{ start: 0, end: whole.length }]) {
+    for (let at = start; at < end;) {
+      const rest = whole.slice(at, end);
+      // One character with many marks on it can outgrow a part by itself.
+      const text =
+        prefixWithin(rest, capacity, counter, rest.length) || String.fromCodePoint(rest.codePointAt(0) ?? 0);
+      const block = blockOf(text, at === 0, at + text.length === whole.length);
+      list.add(block, counter.count(block));
+      at += text.length;
+    }
   }
 }
 

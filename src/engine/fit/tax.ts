@@ -1,8 +1,10 @@
 import { FilePriority } from '../allocate/filePriority';
+import { sum } from '../model/numbers';
 import type { Passage } from '../rank/passage';
 import { deduct } from './deduct';
 import { distributeBudget } from './distributeBudget';
 import { type Excerpts, type FitContext, maxExcerpts, narrowContext, totalCost } from './fitContext';
+import { giantLineShares, withGiantLines } from './giantLines';
 import { isKeepable } from './passages';
 
 export interface TaxResult {
@@ -61,8 +63,10 @@ export async function deductAndTax(
   const taxed =
     relevant.length > 0 ? { ...context, priority: new FilePriority(context.files, relevant) } : context;
 
-  const deducted = await deduct(context, passages, available * DEDUCTIONS_SHARE);
-  const left = available - totalCost(context, deducted.excerpts);
-  const excerpts = await distributeBudget(taxed, new Map([...alreadyKept, ...deducted.excerpts]), left);
+  const giants = giantLineShares(context, passages, available);
+  const deducted = await deduct(context, passages, available * DEDUCTIONS_SHARE - sum(giants.values()));
+  const kept = await withGiantLines(context, deducted.excerpts, giants);
+  const left = available - totalCost(context, kept);
+  const excerpts = await distributeBudget(taxed, new Map([...alreadyKept, ...kept]), left);
   return { excerpts, deductions: deducted.passages };
 }

@@ -29,7 +29,7 @@ export function prefixWithin(text: string, limit: number, counter: Counter, maxL
   return text.slice(0, length);
 }
 
-function graphemeStart(text: string, offset: number): number {
+export function graphemeStart(text: string, offset: number): number {
   // Loading the segmenter takes 20 ms, and between two ASCII characters there is no need for it.
   if (text.charCodeAt(offset - 1) < 0x80 && text.charCodeAt(offset) < 0x80) return offset;
   let from = Math.max(0, offset - MAX_GRAPHEME_LENGTH);

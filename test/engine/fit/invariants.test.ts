@@ -137,16 +137,22 @@ function expectFaithful(
   let next = 1;
   for (const line of linesOf(body)) {
     const gap = marker('lines? (\\d+)(?:-(\\d+))?').exec(line);
-    const rest = marker('rest of line (\\d+)').exec(line);
+    const parts = line.split(
+      new RegExp(`\\[{${brackets}}(?:rest|part) of line ${next} omitted\\]{${brackets}}`),
+    );
     if (gap?.index === 0) {
       expect(Number(gap[1])).toBe(next);
       const last = Number(gap[2] ?? gap[1]);
       expect(line.length).toBeLessThanOrEqual(lines.slice(next - 1, last).join('\n').length);
       next = last;
-    } else if (rest) {
-      expect(Number(rest[1])).toBe(next);
-      const start = line.slice(0, rest.index);
-      expect(lines[next - 1].startsWith(start) && start.isWellFormed()).toBe(true);
+    } else if (parts.length > 1) {
+      expect(lines[next - 1].startsWith(parts[0]) && lines[next - 1].endsWith(parts.at(-1)!)).toBe(true);
+      let at = 0;
+      for (const part of parts) {
+        at = lines[next - 1].indexOf(part, at);
+        expect(at >= 0 && part.isWellFormed()).toBe(true);
+        at += part.length;
+      }
     } else {
       if (line !== lines[next - 1]) expect(line).toBe(lines[next - 1]);
       whole.push(next);
