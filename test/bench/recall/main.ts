@@ -6,10 +6,12 @@ import { grouped, sum } from '../../../src/engine/model/numbers';
 import type { EmbeddingsEndpoint } from '../../../src/node/embeddings/reranker';
 import { errorMessage } from '../../../src/node/platform/fileSystem';
 import { measure, METHODS } from './measure';
+import { measureOverview } from './overview';
 import { tasksIn, tasksOf } from './tasks';
 
 const USAGE = `Usage: npm run bench:recall -- REPO... [options]
   --tasks FILE             bug reports or questions as JSON Lines, in place of commit messages
+  --no-task                pack with no task, and count the definitions that the next 400 commits changed
   --count N                tasks per repository (40 commits, or all in the file)
   --before YYYY-MM-DD      only commits before this day (2026-06-01)
   --budgets N,N            in tokens (8000,32000)
@@ -23,17 +25,28 @@ run().catch((error: unknown) => {
 });
 
 async function run() {
-  const { repositories, taskFile, count, before, verbose, ...options } = parse();
+  const { repositories, taskFile, count, before, verbose, noTask, ...options } = parse();
   const { methods, budgets } = options;
   const row = (...cells: (string | number)[]) => console.log(`| ${cells.join(' | ')} |`);
   const figures = (recalls: number[][]) =>
     recalls.map((byBudget) => byBudget.map((one) => one.toFixed(3)).join(' / '));
   const meanOf = (all: number[][][]) =>
-    methods.map((_, method) =>
-      budgets.map((_, budget) => sum(all.map((one) => one[method][budget])) / all.length),
+    all[0].map((_, column) =>
+      budgets.map((_, budget) => sum(all.map((one) => one[column][budget])) / all.length),
     );
 
   console.log(`Recall at ${budgets.map(grouped).join(' / ')} tokens\n`);
+  if (noTask) {
+    row('Repository', 'Definitions', 'Shown', 'Markers and tags');
+    row('---', '---', '---', '---');
+    const all: number[][][] = [];
+    for (const repository of repositories) {
+      const { definitions, recalls, overheads } = await measureOverview(repository, before, options);
+      all.push([recalls, overheads]);
+      row(basename(repository), definitions, ...figures([recalls, overheads]));
+    }
+    return row('Mean', '', ...figures(meanOf(all)));
+  }
   row('Repository', 'Tasks', ...methods);
   row('---', '---', ...methods.map(() => '---'));
   const means: number[][][] = [];
@@ -62,6 +75,7 @@ function parse() {
       budgets: { type: 'string', default: '8000,32000' },
       methods: { type: 'string', default: METHODS.join() },
       verbose: { type: 'boolean' },
+      'no-task': { type: 'boolean' },
       'embeddings-url': { type: 'string' },
       'embeddings-model': { type: 'string' },
       'embeddings-api': { type: 'string', default: 'openai' },
@@ -79,6 +93,7 @@ function parse() {
     count: values.count === undefined ? undefined : positive(values.count),
     before: values.before,
     verbose: values.verbose,
+    noTask: values['no-task'],
     budgets: values.budgets.split(',').map(positive),
     methods,
     assets: resolve(__dirname, '../../../dist'),
