@@ -7,7 +7,7 @@ import type { CutInput, ExcerptBuilder } from './excerptBuilder';
 const OUTLINE_DEPTH = 3;
 const PUBLIC = /\b(export|pub|public) /;
 const MAX_WHOLE_DOC_TOKENS = 120;
-const DOC_SUMMARY_LINES = 4;
+const DOC_SUMMARY_LINES = 6;
 
 /** Signatures, then doc comments and imports, then whole bodies, then top-level statements. A licence is left for last. */
 export function* codePlan({ sections, lines }: CutInput, builder: ExcerptBuilder): Generator<Iterable<Span>> {
@@ -29,7 +29,7 @@ export function* codePlan({ sections, lines }: CutInput, builder: ExcerptBuilder
 
   const opening = top[0]?.kind === 'comment' ? [top[0]] : [];
   const docs = [...opening, ...levels.flat().flatMap(({ doc }) => doc ?? [])];
-  yield docs.map((doc) => summaryOf(doc, lines));
+  yield docs.map((doc) => (lines.tokens(doc.start, doc.end) <= MAX_WHOLE_DOC_TOKENS ? doc : docSummary(doc, lines)));
   // With signatures left out for want of room, imports would only take it from the bodies of those kept.
   if (levels[0]?.length !== outermost.length) return;
   yield top.filter(({ kind }) => kind === 'imports');
@@ -66,12 +66,12 @@ function definitionsIn(sections: readonly Section[], found: Section[] = []): Sec
   return found;
 }
 
-/** A long doc comment's first paragraph. */
-function summaryOf(doc: Span, lines: Lines): Span {
-  if (lines.tokens(doc.start, doc.end) <= MAX_WHOLE_DOC_TOKENS) return doc;
-  const hasWords = (index: number): boolean => /\p{L}{2}/u.test(lines.text(index, index + 1));
+/** A doc comment up to the first line that ends a sentence or a paragraph, or all of it if only its closer is left. */
+export function docSummary(doc: Span, lines: Lines): Span {
+  const textAt = (index: number): string => lines.text(index, index + 1);
+  const hasWords = (index: number): boolean => /\p{L}{2}/u.test(textAt(index));
+  const isLast = (index: number): boolean => hasWords(index) && (/[.!?。]\s*$/.test(textAt(index)) || !hasWords(index + 1));
   let end = doc.start + 1;
-  const last = Math.min(doc.end, doc.start + DOC_SUMMARY_LINES);
-  while (end < last && (hasWords(end) || !hasWords(end - 1))) end++;
-  return { start: doc.start, end };
+  while (end < Math.min(doc.end, doc.start + DOC_SUMMARY_LINES) && !isLast(end - 1)) end++;
+  return end === doc.end - 1 && !hasWords(end) ? doc : { start: doc.start, end };
 }

@@ -27,7 +27,7 @@ export interface CutInput {
   readonly matches?: () => readonly (Span & { readonly line: number })[];
 }
 
-/** Lines to keep, maybe with the bracket that closes them: both or neither. */
+/** Lines to keep, maybe with others that belong to them, such as a closing bracket: both or neither. */
 export interface PlannedSpan extends Span {
   readonly closer?: Span;
 }

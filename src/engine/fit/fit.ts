@@ -8,6 +8,7 @@ import { applyCaps } from './caps';
 import { type Draft, renderDraft, shrinkToFit } from './draft';
 import { fileReports } from './fileReport';
 import { createFitContext, type Excerpts, type FitContext, maxExcerpts, totalCost } from './fitContext';
+import { fitOverview } from './fitOverview';
 import { MAP_SHARE, packMap } from './packMap';
 import { passagesFor } from './passages';
 import { cannotFit, NOTHING_TO_PACK } from './problems';
@@ -90,6 +91,13 @@ async function fitWithCuts(context: FitContext): Promise<Outcome> {
   const left = limit - minimal.tokens - totalCost(context, diffsAndLogs.excerpts);
   const picks = ranked.length > 0 ? smallPickedFiles(context, left * SMALL_PICKS_SHARE) : new Map();
   const alreadyKept: Excerpts = new Map([...pins, ...diffsAndLogs.excerpts, ...picks]);
+
+  const overview = ranked.length === 0 ? await fitOverview(context, alreadyKept, left) : undefined;
+  if (overview) {
+    const filled = async (available: number): Promise<Draft> => renderDraft(context, overview.map, await overview.fill(available));
+    const draft = await shrinkToFit(limit - renderDraft(context, overview.map, overview.excerpts).tokens, limit, filled);
+    if (draft) return { draft, deductions: diffsAndLogs.deductions };
+  }
 
   // When pins leave little, the map and the other files share it.
   const deducts = ranked.some(({ file }) => !alreadyKept.has(file)) && !context.hasMapOnly;

@@ -4,11 +4,13 @@ import type { CutInput } from '../cut/excerptBuilder';
 import { type Markers, markersFor } from '../cut/markers';
 import { filesInOrder, type Folder } from '../map/folderTree';
 import { type Checkpoint, NO_CHECKPOINT } from '../model/checkpoint';
-import { memoize } from '../model/memoize';
+import { memoize, once } from '../model/memoize';
 import type { FitSettings } from '../model/options';
 import type { LineRange } from '../model/ranges';
 import { toCounterTokens } from '../model/tokenizer';
 import { longLineMatches } from '../rank/longLineMatches';
+import { projectNameOf } from '../overview/introduction';
+import { asksForOverview } from '../overview/overviewTask';
 import { type Layout, layoutFor } from '../render/layout';
 import type { Item } from '../text/item';
 import type { Lines } from '../text/lines';
@@ -59,11 +61,12 @@ export function createFitContext(
   const linesIn: FitContext['linesOf'] = ({ document }) => document.lines(counter, settings.lineNumbers);
   const isMapOnly: FitContext['isMapOnly'] = (file) =>
     !file.pinned && (settings.mapOnly === true || file.mapOnly === true);
+  const isOverviewTask = asksForOverview(settings.task ?? '', once(() => projectNameOf(files)));
   return {
     ...runtime,
     cache,
     checkpoint,
-    searchText: searchTextOf(settings.task, specialItems),
+    searchText: searchTextOf(isOverviewTask ? '' : settings.task, specialItems),
     files,
     specialItems,
     tree,

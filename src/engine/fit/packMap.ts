@@ -1,4 +1,5 @@
 import { fileMap, type FileMap } from '../map/fileMap';
+import { type MapEntry, sourceMap } from '../map/sourceMap';
 import type { MapInput } from '../map/unfold';
 import type { Passage } from '../rank/passage';
 import { MAP_ONLY_LEGEND } from '../render/layout';
@@ -22,6 +23,7 @@ export async function packMap(
   limit: number,
   anyCut: boolean,
   passages: readonly Passage[] = [],
+ overviewEntries?: readonly MapEntry[],
 ): Promise<FileMap> {
   const { counter, layout } = context;
   const relevantSpans = new Map<Item, Passage[]>();
@@ -42,7 +44,7 @@ export async function packMap(
   };
   const legend = legendsFor(context, anyCut).find((text) => counter.count(text) * 2.5 <= limit) ?? '';
   const mapWithin = (available: number): FileMap & { tokens: number } => {
-    const map = fileMap(input, available);
+    const map = overviewEntries ? sourceMap(input, overviewEntries, available) : fileMap(input, available);
     const text = legend + map.text;
     return { ...map, text, tokens: counter.count(layout.part('map', text)) };
   };

@@ -12,12 +12,14 @@ const PROSE_NAME = /(^|\/)(licen[cs]e|changelog|changes|authors|notice)$/i;
 
 /** Code and files that are about the project rather than part of it. */
 const AUXILIARY =
-  /(^|\/)(\.[^./]|(examples?|samples?|demos?|docs?|scripts|tools|(__)?bench(es|marks?)?(__)?|vendor|third_party)\/)|\.config\.\w+$/;
+  /(^|\/)(\.[^./]|(examples|samples|demos|docs?|documentation|website|(__)?bench(es|marks?)?(__)?|fuzz|vendor|third[_-]?party|[^/]+[ _-]examples?)\/)|\.config\.\w+$/i;
+/** Within a source folder these are packages like any other, as in `src/main/java/com/example`. */
+const AUXILIARY_OUTSIDE_SOURCE = /^(?:(?!(?:src|lib|app)\/)[^/]*\/)*?(?:example|sample|demo|scripts|tools)\//i;
 
 export function roleOf(path: string): FileRole {
   if (TEST_FOLDER.test(path) || TEST_FILE.test(path)) return 'test';
   const role = languageOfName(path).role ?? (PROSE_NAME.test(path) ? 'prose' : 'other');
-  if (AUXILIARY.test(path)) return role === 'prose' ? role : 'other';
+  if (AUXILIARY.test(path) || AUXILIARY_OUTSIDE_SOURCE.test(path)) return role === 'prose' ? role : 'other';
   return GUIDE.test(path) ? 'guide' : role;
 }
 

@@ -110,7 +110,7 @@ function qualifyDuplicates(all: RankedSymbol[]): RankedSymbol[] {
   );
 }
 
-function label(name: string): string {
+export function label(name: string): string {
   const characters = name.length > MAX_NAME_LENGTH ? Array.from(name) : [];
   return safeName(
     characters.length > MAX_NAME_LENGTH ? `${characters.slice(0, MAX_NAME_LENGTH).join('')}…` : name,

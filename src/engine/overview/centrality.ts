@@ -1,0 +1,124 @@
+import type { Item } from '../text/item';
+import { type Definition, definitionsOf } from './definitions';
+import { bucketOf, NAME_BUCKETS, namesUsedIn } from './names';
+
+export interface CentralFile {
+  readonly file: Item;
+  /** From 0 to 1, which is the most central file's. */
+  readonly centrality: number;
+  readonly definitions: readonly Definition[];
+}
+
+export interface CodeRanking {
+  /** The most central first. */
+  readonly files: readonly CentralFile[];
+  /** About how many other files use a definition. */
+  usersOf(definition: Definition): number;
+  isInReadme(definition: Definition): boolean;
+}
+
+/** Bounds the time for a huge selection, of which a pack can name only a small part anyway. */
+const MAX_SCANNED_CHARACTERS = 6_000_000;
+/** A longer file is seldom written by hand, and gains nothing more by its length. */
+const LONG_FILE_CHARACTERS = 60_000;
+const MAX_FILE_CHARACTERS = 1_000_000;
+const FOLDER_MODULE = /^(?:index|__init__|mod|lib)$/;
+const P = (name: string, value: number): number => Number((globalThis as any).process?.env[name] ?? value);
+
+/**
+ * Ranks source files by the names that they share. A central file is used by many others and uses many itself,
+ * which sets it apart from a file of helpers, and has much code.
+ */
+export function rankCode(sources: readonly Item[], readme: Item | undefined): CodeRanking {
+  const scanned = filesToScan(sources).map((file) => ({
+    file,
+    definitions: file.document.derived(definitionsOf),
+    used: file.document.derived(namesUsedIn),
+  }));
+  const mentions = new Uint16Array(NAME_BUCKETS);
+  const definers = new Uint16Array(NAME_BUCKETS);
+  const isImportable = new Uint8Array(NAME_BUCKETS);
+  for (const { definitions, used } of scanned) {
+    for (const bucket of used) mentions[bucket] = (mentions[bucket] ?? 0) + 1;
+    for (const { bucket, isMember, isDistinctive } of definitions) {
+      definers[bucket] = (definers[bucket] ?? 0) + 1;
+      if (!isMember && isDistinctive) isImportable[bucket] = 1;
+    }
+  }
+  const inReadme = new Set(readme?.document.derived(namesUsedIn));
+  const usersOf = ({ bucket }: Definition): number =>
+    Math.max(0, (mentions[bucket] ?? 0) - 1) / (definers[bucket] || 1);
+  const isInReadme = ({ bucket, isPublic }: Definition): boolean => isPublic && inReadme.has(bucket);
+
+  const scored = scanned.map(({ file, definitions, used }) => {
+    const importers = mentions[bucketOf(moduleName(file.path))] ?? 0;
+    let [mostUsers, allUsers, ownNames, lines, advertised] = [0, 0, 0, 0, 0];
+    for (const definition of definitions) {
+      const { isMember, isDistinctive, kind, ownLines, bucket } = definition;
+      lines += kind === 'value' ? 1 : ownLines;
+      if (isMember) continue;
+      // A plain word such as `parse` counts only as far as files also name the module.
+      const users = isDistinctive ? usersOf(definition) : Math.min(usersOf(definition), importers) / 2;
+      mostUsers = Math.max(mostUsers, users);
+      allUsers += users;
+      if (isDistinctive) ownNames++;
+      if (isDistinctive && isInReadme(definition)) advertised += 1 / (definers[bucket] || 1);
+    }
+    let imported = -ownNames;
+    for (const bucket of used) imported += isImportable[bucket] ?? 0;
+    const score =
+      (1 + Math.sqrt(mostUsers * allUsers)) ** P('IN', 0.5) *
+      (2 + Math.max(0, imported)) ** P('OUT', 0.35) *
+      Math.min(lines, 1_500) ** P('SZ', 0.45) *
+      (1 + Math.min(1, advertised) * P('RM', 0.7)) *
+      P('DP', 0.85) ** file.depth;
+    return { file, definitions, score };
+  });
+  scored.sort((a, b) => b.score - a.score);
+  const best = scored[0]?.score || 1;
+  const files = scored.map(({ file, definitions, score }) => ({ file, definitions, centrality: score / best }));
+  return { files, usersOf, isInReadme };
+}
+
+/** All of them, or the long and shallow ones. */
+function filesToScan(sources: readonly Item[]): Item[] {
+  const lengthOf = ({ document }: Item): number => document.text.length;
+  const candidates = sources
+    .filter((file) => lengthOf(file) <= MAX_FILE_CHARACTERS)
+    .map((file) => ({ file, promise: Math.min(lengthOf(file), LONG_FILE_CHARACTERS) / file.depth ** 2 }))
+    .sort((a, b) => b.promise - a.promise);
+  let left = MAX_SCANNED_CHARACTERS;
+  return candidates.filter(({ file }) => (left -= lengthOf(file)) >= 0).map(({ file }) => file);
+}
+
+/** The word by which other files import it. */
+function moduleName(path: string): string {
+  const [name = '', folder = ''] = path.split('/').reverse();
+  const stem = name.split(/[.-]/)[0] ?? '';
+  return FOLDER_MODULE.test(stem) ? folder : stem;
+}
+
+/** How much a reader gains from a definition's name in the map. Long ones hold the logic, and change most. */
+export function nameWeight(ranking: CodeRanking, { centrality }: CentralFile, definition: Definition): number {
+  const { kind, ownLines, isPublic } = definition;
+  return (
+    centrality ** P('NC', 0.5) *
+    (ownLines + P('NL', 1)) ** 0.7 *
+    (1 + ranking.usersOf(definition)) ** P('NU', 0.1) *
+    (kind === 'type' ? P('NT', 2) : kind === 'value' ? P('NV', 0.3) : 1) *
+    (isPublic ? P('NP', 1.2) : 1)
+  );
+}
+
+/** How much a reader gains from its signature, compared with the others of its file. */
+export function signatureWeight(ranking: CodeRanking, definition: Definition): number {
+  const { kind, section, isPublic, isDistinctive, isMember, name } = definition;
+  const lines = section.end - (section.header ?? section).start;
+  const users = ranking.usersOf(definition) * (isDistinctive || isMember ? 1 : 0.5);
+  return (
+    Math.sqrt((1 + Math.min(users, 30)) * (2 + lines)) *
+    (kind === 'type' ? 2 : kind === 'value' ? 0.3 : 1) *
+    (isPublic || name === 'main' ? 1 : 0.3) *
+    (ranking.isInReadme(definition) ? 2 : 1)
+  );
+}

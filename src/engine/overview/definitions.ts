@@ -1,0 +1,93 @@
+import { LANGUAGES } from '../languages/languages';
+import type { Document } from '../text/document';
+import type { Section } from '../text/sections/section';
+import { bucketOf } from './names';
+
+export interface Definition {
+  readonly name: string;
+  readonly bucket: number;
+  readonly section: Section;
+  readonly kind: 'type' | 'function' | 'value';
+  /** Reached through a type or a function, so other files need not import its name. */
+  readonly isMember: boolean;
+  readonly isPublic: boolean;
+  /** Its name would hardly be a local variable's, so a file that has the name uses this definition. */
+  readonly isDistinctive: boolean;
+  /** Its lines, without its comments and its members. */
+  readonly ownLines: number;
+}
+
+interface Scope {
+  readonly isMember: boolean;
+  readonly isPublic: boolean;
+}
+
+const TYPE = /\b(?:class|interface|enum|struct|union|trait|protocol|record|object|type|typedef) +[\w{]/;
+/** Adds members to a type that is defined elsewhere. */
+const EXTENSION = /^\s*(?:\w+ )?(?:impl|extension)\b/;
+const NAMESPACE = /^\s*(?:\w+ )*(?:namespace|module|defmodule|mod) /;
+const RECEIVER = /^func \((?:\w+ )?\*?(\w+)/;
+const PRIVATE = /\b(?:private|fileprivate|defp)\b|^static /;
+const INLINE_TESTS = /^(?:tests?|test_\w+)$/;
+/** A function of so many lines is looked into, as it may be a module in all but name. */
+const MIN_CLOSURE_LINES = 100;
+
+/** What a file of code defines, in file order. */
+export function definitionsOf(document: Document): Definition[] {
+  const found: Definition[] = [];
+  const isExported = exportRuleOf(document);
+  /** Returns the number of lines that the definitions take. */
+  const visit = (sections: readonly Section[], scope: Scope): number => {
+    let lines = 0;
+    for (const section of sections) {
+      const { kind, name, header, doc, end } = section;
+      if (!header || (kind !== 'definition' && kind !== 'block')) continue;
+      const head = document.slice(header.start, header.start + 1).slice(0, 200);
+      if (name === '_' || INLINE_TESTS.test(name ?? '')) continue;
+      if (!name || kind === 'block' || EXTENSION.test(head) || NAMESPACE.test(head)) {
+        // The body of a block in a function is only statements.
+        if (!scope.isMember) lines += visit(section.children, { ...scope, isMember: EXTENSION.test(head) });
+        continue;
+      }
+      const beforeName = head.slice(0, head.indexOf(name) + 1);
+      const isType = TYPE.test(beforeName);
+      const isMember = scope.isMember || RECEIVER.test(head);
+      const isPublic =
+        scope.isPublic && !/^(?:#|_(?!_\w+__$))/.test(name) && !PRIVATE.test(beforeName) && isExported(head, name, isMember);
+      const at = found.length;
+      const length = end - header.start - (doc && doc.start > header.start ? doc.end - doc.start : 0);
+      const inner =
+        isType || length >= MIN_CLOSURE_LINES
+          ? visit(section.children, { isMember: true, isPublic: isPublic && isType })
+          : 0;
+      found.splice(at, 0, {
+        name,
+        bucket: bucketOf(name),
+        section,
+        kind: isType ? 'type' : isValue(head, name) ? 'value' : 'function',
+        isMember,
+        isPublic,
+        isDistinctive: name.length > 2 && /[A-Z]|[a-z]_[a-z]/.test(name),
+        ownLines: Math.max(1, length - inner),
+      });
+      lines += end - section.start;
+    }
+    return lines;
+  };
+  visit(document.sections, { isMember: false, isPublic: true });
+  return found;
+}
+
+function isValue(head: string, name: string): boolean {
+  const afterName = head.slice(head.indexOf(name) + name.length);
+  return /^(?:[^(<]*=|\s+\w)/.test(afterName) && !/=>|\bfunction\b|= (?:async )?[(<]/.test(afterName);
+}
+
+/** For the languages in which a definition is private unless it says otherwise. */
+function exportRuleOf({ language, text }: Document): (head: string, name: string, isMember: boolean) => boolean {
+  if (language === LANGUAGES.go) return (head, name) => /^\p{Lu}/u.test(name) && !/^\p{Ll}/u.test(RECEIVER.exec(head)?.[1] ?? '');
+  if (language === LANGUAGES.rust && /^\s*pub\b/m.test(text)) return (head) => /^\s*(?:pub\b|macro_rules|fn .*;$)/m.test(head);
+  if (language.syntax?.family !== 'script' || !/^export /m.test(text)) return () => true;
+  const listed = new Set(text.match(/^export (?:default \w+;?$|\{[^}]*\})/gm)?.join().split(/\W+/));
+  return (head, name, isMember) => isMember || head.startsWith('export ') || listed.has(name);
+}

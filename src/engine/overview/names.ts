@@ -1,0 +1,38 @@
+import type { Document } from '../text/document';
+
+/** Names are counted in tables of this size, by hash. A collision only adds a little to a count. */
+export const NAME_BUCKETS = 1 << 20;
+
+const FNV_OFFSET = 0x811c9dc5;
+const FNV_PRIME = 0x01000193;
+const COMMENT_LINE = /[ \t]*(?:\/[/*]|\*[ \n/]|# |#\n|-- )/y;
+
+export function bucketOf(name: string): number {
+  let hash = FNV_OFFSET;
+  for (let at = 0; at < name.length; at++) hash = Math.imul(hash ^ name.charCodeAt(at), FNV_PRIME);
+  return hash >>> 12;
+}
+
+/** The buckets of the identifiers in a text, each once. Lines of comment are passed over. */
+export function namesUsedIn({ text }: Document): Uint32Array {
+  const buckets = new Set<number>();
+  let hash = FNV_OFFSET;
+  for (let at = 0; at <= text.length; at++) {
+    const code = at < text.length ? text.charCodeAt(at) : 0;
+    if (isNameCharacter(code)) {
+      hash = Math.imul(hash ^ code, FNV_PRIME);
+      continue;
+    }
+    if (hash !== FNV_OFFSET) buckets.add(hash >>> 12);
+    hash = FNV_OFFSET;
+    if (code !== 10) continue;
+    COMMENT_LINE.lastIndex = at + 1;
+    if (COMMENT_LINE.test(text)) at = (text.indexOf('\n', at + 1) + 1 || text.length + 1) - 2;
+  }
+  return Uint32Array.from(buckets);
+}
+
+function isNameCharacter(code: number): boolean {
+  const letter = code | 32;
+  return (letter >= 97 && letter <= 122) || code === 95 || (code >= 48 && code <= 57) || code > 127;
+}

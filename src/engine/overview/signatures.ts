@@ -1,0 +1,49 @@
+import { docSummary } from '../cut/codePlan';
+import type { PlannedSpan } from '../cut/excerptBuilder';
+import type { Span } from '../model/ranges';
+import type { Lines } from '../text/lines';
+import type { Section } from '../text/sections/section';
+import { type CentralFile, type CodeRanking, signatureWeight } from './centrality';
+
+export interface Signature extends PlannedSpan {
+  /** What a reader gains for each of its tokens. */
+  readonly worth: number;
+}
+
+/** Added to each one's cost, so that the shortest do not win by that alone. */
+const OVERHEAD_TOKENS = 60;
+const MAX_WHOLE_DOC_TOKENS = 50;
+/** A type without methods is its fields, so one of up to this size is kept whole. */
+const MAX_WHOLE_TYPE_TOKENS = 400;
+/** After so many of a file's signatures, the next is worth half as much. */
+const HALF_WORTH_COUNT = 12;
+
+/** The headers of a file's definitions with the first sentence of their docs, and the fields of its types. Best first. */
+export function signaturesOf(ranking: CodeRanking, { definitions, centrality }: CentralFile, lines: Lines): Signature[] {
+  const tokensOf = ({ start, end }: Span): number => lines.tokens(start, end);
+  const signatures: Signature[] = [];
+  for (const [at, definition] of definitions.entries()) {
+    const { section, kind, name } = definition;
+    const { header = section } = section;
+    // Of a run of overloads, the last has the body.
+    if (definitions[at + 1]?.name === name && kind === 'function') continue;
+    const weight = Math.sqrt(centrality) * signatureWeight(ranking, definition);
+    const doc = section.doc && (tokensOf(section.doc) <= MAX_WHOLE_DOC_TOKENS ? section.doc : docSummary(section.doc, lines));
+    const cost = OVERHEAD_TOKENS + tokensOf(header) + (doc ? tokensOf(doc) : 0);
+    signatures.push({ start: header.start, end: header.end, closer: doc, worth: weight / cost });
+    const fields = { start: header.end, end: section.end };
+    if (kind === 'type' && tokensOf(fields) <= MAX_WHOLE_TYPE_TOKENS && !section.children.some(hasBody))
+      signatures.push({ ...fields, worth: weight / (cost + tokensOf(fields)) });
+  }
+  return signatures
+    .sort((a, b) => b.worth - a.worth)
+    .map((signature, at) => ({ ...signature, worth: signature.worth / (1 + at / HALF_WORTH_COUNT) }));
+}
+
+export function publicHeadersOf({ definitions }: CentralFile): Span[] {
+  return definitions.flatMap(({ isPublic, kind, section }) => (isPublic && kind !== 'value' ? (section.header ?? []) : []));
+}
+
+function hasBody({ kind, header, end }: Section): boolean {
+  return kind === 'definition' && header !== undefined && header.end < end;
+}
