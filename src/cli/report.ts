@@ -18,6 +18,7 @@ export function describeReading({ files, skipped }: Counted): string[] {
     ...describeSkipped(skipped),
     ...describeEncodings(files, nameOf),
     ...listLine('Replaced bytes that are not text', damaged),
+    ...listLine('Left out the data of data URIs in', files.filter(({ dataUris }) => dataUris).map(nameOf)),
     ...describeSecrets(files),
   ];
 }

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { readFileSync } from 'node:fs';
 import { isTrace } from '../engine/citations/citations';
-import { unresolvedPaths } from '../engine/citations/mentionedFiles';
+import { unresolvedFrames, unresolvedPaths } from '../engine/citations/mentionedFiles';
 import { plural } from '../engine/model/numbers';
 import { baseName } from '../engine/model/uris';
 import { safeName } from '../engine/render/layout';
@@ -78,8 +78,7 @@ export async function withSources(
     // Beside other sources that is no failure, as when the same output is also the log.
     if (found.length === 0) tell([`--files-from ${JSON.stringify(path)} names no file of this folder.`]);
     selection = addPicks(selection, found);
-    // A stack trace names many files of libraries and the runtime, which the user does not expect to find.
-    if (!isTrace(text)) tell(listLine('Not found', unresolvedPaths(text, found).map(safeName)));
+    tell(describeUnresolved(text, found));
   }
 
   if (staged && since !== undefined) throw new UsageError('Give --staged or --since, not both.');
@@ -108,6 +107,15 @@ export async function withSources(
     if (uris.length === 0) tell(['No file has changed.']);
   }
   return { selection };
+}
+
+function describeUnresolved(text: string, found: readonly FoundFile[]): string[] {
+  if (!isTrace(text)) return listLine('Not found', unresolvedPaths(text, found).map(safeName));
+  const { missing, inDependencies } = unresolvedFrames(text, found);
+  return [
+    ...listLine('Frames in no file of this folder', missing.map(safeName)),
+    ...listLine('Frames in dependencies', inDependencies.map(safeName)),
+  ];
 }
 
 /** One text for each time that the flag counts: "true" for a flag that takes no value. */

@@ -1,4 +1,5 @@
 import { citedLines, type CitedLines } from './citedLines';
+import { plainFrames } from './plainFrames';
 
 /** A possible mention of a file in a text, such as a stack trace or a model's answer. */
 export interface Citation extends CitedLines {
@@ -30,7 +31,7 @@ export function citationsIn(
   isWanted: (name: string) => boolean,
   maxCount = Infinity,
 ): Citation[] {
-  const text = rawText.replaceAll('\r', '').replace(/\S+/g, withPlainSeparators);
+  const text = plainFrames(rawText).replace(/\S+/g, withPlainSeparators);
   const citations: Citation[] = [];
   for (const { 0: word, index: start } of text.matchAll(WORD)) {
     const name = withoutTrailingDots(word);
@@ -100,8 +101,8 @@ function pathStart(before: string): number {
 
 const FRAME_START = /^\s*(?:at |File "|from |--> |❯ |#\d+ )|^\t|panicked at /;
 const MARKDOWN = /^\s*(?:[-*+•|]|\d+[.)]) |`/;
-/** What follows a stack frame's line number: a column, a message, or Go's offset. */
-const AFTER_LINE = /^:\d+(?::| \+0x)|^\(\d+,\d+[,)]|^:\[\d/;
+/** What follows a stack frame's line number: a column, a message, or Go's offset. Or it is .NET's `:line 12`. */
+const AFTER_LINE = /^:\d+(?::| \+0x)|^\(\d+,\d+[,)]|^:\[\d|^:\p{L}+ \d+\.?$/u;
 
 /** Whether a text is a stack trace or a compiler's output, as opposed to a list of files and ranges. */
 export function isTrace(text: string): boolean {
@@ -109,7 +110,7 @@ export function isTrace(text: string): boolean {
   return citations.filter(isFrame).length > citations.filter(({ ranges }) => ranges).length;
 }
 
-function isFrame({ line, before, after }: Citation): boolean {
+export function isFrame({ line, before, after }: Citation): boolean {
   return line !== undefined && !MARKDOWN.test(before) && (FRAME_START.test(before) || AFTER_LINE.test(after));
 }
 
@@ -120,7 +121,7 @@ const GO_STANDARD_PACKAGES =
 const DEPENDENCY = new RegExp(
   [
     String.raw`(?:^|/)(?:node_modules|bower_components|site-packages|dist-packages|vendor|gems|\.yarn|\.deno)/`,
-    String.raw`^(?:node|ext|bun):|^internal/(?:modules|process|main)/.*\.js$`,
+    String.raw`^(?:node|ext|bun|dart|package):|^internal/(?:modules|process|main)/.*\.js$`,
     String.raw`/lib(?:64)?/(?:python|pypy|ruby)[\d.]*/|/Python[\d.-]*/Lib/`,
     String.raw`/pkg/mod/|@v\d[^/]*/|/go(?:-?[\d.]+|root)?/(?:[^/]+/){0,2}src/(?:${GO_STANDARD_PACKAGES})/`,
     String.raw`/\.?cargo/(?:registry|git)/|/rustc/[\da-f]+/|/rustlib/|^library/(?:std|core|alloc)/`,

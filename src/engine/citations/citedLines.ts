@@ -22,8 +22,9 @@ const CLOSING_MARKS = String.raw`[\x60'"*)\]]{0,4}`;
 const GAP = String.raw`[ \x60*,:|(\[–—-]{1,8}`;
 /** "a.ts:10-40" or "a.ts#L10". A bundler's query string may stand between the name and the line. */
 const ATTACHED = new RegExp(String.raw`(?:\?[\w=&.-]{1,80})?${CLOSING_MARKS}(?::|#)(${LIST})`, 'y');
-/** "a.ts(10,4)" or "A.java:[10,4]". */
-const LINE_AND_COLUMN = /\((\d{1,7})(?:,\d{1,7}){0,3}\)|:\[(\d{1,7}),\d/y;
+/** "a.ts(10,4)", "A.java:[10,4]", or .NET's "A.cs:Zeile 10", which is in the user's language. */
+const LINE_AND_COLUMN =
+  /\((\d{1,7})(?:,\d{1,7}){0,3}\)|:(?:\[(?=\d+,\d)|\p{L}{1,12} (?=\d+\.?$))(\d{1,7})/muy;
 /** "a.ts (lines 10-40)". */
 const SPELLED_OUT = new RegExp(
   String.raw`${CLOSING_MARKS}${GAP}(?:(?:(?:around|at|on|from|especially|specifically) )?lines?:?[ *\x60]{1,4}(${LIST})|(${LIST_FROM_SPAN}))`,

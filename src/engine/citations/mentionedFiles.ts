@@ -1,5 +1,12 @@
 import { joinRanges, type LineRange } from '../model/ranges';
-import { type Citation, citationsIn, hasExtension, isInDependency, sampleFileCitations } from './citations';
+import {
+  type Citation,
+  citationsIn,
+  hasExtension,
+  isFrame,
+  isInDependency,
+  sampleFileCitations,
+} from './citations';
 import { type NamedFile, PathIndex } from './pathIndex';
 
 export interface MentionedFile extends NamedFile {
@@ -17,12 +24,18 @@ const PREFIX_WITH_SPACE = /(?:\b[A-Za-z]:|["(]|file:\/\/)\/[^"():]* [^\s"():]*$/
 const LIST_ITEM = /^\s*(?:[-*+•|]|\d+[.)])?\s*[`*[]*$/;
 
 /** The files that a text such as a stack trace or a model's answer names, in order of first mention. */
-export function mentionedFiles(text: string, files: readonly NamedFile[]): MentionedFile[] {
+export function mentionedFiles(
+  text: string,
+  files: readonly NamedFile[],
+  packaged?: ReadonlyMap<string, NamedFile>,
+): MentionedFile[] {
   const index = new PathIndex(files);
   const cited = new Map<NamedFile, Citation[]>();
   for (const citation of citationsIn(text, (name) => index.hasName(name))) {
-    const { file, text: suffix = '' } = index.longestSuffix(citation) ?? {};
-    if (!file || !refersTo(citation, file, suffix)) continue;
+    const { file: bySuffix, text: suffix = '' } = index.longestSuffix(citation) ?? {};
+    const file =
+      packaged?.get(citation.path) ?? (bySuffix && refersTo(citation, bySuffix, suffix) && bySuffix);
+    if (!file) continue;
     const earlier = cited.get(file);
     if (earlier) earlier.push(citation);
     else cited.set(file, [citation]);
@@ -45,6 +58,24 @@ export function unresolvedPaths(text: string, found: readonly MentionedFile[]): 
     .map(({ path }) => path)
     .filter((path) => !known.has(path) && !WEB_ADDRESS.test(path));
   return [...new Set(paths)];
+}
+
+/** The paths of a trace's frames that led to no file. */
+export function unresolvedFrames(
+  text: string,
+  found: readonly MentionedFile[],
+): Record<'missing' | 'inDependencies', string[]> {
+  const known = new Set(found.flatMap(({ writtenAs = [] }) => writtenAs));
+  const frames = new Set(
+    sampleFileCitations(text)
+      .filter(isFrame)
+      .map(({ path }) => path),
+  );
+  const paths = [...frames].filter((path) => !known.has(path));
+  return {
+    missing: paths.filter((path) => !isInDependency(path)),
+    inDependencies: paths.filter((path) => isInDependency(path)),
+  };
 }
 
 /** Whether the citation really means the file. `suffix` is the end that their paths have in common. */

@@ -29,7 +29,9 @@ export function* codePlan({ sections, lines }: CutInput, builder: ExcerptBuilder
 
   const opening = top[0]?.kind === 'comment' ? [top[0]] : [];
   const docs = [...opening, ...levels.flat().flatMap(({ doc }) => doc ?? [])];
-  yield docs.map((doc) => (lines.tokens(doc.start, doc.end) <= MAX_WHOLE_DOC_TOKENS ? doc : docSummary(doc, lines)));
+  yield docs.map((doc) =>
+    lines.tokens(doc.start, doc.end) <= MAX_WHOLE_DOC_TOKENS ? doc : docSummary(doc, lines),
+  );
   // With signatures left out for want of room, imports would only take it from the bodies of those kept.
   if (levels[0]?.length !== outermost.length) return;
   yield top.filter(({ kind }) => kind === 'imports');
@@ -70,7 +72,8 @@ function definitionsIn(sections: readonly Section[], found: Section[] = []): Sec
 export function docSummary(doc: Span, lines: Lines): Span {
   const textAt = (index: number): string => lines.text(index, index + 1);
   const hasWords = (index: number): boolean => /\p{L}{2}/u.test(textAt(index));
-  const isLast = (index: number): boolean => hasWords(index) && (/[.!?。]\s*$/.test(textAt(index)) || !hasWords(index + 1));
+  const isLast = (index: number): boolean =>
+    hasWords(index) && (/[.!?。]\s*$/.test(textAt(index)) || !hasWords(index + 1));
   let end = doc.start + 1;
   while (end < Math.min(doc.end, doc.start + DOC_SUMMARY_LINES) && !isLast(end - 1)) end++;
   return end === doc.end - 1 && !hasWords(end) ? doc : { start: doc.start, end };

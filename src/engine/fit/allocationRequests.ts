@@ -9,14 +9,19 @@ export interface FileRequest extends AllocationRequest {
 
 export type Requests = readonly (FileRequest | RequestGroup<FileRequest>)[];
 
-/** In order of precedence, a saved set standing where its first file would. A file kept in part claims the rest. */
-export function allocationRequests(context: FitContext, alreadyKept: Excerpts, available: number): Requests {
+/** In the order of `files`, a saved set standing where its first file would. A file kept in part claims the rest. */
+export function allocationRequests(
+  context: FitContext,
+  files: readonly Item[],
+  alreadyKept: Excerpts,
+  available: number,
+): Requests {
   const requests: FileRequest[] = [];
   const floor = floorOf(context.settings);
   const hasSets = context.specialItems.some(({ sets }) => sets);
   // Once the floors would fill the room twice over, no later file can get a share.
   let left = 2 * Math.max(available, floor);
-  for (const file of context.priority.sorted()) {
+  for (const file of files) {
     if (left < 0 && !hasSets) break;
     if (left < 0 && !file.sets) continue;
     const max = context.maxExcerpt(file);

@@ -18,17 +18,21 @@ export function citedPassages(context: FitContext): Passage[] {
   if (!context.searchText) return [];
   const ranker = context.cache.rankerFor(context.searchText, context.counter);
   const { query } = ranker;
-  const cited = query.mentions.filter(({ line, isInstalled }) => line !== undefined && !isInstalled);
+  const cited = query.mentions.filter(({ line }) => line !== undefined);
   const fromEnd = (index: number): number => Math.min(index, cited.length - 1 - index);
-  return (cited.length > 0 ? ranker.mentionedFiles(context.files) : [])
-    .flatMap((file) => mentionsOf(file.path, cited).map((mention) => ({ file, mention })))
-    .filter(({ file, mention: { line = Infinity } }) => line < context.linesOf(file).count)
-    .sort((a, b) => fromEnd(cited.indexOf(a.mention)) - fromEnd(cited.indexOf(b.mention)))
-    .map(({ file, mention: { line = 0 } }) => ({
-      file,
-      ...widened({ start: line, end: line + 1 }, LINES_AROUND_CITATION, context.linesOf(file).count),
-      why: 'holds a line that the task cites',
-    }));
+  return (
+    (cited.length > 0 ? ranker.mentionedFiles(context.files) : [])
+      .flatMap((file) => mentionsOf(file.path, cited).map((mention) => ({ file, mention })))
+      // An installed copy may have other lines, unless the trace itself led to this file.
+      .filter(({ file, mention }) => !mention.isInstalled || file.picked)
+      .filter(({ file, mention: { line = Infinity } }) => line < context.linesOf(file).count)
+      .sort((a, b) => fromEnd(cited.indexOf(a.mention)) - fromEnd(cited.indexOf(b.mention)))
+      .map(({ file, mention: { line = 0 } }) => ({
+        file,
+        ...widened({ start: line, end: line + 1 }, LINES_AROUND_CITATION, context.linesOf(file).count),
+        why: 'holds a line that the task cites',
+      }))
+  );
 }
 
 /** The code around each hunk of the diffs: source before tests, and every file's first hunk before any second. */

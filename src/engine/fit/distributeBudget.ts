@@ -5,7 +5,7 @@ import { hasGiantLine } from '../cut/partialLines';
 import type { CacheSlot } from '../text/document';
 import type { Item } from '../text/item';
 import { allocationRequests, type FileRequest, flattenRequests } from './allocationRequests';
-import { cutInputOf, type Excerpts, type FitContext } from './fitContext';
+import { cutInputOf, type Excerpts, type FitContext, totalCost } from './fitContext';
 
 /** While more than this share of the budget is unspent, files are offered the rest at this grain. */
 const TOP_UPS: readonly (readonly [number, Granularity])[] = [
@@ -26,13 +26,27 @@ const CROWDED_TOKENS_PER_CUT = 60;
 const MIN_TOKENS_FOR_BODIES = 300;
 const MIN_SHARE_FOR_BODIES = 1 / 8;
 
-/** Taxes all that is not `alreadyKept` yet, so that it fills `available` more tokens with its wrappers. */
+/** Taxes all that is not `alreadyKept` yet, so that it fills `available` more tokens with its wrappers. Assets get what is left. */
 export async function distributeBudget(
   context: FitContext,
   alreadyKept: Excerpts,
   available: number,
 ): Promise<Excerpts> {
-  const requests = allocationRequests(context, alreadyKept, available);
+  const files = context.priority.sorted();
+  const others = files.filter(({ isAsset }) => !isAsset);
+  const excerpts = await distributeAmong(context, others, alreadyKept, available);
+  if (others.length === files.length) return excerpts;
+  const left = available - totalCost(context, excerpts) + totalCost(context, alreadyKept);
+  return distributeAmong(context, files, excerpts, left);
+}
+
+async function distributeAmong(
+  context: FitContext,
+  files: readonly Item[],
+  alreadyKept: Excerpts,
+  available: number,
+): Promise<Excerpts> {
+  const requests = allocationRequests(context, files, alreadyKept, available);
   const allocations = allocate(requests, available, {
     ...context.settings,
     markerTokens: context.markers.tokens(10, 100),

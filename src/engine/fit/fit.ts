@@ -94,8 +94,13 @@ async function fitWithCuts(context: FitContext): Promise<Outcome> {
 
   const overview = ranked.length === 0 ? await fitOverview(context, alreadyKept, left) : undefined;
   if (overview) {
-    const filled = async (available: number): Promise<Draft> => renderDraft(context, overview.map, await overview.fill(available));
-    const draft = await shrinkToFit(limit - renderDraft(context, overview.map, overview.excerpts).tokens, limit, filled);
+    const filled = async (available: number): Promise<Draft> =>
+      renderDraft(context, overview.map, await overview.fill(available));
+    const draft = await shrinkToFit(
+      limit - renderDraft(context, overview.map, overview.excerpts).tokens,
+      limit,
+      filled,
+    );
     if (draft) return { draft, deductions: diffsAndLogs.deductions };
   }
 

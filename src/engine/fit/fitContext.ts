@@ -61,7 +61,10 @@ export function createFitContext(
   const linesIn: FitContext['linesOf'] = ({ document }) => document.lines(counter, settings.lineNumbers);
   const isMapOnly: FitContext['isMapOnly'] = (file) =>
     !file.pinned && (settings.mapOnly === true || file.mapOnly === true);
-  const isOverviewTask = asksForOverview(settings.task ?? '', once(() => projectNameOf(files)));
+  const isOverviewTask = asksForOverview(
+    settings.task ?? '',
+    once(() => projectNameOf(files)),
+  );
   return {
     ...runtime,
     cache,

@@ -12,7 +12,14 @@ import { mapEntries, tokensToNameAll } from '../overview/mapEntries';
 import { publicHeadersOf, signaturesOf } from '../overview/signatures';
 import type { Item } from '../text/item';
 import { distributeBudget } from './distributeBudget';
-import { cutInputOf, type Excerpts, type FitContext, maxExcerpts, narrowContext, totalCost } from './fitContext';
+import {
+  cutInputOf,
+  type Excerpts,
+  type FitContext,
+  maxExcerpts,
+  narrowContext,
+  totalCost,
+} from './fitContext';
 import { packMap } from './packMap';
 
 /** What a pack of a whole project keeps before the tax, and the tax that fills the rest. */
@@ -52,18 +59,32 @@ const MAX_CONSECUTIVE_MISSES = 20;
 const TAXED_OVERRUN = 1.5;
 
 /** Undefined unless the selection is a body of code that is far over `available`. */
-export async function fitOverview(context: FitContext, alreadyKept: Excerpts, available: number): Promise<Overview | undefined> {
+export async function fitOverview(
+  context: FitContext,
+  alreadyKept: Excerpts,
+  available: number,
+): Promise<Overview | undefined> {
   const chosen = chosenFiles(context).filter((file) => !alreadyKept.has(file));
   const taken = new Set([...chosen, ...alreadyKept.keys()]);
   const files = taken.size > 0 ? context.files.filter((file) => !taken.has(file)) : context.files;
   if (context.hasMapOnly || available < MIN_ROOM || files.length < MIN_FILES) return undefined;
-  if (filesWithin(context, files, available * MIN_OVERRUN).length === files.length && sizeOf(context, files) < available * MIN_OVERRUN) return undefined;
-  const sources = files.filter(({ role, document }) => role === 'source' && document.language.syntax?.family !== 'plain');
+  if (
+    filesWithin(context, files, available * MIN_OVERRUN).length === files.length &&
+    sizeOf(context, files) < available * MIN_OVERRUN
+  )
+    return undefined;
+  const sources = files.filter(
+    ({ role, document }) => role === 'source' && document.language.syntax?.family !== 'plain',
+  );
   const ranking = rankCode(sources, readmeOf(context.files));
   if (!ranking.files[0]?.centrality) return undefined;
 
   const chosenLimit = Math.floor(available * CHOSEN_SHARE);
-  const ofChosen = await distributeBudget(narrowContext(context, chosen, chosenLimit), new Map(), chosenLimit);
+  const ofChosen = await distributeBudget(
+    narrowContext(context, chosen, chosenLimit),
+    new Map(),
+    chosenLimit,
+  );
   const room = available - totalCost(context, ofChosen);
   const tapered = Math.min(room, AMPLE_ROOM + (room - AMPLE_ROOM) * AMPLE_ROOM_FACTOR);
   const central = ranking.files.map(({ file }) => file);
@@ -71,11 +92,17 @@ export async function fitOverview(context: FitContext, alreadyKept: Excerpts, av
   const code = [...central, ...sources.filter((file) => !ranked.has(file))];
 
   const introduction = await keepIntroduction(context, files, code, room);
-    const maxMap = Math.min(tapered * MAP_SHARE, tokensToNameAll(ranking));
+  const maxMap = Math.min(tapered * MAP_SHARE, tokensToNameAll(ranking));
   const forCode = room - maxMap - totalCost(context, introduction);
-  const outlines = await keepSignatures(context, ranking, introduction, Math.min(forCode, Math.max(SCARCE_ROOM, tapered * SIGNATURES_SHARE)), forCode);
+  const outlines = await keepSignatures(
+    context,
+    ranking,
+    introduction,
+    Math.min(forCode, Math.max(SCARCE_ROOM, tapered * SIGNATURES_SHARE)),
+    forCode,
+  );
   const kept = new Map([...introduction, ...outlines]);
-const excerpts = new Map([...alreadyKept, ...ofChosen, ...kept]);
+  const excerpts = new Map([...alreadyKept, ...ofChosen, ...kept]);
 
   const mapLimit = Math.floor(Math.min(tapered * MAP_SHARE, room - totalCost(context, kept)));
   const isShown = (file: Item, { section }: Definition): boolean => {
@@ -83,7 +110,13 @@ const excerpts = new Map([...alreadyKept, ...ofChosen, ...kept]);
     return kept.get(file)?.kept.some(([first, last]) => first <= start + 1 && start < last) ?? false;
   };
   const withBlocks = [...excerpts.keys()].map((file) => ({ file }));
-  const map = await packMap(context, mapLimit, true, [], [...withBlocks, ...mapEntries(ranking, isShown, mapLimit)]);
+  const map = await packMap(
+    context,
+    mapLimit,
+    true,
+    [],
+    [...withBlocks, ...mapEntries(ranking, isShown, mapLimit)],
+  );
 
   const fill = async (tokens: number): Promise<Excerpts> => {
     const tax = (taxed: readonly Item[], before: Excerpts, left: number): Promise<Excerpts> =>
@@ -107,13 +140,25 @@ function sizeOf(context: FitContext, files: readonly Item[]): number {
 }
 
 /** The first of `files` that together have `tokens` beyond what is `kept`. */
-function filesWithin(context: FitContext, files: readonly Item[], tokens: number, kept?: Excerpts): readonly Item[] {
+function filesWithin(
+  context: FitContext,
+  files: readonly Item[],
+  tokens: number,
+  kept?: Excerpts,
+): readonly Item[] {
   let left = tokens;
-  const last = files.findIndex((file) => (left -= (context.maxExcerpt(file)?.cost ?? 0) - (kept?.get(file)?.cost ?? 0)) < 0);
+  const last = files.findIndex(
+    (file) => (left -= (context.maxExcerpt(file)?.cost ?? 0) - (kept?.get(file)?.cost ?? 0)) < 0,
+  );
   return last < 0 ? files : files.slice(0, last + 1);
 }
 
-async function keepIntroduction(context: FitContext, files: readonly Item[], code: readonly Item[], room: number): Promise<Excerpts> {
+async function keepIntroduction(
+  context: FitContext,
+  files: readonly Item[],
+  code: readonly Item[],
+  room: number,
+): Promise<Excerpts> {
   const { readme, design, manifest, entryPoints } = introductionOf(files, code);
   const parts = [
     [readme, README],
@@ -129,7 +174,16 @@ async function keepIntroduction(context: FitContext, files: readonly Item[], cod
     const input = await cutInputOf(context, file, false);
     const opening = new ExcerptBuilder(input);
     if (file.document.language.cut === 'prose') keepInOrder(opening, openingOf(file.document), limit);
-    const excerpt = max.cost <= limit ? max : (opening.excerpt() ?? cutToFit(input, { limit, counter: context.counter, granularity: 'sections', maxCuts: Math.max(3, limit / 80) }));
+    const excerpt =
+      max.cost <= limit
+        ? max
+        : (opening.excerpt() ??
+          cutToFit(input, {
+            limit,
+            counter: context.counter,
+            granularity: 'sections',
+            maxCuts: Math.max(3, limit / 80),
+          }));
     if (excerpt) excerpts.set(file, excerpt);
   }
   return excerpts;
@@ -141,16 +195,28 @@ function keepInOrder(builder: ExcerptBuilder, spans: Iterable<Span>, limit: numb
 }
 
 /** The best signatures within `available`, and then all public ones of the most central files within `max`. */
-async function keepSignatures(context: FitContext, ranking: CodeRanking, alreadyKept: Excerpts, available: number, max: number): Promise<Excerpts> {
-  const outlined = ranking.files.filter(({ file }) => context.maxExcerpt(file)).slice(0, Math.ceil(available / TOKENS_PER_OUTLINED_FILE));
+async function keepSignatures(
+  context: FitContext,
+  ranking: CodeRanking,
+  alreadyKept: Excerpts,
+  available: number,
+  max: number,
+): Promise<Excerpts> {
+  const outlined = ranking.files
+    .filter(({ file }) => context.maxExcerpt(file))
+    .slice(0, Math.ceil(available / TOKENS_PER_OUTLINED_FILE));
   const builders = new Map<Item, ExcerptBuilder>();
   let spent = 0;
-  const keepAll = async (spans: readonly { file: Item; span: PlannedSpan }[], limit: number): Promise<void> => {
+  const keepAll = async (
+    spans: readonly { file: Item; span: PlannedSpan }[],
+    limit: number,
+  ): Promise<void> => {
     let misses = 0;
     for (const { file, span } of spans) {
       const before = alreadyKept.get(file);
       if (before?.whole) continue;
-      const builder = builders.get(file) ?? new ExcerptBuilder(await cutInputOf(context, file, false), before?.kept);
+      const builder =
+        builders.get(file) ?? new ExcerptBuilder(await cutInputOf(context, file, false), before?.kept);
       const paid = builders.has(file) || before ? builder.cost + context.wrapperTokens(file) : 0;
       if (builder.keep(span, paid + limit - spent - context.wrapperTokens(file))) {
         builders.set(file, builder);
@@ -159,12 +225,25 @@ async function keepSignatures(context: FitContext, ranking: CodeRanking, already
       } else if (++misses > MAX_CONSECUTIVE_MISSES) return;
     }
   };
-  const signatures = outlined.flatMap((central) => signaturesOf(ranking, central, context.linesOf(central.file)).map((span) => ({ file: central.file, span })));
-  await keepAll(signatures.sort((a, b) => b.span.worth - a.span.worth), available);
+  const signatures = outlined.flatMap((central) =>
+    signaturesOf(ranking, central, context.linesOf(central.file)).map((span) => ({
+      file: central.file,
+      span,
+    })),
+  );
+  await keepAll(
+    signatures.sort((a, b) => b.span.worth - a.span.worth),
+    available,
+  );
   const core = outlined.slice(0, CORE_FILES);
-  await keepAll(core.flatMap((central) => publicHeadersOf(central).map((span) => ({ file: central.file, span }))), max);
-  return new Map([...builders].flatMap(([file, builder]) => {
-    const excerpt = builder.excerpt();
-    return excerpt ? [[file, excerpt] as const] : [];
-  }));
+  await keepAll(
+    core.flatMap((central) => publicHeadersOf(central).map((span) => ({ file: central.file, span }))),
+    max,
+  );
+  return new Map(
+    [...builders].flatMap(([file, builder]) => {
+      const excerpt = builder.excerpt();
+      return excerpt ? [[file, excerpt] as const] : [];
+    }),
+  );
 }

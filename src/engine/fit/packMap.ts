@@ -23,7 +23,7 @@ export async function packMap(
   limit: number,
   anyCut: boolean,
   passages: readonly Passage[] = [],
- overviewEntries?: readonly MapEntry[],
+  overviewEntries?: readonly MapEntry[],
 ): Promise<FileMap> {
   const { counter, layout } = context;
   const relevantSpans = new Map<Item, Passage[]>();

@@ -1,16 +1,21 @@
 import { type Grammar, grammar, JAVASCRIPT_NODES } from './grammars';
 import {
   HASH_COMMENT,
+  HASKELL,
+  KOTLIN,
   LIKE_C,
   LIKE_JAVASCRIPT,
   LIKE_KOTLIN,
   LIKE_PYTHON,
   LIKE_RUBY,
   LIKE_SHELL,
-  LIKE_SQL,
   LIKE_XML,
+  LUA,
+  R,
   SLASH_COMMENT,
+  SQL,
   type Syntax,
+  TERRAFORM,
 } from './syntax';
 
 /** All that is known about one language or file format. */
@@ -23,10 +28,12 @@ export interface Language {
   readonly interpreter?: RegExp;
   /** What its files count as when the budget is shared out. Without one, they count as configuration. */
   readonly role?: 'source' | 'prose';
+  /** A picture or a model that is written as text. It gets only the room that other files leave. */
+  readonly isAsset?: true;
   /** For the line scan, which finds sections by indentation. */
   readonly syntax?: Syntax;
   /** A reader of sections that takes the line scan's place. */
-  readonly structure?: 'markdown' | 'restructuredText' | 'diff' | 'gitLog';
+  readonly structure?: 'markdown' | 'restructuredText' | 'asciidoc' | 'latex' | 'roff' | 'diff' | 'gitLog';
   /** For exact sections. The build ships the grammar's file. */
   readonly grammar?: Grammar;
   /** What a cut keeps first. The default is the order for code. */
@@ -174,7 +181,7 @@ export const LANGUAGES = {
   objectiveC: { extensions: 'm mm', role: 'source', syntax: LIKE_C },
   dart: { extensions: 'dart', role: 'source', syntax: LIKE_C },
   groovy: { extensions: 'groovy', role: 'source', syntax: LIKE_C },
-  kotlin: { extensions: 'kt kts', role: 'source', syntax: LIKE_KOTLIN },
+  kotlin: { extensions: 'kt kts', role: 'source', syntax: KOTLIN },
   swift: { extensions: 'swift', role: 'source', syntax: LIKE_KOTLIN },
   scala: { extensions: 'scala', role: 'source', syntax: LIKE_KOTLIN },
   zig: { extensions: 'zig', role: 'source', syntax: LIKE_KOTLIN },
@@ -183,14 +190,14 @@ export const LANGUAGES = {
   perl: { extensions: 'pl pm', interpreter: /\bperl/, role: 'source', syntax: LIKE_RUBY },
   elixir: { extensions: 'ex exs', role: 'source', syntax: LIKE_RUBY },
   julia: { extensions: 'jl', role: 'source', syntax: LIKE_RUBY },
-  r: { extensions: 'r', role: 'source', syntax: LIKE_RUBY },
-  terraform: { extensions: 'tf', role: 'source', syntax: LIKE_RUBY },
+  r: { extensions: 'r', role: 'source', syntax: R },
+  terraform: { extensions: 'tf hcl', role: 'source', syntax: TERRAFORM },
   graphql: { extensions: 'graphql', role: 'source', syntax: LIKE_RUBY },
   zsh: { extensions: 'zsh', role: 'source', syntax: LIKE_SHELL },
   powershell: { extensions: 'ps1', role: 'source', syntax: LIKE_SHELL },
-  lua: { extensions: 'lua', role: 'source', syntax: LIKE_SQL },
-  sql: { extensions: 'sql', role: 'source', syntax: LIKE_SQL },
-  haskell: { extensions: 'hs', role: 'source', syntax: LIKE_SQL },
+  lua: { extensions: 'lua', role: 'source', syntax: LUA },
+  sql: { extensions: 'sql', role: 'source', syntax: SQL },
+  haskell: { extensions: 'hs', role: 'source', syntax: HASKELL },
   css: {
     extensions: 'css scss less',
     role: 'source',
@@ -204,13 +211,23 @@ export const LANGUAGES = {
   starlark: { extensions: 'bzl', syntax: LIKE_PYTHON },
   rake: { extensions: 'rake gemspec', syntax: LIKE_RUBY, grammar: RUBY_GRAMMAR },
   ksh: { extensions: 'ksh', syntax: LIKE_SHELL },
-  xml: { extensions: 'xml svg', syntax: LIKE_XML },
+  xml: { extensions: 'xml', syntax: LIKE_XML },
+  drawing: { extensions: 'svg drawio dae', syntax: LIKE_XML, isAsset: true },
+  otherAsset: { extensions: 'eps ps xpm xbm pbm pgm ppm obj stl ply gltf excalidraw', isAsset: true },
 
   markdown: { extensions: 'md mdx markdown', role: 'prose', structure: 'markdown', cut: 'prose' },
   markdownWithCode: { extensions: 'mdc rmd qmd', structure: 'markdown' },
   restructuredText: { extensions: 'rst', role: 'prose', structure: 'restructuredText', cut: 'prose' },
-  asciidoc: { extensions: 'adoc', role: 'prose', cut: 'prose' },
-  otherProse: { extensions: 'txt org tex', role: 'prose' },
+  asciidoc: { extensions: 'adoc asciidoc', role: 'prose', structure: 'asciidoc', cut: 'prose' },
+  latex: { extensions: 'tex ltx', role: 'prose', structure: 'latex', cut: 'prose' },
+  manPage: {
+    extensions: '',
+    fileNames: /(?<!\.log|\.so|\d)\.[1-8](?:\.in)?$/,
+    role: 'prose',
+    structure: 'roff',
+    cut: 'prose',
+  },
+  otherProse: { extensions: 'txt org', role: 'prose' },
 
   json: { extensions: 'json jsonc json5', syntax: { family: 'data', comment: SLASH_COMMENT }, cut: 'data' },
   jsonRecords: { extensions: 'geojson har', cut: 'data' },

@@ -14,7 +14,8 @@ const PROSE_NAME = /(^|\/)(licen[cs]e|changelog|changes|authors|notice)$/i;
 const AUXILIARY =
   /(^|\/)(\.[^./]|(examples|samples|demos|docs?|documentation|website|(__)?bench(es|marks?)?(__)?|fuzz|vendor|third[_-]?party|[^/]+[ _-]examples?)\/)|\.config\.\w+$/i;
 /** Within a source folder these are packages like any other, as in `src/main/java/com/example`. */
-const AUXILIARY_OUTSIDE_SOURCE = /^(?:(?!(?:src|lib|app)\/)[^/]*\/)*?(?:example|sample|demo|scripts|tools)\//i;
+const AUXILIARY_OUTSIDE_SOURCE =
+  /^(?:(?!(?:src|lib|app)\/)[^/]*\/)*?(?:example|sample|demo|scripts|tools)\//i;
 
 export function roleOf(path: string): FileRole {
   if (TEST_FOLDER.test(path) || TEST_FILE.test(path)) return 'test';

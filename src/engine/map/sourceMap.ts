@@ -19,8 +19,11 @@ const MAX_CONSECUTIVE_MISSES = 20;
 const HIDDEN = /(?:^|\/)\.[^./]/;
 
 /** A map of about `limit` tokens that spends them on `entries`, best first, and folds nearly all else. */
-export function sourceMap({ tree, counter, priority }: MapInput, entries: readonly MapEntry[], limit: number): FileMap {
-  
+export function sourceMap(
+  { tree, counter, priority }: MapInput,
+  entries: readonly MapEntry[],
+  limit: number,
+): FileMap {
   const visible = new Set<Item | Folder>([tree]);
   let left = limit - counter.count(moreLine(tree.fileCount, 0));
   const show = (lines: readonly (Item | Folder)[], extra = 0, reserved = 0): boolean => {
@@ -66,12 +69,17 @@ function* mainFolders(tree: Folder): Generator<Folder[]> {
   let level = tree.folders.filter(({ name }) => !HIDDEN.test(name)).map((folder) => [folder]);
   while (level.length > 0) {
     yield* level.sort((a, b) => (b.at(-1)?.fileCount ?? 0) - (a.at(-1)?.fileCount ?? 0));
-    level = level.flatMap((above) => (above.at(-1)?.folders ?? []).filter(hasSource).map((folder) => [...above, folder]));
+    level = level.flatMap((above) =>
+      (above.at(-1)?.folders ?? []).filter(hasSource).map((folder) => [...above, folder]),
+    );
   }
 }
 
 function hasSource({ files, folders }: Folder): boolean {
-  return files.some(({ role, document }) => role === 'source' && document.language.syntax?.family !== 'plain') || folders.some(hasSource);
+  return (
+    files.some(({ role, document }) => role === 'source' && document.language.syntax?.family !== 'plain') ||
+    folders.some(hasSource)
+  );
 }
 
 function foldersAbove(folder: Folder, path: string): Folder[] {
@@ -80,5 +88,8 @@ function foldersAbove(folder: Folder, path: string): Folder[] {
 }
 
 function inFileOrder(lineByName: ReadonlyMap<string, number>): string {
-  return [...lineByName].sort(([, a], [, b]) => a - b).map(([name]) => label(name)).join(', ');
+  return [...lineByName]
+    .sort(([, a], [, b]) => a - b)
+    .map(([name]) => label(name))
+    .join(', ');
 }

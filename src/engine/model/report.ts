@@ -29,6 +29,8 @@ export interface ReadNotes {
   readonly badBytes?: number;
   /** The text is a notebook's cells, and line numbers refer to that text. */
   readonly notebook?: true;
+  /** How many long data URIs have a placeholder for their data. */
+  readonly dataUris?: number;
   readonly secrets?: readonly SecretFinding[];
 }
 

@@ -4,7 +4,7 @@ import type { SkipReason } from './report';
 export interface SkipRules {
   /** Gitignore patterns. */
   readonly exclude: readonly string[];
-  /** Also skip files whose content shows them to be generated or minified. */
+  /** Also skip what its content shows to be generated, minified or installed. */
   readonly detectGenerated: boolean;
 }
 
@@ -16,6 +16,24 @@ const DEFAULT_PATTERNS: Partial<Record<SkipReason, readonly string[]>> = {
     '.tox/',
     '**/.yarn/cache/',
     '**/.yarn/releases/',
+    'jspm_packages/',
+    '.pnpm-store/',
+    'site-packages/',
+    '__pypackages__/',
+    '.eggs/',
+    '.nox/',
+    '.pixi/',
+    '.direnv/',
+    '.terraform/',
+    '.terragrunt-cache/',
+    '.dart_tool/',
+    '.pub-cache/',
+    '.gradle/',
+    '.stack-work/',
+    'elm-stuff/',
+    '**/Carthage/Checkouts/',
+    '**/renv/library/',
+    '**/vendor/bundle/',
   ],
   'lock-file': [
     '*.lock',
@@ -59,6 +77,28 @@ export function reasonForPattern(pattern: string): SkipReason {
   if (KEY_FILE_PATTERNS.includes(pattern)) return 'key-file';
   const known = Object.entries(DEFAULT_PATTERNS).find(([, patterns]) => patterns.includes(pattern));
   return (known?.[0] as SkipReason | undefined) ?? 'excluded';
+}
+
+/** By the name of an entry that tools leave in the folders which they fill. */
+const INSTALLED_FOLDERS: readonly { marker: string; folder?: string; reason: SkipReason; detail: string }[] =
+  [
+    { marker: 'pyvenv.cfg', reason: 'dependencies', detail: 'a virtual environment' },
+    { marker: 'conda-meta', reason: 'dependencies', detail: 'a conda environment' },
+    { marker: 'Manifest.lock', folder: 'Pods', reason: 'dependencies', detail: 'installed by CocoaPods' },
+    { marker: 'modules.txt', folder: 'vendor', reason: 'dependencies', detail: 'vendored Go modules' },
+    { marker: 'autoload.php', folder: 'vendor', reason: 'dependencies', detail: 'installed by Composer' },
+    { marker: 'CACHEDIR.TAG', reason: 'generated', detail: 'a cache' },
+  ];
+
+/** Why a folder with these entries stays out, whatever its name. */
+export function installedFolderSkip(
+  name: string,
+  entries: readonly { readonly name: string }[],
+): { reason: SkipReason; detail: string } | undefined {
+  const found = INSTALLED_FOLDERS.find(
+    ({ marker, folder = name }) => folder === name && entries.some((entry) => entry.name === marker),
+  );
+  return found && { reason: found.reason, detail: found.detail };
 }
 
 export const OWN_IGNORE_FILE = '.contextfitignore';

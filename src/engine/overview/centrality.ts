@@ -76,7 +76,11 @@ export function rankCode(sources: readonly Item[], readme: Item | undefined): Co
   });
   scored.sort((a, b) => b.score - a.score);
   const best = scored[0]?.score || 1;
-  const files = scored.map(({ file, definitions, score }) => ({ file, definitions, centrality: score / best }));
+  const files = scored.map(({ file, definitions, score }) => ({
+    file,
+    definitions,
+    centrality: score / best,
+  }));
   return { files, usersOf, isInReadme };
 }
 
@@ -99,7 +103,11 @@ function moduleName(path: string): string {
 }
 
 /** How much a reader gains from a definition's name in the map. Long ones hold the logic, and change most. */
-export function nameWeight(ranking: CodeRanking, { centrality }: CentralFile, definition: Definition): number {
+export function nameWeight(
+  ranking: CodeRanking,
+  { centrality }: CentralFile,
+  definition: Definition,
+): number {
   const { kind, ownLines, isPublic } = definition;
   return (
     centrality ** P('NC', 0.5) *

@@ -53,7 +53,10 @@ export function definitionsOf(document: Document): Definition[] {
       const isType = TYPE.test(beforeName);
       const isMember = scope.isMember || RECEIVER.test(head);
       const isPublic =
-        scope.isPublic && !/^(?:#|_(?!_\w+__$))/.test(name) && !PRIVATE.test(beforeName) && isExported(head, name, isMember);
+        scope.isPublic &&
+        !/^(?:#|_(?!_\w+__$))/.test(name) &&
+        !PRIVATE.test(beforeName) &&
+        isExported(head, name, isMember);
       const at = found.length;
       const length = end - header.start - (doc && doc.start > header.start ? doc.end - doc.start : 0);
       const inner =
@@ -84,10 +87,20 @@ function isValue(head: string, name: string): boolean {
 }
 
 /** For the languages in which a definition is private unless it says otherwise. */
-function exportRuleOf({ language, text }: Document): (head: string, name: string, isMember: boolean) => boolean {
-  if (language === LANGUAGES.go) return (head, name) => /^\p{Lu}/u.test(name) && !/^\p{Ll}/u.test(RECEIVER.exec(head)?.[1] ?? '');
-  if (language === LANGUAGES.rust && /^\s*pub\b/m.test(text)) return (head) => /^\s*(?:pub\b|macro_rules|fn .*;$)/m.test(head);
+function exportRuleOf({
+  language,
+  text,
+}: Document): (head: string, name: string, isMember: boolean) => boolean {
+  if (language === LANGUAGES.go)
+    return (head, name) => /^\p{Lu}/u.test(name) && !/^\p{Ll}/u.test(RECEIVER.exec(head)?.[1] ?? '');
+  if (language === LANGUAGES.rust && /^\s*pub\b/m.test(text))
+    return (head) => /^\s*(?:pub\b|macro_rules|fn .*;$)/m.test(head);
   if (language.syntax?.family !== 'script' || !/^export /m.test(text)) return () => true;
-  const listed = new Set(text.match(/^export (?:default \w+;?$|\{[^}]*\})/gm)?.join().split(/\W+/));
+  const listed = new Set(
+    text
+      .match(/^export (?:default \w+;?$|\{[^}]*\})/gm)
+      ?.join()
+      .split(/\W+/),
+  );
   return (head, name, isMember) => isMember || head.startsWith('export ') || listed.has(name);
 }

@@ -21,7 +21,9 @@ const MAX_ENTRY_POINTS = 2;
 /** `sources` are in order of centrality. */
 export function introductionOf(files: readonly Item[], sources: readonly Item[]): Introduction {
   const guides = files.filter(({ role }) => role === 'guide');
-  const designs = files.filter(({ role, depth, path }) => role === 'prose' && depth <= 3 && DESIGN.test(path));
+  const designs = files.filter(
+    ({ role, depth, path }) => role === 'prose' && depth <= 3 && DESIGN.test(path),
+  );
   return {
     readme: readmeOf(guides),
     manifest: shallowestFirst(guides.filter(({ path }) => !README.test(path)))[0],

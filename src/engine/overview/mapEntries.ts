@@ -23,7 +23,10 @@ export function mapEntries(
     for (const definition of central.definitions) weights.push(nameWeight(ranking, central, definition));
   }
   // Sorting numbers is cheap, and spares making and sorting entries that cannot fit.
-  const least = Float64Array.from(weights).sort().at(-Math.ceil(limit / MIN_NAME_TOKENS)) ?? 0;
+  const least =
+    Float64Array.from(weights)
+      .sort()
+      .at(-Math.ceil(limit / MIN_NAME_TOKENS)) ?? 0;
   const entries: (MapEntry & { weight: number })[] = [];
   let at = 0;
   for (const { file, definitions } of ranking.files) {

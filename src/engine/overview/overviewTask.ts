@@ -1,5 +1,7 @@
 const TOPICS = new Set(
-  'architecture architectural overview structure structured organised organized design layout tour'.split(' '),
+  'architecture architectural overview structure structured organised organized design layout tour'.split(
+    ' ',
+  ),
 );
 const WHOLES = new Set('project repo repository codebase library package app application code'.split(' '));
 const OTHER_WORDS = new Set(

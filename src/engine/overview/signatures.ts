@@ -19,7 +19,11 @@ const MAX_WHOLE_TYPE_TOKENS = 400;
 const HALF_WORTH_COUNT = 12;
 
 /** The headers of a file's definitions with the first sentence of their docs, and the fields of its types. Best first. */
-export function signaturesOf(ranking: CodeRanking, { definitions, centrality }: CentralFile, lines: Lines): Signature[] {
+export function signaturesOf(
+  ranking: CodeRanking,
+  { definitions, centrality }: CentralFile,
+  lines: Lines,
+): Signature[] {
   const tokensOf = ({ start, end }: Span): number => lines.tokens(start, end);
   const signatures: Signature[] = [];
   for (const [at, definition] of definitions.entries()) {
@@ -28,7 +32,9 @@ export function signaturesOf(ranking: CodeRanking, { definitions, centrality }: 
     // Of a run of overloads, the last has the body.
     if (definitions[at + 1]?.name === name && kind === 'function') continue;
     const weight = Math.sqrt(centrality) * signatureWeight(ranking, definition);
-    const doc = section.doc && (tokensOf(section.doc) <= MAX_WHOLE_DOC_TOKENS ? section.doc : docSummary(section.doc, lines));
+    const doc =
+      section.doc &&
+      (tokensOf(section.doc) <= MAX_WHOLE_DOC_TOKENS ? section.doc : docSummary(section.doc, lines));
     const cost = OVERHEAD_TOKENS + tokensOf(header) + (doc ? tokensOf(doc) : 0);
     signatures.push({ start: header.start, end: header.end, closer: doc, worth: weight / cost });
     const fields = { start: header.end, end: section.end };
@@ -41,7 +47,9 @@ export function signaturesOf(ranking: CodeRanking, { definitions, centrality }: 
 }
 
 export function publicHeadersOf({ definitions }: CentralFile): Span[] {
-  return definitions.flatMap(({ isPublic, kind, section }) => (isPublic && kind !== 'value' ? (section.header ?? []) : []));
+  return definitions.flatMap(({ isPublic, kind, section }) =>
+    isPublic && kind !== 'value' ? (section.header ?? []) : [],
+  );
 }
 
 function hasBody({ kind, header, end }: Section): boolean {

@@ -34,9 +34,7 @@ export function corpusStats(files: readonly FileProfile[], query: Query): Corpus
   const isProse = (byRole.get('prose') ?? 0) > (byRole.get('source') ?? 0) * PROSE_PROJECT_RATIO;
   return {
     meanTokens: rounded(sum(byRole.values()) / files.length) || 1,
-    pathRarity: recordOf(pathCounts,
-      (count) => rounded(Math.log(1 + files.length / count)),
-    ),
+    pathRarity: recordOf(pathCounts, (count) => rounded(Math.log(1 + files.length / count))),
     demand: recordOf(byRole, (_, role) => Number((role === 'prose' && isProse) || asksFor(role, query))),
     inMainLanguage: recordOf(byLanguage, (tokens) => rounded(Math.min(1, Math.sqrt(tokens / mainTokens)))),
   };

@@ -35,5 +35,7 @@ export function definersOf(names: ReadonlyMap<string, number>, files: Iterable<I
 
 /** By a pattern, which is several times faster than finding the file's sections. */
 function definedNames({ text }: Document): string[] {
-  return [...new Set(Array.from(text.matchAll(DEFINITION), (match) => match[1] ?? match[2] ?? match[3] ?? ''))];
+  return [
+    ...new Set(Array.from(text.matchAll(DEFINITION), (match) => match[1] ?? match[2] ?? match[3] ?? '')),
+  ];
 }

@@ -8,9 +8,7 @@ import { lowerBound, type WeightedQuery } from './termIndex';
 const MAX_TERMS_SHOWN = 3;
 
 /** The plainest true reason to keep a piece. */
-export function explainPiece(
-  features: PieceFeatures, search: WeightedQuery, feedback: Feedback
-): string {
+export function explainPiece(features: PieceFeatures, search: WeightedQuery, feedback: Feedback): string {
   const { file, piece, nearCitation } = features;
   const [owner] = piece.owners;
   if (nearCitation === 1) return 'holds a line that the task cites';
@@ -22,7 +20,8 @@ export function explainPiece(
   if (own) return `matches ${own}`;
   const around = owner?.name && termsIn(owner, file, search);
   if (around) return `is part of ${owner.name}, which matches ${around}`;
-  if (owner?.kind === 'definition' && feedback.used.has(features.owner?.name ?? '')) return `is part of ${owner.name}, which the best matches use`;
+  if (owner?.kind === 'definition' && feedback.used.has(features.owner?.name ?? ''))
+    return `is part of ${owner.name}, which the best matches use`;
   if (mentionsOf(file.path, search.query.mentions).length > 0) return 'is in a file that the task names';
   return search.hitsOf(file).lines.length > 0
     ? 'is in a file that matches the task'

@@ -20,7 +20,8 @@ export function identifiersIn({ file: { document }, piece }: PieceFeatures): Rea
   const byPiece = document.cached(IDENTIFIERS, '', () => new Map());
   let identifiers = byPiece.get(piece);
   if (!identifiers) {
-    const text = piece.comments > 0.9 ? '' : document.slice(piece.start, piece.end).slice(0, MAX_PIECE_LENGTH);
+    const text =
+      piece.comments > 0.9 ? '' : document.slice(piece.start, piece.end).slice(0, MAX_PIECE_LENGTH);
     byPiece.set(piece, (identifiers = new Set(text.replace(COMMENT_LINE, '').match(IDENTIFIER))));
   }
   return identifiers;
@@ -42,7 +43,9 @@ export class Feedback {
       if (seed.owner) add(this.defined, seed.owner.name, chance);
       if (!seed.piece.isImports) addUses(this.used, seed, chance);
     }
-    const tests = pieces.filter(({ file, piece, text }) => file.role === 'test' && !piece.isImports && text.all > 0);
+    const tests = pieces.filter(
+      ({ file, piece, text }) => file.role === 'test' && !piece.isImports && text.all > 0,
+    );
     const bestTests = tests.sort((a, b) => b.text.all - a.text.all).slice(0, MAX_TEST_SEEDS);
     for (const [place, test] of bestTests.entries()) addUses(this.usedByTests, test, 1 / (2 + place));
   }
@@ -64,14 +67,17 @@ export class Feedback {
 
     const others = (group: object | undefined, features: PieceFeatures): number =>
       logChance(group ? (within.get(group) ?? 0) - this.chanceOf(features) : 0);
-    const shared = (uses: ReadonlyMap<string, number>, name = ''): number => (uses.get(name) ?? 0) / (definitions.get(name)?.size ?? 1);
-    const ownShare = (features: PieceFeatures): number => (this.seeds.has(features) ? this.chanceOf(features) : 0);
+    const shared = (uses: ReadonlyMap<string, number>, name = ''): number =>
+      (uses.get(name) ?? 0) / (definitions.get(name)?.size ?? 1);
+    const ownShare = (features: PieceFeatures): number =>
+      this.seeds.has(features) ? this.chanceOf(features) : 0;
     /** The weight in `names` of the piece's identifiers, each shared among the pieces that have it. */
     const overlap = (features: PieceFeatures, names: ReadonlyMap<string, number>, own: number): number => {
       let total = 0;
       for (const name of identifiersIn(features)) {
         const weight = names.get(name);
-        if (weight && name !== features.owner?.name) total += Math.max(0, weight - own) / (holders.get(name) ?? 1);
+        if (weight && name !== features.owner?.name)
+          total += Math.max(0, weight - own) / (holders.get(name) ?? 1);
       }
       return total;
     };
@@ -86,9 +92,13 @@ export class Feedback {
       calledByTests: absolute(({ owner }) => Math.sqrt(shared(this.usedByTests, owner?.name))),
       outerCalledByTests: absolute(({ outer }) => Math.sqrt(shared(this.usedByTests, outer?.name))),
       calls: absolute((features) => logChance(overlap(features, this.defined, 0))),
-      sameName: absolute(({ owner }) => logChance(owner ? (this.defined.get(owner.name) ?? 0) - (within.get(owner) ?? 0) : 0)),
+      sameName: absolute(({ owner }) =>
+        logChance(owner ? (this.defined.get(owner.name) ?? 0) - (within.get(owner) ?? 0) : 0),
+      ),
       similar: absolute((features) => logChance(overlap(features, this.used, ownShare(features)))),
-      similarToTests: relative((features) => (features.file.role === 'test' ? 0 : Math.sqrt(overlap(features, this.usedByTests, 0)))),
+      similarToTests: relative((features) =>
+        features.file.role === 'test' ? 0 : Math.sqrt(overlap(features, this.usedByTests, 0)),
+      ),
     };
   }
 

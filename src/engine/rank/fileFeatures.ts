@@ -44,7 +44,12 @@ export interface FileFeatures {
 }
 
 /** Undefined if the file has none of the task's terms, and the task does not name it. */
-export function matchingFileFeatures(file: Item, search: WeightedQuery, corpus: CorpusStats, counter: Counter): FileFeatures | undefined {
+export function matchingFileFeatures(
+  file: Item,
+  search: WeightedQuery,
+  corpus: CorpusStats,
+  counter: Counter,
+): FileFeatures | undefined {
   const { nameStems, folderStems } = pathTerms(file);
   const { words, mentions } = search.query;
   const matches =
@@ -54,14 +59,22 @@ export function matchingFileFeatures(file: Item, search: WeightedQuery, corpus: 
   return matches ? fileFeatures(file, search, corpus, counter) : undefined;
 }
 
-export function fileFeatures(file: Item, search: WeightedQuery, corpus: CorpusStats, counter: Counter): FileFeatures {
+export function fileFeatures(
+  file: Item,
+  search: WeightedQuery,
+  corpus: CorpusStats,
+  counter: Counter,
+): FileFeatures {
   const { query, weights, taskWeights, definers } = search;
   const { counts, defined } = search.hitsOf(file);
   const path = pathTerms(file);
   const { nameStems, folderStems } = path;
   const inTask = (stem: string): number => taskWeights[query.words.get(stem) ?? -1] ?? 0;
   const worthOf = (stems: readonly string[]): number =>
-    stems.reduce((total, stem) => total + (query.words.has(stem) ? inTask(stem) * (corpus.pathRarity[stem] ?? 0) : 0), 0);
+    stems.reduce(
+      (total, stem) => total + (query.words.has(stem) ? inTask(stem) * (corpus.pathRarity[stem] ?? 0) : 0),
+      0,
+    );
   const mentions = mentionsOf(file.path, query.mentions);
   const fileName = file.path.slice(file.path.lastIndexOf('/') + 1);
   const tokens = file.document.tokens(counter);
@@ -69,7 +82,9 @@ export function fileFeatures(file: Item, search: WeightedQuery, corpus: CorpusSt
   const scoped = query.scope.filter((stem) => nameStems.includes(stem) || folderStems.includes(stem));
   let [defines, definesTitle, definesBest] = [0, 0, 0];
   for (const term of defined) {
-    const worth = ((taskWeights[term] ?? 0) * (query.terms[term]?.kind === 'name' ? 1 : 0.5)) / Math.sqrt(definers[term] ?? 1);
+    const worth =
+      ((taskWeights[term] ?? 0) * (query.terms[term]?.kind === 'name' ? 1 : 0.5)) /
+      Math.sqrt(definers[term] ?? 1);
     defines += worth;
     if (weights.title[term]) definesTitle += worth;
     definesBest = Math.max(definesBest, worth);
@@ -90,7 +105,8 @@ export function fileFeatures(file: Item, search: WeightedQuery, corpus: CorpusSt
     definesBest,
     inName: worthOf(nameStems),
     inFolders: worthOf(folderStems),
-    shareOfName: nameStems.reduce((total, stem) => total + Math.min(1, inTask(stem)), 0) / (nameStems.length || 1),
+    shareOfName:
+      nameStems.reduce((total, stem) => total + Math.min(1, inTask(stem)), 0) / (nameStems.length || 1),
     named: taskWeights[query.names.get(path.name) ?? -1] ?? 0,
     inScope: scoped.length / (query.scope.length || 1),
     isModule: query.qualifiedNames.has(path.module),
@@ -137,7 +153,9 @@ export function fileSignals(all: readonly FileFeatures[]): Signals<FileFeatures>
     mentionedWithFolder: absolute(({ mentions }) => mentions.some(({ path }) => path.includes('/'))),
     fileFrame: relative(({ frames }) => maxOf(frames.map(({ weight }) => weight))),
     namedLikeBestTests: absolute(({ file, path }) => (file.role === 'source' ? tested(path.nameStems) : 0)),
-    placedLikeBestTests: absolute(({ file, path }) => (file.role === 'source' ? tested(path.folderStems.slice(-1)) : 0)),
+    placedLikeBestTests: absolute(({ file, path }) =>
+      file.role === 'source' ? tested(path.folderStems.slice(-1)) : 0,
+    ),
     fileSize: absolute(({ tokens }) => Math.log(tokens + 50)),
     hugeFile: absolute(({ tokens }) => Math.max(0, Math.log(tokens / 30_000))),
     isFolderEntry: absolute(({ path }) => path.isFolderEntry),

@@ -5,7 +5,13 @@ import { type CorpusStats, corpusStats, type FileProfile, fileProfile } from './
 import { definersOf } from './definers';
 import { explainPiece } from './explainPiece';
 import { Feedback } from './feedback';
-import { bestTests, type FileFeatures, fileFeatures, fileSignals, matchingFileFeatures } from './fileFeatures';
+import {
+  bestTests,
+  type FileFeatures,
+  fileFeatures,
+  fileSignals,
+  matchingFileFeatures,
+} from './fileFeatures';
 import { mentionsOf } from './mentions';
 import { bestFirst, type Columns, columnsOf, type Model, scoresOf } from './model';
 import type { Passage, RankOptions } from './passage';
@@ -77,7 +83,12 @@ export class KeywordRanker {
     let left = options.wantedTokens * OVERFETCH_FACTOR;
     for (const features of new Set([...ranked(shortlist), ...ranked(pieces)])) {
       const { file, piece } = features;
-      const passage = { file, start: piece.start, end: piece.end, why: explainPiece(features, search, feedback) };
+      const passage = {
+        file,
+        start: piece.start,
+        end: piece.end,
+        why: explainPiece(features, search, feedback),
+      };
       if (options.isExcluded?.(passage)) continue;
       passages.push(passage);
       if (piece.tokens <= options.wantedTokens) left -= piece.tokens;
@@ -107,22 +118,41 @@ export class KeywordRanker {
         pool.set(file, pool.get(file) ?? known.pieces.get(file) ?? pieceFeatures(features, search, counter));
       }
       const all = [...pool.values()].flat();
-      return this.stage(all, new Map([...columnsOf(all, PIECE_SIGNALS), ...fileColumns(files, pool)]), WEIGHTS.pieces);
+      return this.stage(
+        all,
+        new Map([...columnsOf(all, PIECE_SIGNALS), ...fileColumns(files, pool)]),
+        WEIGHTS.pieces,
+      );
     };
-    const first = await rankPieces([...bestFiles(files, wantedTokens), ...bestTests(matching).slice(0, MAX_TESTS)]);
+    const first = await rankPieces([
+      ...bestFiles(files, wantedTokens),
+      ...bestTests(matching).slice(0, MAX_TESTS),
+    ]);
     const feedback = new Feedback(chancesOf(first));
 
-    const sources = new Set([...ranked(files).map(({ file }) => file), ...items].filter(({ role }) => role === 'source'));
-    const definers = [...definersOf(feedback.used, sources)].filter(([file, chance]) => chance >= MIN_CALLER_CHANCE && !pool.has(file));
-    const added = definers.slice(0, MAX_DEFINERS).map(([file]) => fileFeatures(file, search, known.corpus, counter));
+    const sources = new Set(
+      [...ranked(files).map(({ file }) => file), ...items].filter(({ role }) => role === 'source'),
+    );
+    const definers = [...definersOf(feedback.used, sources)].filter(
+      ([file, chance]) => chance >= MIN_CALLER_CHANCE && !pool.has(file),
+    );
+    const added = definers
+      .slice(0, MAX_DEFINERS)
+      .map(([file]) => fileFeatures(file, search, known.corpus, counter));
     const pieces = added.length > 0 ? await rankPieces(added) : first;
     known.pieces = pool;
 
     const order = bestFirst(pieces.scores);
-    const isCalled = (at: number): boolean => (feedback.used.get(pieces.candidates[at]?.owner?.name ?? '') ?? 0) >= MIN_CALLER_CHANCE;
-    const rows = [...order.slice(0, SHORTLIST_LENGTH), ...order.slice(SHORTLIST_LENGTH).filter(isCalled).slice(0, MAX_CALLED_PIECES)];
+    const isCalled = (at: number): boolean =>
+      (feedback.used.get(pieces.candidates[at]?.owner?.name ?? '') ?? 0) >= MIN_CALLER_CHANCE;
+    const rows = [
+      ...order.slice(0, SHORTLIST_LENGTH),
+      ...order.slice(SHORTLIST_LENGTH).filter(isCalled).slice(0, MAX_CALLED_PIECES),
+    ];
     const best = rows.flatMap((at) => pieces.candidates[at] ?? []);
-    const own = [...pieces.columns].map(([name, column]) => [name, Float32Array.from(rows, (at) => column[at] ?? 0)] as const);
+    const own = [...pieces.columns].map(
+      ([name, column]) => [name, Float32Array.from(rows, (at) => column[at] ?? 0)] as const,
+    );
     const columns = new Map([...own, ...columnsOf(best, feedback.signals(pieces.candidates, best))]);
     return { search, files, pieces, shortlist: this.stage(best, columns, WEIGHTS.shortlist), feedback };
   }
@@ -133,7 +163,8 @@ export class KeywordRanker {
 
   private featuresFor(items: readonly Item[], search: WeightedQuery): NonNullable<KeywordRanker['known']> {
     const corpus = corpusStats(this.profiles.map(items), this.query);
-    if (this.known?.search === search && JSON.stringify(this.known.corpus) === JSON.stringify(corpus)) return this.known;
+    if (this.known?.search === search && JSON.stringify(this.known.corpus) === JSON.stringify(corpus))
+      return this.known;
     const files = new ListCache((file: Item) => matchingFileFeatures(file, search, corpus, this.counter));
     const pieces = this.known?.search === search ? this.known.pieces : new Map();
     return (this.known = { search, corpus, files, pieces });
@@ -156,7 +187,10 @@ function bestFiles({ candidates, scores }: Stage<FileFeatures>, wantedTokens: nu
 }
 
 /** For each piece of the pool, the signals of its file and how far that file's score is below the best. */
-function fileColumns({ candidates, columns, scores }: Stage<FileFeatures>, pool: ReadonlyMap<Item, readonly unknown[]>): Columns {
+function fileColumns(
+  { candidates, columns, scores }: Stage<FileFeatures>,
+  pool: ReadonlyMap<Item, readonly unknown[]>,
+): Columns {
   const rows = new Map<Item, number>();
   candidates.forEach(({ file }, at) => pool.has(file) && rows.set(file, at));
   const best = scores.reduce((a, b) => Math.max(a, b), -Infinity);

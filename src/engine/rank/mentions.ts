@@ -24,7 +24,11 @@ const MAX_MENTIONS = 50;
 const MAX_QUALIFIED_NAMES = 2_000;
 /** Files that people name without an extension. */
 const BARE_FILE = /\b(?:readme|changelog|contributing|dockerfile|makefile)\b(?!\.\w)/gi;
-const IN_PACKAGE_FOLDER = /^.*(?:site-packages|dist-packages|node_modules)\/(?:[^/]+\.egg\/)?(.+\/.+)$/;
+const IN_PACKAGE_FOLDER =
+  /^.*(?:site-packages|dist-packages|node_modules)\/(?:[^/]+\.egg\/)?(.+\/.+)$|@v\d[^/]*\/(.+\.go)$/;
+const DART_PACKAGE = /^package:(?!flutter)\w+\//;
+/** These languages need no folder for each part of a package's name. */
+const JVM_PACKAGE = /^[\w/]+\/(?=\w+\.(?:kt|scala|groovy)$)/;
 const FRAME = /[\w-]\.[a-z]{1,4}(?:", line |:\d|\(\d| in )/;
 const INNERMOST_LAST = /^\s*File \S|most recent call last/;
 
@@ -32,13 +36,22 @@ const INNERMOST_LAST = /^\s*File \S|most recent call last/;
 export function mentionsIn(lines: readonly TaskLine[]): Mention[] {
   const found = new Map<string, Mention>();
   const text = lines.map((line) => line.text).join('\n');
-  for (const { path, ranges, line: cited = ranges?.[0]?.[0] } of citationsIn(text, hasExtension)) {
+  for (const { path: written, before, ranges, line: cited = ranges?.[0]?.[0] } of citationsIn(
+    text,
+    hasExtension,
+  )) {
+    const path = written.replace(DART_PACKAGE, 'lib/');
     const line = cited && cited - 1;
-    const installed = IN_PACKAGE_FOLDER.exec(path)?.[1];
+    const installed = IN_PACKAGE_FOLDER.exec(path)?.slice(1).find(Boolean);
+    const local = (before.startsWith('at ') ? path.replace(JVM_PACKAGE, '') : path).replace(
+      /^(?:\.{1,2}\/)+/,
+      '',
+    );
     if (installed) found.set(`${path}:${line}`, { path: installed, line, isInstalled: true });
-    else if (!isInDependency(path)) found.set(`${path}:${line}`, { path: path.replace(/^(?:\.{1,2}\/)+/, ''), line });
+    else if (!isInDependency(path)) found.set(`${path}:${line}`, { path: local, line });
   }
-  const order = ({ line, isInstalled }: Mention): number => (line === undefined ? 2 : Number(isInstalled ?? 0));
+  const order = ({ line, isInstalled }: Mention): number =>
+    line === undefined ? 2 : Number(isInstalled ?? 0);
   const bare = [...new Set(lines[0]?.text.toLowerCase().match(BARE_FILE))];
   return [
     ...[...found.values()].sort((a, b) => order(a) - order(b)).slice(0, MAX_MENTIONS),
@@ -67,8 +80,12 @@ export function framesIn(lines: readonly TaskLine[]): Frame[] {
 
 /** Every two neighbours of a name such as `db.models.Query`, `sync::watch` or `User#save`, by `qualifiedKey`. */
 export function qualifiedNamesIn(lines: readonly TaskLine[]): Set<string> {
-  const pairs = lines.flatMap(({ text }) => [...text.matchAll(/\b(\w+)(?:\(\))?(?:[./#\\]|::|->| import )(?=(\w+))/g)]);
-  return new Set(pairs.slice(0, MAX_QUALIFIED_NAMES).map(([, outer = '', inner = '']) => qualifiedKey(outer, inner)));
+  const pairs = lines.flatMap(({ text }) => [
+    ...text.matchAll(/\b(\w+)(?:\(\))?(?:[./#\\]|::|->| import )(?=(\w+))/g),
+  ]);
+  return new Set(
+    pairs.slice(0, MAX_QUALIFIED_NAMES).map(([, outer = '', inner = '']) => qualifiedKey(outer, inner)),
+  );
 }
 
 export function qualifiedKey(outer: string, inner: string): string {

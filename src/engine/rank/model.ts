@@ -25,7 +25,9 @@ export type Columns = ReadonlyMap<string, Float32Array>;
  * kind of task, and one for each unit. `npm run fit:ranker` writes these.
  */
 export interface Model {
-  readonly signals: Readonly<Record<string, Readonly<Record<Query['kind'], number>> & { readonly units?: readonly number[] }>>;
+  readonly signals: Readonly<
+    Record<string, Readonly<Record<Query['kind'], number>> & { readonly units?: readonly number[] }>
+  >;
   readonly units: readonly (Readonly<Record<Query['kind'], number>> & { readonly bias: number })[];
 }
 
@@ -34,8 +36,10 @@ export function columnsOf<T>(candidates: readonly T[], signals: Signals<T>): Col
   for (const [name, { value, isRelative }] of Object.entries(signals)) {
     const column = new Float32Array(candidates.length);
     let best = 0;
-    for (let at = 0; at < column.length; at++) best = Math.max(best, (column[at] = value(candidates[at] as T)));
-    if (isRelative && best > 0) for (let at = 0; at < column.length; at++) column[at] = (column[at] ?? 0) / best;
+    for (let at = 0; at < column.length; at++)
+      best = Math.max(best, (column[at] = value(candidates[at] as T)));
+    if (isRelative && best > 0)
+      for (let at = 0; at < column.length; at++) column[at] = (column[at] ?? 0) / best;
     columns.set(name, column);
   }
   return columns;
@@ -55,7 +59,8 @@ export function scoresOf(columns: Columns, model: Model, kind: Query['kind']): F
   const scores = weighted((weights) => weights[kind]);
   model.units.forEach((unit, index) => {
     const sums = weighted(({ units }) => units?.[index] ?? 0, unit.bias);
-    for (let at = 0; at < length; at++) scores[at] = (scores[at] ?? 0) + unit[kind] * Math.max(0, sums[at] ?? 0);
+    for (let at = 0; at < length; at++)
+      scores[at] = (scores[at] ?? 0) + unit[kind] * Math.max(0, sums[at] ?? 0);
   });
   return scores;
 }

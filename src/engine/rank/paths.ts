@@ -32,6 +32,12 @@ function parsePath(path: string): PathTerms {
   const [name = base, parent = ''] = (isFolderEntry ? folders : [...folders, base]).slice(-2).reverse();
   const stems = (text: string): string[] => [...new Set(wordsOf(text).map(stemOf))];
   return {
- extension, nameStems: stems(name), folderStems: stems(folders.join('/')), name: nameKey(name), module: qualifiedKey(parent, name), package: qualifiedKey(folders.at(-2) ?? '', folders.at(-1) ?? ''), isFolderEntry };
+    extension,
+    nameStems: stems(name),
+    folderStems: stems(folders.join('/')),
+    name: nameKey(name),
+    module: qualifiedKey(parent, name),
+    package: qualifiedKey(folders.at(-2) ?? '', folders.at(-1) ?? ''),
+    isFolderEntry,
+  };
 }
-

@@ -68,12 +68,18 @@ const TEST_NAME = /^test(?:s|_.*|[A-Z].*)?$/;
 
 const PIECES: CacheSlot<Piece[]> = { size: 1 };
 
-export function pieceFeatures(features: FileFeatures, search: WeightedQuery, counter: Counter): PieceFeatures[] {
+export function pieceFeatures(
+  features: FileFeatures,
+  search: WeightedQuery,
+  counter: Counter,
+): PieceFeatures[] {
   const { file, mentions, path } = features;
   const { query, weights } = search;
   const { document } = file;
   const hits = search.hitsOf(file);
-  const pieces = document.cached(PIECES, counter.encoding, () => piecesOf(document.sections, document.lines(counter)));
+  const pieces = document.cached(PIECES, counter.encoding, () =>
+    piecesOf(document.sections, document.lines(counter)),
+  );
   const score = spanScorer(hits, weights.all);
   const ownerOf = memoize((section: Section) => ownerFeatures(section, features, search, counter, score));
 
@@ -82,14 +88,18 @@ export function pieceFeatures(features: FileFeatures, search: WeightedQuery, cou
     for (const term of new Set(hits.terms.slice(lowerBound(hits.lines, start), lowerBound(hits.lines, end))))
       holders[term] = (holders[term] ?? 0) + 1;
   }
-  const localWeights = search.taskWeights.map((weight, term) => weight * Math.log((pieces.length + 1) / ((holders[term] ?? 0) + 0.5)));
+  const localWeights = search.taskWeights.map(
+    (weight, term) => weight * Math.log((pieces.length + 1) / ((holders[term] ?? 0) + 0.5)),
+  );
   const withinFile = pieces.map(({ start, end }) => score(start, end, 0.6, localWeights));
   const near = pieces.map(({ start, end }) => score(start - NEAR_LINES, end + NEAR_LINES, 1));
   const [bestWithinFile, bestNear] = [maxOf(withinFile) || 1, maxOf(near) || 1];
   const nearness = ({ start, end }: Span, isInstalled: true | undefined): number =>
     maxOf(
       mentions.map(({ line, ...mention }) =>
-        line === undefined || mention.isInstalled !== isInstalled ? 0 : 1 / (1 + Math.max(0, start - line, line - end + 1) / CITATION_HALF_DISTANCE),
+        line === undefined || mention.isInstalled !== isInstalled
+          ? 0
+          : 1 / (1 + Math.max(0, start - line, line - end + 1) / CITATION_HALF_DISTANCE),
       ),
     );
 
@@ -111,7 +121,8 @@ export function pieceFeatures(features: FileFeatures, search: WeightedQuery, cou
       nearInstalledCitation: nearness(piece, true),
       owner,
       outer,
-      isQualified: !!owner?.named && query.qualifiedNames.has(qualifiedKey(outer?.name ?? path.name, owner.name)),
+      isQualified:
+        !!owner?.named && query.qualifiedNames.has(qualifiedKey(outer?.name ?? path.name, owner.name)),
     };
   });
 }
@@ -124,7 +135,10 @@ function ownerFeatures(
   score: ReturnType<typeof spanScorer>,
 ): OwnerFeatures {
   const { start, end, header, doc } = section;
-  const name = section.kind === 'definition' ? (/[\w$]+(?=\W*$)/.exec(section.name ?? '')?.[0] ?? '') : (section.name ?? '');
+  const name =
+    section.kind === 'definition'
+      ? (/[\w$]+(?=\W*$)/.exec(section.name ?? '')?.[0] ?? '')
+      : (section.name ?? '');
   const tokens = file.document.lines(counter).tokens(start, end);
   const stems = [...new Set(wordsOf(name).map(stemOf))];
   const terms = stems.flatMap((stem) => query.words.get(stem) ?? []);
@@ -150,15 +164,20 @@ function ownerFeatures(
   };
 }
 
-function lineMatches({ start, end }: Span, file: Item, search: WeightedQuery): Pick<PieceFeatures, 'bestLine' | 'quotedLines'> {
+function lineMatches(
+  { start, end }: Span,
+  file: Item,
+  search: WeightedQuery,
+): Pick<PieceFeatures, 'bestLine' | 'quotedLines'> {
   const { lines, terms } = search.hitsOf(file);
   let [bestLine, quotedLines] = [0, 0];
-  for (let at = lowerBound(lines, start); (lines[at] ?? end) < end; ) {
+  for (let at = lowerBound(lines, start); (lines[at] ?? end) < end;) {
     const [first, line = 0] = [at, lines[at]];
     let worth = 0;
     for (; lines[at] === line; at++) worth += search.weights.all[terms[at] ?? 0] ?? 0;
     bestLine = Math.max(bestLine, worth);
-    if (at - first > 2 && search.query.quotedLines.has(lineKey(file.document.slice(line, line + 1)))) quotedLines++;
+    if (at - first > 2 && search.query.quotedLines.has(lineKey(file.document.slice(line, line + 1))))
+      quotedLines++;
   }
   return { bestLine, quotedLines };
 }

@@ -50,7 +50,9 @@ export const PIECE_SIGNALS: Signals<PieceFeatures> = {
   }),
   endsOwner: absolute(({ piece, owner }) => piece.end === owner?.section.end),
   isPrivate: absolute(({ owner }) => owner?.name.startsWith('_') && !owner.name.endsWith('_')),
-  isConstructor: absolute(({ owner, outer }) => owner && (owner.name === outer?.name || CONSTRUCTOR.test(owner.name))),
+  isConstructor: absolute(
+    ({ owner, outer }) => owner && (owner.name === outer?.name || CONSTRUCTOR.test(owner.name)),
+  ),
   isInlineTest: absolute(({ owner, outer }) => owner?.isTest || outer?.isTest),
   comments: absolute(({ piece }) => piece.comments),
   onlyComments: absolute(({ piece }) => piece.comments > 0.9),

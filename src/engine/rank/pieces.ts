@@ -41,7 +41,7 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
       if (isComment[index] || COMMENT.test(line)) comments++;
       else if (LOGIC.test(line)) logic++;
       else if (EXIT.test(line)) exits++;
- else if (line.endsWith(',\n')) listItems++;
+      else if (line.endsWith(',\n')) listItems++;
     }
     if (nonBlank === 0) return;
     const tokens = lines.tokens(start, end);
@@ -53,8 +53,8 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
       tokens,
       comments: comments / nonBlank,
       logic: logic / nonBlank,
-exits: exits / nonBlank,
-listItems: listItems / nonBlank,
+      exits: exits / nonBlank,
+      listItems: listItems / nonBlank,
     });
   };
 

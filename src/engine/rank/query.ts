@@ -62,29 +62,41 @@ export function parseQuery(task: string): Query {
     mentions: mentionsIn(lines),
     frames: framesIn(lines),
     qualifiedNames: qualifiedNamesIn(lines),
-    quotedLines: new Set(quoted.filter((key) => key.length >= MIN_QUOTED_LENGTH && !/^(?:import|from|use|#include)/.test(key))),
+    quotedLines: new Set(
+      quoted.filter((key) => key.length >= MIN_QUOTED_LENGTH && !/^(?:import|from|use|#include)/.test(key)),
+    ),
     scope: wordsOf(inBrackets ?? bare ?? '')
       .filter(isSignificant)
       .map(stemOf),
     subject,
     kind: QUESTION.test(subject) && lines.length <= MAX_QUESTION_LINES ? 'question' : 'report',
     isAscii: !lines.some(({ text }) => NOT_ASCII.test(text.replace(/[^\p{L}\p{M}]/gu, ''))),
-isEnglish: isEnglish(lines.filter(isWritten).map(({ text }) => text).join('\n')),
+    isEnglish: isEnglish(
+      lines
+        .filter(isWritten)
+        .map(({ text }) => text)
+        .join('\n'),
+    ),
   };
 }
 
 function termsIn(lines: readonly TaskLine[]): Pick<Query, 'terms' | 'words' | 'names' | 'pairs'> {
   const terms: Term[] = [];
-  const [words, names, pairs] = [new Map<string, number>(), new Map<string, number>(), new Map<number, number>()];
+  const [words, names, pairs] = [
+    new Map<string, number>(),
+    new Map<string, number>(),
+    new Map<number, number>(),
+  ];
   const aliases: [map: Map<string, number>, key: string, term: number][] = [];
 
   // What the user wrote comes first, so that a long log cannot use up the terms.
-  
+
   for (const line of [...lines.filter(isWritten), ...lines.filter((other) => !isWritten(other))]) {
     const add = <K>(map: Map<K, number>, key: K, kind: Term['kind'], text: string): number | undefined => {
       if (!map.has(key) && terms.length < MAX_TERMS) {
         map.set(key, terms.length);
-        const isWeak = kind !== 'name' && text.split(' ').some((word) => isTalk(stemOf(word)) || STOP_WORDS.has(word));
+        const isWeak =
+          kind !== 'name' && text.split(' ').some((word) => isTalk(stemOf(word)) || STOP_WORDS.has(word));
         terms.push({ kind, text, weight: KIND_WEIGHTS[kind] * (isWeak ? TALK_WEIGHT : 1), fields: [] });
       }
       const id = map.get(key);
@@ -100,7 +112,8 @@ function termsIn(lines: readonly TaskLine[]): Pick<Query, 'terms' | 'words' | 'n
       const id = add(words, stemOf(word), 'word', word);
       if (id === undefined) continue;
       const isPlain = isWritten(line) && !inNames.has(word);
-      if (word.length > 2 && !inNames.has(word)) aliases.push([names, word, id], [names, word.replace(/s$/, ''), id]);
+      if (word.length > 2 && !inNames.has(word))
+        aliases.push([names, word, id], [names, word.replace(/s$/, ''), id]);
       if (isPlain) for (const spelling of spellingsOf(word)) aliases.push([words, stemOf(spelling), id]);
       if (previous && id !== previous.id) {
         const pair = add(pairs, pairKey(previous.id, id), 'pair', `${previous.word} ${word}`);

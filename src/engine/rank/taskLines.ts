@@ -1,3 +1,5 @@
+import { plainFrames } from '../citations/plainFrames';
+
 /** What a line of a task is. `template` is what a bug report's form asks for: headings, check boxes, versions. */
 export type Field = 'title' | 'prose' | 'code' | 'trace' | 'template';
 
@@ -13,7 +15,7 @@ const WEB_ADDRESS = /https?:\/\/(?!localhost|127\.)[^\s)>\]]+/gi;
 const LINK_TO_FILE = /\/(?:blob|blame)\/[^/]+\/([^#?]+)(?:[^#]*#L(\d+))?/;
 const QUALIFIED_NAME = /^[A-Za-z]\w*(?:[._]\w+)+$/;
 const NOISE =
-  /^(?:[\w-]{1,30}-by|change-id|pull-request):.*|#\d+|\b(?=[a-f]{0,39}\d)[\da-f]{7,40}\b|^<!--(?:(?!<!--)[^])*?-->/gim;
+  /^(?:[\w-]{1,30}-by|change-id|pull-request):.*|#\d+|(?<![\w=])(?=[a-f]{0,39}\d)[\da-f]{7,40}\b|^<!--(?:(?!<!--)[^])*?-->/gim;
 
 const FENCE = /^\s*(?:```|~~~)(?!.*```)/;
 const FRAME = /^\s*(?:File [\S"]|at \S|#\d+ |-+> ?\d|\d+: \S+::)|\.\w{1,4}(?::\d+|\(\d+[,)]| in [\w<])/;
@@ -24,7 +26,7 @@ const TEMPLATE =
 
 /** The lines of a task, without what says nothing about the code: addresses, hashes, a form's hidden comments. */
 export function taskLines(task: string): TaskLine[] {
-  const text = shortened(task).replace(/\r/g, '').replace(WEB_ADDRESS, codeInAddress).replace(NOISE, ' ');
+  const text = shortened(plainFrames(task)).replace(WEB_ADDRESS, codeInAddress).replace(NOISE, ' ');
   let inFence = false;
   let last: TaskLine | undefined;
   return text
@@ -34,7 +36,10 @@ export function taskLines(task: string): TaskLine[] {
       if (FENCE.test(line)) inFence = !inFence;
       // Python prints each frame's statement below it.
       const isStatement = last?.field === 'trace' && /^\s*File "/.test(last.text);
-      return (last = { text: line, field: index === 0 ? 'title' : isStatement ? 'trace' : fieldOf(line, inFence) });
+      return (last = {
+        text: line,
+        field: index === 0 ? 'title' : isStatement ? 'trace' : fieldOf(line, inFence),
+      });
     });
 }
 
@@ -49,7 +54,12 @@ function fieldOf(line: string, inFence: boolean): Field {
 function codeInAddress(address: string): string {
   const [, path, line] = LINK_TO_FILE.exec(address) ?? [];
   if (path) return ` ${path}${line ? `:${line}` : ''} `;
-  const last = address.replace(/\.html?$/, '').split(/[/#]/).slice(3).at(-1) ?? '';
+  const last =
+    address
+      .replace(/\.html?$/, '')
+      .split(/[/#]/)
+      .slice(3)
+      .at(-1) ?? '';
   return QUALIFIED_NAME.test(last) ? ` ${last} ` : ' ';
 }
 

@@ -43,7 +43,13 @@ export function byPart<T>(compute: (part: Part) => T): Record<Part, T> {
   };
 }
 
-const FIELD_WEIGHTS: Record<Field, number> = { title: 1, prose: 0.45, code: 0.3, trace: 0.25, template: 0.08 };
+const FIELD_WEIGHTS: Record<Field, number> = {
+  title: 1,
+  prose: 0.45,
+  code: 0.3,
+  trace: 0.25,
+  template: 0.08,
+};
 
 function taskWeight({ weight, fields }: Term): number {
   const repeats = (2 * fields.length) / (fields.length + 1);
@@ -90,7 +96,9 @@ export class TermIndex {
     const isSame = (weight: number, term: number): boolean =>
       weight === all[term] && lastSearch?.definers[term] === this.definers[term];
     if (lastSearch?.weights.all.every(isSame)) return lastSearch;
-    const weights = byPart((part) => Float64Array.from(query.terms, (term, at) => (PARTS[part](term) ? (all[at] ?? 0) : 0)));
+    const weights = byPart((part) =>
+      Float64Array.from(query.terms, (term, at) => (PARTS[part](term) ? (all[at] ?? 0) : 0)),
+    );
     return (this.lastSearch = { query, weights, taskWeights, definers: this.definers.slice(), hitsOf });
   }
 

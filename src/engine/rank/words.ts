@@ -72,9 +72,11 @@ export const STOP_WORDS: ReadonlySet<string> = new Set(
 
 /** Common in English and rare in other languages, which have most of its two-letter words too. */
 const ENGLISH_WORDS: ReadonlySet<string> = new Set(
-  `${FUNCTION_WORDS} ${ISSUE_WORDS} add allow avoid change make prevent remove support update use`.split(/\s+/).filter(
-    (word) => word.length > 2 && !/^(?:was|will|also|per|via|for|has|bugs?|problem|commit)$/.test(word),
-  ),
+  `${FUNCTION_WORDS} ${ISSUE_WORDS} add allow avoid change make prevent remove support update use`
+    .split(/\s+/)
+    .filter(
+      (word) => word.length > 2 && !/^(?:was|will|also|per|via|for|has|bugs?|problem|commit)$/.test(word),
+    ),
 );
 const ENGLISH_SHARE = 1 / 6;
 const ENOUGH_ENGLISH_WORDS = 4;

@@ -104,7 +104,7 @@ export interface TextStorage {
   readonly lineEnd: '\n' | '\r\n' | '\r';
 }
 
-/** A secret that the text has a placeholder for. It must never leave memory. */
+/** A secret or a data URI that the text has a placeholder for. The hidden text must never leave memory. */
 export interface Redaction {
   /** The placeholder's place in the document's text, in characters; `end` is exclusive. */
   readonly start: number;

@@ -1,3 +1,6 @@
+import { sum } from '../model/numbers';
+import { dataUriPayloads } from './dataUris';
+
 const HEADER_LENGTH = 1_500;
 const COMMENT = /^\s*(?:\/\/|\/\*|\*|#(?!#)|--|<!--|;|%)/;
 const GENERATED_TAG = /^\W*(?:@generated\b|<?auto-generated\s*\/?>)/m;
@@ -23,6 +26,7 @@ export function isGenerated(name: string, text: string): boolean {
 /** Only scripts and style sheets: long lines of data or prose are the author's own. */
 export function isMinified(name: string, text: string): boolean {
   if (text.length < MIN_BUNDLE_LENGTH || !BUNDLE_NAME.test(name)) return false;
-  const maxLines = Math.ceil(text.length / MINIFIED_LINE_LENGTH);
-  return text.split('\n', maxLines).length < maxLines;
+  const length = text.length - sum(dataUriPayloads(text).map(({ start, end }) => end - start));
+  const maxLines = Math.ceil(length / MINIFIED_LINE_LENGTH);
+  return length >= MIN_BUNDLE_LENGTH && text.split('\n', maxLines).length < maxLines;
 }

@@ -12,6 +12,8 @@ export interface Item extends ItemChoices {
   readonly role: FileRole;
   readonly depth: number;
   readonly isEmptyOrLicence: boolean;
+  /** A picture written as text that was not picked by name. */
+  readonly isAsset: boolean;
 }
 
 export interface ItemChoices {
@@ -50,6 +52,7 @@ export function itemOf(document: Document, path: string, choices: ItemChoices = 
       role: roleOf(path),
       depth: path.split('/').length,
       isEmptyOrLicence: document.text === '' || isLicenceFile(path),
+      isAsset: document.language.isAsset === true && !picked,
       pinned,
       mapOnly,
       picked,

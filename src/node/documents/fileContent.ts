@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import type { Span } from '../../engine/model/ranges';
 import type { ReadNotes } from '../../engine/model/report';
 import { DEFAULT_SKIP_RULES, type SkipRules } from '../../engine/model/skipRules';
 import { baseName } from '../../engine/model/uris';
@@ -12,6 +13,7 @@ import {
   type Redaction,
   type TextStorage,
 } from '../../engine/text/document';
+import { dataUriPayloads } from '../../engine/text/dataUris';
 import { isGenerated, isMinified } from '../../engine/text/generated';
 import { notebookText } from '../../engine/text/notebook';
 import type { Skip } from '../platform/fileSystem';
@@ -55,10 +57,11 @@ export class FileContent {
     return isSame ? earlier : new FileContent(name, text, notes, storage);
   }
 
-  /** The text with a placeholder for each secret that is not allowed. Rejects if the scan fails. */
+  /** The text with a placeholder for each data URI, and each secret that is not allowed. Rejects if the scan fails. */
   async redact(allowed: AllowedSecrets = []): Promise<Redacted> {
     const secrets = await (this.secrets ??= findSecrets(this.text, this.name));
-    if (secrets.length === 0) return { text: this.text, notes: this.notes };
+    const payloads = dataUriPayloads(this.text);
+    if (secrets.length + payloads.length === 0) return { text: this.text, notes: this.notes };
     const isAllowed = ({ id, line }: Pick<Secret, 'id' | 'line'>): boolean =>
       allowed === 'all' || allowed.includes(id) || allowed.includes(line);
     const findings = secrets.map(({ line, kind, id }) => ({
@@ -67,8 +70,18 @@ export class FileContent {
       id,
       allowed: isAllowed({ id, line }),
     }));
-    const hidden = secrets.filter((secret) => !isAllowed(secret));
-    return { ...withPlaceholders(this.text, hidden), notes: { ...this.notes, secrets: findings } };
+    const hidden = [
+      ...secrets
+        .filter((secret) => !isAllowed(secret))
+        .map((secret) => ({ ...secret, label: `REDACTED: ${secret.kind}` })),
+      ...payloads.map((span) => ({ ...span, label: `${span.end - span.start} characters of data omitted` })),
+    ];
+    const notes = {
+      ...this.notes,
+      ...(secrets.length > 0 && { secrets: findings }),
+      ...(payloads.length > 0 && { dataUris: payloads.length }),
+    };
+    return { ...withPlaceholders(this.text, hidden), notes };
   }
 
   /** `path` is the name in the pack. The same arguments give the same document. */
@@ -122,14 +135,18 @@ function storageOf({ text, encoding, hasByteOrderMark }: Decoded): TextStorage {
   return { encoding, hasByteOrderMark, lineEnd };
 }
 
-/** A secret's line breaks stay, so line numbers hold. */
-function withPlaceholders(original: string, secrets: readonly Secret[]): Omit<Redacted, 'notes'> {
+/** Line breaks stay, so line numbers hold. */
+function withPlaceholders(
+  original: string,
+  hidden: readonly (Span & { readonly label: string })[],
+): Omit<Redacted, 'notes'> {
   const redactions: Redaction[] = [];
   let text = '';
   let position = 0;
-  for (const { start, end, kind } of secrets) {
-    const hiddenText = original.slice(start, end);
-    const placeholder = `[REDACTED: ${kind}]${hiddenText.replace(/[^\n]+/g, '')}`;
+  for (const { start, end, label } of hidden.toSorted((a, b) => a.start - b.start)) {
+    if (end <= position) continue;
+    const hiddenText = original.slice(Math.max(position, start), end);
+    const placeholder = `[${label}]${hiddenText.replace(/[^\n]+/g, '')}`;
     text += original.slice(position, start);
     redactions.push({ start: text.length, end: text.length + placeholder.length, hiddenText });
     text += placeholder;

@@ -44,7 +44,11 @@ const [BEST_ROWS, SAMPLE_STEP] = [300, 12];
 
 export async function examplesOf(repository: string, tasks: Task[], assets: string): Promise<Example[]> {
   const tree = new GitTree(repository);
-  const loader = new SelectionLoader({ store: new DocumentStore(tree, LIMITS), fileSystem: tree, limits: LIMITS });
+  const loader = new SelectionLoader({
+    store: new DocumentStore(tree, LIMITS),
+    fileSystem: tree,
+    limits: LIMITS,
+  });
   const counter = loadCounter(assets, TOKENIZER.encoding);
   const examples: Example[] = [];
   for (const { id, base, text, sites } of tasks) {
@@ -53,7 +57,9 @@ export async function examplesOf(repository: string, tasks: Task[], assets: stri
     const ranker = new KeywordRanker(text, counter);
     const options = { wantedTokens: WANTED_TOKENS, checkpoint: NO_CHECKPOINT };
     const { files, pieces, shortlist } = await ranker.stages(filesInOrder(folderTree(items)), options);
-    const fileLabels = files.candidates.map(({ file }) => sites.filter(({ path }) => path === file.path).length / sites.length);
+    const fileLabels = files.candidates.map(
+      ({ file }) => sites.filter(({ path }) => path === file.path).length / sites.length,
+    );
     examples.push({
       id,
       kind: ranker.query.kind,
@@ -61,7 +67,11 @@ export async function examplesOf(repository: string, tasks: Task[], assets: stri
       files: tableOf(files, fileLabels, () => 1, BEST_ROWS),
       pieces: pieceTable(pieces, sites, BEST_ROWS),
       shortlist: pieceTable(shortlist, sites, Infinity),
-      rows: shortlist.candidates.map(({ file, piece }) => ({ path: file.path, start: piece.start, end: piece.end })),
+      rows: shortlist.candidates.map(({ file, piece }) => ({
+        path: file.path,
+        start: piece.start,
+        end: piece.end,
+      })),
       sites: sites.map((site) => {
         const rows = rowsHolding(site, shortlist.candidates);
         const isHeld = (line: number) => rows.some((row) => holds(shortlist.candidates[row], line));
@@ -78,7 +88,9 @@ function holds({ piece }: PieceFeatures, line: number): boolean {
 
 function rowsHolding({ path, lines }: Site, pieces: readonly PieceFeatures[]): number[] {
   const rows: number[] = [];
-  pieces.forEach((one, row) => one.file.path === path && lines.some((line) => holds(one, line)) && rows.push(row));
+  pieces.forEach(
+    (one, row) => one.file.path === path && lines.some((line) => holds(one, line)) && rows.push(row),
+  );
   return rows;
 }
 
@@ -91,7 +103,12 @@ function pieceTable(stage: Stage<PieceFeatures>, sites: Site[], bestRows: number
   return tableOf(stage, labels, ({ piece }) => priceOf(piece.tokens), bestRows);
 }
 
-function tableOf<T>({ candidates, columns, scores }: Stage<T>, labels: number[], price: (candidate: T) => number, bestRows: number): Table {
+function tableOf<T>(
+  { candidates, columns, scores }: Stage<T>,
+  labels: number[],
+  price: (candidate: T) => number,
+  bestRows: number,
+): Table {
   const sampledFrom = new Map<number, number>();
   bestFirst(scores).forEach((row, place) => {
     if (place < bestRows || labels[row] > 0) sampledFrom.set(row, 1);
@@ -108,6 +125,8 @@ function tableOf<T>({ candidates, columns, scores }: Stage<T>, labels: number[],
 
 function valuesOf(columns: Columns, rows: number[]): Float32Array {
   const values = new Float32Array(rows.length * columns.size);
-  [...columns.values()].forEach((column, at) => rows.forEach((row, index) => (values[index * columns.size + at] = column[row])));
+  [...columns.values()].forEach((column, at) =>
+    rows.forEach((row, index) => (values[index * columns.size + at] = column[row])),
+  );
   return values;
 }

@@ -45,11 +45,18 @@ async function run() {
   const groups: Group[] = [];
   for (const path of positionals.map(fromCaller)) {
     const repository = basename(path);
-    const sets = new Map<string, () => Task[]>(values.tasks.map((file) => [basename(file, '.jsonl'), () => tasksIn(fromCaller(file), path, MAX_TASKS)]));
-    if (values.commits.split(',').includes(repository)) sets.set('commits', () => tasksOf(path, MAX_COMMITS, COMMITS_BEFORE));
+    const sets = new Map<string, () => Task[]>(
+      values.tasks.map((file) => [
+        basename(file, '.jsonl'),
+        () => tasksIn(fromCaller(file), path, MAX_TASKS),
+      ]),
+    );
+    if (values.commits.split(',').includes(repository))
+      sets.set('commits', () => tasksOf(path, MAX_COMMITS, COMMITS_BEFORE));
     for (const [set, tasks] of sets) {
       const file = join(signals, `${set}.${repository}`);
-      if (!existsSync(file)) writeFileSync(file, serialize(await examplesOf(path, tasks(), join(ROOT, 'dist'))));
+      if (!existsSync(file))
+        writeFileSync(file, serialize(await examplesOf(path, tasks(), join(ROOT, 'dist'))));
       const examples = deserialize(readFileSync(file)) as Example[];
       if (examples.length > 0) groups.push({ set, repository, examples });
     }

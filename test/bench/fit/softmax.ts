@@ -35,18 +35,28 @@ export function fitModel(all: Sample[], { units, epochs, decay, seed = 1 }: FitO
   const outputs = biases + units;
   const size = outputs + 3 * units;
   const weights = new Float64Array(size);
-  const penalties = new Float64Array(size).fill(decay.units).fill(decay.own, width, inputs).fill(decay.shared, 0, width);
+  const penalties = new Float64Array(size)
+    .fill(decay.units)
+    .fill(decay.own, width, inputs)
+    .fill(decay.shared, 0, width);
   for (let at = inputs; at < biases; at++) weights[at] = ((random() - 0.5) * 2) / Math.sqrt(width);
   for (let unit = 0; unit < units; unit++) weights[outputs + unit] = unit % 2 ? 0.3 : -0.3;
 
   const gradient = new Float64Array(size);
-  const standard = new Map(samples.map(({ table }) => [table, table.values.map((value, at) => (value - means[at % width]) / deviations[at % width])]));
+  const standard = new Map(
+    samples.map(({ table }) => [
+      table,
+      table.values.map((value, at) => (value - means[at % width]) / deviations[at % width]),
+    ]),
+  );
   const addGradient = ({ table, kind, weight }: Sample) => {
     const own = KINDS.indexOf(kind) + 1;
     const values = standard.get(table)!;
     const { labels, offsets } = table;
     const linear = weights.slice(0, width).map((shared, at) => shared + weights[own * width + at]);
-    const output = weights.slice(outputs, outputs + units).map((shared, at) => shared + weights[outputs + own * units + at]);
+    const output = weights
+      .slice(outputs, outputs + units)
+      .map((shared, at) => shared + weights[outputs + own * units + at]);
     const activations = new Float64Array(labels.length * units);
     const odds = Float64Array.from(offsets, (offset, row) => {
       let score = offset + dot(linear, 0, values, row * width, width);
@@ -97,7 +107,10 @@ export function fitModel(all: Sample[], { units, epochs, decay, seed = 1 }: FitO
     signals: Object.fromEntries(
       names.map((name, at) => [
         name,
-        { ...byKind(at, width, deviations[at]), ...(units > 0 && { units: unitIndexes.map((unit) => rounded(input(unit, at))) }) },
+        {
+          ...byKind(at, width, deviations[at]),
+          ...(units > 0 && { units: unitIndexes.map((unit) => rounded(input(unit, at))) }),
+        },
       ]),
     ),
     units: unitIndexes.map((unit) => ({
@@ -121,17 +134,32 @@ function momentsOf(samples: Sample[], width: number) {
     });
   }
   const means = sums.map((total) => total / rows);
-  const deviations = squares.map((total, at) => Math.sqrt(Math.max(MIN_DEVIATION ** 2, total / rows - means[at] ** 2)));
+  const deviations = squares.map((total, at) =>
+    Math.sqrt(Math.max(MIN_DEVIATION ** 2, total / rows - means[at] ** 2)),
+  );
   return { means, deviations };
 }
 
-function dot(weights: Float64Array, start: number, values: Float32Array, from: number, length: number): number {
+function dot(
+  weights: Float64Array,
+  start: number,
+  values: Float32Array,
+  from: number,
+  length: number,
+): number {
   let total = 0;
   for (let at = 0; at < length; at++) total += weights[start + at] * values[from + at];
   return total;
 }
 
-function addScaled(totals: Float64Array, start: number, values: Float32Array, from: number, length: number, factor: number) {
+function addScaled(
+  totals: Float64Array,
+  start: number,
+  values: Float32Array,
+  from: number,
+  length: number,
+  factor: number,
+) {
   for (let at = 0; at < length; at++) totals[start + at] += factor * values[from + at];
 }
 

@@ -23,11 +23,17 @@ export const OPTIONS: Record<keyof Weights, FitOptions> = {
 
 export function fitWeights(groups: Group[], options = OPTIONS): Weights {
   // A repository's weight grows only with the root of its number of tasks, so that none decides the fit.
-  const weighted = groups.flatMap(({ examples }) => examples.map((example) => ({ example, weight: examples.length ** -0.5 })));
+  const weighted = groups.flatMap(({ examples }) =>
+    examples.map((example) => ({ example, weight: examples.length ** -0.5 })),
+  );
   const meanWeight = sum(weighted.map(({ weight }) => weight)) / weighted.length;
   const fit = (stage: keyof Weights) =>
     fitModel(
-      weighted.map(({ example, weight }) => ({ table: example[stage], kind: example.kind, weight: weight / meanWeight })),
+      weighted.map(({ example, weight }) => ({
+        table: example[stage],
+        kind: example.kind,
+        weight: weight / meanWeight,
+      })),
       options[stage],
     );
   const files = fit('files');
@@ -51,7 +57,10 @@ export function estimatedRecall(example: Example, weights: Weights, budget: numb
     kept.add(row);
     paths.add(path);
   }
-  return example.sites.filter((rows) => rows.length > 0 && rows.every((row) => kept.has(row))).length / example.sites.length;
+  return (
+    example.sites.filter((rows) => rows.length > 0 && rows.every((row) => kept.has(row))).length /
+    example.sites.length
+  );
 }
 
 /** This signal of a piece is a score of the files' model, so it changes with each fit. */
@@ -69,5 +78,9 @@ function updateFileGaps(example: Example, files: Model): void {
 
 export function scoresIn({ names, values, labels }: Table, model: Model, { kind }: Example): Float64Array {
   const column = (at: number) => labels.map((_, row) => values[row * names.length + at]);
-  return scoresOf(new Map(names.flatMap((name, at) => (name in model.signals ? [[name, column(at)]] : []))), model, kind);
+  return scoresOf(
+    new Map(names.flatMap((name, at) => (name in model.signals ? [[name, column(at)]] : []))),
+    model,
+    kind,
+  );
 }

@@ -10,6 +10,7 @@ import {
   isReturnType,
   isType,
   keyName,
+  ownDefinedName,
   typedefName,
 } from './patterns';
 
@@ -81,6 +82,8 @@ function continues({ syntax }: CodeLines, first: Line, last: Line, { text }: Lin
   if (syntax.family === 'data') {
     return /^[\]}]/.test(text) || (text.startsWith('- ') && /^[^-].*:$/.test(first.text));
   }
+  const name = syntax.continuesDefinition && ownDefinedName(first.text, syntax);
+  if (name && syntax.continuesDefinition(text, last.text, name)) return true;
   if (text.startsWith('{'))
     return !/[;}]$/.test(last.text) && (!last.text.endsWith(',') || last.indent > first.indent);
   if (syntax.family === 'typed' && last === first && isReturnType(first.text)) return /^\w+ ?\(/.test(text);
@@ -123,10 +126,21 @@ function classify(
   const { syntax } = code;
   const text = textAt(code, start);
   const isLong = end > start + 1;
-  if (syntax.family === 'plain') return UNKNOWN;
+  const isOutsideBody = depth === 0 || inType;
+  // Within a body, a language without a family would take every binding for a definition.
+  const ownName = isOutsideBody || syntax.family !== 'plain' ? ownDefinedName(text, syntax) : undefined;
+  if (ownName) {
+    const isOneLine = !isLong || syntax.family === 'plain';
+    return {
+      kind: 'definition',
+      name: ownName,
+      signature: { start, end: isOneLine ? start + 1 : signatureEnd(code, start, end) },
+    };
+  }
+  if (syntax.family === 'plain')
+    return syntax.definition && isImport(text, syntax) ? { kind: 'imports' } : UNKNOWN;
   if (syntax.family === 'data') return isLong ? { name: keyName(text) } : UNKNOWN;
   if (isDecorator(text, syntax)) return { kind: 'decorator' };
-  const isOutsideBody = depth === 0 || inType;
   // Most lines are simple statements within a body, which need no further look.
   if (!isLong && !isOutsideBody && !/=>|\}$|^def /.test(text)) return UNKNOWN;
   if (isImport(text, syntax)) return { kind: 'imports' };

@@ -24,7 +24,7 @@ export function multilineLiterals(
     const [open] = match;
     const from = literalStart.lastIndex;
     if (match.index > endOfLine) endOfLine = lineEnd(text, match.index);
-    if (open === '//' || open === '#') literalStart.lastIndex = endOfLine;
+    if (open === '//' || open === '#' || open === '--') literalStart.lastIndex = endOfLine;
     else if ((open === '"' && !multilineQuotes) || open === "'" || open === '/')
       literalStart.lastIndex = quoteEnd(text, from, endOfLine, open);
     else {

@@ -38,6 +38,11 @@ const IMPORT =
   /^(?:import[ {"']|from \S+ import\b|export (?:type )?(?:\*|\{.*\} from)|(?:pub )?use [\w\\:{]|using (?:static )?[\w.]+(?:;| =)|# ?(?:include|import)\b|require(?:_relative|_once)?[ (]['"]|extern crate|(?:pub\S* )?mod \w+;|package [\w.]+;?$|namespace [\w.\\]+;|(?:const|let|var) [^=]+= require\()/;
 const DECORATOR = /^(?:@[\w.]+(?:\(.*[^;{]|\(\{?| +(?:\/\/|#).*)?$|#\[|template ?<[^(){]*$)/;
 
+/** The name that a line defines by its language's own pattern. */
+export function ownDefinedName(text: string, { definition }: Syntax): string | undefined {
+  return definition?.exec(text)?.slice(1).filter(Boolean).join('.');
+}
+
 /** The name that a line defines by a keyword or as a test's title. */
 export function definedName(text: string, { family }: Syntax): string | undefined {
   if (family === 'shell') return SHELL_FUNCTION.exec(text)?.[1];

@@ -35,6 +35,52 @@ export function restructuredTextSections(text: string): Section[] {
   return nest(flatSections(lines, title));
 }
 
+export function asciidocSections(text: string): Section[] {
+  const lines = splitLines(text);
+  const match: Matcher = (start) => {
+    const line = lines[start] ?? '';
+    const [, marks, title = ''] = /^(={1,6}) +(\S.*)/.exec(line) ?? [];
+    if (marks) return heading(title, marks.length, start, start + 1);
+    if (!/^(?:-{4,}|\.{4,}|\/{4,}|\|={3,})\s*$/.test(line)) return fence(lines, start);
+    return fenceUntil(lines, start, (other) => other.trimEnd() === line.trimEnd());
+  };
+  return nest(flatSections(lines, match));
+}
+
+const LATEX_LEVELS = ['part', 'chapter', 'section', 'subsection', 'subsubsection', 'paragraph'];
+const LATEX_HEADING = new RegExp(
+  String.raw`^\s*\\(${LATEX_LEVELS.join('|')})\*?(?:\[[^\]]*\])? *\{((?:[^{}]|\{[^{}]*\})*)`,
+);
+const LATEX_BLOCK =
+  /^\s*\\begin(\{(?:verbatim|lstlisting|minted|comment|equation|align|figure|table|tabular|tikzpicture)\*?\})/;
+
+export function latexSections(text: string): Section[] {
+  const lines = splitLines(text);
+  const match: Matcher = (start) => {
+    const line = lines[start]?.slice(0, MAX_TITLE_LENGTH) ?? '';
+    const [, level, title = ''] = LATEX_HEADING.exec(line) ?? [];
+    if (level) return heading(title, LATEX_LEVELS.indexOf(level) + 1, start, start + 1);
+    const name = LATEX_BLOCK.exec(line)?.[1];
+    if (!name || line.includes(`\\end${name}`)) return undefined;
+    return fenceUntil(lines, start, (other) => other.includes(`\\end${name}`));
+  };
+  return nest(flatSections(lines, match));
+}
+
+/** A man page. Each tagged paragraph, such as an option, is a heading of the lowest level. */
+export function roffSections(text: string): Section[] {
+  const lines = splitLines(text);
+  const match: Matcher = (start) => {
+    const [, macro, title = ''] = /^\.(S[HhSs]|TP)\b(.*)/.exec(lines[start] ?? '') ?? [];
+    if (!macro) return undefined;
+    const plain = (line: string): string => line.replace(/^\.\w+|\\f\w|["\\]/g, '');
+    if (macro === 'TP')
+      return heading(plain(lines[start + 1] ?? ''), 3, start, Math.min(lines.length, start + 2));
+    return heading(plain(title), macro.toUpperCase() === 'SH' ? 1 : 2, start, start + 1);
+  };
+  return nest(flatSections(lines, match));
+}
+
 function splitLines(text: string): string[] {
   const lines = text.split('\n');
   if (lines.at(-1) === '') lines.pop();
@@ -78,12 +124,15 @@ function fence(lines: readonly string[], start: number): FlatSection | undefined
   const marks = FENCE.exec(first)?.[1];
   if (!marks) return undefined;
   const maxIndent = first.indexOf(marks) + 3;
-  const closes = (line = ''): boolean => {
+  return fenceUntil(lines, start, (line) => {
     const at = line.indexOf(marks);
     return at !== -1 && at <= maxIndent && /^\s*(?:`+|~+)\s*$/.test(line);
-  };
+  });
+}
+
+function fenceUntil(lines: readonly string[], start: number, closes: (line: string) => boolean): FlatSection {
   let last = start + 1;
-  while (last < lines.length && !closes(lines[last])) last++;
+  while (last < lines.length && !closes(lines[last] ?? '')) last++;
   return { kind: 'fence', start, end: Math.min(last + 1, lines.length) };
 }
 

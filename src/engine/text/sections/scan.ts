@@ -3,7 +3,13 @@ import { assembleSections } from './assemble';
 import { readCodeLines } from './codeLines';
 import { commitSections, diffSections } from './diff';
 import { statementsByIndent } from './indentation';
-import { markdownSections, restructuredTextSections } from './prose';
+import {
+  asciidocSections,
+  latexSections,
+  markdownSections,
+  restructuredTextSections,
+  roffSections,
+} from './prose';
 import type { Section, SectionInput } from './section';
 
 /** A text's sections by a cheap look at its lines. */
@@ -18,6 +24,9 @@ export function scanSections(input: SectionInput): Section[] {
 const READERS: Record<NonNullable<Language['structure']>, (text: string) => Section[]> = {
   markdown: markdownSections,
   restructuredText: restructuredTextSections,
+  asciidoc: asciidocSections,
+  latex: latexSections,
+  roff: roffSections,
   diff: diffSections,
   gitLog: commitSections,
 };

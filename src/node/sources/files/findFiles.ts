@@ -1,8 +1,10 @@
 import picomatch from 'picomatch';
 import { type MentionedFile, mentionedFiles } from '../../../engine/citations/mentionedFiles';
+import { packagedPaths } from '../../../engine/citations/packagedPaths';
 import { plainLog } from '../../../engine/citations/plainLog';
 import { foldersAbove, parentUri } from '../../../engine/model/uris';
 import { pickedUris } from '../../../engine/selection/picks';
+import { readTextIfAny } from '../../documents/decode';
 import { errorMessage } from '../../platform/fileSystem';
 import { PackError } from '../../platform/packError';
 import type { Input, SourceServices } from '../source';
@@ -20,8 +22,18 @@ export async function findInSelection(
   const nameOf = namerFor(input.workspace.roots, picks);
   const listed = await new ListingCache(fileSystem, limits).of(input, true, signal);
   const files = listed.filter(({ skip }) => !skip).map(({ uri }) => ({ uri, path: nameOf(uri) }));
-  const found = findFiles(files, query);
-  if (!('globs' in query)) return found;
+  if ('mentionedIn' in query) {
+    const text = plainLog(query.mentionedIn);
+    const all = [...new Map([...files, ...(query.besides ?? [])].map((file) => [file.uri, file])).values()];
+    const packaged = await packagedPaths(text, files, ({ uri }) => readTextIfAny(fileSystem, uri));
+    return mentionedFiles(text, all, packaged);
+  }
+  if ('uris' in query) {
+    const wanted = new Set(query.uris);
+    return files.filter(({ uri }) => wanted.has(uri));
+  }
+  const matches = globTest(query.globs);
+  const found = files.filter(({ path }) => matches(path));
   const { maxFiles = Infinity, picked = [] } = query;
   if (found.length <= maxFiles) return found;
 
@@ -33,25 +45,11 @@ export async function findInSelection(
   return wholeFolders(found, [...others.map(({ uri }) => uri), ...picks, ...picked], maxFiles);
 }
 
-/** Those of `files` that the query means. */
-export function findFiles(files: readonly FoundFile[], query: FileQuery): FoundFile[] {
-  if ('globs' in query) {
-    const matches = globTest(query.globs);
-    return files.filter(({ path }) => matches(path));
-  }
-  if ('uris' in query) {
-    const wanted = new Set(query.uris);
-    return files.filter(({ uri }) => wanted.has(uri));
-  }
-  const byUri = new Map([...files, ...(query.besides ?? [])].map((file) => [file.uri, file]));
-  return mentionedFiles(plainLog(query.mentionedIn), [...byUri.values()]);
-}
-
 /**
  * Tests a path as the pack names it. A pattern without `/` matches at any depth, one that matches a folder
  * takes all in it, and `!` takes files out again.
  */
-function globTest(globs: readonly string[]): (path: string) => boolean {
+export function globTest(globs: readonly string[]): (path: string) => boolean {
   const patterns = globs.map((glob) => glob.trim());
   const isNegated = (glob: string): boolean => glob.startsWith('!') && !glob.startsWith('!(');
   const wanted = patterns.filter((glob) => !isNegated(glob)).map(matcherFor);

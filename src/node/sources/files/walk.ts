@@ -1,4 +1,5 @@
 import type { Checkpoint } from '../../../engine/model/checkpoint';
+import { installedFolderSkip, type SkipRules } from '../../../engine/model/skipRules';
 import { baseName, childUri, isWithin, parentUri } from '../../../engine/model/uris';
 import { type Entry, realUri, type Skip, skipForError } from '../../platform/fileSystem';
 import { checkFileCount, type Limits } from '../../platform/limits';
@@ -14,8 +15,7 @@ export interface Found {
   readonly target?: string;
 }
 
-export interface WalkContext extends GitContext {
-  readonly exclude: readonly string[];
+export interface WalkContext extends GitContext, SkipRules {
   /** Taken out of the selection, so not worth a visit. */
   readonly removed: ReadonlySet<string>;
   readonly limits: Limits;
@@ -65,6 +65,12 @@ async function visitFolder(state: Walk, place: Place, outer?: Rules): Promise<vo
     entries = await state.fileSystem.list(place.real);
   } catch (error) {
     state.found.push({ uri: place.uri, skip: { ...skipForError(error), folder: true } });
+    return;
+  }
+
+  const installed = outer && state.detectGenerated && installedFolderSkip(baseName(place.uri), entries);
+  if (installed) {
+    state.found.push({ uri: place.uri, skip: { ...installed, folder: true } });
     return;
   }
 

@@ -1,5 +1,9 @@
 import { isTrace } from '../../../engine/citations/citations';
-import { unresolvedPaths } from '../../../engine/citations/mentionedFiles';
+import {
+  type MentionedFile,
+  unresolvedFrames,
+  unresolvedPaths,
+} from '../../../engine/citations/mentionedFiles';
 import { addFound } from '../../../engine/citations/selectMentioned';
 import { plural } from '../../../engine/model/numbers';
 import { originUri } from '../../../engine/selection/origin';
@@ -50,7 +54,7 @@ async function addClipboardPaths(services: Services, given: unknown): Promise<vo
     addBundle(store, {
       ...bugPrompt,
       name: 'the stack trace and its files',
-      what: `the trace and ${files}${hasPrompt ? ', with the prompt to find the bug' : ''}`,
+      what: `the trace and ${files}${hasPrompt ? ', with the prompt to find the bug' : ''}${describeFrames(text, found)}`,
       addTo: (selection) => addText(addFound(selection, found), 'Stack trace', text),
     });
   } else {
@@ -58,6 +62,13 @@ async function addClipboardPaths(services: Services, given: unknown): Promise<vo
     const unfound = unresolvedPaths(text, found);
     confirmAdded(unfound.length > 0 ? `${files}. Found no single file for ${listed(unfound)}` : files);
   }
+}
+
+function describeFrames(text: string, found: readonly MentionedFile[]): string {
+  const { missing, inDependencies } = unresolvedFrames(text, found);
+  const sentence = (lead: string, paths: string[]): string =>
+    paths.length > 0 ? `. ${lead}: ${listed(paths.map((path) => path.split('/').slice(-2).join('/')))}` : '';
+  return sentence('Not found here', missing) + sentence('In dependencies', inDependencies);
 }
 
 /** Numbers the label rather than replace an earlier text, which may exist nowhere else. */
