@@ -36,11 +36,13 @@ import { partPaths, staleParts, tell, withoutOutputs, write } from '../output';
 import { type Run, withPacker } from '../packer';
 import { isFolder, pickOf, uriOf } from '../paths';
 import { describeReading, describeSkipped, listLine, nameOf, reportJson } from '../report';
+import { mayWantRelated, withRelatedCode } from '../related';
 import { SOURCE_FLAGS, sourcesIn, withSources } from '../sources';
 
 const PACK_FLAGS = {
   ...MODEL_FLAG,
   '--budget <tokens>': "The most that the pack may have. Default: 70% of the model's window.",
+  '--related': 'Also the definitions, callers and tests of what is selected. Alone, of the uncommitted diff.',
   '--prompt <name>...': `${Object.keys(BUILT_IN_PROMPTS).join(', ')}, a name in .github/prompts, or a file.`,
 };
 const FILE_FLAGS = { ...RULE_FLAGS, ...INPUT_FLAGS };
@@ -84,7 +86,9 @@ export function addPackCommand(program: Command): void {
   addFlags(command, OUTPUT_FLAGS, 'Output:');
 }
 
-async function pack(given: string[], values: Values): Promise<void> {
+async function pack(given: string[], flags: Values): Promise<void> {
+  const isRelatedAlone = flags.related && given.length + sourcesIn(flags).length === 0;
+  const values = isRelatedAlone ? { ...flags, diff: true } : flags;
   const { output = '-' } = values;
   checkOutputs(values);
   const model = modelNamed(values.model);
@@ -115,7 +119,8 @@ async function pack(given: string[], values: Values): Promise<void> {
       prompts: await promptsNamed(values.prompt ?? sourced.prompts ?? [], input.workspace),
       embeddings,
     };
-    return (values.split === undefined ? packOne : packParts)(run, request, output);
+    const selection = values.related ? await withRelatedCode(run, request) : request.selection;
+    return (values.split === undefined ? packOne : packParts)(run, { ...request, selection }, output);
   });
 
   if (values.report !== undefined) await write(values.report, reportJson(report));
@@ -127,6 +132,9 @@ async function pack(given: string[], values: Values): Promise<void> {
     `${summary} for ${model.id}. ${describeFiles(report)}.`,
     ...(largest > model.inputLimit ? [`The budget is ${budget.origin}.`] : []),
     ...(notices ?? []),
+    ...(mayWantRelated(values, report)
+      ? ['There is room to spare: --related adds the definitions, callers and tests of this code.']
+      : []),
     ...listLine('No such lines', emptyRanges.map(nameOf)),
     ...describeReading(report),
   ]);

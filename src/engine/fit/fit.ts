@@ -93,16 +93,7 @@ async function fitWithCuts(context: FitContext): Promise<Outcome> {
   const alreadyKept: Excerpts = new Map([...pins, ...diffsAndLogs.excerpts, ...picks]);
 
   const overview = ranked.length === 0 ? await fitOverview(context, alreadyKept, left) : undefined;
-  if (overview) {
-    const filled = async (available: number): Promise<Draft> =>
-      renderDraft(context, overview.map, await overview.fill(available));
-    const draft = await shrinkToFit(
-      limit - renderDraft(context, overview.map, overview.excerpts).tokens,
-      limit,
-      filled,
-    );
-    if (draft) return { draft, deductions: diffsAndLogs.deductions };
-  }
+  if (overview) return { draft: overview, deductions: diffsAndLogs.deductions };
 
   // When pins leave little, the map and the other files share it.
   const deducts = ranked.some(({ file }) => !alreadyKept.has(file)) && !context.hasMapOnly;

@@ -1,34 +1,21 @@
+// The pack of a project with no task: what it is, where it starts, and the names and signatures of its central code.
+import { floorOf } from '../allocate/allocate';
 import { FilePriority } from '../allocate/filePriority';
 import { cutToFit } from '../cut/cutToFit';
 import { ExcerptBuilder, type PlannedSpan } from '../cut/excerptBuilder';
 import type { Excerpt } from '../cut/excerpt';
-import type { FileMap } from '../map/fileMap';
-import { sum } from '../model/numbers';
+
 import type { Span } from '../model/ranges';
 import { type CodeRanking, rankCode } from '../overview/centrality';
-import type { Definition } from '../overview/definitions';
+import type { Definition } from '../text/definitions';
 import { introductionOf, openingOf, readmeOf } from '../overview/introduction';
 import { mapEntries, tokensToNameAll } from '../overview/mapEntries';
 import { publicHeadersOf, signaturesOf } from '../overview/signatures';
-import type { Item } from '../text/item';
+import { isProgramSource, type Item } from '../text/item';
 import { distributeBudget } from './distributeBudget';
-import {
-  cutInputOf,
-  type Excerpts,
-  type FitContext,
-  maxExcerpts,
-  narrowContext,
-  totalCost,
-} from './fitContext';
+import { type Draft, renderDraft, shrinkToFit } from './draft';
+import { cutInputOf, type Excerpts, type FitContext, narrowContext, totalCost } from './fitContext';
 import { packMap } from './packMap';
-
-/** What a pack of a whole project keeps before the tax, and the tax that fills the rest. */
-export interface Overview {
-  readonly map: FileMap;
-  readonly excerpts: Excerpts;
-  fill(available: number): Promise<Excerpts>;
-}
-const P = (name: string, value: number): number => Number((globalThis as any).process?.env[name] ?? value);
 
 /** An overview is for a selection of at least so many files, and so many times the room. */
 const MIN_FILES = 10;
@@ -38,8 +25,8 @@ const MIN_ROOM = 1_000;
 /** Of the room, what files picked by name and saved sets may take before the overview. */
 const CHOSEN_SHARE = 0.5;
 /** Of the rest. Beyond `AMPLE_ROOM`, more names and signatures say less than bodies do, so their shares fall. */
-const MAP_SHARE = P('MS', 0.45);
-const SIGNATURES_SHARE = P('SS', 0.42);
+const MAP_SHARE = 0.45;
+const SIGNATURES_SHARE = 0.42;
 const AMPLE_ROOM = 32_000;
 /** With less than this for code, all of it goes to signatures. */
 const SCARCE_ROOM = 6_000;
@@ -51,31 +38,27 @@ const MANIFEST = [0.02, 800] as const;
 const ENTRY_POINT = [0.03, 1_500] as const;
 
 /** A file gets signatures for each so many tokens of theirs, so that few files go deep. */
-const TOKENS_PER_OUTLINED_FILE = 400;
+const TOKENS_PER_OUTLINED_FILE = 600;
 /** So many files have all their public signatures kept before any body is. */
 const CORE_FILES = 3;
 const MAX_CONSECUTIVE_MISSES = 20;
 /** The tax is over so many times its room, which leaves each file enough for whole bodies. */
 const TAXED_OVERRUN = 1.5;
+const MAX_UNSPENT_SHARE = 0.02;
 
 /** Undefined unless the selection is a body of code that is far over `available`. */
 export async function fitOverview(
   context: FitContext,
   alreadyKept: Excerpts,
   available: number,
-): Promise<Overview | undefined> {
-  const chosen = chosenFiles(context).filter((file) => !alreadyKept.has(file));
+): Promise<Draft | undefined> {
+  const chosen = chosenFiles(context, available).filter((file) => !alreadyKept.has(file));
   const taken = new Set([...chosen, ...alreadyKept.keys()]);
   const files = taken.size > 0 ? context.files.filter((file) => !taken.has(file)) : context.files;
   if (context.hasMapOnly || available < MIN_ROOM || files.length < MIN_FILES) return undefined;
-  if (
-    filesWithin(context, files, available * MIN_OVERRUN).length === files.length &&
-    sizeOf(context, files) < available * MIN_OVERRUN
-  )
-    return undefined;
-  const sources = files.filter(
-    ({ role, document }) => role === 'source' && document.language.syntax?.family !== 'plain',
-  );
+  let left = available * MIN_OVERRUN;
+  if (!files.some((file) => (left -= context.maxExcerpt(file)?.cost ?? 0) < 0)) return undefined;
+  const sources = files.filter(isProgramSource);
   const ranking = rankCode(sources, readmeOf(context.files));
   if (!ranking.files[0]?.centrality) return undefined;
 
@@ -109,34 +92,38 @@ export async function fitOverview(
     const { start } = section.header ?? section;
     return kept.get(file)?.kept.some(([first, last]) => first <= start + 1 && start < last) ?? false;
   };
-  const withBlocks = [...excerpts.keys()].map((file) => ({ file }));
-  const map = await packMap(
-    context,
-    mapLimit,
-    true,
-    [],
-    [...withBlocks, ...mapEntries(ranking, isShown, mapLimit)],
+  const entries = [
+    ...[...excerpts.keys()].map((file) => ({ file })),
+    ...mapEntries(ranking, isShown, mapLimit),
+  ];
+  const mapped = await shrinkToFit(mapLimit, context.limit, async (limit) =>
+    renderDraft(context, await packMap(context, limit, true, [], entries), excerpts),
   );
-
-  const fill = async (tokens: number): Promise<Excerpts> => {
-    const tax = (taxed: readonly Item[], before: Excerpts, left: number): Promise<Excerpts> =>
-      distributeBudget({ ...context, priority: new FilePriority(taxed) }, before, left);
-    const taxed = filesWithin(context, code, tokens * TAXED_OVERRUN, excerpts);
-    const withCode = await tax(taxed, excerpts, tokens);
-    const left = tokens - totalCost(context, withCode) + totalCost(context, excerpts);
-    return left > context.limit * 0.02 ? distributeBudget(context, withCode, left) : withCode;
-  };
-  return { map, excerpts, fill };
+  return (
+    mapped &&
+    shrinkToFit(context.limit - mapped.tokens, context.limit, async (tokens) =>
+      renderDraft(context, mapped.map, await taxCodeFirst(context, code, excerpts, tokens)),
+    )
+  );
 }
 
-/** Picks and sets that stand out from the selection. Where they are most of it, they are the project. */
-function chosenFiles({ files, specialItems }: FitContext): Item[] {
-  const chosen = specialItems.filter(({ picked, sets, lines }) => picked ?? sets ?? lines);
-  return chosen;
+/** Taxes the first files of `code`. The other files get only what those leave. */
+async function taxCodeFirst(
+  context: FitContext,
+  code: readonly Item[],
+  kept: Excerpts,
+  available: number,
+): Promise<Excerpts> {
+  const priority = new FilePriority(filesWithin(context, code, available * TAXED_OVERRUN, kept));
+  const withCode = await distributeBudget({ ...context, priority }, kept, available);
+  const left = available - totalCost(context, withCode) + totalCost(context, kept);
+  return left > context.limit * MAX_UNSPENT_SHARE ? distributeBudget(context, withCode, left) : withCode;
 }
 
-function sizeOf(context: FitContext, files: readonly Item[]): number {
-  return sum([...maxExcerpts(context, files).values()].map(({ cost }) => cost));
+/** Picks and sets come first. Too many picks to give each a floor, as from a glob, are a project like a folder. */
+function chosenFiles({ specialItems, settings }: FitContext, available: number): Item[] {
+  const hasFloors = specialItems.filter(({ picked }) => picked).length * floorOf(settings) < available;
+  return specialItems.filter(({ picked, sets, lines }) => sets ?? lines ?? (picked && hasFloors));
 }
 
 /** The first of `files` that together have `tokens` beyond what is `kept`. */

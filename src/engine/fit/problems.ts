@@ -38,6 +38,6 @@ function uncutParts({ files, settings, counter, maxExcerpt }: FitContext): strin
   if (settings.instructions?.trim())
     parts.push(`the instructions (${size(counter.count(settings.instructions))})`);
   if (settings.task?.trim() && !settings.omitTask)
-    parts.push(`the task (${size(counter.count(settings.task))}, twice)`);
+    parts.push(`the task (${size(counter.count(settings.task))})`);
   return parts;
 }

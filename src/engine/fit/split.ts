@@ -56,7 +56,7 @@ export async function split(
   const single = renderDraft(context, map, excerpts);
   if (single.tokens <= context.limit) return { parts: [inModelTokens(single)], files };
 
-  const { instructions, task } = renderPrompts(context);
+  const { instructions, task, reminder } = renderPrompts(context);
   const opening = [instructions, task, context.layout.part('map', map.text)];
   const minTokens = [...excerpts.keys()].reduce(
     (max, file) => Math.max(max, context.wrapperTokens(file) + MIN_TEXT_TOKENS),
@@ -69,7 +69,7 @@ export async function split(
   );
   const fitting = await shrinkToFit(context.limit - header, context.limit, async (available) => {
     if (available < minTokens) return { parts: [], tokens: Infinity };
-    const parts = await partsWithin(context, available, { opening, excerpts, closing: task });
+    const parts = await partsWithin(context, available, { opening, excerpts, closing: reminder });
     return { parts, tokens: parts.reduce((max, { tokens }) => Math.max(max, tokens), 0) };
   });
   return fitting

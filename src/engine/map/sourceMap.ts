@@ -1,5 +1,5 @@
 import { plural } from '../model/numbers';
-import type { Item } from '../text/item';
+import { isProgramSource, type Item } from '../text/item';
 import type { FileMap } from './fileMap';
 import type { Folder } from './folderTree';
 import { fileLine, foldedLine, moreLine, renderFolder } from './mapText';
@@ -76,10 +76,7 @@ function* mainFolders(tree: Folder): Generator<Folder[]> {
 }
 
 function hasSource({ files, folders }: Folder): boolean {
-  return (
-    files.some(({ role, document }) => role === 'source' && document.language.syntax?.family !== 'plain') ||
-    folders.some(hasSource)
-  );
+  return files.some(isProgramSource) || folders.some(hasSource);
 }
 
 function foldersAbove(folder: Folder, path: string): Folder[] {

@@ -73,3 +73,7 @@ export function describeFiles(report: Report): string {
   if (mapOnly > 0) parts.push(`${grouped(mapOnly)} map only`);
   return `${files}: ${parts.join(', ')}`;
 }
+
+export function hasRoomToSpare({ tokens, budget }: Report): boolean {
+  return tokens < budget * 0.75;
+}

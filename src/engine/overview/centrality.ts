@@ -1,6 +1,6 @@
 import type { Item } from '../text/item';
-import { type Definition, definitionsOf } from './definitions';
-import { bucketOf, NAME_BUCKETS, namesUsedIn } from './names';
+import { type Definition, definitionsOf } from '../text/definitions';
+import { bucketOf, moduleName, NAME_BUCKETS, namesUsedIn } from '../text/names';
 
 export interface CentralFile {
   readonly file: Item;
@@ -22,8 +22,6 @@ const MAX_SCANNED_CHARACTERS = 6_000_000;
 /** A longer file is seldom written by hand, and gains nothing more by its length. */
 const LONG_FILE_CHARACTERS = 60_000;
 const MAX_FILE_CHARACTERS = 1_000_000;
-const FOLDER_MODULE = /^(?:index|__init__|mod|lib)$/;
-const P = (name: string, value: number): number => Number((globalThis as any).process?.env[name] ?? value);
 
 /**
  * Ranks source files by the names that they share. A central file is used by many others and uses many itself,
@@ -67,11 +65,11 @@ export function rankCode(sources: readonly Item[], readme: Item | undefined): Co
     let imported = -ownNames;
     for (const bucket of used) imported += isImportable[bucket] ?? 0;
     const score =
-      (1 + Math.sqrt(mostUsers * allUsers)) ** P('IN', 0.5) *
-      (2 + Math.max(0, imported)) ** P('OUT', 0.35) *
-      Math.min(lines, 1_500) ** P('SZ', 0.45) *
-      (1 + Math.min(1, advertised) * P('RM', 0.7)) *
-      P('DP', 0.85) ** file.depth;
+      (1 + Math.sqrt(mostUsers * allUsers)) ** 0.5 *
+      (2 + Math.max(0, imported)) ** 0.35 *
+      Math.min(lines, 1_500) ** 0.45 *
+      (1 + Math.min(1, advertised) * 0.7) *
+      0.85 ** file.depth;
     return { file, definitions, score };
   });
   scored.sort((a, b) => b.score - a.score);
@@ -95,13 +93,6 @@ function filesToScan(sources: readonly Item[]): Item[] {
   return candidates.filter(({ file }) => (left -= lengthOf(file)) >= 0).map(({ file }) => file);
 }
 
-/** The word by which other files import it. */
-function moduleName(path: string): string {
-  const [name = '', folder = ''] = path.split('/').reverse();
-  const stem = name.split(/[.-]/)[0] ?? '';
-  return FOLDER_MODULE.test(stem) ? folder : stem;
-}
-
 /** How much a reader gains from a definition's name in the map. Long ones hold the logic, and change most. */
 export function nameWeight(
   ranking: CodeRanking,
@@ -110,11 +101,11 @@ export function nameWeight(
 ): number {
   const { kind, ownLines, isPublic } = definition;
   return (
-    centrality ** P('NC', 0.5) *
-    (ownLines + P('NL', 1)) ** 0.7 *
-    (1 + ranking.usersOf(definition)) ** P('NU', 0.1) *
-    (kind === 'type' ? P('NT', 2) : kind === 'value' ? P('NV', 0.3) : 1) *
-    (isPublic ? P('NP', 1.2) : 1)
+    centrality ** 0.5 *
+    (ownLines + 1) ** 0.7 *
+    (1 + ranking.usersOf(definition)) ** 0.1 *
+    (kind === 'type' ? 2 : kind === 'value' ? 0.3 : 1) *
+    (isPublic ? 1.2 : 1)
   );
 }
 

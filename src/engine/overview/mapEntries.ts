@@ -2,7 +2,7 @@ import type { MapEntry } from '../map/sourceMap';
 import { sum } from '../model/numbers';
 import type { Item } from '../text/item';
 import { type CodeRanking, nameWeight } from './centrality';
-import type { Definition } from './definitions';
+import type { Definition } from '../text/definitions';
 
 /** No name takes fewer tokens. */
 const MIN_NAME_TOKENS = 2;

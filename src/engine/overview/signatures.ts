@@ -1,6 +1,7 @@
 import { docSummary } from '../cut/codePlan';
 import type { PlannedSpan } from '../cut/excerptBuilder';
 import type { Span } from '../model/ranges';
+import type { Definition } from '../text/definitions';
 import type { Lines } from '../text/lines';
 import type { Section } from '../text/sections/section';
 import { type CentralFile, type CodeRanking, signatureWeight } from './centrality';
@@ -12,7 +13,7 @@ export interface Signature extends PlannedSpan {
 
 /** Added to each one's cost, so that the shortest do not win by that alone. */
 const OVERHEAD_TOKENS = 60;
-const MAX_WHOLE_DOC_TOKENS = 50;
+const MAX_WHOLE_DOC_TOKENS = 90;
 /** A type without methods is its fields, so one of up to this size is kept whole. */
 const MAX_WHOLE_TYPE_TOKENS = 400;
 /** After so many of a file's signatures, the next is worth half as much. */
@@ -32,9 +33,9 @@ export function signaturesOf(
     // Of a run of overloads, the last has the body.
     if (definitions[at + 1]?.name === name && kind === 'function') continue;
     const weight = Math.sqrt(centrality) * signatureWeight(ranking, definition);
-    const doc =
-      section.doc &&
-      (tokensOf(section.doc) <= MAX_WHOLE_DOC_TOKENS ? section.doc : docSummary(section.doc, lines));
+    // A header that was too long to keep whole would stop in mid-statement.
+    if (lines.text(header.end - 1, header.end).endsWith('(\n')) continue;
+    const doc = docOf(definition, lines);
     const cost = OVERHEAD_TOKENS + tokensOf(header) + (doc ? tokensOf(doc) : 0);
     signatures.push({ start: header.start, end: header.end, closer: doc, worth: weight / cost });
     const fields = { start: header.end, end: section.end };
@@ -44,6 +45,12 @@ export function signaturesOf(
   return signatures
     .sort((a, b) => b.worth - a.worth)
     .map((signature, at) => ({ ...signature, worth: signature.worth / (1 + at / HALF_WORTH_COUNT) }));
+}
+
+/** The start of a long comment above a header would need a marker of its own, which only a type is worth. */
+function docOf({ section: { doc, header }, kind }: Definition, lines: Lines): Span | undefined {
+  if (!doc || lines.tokens(doc.start, doc.end) <= MAX_WHOLE_DOC_TOKENS) return doc;
+  return kind === 'type' || doc.start > (header?.start ?? 0) ? docSummary(doc, lines) : undefined;
 }
 
 export function publicHeadersOf({ definitions }: CentralFile): Span[] {

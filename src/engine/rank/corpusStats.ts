@@ -12,6 +12,8 @@ export interface CorpusStats {
   readonly pathRarity: Readonly<Record<string, number>>;
   /** 1 for the roles that the task asks for. */
   readonly demand: Partial<Record<FileRole, number>>;
+  /** Its prose is the project, and not a description of it. */
+  readonly isProse: boolean;
   /** By extension. */
   readonly inMainLanguage: Readonly<Record<string, number>>;
 }
@@ -33,6 +35,7 @@ export function corpusStats(files: readonly FileProfile[], query: Query): Corpus
   const mainTokens = maxOf(byLanguage.values()) * MAIN_LANGUAGE_SHARE || 1;
   const isProse = (byRole.get('prose') ?? 0) > (byRole.get('source') ?? 0) * PROSE_PROJECT_RATIO;
   return {
+    isProse,
     meanTokens: rounded(sum(byRole.values()) / files.length) || 1,
     pathRarity: recordOf(pathCounts, (count) => rounded(Math.log(1 + files.length / count))),
     demand: recordOf(byRole, (_, role) => Number((role === 'prose' && isProse) || asksFor(role, query))),

@@ -1,16 +1,8 @@
-import type { Document } from '../text/document';
+import { definedNames } from '../text/definitions';
 import type { Item } from '../text/item';
 
 /** In characters: about 50 ms of scanning, the first time. */
 const MAX_SCANNED_LENGTH = 8_000_000;
-
-const DEFINITION = new RegExp(
-  String.raw`^[ \t#]*(?:[a-z()]+ ){0,3}(?:def|class|function\*?|func?|fn|struct|enum|trait|interface|type|module|define) (?:\([^)\n]*\) |self\.)?(\w+)` +
-    String.raw`|^(?:export )?const (\w+)` +
-    // A function in the style of C or Java.
-    String.raw`|^(?:[ \t]+(?:public|protected|private|static) |\w)[^(=;\n]{0,80}[ *:](\w+)\([^;\n]*$`,
-  'gm',
-);
 
 /**
  * The files that define the names, best first, with each name's weight shared among all that define it. Of a large
@@ -31,11 +23,4 @@ export function definersOf(names: ReadonlyMap<string, number>, files: Iterable<I
     for (const file of definers) weights.set(file, Math.max(weights.get(file) ?? 0, weight));
   }
   return new Map([...weights].sort((a, b) => b[1] - a[1]));
-}
-
-/** By a pattern, which is several times faster than finding the file's sections. */
-function definedNames({ text }: Document): string[] {
-  return [
-    ...new Set(Array.from(text.matchAll(DEFINITION), (match) => match[1] ?? match[2] ?? match[3] ?? '')),
-  ];
 }

@@ -90,7 +90,9 @@ export function fileFeatures(
     definesBest = Math.max(definesBest, worth);
   }
   // A trace runs through a test, or a report shows one, without asking for the whole file.
-  const isNamedAlone = mentions.length > 0 && query.subject.toLowerCase().includes(path.nameStems[0] ?? '');
+  const isNamedAlone = mentions.some(
+    ({ pattern }) => pattern !== undefined || query.subject.toLowerCase().includes(path.nameStems[0] ?? ''),
+  );
   const isAskedFor = file.role !== 'source' && (isNamedAlone || corpus.demand[file.role] === 1);
   return {
     file,

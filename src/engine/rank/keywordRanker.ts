@@ -4,6 +4,7 @@ import type { Item } from '../text/item';
 import { type CorpusStats, corpusStats, type FileProfile, fileProfile } from './corpusStats';
 import { definersOf } from './definers';
 import { explainPiece } from './explainPiece';
+import { withFairShares } from './fairShares';
 import { Feedback } from './feedback';
 import {
   bestTests,
@@ -31,6 +32,7 @@ export interface Stage<T> {
 /** Files are ranked, then the pieces of the best files, and last the best pieces again in the light of each other. */
 export interface Stages {
   readonly search: WeightedQuery;
+  readonly corpus: CorpusStats;
   readonly files: Stage<FileFeatures>;
   readonly pieces: Stage<PieceFeatures>;
   readonly shortlist: Stage<PieceFeatures>;
@@ -43,6 +45,7 @@ const MAX_SCORE_GAP = 7;
 /** Beside those: the best tests, for the names that they use, and files that define what the best pieces use. */
 const MAX_TESTS = 3;
 const MAX_DEFINERS = 6;
+const MAX_ASKED_FILES = 8;
 const SHORTLIST_LENGTH = 700;
 /** A definition joins the shortlist if the pieces that use it have this chance. */
 const MIN_CALLER_CHANCE = 0.02;
@@ -78,10 +81,11 @@ export class KeywordRanker {
   /** The passages that matter to the task, best first; none if it matches nothing. */
   async rank(files: readonly Item[], options: RankOptions): Promise<Passage[]> {
     if (this.query.terms.length + this.query.mentions.length === 0) return [];
-    const { search, pieces, shortlist, feedback } = await this.stages(files, options);
+    const { search, corpus, pieces, shortlist, feedback } = await this.stages(files, options);
+    const byScore = [...new Set([...ranked(shortlist), ...ranked(pieces)])];
     const passages: Passage[] = [];
     let left = options.wantedTokens * OVERFETCH_FACTOR;
-    for (const features of new Set([...ranked(shortlist), ...ranked(pieces)])) {
+    for (const features of withFairShares(byScore, search, options.wantedTokens, !corpus.isProse)) {
       const { file, piece } = features;
       const passage = {
         file,
@@ -127,6 +131,7 @@ export class KeywordRanker {
     const first = await rankPieces([
       ...bestFiles(files, wantedTokens),
       ...bestTests(matching).slice(0, MAX_TESTS),
+      ...askedFiles(matching),
     ]);
     const feedback = new Feedback(chancesOf(first));
 
@@ -154,7 +159,14 @@ export class KeywordRanker {
       ([name, column]) => [name, Float32Array.from(rows, (at) => column[at] ?? 0)] as const,
     );
     const columns = new Map([...own, ...columnsOf(best, feedback.signals(pieces.candidates, best))]);
-    return { search, files, pieces, shortlist: this.stage(best, columns, WEIGHTS.shortlist), feedback };
+    return {
+      search,
+      corpus: known.corpus,
+      files,
+      pieces,
+      shortlist: this.stage(best, columns, WEIGHTS.shortlist),
+      feedback,
+    };
   }
 
   private stage<T>(candidates: readonly T[], columns: Columns, model: Model): Stage<T> {
@@ -173,6 +185,11 @@ export class KeywordRanker {
 
 function ranked<T>({ candidates, scores }: Stage<T>): T[] {
   return bestFirst(scores).map((at) => candidates[at] as T);
+}
+
+function askedFiles(matching: readonly FileFeatures[]): FileFeatures[] {
+  const asked = matching.filter(({ isAskedFor, mentions }) => isAskedFor && mentions.length > 0);
+  return asked.sort((a, b) => a.file.depth - b.file.depth).slice(0, MAX_ASKED_FILES);
 }
 
 function bestFiles({ candidates, scores }: Stage<FileFeatures>, wantedTokens: number): FileFeatures[] {

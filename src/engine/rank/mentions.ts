@@ -7,8 +7,8 @@ export interface Mention {
   readonly path: string;
   /** 0-based. */
   readonly line?: number;
-  /** In lower case and without its extension, as in "the readme". */
-  readonly isBare?: true;
+  /** For a file that is named by what it is, as in "the readme": matches its path. */
+  readonly pattern?: RegExp;
   /** It is in an installed package. That may be a copy of this project, in another version and with other lines. */
   readonly isInstalled?: true;
 }
@@ -22,8 +22,20 @@ export interface Frame {
 
 const MAX_MENTIONS = 50;
 const MAX_QUALIFIED_NAMES = 2_000;
-/** Files that people name without an extension. */
-const BARE_FILE = /\b(?:readme|changelog|contributing|dockerfile|makefile)\b(?!\.\w)/gi;
+export const CHANGELOG =
+  /(?:^|\/)(?:change-?log|changes|history|news|release[-_]?notes)(?:\.(?:md|rst|txt|adoc))?$/i;
+/** Files that people name by what they are: the words, and the paths. */
+const WELL_KNOWN_FILES: readonly (readonly [RegExp, RegExp])[] = [
+  [/\b(?:change ?log|release notes)\b(?!\.\w)/i, CHANGELOG],
+  [/\bman ?pages?\b/i, /[a-z]\.[1-8](?:\.(?:in|md|adoc|ronn|scd))?$/],
+  ...['readme', 'contributing', 'dockerfile', 'makefile'].map(
+    (name) =>
+      [
+        new RegExp(String.raw`\b${name}\b(?!\.\w)`, 'i'),
+        new RegExp(String.raw`(?:^|/)${name}(?:\.\w+)?$`, 'i'),
+      ] as const,
+  ),
+];
 const IN_PACKAGE_FOLDER =
   /^.*(?:site-packages|dist-packages|node_modules)\/(?:[^/]+\.egg\/)?(.+\/.+)$|@v\d[^/]*\/(.+\.go)$/;
 const DART_PACKAGE = /^package:(?!flutter)\w+\//;
@@ -52,18 +64,20 @@ export function mentionsIn(lines: readonly TaskLine[]): Mention[] {
   }
   const order = ({ line, isInstalled }: Mention): number =>
     line === undefined ? 2 : Number(isInstalled ?? 0);
-  const bare = [...new Set(lines[0]?.text.toLowerCase().match(BARE_FILE))];
+
   return [
     ...[...found.values()].sort((a, b) => order(a) - order(b)).slice(0, MAX_MENTIONS),
-    ...bare.map((path): Mention => ({ path, isBare: true })),
+    ...WELL_KNOWN_FILES.flatMap(
+      ([words, pattern]) => words.exec(lines[0]?.text ?? '')?.map((path) => ({ path, pattern })) ?? [],
+    ),
   ];
 }
 
 /** Either path may be the longer: a task says `user.ts`, a stack trace `/app/src/user.ts`. */
 export function mentionsOf(path: string, mentions: readonly Mention[]): Mention[] {
   return mentions.filter((mention) =>
-    mention.isBare
-      ? endsWithPath(path.toLowerCase().replace(/\.\w+$/, ''), mention.path)
+    mention.pattern
+      ? mention.pattern.test(path)
       : endsWithPath(path, mention.path) || (!mention.isInstalled && endsWithPath(mention.path, path)),
   );
 }

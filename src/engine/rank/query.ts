@@ -156,7 +156,7 @@ function namesIn(line: string): string[] {
     const after = line.slice(index + name.length, index + name.length + 2);
     const isCode =
       /[_-]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}/.test(name) ||
-      /`$|\w[.#]|::/.test(before) ||
+      /`$|\w[.#]|::|--/.test(before) ||
       /^(?:`|\(\)|\.\w|::)/.test(after) ||
       (/^[A-Z][a-z]/.test(name) && /[a-z] /.test(before) && isSignificant(name.toLowerCase()));
     return isCode && nameKey(name).length > 2 ? name : [];

@@ -62,3 +62,10 @@ export function itemOf(document: Document, path: string, choices: ItemChoices = 
     }),
   );
 }
+
+/** Source in a programming language, and not markup or a style sheet. */
+export function isProgramSource({ role, document: { language } }: Item): boolean {
+  return (
+    role === 'source' && (language.syntax?.family !== 'plain' || language.syntax.definition !== undefined)
+  );
+}

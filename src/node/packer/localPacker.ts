@@ -7,10 +7,15 @@ import type { EngineRuntime } from '../../engine/fit/runtime';
 import { split } from '../../engine/fit/split';
 import { suggestFiles } from '../../engine/fit/suggest';
 import { filesInOrder, folderTree } from '../../engine/map/folderTree';
+import { once } from '../../engine/model/memoize';
 import { sum } from '../../engine/model/numbers';
 import type { FitSettings } from '../../engine/model/options';
 import type { CountedFile, Problem, Report, SkippedFile } from '../../engine/model/report';
 import { type Tokenizer, toModelTokens } from '../../engine/model/tokenizer';
+import { relatedCode } from '../../engine/related/relatedCode';
+import { isLeftOut } from '../../engine/selection/accessScope';
+import { add, EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
+import type { Item } from '../../engine/text/item';
 import { DocumentStore } from '../documents/documentStore';
 import { parserFrom } from '../documents/parser';
 import type { EmbeddingsEndpoint, EmbeddingsReranker } from '../embeddings/reranker';
@@ -21,6 +26,7 @@ import { loadCounter } from '../platform/vocabulary';
 import { createCheckpoint, type RunOptions } from '../platform/yieldToEventLoop';
 import { instructionsOf } from '../prompts/prompts';
 import { type FileQuery, findInSelection, type FoundFile } from '../sources/files/findFiles';
+import { addDiff } from '../sources/git/gitDiff';
 import { SelectionLoader } from '../sources/selectionLoader';
 import type { Input, Loaded, LoadRequest, SourceServices } from '../sources/source';
 import type { ToolRequest } from '../tools/accessScope';
@@ -138,6 +144,20 @@ export class LocalPacker implements Packer {
     return { files, problem, notices };
   }
 
+  async related(request: PackRequest, options: RunOptions = {}): ReturnType<Packer['related']> {
+    const load = (selection: Selection): Promise<Prepared> =>
+      this.prepare({ ...request, selection, prompts: [] }, { ...options, fresh: true });
+    const selected = await load(request.selection);
+    const all = await load(
+      add(
+        EMPTY_SELECTION,
+        request.workspace.roots.map(({ uri }) => uri),
+      ),
+    );
+    const offered = all.items.filter(({ document }) => !isLeftOut(request.selection, document.uri));
+    return { ...relatedCode(selected.items, offered), problem: selected.problem ?? all.problem };
+  }
+
   async runTool(request: ToolRequest, { signal }: RunOptions = {}): Promise<ToolResult> {
     const { runTool } = await import('../tools/runTool');
     const runtime = this.runtimeFor(request.settings.tokenizer, false, signal);
@@ -172,6 +192,9 @@ export class LocalPacker implements Packer {
     };
     const runtime: EngineRuntime = {
       ...shared,
+      uncommittedDiffs: once(() =>
+        this.uncommittedDiffs({ ...request, signal: options.signal, counter, fresh: true }),
+      ),
       reranker:
         embeddings &&
         (async (...ranking) =>
@@ -186,6 +209,20 @@ export class LocalPacker implements Packer {
       const problem = { kind: error.kind, message: error.message };
       return { items: [], skipped: [], unticked: [], settings, problem, runtime, notices };
     }
+  }
+
+  /** None for a folder that is in no repository, or in a workspace that is not trusted. */
+  private async uncommittedDiffs(request: LoadRequest): Promise<Item[]> {
+    const diffs: Item[] = [];
+    for (const { uri } of request.workspace.roots) {
+      const selection = addDiff(EMPTY_SELECTION, uri, { of: 'working' });
+      try {
+        diffs.push(...(await new SelectionLoader(this.services).load({ ...request, selection })).items);
+      } catch (error) {
+        if (!(error instanceof PackError)) throw error;
+      }
+    }
+    return diffs;
   }
 
   private runtimeFor({ encoding }: Tokenizer, isLiveTask: boolean, signal?: AbortSignal): EngineRuntime {

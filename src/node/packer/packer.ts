@@ -2,6 +2,7 @@ import type { Suggestion } from '../../engine/fit/suggest';
 import type { FitSettings } from '../../engine/model/options';
 import type { Prompt } from '../../engine/model/prompts';
 import type { Problem, Report } from '../../engine/model/report';
+import type { RelatedCode } from '../../engine/related/relatedCode';
 import type { EmbeddingsEndpoint } from '../embeddings/reranker';
 import type { FileChange } from '../platform/fileSystem';
 import type { RunOptions } from '../platform/yieldToEventLoop';
@@ -78,6 +79,8 @@ export interface Packer {
   read(request: PackRequest): Promise<{ readonly path: string; readonly text: string }[]>;
   /** Ranks the request's selection for its task. */
   suggest(request: PackRequest, options?: RunOptions): Promise<Suggestions>;
+  /** The workspace's code that the selection uses or is used by. */
+  related(request: PackRequest, options?: RunOptions): Promise<RelatedCode & Pick<Overview, 'problem'>>;
   /** Answers a model's tool call from the files as they are now. */
   runTool(request: ToolRequest, options?: RunOptions): Promise<ToolResult>;
   /** A change to a folder stands for all that it holds. */

@@ -1,15 +1,18 @@
 // What the commands that add to the selection share: finding files, and adding all the picks for one question.
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import { hasRoomToSpare } from '../../engine/model/reportSummary';
 import { picksOf } from '../../engine/selection/picks';
 import { EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
 import type { FileQuery, FoundFile } from '../../node/sources/files/findFiles';
 import type { Services } from './services';
-import type { Store } from './state/store';
+
 import { confirmAdded, inform, withWindowProgress } from './ui/notifications';
 import { workspaceUris } from './workspace/editorUris';
 
 const BUNDLE_PROMPTS = ['review', 'bug'] as const;
+/** How long a confirmation waits for the count, which tells whether there is room for more. */
+const MAX_WAIT_MS = 3_000;
 
 /** All the picks for one question, with the prompt that asks it, such as a branch to review. */
 export interface PickBundle {
@@ -24,11 +27,15 @@ export interface PickBundle {
 }
 
 /** If picks from an earlier question are still selected, the message offers to keep only the bundle. */
-export function addBundle(store: Store, bundle: PickBundle): void {
+export async function addBundle({ store, live }: Services, bundle: PickBundle): Promise<void> {
   const { selection, task, prompts = [] } = store.state;
   const alone = bundle.addTo(EMPTY_SELECTION);
   store.update({ selection: bundle.addTo(selection), prompts: promptsWith(bundle, prompts) });
-  if (!hasOtherPicks(selection, alone)) return confirmAdded(bundle.what);
+  if (!hasOtherPicks(selection, alone)) {
+    const fit = await live.nextFit(MAX_WAIT_MS);
+    const hasRoom = fit && !fit.problem && hasRoomToSpare(fit.report);
+    return confirmAdded(bundle.what, hasRoom ? { 'Add Related Code': 'contextFit.addRelated' } : {});
+  }
 
   const change = { selection: alone, task: '', prompts: [bundle.prompt], mapOnly: false };
   const keepOnlyThis = (): void =>

@@ -54,9 +54,9 @@ export class GitTree implements FileSystem {
     for (const hash of wanted) {
       const start = output.indexOf('\n', at) + 1;
       const size = Number(output.toString('latin1', at, start).split(' ')[2]);
-      if (Number.isNaN(size)) throw new Error(`${this.repository} lacks the object ${hash}.`);
-      this.blobs.set(hash, output.subarray(start, start + size));
-      at = start + size + 1;
+      // A partial clone lacks its largest files, which then count as empty.
+      this.blobs.set(hash, output.subarray(start, start + (size || 0)));
+      at = Number.isNaN(size) ? start : start + size + 1;
     }
   }
 }

@@ -57,7 +57,7 @@ export function changedDefinitions(repository: string, base: string, head: strin
   const diff = String(git(repository, ['diff-tree', '-r', '-M', '-U0', '--diff-filter=MR', base, head]));
   return diff.split(/^diff --git /m).flatMap((patch) => {
     const path = /^--- a\/(.*?)\t?$/m.exec(patch)?.[1];
-    if (!path || !CODE.test(path) || TEST.test(path)) return [];
+    if (!path || !CODE.test(path) || TEST.test(path.toLowerCase())) return [];
     const changedLines = [...patch.matchAll(/^@@ -(\d+)(?:,(\d+))? /gm)].flatMap(([, first, count = '1']) =>
       Array.from({ length: Math.max(1, Number(count)) }, (_, at) => Number(first) + at),
     );

@@ -28,6 +28,7 @@ const channel = new Channel<WorkerMethods, HostMethods>(parentPort, {
   compare: (args) => packer.compare(...args),
   read: (request) => packer.read(request),
   suggest: (request, options) => packer.suggest(request, options),
+  related: (request, options) => packer.related(request, options),
   runTool: (request, options) => packer.runTool(request, options),
   notify: (changes) => packer.notify(changes),
 });

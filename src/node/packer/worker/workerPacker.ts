@@ -16,7 +16,7 @@ export interface WorkerPackerOptions {
 }
 
 /** What the extension host asks of the worker. */
-export type WorkerMethods = Pick<Packer, 'find' | 'read' | 'suggest' | 'runTool' | 'notify'> & {
+export type WorkerMethods = Pick<Packer, 'find' | 'read' | 'suggest' | 'related' | 'runTool' | 'notify'> & {
   compare(args: Parameters<Packer['compare']>): ReturnType<Packer['compare']>;
   select(selection: Selection): void;
   /** About the selection of the last `select`. `since` is the id of the overview that the host holds. */
@@ -69,6 +69,8 @@ export class WorkerPacker implements Packer {
   readonly read: Packer['read'] = (request) => this.use(({ channel }) => channel.call('read', request));
   readonly suggest: Packer['suggest'] = (...args) =>
     this.use(({ channel }) => channel.call('suggest', ...args));
+  readonly related: Packer['related'] = (...args) =>
+    this.use(({ channel }) => channel.call('related', ...args));
   readonly runTool: Packer['runTool'] = (...args) =>
     this.use(({ channel }) => channel.call('runTool', ...args));
 

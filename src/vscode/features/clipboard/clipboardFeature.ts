@@ -51,7 +51,7 @@ async function addClipboardPaths(services: Services, given: unknown): Promise<vo
   if (isTrace(text)) {
     const bugPrompt = { prompt: 'bug', yieldsToOwnPrompts: true } as const;
     const hasPrompt = promptsWith(bugPrompt, store.state.prompts ?? []).includes(bugPrompt.prompt);
-    addBundle(store, {
+    await addBundle(services, {
       ...bugPrompt,
       name: 'the stack trace and its files',
       what: `the trace and ${files}${hasPrompt ? ', with the prompt to find the bug' : ''}${describeFrames(text, found)}`,

@@ -33,7 +33,8 @@ export async function openRepository(folder: GitFolder): Promise<OpenFolder> {
   return { ...folder, repository: await repositoryAt(folder.uri) };
 }
 
-export const addReviewOf: GitAction = async ({ configuration, store }, folder, argument) => {
+export const addReviewOf: GitAction = async (services, folder, argument) => {
+  const { configuration, store } = services;
   const scope = argument.scope ?? (await askForBase('Review Branch', folder.repository));
   if (!scope) return;
   if (scope.of !== 'since') throw new PackError('Review Branch takes a "ref": a branch, tag or commit.');
@@ -53,7 +54,7 @@ export const addReviewOf: GitAction = async ({ configuration, store }, folder, a
   const unticked: Selection = Object.fromEntries(
     places.filter(isExcluded).map((uri) => [uri, { state: 'unticked' }]),
   );
-  addBundle(store, {
+  await addBundle(services, {
     name: `the review against ${ref}`,
     what: `the diff${hasCommits ? ' and commits' : ''} since ${ref}, the review prompt and ${describeAdded(added)}`,
     prompt: 'review',

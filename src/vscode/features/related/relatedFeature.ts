@@ -2,25 +2,52 @@ import * as vscode from 'vscode';
 import { addFound } from '../../../engine/citations/selectMentioned';
 import { plural } from '../../../engine/model/numbers';
 import { baseName } from '../../../engine/model/uris';
+import { describeRelated } from '../../../engine/related/relatedCode';
+import { pickedUris } from '../../../engine/selection/picks';
+import { add } from '../../../engine/selection/selection';
 import type { Feature } from '../../feature';
 import { findInWorkspace } from '../../services/addPicks';
 import type { Services } from '../../services/services';
 import { confirmAdded, inform, warn, withCancellableProgress } from '../../services/ui/notifications';
 import { listed } from '../../services/ui/wording';
-import { activeFileUris, clickedUris } from '../../services/workspace/editorUris';
+import { activeFileUris, clickedUris, workspaceUris } from '../../services/workspace/editorUris';
 import { type FindRelated, importsOf, usersOf } from './languageServices';
 
-/** Adds the files that a file imports, or those that use it. */
+/** Adds the files that a file imports or that use it, and the code that is related to the selection. */
 export function relatedFeature(services: Services): Feature {
   return {
     commands: {
-      'contextFit.addImports': (target: unknown) => addRelated(services, target, importsOf, 'imports'),
-      'contextFit.addUsers': (target: unknown) => addRelated(services, target, usersOf, 'users'),
+      'contextFit.addImports': (target: unknown) =>
+        addByLanguageService(services, target, importsOf, 'imports'),
+      'contextFit.addUsers': (target: unknown) => addByLanguageService(services, target, usersOf, 'users'),
+      'contextFit.addRelated': () => addRelatedCode(services),
     },
   };
 }
 
-async function addRelated(
+async function addRelatedCode({ packer, requests, store }: Services): Promise<void> {
+  const folders = workspaceUris();
+  if (folders.length === 0) return inform('No folder is open.');
+  const { selection } = store.state;
+  if (pickedUris(selection).length === 0) {
+    return inform(
+      'Nothing is selected. Add files, lines, a diff or a stack trace, and then their related code.',
+      { Add: 'contextFit.addSource' },
+    );
+  }
+  // The lines must be those of the editors' text, also in files that are not selected yet.
+  const { workspace } = requests.build({ selection: add(selection, folders) });
+  const related = await withCancellableProgress('Finding related code', (options) =>
+    packer.related({ ...requests.current(), workspace }, options),
+  );
+  if (!related) return;
+  if (related.problem) return warn(`No related code was added. ${related.problem.message}`);
+  if (related.files.length === 0) return inform('Found no related code that is not selected already.');
+  store.editSelection((latest) => addFound(latest, related.files));
+  confirmAdded(describeRelated(related, listed));
+}
+
+async function addByLanguageService(
   services: Services,
   target: unknown,
   findRelated: FindRelated,

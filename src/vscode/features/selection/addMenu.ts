@@ -35,6 +35,12 @@ async function menuItems(): Promise<MenuItem[]> {
       hasFolder && item('addWorkspace', '$(root-folder) Workspace'),
       hasFolder && item('addGlob', '$(search) Files by Pattern…', 'a glob, such as src/**/*.ts'),
       hasFolder && item('suggestFiles', '$(lightbulb) Files for a Task…', 'suggested for your question'),
+      hasFolder &&
+        item(
+          'addRelated',
+          '$(type-hierarchy) Related Code',
+          'definitions, callers and tests of the selection',
+        ),
       editor !== undefined && item('addImports', '$(references) Imports', 'of the active file'),
       editor !== undefined && item('addUsers', '$(references) Users', 'files that use the active file'),
     ],

@@ -68,6 +68,23 @@ export class LiveFit implements vscode.Disposable {
     return this.current;
   }
 
+  /** The result of the count that is under way; undefined if it fails or takes longer than `maxMs`. */
+  nextFit(maxMs: number): Promise<Fit | undefined> {
+    return new Promise((resolve) => {
+      const finish = (fit?: Fit): void => {
+        clearTimeout(timer);
+        listener.dispose();
+        resolve(fit);
+      };
+      const finishIfCounted = ({ counting, cancelled, failure, fit }: FitStatus): void => {
+        if (!counting) finish(cancelled || failure !== undefined ? undefined : fit);
+      };
+      const timer = setTimeout(finish, maxMs);
+      const listener = this.onDidChange(finishIfCounted);
+      finishIfCounted(this.current);
+    });
+  }
+
   /** Rises with each edit that touches the selection, typed or on disk. */
   get revision(): number {
     return this.edits;

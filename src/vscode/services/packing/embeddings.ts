@@ -32,6 +32,7 @@ export function withEmbeddings(
     split: (request, options) => packer.split(request, options),
     find: (request, options) => packer.find(request, options),
     read: (request) => packer.read(request),
+    related: (request, options) => packer.related(request, options),
     runTool: (request, options) => packer.runTool(request, options),
     notify: (changes) => packer.notify(changes),
   };

@@ -24,8 +24,8 @@ function notifier(show: Show): (message: string, buttons?: Buttons) => void {
 }
 
 /** Offers the next steps, since the sidebar may be hidden. `what` is a phrase such as "3 files". */
-export function confirmAdded(what: string): void {
-  inform(`Added ${what}.`, { Copy: 'contextFit.copy', Preview: 'contextFit.preview' });
+export function confirmAdded(what: string, more: Buttons = {}): void {
+  inform(`Added ${what}.`, { Copy: 'contextFit.copy', Preview: 'contextFit.preview', ...more });
 }
 
 /** Asks in a modal dialog. True if the user presses `button`. */

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { isTrace } from '../../../../src/engine/citations/citations';
-import { unresolvedPaths } from '../../../../src/engine/citations/mentionedFiles';
+import { mentionedFiles, unresolvedPaths } from '../../../../src/engine/citations/mentionedFiles';
 import { plainLog } from '../../../../src/engine/citations/plainLog';
 import { childUri } from '../../../../src/engine/model/uris';
 import { parseQuery } from '../../../../src/engine/rank/query';
@@ -9,23 +9,24 @@ import { originUri } from '../../../../src/engine/selection/origin';
 import { add, EMPTY_SELECTION } from '../../../../src/engine/selection/selection';
 import { uriOfPath } from '../../../../src/node/platform/disk';
 import { PackError } from '../../../../src/node/platform/packError';
-import { findFiles } from '../../../../src/node/sources/files/findFiles';
+import { globTest } from '../../../../src/node/sources/files/findFiles';
 import { FILES, TRACES } from '../../../engine/citations/traces';
 import { folderWith } from '../../../support/folders';
 import { localPacker, requestFor } from '../../../support/product';
+import { plainLog } from '../../../../src/engine/citations/plainLog';
 
 const named = (paths: string[], root = 'file:///home/me/project') =>
   paths.map((path) => ({ path, uri: path.split('/').reduce(childUri, root) }));
 
 function mentioned(text: string, files = named(FILES)) {
-  return findFiles(files, { mentionedIn: text }).map(({ path, lines }) =>
+  return mentionedFiles(plainLog(text), files).map(({ path, lines }) =>
     lines ? `${path}:${lines.map((range) => range.join('-')).join(',')}` : path,
   );
 }
 
 describe('globs', () => {
   const files = named(['.env.example', 'a.ts', 'src/a.ts', 'src/a.test.ts', 'src/ui/b.tsx', '.ci/src/run']);
-  const matching = (...globs: string[]) => findFiles(files, { globs }).map(({ path }) => path);
+  const matching = (...globs: string[]) => files.map(({ path }) => path).filter(globTest(globs));
 
   test.each([
     [['*.ts'], ['a.ts', 'src/a.ts', 'src/a.test.ts']],
@@ -166,10 +167,7 @@ describe("a model's answer", () => {
   test('says which paths led nowhere', () => {
     const text =
       'With Node.js, e.g. res.json:\n- src/app.ts:1-2\n- src/gone.ts\n- Cart.java\n- https://a.example/b.html';
-    expect(unresolvedPaths(text, findFiles(named(FILES), { mentionedIn: text }))).toEqual([
-      'src/gone.ts',
-      'Cart.java',
-    ]);
+    expect(unresolvedPaths(text, mentionedFiles(text, named(FILES)))).toEqual(['src/gone.ts', 'Cart.java']);
   });
 
   test('tells apart 20,000 files of one name', () => {

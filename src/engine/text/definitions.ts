@@ -1,6 +1,7 @@
 import { LANGUAGES } from '../languages/languages';
-import type { Document } from '../text/document';
-import type { Section } from '../text/sections/section';
+import type { Span } from '../model/ranges';
+import type { Document } from './document';
+import type { Section } from './sections/section';
 import { bucketOf } from './names';
 
 export interface Definition {
@@ -10,6 +11,8 @@ export interface Definition {
   readonly kind: 'type' | 'function' | 'value';
   /** Reached through a type or a function, so other files need not import its name. */
   readonly isMember: boolean;
+  /** The name of that type or function. */
+  readonly owner?: string;
   readonly isPublic: boolean;
   /** Its name would hardly be a local variable's, so a file that has the name uses this definition. */
   readonly isDistinctive: boolean;
@@ -18,6 +21,7 @@ export interface Definition {
 }
 
 interface Scope {
+  readonly owner?: string;
   readonly isMember: boolean;
   readonly isPublic: boolean;
 }
@@ -31,6 +35,14 @@ const PRIVATE = /\b(?:private|fileprivate|defp)\b|^static /;
 const INLINE_TESTS = /^(?:tests?|test_\w+)$/;
 /** A function of so many lines is looked into, as it may be a module in all but name. */
 const MIN_CLOSURE_LINES = 100;
+
+const DEFINITION = new RegExp(
+  String.raw`^[ \t#]*(?:[a-z()]+ ){0,3}(?:def|class|function\*?|func?|fun|fn|struct|enum|trait|interface|type|module|define) (?:\([^)\n]*\) |self\.)?(\w+)` +
+    String.raw`|^(?:export )?const (\w+)` +
+    // A function in the style of C or Java.
+    String.raw`|^(?:[ \t]+(?:public|protected|private|static) |\w)[^(=;\n]{0,80}[ *:](\w+)\([^;\n]*$`,
+  'gm',
+);
 
 /** What a file of code defines, in file order. */
 export function definitionsOf(document: Document): Definition[] {
@@ -46,7 +58,8 @@ export function definitionsOf(document: Document): Definition[] {
       if (name === '_' || INLINE_TESTS.test(name ?? '')) continue;
       if (!name || kind === 'block' || EXTENSION.test(head) || NAMESPACE.test(head)) {
         // The body of a block in a function is only statements.
-        if (!scope.isMember) lines += visit(section.children, { ...scope, isMember: EXTENSION.test(head) });
+        if (!scope.isMember)
+          lines += visit(section.children, { ...scope, isMember: EXTENSION.test(head), owner: name });
         continue;
       }
       const beforeName = head.slice(0, head.indexOf(name) + 1);
@@ -61,7 +74,7 @@ export function definitionsOf(document: Document): Definition[] {
       const length = end - header.start - (doc && doc.start > header.start ? doc.end - doc.start : 0);
       const inner =
         isType || length >= MIN_CLOSURE_LINES
-          ? visit(section.children, { isMember: true, isPublic: isPublic && isType })
+          ? visit(section.children, { owner: name, isMember: true, isPublic: isPublic && isType })
           : 0;
       found.splice(at, 0, {
         name,
@@ -69,6 +82,7 @@ export function definitionsOf(document: Document): Definition[] {
         section,
         kind: isType ? 'type' : isValue(head, name) ? 'value' : 'function',
         isMember,
+        owner: isMember ? (RECEIVER.exec(head)?.[1] ?? scope.owner) : undefined,
         isPublic,
         isDistinctive: name.length > 2 && /[A-Z]|[a-z]_[a-z]/.test(name),
         ownLines: Math.max(1, length - inner),
@@ -103,4 +117,34 @@ function exportRuleOf({
       .split(/\W+/),
   );
   return (head, name, isMember) => isMember || head.startsWith('export ') || listed.has(name);
+}
+
+/** The innermost definition that holds all of `span`, if it has at most `maxLines`. */
+export function definitionAround(
+  span: Span,
+  sections: readonly Section[],
+  maxLines = 150,
+): Section | undefined {
+  const section = sections.find(({ start, end }) => start <= span.start && span.end <= end);
+  if (!section) return undefined;
+  const isShort = section.kind === 'definition' && section.end - section.start <= maxLines;
+  return definitionAround(span, section.children, maxLines) ?? (isShort ? section : undefined);
+}
+
+/** A quick guess at the names that a text defines, several times faster than finding its sections. */
+export function definedNames({ text }: Document): string[] {
+  return [
+    ...new Set(Array.from(text.matchAll(DEFINITION), (match) => match[1] ?? match[2] ?? match[3] ?? '')),
+  ];
+}
+
+const LINES_AROUND = 15;
+
+/** The definition that holds `span`, or else the lines around it. */
+export function surroundingsOf(span: Span, { sections, lineCount }: Document): Span {
+  const { start, end } = definitionAround(span, sections) ?? {
+    start: Math.max(0, span.start - LINES_AROUND),
+    end: Math.min(lineCount, span.end + LINES_AROUND),
+  };
+  return { start, end };
 }

@@ -1,4 +1,4 @@
-import type { Document } from '../text/document';
+import type { Document } from './document';
 
 /** Names are counted in tables of this size, by hash. A collision only adds a little to a count. */
 export const NAME_BUCKETS = 1 << 20;
@@ -35,4 +35,13 @@ export function namesUsedIn({ text }: Document): Uint32Array {
 function isNameCharacter(code: number): boolean {
   const letter = code | 32;
   return (letter >= 97 && letter <= 122) || code === 95 || (code >= 48 && code <= 57) || code > 127;
+}
+
+const FOLDER_MODULE = /^(?:index|__init__|mod|lib)$/;
+
+/** The word by which other files import the one at `path`. */
+export function moduleName(path: string): string {
+  const [name = '', folder = ''] = path.split('/').reverse();
+  const stem = name.split(/[.-]/)[0] ?? '';
+  return FOLDER_MODULE.test(stem) ? folder : stem;
 }
