@@ -32,7 +32,7 @@ interface Outcome {
 }
 
 /** Shares of the budget. */
-const MAP_SHARE_WITH_DEDUCTIONS = 0.04;
+const MAP_SHARE_WITH_DEDUCTIONS = 0.03;
 const SMALL_PICKS_SHARE = 0.5;
 
 /** Packs the items into the budget. */

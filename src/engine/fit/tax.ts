@@ -12,8 +12,10 @@ export interface TaxResult {
   readonly deductions: readonly Passage[];
 }
 
-/** Of what pins, small picks and the map leave. */
-const DEDUCTIONS_SHARE = 0.9;
+/** Of what pins, small picks and the map leave: the share that deductions leave to the tax in a small selection. */
+const TAXED_SHARE = 0.1;
+/** With less room than this for each file, the tax could show only scraps of a few, so deductions may take all. */
+const MIN_ROOM_PER_FILE = 250;
 
 /** So many of the task's files get their floor before other source, which shows more of their outline. */
 const MAX_RELEVANT_FILES = 5;
@@ -64,7 +66,8 @@ export async function deductAndTax(
     relevant.length > 0 ? { ...context, priority: new FilePriority(context.files, relevant) } : context;
 
   const giants = giantLineShares(context, passages, available);
-  const deducted = await deduct(context, passages, available * DEDUCTIONS_SHARE - sum(giants.values()));
+  const forTax = context.files.length * MIN_ROOM_PER_FILE <= available ? available * TAXED_SHARE : 0;
+  const deducted = await deduct(context, passages, available - forTax - sum(giants.values()));
   const kept = await withGiantLines(context, deducted.excerpts, giants);
   const left = available - totalCost(context, kept);
   const excerpts = await distributeBudget(taxed, new Map([...alreadyKept, ...kept]), left);

@@ -12,7 +12,7 @@ const PROSE_NAME = /(^|\/)(licen[cs]e|changelog|changes|authors|notice)$/i;
 
 /** Code and files that are about the project rather than part of it. */
 const AUXILIARY =
-  /(^|\/)(\.[^./]|(examples|samples|demos|docs?|documentation|website|(__)?bench(es|marks?)?(__)?|fuzz|vendor|third[_-]?party|[^/]+[ _-]examples?)\/)|\.config\.\w+$/i;
+  /(^|\/)(\.[^./]|(examples|samples|demos|docs?|documentation|website|(__)?bench(es|marks?)?(__)?|fuzz|dist|vendor|third[_-]?party|[^/]+[ _-]examples?)\/)|\.config\.\w+$/i;
 /** Within a source folder these are packages like any other, as in `src/main/java/com/example`. */
 const AUXILIARY_OUTSIDE_SOURCE =
   /^(?:(?!(?:src|lib|app)\/)[^/]*\/)*?(?:example|sample|demo|scripts|tools)\//i;

@@ -1,104 +1,160 @@
-// A ranking by score alone spends all on the strongest part of a task. Each clause, and each page that the task
-// asks for, gets a share; and no page gets more than its share.
+// A ranking by score alone spends all on the strongest part of a task. Each clause, each page that the task asks
+// for and the definitions that the best matches use get a share; and pages and tests get no more than theirs.
 import { memoize } from '../model/memoize';
 import { maxOf } from '../model/numbers';
 import type { Item } from '../text/item';
+import type { CorpusStats } from './corpusStats';
+import type { Feedback } from './feedback';
 import { CHANGELOG, mentionsOf } from './mentions';
 import type { PieceFeatures } from './pieceFeatures';
-import { parseQuery } from './query';
+import { askedRoles, parseQuery } from './query';
 import { spanScorer, type WeightedQuery } from './termIndex';
 
-interface Lane {
+export interface Ranking {
   /** Best first. */
-  readonly pieces: readonly PieceFeatures[];
-  readonly tokens: number;
-  /** It goes first, so that better pieces of its file cannot use up the file's share. */
-  readonly isHead?: boolean;
+  readonly ranked: readonly PieceFeatures[];
+  readonly search: WeightedQuery;
+  readonly corpus: CorpusStats;
+  readonly feedback: Feedback;
 }
 
-/** Shares of the wanted tokens: the best pieces that come before the lanes, and the most for all clauses. */
-const [LEAD_SHARE, CLAUSES_SHARE] = [0.3, 0.4];
+/** Pieces, best first, and the share of the room that they are sure to get. */
+type Lane = readonly [pieces: readonly PieceFeatures[], share: number];
+
+/** The best pieces come before any lane but a changelog's head. */
+const LEAD_SHARE = 0.3;
 const LANE_SHARE = 0.1;
-const PAGE_SHARE = 0.25;
+const MAX_CLAUSES_SHARE = 0.4;
+const ROLE_SHARE = 0.25;
+const USED_SHARE = 0.12;
+/** The most for one page, and for all pages or all tests that were not asked for. */
+const [MAX_PAGE_SHARE, MAX_UNASKED_SHARE] = [0.2, 0.12];
 /** A changelog's head shows its form. Its older entries match many tasks and answer few. */
-const [CHANGELOG_SHARE, CHANGELOG_HEAD_TOKENS] = [0.08, 350];
+const CHANGELOG_HEAD_TOKENS = 350;
 const CLAUSE_END = /[;.?!] +|,? (?:and|then|also) | (?:like|similar to) /;
 const MAX_CLAUSES = 6;
 /** A piece serves a clause if it matches this well, as a share of the best match. */
 const MIN_CLAUSE_MATCH = 0.6;
+/** The chance of the pieces that use a definition, for it to count as used. */
+const MIN_USE = 0.01;
 
-/** The `ranked` pieces, reordered so that the first `wantedTokens` hold every share. */
-export function withFairShares(
-  ranked: readonly PieceFeatures[],
-  search: WeightedQuery,
-  wantedTokens: number,
-  limitsPages: boolean,
-): PieceFeatures[] {
+/** The ranked pieces, reordered so that the first `room` tokens hold every share. What is over a limit comes last. */
+export function withFairShares(ranking: Ranking, room: number): PieceFeatures[] {
+  const { ranked } = ranking;
+  const pages = namedPages(ranking);
+  const piecesOf = (page: Item): PieceFeatures[] => ranked.filter(({ file }) => file === page);
   const lanes: Lane[] = [
-    { pieces: ranked, tokens: wantedTokens * LEAD_SHARE },
-    ...pageLanes(ranked, search, wantedTokens),
-    ...clauseLanes(ranked, search, wantedTokens),
+    ...pages
+      .filter(({ path }) => CHANGELOG.test(path))
+      .map((page): Lane => [
+        piecesOf(page).sort((a, b) => a.piece.start - b.piece.start),
+        Math.min(LANE_SHARE, CHANGELOG_HEAD_TOKENS / room),
+      ]),
+    [ranked, LEAD_SHARE],
+    ...pages.map((page): Lane => [piecesOf(page), LANE_SHARE]),
+    ...roleLanes(ranking),
+    ...clauseLanes(ranking),
+    usedLane(ranking),
+    [ranked, Infinity],
   ];
+
+  const limitsOf = memoize((file: Item) => limitsFor(file, ranking, pages.includes(file), room));
   const ordered = new Set<PieceFeatures>();
-  const spentOn = new Map<Item, number>();
-  const maxTokensOf = ({ role, path }: Item): number => {
-    if (!limitsPages || (role !== 'prose' && role !== 'guide')) return Infinity;
-    return CHANGELOG.test(path)
-      ? Math.max(CHANGELOG_HEAD_TOKENS, wantedTokens * CHANGELOG_SHARE)
-      : wantedTokens * PAGE_SHARE;
-  };
-  const take = (features: PieceFeatures): boolean => {
-    const { file, piece } = features;
-    if (ordered.has(features)) return true;
-    const spent = spentOn.get(file) ?? 0;
-    if (spent >= maxTokensOf(file)) return false;
-    spentOn.set(file, spent + piece.tokens);
-    ordered.add(features);
-    return true;
-  };
-  const heads = lanes.filter(({ isHead }) => isHead);
-  for (const lane of [...heads, ...lanes, { pieces: ranked, tokens: Infinity }]) {
-    let left = lane.tokens;
-    for (const features of lane.pieces) {
+  const spent = new Map<unknown, number>();
+  for (const [pieces, share] of lanes) {
+    let left = room * share;
+    for (const features of pieces) {
       if (left <= 0) break;
-      if (take(features)) left -= features.piece.tokens;
+      const { file, piece } = features;
+      if (!ordered.has(features)) {
+        if (limitsOf(file).some(([group, max]) => (spent.get(group) ?? 0) >= max)) continue;
+        for (const [group] of limitsOf(file)) spent.set(group, (spent.get(group) ?? 0) + piece.tokens);
+        ordered.add(features);
+      }
+      left -= piece.tokens;
     }
   }
   return [...new Set([...ordered, ...ranked])];
 }
 
-/** For each file that is no source and that the first line names; of several with one name, the shallowest. */
-function pageLanes(ranked: readonly PieceFeatures[], { query }: WeightedQuery, wantedTokens: number): Lane[] {
+/** The groups that a file's pieces count toward, each with its most tokens. */
+function limitsFor(
+  file: Item,
+  { corpus, search }: Ranking,
+  isNamed: boolean,
+  room: number,
+): [group: unknown, max: number][] {
+  const { role, path, picked, kind } = file;
+  if (role === 'source' || role === 'other' || kind || corpus.isProse) return [];
+  const isAsked =
+    isNamed ||
+    picked === true ||
+    corpus.demand[role] === 1 ||
+    mentionsOf(path, search.query.mentions).length > 0;
+  const unasked: [unknown, number][] = isAsked
+    ? []
+    : [[role === 'test' ? 'tests' : 'pages', room * MAX_UNASKED_SHARE]];
+  if (role === 'test') return unasked;
+  // Asked what changed, the changelog is the answer.
+  const isForm = CHANGELOG.test(path) && search.query.kind !== 'question';
+  return [...unasked, [file, isForm ? CHANGELOG_HEAD_TOKENS : room * MAX_PAGE_SHARE]];
+}
+
+/** The files that are no code and that the first line names; of several with one name, the shallowest. */
+function namedPages({ ranked, search: { query } }: Ranking): Item[] {
   const pages = [...new Set(ranked.map(({ file }) => file))]
     .filter(({ role }) => role !== 'source' && role !== 'test')
     .sort((a, b) => a.depth - b.depth);
   return query.mentions
-    .filter(({ pattern, path }) => pattern !== undefined || query.subject.includes(path))
-    .flatMap((mention) => pages.find(({ path }) => mentionsOf(path, [mention]).length > 0) ?? [])
-    .map((page) => {
-      const pieces = ranked.filter(({ file }) => file === page);
-      if (!CHANGELOG.test(page.path)) return { pieces, tokens: wantedTokens * LANE_SHARE };
-      const tokens = Math.min(CHANGELOG_HEAD_TOKENS, wantedTokens * LANE_SHARE);
-      return { pieces: pieces.sort((a, b) => a.piece.start - b.piece.start), tokens, isHead: true };
-    });
+    .filter(({ path }) => query.subject.includes(path))
+    .flatMap((mention) => pages.find(({ path }) => mentionsOf(path, [mention]).length > 0) ?? []);
 }
 
-function clauseLanes(ranked: readonly PieceFeatures[], search: WeightedQuery, wantedTokens: number): Lane[] {
-  const { query, weights, hitsOf } = search;
-  const clauses = query.subject.split(CLAUSE_END).slice(0, MAX_CLAUSES).map(parseQuery);
+/** The ranker is fitted to tasks that source answers, so it would pass over the tests or docs that a task asks for. */
+function roleLanes({ ranked, search }: Ranking): Lane[] {
+  return askedRoles(search.query).map((roles) => [
+    ranked.filter(({ file, bestLine }) => roles.includes(file.role) && bestLine > 0),
+    ROLE_SHARE,
+  ]);
+}
+
+function clauseLanes({ ranked, search: { query, weights, hitsOf } }: Ranking): Lane[] {
+  const clauses = query.subject.split(CLAUSE_END, MAX_CLAUSES).map(parseQuery);
   if (clauses.length < 2) return [];
   // A clause that names a page has that page's lane.
   const ofCode = clauses.filter(({ mentions }) => !mentions.some(({ pattern }) => pattern));
-  const sources = ranked.filter(({ file }) => file.role === 'source');
+  const sources = ranked.filter(({ file, bestLine }) => file.role === 'source' && bestLine > 0);
   return ofCode.map((clause) => {
     const texts = new Set(clause.terms.map(({ text }) => text));
     const own = weights.all.map((weight, term) => (texts.has(query.terms[term]?.text ?? '') ? weight : 0));
     const scorerOf = memoize((file: Item) => spanScorer(hitsOf(file), own));
-    const matches = sources.map(({ file, piece, bestLine }) =>
-      bestLine > 0 ? scorerOf(file)(piece.start, piece.end, 0) : 0,
-    );
+    const matches = sources.map(({ file, piece }) => scorerOf(file)(piece.start, piece.end, 0));
     const least = maxOf(matches) * MIN_CLAUSE_MATCH;
-    const pieces = sources.filter((_, at) => (matches[at] ?? 0) > least);
-    return { pieces, tokens: wantedTokens * Math.min(LANE_SHARE, CLAUSES_SHARE / ofCode.length) };
+    return [
+      sources.filter((_, at) => (matches[at] ?? 0) > least),
+      Math.min(LANE_SHARE, MAX_CLAUSES_SHARE / ofCode.length),
+    ];
   });
+}
+
+/** An answer follows the calls, so a question gets the definitions that its best matches use and that its words name. */
+function usedLane({ ranked, search, feedback }: Ranking): Lane {
+  const useOf = ({ owner }: PieceFeatures): number => feedback.used.get(owner?.name ?? '') ?? 0;
+  const isUsed = (features: PieceFeatures): boolean => {
+    const { file, owner, piece } = features;
+    const isDistinctive = /[a-z][A-Z_]/.test(owner?.name ?? '');
+    return (
+      file.role === 'source' &&
+      isDistinctive &&
+      useOf(features) >= MIN_USE &&
+      !!owner?.inName &&
+      piece.comments < 0.9
+    );
+  };
+  const worthOf = (features: PieceFeatures): number =>
+    Math.sqrt(useOf(features)) * (features.owner?.inName ?? 0) ** 2;
+  return [
+    search.query.kind === 'question' ? ranked.filter(isUsed).sort((a, b) => worthOf(b) - worthOf(a)) : [],
+    USED_SHARE,
+  ];
 }

@@ -86,6 +86,11 @@ export class Feedback {
       chanceOfOwner: absolute((features) => others(features.owner, features)),
       chanceOfOuter: absolute((features) => others(features.outer ?? features.file, features)),
       chanceOfFile: absolute((features) => others(features.file, features)),
+      importsOfLikelyFile: absolute(
+        (features) => features.piece.isImports && Math.sqrt(within.get(features.file) ?? 0),
+      ),
+      shareOfFile: absolute(({ file }) => within.get(file)),
+      shareOfOwner: absolute(({ owner }) => owner && Math.sqrt(within.get(owner) ?? 0)),
       chanceBeside: absolute((features) => logChance(beside.get(features) ?? 0)),
       called: absolute(({ owner }) => logChance(shared(this.used, owner?.name))),
       outerCalled: absolute(({ outer }) => logChance(shared(this.used, outer?.name))),

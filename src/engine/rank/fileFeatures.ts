@@ -164,6 +164,8 @@ export function fileSignals(all: readonly FileFeatures[]): Signals<FileFeatures>
     unaskedTest: isUnasked('test'),
     unaskedProse: isUnasked('prose', 'guide'),
     unaskedOther: isUnasked('other'),
+    auxiliaryCode: absolute(({ file }) => file.role === 'other' && file.document.language.role === 'source'),
+    isHeader: absolute(({ path }) => /^\.(?:h\w*|pyi)$/.test(path.extension)),
     askedTest: absolute(({ file, isAskedFor }) => file.role === 'test' && isAskedFor),
     language: absolute(({ inMainLanguage }) => inMainLanguage),
   };

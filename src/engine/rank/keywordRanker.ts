@@ -1,6 +1,7 @@
 import { ListCache } from '../model/listCache';
 import type { Counter } from '../model/tokenizer';
 import type { Item } from '../text/item';
+import { byWorth, candidateOf } from './byWorth';
 import { type CorpusStats, corpusStats, type FileProfile, fileProfile } from './corpusStats';
 import { definersOf } from './definers';
 import { explainPiece } from './explainPiece';
@@ -18,7 +19,7 @@ import { bestFirst, type Columns, columnsOf, type Model, scoresOf } from './mode
 import type { Passage, RankOptions } from './passage';
 import { type PieceFeatures, pieceFeatures } from './pieceFeatures';
 import { PIECE_SIGNALS } from './pieceSignals';
-import { parseQuery, type Query } from './query';
+import { askedRoles, parseQuery, type Query } from './query';
 import { TermIndex, type WeightedQuery } from './termIndex';
 import WEIGHTS from './weights.json';
 
@@ -45,7 +46,7 @@ const MAX_SCORE_GAP = 7;
 /** Beside those: the best tests, for the names that they use, and files that define what the best pieces use. */
 const MAX_TESTS = 3;
 const MAX_DEFINERS = 6;
-const MAX_ASKED_FILES = 8;
+const MAX_ASKED_FILES = 6;
 const SHORTLIST_LENGTH = 700;
 /** A definition joins the shortlist if the pieces that use it have this chance. */
 const MIN_CALLER_CHANCE = 0.02;
@@ -82,10 +83,13 @@ export class KeywordRanker {
   async rank(files: readonly Item[], options: RankOptions): Promise<Passage[]> {
     if (this.query.terms.length + this.query.mentions.length === 0) return [];
     const { search, corpus, pieces, shortlist, feedback } = await this.stages(files, options);
-    const byScore = [...new Set([...ranked(shortlist), ...ranked(pieces)])];
+    const byScore = [...new Set([...inOrderOfWorth(shortlist), ...ranked(pieces)])];
     const passages: Passage[] = [];
     let left = options.wantedTokens * OVERFETCH_FACTOR;
-    for (const features of withFairShares(byScore, search, options.wantedTokens, !corpus.isProse)) {
+    for (const features of withFairShares(
+      { ranked: byScore, search, corpus, feedback },
+      options.wantedTokens,
+    )) {
       const { file, piece } = features;
       const passage = {
         file,
@@ -131,7 +135,7 @@ export class KeywordRanker {
     const first = await rankPieces([
       ...bestFiles(files, wantedTokens),
       ...bestTests(matching).slice(0, MAX_TESTS),
-      ...askedFiles(matching),
+      ...askedFiles(ranked(files), this.query),
     ]);
     const feedback = new Feedback(chancesOf(first));
 
@@ -187,9 +191,21 @@ function ranked<T>({ candidates, scores }: Stage<T>): T[] {
   return bestFirst(scores).map((at) => candidates[at] as T);
 }
 
-function askedFiles(matching: readonly FileFeatures[]): FileFeatures[] {
-  const asked = matching.filter(({ isAskedFor, mentions }) => isAskedFor && mentions.length > 0);
-  return asked.sort((a, b) => a.file.depth - b.file.depth).slice(0, MAX_ASKED_FILES);
+function inOrderOfWorth(stage: Stage<PieceFeatures>): PieceFeatures[] {
+  const chances = [...chancesOf(stage)];
+  const order = byWorth(
+    chances.map(([{ file, piece }, chance]) => ({ ...candidateOf(piece), file, chance })),
+  );
+  return order.flatMap(({ index }) => chances[index]?.[0] ?? []);
+}
+
+/** The pages that the task names, and the best files of each kind that it asks for. */
+function askedFiles(ranked: readonly FileFeatures[], query: Query): FileFeatures[] {
+  const named = ranked.filter(({ isAskedFor, mentions }) => isAskedFor && mentions.length > 0);
+  const ofRoles = askedRoles(query).map((roles) => ranked.filter(({ file }) => roles.includes(file.role)));
+  return [named.sort((a, b) => a.file.depth - b.file.depth), ...ofRoles].flatMap((some) =>
+    some.slice(0, MAX_ASKED_FILES),
+  );
 }
 
 function bestFiles({ candidates, scores }: Stage<FileFeatures>, wantedTokens: number): FileFeatures[] {

@@ -17,6 +17,8 @@ export interface Piece extends Span {
 
 /** A section up to this size comes whole. */
 const MAX_WHOLE_SECTION_TOKENS = 220;
+/** A longer doc comment is ranked apart from its code. */
+const MAX_ATTACHED_DOC_TOKENS = 50;
 /** Loose lines are gathered to about this size. */
 const RUN_TOKENS = 110;
 
@@ -77,7 +79,8 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
     for (const child of children) {
       const isOwner = child.kind === 'definition' || child.kind === 'heading';
       const isImports = child.kind === 'imports';
-      const isSmall = lines.tokens(child.start, child.end) <= MAX_WHOLE_SECTION_TOKENS;
+      const hasLongDoc = child.doc && lines.tokens(child.doc.start, child.doc.end) > MAX_ATTACHED_DOC_TOKENS;
+      const isSmall = !hasLongDoc && lines.tokens(child.start, child.end) <= MAX_WHOLE_SECTION_TOKENS;
       const standsAlone = isOwner || isImports || !isSmall;
       if (standsAlone || lines.tokens(from, child.end) > RUN_TOKENS) {
         if (standsAlone || lines.tokens(from, child.start) > RUN_TOKENS / 4) {
@@ -89,7 +92,23 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
       const inner = isOwner ? [child, ...owners] : owners;
       if (isSmall) add(child.start, child.end, inner, isImports);
       else if (isImports) addLoose(child.start, child.end, owners, true);
-      else divide(child, child.children, inner);
+      else if (hasLongDoc && child.doc) {
+        // A docstring goes with the header above it, and a comment above the header stands alone.
+        const { end } = child.doc;
+        addLoose(child.start, end, inner);
+        const rest = { start: end, end: child.end };
+        if (
+          lines.tokens(end, child.end) <= MAX_WHOLE_SECTION_TOKENS &&
+          !child.children.some(({ kind }) => kind === 'definition')
+        )
+          add(end, child.end, inner);
+        else
+          divide(
+            rest,
+            child.children.filter(({ start }) => start >= end),
+            inner,
+          );
+      } else divide(child, child.children, inner);
       from = child.end;
     }
     addLoose(from, span.end, owners);

@@ -35,6 +35,8 @@ export interface Query {
   readonly subject: string;
   /** A question is answered by other lines than those that a fix changes. Any other task counts as a report. */
   readonly kind: 'report' | 'question';
+  /** A few lines at most, as a user types them. A pasted report's title asks for nothing. */
+  readonly isShort: boolean;
   readonly isAscii: boolean;
   readonly isEnglish: boolean;
 }
@@ -49,6 +51,8 @@ const MAX_QUESTION_LINES = 4;
 const SCOPE = /^(?:\w+\(([^)]{1,60})\)!?|([\w./-]{1,60})):\s/;
 const IDENTIFIER = /(?<!\w)[A-Za-z_]\w{0,80}(?:-[A-Za-z]{1,30}\b){0,4}/g;
 const QUESTION = /^(?:how|what|where|which|why|explain|describe)\b|[?？]$/i;
+/** "cleaned up" may be `cleanup`. */
+const PHRASAL_VERB = /\b([a-z]{3,20}) (up|down|out|back)\b/g;
 /** What a prompt, a trace or a diff puts before a line of code. */
 const LINE_PREFIX = /^\s*(?:>>>|\.\.\.|[-+>E]|-*>? *\d+ *\|?)(?=\s)/;
 
@@ -70,6 +74,7 @@ export function parseQuery(task: string): Query {
       .map(stemOf),
     subject,
     kind: QUESTION.test(subject) && lines.length <= MAX_QUESTION_LINES ? 'question' : 'report',
+    isShort: lines.length <= MAX_QUESTION_LINES,
     isAscii: !lines.some(({ text }) => NOT_ASCII.test(text.replace(/[^\p{L}\p{M}]/gu, ''))),
     isEnglish: isEnglish(
       lines
@@ -122,6 +127,10 @@ function termsIn(lines: readonly TaskLine[]): Pick<Query, 'terms' | 'words' | 'n
       }
       previous = { id, word };
     }
+    for (const [, verb = '', particle = ''] of line.text.toLowerCase().matchAll(PHRASAL_VERB)) {
+      const id = words.get(stemOf(verb));
+      if (id !== undefined) aliases.push([words, stemOf(stemOf(verb) + particle), id]);
+    }
   }
   for (const [map, key, term] of aliases) if (!map.has(key)) map.set(key, term);
   return { terms, words, names, pairs };
@@ -173,6 +182,17 @@ const ROLE_WORDS: Record<Exclude<FileRole, 'source'>, RegExp> = {
 };
 
 /** Whether the first line of a task asks for files of a role. Source needs no asking. */
-export function asksFor(role: FileRole, { subject }: Query): boolean {
-  return role !== 'source' && ROLE_WORDS[role].test(subject);
+export function asksFor(role: FileRole, { subject, mentions }: Query): boolean {
+  // A page that is asked for by name stands for itself alone.
+  const rest = mentions.reduce(
+    (text, { path, pattern }) => (pattern ? text.replace(path, '') : text),
+    subject,
+  );
+  return role !== 'source' && ROLE_WORDS[role].test(rest);
+}
+
+/** The kinds of file beside source that a short task asks for. */
+export function askedRoles(query: Query): FileRole[][] {
+  const kinds: FileRole[][] = [['test'], ['prose', 'guide'], ['other']];
+  return query.isShort ? kinds.filter((roles) => roles.some((role) => asksFor(role, query))) : [];
 }

@@ -13,6 +13,7 @@ import { SelectionLoader } from '../../../src/node/sources/selectionLoader';
 import { GitTree } from '../recall/git';
 import { TOKENIZER, WHOLE_TREE } from '../recall/measure';
 import type { Site, Task } from '../recall/tasks';
+import { type Candidate, candidateOf } from '../../../src/engine/rank/byWorth';
 
 /** The candidates of one stage for one task. */
 export interface Table {
@@ -33,7 +34,7 @@ export interface Example {
   pieces: Table;
   shortlist: Table;
   /** For each row of the shortlist. */
-  rows: { path: string; start: number; end: number }[];
+  rows: Omit<Candidate, 'chance'>[];
   /** For each site, the rows of the shortlist that hold it; none if some line of it is not there. */
   sites: number[][];
 }
@@ -67,11 +68,10 @@ export async function examplesOf(repository: string, tasks: Task[], assets: stri
       files: tableOf(files, fileLabels, () => 1, BEST_ROWS),
       pieces: pieceTable(pieces, sites, BEST_ROWS),
       shortlist: pieceTable(shortlist, sites, Infinity),
-      rows: shortlist.candidates.map(({ file, piece }) => ({
-        path: file.path,
-        start: piece.start,
-        end: piece.end,
-      })),
+      rows: shortlist.candidates.map(({ file, piece }) => {
+        const { partOf, ...candidate } = candidateOf(piece);
+        return { ...candidate, file: file.path, partOf: partOf && `${file.path}:${piece.owners[0].start}` };
+      }),
       sites: sites.map((site) => {
         const rows = rowsHolding(site, shortlist.candidates);
         const isHeld = (line: number) => rows.some((row) => holds(shortlist.candidates[row], line));

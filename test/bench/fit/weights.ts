@@ -1,9 +1,10 @@
 // Fits the ranker's three models in turn, and estimates the recall that they give.
 import { sum } from '../../../src/engine/model/numbers';
 import { fileGap } from '../../../src/engine/rank/keywordRanker';
-import { bestFirst, type Model, scoresOf } from '../../../src/engine/rank/model';
+import { type Model, scoresOf } from '../../../src/engine/rank/model';
 import type { Example, Table } from './examples';
 import { fitModel, type FitOptions } from './softmax';
+import { byWorth } from '../../../src/engine/rank/byWorth';
 
 export type Weights = Record<'files' | 'pieces' | 'shortlist', Model>;
 
@@ -14,11 +15,11 @@ export interface Group {
   examples: Example[];
 }
 
-const DECAY = { shared: 0.003, own: 0.03, units: 0.01 };
+const DECAY = { shared: 0.01, own: 0.05, units: 0.04 };
 export const OPTIONS: Record<keyof Weights, FitOptions> = {
   files: { units: 0, epochs: 20, decay: DECAY },
-  pieces: { units: 0, epochs: 12, decay: DECAY },
-  shortlist: { units: 12, epochs: 12, decay: DECAY },
+  pieces: { units: 0, epochs: 10, decay: DECAY },
+  shortlist: { units: 12, epochs: 10, decay: DECAY },
 };
 
 export function fitWeights(groups: Group[], options = OPTIONS): Weights {
@@ -41,21 +42,21 @@ export function fitWeights(groups: Group[], options = OPTIONS): Weights {
   return { files, pieces: fit('pieces'), shortlist: fit('shortlist') };
 }
 
-/** Tokens of a budget that go to the map and the tax, and to each file's wrapper. */
-const [OTHER_SHARE, FILE_TOKENS] = [0.1, 25];
+/** Of a budget, for the map and the tax. */
+const OTHER_SHARE = 0.08;
 
 /** Fills the budget from the shortlist alone, without cutting or rendering, so it is a little off the real figure. */
 export function estimatedRecall(example: Example, weights: Weights, budget: number): number {
   updateFileGaps(example, weights.files);
-  const [kept, paths] = [new Set<number>(), new Set<string>()];
-  let left = budget * (1 - OTHER_SHARE) - example.taskTokens;
-  for (const row of bestFirst(scoresIn(example.shortlist, weights.shortlist, example))) {
-    const { path } = example.rows[row];
-    const price = Math.exp(example.shortlist.offsets[row]) + (paths.has(path) ? 0 : FILE_TOKENS);
-    if (price > left) continue;
-    left -= price;
-    kept.add(row);
-    paths.add(path);
+  const { shortlist, rows, taskTokens } = example;
+  const scores = scoresIn(shortlist, weights.shortlist, example);
+  const kept = new Set<number>();
+  let left = budget * (1 - OTHER_SHARE) - taskTokens;
+  for (const { index, price } of byWorth(
+    rows.map((row, at) => ({ ...row, chance: Math.exp(scores[at] + shortlist.offsets[at]) })),
+  )) {
+    if ((left -= price) < 0) break;
+    kept.add(index);
   }
   return (
     example.sites.filter((rows) => rows.length > 0 && rows.every((row) => kept.has(row))).length /
