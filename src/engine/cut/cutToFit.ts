@@ -57,7 +57,10 @@ export function cutToFit(text: CutInput, options: CutOptions): Excerpt | undefin
   if (shouldFill) fillRemainder(builder, text, limit, false);
   if (granularity === 'characters' || keepsNothing()) fillRemainder(builder, text, limit, true);
 
-  const unkept = named.filter((line) => !builder.keep(lineSpan(line), options.limit));
+  const allFit = builder.cost + sum(named.map((line) => lines.tokens(line, line + 1))) <= options.limit;
+  const unkept = named.filter(
+    (line) => !(allFit && builder.keep(lineSpan(line), options.limit)) && builder.omitsAny(lineSpan(line)),
+  );
   const withNamed = unkept.length > 0 ? withPartialLines(builder, text, unkept, options) : undefined;
   if (withNamed) return withNamed;
 

@@ -1,4 +1,5 @@
 // A test run's output names the tests, but seldom the code that broke them: that is found through the tests.
+import { testFailuresIn } from '../citations/testFailures';
 import type { Span } from '../model/ranges';
 import type { Passage } from '../rank/passage';
 import { definitionsUsedIn, type Reference } from '../related/references';
@@ -8,10 +9,6 @@ import { symbolsOf } from '../text/symbols';
 import { changedPassages } from './citedPassages';
 import type { FitContext } from './fitContext';
 
-/** How pytest, unittest, Go, Cargo, Jest, Vitest, Mocha, RSpec, JUnit and .NET mark a failure. */
-const FAILURE =
-  /^\W{0,8}(?:FAIL(?:ED)?|ERROR:|Failed|not ok|rspec)\b.*|^\s*[●✕×✗] .*|^_{3,} .* _{3,}$|^.*(?: FAILED|<<< (?:FAILURE|ERROR)!)\s*$|^ +\d+\) .*/gm;
-const MAX_FAILURES = 50;
 const MAX_TEST_LINES = 200;
 /** Shares of the room. */
 const [TESTS_SHARE, CHANGES_SHARE, USED_SHARE] = [0.2, 0.3, 0.25];
@@ -57,7 +54,7 @@ export async function failingTestPassages(
 }
 
 function failingTests(context: FitContext, cited: readonly Passage[]): Passage[] {
-  const failures = context.searchText.match(FAILURE)?.slice(0, MAX_FAILURES).join('\n');
+  const failures = testFailuresIn(context.searchText);
   if (!failures) return [];
   const mentioned = context.cache
     .rankerFor(context.searchText, context.counter)

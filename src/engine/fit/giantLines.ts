@@ -25,6 +25,12 @@ export function giantLineShares(
   return new Map([...files].map((file) => [file, tokens]));
 }
 
+/** Whether a passage would take too much of the room for the sake of one line. */
+export function isTooGiant(context: FitContext, { file, start, end }: Passage, available: number): boolean {
+  const lines = context.linesOf(file);
+  return lines.tokens(start, end) > available * MAX_SHARE && hasGiantLine(lines, { start, end });
+}
+
 /** The `deducted` excerpts, with each of the `shares` spent on its file unless a giant line was kept whole. */
 export async function withGiantLines(
   context: FitContext,

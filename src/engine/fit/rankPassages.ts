@@ -1,3 +1,4 @@
+import { testFailuresIn } from '../citations/testFailures';
 import { NO_CHECKPOINT } from '../model/checkpoint';
 import type { Passage, RankOptions } from '../rank/passage';
 import { parseQuery } from '../rank/query';
@@ -17,7 +18,7 @@ export async function rankPassages(
   return reranker ? reranker(files, task, byWords) : byWords;
 }
 
-/** The task, and any stack trace or list of problems, which asks about the lines that it cites. */
+/** The task, and any stack trace, test run or list of problems, which asks about the lines that it cites. */
 export function searchTextOf(task: string | undefined, files: readonly Item[]): string {
   const traces = files.filter(citesCode).map(({ document }) => document.text);
   return [task ?? '', ...traces].join('\n').trim();
@@ -28,5 +29,8 @@ export function citesCode({ kind, document }: Item): boolean {
 }
 
 function citesLines({ text }: Document): boolean {
-  return parseQuery(text).mentions.some(({ line }) => line !== undefined);
+  const { mentions } = parseQuery(text);
+  return (
+    mentions.some(({ line }) => line !== undefined) || (mentions.length > 0 && testFailuresIn(text) !== '')
+  );
 }

@@ -4,7 +4,7 @@ import type { Passage } from '../rank/passage';
 import { deduct } from './deduct';
 import { distributeBudget } from './distributeBudget';
 import { type Excerpts, type FitContext, maxExcerpts, narrowContext, totalCost } from './fitContext';
-import { giantLineShares, withGiantLines } from './giantLines';
+import { giantLineShares, isTooGiant, withGiantLines } from './giantLines';
 import { isKeepable } from './passages';
 
 export interface TaxResult {
@@ -14,8 +14,8 @@ export interface TaxResult {
 
 /** Of what pins, small picks and the map leave: the share that deductions leave to the tax in a small selection. */
 const TAXED_SHARE = 0.1;
-/** With less room than this for each file, the tax could show only scraps of a few, so deductions may take all. */
-const MIN_ROOM_PER_FILE = 250;
+/** In a larger selection with less room for each file, the tax could show only scraps of a few, so it gets no share. */
+const [SMALL_SELECTION_FILES, MIN_ROOM_PER_FILE] = [30, 250];
 
 /** So many of the task's files get their floor before other source, which shows more of their outline. */
 const MAX_RELEVANT_FILES = 5;
@@ -66,8 +66,14 @@ export async function deductAndTax(
     relevant.length > 0 ? { ...context, priority: new FilePriority(context.files, relevant) } : context;
 
   const giants = giantLineShares(context, passages, available);
-  const forTax = context.files.length * MIN_ROOM_PER_FILE <= available ? available * TAXED_SHARE : 0;
-  const deducted = await deduct(context, passages, available - forTax - sum(giants.values()));
+  const taxedFiles = context.files.length - context.specialItems.filter(({ sets }) => sets).length;
+  const isSmall = taxedFiles <= Math.max(SMALL_SELECTION_FILES, available / MIN_ROOM_PER_FILE);
+  const room = available * (isSmall ? 1 - TAXED_SHARE : 1) - sum(giants.values());
+  const deducted = await deduct(
+    context,
+    passages.filter((passage) => !isTooGiant(context, passage, available)),
+    room,
+  );
   const kept = await withGiantLines(context, deducted.excerpts, giants);
   const left = available - totalCost(context, kept);
   const excerpts = await distributeBudget(taxed, new Map([...alreadyKept, ...kept]), left);

@@ -21,7 +21,7 @@ export interface Ranking {
 /** Pieces, best first, and the share of the room that they are sure to get. */
 type Lane = readonly [pieces: readonly PieceFeatures[], share: number];
 
-/** The best pieces come before any lane but a changelog's head. */
+/** The best pieces come after what the task asks for outright, and before the other lanes. */
 const LEAD_SHARE = 0.3;
 const LANE_SHARE = 0.1;
 const MAX_CLAUSES_SHARE = 0.4;
@@ -50,9 +50,10 @@ export function withFairShares(ranking: Ranking, room: number): PieceFeatures[] 
         piecesOf(page).sort((a, b) => a.piece.start - b.piece.start),
         Math.min(LANE_SHARE, CHANGELOG_HEAD_TOKENS / room),
       ]),
-    [ranked, LEAD_SHARE],
+    [ranked.filter(({ nearCitation }) => nearCitation === 1), LANE_SHARE],
     ...pages.map((page): Lane => [piecesOf(page), LANE_SHARE]),
     ...roleLanes(ranking),
+    [ranked, LEAD_SHARE],
     ...clauseLanes(ranking),
     usedLane(ranking),
     [ranked, Infinity],

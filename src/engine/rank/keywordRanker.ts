@@ -99,8 +99,7 @@ export class KeywordRanker {
       };
       if (options.isExcluded?.(passage)) continue;
       passages.push(passage);
-      if (piece.tokens <= options.wantedTokens) left -= piece.tokens;
-      if (left < 0) break;
+      if ((left -= piece.tokens) < 0) break;
     }
     return passages;
   }

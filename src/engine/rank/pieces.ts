@@ -19,6 +19,8 @@ export interface Piece extends Span {
 const MAX_WHOLE_SECTION_TOKENS = 220;
 /** A longer doc comment is ranked apart from its code. */
 const MAX_ATTACHED_DOC_TOKENS = 50;
+/** Only a giant line makes a larger piece, and of that the fit keeps a part. */
+const MAX_PIECE_TOKENS = 500;
 /** Loose lines are gathered to about this size. */
 const RUN_TOKENS = 110;
 
@@ -46,7 +48,7 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
       else if (line.endsWith(',\n')) listItems++;
     }
     if (nonBlank === 0) return;
-    const tokens = lines.tokens(start, end);
+    const tokens = Math.min(MAX_PIECE_TOKENS, lines.tokens(start, end));
     pieces.push({
       start,
       end,

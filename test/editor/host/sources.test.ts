@@ -168,3 +168,24 @@ describe('Imports and users', () => {
     await untilSelected(['b.md']);
   });
 });
+
+describe('Add Related Code', () => {
+  startEachTestAfresh();
+
+  it('adds lines of other files without a language service, as the editor has them', async () => {
+    write({
+      'cart.py': 'from tax import tax_rate\n\n\ndef cart_total():\n    return tax_rate()\n',
+      'tax.py': 'def other_duty():\n    return 1\n\n\ndef tax_rate():\n    return 19\n',
+      'test_cart.py': 'from cart import cart_total\n\n\ndef test_total():\n    assert cart_total()\n',
+      'unrelated.py': 'x = 1\n',
+    });
+    const editor = await vscode.window.showTextDocument(uri('tax.py'));
+    onTestFinished(() => vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor'));
+    await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), 'import os\nimport re\nimport sys\n'));
+    await run('add', uri('cart.py'));
+    await run('addRelated');
+    await untilSelected(['cart.py', 'tax.py', 'test_cart.py']);
+    const pack = await copied();
+    assert.ok(pack.includes('[lines 1-7 omitted]\ndef tax_rate():\n    return 19\n'), pack);
+  });
+});

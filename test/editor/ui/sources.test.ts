@@ -27,6 +27,24 @@ test('debugs a stack trace with Add…, its source, and Copy', async () => {
   expect(pack).toContain('return cart.items.length;');
 });
 
+test('offers the related code of a trace that leaves room', async () => {
+  const { workbench } = editor;
+  await workbench.runCommand('Context Fit: Clear Selection');
+  await workbench.clearNotifications();
+  await workbench.writeClipboard(
+    'Error\n    at total (/app/src/cart.js:2:21)\n    at pay (/app/src/gone.js:1:1)',
+  );
+  await workbench.runCommand('Context Fit: Add Files Named in Clipboard');
+  const added = workbench.notification('Not found here: src/gone.js');
+  await added.waitFor();
+  await workbench.screenshot('offer-related');
+  await added.getByRole('button', { name: 'Add Related Code' }).click();
+  await workbench.notification('Added callers in src/shop.js.').waitFor();
+  await workbench.screenshot('added-related');
+  await workbench.runCommand('Context Fit: Add Related Code');
+  await workbench.notification('Found no related code that is not selected already.').waitFor();
+});
+
 test('says what a model asked for in vain', async () => {
   const { workbench } = editor;
   await workbench.writeClipboard('I need:\n- `src/cart.js:2-2,80-90`\n- `src/tax.js:1-20`');

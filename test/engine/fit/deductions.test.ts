@@ -108,7 +108,9 @@ describe('the map', () => {
   });
 
   test('of a cut pack names the main symbols of large files', async () => {
-    expect(mapOf((await pack(shop, { budget: 6_000 }, tools)).text)).toMatch(/cart\.py: Cart, .*redeem/);
+    expect(mapOf((await pack(shop.slice(0, 8), { budget: 6_000 }, tools)).text)).toMatch(
+      /cart\.py: Cart, .*redeem/,
+    );
   });
 });
 

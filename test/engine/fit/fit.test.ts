@@ -143,7 +143,7 @@ describe('problems', () => {
       kind: 'cannot-fit',
       message:
         'Cannot fit: 1,036 tokens over the budget of 2,000. Unpin a file or raise the budget. ' +
-        'Never cut: pinned a.ts (3,000), the task (2, twice), and the wrapper.',
+        'Never cut: pinned a.ts (3,000), the task (2), and the wrapper.',
     });
     expect(files.map((file) => file.tokens)).toEqual([3_000, 3_000]);
     expect((await pack(items, { budget: 3_035, task: 'Why?' })).problem).toBeDefined();

@@ -13,7 +13,6 @@ import { globTest } from '../../../../src/node/sources/files/findFiles';
 import { FILES, TRACES } from '../../../engine/citations/traces';
 import { folderWith } from '../../../support/folders';
 import { localPacker, requestFor } from '../../../support/product';
-import { plainLog } from '../../../../src/engine/citations/plainLog';
 
 const named = (paths: string[], root = 'file:///home/me/project') =>
   paths.map((path) => ({ path, uri: path.split('/').reduce(childUri, root) }));
