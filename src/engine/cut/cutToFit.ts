@@ -1,5 +1,6 @@
 import { MIN_USEFUL_TOKENS } from '../allocate/allocate';
 import { isUntyped, type Language } from '../languages/languages';
+import { sum } from '../model/numbers';
 import { type LineRange, lineSpan, type Span } from '../model/ranges';
 import type { Counter } from '../model/tokenizer';
 import { codePlan } from './codePlan';
