@@ -8,7 +8,7 @@ import type { Excerpt } from '../cut/excerpt';
 import type { Span } from '../model/ranges';
 import { type CodeRanking, rankCode } from '../overview/centrality';
 import type { Definition } from '../text/definitions';
-import { introductionOf, openingOf, readmeOf } from '../overview/introduction';
+import { introductionOf, mainFunctionsOf, openingOf, readmeOf } from '../overview/introduction';
 import { mapEntries, tokensToNameAll } from '../overview/mapEntries';
 import { publicHeadersOf, signaturesOf } from '../overview/signatures';
 import { isProgramSource, type Item } from '../text/item';
@@ -25,7 +25,7 @@ const MIN_ROOM = 1_000;
 /** Of the room, what files picked by name and saved sets may take before the overview. */
 const CHOSEN_SHARE = 0.5;
 /** Of the rest. Beyond `AMPLE_ROOM`, more names and signatures say less than bodies do, so their shares fall. */
-const MAP_SHARE = 0.45;
+const MAP_SHARE = 0.4;
 const SIGNATURES_SHARE = 0.42;
 const AMPLE_ROOM = 32_000;
 /** With less than this for code, all of it goes to signatures. */
@@ -35,7 +35,7 @@ const AMPLE_ROOM_FACTOR = 1 / 3;
 const README = [0.06, 2_500] as const;
 const DESIGN = [0.05, 3_000] as const;
 const MANIFEST = [0.02, 800] as const;
-const ENTRY_POINT = [0.03, 1_500] as const;
+const ENTRY_POINT = [0.05, 1_500] as const;
 
 /** A file gets signatures for each so many tokens of theirs, so that few files go deep. */
 const TOKENS_PER_OUTLINED_FILE = 600;
@@ -160,7 +160,11 @@ async function keepIntroduction(
     const limit = Math.floor(Math.min(room * share, maxTokens));
     const input = await cutInputOf(context, file, false);
     const opening = new ExcerptBuilder(input);
-    if (file.document.language.cut === 'prose') keepInOrder(opening, openingOf(file.document), limit);
+    keepInOrder(
+      opening,
+      file.document.language.cut === 'prose' ? openingOf(file.document) : mainFunctionsOf(file.document),
+      limit,
+    );
     const excerpt =
       max.cost <= limit
         ? max

@@ -12,6 +12,8 @@ export const MAP_SHARE = 0.12;
 
 const HOW_TO_ASK = 'If you need more, reply with a list of path:A-B, or of whole paths.';
 
+const ON_NAMES = "After a file's name are its main definitions that its block does not show.";
+
 /** Below this, a file is likely to stay whole, and its symbols would be said twice. */
 const MIN_OUTLINED_FILE_TOKENS = 400;
 
@@ -42,7 +44,10 @@ export async function packMap(
         : 'none';
     },
   };
-  const legend = legendsFor(context, anyCut).find((text) => counter.count(text) * 2.5 <= limit) ?? '';
+  const legends = legendsFor(context, anyCut).map((text) =>
+    overviewEntries ? `${text.trimEnd()} ${ON_NAMES}\n\n` : text,
+  );
+  const legend = legends.find((text) => counter.count(text) * 2.5 <= limit) ?? '';
   const mapWithin = (available: number): FileMap & { tokens: number } => {
     const map = overviewEntries ? sourceMap(input, overviewEntries, available) : fileMap(input, available);
     const text = legend + map.text;

@@ -118,6 +118,7 @@ export function signatureWeight(ranking: CodeRanking, definition: Definition): n
     Math.sqrt((1 + Math.min(users, 30)) * (2 + lines)) *
     (kind === 'type' ? 2 : kind === 'value' ? 0.3 : 1) *
     (isPublic || name === 'main' ? 1 : 0.3) *
+    (definition.isInInterface ? 2 : 1) *
     (ranking.isInReadme(definition) ? 2 : 1)
   );
 }

@@ -1,4 +1,5 @@
 import type { Span } from '../model/ranges';
+import { definitionsOf } from '../text/definitions';
 import type { Document } from '../text/document';
 import type { Item } from '../text/item';
 import { withoutMarkup } from '../text/sections/prose';
@@ -26,7 +27,7 @@ export function introductionOf(files: readonly Item[], sources: readonly Item[])
   );
   return {
     readme: readmeOf(guides),
-    manifest: shallowestFirst(guides.filter(({ path }) => !README.test(path)))[0],
+    manifest: manifestOf(guides, sources[0]),
     design: shallowestFirst(designs)[0],
     entryPoints: entryPointsOf(sources),
   };
@@ -36,7 +37,26 @@ export function readmeOf(files: readonly Item[]): Item | undefined {
   return shallowestFirst(files.filter(({ role, path }) => role === 'guide' && README.test(path)))[0];
 }
 
-/** The words of the README's title. */
+/** A Gemfile or a package.json beside other source mostly serves the project's tools. */
+function manifestOf(guides: readonly Item[], central: Item | undefined): Item | undefined {
+  const isForTools = ({ path }: Item): number =>
+    Number(
+      /gemfile$/i.test(path)
+        ? !central?.path.endsWith('.rb')
+        : path.endsWith('package.json') && central?.document.language.syntax?.family !== 'script',
+    );
+  const manifests = guides.filter(({ path }) => !README.test(path));
+  return shallowestFirst(manifests.sort((a, b) => isForTools(a) - isForTools(b)))[0];
+}
+
+/** The functions with which a program starts. */
+export function mainFunctionsOf(document: Document): Span[] {
+  return document
+    .derived(definitionsOf)
+    .flatMap(({ name, section }) => (/^(?:(?:try_|real_)?main|run|cli)$/i.test(name) ? section : []));
+}
+
+/** The first word of the README's title. */
 export function projectNameOf(files: readonly Item[]): string[] {
   const title = readmeOf(files)?.document.sections.find(({ kind }) => kind === 'heading')?.name ?? '';
   const visibleTitle = withoutMarkup(title).toLowerCase();

@@ -14,6 +14,7 @@ export interface Signature extends PlannedSpan {
 /** Added to each one's cost, so that the shortest do not win by that alone. */
 const OVERHEAD_TOKENS = 60;
 const MAX_WHOLE_DOC_TOKENS = 90;
+const MAX_WHOLE_DEFINITION_TOKENS = 45;
 /** A type without methods is its fields, so one of up to this size is kept whole. */
 const MAX_WHOLE_TYPE_TOKENS = 400;
 /** After so many of a file's signatures, the next is worth half as much. */
@@ -33,11 +34,18 @@ export function signaturesOf(
     // Of a run of overloads, the last has the body.
     if (definitions[at + 1]?.name === name && kind === 'function') continue;
     const weight = Math.sqrt(centrality) * signatureWeight(ranking, definition);
-    // A header that was too long to keep whole would stop in mid-statement.
-    if (lines.text(header.end - 1, header.end).endsWith('(\n')) continue;
+    // Such a header stops in mid-statement, so it comes only with all of a short definition.
+    const isOpen = /(?:[(=]|=>)\n$/.test(lines.text(header.end - 1, header.end));
+    const isShort = tokensOf({ start: header.start, end: section.end }) <= MAX_WHOLE_DEFINITION_TOKENS;
+    if (isOpen && !isShort) continue;
     const doc = docOf(definition, lines);
     const cost = OVERHEAD_TOKENS + tokensOf(header) + (doc ? tokensOf(doc) : 0);
-    signatures.push({ start: header.start, end: header.end, closer: doc, worth: weight / cost });
+    signatures.push({
+      start: header.start,
+      end: isShort ? section.end : header.end,
+      closer: doc,
+      worth: weight / cost,
+    });
     const fields = { start: header.end, end: section.end };
     if (kind === 'type' && tokensOf(fields) <= MAX_WHOLE_TYPE_TOKENS && !section.children.some(hasBody))
       signatures.push({ ...fields, worth: weight / (cost + tokensOf(fields)) });
@@ -49,7 +57,10 @@ export function signaturesOf(
 
 /** The start of a long comment above a header would need a marker of its own, which only a type is worth. */
 function docOf({ section: { doc, header }, kind }: Definition, lines: Lines): Span | undefined {
-  if (!doc || lines.tokens(doc.start, doc.end) <= MAX_WHOLE_DOC_TOKENS) return doc;
+  if (!doc) return undefined;
+  // With the decorators that stand between it and the header.
+  if (lines.tokens(doc.start, doc.end) <= MAX_WHOLE_DOC_TOKENS)
+    return { start: doc.start, end: Math.max(doc.end, header?.start ?? 0) };
   return kind === 'type' || doc.start > (header?.start ?? 0) ? docSummary(doc, lines) : undefined;
 }
 

@@ -14,6 +14,8 @@ export interface Definition {
   /** The name of that type or function. */
   readonly owner?: string;
   readonly isPublic: boolean;
+  /** A member of an interface, a trait or a protocol. */
+  readonly isInInterface: boolean;
   /** Its name would hardly be a local variable's, so a file that has the name uses this definition. */
   readonly isDistinctive: boolean;
   /** Its lines, without its comments and its members. */
@@ -21,6 +23,7 @@ export interface Definition {
 }
 
 interface Scope {
+  readonly isInterface?: boolean;
   readonly owner?: string;
   readonly isMember: boolean;
   readonly isPublic: boolean;
@@ -69,12 +72,17 @@ export function definitionsOf(document: Document): Definition[] {
         scope.isPublic &&
         !/^(?:#|_(?!_\w+__$))/.test(name) &&
         !PRIVATE.test(beforeName) &&
-        isExported(head, name, isMember);
+        (scope.isInterface === true || isExported(head, name, isMember));
       const at = found.length;
       const length = end - header.start - (doc && doc.start > header.start ? doc.end - doc.start : 0);
       const inner =
         isType || length >= MIN_CLOSURE_LINES
-          ? visit(section.children, { owner: name, isMember: true, isPublic: isPublic && isType })
+          ? visit(section.children, {
+              owner: name,
+              isInterface: /\b(?:interface|trait|protocol) /.test(beforeName),
+              isMember: true,
+              isPublic: isPublic && isType,
+            })
           : 0;
       found.splice(at, 0, {
         name,
@@ -84,6 +92,7 @@ export function definitionsOf(document: Document): Definition[] {
         isMember,
         owner: isMember ? (RECEIVER.exec(head)?.[1] ?? scope.owner) : undefined,
         isPublic,
+        isInInterface: scope.isInterface === true,
         isDistinctive: name.length > 2 && /[A-Z]|[a-z]_[a-z]/.test(name),
         ownLines: Math.max(1, length - inner),
       });
