@@ -29,7 +29,7 @@ export interface AllocationSettings extends TaxSettings {
 export const MIN_USEFUL_TOKENS = 12;
 
 /**
- * Shares `available` among claims, which come in order of precedence. Where there is no room for every floor,
+ * Shares `available` among requests, which come in order of precedence. Where there is no room for every floor,
  * the later ones get no share at all rather than everyone an empty wrapper.
  */
 export function allocate<T extends AllocationRequest>(
@@ -83,7 +83,7 @@ function allowancesWithGroupLimits(
   return allowances;
 }
 
-/** The least that an admitted claim is given. */
+/** The smallest allowance. */
 export function floorOf({ floorTokens }: TaxSettings): number {
   return Math.max(floorTokens, MIN_USEFUL_TOKENS);
 }

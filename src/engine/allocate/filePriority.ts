@@ -18,7 +18,7 @@ const MAX_PATH_DEPTH = 100_000;
 
 /** Who gets room first when there is not enough for all: the lower a file's tier, the sooner. */
 export class FilePriority {
-  /** Those whose tier is not their own. */
+  /** The files whose default tier is overridden. */
   private readonly overrides: Map<Item, number>;
 
   /** `files` are in the order of the pack; `relevant` are those that matter to the task. */

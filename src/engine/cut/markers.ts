@@ -7,7 +7,7 @@ export interface Markers {
   restOfLine(line: number): string;
   /** Within a line, so without a line end. */
   partOfLine(line: number): string;
-  /** Where a line goes on that an earlier part began. */
+  /** Marks a line that is continued from the previous part. */
   startOfLine(line: number): string;
   /** No marker of lines has more characters. */
   readonly maxLength: number;

@@ -12,7 +12,7 @@ const SENTENCE_END = /[.!?。！？][)"'*_`]*\s*$/;
 /** The title and first sentence, headings level by level, then each one's first paragraph, second, and so on. */
 export function* prosePlan({ sections, lines }: CutInput): Generator<Span[]> {
   const sentence = firstSentence(sections, lines);
-  // It brings its title along.
+  // Keeping the sentence also keeps its heading.
   if (sentence) yield [sentence];
 
   const headings: Section[] = [];

@@ -9,7 +9,7 @@ export interface FileRequest extends AllocationRequest {
 
 export type Requests = readonly (FileRequest | RequestGroup<FileRequest>)[];
 
-/** In the order of `files`, a saved set standing where its first file would. A file kept in part claims the rest. */
+/** In the order of `files`, a saved set standing where its first file would. A file kept in part asks for the rest. */
 export function allocationRequests(
   context: FitContext,
   files: readonly Item[],

@@ -15,7 +15,7 @@ const TOP_UPS: readonly (readonly [number, Granularity])[] = [
 ];
 /** A smaller one would be filled only at the price of ugly cuts. */
 const MIN_BUDGET_TO_FILL = 1_500;
-/** Each offer cuts a file anew, and one that the first few files cannot use the others cannot either. */
+/** Limited, because each top-up cuts a file anew, and what the first few cannot use the others cannot either. */
 const MAX_SECTION_TOP_UPS = 10;
 
 /** In a pack of many small excerpts, a marker after every signature would outweigh the text. */

@@ -13,7 +13,7 @@ import { MAP_SHARE, packMap } from './packMap';
 import { passagesFor } from './passages';
 import { cannotFit, NOTHING_TO_PACK } from './problems';
 import type { EngineRuntime } from './runtime';
-import { deductAndTax, fitDiffsAndLogs } from './tax';
+import { deductAndTax, fitNonFiles } from './tax';
 
 export interface FitResult {
   /** '' when there is a problem. */
@@ -76,7 +76,7 @@ async function fitUncut(context: FitContext): Promise<Outcome | undefined> {
   return draft && { draft };
 }
 
-/** The order: pins; diffs and logs; with a task, small picks; the map; with a task, deductions; then the tax. */
+/** The order: pins; diffs and other texts that are no files; with a task, small picks; without one, an overview; the map; deductions; then the tax. */
 async function fitWithCuts(context: FitContext): Promise<Outcome> {
   const { limit, settings } = context;
   const pins = maxExcerpts(
@@ -87,13 +87,13 @@ async function fitWithCuts(context: FitContext): Promise<Outcome> {
   if (minimal.tokens > limit) return { problem: cannotFit(context, minimal.tokens) };
 
   const ranked = await passagesFor(context, limit - minimal.tokens);
-  const diffsAndLogs = await fitDiffsAndLogs(context, ranked, limit - minimal.tokens);
-  const left = limit - minimal.tokens - totalCost(context, diffsAndLogs.excerpts);
+  const nonFiles = await fitNonFiles(context, ranked, limit - minimal.tokens);
+  const left = limit - minimal.tokens - totalCost(context, nonFiles.excerpts);
   const picks = ranked.length > 0 ? smallPickedFiles(context, left * SMALL_PICKS_SHARE) : new Map();
-  const alreadyKept: Excerpts = new Map([...pins, ...diffsAndLogs.excerpts, ...picks]);
+  const alreadyKept: Excerpts = new Map([...pins, ...nonFiles.excerpts, ...picks]);
 
   const overview = ranked.length === 0 ? await fitOverview(context, alreadyKept, left) : undefined;
-  if (overview) return { draft: overview, deductions: diffsAndLogs.deductions };
+  if (overview) return { draft: overview, deductions: nonFiles.deductions };
 
   // When pins leave little, the map and the other files share it.
   const deducts = ranked.some(({ file }) => !alreadyKept.has(file)) && !context.hasMapOnly;
@@ -105,7 +105,7 @@ async function fitWithCuts(context: FitContext): Promise<Outcome> {
   const withFiles = async (available: number): Promise<Outcome & { tokens: number }> => {
     const { excerpts, deductions } = await deductAndTax(context, alreadyKept, ranked, available);
     const draft = renderDraft(context, mapped.map, excerpts);
-    return { draft, deductions: [...diffsAndLogs.deductions, ...deductions], tokens: draft.tokens };
+    return { draft, deductions: [...nonFiles.deductions, ...deductions], tokens: draft.tokens };
   };
   const outcome = (await shrinkToFit(limit - mapped.tokens, limit, withFiles)) ?? { draft: minimal };
   return outcome.draft?.excerpts.size ? outcome : { problem: cannotFit(context, minimal.tokens) };

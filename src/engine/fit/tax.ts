@@ -20,24 +20,24 @@ const [SMALL_SELECTION_FILES, MIN_ROOM_PER_FILE] = [30, 250];
 /** So many of the task's files get their floor before other source, which shows more of their outline. */
 const MAX_RELEVANT_FILES = 5;
 
-/** Of the room, the most that diffs take before the files, and of the rest, the most that logs and problems do. */
+/** Of the room, the most that diffs take before the files, and of the rest, the most that commits, output and problems do. */
 const DIFFS_SHARE = 0.75;
-const LOGS_SHARE = 0.3;
+const OTHER_TEXTS_SHARE = 0.3;
 
-/** A diff or a log is what the question is about, and the files beside it are background, so those pay first. */
-export async function fitDiffsAndLogs(
+/** A diff or a command's output is what the question is about, and the files beside it are background, so those pay first. */
+export async function fitNonFiles(
   context: FitContext,
   ranked: readonly Passage[],
   available: number,
 ): Promise<TaxResult> {
-  const diffsAndLogs = context.specialItems.filter(({ kind, pinned, sets }) => kind && !pinned && !sets);
+  const nonFiles = context.specialItems.filter(({ kind, pinned, sets }) => kind && !pinned && !sets);
   let taxed: TaxResult = { excerpts: new Map(), deductions: [] };
-  if (diffsAndLogs.length === context.files.length) return taxed;
+  if (nonFiles.length === context.files.length) return taxed;
   for (const isDiff of [true, false]) {
-    const files = diffsAndLogs.filter(({ kind }) => (kind === 'diff') === isDiff);
+    const files = nonFiles.filter(({ kind }) => (kind === 'diff') === isDiff);
     if (files.length === 0) continue;
     const limit = Math.floor(
-      (available - totalCost(context, taxed.excerpts)) * (isDiff ? DIFFS_SHARE : LOGS_SHARE),
+      (available - totalCost(context, taxed.excerpts)) * (isDiff ? DIFFS_SHARE : OTHER_TEXTS_SHARE),
     );
     const all = maxExcerpts(context, files);
     const passages = ranked.filter(({ file }) => all.has(file));

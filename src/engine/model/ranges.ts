@@ -9,7 +9,7 @@ export function joinRanges(ranges: readonly LineRange[]): LineRange[] {
   return joined;
 }
 
-// Plain loops: these run for every line that is offered, and array methods made them a fifth of a pack's time.
+// Plain loops: these run for every line that is offered, and array methods are much slower here.
 
 /** The index of the first of the ordered `spans` that ends after `line`. */
 export function firstEndingAfter(spans: readonly Span[], line: number): number {

@@ -20,33 +20,38 @@ export function byWorth(candidates: readonly Candidate[]): { index: number; pric
   const prices = candidates.map(
     ({ tokens, partOf }) => tokens + MARKER_TOKENS + WRAPPER_TOKENS + (partOf ? HEADER_TOKENS : 0),
   );
-  const left = [...candidates.keys()];
-  const order: { index: number; price: number }[] = [];
+  const worthOf = (index: number): number =>
+    (candidates[index]?.chance ?? 0) / Math.max(MARKER_TOKENS, prices[index] ?? 0);
+  const worths = Float64Array.from(candidates, (_, index) => worthOf(index));
+  const leftByFile = new Map<unknown, Set<number>>();
+  candidates.forEach(({ file }, index) =>
+    leftByFile.set(file, (leftByFile.get(file) ?? new Set<number>()).add(index)),
+  );
   const paid = new Set<unknown>();
-  while (left.length > 0) {
-    let [best, bestWorth] = [0, -1];
-    left.forEach((index, at) => {
-      const worth = (candidates[index]?.chance ?? 0) / Math.max(MARKER_TOKENS, prices[index] ?? 0);
-      if (worth > bestWorth) [best, bestWorth] = [at, worth];
-    });
-    const [index = 0] = left.splice(best, 1);
+  return candidates.map(() => {
+    const index = indexOfMax(worths);
     const taken = candidates[index] as Candidate;
-    order.push({ index, price: prices[index] ?? 0 });
-    const opensFile = !paid.has(taken.file);
-    const opensDefinition = taken.partOf !== undefined && !paid.has(taken.partOf);
+    const forWrapper = paid.has(taken.file) ? 0 : WRAPPER_TOKENS;
+    const forHeader = taken.partOf === undefined || paid.has(taken.partOf) ? 0 : HEADER_TOKENS;
     paid.add(taken.file).add(taken.partOf);
-    for (const other of left) {
-      const { file, partOf, start, end } = candidates[other] as Candidate;
-      if (file !== taken.file) continue;
+    worths[index] = -1;
+    leftByFile.get(taken.file)?.delete(index);
+    leftByFile.get(taken.file)?.forEach((other) => {
+      const { partOf, start, end } = candidates[other] as Candidate;
       const isBeside = start - taken.end <= MAX_GAP_LINES && taken.start - end <= MAX_GAP_LINES;
-      prices[other] =
-        (prices[other] ?? 0) -
-        (opensFile ? WRAPPER_TOKENS : 0) -
-        (opensDefinition && partOf === taken.partOf ? HEADER_TOKENS : 0) -
-        (isBeside ? MARKER_TOKENS : 0);
-    }
-  }
-  return order;
+      const saved = forWrapper + (partOf === taken.partOf ? forHeader : 0) + (isBeside ? MARKER_TOKENS : 0);
+      if (saved === 0) return;
+      prices[other] = (prices[other] ?? 0) - saved;
+      worths[other] = worthOf(other);
+    });
+    return { index, price: prices[index] ?? 0 };
+  });
+}
+
+function indexOfMax(values: Float64Array): number {
+  let best = 0;
+  for (let at = 1; at < values.length; at++) if ((values[at] ?? 0) > (values[best] ?? 0)) best = at;
+  return best;
 }
 
 export function candidateOf({

@@ -16,7 +16,7 @@ interface Scored {
 }
 
 const WHY = 'close in meaning to the task';
-/** Against 1 for the rank by words. */
+/** The weight of the rank by meaning, where that of the rank by words is 1. */
 const SEMANTIC_WEIGHT = 0.5;
 /** A place in a ranking is worth half of the first place once this many tokens stand before it. */
 const RANK_OFFSET_TOKENS = 4_000;

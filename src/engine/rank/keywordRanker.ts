@@ -65,7 +65,7 @@ export class KeywordRanker {
     readonly search: WeightedQuery;
     readonly corpus: CorpusStats;
     readonly files: ListCache<Item, FileFeatures | undefined>;
-    /** Those of the best files of the last call. */
+    /** The features of the pieces of the last call's best files. */
     pieces: ReadonlyMap<Item, PieceFeatures[]>;
   };
 

@@ -5,7 +5,7 @@ import { choiceFor, isCovered, type Rule, type Selection } from './selection';
  * What tools may read: the roots and the user's picks, less what the user unticked or removed. Pins and allowed
  * secrets are choices for the user's own pack, and do not carry over.
  */
-export function reachOf(selection: Selection, roots: readonly string[]): Selection {
+export function accessScopeOf(selection: Selection, roots: readonly string[]): Selection {
   const rules: Record<string, Rule> = {};
   for (const [uri, { picked, state }] of Object.entries(selection)) {
     if (!isOriginUri(uri)) rules[uri] = { picked, state };
@@ -14,16 +14,19 @@ export function reachOf(selection: Selection, roots: readonly string[]): Selecti
   return rules;
 }
 
-export function isLeftOut(reach: Selection, uri: string): boolean {
-  return (choiceFor(reach, uri, 'state') ?? 'ticked') !== 'ticked';
+export function isLeftOut(selection: Selection, uri: string): boolean {
+  return (choiceFor(selection, uri, 'state') ?? 'ticked') !== 'ticked';
 }
 
 /** Unticks all but `places`, without picking them: a pick would overrule the ignore rules. */
-export function narrowed(reach: Selection, places: ReadonlySet<string>): Selection {
+export function narrowed(selection: Selection, places: ReadonlySet<string>): Selection {
   const rules: Record<string, Rule> = {};
-  for (const uri of new Set([...Object.keys(reach), ...places])) {
-    const state = choiceFor(reach, uri, 'state') ?? 'ticked';
-    rules[uri] = { ...reach[uri], state: state === 'ticked' && !isCovered(uri, places) ? 'unticked' : state };
+  for (const uri of new Set([...Object.keys(selection), ...places])) {
+    const state = choiceFor(selection, uri, 'state') ?? 'ticked';
+    rules[uri] = {
+      ...selection[uri],
+      state: state === 'ticked' && !isCovered(uri, places) ? 'unticked' : state,
+    };
   }
   return rules;
 }

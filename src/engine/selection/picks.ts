@@ -6,7 +6,7 @@ export interface OriginPick {
   readonly origin: Origin;
 }
 
-/** What is computed from a selection's picks. Cached, because every keystroke asks and there may be 50,000. */
+/** What is computed from a selection's picks. Cached, because this runs on every keystroke, over up to 50,000 picks. */
 interface PickIndex {
   readonly uris: readonly string[];
   readonly origins: readonly OriginPick[];
@@ -39,7 +39,7 @@ export function watchedOf(selection: Selection): ReadonlySet<string> {
     : picksOf(selection));
 }
 
-/** The folders that the diffs, logs and saved sets are of. */
+/** The folders that the diffs, git logs and saved sets are of. */
 export function originFolders(selection: Selection): string[] {
   return originsOf(selection).flatMap(({ origin }) => origin.folder ?? []);
 }

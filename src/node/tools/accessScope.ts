@@ -4,7 +4,7 @@ import { filesInOrder, folderTree } from '../../engine/map/folderTree';
 import type { Caps, FitSettings } from '../../engine/model/options';
 import { childUri, isWithin } from '../../engine/model/uris';
 import { safeName } from '../../engine/render/layout';
-import { isLeftOut, narrowed, reachOf } from '../../engine/selection/accessScope';
+import { isLeftOut, narrowed, accessScopeOf } from '../../engine/selection/accessScope';
 import { pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
 import type { Item } from '../../engine/text/item';
@@ -26,7 +26,7 @@ export interface ToolContext {
 export interface Scope extends ToolContext {
   readonly request: ToolRequest;
   /** The roots and the user's picks, less what the user left out. */
-  readonly reach: Selection;
+  readonly allowed: Selection;
   readonly nameOf: (uri: string) => string;
 }
 
@@ -35,8 +35,8 @@ const MAX_SUGGESTIONS = 3;
 export function scopeOf(request: ToolRequest, context: ToolContext): Scope {
   const { roots } = request.workspace;
   const rootUris = roots.map(({ uri }) => uri);
-  const reach = reachOf(request.selection, rootUris);
-  return { ...context, request, reach, nameOf: namerFor(roots, pickedUris(reach)) };
+  const allowed = accessScopeOf(request.selection, rootUris);
+  return { ...context, request, allowed, nameOf: namerFor(roots, pickedUris(allowed)) };
 }
 
 /** The readable files at the places, in the pack's order. A place without any is a `ToolInputError` that says why. */
@@ -50,30 +50,30 @@ export async function filesAt(places: readonly Place[], scope: Scope): Promise<I
 
 /** Walks the whole workspace, so that every rule applies, but reads only at `uris`. The rest is `unticked`. */
 export async function loadAt(uris: readonly string[], scope: Scope): Promise<Loaded> {
-  const { services, request, reach, runtime, signal } = scope;
-  const input = { ...request, selection: narrowed(reach, new Set(uris)), counter: runtime.counter };
+  const { services, request, allowed, runtime, signal } = scope;
+  const input = { ...request, selection: narrowed(allowed, new Set(uris)), counter: runtime.counter };
   const loaded = await new SelectionLoader(services).load({ ...input, fresh: true, signal });
   return { ...loaded, items: await withoutLinksToLeftOut(loaded.items, scope) };
 }
 
 async function withoutLinksToLeftOut(
   items: readonly Item[],
-  { reach, services }: Scope,
+  { allowed, services }: Scope,
 ): Promise<readonly Item[]> {
   const real = (uri: string): Promise<string> => realUri(services.fileSystem, uri);
-  if (!Object.keys(reach).some((uri) => isLeftOut(reach, uri))) return items;
-  const bases = await Promise.all(pickedUris(reach).map(async (uri) => ({ uri, real: await real(uri) })));
+  if (!Object.keys(allowed).some((uri) => isLeftOut(allowed, uri))) return items;
+  const bases = await Promise.all(pickedUris(allowed).map(async (uri) => ({ uri, real: await real(uri) })));
   const targets = await Promise.all(items.map(({ document }) => real(document.uri)));
   return items.filter(({ document: { uri }, picked }, index) => {
     const target = targets[index] ?? uri;
     const base = bases.find((candidate) => isWithin(target, candidate.real));
-    return picked === true || !base || !isLeftOut(reach, base.uri + target.slice(base.real.length));
+    return picked === true || !base || !isLeftOut(allowed, base.uri + target.slice(base.real.length));
   });
 }
 
-function whyEmpty({ path, uris }: Place, { skipped, unticked }: Loaded, { reach }: Scope): string {
+function whyEmpty({ path, uris }: Place, { skipped, unticked }: Loaded, { allowed }: Scope): string {
   if (path === '') return 'The workspace has no readable files.';
-  if (uris.some((uri) => isLeftOut(reach, uri)))
+  if (uris.some((uri) => isLeftOut(allowed, uri)))
     return `The user left ${quoted(path)} out. Do without it, or ask.`;
   const skip = skipped.find((file) => containsPath(file.path, path));
   if (skip)
@@ -81,7 +81,7 @@ function whyEmpty({ path, uris }: Place, { skipped, unticked }: Loaded, { reach 
 
   const lastName = (of: string): string => of.slice(of.lastIndexOf('/') + 1).toLowerCase();
   const alike = unticked
-    .filter((file) => lastName(file.path) === lastName(path) && !isLeftOut(reach, file.uri))
+    .filter((file) => lastName(file.path) === lastName(path) && !isLeftOut(allowed, file.uri))
     .map((file) => safeName(file.path))
     .sort()
     .slice(0, MAX_SUGGESTIONS);
@@ -97,8 +97,8 @@ export interface Place {
   readonly uris: readonly string[];
 }
 
-export function placeOf(given = '', { reach, nameOf }: Scope): Place {
-  const picks = pickedUris(reach);
+export function placeOf(given = '', { allowed, nameOf }: Scope): Place {
+  const picks = pickedUris(allowed);
   const text = unquoted(given).replaceAll(sep, '/');
   const outside = new ToolInputError(
     `${quoted(given)} is outside the workspace. Give a path within it, without "..".`,

@@ -141,13 +141,13 @@ async function readable(changes: readonly ToolChange[], scope: Scope): Promise<R
   const uris = changes.map(({ uri }) => uri);
   const { items, skipped } = await loadAt(uris, scope);
   const texts = new Map(items.map(({ document }) => [document.uri, document.text]));
-  const { services, reach, request } = scope;
+  const { services, allowed, request } = scope;
   const roots = request.workspace.roots.map(({ uri }) => uri);
   const rulesIn = memoize((folder: string) => pathRules(folder, { ...request, ...services, roots }));
   /** The walk cannot meet a deleted file, so the skip rules are applied to its path. */
   const wouldBeSkipped = async ({ uri, repository }: ToolChange): Promise<boolean> => {
     const rules = await rulesIn(repository.folder);
-    return isLeftOut(reach, uri) || (await rules(uri, { deleted: true })) !== undefined;
+    return isLeftOut(allowed, uri) || (await rules(uri, { deleted: true })) !== undefined;
   };
   const files: Readable[] = [];
   for (const change of changes) {

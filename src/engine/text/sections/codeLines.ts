@@ -12,7 +12,7 @@ export interface Line {
   readonly kind: LineKind;
 }
 
-/** By line, in arrays: an object and a string for every line took half of a scan's time. */
+/** Parallel arrays, which avoid an object and a string for each line. */
 export interface CodeLines {
   readonly syntax: Syntax;
   readonly text: string;

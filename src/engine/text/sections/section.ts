@@ -31,7 +31,6 @@ export interface SectionInput {
   readonly language: Language;
 }
 
-/** What tells a reader least. */
 export function isBoilerplate({ kind }: Section): boolean {
   return kind === 'licence' || kind === 'markup';
 }

@@ -1,5 +1,5 @@
 import { isPlaceholder, isPlaceholderToken, isDefaultPassword } from './placeholders';
-import type { Span } from './span';
+import type { SecretMatch } from './secretMatch';
 
 interface CredentialRule {
   readonly kind: string;
@@ -81,9 +81,9 @@ const CREDENTIAL_RULES: readonly CredentialRule[] = [
 
 const ANY_HINT = new RegExp([...new Set(CREDENTIAL_RULES.map(({ hint }) => hint.source))].join('|'));
 
-export function findCredentials(text: string): Span[] {
+export function findCredentials(text: string): SecretMatch[] {
   if (!ANY_HINT.test(text)) return [];
-  const spans: Span[] = [];
+  const spans: SecretMatch[] = [];
   for (const { kind, pattern, hint, isSecret } of CREDENTIAL_RULES) {
     if (!hint.test(text)) continue;
     for (const match of text.matchAll(pattern)) {

@@ -1,6 +1,6 @@
 import { findCredentials } from './credentials';
 import { isCertainPlaceholder, isPlaceholder, wordsOf } from './placeholders';
-import { endOfMatch, type Span } from './span';
+import { endOfMatch, type SecretMatch } from './secretMatch';
 
 const ASSIGNMENT =
   /^\uFEFF?[ \t]{0,80}(#[# \t]{0,80})?(?:(?:export|readonly|(?:declare|typeset)(?: -\w{1,8}){0,4})[ \t]{1,80})?(\w[\w.-]{0,200})(?:[ \t]{0,80}=|:(?= ))[ \t]{0,80}/gm;
@@ -18,9 +18,9 @@ export function isEnvFile(fileName: string): boolean {
 }
 
 /** The secret values of a `.env` file, without their quotes. Assignments that are commented out count too. */
-export function findEnvValues(text: string, fileName: string): Span[] {
+export function findEnvValues(text: string, fileName: string): SecretMatch[] {
   const inTemplate = /[._-](?:example|sample|template|dist|defaults)\b[^\\/]*$/i.test(fileName);
-  const spans: Span[] = [];
+  const spans: SecretMatch[] = [];
   const assignments = new RegExp(ASSIGNMENT);
   for (let match = assignments.exec(text); match; match = assignments.exec(text)) {
     const [head, comment, name = ''] = match;
@@ -67,9 +67,9 @@ const ENV_LINE =
 const LOOKS_LIKE_CODE = /\$[{(]|^\$[A-Z\d_]+$|^[\w.]+[([].*[)\]];?$|^[a-z_]+(?:\.\w+)+;?$|,$/;
 
 /** The secrets in `.env`-style lines of any other file, such as a diff or standard input. */
-export function findEnvLines(text: string): Span[] {
+export function findEnvLines(text: string): SecretMatch[] {
   if (!STRICT_SECRET_NAME.test(text)) return [];
-  const spans: Span[] = [];
+  const spans: SecretMatch[] = [];
   for (const match of text.matchAll(ENV_LINE)) {
     const { name = '', value = '' } = match.groups ?? {};
     if (!STRICT_SECRET_NAME.test(name) || !isSecretName(name.slice(0, -1))) continue;

@@ -3,9 +3,9 @@ import { findCredentials } from './credentials';
 import { findEnvLines, findEnvValues, isEnvFile } from './envValues';
 import { findTokens } from './presetTokens';
 import { findPrivateKeys } from './privateKeys';
-import type { Span } from './span';
+import type { SecretMatch } from './secretMatch';
 
-export interface Secret extends Span {
+export interface Secret extends SecretMatch {
   /** The 1-based line on which the secret starts. */
   readonly line: number;
   /** A hash of the value, by which the user can allow it without the value being stored. */
@@ -35,8 +35,8 @@ export async function findSecrets(text: string, fileName: string): Promise<Secre
 }
 
 /** Of two spans with the same start, the earlier in the list gives the kind. */
-function mergeOverlaps(spans: readonly Span[]): Span[] {
-  const joined: Span[] = [];
+function mergeOverlaps(spans: readonly SecretMatch[]): SecretMatch[] {
+  const joined: SecretMatch[] = [];
   for (const span of spans.toSorted((a, b) => a.start - b.start)) {
     const last = joined.at(-1);
     if (!last || last.end <= span.start) joined.push(span);
@@ -51,7 +51,7 @@ const MIN_REPEAT_LENGTH = 6;
 const PLAIN_WORD = /^[A-Za-z][a-z]{0,11}$/;
 
 /** Every occurrence of a found value. One pass with a rolling hash, since a file may have thousands of values. */
-function findRepeats(text: string, found: readonly Span[]): Span[] {
+function findRepeats(text: string, found: readonly SecretMatch[]): SecretMatch[] {
   const kindsBySuffixHash = new Map<number, Map<string, string>>();
   for (const { start, end, kind } of found) {
     const value = text.slice(start, end);
@@ -63,7 +63,7 @@ function findRepeats(text: string, found: readonly Span[]): Span[] {
     if (!kinds.has(value)) kindsBySuffixHash.set(hash, kinds.set(value, kind));
   }
 
-  const repeats: Span[] = [];
+  const repeats: SecretMatch[] = [];
   let hash = 0;
   for (let end = 1; end <= text.length; end++) {
     hash = rollHash(hash, text.charCodeAt(end - 1));

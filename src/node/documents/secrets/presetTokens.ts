@@ -1,6 +1,6 @@
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
 import { isPlaceholderToken } from './placeholders';
-import { endOfMatch, type Span } from './span';
+import { endOfMatch, type SecretMatch } from './secretMatch';
 
 interface PresetRule {
   /** The rule's id after `@secretlint/secretlint-rule-`. */
@@ -54,7 +54,7 @@ const MASKED_LETTERS =
   /\[[\d;:]{0,40}[mK](?<=(?:[^ -~]|\\(?:e|0?33|x1[bB]|u001[bB])|\^\[)\[[\d;:]*.)|\\[nrt]|\\u[\dA-Fa-f]{4}|%[\dA-Fa-f]{2}|[\u0080-\uffff]/g;
 
 /** The tokens that secretlint's rules find. The rules load only once a text has a hint of a token. */
-export async function findTokens(text: string): Promise<Span[]> {
+export async function findTokens(text: string): Promise<SecretMatch[]> {
   if (!ANY_HINT.test(text)) return [];
   const content = text.replace(MASKED_LETTERS, (letters) => ' '.repeat(letters.length));
   const rules = PRESET_RULES.filter(({ hint }) => hint.test(text));
@@ -66,12 +66,12 @@ export async function findTokens(text: string): Promise<Span[]> {
  * Calls the rule without secretlint's core, whose profiler keeps marks for every file and which compares every
  * finding with every other.
  */
-async function runRule({ name, kind }: PresetRule, content: string): Promise<Span[]> {
+async function runRule({ name, kind }: PresetRule, content: string): Promise<SecretMatch[]> {
   const { rules } = await import('@secretlint/secretlint-rule-preset-recommend');
   const rule = rules.find(({ meta }) => meta.id === `@secretlint/secretlint-rule-${name}`);
   if (!rule) throw new Error(`The secret scanner has no rule "${name}".`);
 
-  const spans: Span[] = [];
+  const spans: SecretMatch[] = [];
   const context: SecretLintRuleContext = {
     sharedOptions: {},
     createTranslator: () => (messageId) => ({ message: '', messageId: String(messageId), data: undefined }),

@@ -1,4 +1,4 @@
-import { endOfMatch, type Span } from './span';
+import { endOfMatch, type SecretMatch } from './secretMatch';
 
 const BEGIN = /BEGIN ?(?:[A-Z0-9]{1,12} ){0,3}PRIVATE KEY(?: BLOCK)? ?-{4,5}/g;
 const BOUNDARY = /-{4,5} ?(?:(END)|BEGIN) ?(?:[A-Z0-9]{1,12} ){0,4}[A-Z]{3,12} ?-{4,5}/;
@@ -16,9 +16,9 @@ const MAX_LINE_GAP = 200;
  * Private keys in PEM, OpenSSH and PGP armour, also encrypted, quoted in code or JSON, or without their END line.
  * Code that only names the BEGIN and END lines has no key between them, and is left alone.
  */
-export function findPrivateKeys(text: string): Span[] {
+export function findPrivateKeys(text: string): SecretMatch[] {
   if (!text.includes('PRIVATE KEY')) return [];
-  const spans: Span[] = [];
+  const spans: SecretMatch[] = [];
   for (const begin of text.matchAll(BEGIN)) {
     const end = endOfKey(text, begin.index + begin[0].length);
     if (end === undefined) continue;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { FitSettings } from '../../../engine/model/options';
 import { promptFor } from '../../../engine/model/prompts';
-import { reachOf } from '../../../engine/selection/accessScope';
+import { accessScopeOf } from '../../../engine/selection/accessScope';
 import { watchedOf } from '../../../engine/selection/picks';
 import { add, EMPTY_SELECTION, type Selection } from '../../../engine/selection/selection';
 import type { PackRequest } from '../../../node/packer/packer';
@@ -56,7 +56,7 @@ export class PackRequests {
   /** For a tool call, with the unsaved text of all that a tool may read. */
   forTools(selection: Selection, overrides?: Partial<FitSettings>): PackRequest & Pick<ToolRequest, 'caps'> {
     return {
-      ...this.build({ selection: reachOf(selection, workspaceFolders()) }, overrides),
+      ...this.build({ selection: accessScopeOf(selection, workspaceFolders()) }, overrides),
       caps: this.configuration.read().chat.toolCaps,
     };
   }

@@ -1,5 +1,5 @@
 /** The place of a secret in a text, as string offsets; `end` is exclusive. */
-export interface Span {
+export interface SecretMatch {
   readonly start: number;
   readonly end: number;
   /** Such as "GitHub token". */
