@@ -13,16 +13,35 @@ interface Packaging {
 }
 
 const PACKAGINGS: readonly Packaging[] = [
-  { frame: /^package:(\w+)\/(.+)/, declaredIn: () => 'pubspec.yaml', declaration: /^name: *["']?(\w+)/m, folder: 'lib/' },
-  { frame: /^(?:.*\/pkg\/mod\/)?(.+)@v\d[^/]*\/(.+\.go)$/, declaredIn: () => 'go.mod', declaration: /^module +"?([^\s"]+)/m, folder: '' },
+  {
+    frame: /^package:(\w+)\/(.+)/,
+    declaredIn: () => 'pubspec.yaml',
+    declaration: /^name: *["']?(\w+)/m,
+    folder: 'lib/',
+  },
+  {
+    frame: /^(?:.*\/pkg\/mod\/)?(.+)@v\d[^/]*\/(.+\.go)$/,
+    declaredIn: () => 'go.mod',
+    declaration: /^module +"?([^\s"]+)/m,
+    folder: '',
+  },
   // These languages need no folder for each part of a package's name.
-  { frame: /^([\w/]+)\/(\w+\.(?:kt|scala|groovy))$/, declaredIn: (name) => name, declaration: /^package +([\w.]+)/m, folder: '' },
+  {
+    frame: /^([\w/]+)\/(\w+\.(?:kt|scala|groovy))$/,
+    declaredIn: (name) => name,
+    declaration: /^package +([\w.]+)/m,
+    folder: '',
+  },
 ];
 
 const MAX_FRAMES = 1_000;
 
 /** By the path that a frame of `text` has, the file that it means. */
-export async function packagedPaths(text: string, files: readonly NamedFile[], read: (file: NamedFile) => Promise<string | undefined>): Promise<Map<string, NamedFile>> {
+export async function packagedPaths(
+  text: string,
+  files: readonly NamedFile[],
+  read: (file: NamedFile) => Promise<string | undefined>,
+): Promise<Map<string, NamedFile>> {
   const found = new Map<string, NamedFile>();
   const paths = new Set(citationsIn(text, hasExtension, MAX_FRAMES).map(({ path }) => path));
   const texts = new Map<NamedFile, string | undefined>();

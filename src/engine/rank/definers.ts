@@ -1,3 +1,4 @@
+import { append } from '../model/multimap';
 import { definedNames } from '../text/definitions';
 import type { Item } from '../text/item';
 
@@ -14,7 +15,7 @@ export function definersOf(names: ReadonlyMap<string, number>, files: Iterable<I
   for (const file of files) {
     if ((left -= file.document.text.length) < 0) break;
     for (const name of file.document.derived(definedNames)) {
-      if (names.has(name)) byName.get(name)?.push(file) ?? byName.set(name, [file]);
+      if (names.has(name)) append(byName, name, file);
     }
   }
   const weights = new Map<Item, number>();

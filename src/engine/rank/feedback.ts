@@ -16,8 +16,8 @@ const MAX_PIECE_LENGTH = 4_000;
 
 const IDENTIFIERS: CacheSlot<Map<Piece, ReadonlySet<string>>> = { size: 1 };
 
-export function identifiersIn({ file: { document }, piece }: PieceFeatures): ReadonlySet<string> {
-  const byPiece = document.cached(IDENTIFIERS, '', () => new Map());
+function identifiersIn({ file: { document }, piece }: PieceFeatures): ReadonlySet<string> {
+  const byPiece = document.cached(IDENTIFIERS, '', () => new Map<Piece, ReadonlySet<string>>());
   let identifiers = byPiece.get(piece);
   if (!identifiers) {
     const text =

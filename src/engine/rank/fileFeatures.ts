@@ -4,7 +4,7 @@ import type { Counter } from '../model/tokenizer';
 import type { Item } from '../text/item';
 import type { CorpusStats } from './corpusStats';
 import { type Frame, type Mention, mentionsOf } from './mentions';
-import { absolute, relative, type Signals } from './model';
+import { absolute, relative, type Signal, type Signals } from './model';
 import { type PathTerms, pathTerms } from './paths';
 import { bm25, byPart, type Part, type WeightedQuery } from './termIndex';
 
@@ -128,7 +128,7 @@ export function fileSignals(all: readonly FileFeatures[]): Signals<FileFeatures>
   const testedStems = stemsOfBestTests(all);
   const tested = (stems: readonly string[]): number =>
     stems.reduce((total, stem) => total + (testedStems.get(stem) ?? 0), 0) / (stems.length || 1);
-  const isUnasked = (...roles: FileRole[]) =>
+  const isUnasked = (...roles: FileRole[]): Signal<FileFeatures> =>
     absolute<FileFeatures>(({ file, isAskedFor }) => roles.includes(file.role) && !isAskedFor);
   return {
     fileText: relative(({ text }) => Math.sqrt(text.all)),

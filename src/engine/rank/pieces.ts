@@ -81,8 +81,9 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
     for (const child of children) {
       const isOwner = child.kind === 'definition' || child.kind === 'heading';
       const isImports = child.kind === 'imports';
-      const hasLongDoc = child.doc && lines.tokens(child.doc.start, child.doc.end) > MAX_ATTACHED_DOC_TOKENS;
-      const isSmall = !hasLongDoc && lines.tokens(child.start, child.end) <= MAX_WHOLE_SECTION_TOKENS;
+      const { doc } = child;
+      const longDoc = doc && lines.tokens(doc.start, doc.end) > MAX_ATTACHED_DOC_TOKENS ? doc : undefined;
+      const isSmall = !longDoc && lines.tokens(child.start, child.end) <= MAX_WHOLE_SECTION_TOKENS;
       const standsAlone = isOwner || isImports || !isSmall;
       if (standsAlone || lines.tokens(from, child.end) > RUN_TOKENS) {
         if (standsAlone || lines.tokens(from, child.start) > RUN_TOKENS / 4) {
@@ -94,9 +95,9 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
       const inner = isOwner ? [child, ...owners] : owners;
       if (isSmall) add(child.start, child.end, inner, isImports);
       else if (isImports) addLoose(child.start, child.end, owners, true);
-      else if (hasLongDoc && child.doc) {
+      else if (longDoc) {
         // A docstring goes with the header above it, and a comment above the header stands alone.
-        const { end } = child.doc;
+        const { end } = longDoc;
         addLoose(child.start, end, inner);
         const rest = { start: end, end: child.end };
         if (

@@ -1,5 +1,6 @@
 // Which code uses which, by names alone: no language service is needed, and a common name proves little.
 import { memoize } from '../model/memoize';
+import { append } from '../model/multimap';
 import { overlaps, type Span } from '../model/ranges';
 import { definedNames, type Definition, definitionAround, definitionsOf } from '../text/definitions';
 import type { Item } from '../text/item';
@@ -49,8 +50,7 @@ export function definitionsUsedIn(regions: readonly Region[], files: readonly It
       continue;
     for (const definition of file.document.derived(definitionsOf)) {
       const name = bareName(definition);
-      if (uses.has(name))
-        candidates.get(name)?.push({ file, definition }) ?? candidates.set(name, [{ file, definition }]);
+      if (uses.has(name)) append(candidates, name, { file, definition });
     }
   }
 

@@ -16,13 +16,13 @@ export interface Group {
 }
 
 const DECAY = { shared: 0.01, own: 0.05, units: 0.04 };
-export const OPTIONS: Record<keyof Weights, FitOptions> = {
+const OPTIONS: Record<keyof Weights, FitOptions> = {
   files: { units: 0, epochs: 20, decay: DECAY },
   pieces: { units: 0, epochs: 10, decay: DECAY },
   shortlist: { units: 12, epochs: 10, decay: DECAY },
 };
 
-export function fitWeights(groups: Group[], options = OPTIONS): Weights {
+export function fitWeights(groups: Group[]): Weights {
   // A repository's weight grows only with the root of its number of tasks, so that none decides the fit.
   const weighted = groups.flatMap(({ examples }) =>
     examples.map((example) => ({ example, weight: examples.length ** -0.5 })),
@@ -35,7 +35,7 @@ export function fitWeights(groups: Group[], options = OPTIONS): Weights {
         kind: example.kind,
         weight: weight / meanWeight,
       })),
-      options[stage],
+      OPTIONS[stage],
     );
   const files = fit('files');
   for (const { example } of weighted) updateFileGaps(example, files);
@@ -77,7 +77,7 @@ function updateFileGaps(example: Example, files: Model): void {
   }
 }
 
-export function scoresIn({ names, values, labels }: Table, model: Model, { kind }: Example): Float64Array {
+function scoresIn({ names, values, labels }: Table, model: Model, { kind }: Example): Float64Array {
   const column = (at: number) => labels.map((_, row) => values[row * names.length + at]);
   return scoresOf(
     new Map(names.flatMap((name, at) => (name in model.signals ? [[name, column(at)]] : []))),
