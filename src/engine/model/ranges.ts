@@ -9,6 +9,12 @@ export function joinRanges(ranges: readonly LineRange[]): LineRange[] {
   return joined;
 }
 
+/** The lines of `ranges` that are in none of the `holes`, which are in order. */
+export function subtractRanges(ranges: readonly LineRange[], holes: readonly LineRange[]): LineRange[] {
+  const spanOf = ([first, last]: LineRange): Span => ({ start: first - 1, end: last });
+  return subtractSpans(ranges.map(spanOf), holes.map(spanOf)).map(({ start, end }) => [start + 1, end]);
+}
+
 // Plain loops: these run for every line that is offered, and array methods are much slower here.
 
 /** The index of the first of the ordered `spans` that ends after `line`. */

@@ -1,4 +1,4 @@
-import { diffArrays } from 'diff';
+import { type Change, lineChanges } from './lineDiff';
 
 /** One line of a unified diff, with its index in each side that has it. */
 export interface PatchLine {
@@ -7,17 +7,7 @@ export interface PatchLine {
   readonly after?: number;
 }
 
-/** Lines that were replaced, by 0-based index; the ends are exclusive. */
-interface Edit {
-  readonly oldStart: number;
-  readonly oldEnd: number;
-  readonly newStart: number;
-  readonly newEnd: number;
-}
-
 const CONTEXT_LINES = 3;
-/** The time grows with the square of this. */
-const MAX_EDITS = 2_000;
 /** As in git, a hunk is headed by the last line before it that starts with a word. */
 const HEADING = /^[\p{L}_$]/u;
 const MAX_HEADING_LENGTH = 80;
@@ -48,7 +38,7 @@ export function patchLines(
   let heading: PatchLine = { text: '' };
   let searched = 0;
 
-  for (const { edits, ...hunk } of hunksOf(editsOf(oldKeys, newKeys), oldKeys.length)) {
+  for (const { edits, ...hunk } of hunksOf(lineChanges(oldKeys, newKeys), oldKeys.length)) {
     for (; searched < hunk.oldStart; searched++) {
       const line = oldLines[searched] ?? '';
       if (HEADING.test(line)) heading = { text: ` ${line.slice(0, MAX_HEADING_LENGTH)}`, before: searched };
@@ -74,61 +64,16 @@ function range(start: number, end: number): string {
   return `${end > start ? start + 1 : start},${end - start}`;
 }
 
-function hunksOf(edits: readonly Edit[], oldLength: number): (Edit & { edits: Edit[] })[] {
-  const hunks: (Edit & { edits: Edit[] })[] = [];
+function hunksOf(edits: readonly Change[], oldLength: number): (Change & { edits: Change[] })[] {
+  const hunks: (Change & { edits: Change[] })[] = [];
   for (const edit of edits) {
     const above = Math.min(CONTEXT_LINES, edit.oldStart);
     const below = Math.min(CONTEXT_LINES, oldLength - edit.oldEnd);
-    const start = { oldStart: edit.oldStart - above, newStart: edit.newStart - above, edits: [] as Edit[] };
+    const start = { oldStart: edit.oldStart - above, newStart: edit.newStart - above, edits: [] as Change[] };
     const touchesLast = (hunks.at(-1)?.oldEnd ?? -1) >= start.oldStart;
     const hunk = (touchesLast && hunks.pop()) || start;
     hunk.edits.push(edit);
     hunks.push({ ...hunk, oldEnd: edit.oldEnd + below, newEnd: edit.newEnd + below });
   }
   return hunks;
-}
-
-function editsOf(oldLines: readonly string[], newLines: readonly string[]): Edit[] {
-  const edits: Edit[] = [];
-  let [oldStart, newStart] = [0, 0];
-  for (const [oldEnd, newEnd] of [
-    ...commonLines(oldLines, newLines),
-    [oldLines.length, newLines.length] as const,
-  ]) {
-    if (oldEnd > oldStart || newEnd > newStart) edits.push({ oldStart, oldEnd, newStart, newEnd });
-    [oldStart, newStart] = [oldEnd + 1, newEnd + 1];
-  }
-  return edits;
-}
-
-/** Pairs of indexes. Lines that one side lacks are set aside first, which makes a rewrite cheap. */
-function* commonLines(
-  oldLines: readonly string[],
-  newLines: readonly string[],
-): Generator<readonly [number, number]> {
-  const alsoIn = (lines: readonly string[], others: ReadonlySet<string>): number[] =>
-    lines.flatMap((line, index) => (others.has(line) ? index : []));
-  const [left, right] = [alsoIn(oldLines, new Set(newLines)), alsoIn(newLines, new Set(oldLines))];
-  const comparator = (a: number, b: number): boolean => oldLines[a] === newLines[b];
-  const parts = diffArrays(left, right, { comparator, maxEditLength: MAX_EDITS });
-  if (!parts) yield* commonEnds(oldLines, newLines);
-  let [at, to] = [0, 0];
-  for (const { added, removed, count } of parts ?? []) {
-    for (let step = 0; !added && !removed && step < count; step++)
-      yield [left[at + step] ?? 0, right[to + step] ?? 0];
-    if (!added) at += count;
-    if (!removed) to += count;
-  }
-}
-
-/** When too much has moved, all between the first change and the last counts as replaced. */
-function* commonEnds(
-  oldLines: readonly string[],
-  newLines: readonly string[],
-): Generator<readonly [number, number]> {
-  const shorter = Math.min(oldLines.length, newLines.length);
-  let [head, tail] = [0, 0];
-  for (; head < shorter && oldLines[head] === newLines[head]; head++) yield [head, head];
-  while (head + tail < shorter && oldLines.at(-1 - tail) === newLines.at(-1 - tail)) tail++;
-  for (; tail > 0; tail--) yield [oldLines.length - tail, newLines.length - tail];
 }
