@@ -1,3 +1,5 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -11,6 +13,8 @@ export default defineConfig({
           maxWorkers: '100%',
           include: ['test/**/*.test.ts'],
           exclude: ['test/editor/**', 'test/install/**', 'test/models/**'],
+          // The command line remembers its packs there.
+          env: { XDG_CACHE_HOME: join(tmpdir(), 'context-fit-test-cache') },
           testTimeout: 60_000,
         },
       },

@@ -1,6 +1,7 @@
 import { Command, type CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { errorMessage } from '../node/platform/fileSystem';
+import { addApplyCommand } from './commands/apply';
 import { addCountCommand } from './commands/count';
 import { addMcpCommand } from './commands/mcp';
 import { addModelsCommand } from './commands/models';
@@ -8,9 +9,10 @@ import { addPackCommand } from './commands/pack';
 import { checkFlagValues, UsageError } from './flags';
 import { tell, write } from './output';
 
-const COMMANDS = [addPackCommand, addCountCommand, addModelsCommand, addMcpCommand];
+const COMMANDS = [addPackCommand, addApplyCommand, addCountCommand, addModelsCommand, addMcpCommand];
 
-const EXIT_CODES = 'Exit codes: 0 done, 1 cannot fit, nothing to pack or a source failed, 2 wrong usage.';
+const EXIT_CODES =
+  'Exit codes: 0 done, 1 cannot fit, nothing to pack, a source failed or an edit was refused, 2 wrong usage.';
 
 async function main(args: readonly string[]): Promise<void> {
   const program = new Command('context-fit')

@@ -1,5 +1,4 @@
-import { getSystemErrorMap } from 'node:util';
-import { errorCode, errorMessage } from '../node/platform/fileSystem';
+import { describeError, errorCode } from '../node/platform/fileSystem';
 import { writeAtomically } from '../node/platform/writeAtomically';
 import { existsSync, fstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, extname, parse, relative } from 'node:path';
@@ -17,9 +16,8 @@ export async function write(destination: string, text: string): Promise<void> {
   } catch (error) {
     // The reader closed the pipe, as `| head` does.
     if (errorCode(error) === 'EPIPE') process.exit(0);
-    const known = [...getSystemErrorMap().values()].find(([code]) => code === errorCode(error));
     const name = destination === '-' ? 'to standard output' : JSON.stringify(destination);
-    throw new Error(`Cannot write ${name}: ${known?.[1] ?? errorMessage(error)}.`, { cause: error });
+    throw new Error(`Cannot write ${name}: ${describeError(error)}.`, { cause: error });
   }
 }
 

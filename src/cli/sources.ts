@@ -123,7 +123,7 @@ function valuesOf(usage: string, values: Record<string, unknown>): string[] {
   return [values[new Option(usage).attributeName()] ?? []].flat().map(String);
 }
 
-async function readText(
+export async function readText(
   path: string,
   fileSystem: FileSystem,
   encoding?: string,

@@ -1,19 +1,21 @@
 import type { Command } from 'commander';
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { resolveBudget } from '../../engine/budget/budget';
-import { tokenizerOf } from '../../engine/budget/model';
+import { type Model, tokenizerOf } from '../../engine/budget/model';
 import { approximate, grouped, plural } from '../../engine/model/numbers';
 import { PACK_OPTIONS } from '../../engine/model/options';
 import { BUILT_IN_PROMPTS, type Prompt, promptFor } from '../../engine/model/prompts';
 import type { Problem, Report } from '../../engine/model/report';
 import { describeFiles } from '../../engine/model/reportSummary';
 import { oneOf } from '../../engine/model/validation';
+import { type SentPack, type SentRecord, withPack } from '../../engine/sent/record';
 import type { EmbeddingsEndpoint } from '../../node/embeddings/reranker';
 import type { PackRequest } from '../../node/packer/packer';
 import { DISK } from '../../node/platform/disk';
 import { promptFiles } from '../../node/prompts/prompts';
 import type { Workspace } from '../../node/sources/source';
+import { cacheFolder, readSent, updateSent } from '../cacheFolder';
 import {
   addFlags,
   flagsFor,
@@ -43,6 +45,7 @@ const PACK_FLAGS = {
   ...MODEL_FLAG,
   '--budget <tokens>': "The most that the pack may have. Default: 70% of the model's window.",
   '--related': 'Also the definitions, callers and tests of what is selected. Alone, of the uncommitted diff.',
+  '--follow-up': 'Only what is new since the last pack in this folder: changes, and lines for a new task.',
   '--prompt <name>...': `${Object.keys(BUILT_IN_PROMPTS).join(', ')}, a name in .github/prompts, or a file.`,
 };
 const FILE_FLAGS = { ...RULE_FLAGS, ...INPUT_FLAGS };
@@ -71,6 +74,7 @@ interface Result {
   /** Such as "Packed 7,968 of 8,000 tokens". */
   readonly summary: string;
   readonly notices?: readonly string[];
+  readonly sent?: SentPack;
 }
 
 export function addPackCommand(program: Command): void {
@@ -106,7 +110,9 @@ async function pack(given: string[], flags: Values): Promise<void> {
   const input = inputsOf(paths.map(pickOf), values, urisAddedByRules(values));
   const outputs = [values.output, values.report].filter((path) => path !== undefined);
 
-  const { texts, report, largest, summary, notices } = await withPacker(async (run) => {
+  const record = values.followUp ? await readSent(input.workspace) : undefined;
+
+  const { texts, report, largest, summary, notices, sent } = await withPacker(async (run) => {
     const sourced = await withSources(input, values, run);
     const request: PackRequest = {
       ...input,
@@ -118,6 +124,7 @@ async function pack(given: string[], flags: Values): Promise<void> {
       },
       prompts: await promptsNamed(values.prompt ?? sourced.prompts ?? [], input.workspace),
       embeddings,
+      followUp: record,
     };
     const selection = values.related ? await withRelatedCode(run, request) : request.selection;
     return (values.split === undefined ? packOne : packParts)(run, { ...request, selection }, output);
@@ -125,12 +132,14 @@ async function pack(given: string[], flags: Values): Promise<void> {
 
   if (values.report !== undefined) await write(values.report, reportJson(report));
   for (const [destination, text] of texts) await write(destination, text);
+  const isRemembered = sent && (await updateSent(input.workspace, (old) => withPack(old, sent, 'copy')));
   const emptyRanges = report.files.filter(
     ({ lines, asAsked, keptTokens }) => lines && asAsked && keptTokens === 0,
   );
   tell([
     `${summary} for ${model.id}. ${describeFiles(report)}.`,
     ...(largest > model.inputLimit ? [`The budget is ${budget.origin}.`] : []),
+    ...(record ? describeFollowUp(record, report, model, isRemembered) : []),
     ...(notices ?? []),
     ...(mayWantRelated(values, report)
       ? ['There is room to spare: --related adds the definitions, callers and tests of this code.']
@@ -141,24 +150,44 @@ async function pack(given: string[], flags: Values): Promise<void> {
 }
 
 async function packOne({ packer, options }: Run, request: PackRequest, output: string): Promise<Result> {
-  const { text, report, problem, notices } = await packer.pack(request, options);
+  const { text, report, problem, notices, sent } = await packer.pack(request, options);
   if (problem) throw failureOf(problem, report);
   const summary = `Packed ${tokensOf(report)} of ${grouped(report.budget)} tokens`;
-  return { texts: new Map([[output, text]]), report, largest: report.tokens, summary, notices };
+  return { texts: new Map([[output, text]]), report, largest: report.tokens, summary, notices, sent };
 }
 
 async function packParts({ packer, options }: Run, request: PackRequest, output: string): Promise<Result> {
-  const { parts, report, problem } = await packer.split(request, options);
+  const { parts, report, problem, sent } = await packer.split(request, options);
   if (problem) throw failureOf(problem, report);
   const paths = partPaths(output, parts.length);
   const names = [...new Set([paths[0], paths.at(-1)])].join(' to ');
   return {
+    sent,
     notices: listLine('Parts of an earlier run remain', staleParts(output, paths)),
     texts: new Map(paths.map((path, index) => [path, parts[index]?.text ?? ''])),
     report,
     largest: parts.reduce((most, { tokens }) => Math.max(most, tokens), 0),
     summary: `Split ${tokensOf(report)} tokens into ${plural(parts.length, 'part')} of at most ${grouped(report.budget)} (${names})`,
   };
+}
+
+function describeFollowUp(
+  { conversation }: SentRecord,
+  report: Report,
+  { window }: Model,
+  isRemembered = false,
+): string[] {
+  const lost = isRemembered
+    ? []
+    : ['The cache folder cannot be written, so the next follow-up will repeat this one.'];
+  if (!conversation)
+    return ['No earlier pack is remembered for this folder, so this is a full one.', ...lost];
+  const tokens = conversation.tokens + report.tokens;
+  const advice = tokens > window ? ' Start afresh, without --follow-up.' : '';
+  return [
+    `The conversation's ${conversation.packs + 1} packs take ${grouped(tokens)} of the window's ${grouped(window)} tokens.${advice}`,
+    ...lost,
+  ];
 }
 
 /** Each is a built-in id, the name of a prompt file of the workspace, or the path of a file. */
@@ -177,11 +206,12 @@ async function promptsNamed(names: readonly string[], { roots }: Workspace): Pro
   });
 }
 
-function checkOutputs({ output = '-', report, split, budget }: Values): void {
+function checkOutputs({ output = '-', report, split, budget, followUp }: Values): void {
   if (report !== undefined && resolve(report) === resolve(output)) {
     throw new UsageError('The pack and the report cannot go to the same place.');
   }
   if (split === undefined) return;
+  if (followUp) throw new UsageError('Give --split or --follow-up, not both.');
   if (budget !== undefined)
     throw new UsageError('Give --split or --budget, not both: --split is the size of a part.');
   if (output === '-') throw new UsageError('--split needs -o FILE, after which the parts are named.');
@@ -208,8 +238,5 @@ async function embeddingsOf(
     throw new UsageError('--embeddings-url must be an HTTP or HTTPS address without a user or password.');
   }
   const apiKey = process.env.CONTEXT_FIT_EMBEDDINGS_KEY;
-  // Imported late, because it throws at import for a user without a home folder.
-  const { default: envPaths } = await import('env-paths');
-  const cacheFolder = join(envPaths('context-fit', { suffix: '' }).cache, 'embeddings');
-  return { api, url, model, apiKey, cacheFolder };
+  return { api, url, model, apiKey, cacheFolder: await cacheFolder('embeddings') };
 }

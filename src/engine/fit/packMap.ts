@@ -12,6 +12,10 @@ export const MAP_SHARE = 0.12;
 
 const HOW_TO_ASK = 'If you need more, reply with a list of path:A-B, or of whole paths.';
 
+const ON_EDITS = 'Never return a marker in an edit.';
+
+const ON_REDACTIONS = '[REDACTED: kind] hides a secret, which is still in the file: leave it as it is.';
+
 const ON_NAMES = "After a file's name are its main definitions that its block does not show.";
 
 /** Below this, a file is likely to stay whole, and its symbols would be said twice. */
@@ -70,6 +74,14 @@ function legendsFor(
     : files.some(isPartial)
       ? marks
       : hasMapOnly && MAP_ONLY_LEGEND;
-  if (!legend) return [];
-  return [...(settings.omitTask ? [] : [`${legend} ${HOW_TO_ASK}`]), legend].map((text) => `${text}\n\n`);
+  const hasRedactions = files.some(
+    (file) => !isMapOnly(file) && file.document.notes.secrets?.some(({ allowed }) => !allowed),
+  );
+  const sentences = [
+    legend,
+    legend && !settings.omitTask && HOW_TO_ASK,
+    hasRedactions && ON_REDACTIONS,
+    legend && legend !== MAP_ONLY_LEGEND && ON_EDITS,
+  ].filter(Boolean);
+  return sentences.map((_, dropped) => `${sentences.slice(0, sentences.length - dropped).join(' ')}\n\n`);
 }

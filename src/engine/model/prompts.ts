@@ -1,5 +1,8 @@
 /** Instructions for the model: a text, the URI of a file that holds one, or the name of a prompt file. */
-export type Prompt = { readonly text: string } | { readonly uri: string } | { readonly name: string };
+export type Prompt =
+  | { readonly text: string; readonly unlessFile?: string }
+  | { readonly uri: string }
+  | { readonly name: string };
 
 /** The texts of the prompts that the user defined in the settings, by name. */
 export type CustomPrompts = Readonly<Record<string, string>>;
@@ -12,7 +15,9 @@ export const PROMPT_FILE_ENDING = '.prompt.md';
  */
 export function promptFor(id: string, custom: CustomPrompts = {}): Prompt {
   const text = Object.hasOwn(custom, id) ? custom[id] : BUILT_IN.get(id)?.text;
-  return text === undefined ? { name: promptNameOf(id) } : { text };
+  if (text === undefined) return { name: promptNameOf(id) };
+  // Saved sets and scripts may mean a prompt file by this id, which version 0.1.0 did not have built in.
+  return id === 'edit' && !Object.hasOwn(custom, id) ? { text, unlessFile: id } : { text };
 }
 
 export function promptLabel(id: string, custom: CustomPrompts = {}): string {
@@ -49,6 +54,15 @@ export const BUILT_IN_PROMPTS = {
       'Write tests for this code, in the framework and style that the project uses. Test behaviour through ' +
       'its public interface: the main cases, the edges and the errors. Give complete code that runs, and ' +
       'name any bug that you notice instead of asserting it.',
+  },
+  edit: {
+    label: 'Edit',
+    text:
+      "Give each change as a search/replace block under its file's path:\n\n" +
+      'path/to/file\n```\n<<<<<<< SEARCH\nthe lines as they are now\n=======\nthe new lines\n>>>>>>> REPLACE\n```\n\n' +
+      'Copy the search exactly, with its indentation and without line numbers, and with enough lines to match in ' +
+      'one place only. Keep blocks small. An empty search creates a file. Never search across omitted lines or ' +
+      'guess at them: ask for them instead.',
   },
   concise: {
     label: 'Concise Answers',

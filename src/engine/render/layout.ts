@@ -105,17 +105,17 @@ const MARKDOWN_LAYOUT: Layout = {
     const heading = `# ${HEADINGS[name]}\n\n`;
     const couldPassForStructure = /^ {0,3}(#|```|~~~|<|[-=]+\s*$)/m.test(body);
     if (name !== 'map' && !couldPassForStructure) return wrap({ open: heading, close: '\n' }, body);
-    const fence = fenceFor({ text: body });
+    const fence = codeFence({ text: body });
     return wrap({ open: `${heading}${fence}\n`, close: `${fence}\n\n` }, body);
   },
   file({ path, document }) {
-    const fence = document.derived(fenceFor);
+    const fence = document.derived(codeFence);
     const language = /\.([a-z\d]{1,10})$/i.exec(path)?.[1]?.toLowerCase() ?? '';
     return { open: `## ${codeSpan(safeName(path))}\n\n${fence}${language}\n`, close: `${fence}\n\n` };
   },
 };
 
-function fenceFor({ text }: Pick<Document, 'text'>): string {
+export function codeFence({ text }: Pick<Document, 'text'>): string {
   return '`'.repeat(Math.max(3, longestBacktickRun(text) + 1));
 }
 

@@ -33,6 +33,17 @@ export function decode(content: Uint8Array, stated?: string): Decoded | undefine
   return { text, encoding, hasByteOrderMark: mark !== undefined, notes };
 }
 
+/** `text` stored as `like` was, or undefined if the encoding lacks one of its characters. */
+export function encode(text: string, like: Decoded, stated?: string): Uint8Array | undefined {
+  // ASCII reads the same in every encoding, so only the user's choice tells how to store other characters.
+  const isOpen = like.encoding === 'utf-8' && !like.hasByteOrderMark && isAscii(Buffer.from(like.text));
+  const encoding = (isOpen && stated && canonicalName(stated)) || like.encoding;
+  const marked = like.hasByteOrderMark ? `\uFEFF${text}` : text;
+  const bytes =
+    encoding === 'utf-8' ? Buffer.from(marked) : iconv().encode(marked, encoding, { addBOM: false });
+  return decodeAs(bytes, encoding).text === marked ? bytes : undefined;
+}
+
 /** For files that need not exist, such as `.gitignore`. */
 export async function readTextIfAny(fileSystem: FileSystem, uri: string): Promise<string | undefined> {
   try {

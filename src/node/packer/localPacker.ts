@@ -15,11 +15,13 @@ import { type Tokenizer, toModelTokens } from '../../engine/model/tokenizer';
 import { relatedCode } from '../../engine/related/relatedCode';
 import { isLeftOut } from '../../engine/selection/accessScope';
 import { add, EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
+import { followUp, sentPack } from '../../engine/sent/followUp';
 import type { Item } from '../../engine/text/item';
 import { DocumentStore } from '../documents/documentStore';
 import { parserFrom } from '../documents/parser';
+import type { EditPlan, EditRequest } from '../edits/planEdits';
 import type { EmbeddingsEndpoint, EmbeddingsReranker } from '../embeddings/reranker';
-import type { FileChange, FileSystem } from '../platform/fileSystem';
+import { exists, type FileChange, type FileSystem } from '../platform/fileSystem';
 import { LIMITS, type Limits } from '../platform/limits';
 import { PackError } from '../platform/packError';
 import { loadCounter } from '../platform/vocabulary';
@@ -109,15 +111,33 @@ export class LocalPacker implements Packer {
 
   async pack(request: PackRequest, options: RunOptions = {}): Promise<Packed> {
     const prepared = await this.prepare(request, { ...options, fresh: true }, this.loader);
-    const fitted = await fit(prepared.items, prepared.settings, prepared.runtime);
-    return { ...overviewOf(prepared, fitted), text: fitted.text };
+    const { items, settings, runtime } = prepared;
+    const { files = [], conversation } = request.followUp ?? {};
+    if (conversation && !prepared.problem) {
+      const isThere = (uri: string): Promise<boolean> => exists(this.options.fileSystem, uri);
+      const fitted = await followUp(items, settings, runtime, { files, conversation }, isThere);
+      return {
+        ...overviewOf(prepared, fitted),
+        text: fitted.text,
+        sent: fitted.problem ? undefined : fitted.sent,
+      };
+    }
+    const fitted = await fit(items, settings, runtime);
+    const sent = fitted.problem ? undefined : sentPack(items, fitted, settings);
+    return { ...overviewOf(prepared, fitted), text: fitted.text, sent };
   }
 
   async split(request: PackRequest, options: RunOptions = {}): Promise<Parts> {
     const prepared = await this.prepare(request, { ...options, fresh: true }, this.loader);
     const { parts, files, problem } = await split(prepared.items, prepared.settings, prepared.runtime);
     const tokens = sum(parts.map((part) => part.tokens));
-    return { parts, report: reportOf(prepared, { tokens, files }), problem: prepared.problem ?? problem };
+    const sent = problem ? undefined : sentPack(prepared.items, { tokens, files }, prepared.settings);
+    return {
+      parts,
+      sent,
+      report: reportOf(prepared, { tokens, files }),
+      problem: prepared.problem ?? problem,
+    };
   }
 
   find(request: Input & { readonly query: FileQuery }, { signal }: RunOptions = {}): Promise<FoundFile[]> {
@@ -162,6 +182,11 @@ export class LocalPacker implements Packer {
     const { runTool } = await import('../tools/runTool');
     const runtime = this.runtimeFor(request.settings.tokenizer, false, signal);
     return runTool(request, { services: this.services, runtime, signal });
+  }
+
+  async planEdits(request: EditRequest): Promise<EditPlan> {
+    const { planEdits } = await import('../edits/planEdits');
+    return planEdits(request, this.services);
   }
 
   notify(changes: readonly FileChange[]): void {
@@ -243,7 +268,7 @@ export class LocalPacker implements Packer {
   }
 }
 
-function overviewOf(prepared: Prepared, fitted: FitResult): Overview {
+function overviewOf(prepared: Prepared, fitted: Omit<FitResult, 'keptText'>): Overview {
   const { unticked, problem, notices } = prepared;
   return { report: reportOf(prepared, fitted), unticked, problem: problem ?? fitted.problem, notices };
 }

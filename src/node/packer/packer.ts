@@ -3,6 +3,8 @@ import type { FitSettings } from '../../engine/model/options';
 import type { Prompt } from '../../engine/model/prompts';
 import type { Problem, Report } from '../../engine/model/report';
 import type { RelatedCode } from '../../engine/related/relatedCode';
+import type { SentPack, SentRecord } from '../../engine/sent/record';
+import type { EditPlan, EditRequest } from '../edits/planEdits';
 import type { EmbeddingsEndpoint } from '../embeddings/reranker';
 import type { FileChange } from '../platform/fileSystem';
 import type { RunOptions } from '../platform/yieldToEventLoop';
@@ -17,6 +19,8 @@ export interface PackRequest extends Input {
   readonly prompts?: readonly Prompt[];
   /** With this, passages are also ranked by meaning. */
   readonly embeddings?: EmbeddingsEndpoint;
+  /** With a conversation in this record, `pack` gives only what the model has not seen. */
+  readonly followUp?: SentRecord;
 }
 
 /** A file that is to be packed, while the count goes on. */
@@ -44,10 +48,12 @@ export interface Suggestions extends Pick<Overview, 'problem' | 'notices'> {
 export interface Packed extends Overview {
   /** '' when there is a problem. */
   readonly text: string;
+  /** To remember once the text has left. Absent when there is a problem. */
+  readonly sent?: SentPack;
 }
 
 /** The selection uncut, in texts of at most the budget each. */
-export interface Parts {
+export interface Parts extends Pick<Packed, 'sent'> {
   /** Empty when there is a problem. */
   readonly parts: readonly { readonly text: string; readonly tokens: number }[];
   /** Of all the parts together; its budget is that of one. */
@@ -83,6 +89,8 @@ export interface Packer {
   related(request: PackRequest, options?: RunOptions): Promise<RelatedCode & Pick<Overview, 'problem'>>;
   /** Answers a model's tool call from the files as they are now. */
   runTool(request: ToolRequest, options?: RunOptions): Promise<ToolResult>;
+  /** What a model's answer would do to the files as they are now. Nothing is written. */
+  planEdits(request: EditRequest): Promise<EditPlan>;
   /** A change to a folder stands for all that it holds. */
   notify(changes: readonly FileChange[]): void;
 }

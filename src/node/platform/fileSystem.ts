@@ -1,3 +1,4 @@
+import { getSystemErrorMap } from 'node:util';
 import type { SkippedFile } from '../../engine/model/report';
 
 /** `special` is a FIFO, a socket or a device. */
@@ -35,6 +36,12 @@ export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Such as "permission denied". A system error's own message would hold an absolute path. */
+export function describeError(error: unknown): string {
+  const known = [...getSystemErrorMap().values()].find(([code]) => code === errorCode(error));
+  return known?.[1] ?? errorMessage(error);
+}
+
 export interface FileChange {
   readonly uri: string;
   readonly kind: 'created' | 'changed' | 'deleted';
@@ -54,4 +61,12 @@ export function skipForError(error: unknown): Skip {
 /** The URI with every link followed, or the URI itself where that cannot be told. */
 export async function realUri(fileSystem: FileSystem, uri: string): Promise<string> {
   return (await fileSystem.resolve?.(uri).catch(() => undefined)) ?? uri;
+}
+
+/** True also for a file that cannot be read. */
+export function exists(fileSystem: FileSystem, uri: string): Promise<boolean> {
+  return fileSystem.stat(uri).then(
+    () => true,
+    (error: unknown) => skipForError(error).reason !== 'missing',
+  );
 }

@@ -29,10 +29,11 @@ export async function instructionsOf(
 }
 
 async function textOf(prompt: Prompt, roots: readonly string[], fileSystem: FileSystem): Promise<string> {
-  if ('text' in prompt) return prompt.text;
   if ('uri' in prompt) return readPrompt(prompt.uri, roots, fileSystem);
-  const file = (await promptFiles(roots, fileSystem)).find(({ name }) => name === prompt.name);
+  const wanted = 'name' in prompt ? prompt.name : prompt.unlessFile;
+  const file = wanted && (await promptFiles(roots, fileSystem)).find(({ name }) => name === wanted);
   if (file) return readPrompt(file.uri, roots, fileSystem);
+  if ('text' in prompt) return prompt.text;
   throw new PackError(
     `The prompt ${JSON.stringify(prompt.name)} no longer exists. Bring it back, or choose other prompts.`,
   );

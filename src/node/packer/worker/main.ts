@@ -30,5 +30,6 @@ const channel = new Channel<WorkerMethods, HostMethods>(parentPort, {
   suggest: (request, options) => packer.suggest(request, options),
   related: (request, options) => packer.related(request, options),
   runTool: (request, options) => packer.runTool(request, options),
+  planEdits: (request) => packer.planEdits(request),
   notify: (changes) => packer.notify(changes),
 });

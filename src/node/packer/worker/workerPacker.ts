@@ -16,7 +16,10 @@ export interface WorkerPackerOptions {
 }
 
 /** What the extension host asks of the worker. */
-export type WorkerMethods = Pick<Packer, 'find' | 'read' | 'suggest' | 'related' | 'runTool' | 'notify'> & {
+export type WorkerMethods = Pick<
+  Packer,
+  'find' | 'read' | 'suggest' | 'related' | 'runTool' | 'planEdits' | 'notify'
+> & {
   compare(args: Parameters<Packer['compare']>): ReturnType<Packer['compare']>;
   select(selection: Selection): void;
   /** About the selection of the last `select`. `since` is the id of the overview that the host holds. */
@@ -73,6 +76,8 @@ export class WorkerPacker implements Packer {
     this.use(({ channel }) => channel.call('related', ...args));
   readonly runTool: Packer['runTool'] = (...args) =>
     this.use(({ channel }) => channel.call('runTool', ...args));
+  readonly planEdits: Packer['planEdits'] = (request) =>
+    this.use(({ channel }) => channel.call('planEdits', request));
 
   notify(changes: readonly FileChange[]): void {
     // A worker that is not running, or stops first, has nothing to forget.

@@ -34,6 +34,7 @@ export function withEmbeddings(
     read: (request) => packer.read(request),
     related: (request, options) => packer.related(request, options),
     runTool: (request, options) => packer.runTool(request, options),
+    planEdits: (request) => packer.planEdits(request),
     notify: (changes) => packer.notify(changes),
   };
 }

@@ -1,0 +1,175 @@
+// What is remembered of the packs that left: which version of each file the model got, and which of its lines.
+// No text is kept, only a short hash of each redacted line.
+import * as z from 'zod/mini';
+import { sum } from '../model/numbers';
+import type { LineRange } from '../model/ranges';
+import type { FileReport } from '../model/report';
+import type { Document } from '../text/document';
+
+export interface SentRecord {
+  readonly version: 1;
+  /** Newest first. A file may have several versions. */
+  readonly files: readonly SentFile[];
+  /** The packs since the last full copy. */
+  readonly conversation?: SentConversation;
+  /** Newest first. It tells an answer that is applied for the second time. */
+  readonly applied: readonly AppliedAnswer[];
+}
+
+export interface SentFile {
+  readonly uri: string;
+  /** As the pack named it. */
+  readonly path: string;
+  /** The hashes of all its lines, joined. */
+  readonly lines: string;
+  /** The lines that this pack had whole. */
+  readonly shown: readonly LineRange[];
+  /** With those of the conversation's earlier packs. */
+  readonly seen: readonly LineRange[];
+  /** It is the newest version in the current conversation. */
+  readonly inConversation?: boolean;
+}
+
+export interface SentConversation {
+  readonly packs: number;
+  readonly tokens: number;
+  /** Hashes of the last task and instructions. */
+  readonly task: string;
+  readonly instructions: string;
+  /** The joined hashes of the URIs of the files that were selected, shown or not. */
+  readonly selected: string;
+}
+
+export interface AppliedAnswer {
+  readonly uri: string;
+  /** Hashes of the answer's edits to the file, and of the text that they made. */
+  readonly edits: string;
+  readonly result: string;
+}
+
+/** What one pack adds to the record. */
+export interface SentPack extends Omit<SentConversation, 'packs'> {
+  readonly files: readonly SentFile[];
+  /** Set for a follow-up: the files that it told the model to forget. */
+  readonly gone?: readonly string[];
+}
+
+export const EMPTY_RECORD: SentRecord = { version: 1, files: [], applied: [] };
+
+const HASH_LENGTH = 6;
+const MAX_LINES = 1_000_000;
+const MAX_FILES = 20_000;
+const MAX_VERSIONS = 4;
+const MAX_APPLIED = 500;
+
+export const recordSchema: z.ZodMiniType<SentRecord> = z.lazy(() => {
+  const [text, count] = [z.string(), z.int().check(z.minimum(0))];
+  const ranges = z.array(z.tuple([count, count]));
+  return z.object({
+    version: z.literal(1),
+    files: z.array(
+      z.object({
+        uri: text,
+        path: text,
+        lines: text,
+        shown: ranges,
+        seen: ranges,
+        inConversation: z.optional(z.boolean()),
+      }),
+    ),
+    conversation: z.optional(
+      z.object({ packs: count, tokens: count, task: text, instructions: text, selected: text }),
+    ),
+    applied: z.array(z.object({ uri: text, edits: text, result: text })),
+  });
+});
+
+/** FNV-1a, in six characters. */
+export function shortHash(text: string, start = 0, end = text.length): string {
+  let hash = 0x811c9dc5;
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return (hash >>> 1).toString(36).padStart(HASH_LENGTH, '0');
+}
+
+export function splitHashes(joined: string): string[] {
+  return Array.from({ length: joined.length / HASH_LENGTH }, (_, at) =>
+    joined.slice(at * HASH_LENGTH, (at + 1) * HASH_LENGTH),
+  );
+}
+
+/** Stands for a line with a secret that the user allowed: a short password could be guessed from its hash. */
+export const UNHASHED = '-'.repeat(HASH_LENGTH);
+
+export function lineHashes({ text, lineStarts, notes }: Document): string {
+  const hashes: string[] = [];
+  for (let at = 1; at < lineStarts.length; at++) {
+    const end = lineStarts[at] ?? 0;
+    hashes.push(shortHash(text, lineStarts[at - 1], text[end - 1] === '\n' ? end - 1 : end));
+  }
+  for (const { line, allowed } of notes.secrets ?? []) if (allowed) hashes[line - 1] = UNHASHED;
+  return hashes.join('');
+}
+
+export function sentFile(
+  document: Document,
+  { path, kept }: Pick<FileReport, 'path' | 'kept'>,
+  seen = kept,
+): SentFile {
+  return { uri: document.uri, path, lines: document.derived(lineHashes), shown: kept, seen };
+}
+
+/**
+ * `copy` starts a conversation, or goes on with it if the pack is a follow-up. `aside` is a pack that left in
+ * another way, such as to our own chat, and leaves the conversation as it is.
+ */
+export function withPack(record: SentRecord, pack: SentPack, way: 'copy' | 'aside'): SentRecord {
+  const { files, gone, ...figures } = pack;
+  const isReplaced = new Set([...files.map(({ uri }) => uri), ...(gone ?? [])]);
+  const stays = ({ uri }: SentFile): boolean =>
+    way === 'aside' || (gone !== undefined && !isReplaced.has(uri));
+  const all = [
+    ...files.map((file) => (way === 'copy' ? { ...file, inConversation: true } : file)),
+    ...record.files.map((file) => (stays(file) ? file : { ...file, inConversation: undefined })),
+  ];
+  const earlier = gone && record.conversation;
+  const conversation = {
+    ...figures,
+    packs: (earlier?.packs ?? 0) + 1,
+    tokens: sum([earlier?.tokens ?? 0, figures.tokens]),
+  };
+  return {
+    ...record,
+    files: bounded(all),
+    conversation: way === 'copy' ? conversation : record.conversation,
+  };
+}
+
+/** The versions stay, since an answer to them may still come. */
+export function withoutConversation({ files, applied }: SentRecord): SentRecord {
+  return { version: 1, files: files.map((file) => ({ ...file, inConversation: undefined })), applied };
+}
+
+export function withApplied(record: SentRecord, applied: readonly AppliedAnswer[]): SentRecord {
+  return { ...record, applied: [...applied, ...record.applied].slice(0, MAX_APPLIED) };
+}
+
+/** The conversation's files have the first claim on the room, and then the newest. */
+function bounded(files: readonly SentFile[]): SentFile[] {
+  const versions = new Map<string, SentFile[]>();
+  const kept = new Set<SentFile>();
+  let left = MAX_LINES * HASH_LENGTH;
+  for (const file of files.toSorted(
+    (a, b) => Number(b.inConversation ?? 0) - Number(a.inConversation ?? 0),
+  )) {
+    const newer = versions.get(file.uri) ?? [];
+    const isRepeat = newer.some(
+      ({ lines, shown }) => lines === file.lines && String(shown) === String(file.shown),
+    );
+    if (isRepeat || newer.length === MAX_VERSIONS || file.lines.length > left || kept.size === MAX_FILES)
+      continue;
+    versions.set(file.uri, [...newer, file]);
+    kept.add(file);
+    left -= file.lines.length;
+  }
+  return files.filter((file) => kept.has(file));
+}

@@ -1,0 +1,95 @@
+// Writes several files as one step, which can be taken back.
+import * as fs from 'node:fs';
+import { dirname } from 'node:path';
+import { safeName } from '../../engine/render/layout';
+import { DISK, pathOfUri } from '../platform/disk';
+import { describeError, skipForError } from '../platform/fileSystem';
+import { writeAtomically } from '../platform/writeAtomically';
+
+export interface Write {
+  readonly uri: string;
+  /** For messages. */
+  readonly path: string;
+  /** Absent where there is no file. */
+  readonly before?: Uint8Array;
+  readonly after?: Uint8Array;
+  /** The bytes are the UTF-8 of an editor's text, not those on the disk. */
+  readonly isUnsaved?: boolean;
+  /** A new file gets this mode, or that of this other file. */
+  readonly mode?: number;
+  readonly modeFrom?: string;
+  /** After a deletion, the empty folders up to and including this one are removed. */
+  readonly pruneUpTo?: string;
+}
+
+export interface Writer {
+  /** Undefined if there is no such file. */
+  read(write: Pick<Write, 'uri' | 'path' | 'isUnsaved'>): Promise<Uint8Array | undefined>;
+  /** Gives what taking it back needs besides the bytes. */
+  write(write: Write): Promise<Pick<Write, 'mode' | 'pruneUpTo'>>;
+}
+
+/** Makes all the writes or none, and gives those that take them back. The error says what became of the files. */
+export async function writeAll(writes: readonly Write[], writer: Writer): Promise<Write[]> {
+  for (const write of writes) {
+    const [now, { before }] = [await writer.read(write), write];
+    if (now && before ? Buffer.compare(now, before) !== 0 : now !== before)
+      throw changedMeanwhile(write.path);
+  }
+  const undo: Write[] = [];
+  for (const write of writes) {
+    const { uri, path, before, after, isUnsaved } = write;
+    try {
+      undo.unshift({ uri, path, isUnsaved, before: after, after: before, ...(await writer.write(write)) });
+    } catch (error) {
+      const left: string[] = [];
+      for (const back of undo) await writer.write(back).catch(() => left.push(safeName(back.path)));
+      const outcome =
+        left.length > 0 ? `These could not be put back: ${left.join(', ')}.` : 'No file was changed.';
+      throw new Error(`Cannot write ${safeName(path)}: ${describeError(error)}. ${outcome}`, {
+        cause: error,
+      });
+    }
+  }
+  return undo;
+}
+
+export function changedMeanwhile(path: string): Error {
+  return new Error(`${safeName(path)} has changed in the meantime. No file was changed.`);
+}
+
+export const DISK_WRITER: Writer = {
+  read: ({ uri }) =>
+    DISK.read(uri).catch((error: unknown) => {
+      if (skipForError(error).reason !== 'missing') throw error;
+      return undefined;
+    }),
+  write: (write) => new Promise((resolve) => resolve(writeToDisk(write))),
+};
+
+function writeToDisk({ uri, after, mode, modeFrom, pruneUpTo }: Write): Pick<Write, 'mode' | 'pruneUpTo'> {
+  const path = pathOfUri(uri);
+  if (!after) {
+    const old = fs.statSync(path);
+    fs.rmSync(path);
+    prune(dirname(path), pruneUpTo);
+    return { mode: old.mode };
+  }
+  const created = fs.mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeAtomically(path, after, {
+      mode: modeFrom === undefined ? mode : fs.statSync(pathOfUri(modeFrom)).mode,
+    });
+  } catch (error) {
+    prune(dirname(path), created);
+    throw error;
+  }
+  return { pruneUpTo: created };
+}
+
+function prune(folder: string, top: string | undefined): void {
+  // On Windows, `mkdirSync` gives its path with a prefix.
+  const end = top?.replace(/^\\\\\?\\/, '');
+  for (let at = folder; end && at.length >= end.length && fs.readdirSync(at).length === 0; at = dirname(at))
+    fs.rmdirSync(at);
+}
