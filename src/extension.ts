@@ -7,6 +7,7 @@ import { chatFeature } from './vscode/features/chat/chatFeature';
 import { clipboardFeature } from './vscode/features/clipboard/clipboardFeature';
 import { connectionsFeature } from './vscode/features/connections/connectionsFeature';
 import { copyFeature } from './vscode/features/copy/copyFeature';
+import { editsFeature } from './vscode/features/edits/editsFeature';
 import { embeddingsFeature } from './vscode/features/embeddings/embeddingsFeature';
 import { FilesView } from './vscode/features/filesView/filesView';
 import { filesViewFeature } from './vscode/features/filesView/filesViewFeature';
@@ -27,6 +28,7 @@ import { ChatModels } from './vscode/services/models/chatModels';
 import { withEmbeddings } from './vscode/services/packing/embeddings';
 import { PackRequests } from './vscode/services/packing/packRequests';
 import { watchSelection } from './vscode/services/selectionWatcher';
+import { SentPacks } from './vscode/services/sentPacks';
 import { Configuration } from './vscode/services/settings/configuration';
 import { Store } from './vscode/services/state/store';
 import { Walkthrough } from './vscode/services/walkthrough';
@@ -53,6 +55,7 @@ const FEATURES = [
   secretsFeature,
   previewFeature,
   copyFeature,
+  editsFeature,
   connectionsFeature,
   embeddingsFeature,
   chatFeature,
@@ -74,7 +77,8 @@ export function activate(context: vscode.ExtensionContext): UnderTest | undefine
   const live = new LiveFit(packer, requests, store, configuration, log);
   const models = new ChatModels(context, configuration, log);
   const walkthrough = new Walkthrough(context, store);
-  const services = { context, log, configuration, store, packer, requests, live, models, walkthrough };
+  const sent = new SentPacks(context.globalStorageUri, log);
+  const services = { context, log, configuration, store, packer, requests, live, sent, models, walkthrough };
 
   const filesView = filesViewFeature(services);
   const help = {
@@ -86,6 +90,7 @@ export function activate(context: vscode.ExtensionContext): UnderTest | undefine
     watchSelection(services),
     manageWorkerLifetime(worker, store, live),
     live,
+    sent,
     worker,
     log,
   );

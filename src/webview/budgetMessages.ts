@@ -15,6 +15,9 @@ export type FromBudgetView =
 /** The commands that the view may run, without their `contextFit.` prefix. */
 export const BUDGET_ACTIONS = [
   'copy',
+  'copyFollowUp',
+  'applyEdits',
+  'startAfresh',
   'preview',
   'sendToChat',
   'chooseModel',
@@ -54,6 +57,8 @@ export interface BudgetState {
   readonly figures?: BudgetFigures;
   /** Absent when none were found. */
   readonly secrets?: BudgetSecrets;
+  /** The packs since the last full copy. Absent before the first. */
+  readonly conversation?: { readonly packs: number; readonly tokens: number };
   /** A warning, such as why there is no pack or what is wrong with a setting. */
   readonly problem?: string;
 }

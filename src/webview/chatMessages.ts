@@ -67,7 +67,7 @@ const fromChatPanel = z.lazy(() => {
     // Sent after a pause in the typing, so that the meter follows and a reload loses nothing.
     z.object({ type: z.literal('draft'), text: z.string() }),
     z.object({
-      type: z.enum(['send', 'setObjective', 'removeConstraint', 'copy', 'insert']),
+      type: z.enum(['send', 'setObjective', 'removeConstraint', 'copy', 'insert', 'apply']),
       text: z.string(),
     }),
     // Answers the clarification by a choice's index; without one, sends the draft anyway.

@@ -17,6 +17,8 @@ export interface ChatEnvironment {
   readonly toolbox?: Toolbox;
   /** Packs the selected files as they are now; '' if none is selected. Throws if they cannot fit. */
   readonly context: (request: ContextRequest, signal: AbortSignal) => Promise<string>;
+  /** The last `context` is about to go to the model, and was not only measured. */
+  readonly onSend?: () => void;
   readonly sleep: (milliseconds: number, signal: AbortSignal) => Promise<void>;
 }
 

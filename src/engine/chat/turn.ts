@@ -132,6 +132,7 @@ class Turn {
         'This model takes no tools, or has no room for them, so it got the files rather than only the map.',
       );
     }
+    environment.onSend?.();
     options.onEvent({ type: 'request', request, meter });
     return { request, tokens };
   }

@@ -12,9 +12,9 @@ export const MAP_SHARE = 0.12;
 
 const HOW_TO_ASK = 'If you need more, reply with a list of path:A-B, or of whole paths.';
 
-const ON_EDITS = 'Never return a marker in an edit.';
+const ON_EDITS = 'Never return markers.';
 
-const ON_REDACTIONS = '[REDACTED: kind] hides a secret, which is still in the file: leave it as it is.';
+const ON_REDACTIONS = '[REDACTED: kind] hides a secret: leave it as it is.';
 
 const ON_NAMES = "After a file's name are its main definitions that its block does not show.";
 
@@ -77,11 +77,8 @@ function legendsFor(
   const hasRedactions = files.some(
     (file) => !isMapOnly(file) && file.document.notes.secrets?.some(({ allowed }) => !allowed),
   );
-  const sentences = [
-    legend,
-    legend && !settings.omitTask && HOW_TO_ASK,
-    hasRedactions && ON_REDACTIONS,
-    legend && legend !== MAP_ONLY_LEGEND && ON_EDITS,
-  ].filter(Boolean);
-  return sentences.map((_, dropped) => `${sentences.slice(0, sentences.length - dropped).join(' ')}\n\n`);
+  const forEdits = [legend && legend !== MAP_ONLY_LEGEND && ON_EDITS, hasRedactions && ON_REDACTIONS];
+  return [[legend, legend && !settings.omitTask && HOW_TO_ASK, ...forEdits], [legend, ...forEdits], [legend]]
+    .map((sentences) => sentences.filter(Boolean).join(' '))
+    .flatMap((text) => (text === '' ? [] : `${text}\n\n`));
 }

@@ -2,7 +2,7 @@
 // No text is kept, only a short hash of each redacted line.
 import * as z from 'zod/mini';
 import { sum } from '../model/numbers';
-import type { LineRange } from '../model/ranges';
+import { joinRanges, type LineRange } from '../model/ranges';
 import type { FileReport } from '../model/report';
 import type { Document } from '../text/document';
 
@@ -119,10 +119,13 @@ export function sentFile(
 }
 
 /**
- * `copy` starts a conversation, or goes on with it if the pack is a follow-up. `aside` is a pack that left in
- * another way, such as to our own chat, and leaves the conversation as it is.
+ * How a pack left. `copy` starts a conversation, or goes on with it if the pack is a follow-up. `lines` adds what the
+ * model asked for. `aside` is any other way, such as our own chat, and leaves the conversation as it is.
  */
-export function withPack(record: SentRecord, pack: SentPack, way: 'copy' | 'aside'): SentRecord {
+export type Way = 'copy' | 'lines' | 'aside';
+
+export function withPack(record: SentRecord, pack: SentPack, way: Way): SentRecord {
+  if (way === 'lines') return withLines(record, pack);
   const { files, gone, ...figures } = pack;
   const isReplaced = new Set([...files.map(({ uri }) => uri), ...(gone ?? [])]);
   const stays = ({ uri }: SentFile): boolean =>
@@ -142,6 +145,18 @@ export function withPack(record: SentRecord, pack: SentPack, way: 'copy' | 'asid
     files: bounded(all),
     conversation: way === 'copy' ? conversation : record.conversation,
   };
+}
+
+/** Lines of a file that has changed since are set aside, so that the next follow-up still tells of the change. */
+function withLines(record: SentRecord, pack: SentPack): SentRecord {
+  if (!record.conversation) return withPack(record, pack, 'aside');
+  const current = new Map(record.files.filter((file) => file.inConversation).map((file) => [file.uri, file]));
+  const hasChanged = ({ uri, lines }: SentFile): boolean => (current.get(uri)?.lines ?? lines) !== lines;
+  const files = pack.files
+    .filter((file) => !hasChanged(file))
+    .map((file) => ({ ...file, seen: joinRanges([...file.seen, ...(current.get(file.uri)?.seen ?? [])]) }));
+  const added = withPack(record, { ...record.conversation, tokens: pack.tokens, files, gone: [] }, 'copy');
+  return withPack(added, { ...pack, files: pack.files.filter(hasChanged) }, 'aside');
 }
 
 /** The versions stay, since an answer to them may still come. */

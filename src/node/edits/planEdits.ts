@@ -236,7 +236,7 @@ class Planner {
       removed: sum(lines.map(({ oldStart, oldEnd }) => oldEnd - oldStart)),
       writes: target
         ? [
-            { ...target, after, modeFrom: uri },
+            { ...target, after, movedFrom: uri },
             { uri, path, before },
           ]
         : [{ uri, path, before, after, isUnsaved }],

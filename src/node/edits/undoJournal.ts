@@ -14,6 +14,7 @@ export const journalSchema = z.lazy(() => {
     path: z.string(),
     isUnsaved: z.optional(z.boolean()),
     mode: z.optional(count),
+    movedFrom: z.optional(z.string()),
     pruneUpTo: z.optional(z.string()),
     /** Of the file as the answer left it. Absent if it was deleted. */
     hash: z.optional(z.string()),

@@ -15,9 +15,9 @@ export interface Write {
   readonly after?: Uint8Array;
   /** The bytes are the UTF-8 of an editor's text, not those on the disk. */
   readonly isUnsaved?: boolean;
-  /** A new file gets this mode, or that of this other file. */
+  /** The mode of a new file. One that was moved has that of its old self. */
   readonly mode?: number;
-  readonly modeFrom?: string;
+  readonly movedFrom?: string;
   /** After a deletion, the empty folders up to and including this one are removed. */
   readonly pruneUpTo?: string;
 }
@@ -40,7 +40,16 @@ export async function writeAll(writes: readonly Write[], writer: Writer): Promis
   for (const write of writes) {
     const { uri, path, before, after, isUnsaved } = write;
     try {
-      undo.unshift({ uri, path, isUnsaved, before: after, after: before, ...(await writer.write(write)) });
+      const movedFrom = writes.find((other) => other.movedFrom === uri)?.uri;
+      undo.unshift({
+        uri,
+        path,
+        isUnsaved,
+        movedFrom,
+        before: after,
+        after: before,
+        ...(await writer.write(write)),
+      });
     } catch (error) {
       const left: string[] = [];
       for (const back of undo) await writer.write(back).catch(() => left.push(safeName(back.path)));
@@ -67,7 +76,7 @@ export const DISK_WRITER: Writer = {
   write: (write) => new Promise((resolve) => resolve(writeToDisk(write))),
 };
 
-function writeToDisk({ uri, after, mode, modeFrom, pruneUpTo }: Write): Pick<Write, 'mode' | 'pruneUpTo'> {
+function writeToDisk({ uri, after, mode, movedFrom, pruneUpTo }: Write): Pick<Write, 'mode' | 'pruneUpTo'> {
   const path = pathOfUri(uri);
   if (!after) {
     const old = fs.statSync(path);
@@ -78,7 +87,7 @@ function writeToDisk({ uri, after, mode, modeFrom, pruneUpTo }: Write): Pick<Wri
   const created = fs.mkdirSync(dirname(path), { recursive: true });
   try {
     writeAtomically(path, after, {
-      mode: modeFrom === undefined ? mode : fs.statSync(pathOfUri(modeFrom)).mode,
+      mode: mode ?? (movedFrom === undefined ? undefined : fs.statSync(pathOfUri(movedFrom)).mode),
     });
   } catch (error) {
     prune(dirname(path), created);

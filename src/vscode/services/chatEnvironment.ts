@@ -4,6 +4,7 @@ import type { ChatEnvironment, ChatModel, ChatSettings, Toolbox } from '../../en
 import { MessageTokenCache } from '../../engine/chat/requestTokens';
 import { pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
+import type { SentPack } from '../../engine/sent/record';
 import { CHAT_TOOLS, listingOf } from '../../engine/tools/definitions';
 import type { Services } from './services';
 
@@ -22,6 +23,7 @@ export async function chatEnvironment(
   const { concise, metadataFirst, contextShare, instructions } = configuration.read().chat;
   const ownInstructions = { name: 'contextFit.chat.instructions', text: instructions };
   const { prompts } = store.state;
+  let lastPack: SentPack | undefined;
   return {
     chatModel,
     tokenCache,
@@ -34,13 +36,15 @@ export async function chatEnvironment(
     },
     toolbox: toolboxFor(services, selection),
     sleep: (milliseconds, signal) => setTimeout(milliseconds, undefined, { signal }),
+    onSend: () => services.sent.remember(lastPack, 'aside'),
     async context({ query, budget, tokenizer, mapOnly }, signal) {
       if (pickedUris(selection()).length === 0) return '';
       const request = requests.build(
         { selection: selection(), task: query, mapOnly, prompts },
         { budget, tokenizer, omitTask: true },
       );
-      const { text, problem } = await packer.pack(request, { signal });
+      const { text, problem, sent } = await packer.pack(request, { signal });
+      lastPack = sent;
       if (problem?.kind === 'bad-source') throw new Error(problem.message);
       if (problem && problem.kind !== 'nothing-to-pack') {
         throw new Error(`The files do not fit the chat's share for context. ${problem.message}`);

@@ -3,6 +3,7 @@ import type { Packer } from '../../node/packer/packer';
 import { LiveFit } from './liveFit/liveFit';
 import type { ChatModels } from './models/chatModels';
 import { PackRequests } from './packing/packRequests';
+import type { SentPacks } from './sentPacks';
 import { Configuration } from './settings/configuration';
 import { Store } from './state/store';
 import { Walkthrough } from './walkthrough';
@@ -16,6 +17,7 @@ export interface Services {
   readonly packer: Packer;
   readonly requests: PackRequests;
   readonly live: LiveFit;
+  readonly sent: SentPacks;
   readonly models: ChatModels;
   readonly walkthrough: Walkthrough;
 }

@@ -1,5 +1,6 @@
 import type { BudgetAction, FromBudgetView, ToBudgetView } from '../budgetMessages';
 import { actionButtons, cancelledBanner, mapOnlyBanner, pickers, problemNotice, taskHint } from './controls';
+import { conversationPanel } from './conversation';
 import { largestFiles } from './largestFiles';
 import { secretList } from './secretList';
 import { taskBox } from './taskBox';
@@ -27,6 +28,7 @@ const components = [
   task,
   actionButtons(postAction),
   taskHint(),
+  conversationPanel(postAction),
   secrets,
   largestFiles(openFile),
 ];

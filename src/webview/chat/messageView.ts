@@ -1,4 +1,5 @@
 import type { AssistantMessage } from '../../engine/chat/conversation';
+import { mayHaveEdits } from '../../engine/edits/mayHaveEdits';
 import { plural } from '../../engine/model/numbers';
 import { button, type Component, element, icon, setText } from '../dom';
 import { disclosure, flashConfirmation, iconButton, listRenderer, post, postAction } from './controls';
@@ -28,7 +29,13 @@ export function messageView({ role, index }: Row, highlight: Highlighter): Compo
     flashConfirmation(copy);
   });
   const retry = iconButton('refresh', 'Retry', () => postAction('retry'));
-  const actions = element('div', { class: 'message-actions' }, pin, copy, retry);
+  const apply = button(
+    'button secondary apply',
+    () => post({ type: 'apply', text: shown?.text ?? '' }),
+    'Apply',
+  );
+  apply.title = "Review this answer's edits, and apply them";
+  const actions = element('div', { class: 'message-actions' }, apply, pin, copy, retry);
   const label = role === 'user' ? 'You' : 'Assistant';
   const root = element(
     'article',
@@ -50,6 +57,7 @@ export function messageView({ role, index }: Row, highlight: Highlighter): Compo
       unfinished.hidden = !row.unfinished;
       actions.hidden = row.streaming || (row.text === '' && !row.retry);
       retry.hidden = !row.retry;
+      apply.hidden = role === 'user' || row.streaming || !mayHaveEdits(row.text);
       pin.ariaPressed = String(row.pinned);
       pin.title = row.pinned ? 'Unpin message' : 'Pin message, so that every request carries it';
       pin.replaceChildren(icon(row.pinned ? 'pinned' : 'pin'));

@@ -139,6 +139,22 @@ describe('the chat panel', () => {
     await expect.poll(() => activeEditor.text()).toBe(`Notes: here ${snippet}`);
   });
 
+  it("applies an answer's edits", async () => {
+    const { chat, quickInput, activeEditor, workbench } = editor;
+    expect(await chat.button('Apply').count()).toBe(0);
+    scripted.replies.push({
+      text: 'notes.txt\n```diff\n-Notes: here const less = a < b && "<b>";\n+Notes: none\n```\n',
+    });
+    await chat.ask('Clear notes.txt');
+    await workbench.screenshot('chat-apply');
+    await chat.button('Apply').click();
+    await quickInput.row('notes.txt').waitFor();
+    await editor.page.keyboard.press('Enter');
+    await workbench.notification('Changed 1 file').waitFor();
+    await expect.poll(() => activeEditor.text()).toBe('Notes: none');
+    await workbench.clearNotifications();
+  });
+
   it('sends an edited objective and a pinned message with every request', async () => {
     const { chat } = editor;
     await chat.objective.fill('Ship on Friday');

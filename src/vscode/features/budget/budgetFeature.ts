@@ -26,7 +26,7 @@ export function budgetFeature(services: Services): Feature {
 }
 
 /** The page keeps no state: it is rebuilt whenever it is shown, and says when it is ready. */
-function registerBudgetView({ context, configuration, store, live }: Services): vscode.Disposable {
+function registerBudgetView({ context, configuration, store, live, sent }: Services): vscode.Disposable {
   let view: vscode.WebviewView | undefined;
   /** Cached: a summary passes over all files, and progress is posted several times a second. */
   let summary: FitSummary | undefined;
@@ -36,7 +36,9 @@ function registerBudgetView({ context, configuration, store, live }: Services): 
     if (!view?.visible) return;
     const { fit } = live.status;
     if (fit !== summarised) [summarised, summary] = [fit, fit && summaryOf(fit)];
-    const state = budgetState(live.status, configuration.read(), store.state, summary);
+    const { packs, tokens = 0 } = sent.record.conversation ?? {};
+    const conversation = packs === undefined ? undefined : { packs, tokens };
+    const state = { ...budgetState(live.status, configuration.read(), store.state, summary), conversation };
     void view.webview.postMessage({ type: 'state', state } satisfies ToBudgetView);
   }
 
@@ -59,6 +61,7 @@ function registerBudgetView({ context, configuration, store, live }: Services): 
   }
 
   return vscode.Disposable.from(
+    sent.onDidChange(post),
     live.onDidChange(({ fit }) => {
       // An outdated fit may hold 50,000 rows, which a hidden view must not keep alive.
       if (fit !== summarised) summarised = summary = undefined;

@@ -79,6 +79,8 @@ export function chatFeature(services: Services): Feature {
         return vscode.env.clipboard.writeText(message.text);
       case 'insert':
         return inserter.insert(message.text);
+      case 'apply':
+        return vscode.commands.executeCommand('contextFit.applyEdits', message.text);
       case 'openLink':
         return vscode.env.openExternal(vscode.Uri.parse(message.url, true));
     }

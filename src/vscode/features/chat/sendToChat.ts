@@ -66,7 +66,9 @@ export function sendToChatCommands(
       budget < fit.budget
         ? ` A Chat attachment holds ${grouped(budget)} tokens, less than your budget of ${grouped(fit.budget)}.`
         : '';
-    const { text, report, problem, request } = await freshPack(services, () => requests.current({ budget }));
+    const { text, report, problem, request, sent } = await freshPack(services, () =>
+      requests.current({ budget }),
+    );
     if (problem) return warn(`Nothing was sent. ${problem.message}${limit}`, COPY_INSTEAD);
 
     // Chat attaches only `file:` URIs, and on the desktop an extension's storage has another scheme.
@@ -79,6 +81,7 @@ export function sendToChatCommands(
       isPartialQuery: true,
       attachFiles: [attachment],
     });
+    services.sent.remember(sent, 'aside');
     confirmPack(services, report, `Attached ${describePack(report, task)}.${limit}`, COPY_INSTEAD);
   }
 

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { warn } from '../../services/ui/notifications';
+import { insertion } from './insertion';
 
 const EDITABLE_WITHOUT_FILE_SYSTEM = ['untitled', 'vscode-notebook-cell'];
 
@@ -28,7 +29,13 @@ export function codeInserter(): vscode.Disposable & { insert(text: string): Prom
     const editor = vscode.window.visibleTextEditors.includes(target)
       ? target
       : await vscode.window.showTextDocument(document, viewColumn);
-    if (await editor.edit((edit) => edit.replace(editor.selection, text))) {
+    const { selection } = editor;
+    const fitted = insertion(text, {
+      before: document.lineAt(selection.start).text.slice(0, selection.start.character),
+      selected: document.getText(selection),
+      after: document.lineAt(selection.end).text.slice(selection.end.character),
+    });
+    if (await editor.edit((edit) => edit.replace(selection, fitted))) {
       editor.revealRange(editor.selection);
     } else {
       warn(`Nothing was inserted: ${vscode.workspace.asRelativePath(document.uri)} did not take the edit.`);

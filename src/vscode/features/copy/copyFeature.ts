@@ -17,14 +17,16 @@ import { describePack } from '../../services/ui/wording';
 import { clickedUris } from '../../services/workspace/editorUris';
 import { copyInParts } from './copyInParts';
 import { copyRequestedRanges } from './copyRequestedRanges';
+import { followUpCommands } from './followUp';
 
-/** The ways to get the pack out: Copy, Copy in Parts, Copy Requested Ranges and Save to File. */
+/** The ways to get the pack out: Copy, Copy Follow-Up, Copy in Parts, Copy Requested Ranges and Save to File. */
 export function copyFeature(services: Services): Feature {
   const parts = copyInParts(services);
   return {
     commands: {
       'contextFit.copy': (clicked: unknown, selected: unknown) => copy(services, clicked, selected),
       ...parts.commands,
+      ...followUpCommands(services),
       'contextFit.copyRequestedRanges': (answer: unknown) => copyRequestedRanges(services, answer),
       'contextFit.saveToFile': (target: unknown) => saveToFile(services, target),
     },
@@ -56,9 +58,10 @@ async function copyPack(
   currentRequest: () => PackRequest,
   buttons?: Buttons,
 ): Promise<void> {
-  const { text, report, problem, request } = await freshPack(services, currentRequest);
+  const { text, report, problem, request, sent } = await freshPack(services, currentRequest);
   if (problem) return warn(`Nothing was copied. ${problem.message}`, remedyFor(problem));
   await vscode.env.clipboard.writeText(text);
+  services.sent.remember(sent, 'copy');
   services.walkthrough.complete('copy');
   confirmPack(services, report, `Copied ${describePack(report, request.settings.task)}.`, buttons);
 }
@@ -67,7 +70,7 @@ async function copyPack(
 async function saveToFile(services: Services, given: unknown): Promise<void> {
   const { requests, store } = services;
   if (!requirePicks(store.state.selection)) return;
-  const { text, report, problem, request } = await freshPack(services, () => requests.current());
+  const { text, report, problem, request, sent } = await freshPack(services, () => requests.current());
   if (problem) return warn(`Nothing was saved. ${problem.message}`, remedyFor(problem));
   const target = await targetOf(given, `fitted-context.${PACK_EXTENSIONS[request.settings.format]}`);
   if (!target) return;
@@ -78,6 +81,7 @@ async function saveToFile(services: Services, given: unknown): Promise<void> {
   } catch (error) {
     return warn(`Nothing was saved to ${baseName(uri)}. ${errorMessage(error)}`);
   }
+  services.sent.remember(sent, 'copy');
   // The saved pack must not enter the next one. A folder's walk recognises and skips a pack, but not one that is
   // picked by name or holds only a map.
   const picks = picksOf(store.state.selection);

@@ -43,6 +43,7 @@ export function copyInParts(services: Services): Required<Feature> {
     if (!part) return;
     await vscode.env.clipboard.writeText(part.text);
     const isLast = index === parts.length - 1;
+    if (isLast) services.sent.remember(split.sent, 'copy');
     setPending(isLast ? undefined : { split, next: index + 1 });
 
     const tokens = approximate(plural(part.tokens, 'token'), report.exact);

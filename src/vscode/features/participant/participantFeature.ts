@@ -3,6 +3,7 @@ import { clarificationFor } from '../../../engine/chat/clarification';
 import { withUserMessage } from '../../../engine/chat/conversation';
 import type { ChatEnvironment, Meter, TurnEvent } from '../../../engine/chat/environment';
 import { takeTurn } from '../../../engine/chat/turn';
+import { mayHaveEdits } from '../../../engine/edits/mayHaveEdits';
 import { approximate, grouped, plural, sum } from '../../../engine/model/numbers';
 import type { Report } from '../../../engine/model/report';
 import { describeFiles } from '../../../engine/model/reportSummary';
@@ -81,6 +82,9 @@ export function participantFeature(services: Services): Feature {
       withAttachmentsInQuery(references.attached, environment),
       { signal, onEvent: showTurn(stream, chatModel.model.inputLimit, () => report) },
     );
+    const reply = conversation.messages.at(-1);
+    if (reply?.role === 'assistant' && mayHaveEdits(reply.text))
+      stream.button({ title: 'Apply', command: 'contextFit.applyEdits', arguments: [reply.text] });
     return {
       metadata: recordOf(past.conversation, conversation, uris),
       errorDetails: error && { message: escapeMarkdown(error.message) },
