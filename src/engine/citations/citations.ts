@@ -11,6 +11,8 @@ export interface Citation extends CitedLines {
   readonly before: string;
   /** The first characters after the name, on the same line. */
   readonly after: string;
+  /** Where the name ends in the `plainCitingText`. */
+  readonly end: number;
 }
 
 /** Leaves out caseless letters: Chinese, for one, puts no space between a file's name and the next word. */
@@ -31,7 +33,20 @@ export function citationsIn(
   isWanted: (name: string) => boolean,
   maxCount = Infinity,
 ): Citation[] {
-  const text = plainFrames(rawText).replace(/\S+/g, withPlainSeparators);
+  return citationsInPlainText(plainCitingText(rawText), isWanted, maxCount);
+}
+
+/** The text with its paths unescaped, and each frame on a line of its own. */
+export function plainCitingText(rawText: string): string {
+  return plainFrames(rawText).replace(/\S+/g, withPlainSeparators);
+}
+
+/** Like `citationsIn`, for a text that has been through `plainCitingText`. */
+export function citationsInPlainText(
+  text: string,
+  isWanted: (name: string) => boolean,
+  maxCount = Infinity,
+): Citation[] {
   const citations: Citation[] = [];
   for (const { 0: word, index: start } of text.matchAll(WORD)) {
     const name = withoutTrailingDots(word);
@@ -41,7 +56,7 @@ export function citationsIn(
     const before = withPackageFolders(lead.slice(lead.lastIndexOf('\n') + 1));
     const after = text.slice(end, end + MAX_AFTER_LENGTH).split('\n', 1)[0] ?? '';
     const path = before.slice(pathStart(before)) + name;
-    citations.push({ path, name, before, after, ...citedLines(text, end, before) });
+    citations.push({ path, name, before, after, end, ...citedLines(text, end, before) });
     if (citations.length >= maxCount) break;
   }
   return citations;

@@ -16,7 +16,7 @@ export interface MentionedFile extends NamedFile {
   readonly writtenAs?: readonly string[];
 }
 
-const WEB_ADDRESS = /^https?:\/\/(?!localhost\b|127\.)/;
+export const WEB_ADDRESS = /^https?:\/\/(?!localhost\b|127\.)/;
 /** A path that is absolute, in a URL or a Go module, or starts with `../`: its first folders need not match. */
 const FOREIGN_PREFIX = /^(?:~?\/|\.\.\/|[\w-]+:\/|\w[\w-]*\.[a-z]+\/)/i;
 /** `Citation.path` stops at the space in "C:/Users/Jo Smith/". */
@@ -79,7 +79,7 @@ export function unresolvedFrames(
 }
 
 /** Whether the citation really means the file. `suffix` is the end that their paths have in common. */
-function refersTo(citation: Citation, file: NamedFile, suffix: string): boolean {
+export function refersTo(citation: Citation, file: NamedFile, suffix: string): boolean {
   const { path, name, before } = citation;
   if (isInDependency(path, suffix.length)) return false;
   if (suffix === name && !hasExtension(name) && !path.includes('/')) {
