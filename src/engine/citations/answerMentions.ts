@@ -57,6 +57,8 @@ const LIST_JOINT = /^[^\p{L}\d]*(?:(?:and|or|plus|then|also|maybe)\b[^\p{L}\d]*)
 /** The end of a remark between two ranges, as in "400-420 for the header, and 500-510". */
 const NEXT_IN_LIST = /(?:[,;&+]|\band|\bor) ?[`*]{0,2}$/i;
 const ATTACHED = /^[`'"*)\]]{0,4}[:#]$/;
+const LINES_ABOVE_NAME =
+  /^([*# -]{0,8}lines [\d, –-]{1,40})\*{0,2}:\*{0,2}\n(?=[`* -]{0,8}\ue000[`*]{0,3}$)/gim;
 const FIELD_NAME = /^\W*(?:file|path|file_?path|filename)\W*$/i;
 const PROSE_FENCE = /^(?:|te?xt|plain(?:text)?|markdown|md|json[c5l]?|ya?ml|xml|csv|toml|sh|bash|shell)$/i;
 
@@ -78,7 +80,7 @@ class AnswerReader {
   read(text: string): AnswerMentions {
     let fence: string | undefined;
     let listStance: Stance = 'asked';
-    for (const line of text.split('\n')) {
+    for (const line of text.replace(LINES_ABOVE_NAME, '$1 of ').split('\n')) {
       const language = /^\s*(?:```|~~~)([\w+#-]*)\s*$/.exec(line)?.[1];
       if (language !== undefined) fence = fence === undefined ? language : undefined;
       if (language !== undefined || line.trim() === '') continue;
@@ -86,7 +88,7 @@ class AnswerReader {
       const body = line.slice(bullet?.length).trim().replace(/\s+/g, ' ');
       const isEntry = bullet !== undefined || isOnlyPaths(body);
       if (!PROSE_FENCE.test(fence ?? '') && !/^\W*\ue000/.test(body)) {
-        for (const _ of body.matchAll(/\ue000/g)) this.mention('remark');
+        for (const character of body) if (character === FILE) this.mention('remark');
         continue;
       }
       for (const [at, sentence] of body.split(SENTENCE_END).entries()) {
@@ -104,6 +106,7 @@ class AnswerReader {
 
   private readSentence(sentence: string, opening: Stance, isEntry: boolean): void {
     const tokens = this.tokensOf(sentence, opening, isEntry);
+    const hasFile = sentence.includes(FILE);
     const owners = new Set<Mention>();
     let previous: FileToken | undefined;
     let outer: FileToken | undefined;
@@ -129,7 +132,10 @@ class AnswerReader {
         if (token.mention.stance !== 'remark') group.push(token.mention);
       } else if (isLines(sentence, token, tokens[at - 1], tokens[at + 1], run.length > 0)) {
         run.push(token);
-      } else if (!token.isSingle || (token.stance === 'asked' && token.text.length > 1 && token.aside < 0)) {
+      } else if (
+        !token.isSingle ||
+        (hasFile && token.stance === 'asked' && token.text.length > 1 && token.aside < 0)
+      ) {
         if (!isRefusal(token.stance)) this.unreadNumbers.push(token.text);
       }
     }
@@ -166,10 +172,12 @@ class AnswerReader {
     const open: { readonly start: number; readonly stance: Stance }[] = [];
     let stance = opening === 'neutral' && ASKED_AFTER.test(sentence) ? 'asked' : opening;
     let hasFile = false;
+    let beforeRemark = stance;
     for (const event of events) {
       const { start } = event;
       const aside = open.at(-1)?.start ?? -1;
       if ('stance' in event) {
+        if (stance !== 'remark') beforeRemark = stance;
         // "Just" and "but" end a refusal, and leave a request standing.
         const isStillAsked = event.stance === 'neutral' && stance === 'asked' && sentence[start] !== ';';
         if (!isStillAsked) stance = event.stance === 'neutral' ? opening : event.stance;
@@ -186,6 +194,8 @@ class AnswerReader {
       } else {
         const after = textAfter(sentence, start + 1);
         const gap = textBefore(sentence, start, tokens.at(-1)?.end);
+        // The list goes on in "a.ts, which has the loop, and b.ts".
+        if (stance === 'remark' && aside < 0 && /, and [`*]{0,2}$/.test(gap)) stance = beforeRemark;
         // An entry's later words explain it: "- a.ts:1-5 – calls b.ts".
         const isExplanation =
           isEntry && stance === 'asked' && (hasFile || tokens.length > 0) && isRemarkGap(gap);
@@ -221,6 +231,7 @@ class AnswerReader {
       this.unreadNumbers.push(token.text);
       return;
     }
+    if (stance === 'asked' && !isRefusal(mention.stance)) mention.stance = stance;
     const [line] = range;
     const isAround = isSingle && APPROXIMATELY.test(textBefore(sentence, token.start));
     if (stance === 'excepted') mention.exceptions.push(range);
@@ -254,7 +265,7 @@ function isLines(
   if (followsLines && NEXT_IN_LIST.test(gap)) return true;
   return (
     (previous !== undefined && LIST_JOINT.test(gap)) ||
-    /[|:(] ?[`*]{0,2}$/.test(gap) ||
+    /(?:[|:(–—]| -) ?[`*]{0,2}$/.test(gap) ||
     LEADS_TO_LINES.test(gap)
   );
 }

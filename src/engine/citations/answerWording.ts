@@ -9,6 +9,8 @@ export type Stance = 'asked' | 'declined' | 'excepted' | 'remark' | 'neutral';
 
 const NOT = String.raw`(?:\b(?:not|never|no longer)|n['’]t)`;
 const MARKS = String.raw`[\x60*_"'\[\] ]{0,5}`;
+/** Tells "skip a.ts" from "the skip rules". */
+const BEFORE_A_PLACE = String.raw`(?=\**:| (?:the )?${MARKS}(?:${FILE}|lines? |first |L?\d))`;
 const ASK = String.raw`(?:send|show|share|paste|provide|give|include|attach|copy|post|need(?:ed|s)?|want|request(?:ed|ing)?|require[ds]?|see|look at|check|inspect|review|read|open|get|fetch|missing|please|also|plus)`;
 
 /**
@@ -18,16 +20,17 @@ const CUES: Readonly<Record<Stance, string>> = {
   declined: [
     String.raw`(?:${NOT}|\bno) (?:really |actually )?(?:need|want|require)(?: you)?(?: to (?:re-?)?\w+(?: at)?)?\b`,
     String.raw`\b(?:do not|don['’]t|needn['’]t|never) (?:have to )?(?:re-?)?(?:send|include|paste|share|bother)\b`,
-    String.raw`${NOT} (?:needed|required|necessary|relevant)(?=\**:)|\b(?:ruled? out|ignor(?:e|ing)|instead of|rather than|neither)\b`,
+    String.raw`${NOT} (?:needed|required|necessary|relevant)(?=\**:)|\b(?:ruled out|instead of|rather than|neither)\b`,
+    String.raw`\bignor(?:e|ing)\b${BEFORE_A_PLACE}`,
     String.raw`(?:\b(?:is|are|['’]s) not|\b(?:is|are)n['’]t|\bnothing(?: wrong)?|\bno (?:problem|issue|bug)s?) (?:in|with|caused by) (?!(?:the|your|my|this) (?:pack|context|excerpt|message))`,
     String.raw`\b(?:do not|don['’]t) think\b|\bnot (?=(?:in |all of )?${MARKS}(?:${FILE}|lines? ))`,
     String.raw`\b(?:I|we)(?:['’]ve| have)? (?:already (?:have|had|got|seen?|saw|read)|(?:now )?(?:have|got)(?= ${MARKS}(?:${FILE}|lines? |all of ))|seen|reviewed|looked at)\b`,
     String.raw`\byou(?:['’]ve| have)? (?:already )?(?:sent|shared|provided)(?= ${MARKS}(?:${FILE}|lines? ))|\balready have\b`,
   ].join('|'),
-  excepted: String.raw`\b(?:except|excluding|but not|skip(?:ping)?|apart from|other than|minus)\b`,
+  excepted: String.raw`\b(?:except|excluding|but not|apart from|other than|minus)\b|\bskip(?:ping)?\b${BEFORE_A_PLACE}`,
   remark: String.raw`\b(?:which|because|since|where|whether|so that|so I can|to (?:see|check|understand) (?:how|why|what|if)|(?:called|used|imported) (?:by|from|in))\b`,
   asked: String.raw`\b${ASK}\b`,
-  neutral: String.raw`;|\b(?:but|just|only|however|instead)\b|(?<=, )so\b`,
+  neutral: String.raw`;|\b(?:but|just|only|however|instead)\b|(?<=, )so\b|\bI (?:can )?see\b`,
 };
 const STANCES = Object.keys(CUES) as Stance[];
 const CUE = new RegExp(STANCES.map((stance) => `(?<${stance}>${CUES[stance]})`).join('|'), 'gi');
@@ -83,4 +86,4 @@ export const LEADS_TO_LINES = new RegExp(
 
 /** A sentence that a model writes to ask for code, and that neither a program nor a bug report has. */
 export const PLAIN_REQUEST =
-  /(?:\b(?:please|(?:can|could|would) you(?: please)?) (?:send|show|share|paste|provide)|(?:^|[.!?] )(?:send|show me)|\bI(?:['’]d|['’]ll| would| will| still| also)? (?:need|like to see))\b(?:[^\n.]{0,100}(?:\.[a-z]|\blines? \d)|[^\n.]{0,100}:\s{1,9}(?:[-*`|]|1\.))/im;
+  /(?:\b(?:please|(?:can|could|would) you(?: please)?) (?:send|show|share|paste|provide)|(?:^|[.!?] )(?:send|show me)|\b(?:can|could|may) I (?:see|get|have)|\bI(?:['’]d|['’]ll| would| will| still| also)? (?:need|like to see))\b(?:[^\n.]{0,100}(?:\.[a-z]|\blines? \d)|[^\n.]{0,100}:\s{1,9}(?:[-*`|]|1\.))/im;

@@ -41,6 +41,8 @@ const OTHER_LABEL =
   /\b(?:https?|status(?:es)?|codes?|errors?|returns?|ports?|versions?|node|python|java|issues?|PR|RFC|steps?|items?|columns?|cols?|pages?|years?)[ :#*`]{1,3}$/i;
 const UNIT =
   /^ ?(?:%|(?:ms|s|[kmg]i?b|px|(?:milli)?seconds?|minutes?|hours?|days?|times|bytes?|tokens?|characters?|chars|files?|functions?|methods?|places?|items?|tests?|errors?|status|responses?|requests?|retries|users?|more)\b)/i;
+const FROM_LINE = /\b(?:(?:everything|all|rest|file) (?:after|from|below)|starting (?:at|from)) line $/i;
+const UP_TO_LINE = /\b(?:up to|everything (?:before|above)) line $/i;
 const RELATIVE = /\b(?:last|final|bottom|next|previous) ~?$/i;
 const REACH = 30;
 
@@ -99,6 +101,8 @@ function readAt(text: string, start: number, before: string): Reading {
   if (plainLast) return spanOf(first.value, plainLast);
   const openEnd = endOf(TO_THE_END, text, first.end);
   if (openEnd) return spanOf(first.value, { value: END_OF_FILE, end: openEnd });
+  if (FROM_LINE.test(before)) return spanOf(first.value, { value: END_OF_FILE, end: first.end });
+  if (UP_TO_LINE.test(before)) return spanOf(1, first);
   return countAt(text, first, before) ?? { ...spanOf(first.value, first), isSingle: true };
 }
 

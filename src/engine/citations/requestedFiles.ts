@@ -37,6 +37,8 @@ interface Name {
 }
 
 const LOG_LINE = /^\W{0,2}(?:\d{4}-\d\d-\d\d[T ]\d|\d\d:\d\d:\d\d|(?:ERROR|WARN(?:ING)?|INFO|DEBUG)\b)/m;
+const DIFF = /^(?:diff --git |@@ -\d)/m;
+const SPELLED_RANGE = /\blines [\d,]{1,9} ?[-–] ?\d/i;
 /** A failure that no list in an answer resembles, unlike Mocha's "  1) name". */
 const RUNNER_WORD = /fail|error|not ok|rspec|[●✕×✗]|___/i;
 const USUAL_EXTENSION =
@@ -109,7 +111,8 @@ export function describeRange([first, last]: LineRange): string {
 
 function isLog(text: string): boolean {
   if (PLAIN_REQUEST.test(text)) return false;
-  return isTrace(text) || LOG_LINE.test(text) || RUNNER_WORD.test(testFailuresIn(text));
+  if (isTrace(text) || DIFF.test(text)) return true;
+  return !SPELLED_RANGE.test(text) && (LOG_LINE.test(text) || RUNNER_WORD.test(testFailuresIn(text)));
 }
 
 function filesOfPack(pack: string, files: readonly NamedFile[]): RequestedFiles {

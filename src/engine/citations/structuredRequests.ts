@@ -83,6 +83,7 @@ function itemsOfArray(values: readonly unknown[], path: string): string[] {
   if (values.length === 2 && typeof first === 'number' && typeof second === 'number') {
     return [`- ${path} lines ${first}-${second}`];
   }
+  if (values.length > 2 && values.every(Number.isInteger)) return [`- ${path} lines ${values.join(', ')}`];
   return values.flatMap((value) => itemsOf(value, path));
 }
 
@@ -105,6 +106,9 @@ function itemsOfObject(object: object, outerPath: string): string[] {
   const first = lineIn(FIRST_KEY) ?? offset;
   const last = lineIn(LAST_KEY) ?? (first === undefined || !limit ? undefined : first + limit - 1);
   if (first !== undefined) items.push(`- ${path} lines ${first}-${last && last > 0 ? last : 'end'}`);
+  // With a column, it is a linter's finding and not a request.
+  const line = lineIn(/^col(?:umn)?$/) === undefined ? lineIn(/^line(?:number)?$/) : undefined;
+  if (line !== undefined) items.push(`- ${path} line ${line}`);
 
   const inner = fields.flatMap(({ name, key, value }): string[] => {
     if (name === named?.name || REMARK_KEY.test(key) || DECLINED_KEY.test(key)) return [];
