@@ -1,14 +1,15 @@
 import { Option } from 'commander';
 import { readFileSync } from 'node:fs';
 import { isTrace } from '../engine/citations/citations';
-import { unresolvedFrames, unresolvedPaths } from '../engine/citations/mentionedFiles';
+import { unresolvedFrames } from '../engine/citations/mentionedFiles';
+import { describeRequest, type RequestedFiles } from '../engine/citations/requestedFiles';
 import { plural } from '../engine/model/numbers';
 import { baseName } from '../engine/model/uris';
 import { safeName } from '../engine/render/layout';
 import { pickedUris } from '../engine/selection/picks';
 import { add, type Selection } from '../engine/selection/selection';
 import { decode } from '../node/documents/decode';
-import { DISK } from '../node/platform/disk';
+import { DISK, isOnDisk } from '../node/platform/disk';
 import type { FileSystem } from '../node/platform/fileSystem';
 import { describeBytes, LIMITS } from '../node/platform/limits';
 import type { FileQuery, FoundFile } from '../node/sources/files/findFiles';
@@ -74,11 +75,21 @@ export async function withSources(
   }
   for (const path of values.filesFrom ?? []) {
     const { text } = await readText(path, fileSystem, encoding);
-    const found = await find([root], { mentionedIn: text });
+    const selected = pickedUris(selection).filter(isOnDisk);
+    const packed = selected.length > 0 ? await find(selected, { globs: [] }) : [];
+    const packPaths = packed.map((file) => file.path);
+    const requested = await packer.requested({
+      ...input,
+      selection: add({}, [root]),
+      answer: text,
+      packPaths,
+    });
+    const { files: found, notAskedFor } = requested;
     // Beside other sources that is no failure, as when the same output is also the log.
-    if (found.length === 0) tell([`--files-from ${JSON.stringify(path)} names no file of this folder.`]);
+    const verb = notAskedFor.length > 0 ? 'asks for' : 'names';
+    if (found.length === 0) tell([`--files-from ${JSON.stringify(path)} ${verb} no file of this folder.`]);
     selection = addPicks(selection, found);
-    tell(describeUnresolved(text, found));
+    tell(describeRequested(text, requested));
   }
 
   if (staged && since !== undefined) throw new UsageError('Give --staged or --since, not both.');
@@ -109,9 +120,23 @@ export async function withSources(
   return { selection };
 }
 
-function describeUnresolved(text: string, found: readonly FoundFile[]): string[] {
-  if (!isTrace(text)) return listLine('Not found', unresolvedPaths(text, found).map(safeName));
-  const { missing, inDependencies } = unresolvedFrames(text, found);
+function describeRequested(text: string, requested: RequestedFiles): string[] {
+  const { kind, files, unresolved, notAskedFor, unreadNumbers } = requested;
+  if (kind !== 'log' || !isTrace(text)) {
+    // A plain list of paths needs no echo.
+    const isEchoed = notAskedFor.length + unreadNumbers.length > 0 || files.some(({ lines }) => lines);
+    const understood = isEchoed ? files : [];
+    return [
+      ...listLine(
+        'Asked for',
+        understood.map((file) => describeRequest({ ...file, path: safeName(file.path) })),
+      ),
+      ...listLine('Named but not asked for', notAskedFor.map(safeName)),
+      ...listLine('Numbers not understood', unreadNumbers),
+      ...listLine('Not found', unresolved.map(safeName)),
+    ];
+  }
+  const { missing, inDependencies } = unresolvedFrames(text, files);
   return [
     ...listLine('Frames in no file of this folder', missing.map(safeName)),
     ...listLine('Frames in dependencies', inDependencies.map(safeName)),

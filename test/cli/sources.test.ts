@@ -38,6 +38,32 @@ describe('files', () => {
     expect(names(project(), ['--files-from', '-'], 'src/my b.py\nd.ts\n')).toEqual(['d.ts', 'src/my b.py']);
   });
 
+  test('by an answer in prose, with what was understood and what was not', () => {
+    const input =
+      'The problem is not in d.ts. In `a.ts`, please send lines 3 to the end, and the last 20 lines.';
+    const { out, err } = cli(project(), ['pack', '--files-from', '-'], { input });
+    expect([...blocksOf(out)]).toEqual([['src/a.ts', '[lines 1-2 omitted]\na3\na4\n']]);
+    expect(err).toContain(
+      'Asked for: src/a.ts:3-end\nNamed but not asked for: d.ts\nNumbers not understood: last 20 lines\n',
+    );
+  });
+
+  test('by a name that only one selected file has', () => {
+    const folder = folderWith({ 'api/a.ts': 'x1\nx2\n', 'web/a.ts': 'y1\ny2\n' });
+    const input = 'Send a.ts:2-2';
+    expect(packed(folder, ['web', '--files-from', '-'], input)).toEqual({
+      'web/a.ts': '[line 1 omitted]\ny2\n',
+    });
+    expect(cli(folder, ['pack', '--files-from', '-'], { input }).err).toContain('Not found: a.ts\n');
+  });
+
+  test.each(['xml', 'markdown'])('by a pack in %s, which gives the same pack', (format) => {
+    const folder = project();
+    const { out } = cli(folder, ['pack', 'src/a.ts:2,4', 'd.ts', '--format', format]);
+    expect(out).toContain('[line 3 omitted]');
+    expect(cli(folder, ['pack', '--files-from', '-', '--format', format], { input: out }).out).toBe(out);
+  });
+
   test('that a list names in vain are said', () => {
     const { err } = cli(project(), ['pack', '--files-from', '-'], { input: 'd.ts\nsrc/gone.ts\n' });
     expect(err).toContain('Not found: src/gone.ts\n');

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import type { RequestedFiles } from '../../engine/citations/requestedFiles';
 import { countedFileOf } from '../../engine/fit/fileReport';
 import { fit, type FitResult } from '../../engine/fit/fit';
 import { FitCache } from '../../engine/fit/fitCache';
@@ -25,7 +26,13 @@ import { PackError } from '../platform/packError';
 import { loadCounter } from '../platform/vocabulary';
 import { createCheckpoint, type RunOptions } from '../platform/yieldToEventLoop';
 import { instructionsOf } from '../prompts/prompts';
-import { type FileQuery, findInSelection, type FoundFile } from '../sources/files/findFiles';
+import {
+  type AnswerQuery,
+  type FileQuery,
+  findInSelection,
+  findRequested,
+  type FoundFile,
+} from '../sources/files/findFiles';
 import { addDiff } from '../sources/git/gitDiff';
 import { SelectionLoader } from '../sources/selectionLoader';
 import type { Input, Loaded, LoadRequest, SourceServices } from '../sources/source';
@@ -122,6 +129,10 @@ export class LocalPacker implements Packer {
 
   find(request: Input & { readonly query: FileQuery }, { signal }: RunOptions = {}): Promise<FoundFile[]> {
     return findInSelection(request, request.query, this.services, signal);
+  }
+
+  requested(request: Input & AnswerQuery, { signal }: RunOptions = {}): Promise<RequestedFiles> {
+    return findRequested(request, request, this.services, signal);
   }
 
   async compare(request: PackRequest, uri: string): Promise<Comparison | undefined> {

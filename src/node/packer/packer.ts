@@ -1,3 +1,4 @@
+import type { RequestedFiles } from '../../engine/citations/requestedFiles';
 import type { Suggestion } from '../../engine/fit/suggest';
 import type { FitSettings } from '../../engine/model/options';
 import type { Prompt } from '../../engine/model/prompts';
@@ -6,7 +7,7 @@ import type { RelatedCode } from '../../engine/related/relatedCode';
 import type { EmbeddingsEndpoint } from '../embeddings/reranker';
 import type { FileChange } from '../platform/fileSystem';
 import type { RunOptions } from '../platform/yieldToEventLoop';
-import type { FileQuery, FoundFile } from '../sources/files/findFiles';
+import type { AnswerQuery, FileQuery, FoundFile } from '../sources/files/findFiles';
 import type { Input, UntickedFile } from '../sources/source';
 import type { ToolRequest } from '../tools/accessScope';
 import type { ToolResult } from '../tools/runTool';
@@ -73,6 +74,8 @@ export interface Packer {
   split(request: PackRequest, options?: RunOptions): Promise<Parts>;
   /** Looks among the files that the request's selection stands for, without reading them. */
   find(request: Input & { readonly query: FileQuery }, options?: RunOptions): Promise<FoundFile[]>;
+  /** What a model's answer asks for, among the same files. */
+  requested(request: Input & AnswerQuery, options?: RunOptions): Promise<RequestedFiles>;
   /** Undefined when the request does not pack that file. */
   compare(request: PackRequest, uri: string): Promise<Comparison | undefined>;
   /** The selection's texts as they are now, redacted and uncut. */

@@ -51,6 +51,26 @@ describe('Copy Requested Ranges', () => {
     assert.equal(await copied(), before);
   });
 
+  it('reads an answer in prose, and leaves its own output on the clipboard', async () => {
+    write({ 'a.js': code(3_000), 'b.js': code(3_000) });
+    await run('add', uri());
+    const pack = await answered(
+      `The problem is not in \`${pathOf('a.js')}\`. From \`${pathOf('b.js')}\`, please send:\n- Lines 1,201–1,202 (the header)\n- L2500-L2500`,
+    );
+    assert.deepEqual(namesIn(pack), [pathOf('b.js')]);
+    assert.deepEqual(pack.match(/value\d+ =/g), ['value1200 =', 'value1201 =', 'value2499 =']);
+    assert.equal(await answered(pack), pack);
+  });
+
+  it('takes a bare name for the one such file in the pack', async () => {
+    write({ 'api/same.js': 'api\n', 'web/same.js': 'web\n' });
+    const answer = 'Please send lines 1-1 of same.js.';
+    await run('add', uri('web'));
+    assert.deepEqual(namesIn(await answered(answer)), [pathOf('web/same.js')]);
+    await run('add', uri('api'));
+    assert.equal(await answered(answer), answer);
+  });
+
   it('hands out nothing that is removed, ignored, outside or past the end', async () => {
     write({
       'a.js': 'a',

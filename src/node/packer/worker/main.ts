@@ -27,6 +27,7 @@ const channel = new Channel<WorkerMethods, HostMethods>(parentPort, {
   find: (request, options) => packer.find(request, options),
   compare: (args) => packer.compare(...args),
   read: (request) => packer.read(request),
+  requested: (request, options) => packer.requested(request, options),
   suggest: (request, options) => packer.suggest(request, options),
   related: (request, options) => packer.related(request, options),
   runTool: (request, options) => packer.runTool(request, options),

@@ -16,7 +16,10 @@ export interface WorkerPackerOptions {
 }
 
 /** What the extension host asks of the worker. */
-export type WorkerMethods = Pick<Packer, 'find' | 'read' | 'suggest' | 'related' | 'runTool' | 'notify'> & {
+export type WorkerMethods = Pick<
+  Packer,
+  'find' | 'requested' | 'read' | 'suggest' | 'related' | 'runTool' | 'notify'
+> & {
   compare(args: Parameters<Packer['compare']>): ReturnType<Packer['compare']>;
   select(selection: Selection): void;
   /** About the selection of the last `select`. `since` is the id of the overview that the host holds. */
@@ -67,6 +70,8 @@ export class WorkerPacker implements Packer {
   readonly find: Packer['find'] = (...args) => this.use(({ channel }) => channel.call('find', ...args));
   readonly compare: Packer['compare'] = (...args) => this.use(({ channel }) => channel.call('compare', args));
   readonly read: Packer['read'] = (request) => this.use(({ channel }) => channel.call('read', request));
+  readonly requested: Packer['requested'] = (...args) =>
+    this.use(({ channel }) => channel.call('requested', ...args));
   readonly suggest: Packer['suggest'] = (...args) =>
     this.use(({ channel }) => channel.call('suggest', ...args));
   readonly related: Packer['related'] = (...args) =>

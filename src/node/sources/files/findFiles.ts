@@ -2,6 +2,7 @@ import picomatch from 'picomatch';
 import { type MentionedFile, mentionedFiles } from '../../../engine/citations/mentionedFiles';
 import { packagedPaths } from '../../../engine/citations/packagedPaths';
 import { plainLog } from '../../../engine/citations/plainLog';
+import { type RequestedFiles, requestedFiles } from '../../../engine/citations/requestedFiles';
 import { foldersAbove, parentUri } from '../../../engine/model/uris';
 import { pickedUris } from '../../../engine/selection/picks';
 import { readTextIfAny } from '../../documents/decode';
@@ -10,23 +11,20 @@ import { PackError } from '../../platform/packError';
 import type { Input, SourceServices } from '../source';
 import { ListingCache } from './listingCache';
 import { namerFor } from './packPaths';
+import type { Found } from './walk';
 
 /** Looks among the files that the selection stands for, without reading them. Throws `PackError`. */
 export async function findInSelection(
   input: Input,
   query: FileQuery,
-  { fileSystem, limits }: SourceServices,
+  services: SourceServices,
   signal?: AbortSignal,
 ): Promise<FoundFile[]> {
-  const picks = pickedUris(input.selection);
-  const nameOf = namerFor(input.workspace.roots, picks);
-  const listed = await new ListingCache(fileSystem, limits).of(input, true, signal);
-  const files = listed.filter(({ skip }) => !skip).map(({ uri }) => ({ uri, path: nameOf(uri) }));
+  const { listed, files } = await listFiles(input, services, signal);
   if ('mentionedIn' in query) {
     const text = plainLog(query.mentionedIn);
-    const all = [...new Map([...files, ...(query.besides ?? [])].map((file) => [file.uri, file])).values()];
-    const packaged = await packagedPaths(text, files, ({ uri }) => readTextIfAny(fileSystem, uri));
-    return mentionedFiles(text, all, packaged);
+    const packaged = await packagedPaths(text, files, ({ uri }) => readTextIfAny(services.fileSystem, uri));
+    return mentionedFiles(text, files, packaged);
   }
   if ('uris' in query) {
     const wanted = new Set(query.uris);
@@ -42,7 +40,32 @@ export async function findInSelection(
   const others = listed.filter(({ uri, skip }) =>
     skip ? skip.reason === 'link-duplicate' : !matched.has(uri),
   );
+  const picks = pickedUris(input.selection);
   return wholeFolders(found, [...others.map(({ uri }) => uri), ...picks, ...picked], maxFiles);
+}
+
+/** Looks for what a model's answer asks for among the files that the selection stands for. Throws `PackError`. */
+export async function findRequested(
+  input: Input,
+  { answer, besides = [], packPaths }: AnswerQuery,
+  services: SourceServices,
+  signal?: AbortSignal,
+): Promise<RequestedFiles> {
+  const { files } = await listFiles(input, services, signal);
+  const text = plainLog(answer);
+  const all = [...new Map([...files, ...besides].map((file) => [file.uri, file])).values()];
+  const packaged = await packagedPaths(text, files, ({ uri }) => readTextIfAny(services.fileSystem, uri));
+  return requestedFiles(text, all, { packPaths, packaged });
+}
+
+async function listFiles(
+  input: Input,
+  { fileSystem, limits }: SourceServices,
+  signal?: AbortSignal,
+): Promise<{ readonly listed: readonly Found[]; readonly files: FoundFile[] }> {
+  const nameOf = namerFor(input.workspace.roots, pickedUris(input.selection));
+  const listed = await new ListingCache(fileSystem, limits).of(input, true, signal);
+  return { listed, files: listed.filter(({ skip }) => !skip).map(({ uri }) => ({ uri, path: nameOf(uri) })) };
 }
 
 /**
@@ -115,7 +138,7 @@ export function wholeFolders(
   );
 }
 
-/** Files by glob, by URI, or by their paths in a text such as a stack trace, which may also name `besides`. */
+/** Files by glob, by URI, or by their paths in a text such as a stack trace. */
 export type FileQuery =
   | {
       readonly globs: readonly string[];
@@ -125,7 +148,15 @@ export type FileQuery =
       readonly picked?: readonly string[];
     }
   | { readonly uris: readonly string[] }
-  | { readonly mentionedIn: string; readonly besides?: readonly FoundFile[] };
+  | { readonly mentionedIn: string };
+
+export interface AnswerQuery {
+  readonly answer: string;
+  /** What else the answer may name, such as a diff or a pasted text. */
+  readonly besides?: readonly FoundFile[];
+  /** The paths of the pack that the model was sent. They decide between files of one name. */
+  readonly packPaths?: readonly string[];
+}
 
 export interface FoundFile extends MentionedFile {
   /** For a folder: how many files it stands for. */

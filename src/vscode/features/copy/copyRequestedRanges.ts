@@ -1,6 +1,10 @@
 import * as vscode from 'vscode';
-import { unresolvedPaths } from '../../../engine/citations/mentionedFiles';
 import { problemsOf } from '../../../engine/citations/problemList';
+import {
+  describeRange,
+  describeRequest,
+  type RequestedFiles,
+} from '../../../engine/citations/requestedFiles';
 import { requestedSelection } from '../../../engine/citations/selectMentioned';
 import type { Report } from '../../../engine/model/report';
 import { SKIP_EXPLANATIONS } from '../../../engine/model/reportSummary';
@@ -31,17 +35,27 @@ export async function copyRequestedRanges(services: Services, given: unknown): P
   const { report: packed } =
     fit && !counting && !cancelled ? fit : await packer.overview(requests.build(state));
   const chosen = withProblemsAsText(await withSetMembers(requests.build(state), workspaceFileSystem), packed);
-  const found = await findRequested(services, answer, chosen, packed);
+  const packPaths = packed.files.map(({ path }) => path);
+  const reading = await readAnswer(services, answer, chosen, packed, packPaths);
+  const { kind, files: found, unresolved, notAskedFor, unreadNumbers } = reading;
+  if (kind === 'pack') {
+    return inform(
+      "The clipboard holds context that is ready to paste. To get other lines, copy the model's answer.",
+    );
+  }
 
   const isWithheld = ({ uri }: FoundFile): boolean => isLeftOut(chosen, uri);
   const requested = found.filter((file) => !isWithheld(file));
   const withheld = found.filter(isWithheld).map(({ path }) => path);
   const notes = [
-    ...note('Not found, or not one file', unresolvedPaths(answer, found)),
+    ...note('Numbers not understood', unreadNumbers),
+    ...note('Not found, or not one file', unresolved),
     ...note('Unticked or removed', withheld),
   ];
+  const passedOver = note('Named but not asked for', notAskedFor);
   if (requested.length === 0) {
-    if (notes.length > 0) return warn(['Nothing was copied.', ...notes].join(' '));
+    const reasons = [...notes, ...passedOver];
+    if (reasons.length > 0) return warn(['Nothing was copied.', ...reasons].join(' '));
     return inform(
       "The clipboard names no file. Copy the model's answer, with ranges such as src/app.ts:10-40.",
     );
@@ -61,22 +75,24 @@ export async function copyRequestedRanges(services: Services, given: unknown): P
   }
   await vscode.env.clipboard.writeText(text);
   const copied = `Copied ${describePack(report, request.settings.task)}.`;
-  if (notes.length === 0) return confirmPack(services, report, copied);
-  const message = [...notes, withReadNotes(copied, report)].join(' ');
+  const understood = [...note('Asked for', requested.map(describeRequest)), ...passedOver];
+  if (notes.length === 0) return confirmPack(services, report, [...understood, copied].join(' '));
+  const message = [...understood, ...notes, withReadNotes(copied, report)].join(' ');
   warn(message, { 'Show Selection': 'workbench.view.extension.contextFit' });
 }
 
 /** Also searches the whole selection, so that a file that is left out is not mistaken for a namesake. */
-function findRequested(
+function readAnswer(
   { packer, requests }: Services,
   answer: string,
   selection: Selection,
   { files }: Report,
-): Promise<FoundFile[]> {
+  packPaths: readonly string[],
+): Promise<RequestedFiles> {
   const places = [...workspaceUris(), ...pickedUris(selection).filter((uri) => !isOriginUri(uri))];
   const besides = files.filter(({ uri }) => isOriginUri(uri)).map(({ uri, path }) => ({ uri, path }));
   const request = requests.forUris(places);
-  return packer.find({ ...request, query: { mentionedIn: answer, besides } });
+  return packer.requested({ ...request, answer, besides, packPaths });
 }
 
 /** Freezes the list of problems, which would otherwise shrink to those of the requested files. */
@@ -95,7 +111,7 @@ function notesOn({ files, skipped }: Report, requested: readonly FoundFile[]): s
     .flatMap(({ uri, path, kept }) =>
       (rangesByUri.get(uri) ?? [])
         .filter(([first]) => first > (kept.at(-1)?.[1] ?? 0))
-        .map((range) => `${path}:${range.join('-')}`),
+        .map((range) => `${path}:${describeRange(range)}`),
     );
   const unread = skipped
     .filter(({ uri }) => rangesByUri.has(uri))

@@ -27,6 +27,7 @@ export function withEmbeddings(
     overview: async (request, options) => packer.overview(await withEndpoint(request), options),
     pack: async (request, options) => packer.pack(await withEndpoint(request), options),
     compare: async (request, uri) => packer.compare(await withEndpoint(request), uri),
+    requested: (request, options) => packer.requested(request, options),
     suggest: async (request, options) => packer.suggest(await withEndpoint(request), options),
     partialOverview: (request, options) => packer.partialOverview(request, options),
     split: (request, options) => packer.split(request, options),
