@@ -18,7 +18,7 @@ export interface WorkerPackerOptions {
 /** What the extension host asks of the worker. */
 export type WorkerMethods = Pick<
   Packer,
-  'find' | 'read' | 'suggest' | 'related' | 'runTool' | 'planEdits' | 'notify'
+  'find' | 'requested' | 'read' | 'suggest' | 'related' | 'runTool' | 'planEdits' | 'notify'
 > & {
   compare(args: Parameters<Packer['compare']>): ReturnType<Packer['compare']>;
   select(selection: Selection): void;
@@ -70,6 +70,8 @@ export class WorkerPacker implements Packer {
   readonly find: Packer['find'] = (...args) => this.use(({ channel }) => channel.call('find', ...args));
   readonly compare: Packer['compare'] = (...args) => this.use(({ channel }) => channel.call('compare', args));
   readonly read: Packer['read'] = (request) => this.use(({ channel }) => channel.call('read', request));
+  readonly requested: Packer['requested'] = (...args) =>
+    this.use(({ channel }) => channel.call('requested', ...args));
   readonly suggest: Packer['suggest'] = (...args) =>
     this.use(({ channel }) => channel.call('suggest', ...args));
   readonly related: Packer['related'] = (...args) =>
