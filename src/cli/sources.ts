@@ -18,6 +18,7 @@ import { scopeOfFlags } from '../node/sources/git/scope';
 import { SOURCES } from '../node/sources/registry';
 import { type LoadedSet, loadSet } from '../node/sources/sets/openSets';
 import type { FlagContext, Input } from '../node/sources/source';
+import { readSent } from './cacheFolder';
 import { type FlagValues, UsageError } from './flags';
 import { addPicks } from './inputs';
 import { tell } from './output';
@@ -76,7 +77,10 @@ export async function withSources(
   for (const path of values.filesFrom ?? []) {
     const { text } = await readText(path, fileSystem, encoding);
     const selected = pickedUris(selection).filter(isOnDisk);
-    const packed = selected.length > 0 ? await find(selected, { globs: [] }) : [];
+    const packed =
+      selected.length > 0
+        ? await find(selected, { globs: [] })
+        : (await readSent(input.workspace)).files.filter(({ inConversation }) => inConversation);
     const packPaths = packed.map((file) => file.path);
     const requested = await packer.requested({
       ...input,

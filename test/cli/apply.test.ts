@@ -178,7 +178,7 @@ describe('apply', () => {
 
   test('resolves markers and redactions against the version that was sent, and stores no secret', () => {
     const token = fakeGithubToken();
-    const original = `const token = '${token}';\n${code(600)}`;
+    const original = `export const token = '${token}';\n${code(600)}`;
     const { folder, run, apply, text, cached } = project({ 'a.ts': original });
     const pack = run(['pack', 'a.ts', '--budget', '1500']).out;
     expect(pack).toMatch(/Never return markers.*\[REDACTED: kind\] hides a secret[^]*omitted\]/);
@@ -252,6 +252,12 @@ describe('pack --follow-up', () => {
       err: expect.stringContaining('this is a full one'),
     });
   });
+});
+
+test('--files-from takes a bare name for the file that the last pack held', () => {
+  const { run } = project({ 'x/b.ts': 'const x = 1;\n', 'y/b.ts': 'const y = 1;\n' });
+  run(['pack', 'y']);
+  expect(run(['pack', '--files-from', '-'], 'Please send b.ts:1-1.').out).toContain('<file path="y/b.ts">');
 });
 
 test('the prompt "edit" asks for search/replace blocks, unless a prompt file has that name', () => {

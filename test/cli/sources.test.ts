@@ -54,7 +54,8 @@ describe('files', () => {
     expect(packed(folder, ['web', '--files-from', '-'], input)).toEqual({
       'web/a.ts': '[line 1 omitted]\ny2\n',
     });
-    expect(cli(folder, ['pack', '--files-from', '-'], { input }).err).toContain('Not found: a.ts\n');
+    const env = { ...process.env, XDG_CACHE_HOME: folderWith() };
+    expect(cli(folder, ['pack', '--files-from', '-'], { input, env }).err).toContain('Not found: a.ts\n');
   });
 
   test.each(['xml', 'markdown'])('by a pack in %s, which gives the same pack', (format) => {

@@ -28,6 +28,9 @@ export interface AllocationSettings extends TaxSettings {
 /** Less than this says nothing about a file, so even without a floor it is better only listed. */
 export const MIN_USEFUL_TOKENS = 12;
 
+/** Among so few, a small file still gets in after a larger one has found no room for its floor. */
+const FEW_REQUESTS = 30;
+
 /**
  * Shares `available` among requests, which come in order of precedence. Where there is no room for every floor,
  * the later ones get no share at all rather than everyone an empty wrapper.
@@ -98,9 +101,11 @@ function admit<C extends AllocationRequest | RequestGroup<AllocationRequest>>(
   let left = available;
   for (const request of requests) {
     const size = sizeOf(request);
-    left -= wrapperTokensOf(request) + (size <= floor ? size : floor + settings.markerTokens);
-    if (left < 0) break;
-    admitted.push(request);
+    const cost = wrapperTokensOf(request) + (size <= floor ? size : floor + settings.markerTokens);
+    if (cost <= left) {
+      left -= cost;
+      admitted.push(request);
+    } else if (requests.length > FEW_REQUESTS) break;
   }
   return admitted;
 }

@@ -92,11 +92,13 @@ export async function followUp(
 
     // Under the same task, a refit only moves the cuts a little, which is not worth sending.
     const needed =
-      isNew || item.pinned || item.lines || report.status === 'whole'
-        ? report.kept
-        : isNewTask
-          ? neededFor(report)
-          : [];
+      isNew && !renamed
+        ? (item.lines ?? [[1, document.lineCount] as const])
+        : item.pinned || item.lines || report.status === 'whole'
+          ? report.kept
+          : isNewTask
+            ? neededFor(report)
+            : [];
     const around = changes.map(({ newStart, newEnd }): LineRange => [
       Math.max(1, newStart + 1 - CONTEXT_LINES),
       Math.min(document.lineCount, newEnd + CONTEXT_LINES),

@@ -23,8 +23,10 @@ export function useEditor(options: EditorOptions = {}) {
     Object.assign(editor, await launchEditor(inject('vsix'), options));
   });
   let failed: string | undefined;
-  beforeEach(({ task, onTestFailed, skip }) => {
+  beforeEach(async ({ task, onTestFailed, skip }) => {
     if (failed !== undefined) skip(`"${failed}" failed`);
+    // eslint-disable-next-line no-restricted-syntax -- The editor shows at most three new messages in 800 ms, and nothing tells when that is over.
+    await editor.page.waitForTimeout(800);
     onTestFailed(async () => {
       failed = task.name;
       const name = `failed-${task.name.replace(/\W+/g, '-').slice(0, 80)}`;

@@ -61,7 +61,7 @@ describe('line ranges', () => {
 
   test('a chat is not told to reply with ranges, since it has tools', async () => {
     const { text: packed } = await pack([item('a.js', numbered(40))], { budget: 4_000, omitTask: true });
-    expect(mapOf(packed)).toMatch(/left out\.\n/);
+    expect(mapOf(packed)).toMatch(/left out\. Never return markers\.\n/);
   });
 });
 

@@ -118,7 +118,7 @@ test('after any edits, renames, deletions and changes of ignore rules, a warm pa
 
         const live = await warm.overview(request());
         const { text: coldText, ...cold } = await localPacker().pack(request());
-        expect(live).toEqual(cold);
+        expect(live).toEqual({ ...cold, sent: undefined });
         ({ report } = live);
         // Short texts can differ and have the same count. A comparison shows the live view's own.
         for (const { uri, path } of report.files.filter(

@@ -35,7 +35,8 @@ export async function copyRequestedRanges(services: Services, given: unknown): P
   const { report: packed } =
     fit && !counting && !cancelled ? fit : await packer.overview(requests.build(state));
   const chosen = withProblemsAsText(await withSetMembers(requests.build(state), workspaceFileSystem), packed);
-  const packPaths = packed.files.map(({ path }) => path);
+  const sentFiles = services.sent.record.files.filter(({ inConversation }) => inConversation);
+  const packPaths = [...new Set([...packed.files, ...sentFiles].map(({ path }) => path))];
   const reading = await readAnswer(services, answer, chosen, packed, packPaths);
   const { kind, files: found, unresolved, notAskedFor, unreadNumbers } = reading;
   if (kind === 'pack') {
@@ -63,7 +64,7 @@ export async function copyRequestedRanges(services: Services, given: unknown): P
 
   const selection = requestedSelection(chosen, requested, workspaceUris());
   // The model has the task already, but it still decides what is kept if there is too much.
-  const { text, report, problem, request } = await freshPack(services, () =>
+  const { text, report, problem, request, sent } = await freshPack(services, () =>
     requests.build({ selection, task: state.task }, { omitTask: true }),
   );
   notes.push(...notesOn(report, requested));
@@ -74,6 +75,7 @@ export async function copyRequestedRanges(services: Services, given: unknown): P
     );
   }
   await vscode.env.clipboard.writeText(text);
+  services.sent.remember(sent, 'lines');
   const copied = `Copied ${describePack(report, request.settings.task)}.`;
   const understood = [...note('Asked for', requested.map(describeRequest)), ...passedOver];
   if (notes.length === 0) return confirmPack(services, report, [...understood, copied].join(' '));

@@ -10,6 +10,7 @@ it('offers each prompt once, ticks the chosen, and puts one that vanished first'
     ['Explain', '', false],
     ['bug', 'your settings', true],
     ['Write Tests', '', false],
+    ['Edit', '', false],
     ['Concise Answers', '', false],
     ['$\u200b(zap)', 'your settings', false],
     ['review', '.github/prompts', false],
