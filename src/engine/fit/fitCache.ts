@@ -5,6 +5,7 @@ import type { FileReport } from '../model/report';
 import type { Counter } from '../model/tokenizer';
 import { KeywordRanker } from '../rank/keywordRanker';
 import { hasFileTag } from '../render/layout';
+import type { Document } from '../text/document';
 import type { Item } from '../text/item';
 
 /**
@@ -14,9 +15,7 @@ import type { Item } from '../text/item';
 export class FitCache {
   readonly folders = new FolderTreeCache();
   /** Whether a file holds text that looks like one of our tags or markers. */
-  readonly lookalikes = new ListCache(
-    ({ document }: Item) => hasFileTag(document) || hasMarkerLookalike(document),
-  );
+  readonly lookalikes = new ListCache(({ document }: Item) => hasLookalike(document));
   /** The last report's rows, and the settings that they were made under. */
   rows: { readonly conditions: string; readonly entries: readonly CachedRow[] } = {
     conditions: '',
@@ -37,4 +36,8 @@ interface CachedRow {
   /** All that the row depends on, besides the file and the settings. */
   readonly key: string;
   readonly row: FileReport;
+}
+
+export function hasLookalike(document: Document): boolean {
+  return document.summarised('lookalike', () => hasFileTag(document) || hasMarkerLookalike(document));
 }

@@ -7,7 +7,7 @@ import type { Excerpt } from '../cut/excerpt';
 
 import type { Span } from '../model/ranges';
 import { type CodeRanking, rankCode } from '../overview/centrality';
-import type { Definition } from '../text/definitions';
+import type { DefinitionSummary } from '../text/definitions';
 import { introductionOf, mainFunctionsOf, openingOf, readmeOf } from '../overview/introduction';
 import { mapEntries, tokensToNameAll } from '../overview/mapEntries';
 import { publicHeadersOf, signaturesOf } from '../overview/signatures';
@@ -88,7 +88,7 @@ export async function fitOverview(
   const excerpts = new Map([...alreadyKept, ...ofChosen, ...kept]);
 
   const mapLimit = Math.floor(Math.min(tapered * MAP_SHARE, room - totalCost(context, kept)));
-  const isShown = (file: Item, { section }: Definition): boolean => {
+  const isShown = (file: Item, { section }: DefinitionSummary): boolean => {
     const { start } = section.header ?? section;
     return kept.get(file)?.kept.some(([first, last]) => first <= start + 1 && start < last) ?? false;
   };

@@ -1,20 +1,20 @@
 import type { Item } from '../text/item';
-import { type Definition, definitionsOf } from '../text/definitions';
+import { type DefinitionSummary, definitionSummaries } from '../text/definitions';
 import { bucketOf, moduleName, NAME_BUCKETS, namesUsedIn } from '../text/names';
 
 export interface CentralFile {
   readonly file: Item;
   /** From 0 to 1, which is the most central file's. */
   readonly centrality: number;
-  readonly definitions: readonly Definition[];
+  readonly definitions: readonly DefinitionSummary[];
 }
 
 export interface CodeRanking {
   /** The most central first. */
   readonly files: readonly CentralFile[];
   /** About how many other files use a definition. */
-  usersOf(definition: Definition): number;
-  isInReadme(definition: Definition): boolean;
+  usersOf(definition: DefinitionSummary): number;
+  isInReadme(definition: DefinitionSummary): boolean;
 }
 
 /** Bounds the time for a huge selection, of which a pack can name only a small part anyway. */
@@ -30,8 +30,8 @@ const MAX_FILE_CHARACTERS = 1_000_000;
 export function rankCode(sources: readonly Item[], readme: Item | undefined): CodeRanking {
   const scanned = filesToScan(sources).map((file) => ({
     file,
-    definitions: file.document.derived(definitionsOf),
-    used: file.document.derived(namesUsedIn),
+    definitions: definitionSummaries(file.document),
+    used: namesUsedIn(file.document),
   }));
   const mentions = new Uint16Array(NAME_BUCKETS);
   const definers = new Uint16Array(NAME_BUCKETS);
@@ -43,10 +43,10 @@ export function rankCode(sources: readonly Item[], readme: Item | undefined): Co
       if (!isMember && isDistinctive) isImportable[bucket] = 1;
     }
   }
-  const inReadme = new Set(readme?.document.derived(namesUsedIn));
-  const usersOf = ({ bucket }: Definition): number =>
+  const inReadme = new Set(readme && namesUsedIn(readme.document));
+  const usersOf = ({ bucket }: DefinitionSummary): number =>
     Math.max(0, (mentions[bucket] ?? 0) - 1) / (definers[bucket] || 1);
-  const isInReadme = ({ bucket, isPublic }: Definition): boolean => isPublic && inReadme.has(bucket);
+  const isInReadme = ({ bucket, isPublic }: DefinitionSummary): boolean => isPublic && inReadme.has(bucket);
 
   const scored = scanned.map(({ file, definitions, used }) => {
     const importers = mentions[bucketOf(moduleName(file.path))] ?? 0;
@@ -84,7 +84,7 @@ export function rankCode(sources: readonly Item[], readme: Item | undefined): Co
 
 /** All of them, or the long and shallow ones. */
 function filesToScan(sources: readonly Item[]): Item[] {
-  const lengthOf = ({ document }: Item): number => document.text.length;
+  const lengthOf = ({ document }: Item): number => document.length;
   const candidates = sources
     .filter((file) => lengthOf(file) <= MAX_FILE_CHARACTERS)
     .map((file) => ({ file, promise: Math.min(lengthOf(file), LONG_FILE_CHARACTERS) / file.depth ** 2 }))
@@ -97,7 +97,7 @@ function filesToScan(sources: readonly Item[]): Item[] {
 export function nameWeight(
   ranking: CodeRanking,
   { centrality }: CentralFile,
-  definition: Definition,
+  definition: DefinitionSummary,
 ): number {
   const { kind, ownLines, isPublic } = definition;
   return (
@@ -110,7 +110,7 @@ export function nameWeight(
 }
 
 /** How much a reader gains from its signature, compared with the others of its file. */
-export function signatureWeight(ranking: CodeRanking, definition: Definition): number {
+export function signatureWeight(ranking: CodeRanking, definition: DefinitionSummary): number {
   const { kind, section, isPublic, isDistinctive, isMember, name } = definition;
   const lines = section.end - (section.header ?? section).start;
   const users = ranking.usersOf(definition) * (isDistinctive || isMember ? 1 : 0.5);

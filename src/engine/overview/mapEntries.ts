@@ -2,7 +2,7 @@ import type { MapEntry } from '../map/sourceMap';
 import { sum } from '../model/numbers';
 import type { Item } from '../text/item';
 import { type CodeRanking, nameWeight } from './centrality';
-import type { Definition } from '../text/definitions';
+import type { DefinitionSummary } from '../text/definitions';
 
 /** No name takes fewer tokens. */
 const MIN_NAME_TOKENS = 2;
@@ -14,7 +14,7 @@ const FILE_WEIGHT = 25;
 /** The files and definitions to name in a map of `limit` tokens, best first. */
 export function mapEntries(
   ranking: CodeRanking,
-  isShown: (file: Item, definition: Definition) => boolean,
+  isShown: (file: Item, definition: DefinitionSummary) => boolean,
   limit: number,
 ): MapEntry[] {
   const weights: number[] = [];

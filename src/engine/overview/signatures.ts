@@ -1,7 +1,7 @@
 import { docSummary } from '../cut/codePlan';
 import type { PlannedSpan } from '../cut/excerptBuilder';
 import type { Span } from '../model/ranges';
-import type { Definition } from '../text/definitions';
+import { type Definition, definitionsOf } from '../text/definitions';
 import type { Lines } from '../text/lines';
 import type { Section } from '../text/sections/section';
 import { type CentralFile, type CodeRanking, signatureWeight } from './centrality';
@@ -23,9 +23,10 @@ const HALF_WORTH_COUNT = 12;
 /** The headers of a file's definitions with the first sentence of their docs, and the fields of its types. Best first. */
 export function signaturesOf(
   ranking: CodeRanking,
-  { definitions, centrality }: CentralFile,
+  { file, centrality }: CentralFile,
   lines: Lines,
 ): Signature[] {
+  const definitions = file.document.derived(definitionsOf);
   const tokensOf = ({ start, end }: Span): number => lines.tokens(start, end);
   const signatures: Signature[] = [];
   for (const [at, definition] of definitions.entries()) {

@@ -13,8 +13,8 @@ export function definersOf(names: ReadonlyMap<string, number>, files: Iterable<I
   const byName = new Map<string, Item[]>();
   let left = MAX_SCANNED_LENGTH;
   for (const file of files) {
-    if ((left -= file.document.text.length) < 0) break;
-    for (const name of file.document.derived(definedNames)) {
+    if ((left -= file.document.length) < 0) break;
+    for (const name of definedNames(file.document)) {
       if (names.has(name)) append(byName, name, file);
     }
   }

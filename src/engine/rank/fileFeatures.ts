@@ -53,7 +53,7 @@ export function matchingFileFeatures(
   const { nameStems, folderStems } = pathTerms(file);
   const { words, mentions } = search.query;
   const matches =
-    search.hitsOf(file).counts.size > 0 ||
+    search.countsOf(file).counts.size > 0 ||
     [...nameStems, ...folderStems].some((stem) => words.has(stem)) ||
     mentionsOf(file.path, mentions).length > 0;
   return matches ? fileFeatures(file, search, corpus, counter) : undefined;
@@ -66,7 +66,7 @@ export function fileFeatures(
   counter: Counter,
 ): FileFeatures {
   const { query, weights, taskWeights, definers } = search;
-  const { counts, defined } = search.hitsOf(file);
+  const { counts, defined } = search.countsOf(file);
   const path = pathTerms(file);
   const { nameStems, folderStems } = path;
   const inTask = (stem: string): number => taskWeights[query.words.get(stem) ?? -1] ?? 0;

@@ -1,45 +1,38 @@
 import { inflectionsOf } from './inflections';
 import { pairKey, type Query } from './query';
 import { nameKey, stemOf, wordsOf } from './words';
+import {
+  CHARACTER_CLASSES,
+  isDefinedAt,
+  LATIN_CLASSES,
+  MAX_PAIR_GAP,
+  MAX_WORD_LENGTH,
+  NEWLINE,
+  NON_ASCII,
+  nonAsciiWordEnd,
+  OTHER,
+  UNDERSCORE,
+  wordEnd,
+} from './wordScan';
 
-/** Where a text has the terms of a query. A term counts once a line. */
-export interface Hits {
-  /** In order, with the term found there at the same index of `terms`. */
-  readonly lines: readonly number[];
-  readonly terms: readonly number[];
+/** How much of a query a text has. A term counts once a line. */
+export interface TermCounts {
   /** How many lines have each term. */
   readonly counts: ReadonlyMap<number, number>;
   /** The names that stand after a word such as `def` or `class`. */
   readonly defined: ReadonlySet<number>;
 }
 
-const OTHER = 0;
-const LOWER = 1;
-const UPPER = 2;
-const DIGIT = 3;
-const UNDERSCORE = 4;
-const NON_ASCII = 5;
-const CHARACTER_CLASSES = new Uint8Array(0x10000)
-  .fill(NON_ASCII, 128)
-  .fill(LOWER, 97, 123)
-  .fill(UPPER, 65, 91)
-  .fill(DIGIT, 48, 58)
-  .fill(UNDERSCORE, 95, 96);
-/** For a task in ASCII, which can match no letters but Latin ones and their accents. */
-const LATIN_CLASSES = CHARACTER_CLASSES.slice()
-  .fill(OTHER, 128)
-  .fill(NON_ASCII, 0xc0, 0x370)
-  .fill(NON_ASCII, 0x1e00, 0x1f00);
-const NONE: ReadonlySet<number> = new Set();
-const NEWLINE = 10;
-const SPACE = 32;
-const MAX_WORD_LENGTH = 80;
-/** Two words are a pair with at most this many characters between them, which lets " the " through. */
-const MAX_PAIR_GAP = 5;
-const DEFINITION_KEYWORD =
-  /^(?:[\s#]*(?:[a-z()]+ ){0,3}(?:def|class|function\*?|func?|fn|struct|enum|trait|interface|type|module|define)|(?:export )?const|func \(.*\)|\s*(?:public|protected|private|static) .*[\w>\]]) $/;
+/** Where it has them. */
+export interface Hits extends TermCounts {
+  /** In order, with the term found there at the same index of `terms`. */
+  readonly lines: readonly number[];
+  readonly terms: readonly number[];
+}
 
-/** Only the query's terms are looked for, in one pass, which is several times faster than indexing every word. */
+export const NONE: ReadonlySet<number> = new Set();
+
+/** Only the query's terms are looked for, in one pass. */
 export function createHitFinder(query: Query): (text: string) => Hits {
   const classes = query.isAscii ? LATIN_CLASSES : CHARACTER_CLASSES;
   const inflections = inflectionsOf(
@@ -133,9 +126,7 @@ class HitCollector {
 
   addName(term: number, text: string, start: number): void {
     this.add(term);
-    if (text.charCodeAt(start - 1) !== SPACE) return;
-    const before = text.slice(Math.max(0, start - 60), start);
-    if (DEFINITION_KEYWORD.test(before.slice(before.lastIndexOf('\n') + 1))) this.defined.add(term);
+    if (isDefinedAt(text, start)) this.defined.add(term);
   }
 
   private add(term: number): void {
@@ -144,29 +135,6 @@ class HitCollector {
     this.terms.push(term);
     this.counts.set(term, (this.counts.get(term) ?? 0) + 1);
   }
-}
-
-/** Splits ASCII as `wordsOf` does. */
-function wordEnd(text: string, start: number): number {
-  const kind = CHARACTER_CLASSES[text.charCodeAt(start)] ?? OTHER;
-  const end = runEnd(text, start + 1, kind);
-  if (kind !== UPPER || end === text.length || CHARACTER_CLASSES[text.charCodeAt(end)] !== LOWER) return end;
-  return end - start > 1 ? end - 1 : runEnd(text, end, LOWER);
-}
-
-function runEnd(text: string, start: number, kind: number): number {
-  let end = start;
-  while (end < text.length && CHARACTER_CLASSES[text.charCodeAt(end)] === kind) end++;
-  return end;
-}
-
-function nonAsciiWordEnd(text: string, start: number): number {
-  let end = start;
-  for (let before = -1; end > before;) {
-    before = end;
-    end = runEnd(text, runEnd(text, runEnd(text, end, NON_ASCII), UPPER), LOWER);
-  }
-  return end;
 }
 
 /** Most words are ruled out by how they start, without a string being made of them. */

@@ -20,7 +20,7 @@ import type { Passage, RankOptions } from './passage';
 import { type PieceFeatures, pieceFeatures } from './pieceFeatures';
 import { PIECE_SIGNALS } from './pieceSignals';
 import { askedRoles, parseQuery, type Query } from './query';
-import { TermIndex, type WeightedQuery } from './termIndex';
+import { suitsWordIndex, TermIndex, type WeightedQuery } from './termIndex';
 import WEIGHTS from './weights.json';
 
 /** One model's candidates, with their signals and scores. */
@@ -57,7 +57,7 @@ const OVERFETCH_FACTOR = 2;
 /** Ranks files and their passages by the words of one task. After an edit it searches only the edited files. */
 export class KeywordRanker {
   readonly query: Query;
-  private readonly index: TermIndex;
+  private index?: TermIndex;
   private readonly profiles: ListCache<Item, FileProfile>;
   private readonly mentioned: ListCache<Item, boolean>;
   /** Features hold while the search and the corpus statistics do. */
@@ -74,7 +74,6 @@ export class KeywordRanker {
     readonly counter: Counter,
   ) {
     const query = (this.query = parseQuery(task));
-    this.index = new TermIndex(query);
     this.profiles = new ListCache((file) => fileProfile(file, query, counter));
     this.mentioned = new ListCache((file) => !file.kind && mentionsOf(file.path, query.mentions).length > 0);
   }
@@ -111,6 +110,8 @@ export class KeywordRanker {
 
   async stages(items: readonly Item[], { wantedTokens, checkpoint }: RankOptions): Promise<Stages> {
     const { counter } = this;
+    const usesWordIndex = suitsWordIndex(this.query, items);
+    if (this.index?.usesWordIndex !== usesWordIndex) this.index = new TermIndex(this.query, usesWordIndex);
     const search = await this.index.search(items, checkpoint);
     const known = this.featuresFor(items, search);
     const matching = known.files.map(items).filter((features) => features !== undefined);

@@ -150,6 +150,10 @@ export function pairKey(one: number, other: number): number {
   return Math.min(one, other) * MAX_TERMS + Math.max(one, other);
 }
 
+export function termsOfPair(key: number): [number, number] {
+  return [Math.floor(key / MAX_TERMS), key % MAX_TERMS];
+}
+
 export function lineKey(line: string): string {
   return line.slice(0, 200).replace(/\s+/g, '');
 }

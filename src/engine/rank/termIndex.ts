@@ -2,14 +2,17 @@ import type { Checkpoint } from '../model/checkpoint';
 import { maxOf } from '../model/numbers';
 import type { Document } from '../text/document';
 import type { Item } from '../text/item';
-import { createHitFinder, type Hits } from './hits';
+import { createHitFinder, type Hits, type TermCounts } from './hits';
 import type { Query, Term } from './query';
 import type { Field } from './taskLines';
+import { createTermCounter, WordIndexer } from './wordIndex';
 
 /** A query, and how much each of its terms tells in these files. */
 export interface WeightedQuery {
   readonly query: Query;
   readonly hitsOf: (file: Item) => Hits;
+  /** Enough to rank files by. It reads no text where the file's word index will do. */
+  readonly countsOf: (file: Item) => TermCounts;
   /** By term: its weight in the task times its rarity. Each but `all` is zero for the terms of other parts. */
   readonly weights: Readonly<Record<Part, Float64Array>>;
   /** By term: its weight in the task alone. */
@@ -56,17 +59,34 @@ function taskWeight({ weight, fields }: Term): number {
   return weight * repeats * maxOf(fields.map((field) => FIELD_WEIGHTS[field]));
 }
 
+/** In characters. Up to here, a task that may not be English is worth reading every file for its words' other forms. */
+const MAX_INFLECTED_LENGTH = 8_000_000;
+
+export function suitsWordIndex({ isAscii, isEnglish }: Query, files: readonly Item[]): boolean {
+  let left = MAX_INFLECTED_LENGTH;
+  return isAscii && (isEnglish || files.some(({ document }) => (left -= document.length) < 0));
+}
+
 /** Where one query's terms occur. Given a new list of files, it searches only those that are new in it. */
 export class TermIndex {
   private readonly findHits: (text: string) => Hits;
   private readonly hits = new WeakMap<Document, Hits>();
+  private readonly counts = new WeakMap<Document, TermCounts>();
+  private readonly countTerms?: (document: Document) => TermCounts;
   private files: readonly Item[] = [];
   /** By term, how many of `files` have it. */
   private readonly frequencies: Int32Array;
   private readonly definers: Int32Array;
   private lastSearch?: WeightedQuery;
 
-  constructor(readonly query: Query) {
+  constructor(
+    readonly query: Query,
+    readonly usesWordIndex = false,
+  ) {
+    if (usesWordIndex) {
+      const [count, indexer] = [createTermCounter(query), new WordIndexer()];
+      this.countTerms = (document) => count(indexer.indexOf(document));
+    }
     this.findHits = createHitFinder(query);
     this.frequencies = new Int32Array(query.terms.length);
     this.definers = new Int32Array(query.terms.length);
@@ -75,9 +95,9 @@ export class TermIndex {
   /** The same object while no term's worth changes, which is so after most edits. */
   async search(files: readonly Item[], checkpoint: Checkpoint): Promise<WeightedQuery> {
     for (const [at, file] of files.entries()) {
-      if (file === this.files[at] || this.hits.has(file.document)) continue;
+      if (file === this.files[at] || this.counts.has(file.document)) continue;
       await checkpoint();
-      this.hitsOf(file);
+      this.countsOf(file);
     }
     // Nothing is awaited from here on, so another search cannot come between.
     for (let at = 0; at < Math.max(files.length, this.files.length); at++) {
@@ -87,7 +107,7 @@ export class TermIndex {
     }
     this.files = files.slice();
 
-    const { query, lastSearch, hitsOf } = this;
+    const { query, lastSearch, hitsOf, countsOf } = this;
     const taskWeights = Float64Array.from(query.terms, taskWeight);
     const all = taskWeights.map((weight, term) => {
       const count = this.frequencies[term] ?? 0;
@@ -99,7 +119,14 @@ export class TermIndex {
     const weights = byPart((part) =>
       Float64Array.from(query.terms, (term, at) => (PARTS[part](term) ? (all[at] ?? 0) : 0)),
     );
-    return (this.lastSearch = { query, weights, taskWeights, definers: this.definers.slice(), hitsOf });
+    return (this.lastSearch = {
+      query,
+      weights,
+      taskWeights,
+      definers: this.definers.slice(),
+      hitsOf,
+      countsOf,
+    });
   }
 
   private readonly hitsOf = ({ document }: Item): Hits => {
@@ -108,9 +135,16 @@ export class TermIndex {
     return hits;
   };
 
+  private readonly countsOf = (file: Item): TermCounts => {
+    let counts = this.counts.get(file.document);
+    if (!counts)
+      this.counts.set(file.document, (counts = this.countTerms?.(file.document) ?? this.hitsOf(file)));
+    return counts;
+  };
+
   private tally(file: Item | undefined, change: number): void {
     if (!file) return;
-    const { counts, defined } = this.hitsOf(file);
+    const { counts, defined } = this.countsOf(file);
     for (const term of counts.keys()) this.frequencies[term] = (this.frequencies[term] ?? 0) + change;
     for (const term of defined) this.definers[term] = (this.definers[term] ?? 0) + change;
   }

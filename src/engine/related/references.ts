@@ -43,10 +43,7 @@ export function definitionsUsedIn(regions: readonly Region[], files: readonly It
   const users = new Set(regions.map(({ file }) => file));
   const candidates = new Map<string, { file: Item; definition: Definition }[]>();
   for (const file of files) {
-    if (
-      !isCode(file) ||
-      !(users.has(file) || file.document.derived(definedNames).some((name) => uses.has(name)))
-    )
+    if (!isCode(file) || !(users.has(file) || definedNames(file.document).some((name) => uses.has(name))))
       continue;
     for (const definition of file.document.derived(definitionsOf)) {
       const name = bareName(definition);
@@ -97,7 +94,7 @@ export function usesOf(regions: readonly Region[], files: readonly Item[]): Refe
   const code = files.filter(isCode);
   const definers = new Map<string, number>();
   for (const file of code)
-    for (const name of file.document.derived(definedNames))
+    for (const name of definedNames(file.document))
       if (sought.has(name)) definers.set(name, (definers.get(name) ?? 0) + 1);
   const pattern = new RegExp(String.raw`(\.|->|::)?\b(${[...sought.keys()].join('|')})\b`, 'g');
   const certaintyOf = certaintyRule();
@@ -144,7 +141,7 @@ interface Use {
 
 /** `isUnique` says that no other file defines the name. */
 function certaintyRule(): (use: Use, file: Item, definition: Definition, isUnique: boolean) => number {
-  const namesIn = memoize((file: Item) => new Set(file.document.derived(namesUsedIn)));
+  const namesIn = memoize((file: Item) => new Set(namesUsedIn(file.document)));
   const folderOf = ({ path }: Item): string => path.slice(0, path.lastIndexOf('/') + 1);
   return (use, file, { isMember, isDistinctive, isPublic, owner, name }, isUnique) => {
     if (use.file === file) return isMember && !use.isMember && !isDistinctive ? 0 : 1;

@@ -22,6 +22,11 @@ export interface Definition {
   readonly ownLines: number;
 }
 
+/** What ranking needs of a definition. It is known without the text. */
+export type DefinitionSummary = Omit<Definition, 'section'> & {
+  readonly section: Pick<Section, 'start' | 'end' | 'header'>;
+};
+
 interface Scope {
   readonly isInterface?: boolean;
   readonly owner?: string;
@@ -104,6 +109,15 @@ export function definitionsOf(document: Document): Definition[] {
   return found;
 }
 
+export function definitionSummaries(document: Document): DefinitionSummary[] {
+  return document.summarised('definitions', () =>
+    document.derived(definitionsOf).map((definition) => {
+      const { start, end, header } = definition.section;
+      return { ...definition, section: { start, end, header } };
+    }),
+  );
+}
+
 function isValue(head: string, name: string): boolean {
   const afterName = head.slice(head.indexOf(name) + name.length);
   return /^(?:[^(<]*=|\s+\w)/.test(afterName) && !/=>|\bfunction\b|= (?:async )?[(<]/.test(afterName);
@@ -141,10 +155,12 @@ export function definitionAround(
 }
 
 /** A quick guess at the names that a text defines, several times faster than finding its sections. */
-export function definedNames({ text }: Document): string[] {
-  return [
-    ...new Set(Array.from(text.matchAll(DEFINITION), (match) => match[1] ?? match[2] ?? match[3] ?? '')),
-  ];
+export function definedNames(document: Document): string[] {
+  return document.summarised('defines', () => [
+    ...new Set(
+      Array.from(document.text.matchAll(DEFINITION), (match) => match[1] ?? match[2] ?? match[3] ?? ''),
+    ),
+  ]);
 }
 
 const LINES_AROUND = 15;

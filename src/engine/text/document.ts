@@ -1,6 +1,6 @@
 import { detectLanguage, type Language, LANGUAGES } from '../languages/languages';
 import type { ReadNotes } from '../model/report';
-import { CountedText } from './lines';
+import { CountedText, type Summary } from './lines';
 import { scanSections } from './sections/scan';
 import type { Section } from './sections/section';
 
@@ -30,12 +30,17 @@ export class Document extends CountedText {
     redactions = NO_REDACTIONS,
     notes = NO_NOTES,
     digest,
+    summary,
   }: DocumentInit) {
-    super(text);
+    super(text, summary);
     this.uri = uri;
     this.kind = kind;
+    const detected = (): string =>
+      LANGUAGE_IDS.get(detectLanguage(name, this.text, kind === 'output')) ?? 'plainText';
     this.language =
-      kind === 'diff' || kind === 'gitLog' ? LANGUAGES[kind] : detectLanguage(name, text, kind === 'output');
+      kind === 'diff' || kind === 'gitLog'
+        ? LANGUAGES[kind]
+        : LANGUAGES[this.summarised('language', detected) as keyof typeof LANGUAGES];
     this.storage = storage;
     this.redactions = redactions;
     this.notes = notes;
@@ -84,7 +89,8 @@ export interface DocumentInit {
   /** The file name that tells the language. */
   readonly name: string;
   /** Redacted, with `\n` line ends. */
-  readonly text: string;
+  readonly text: string | (() => string);
+  readonly summary?: Summary;
   readonly kind?: DocumentKind;
   readonly storage?: TextStorage;
   readonly redactions?: readonly Redaction[];
@@ -124,3 +130,7 @@ export type Parser = (document: Document) => Promise<readonly Section[] | undefi
 
 const NO_REDACTIONS: readonly Redaction[] = [];
 const NO_NOTES: ReadNotes = {};
+
+const LANGUAGE_IDS = new Map<Language, string>(
+  Object.entries(LANGUAGES).map(([id, language]) => [language, id]),
+);

@@ -51,7 +51,7 @@ export function itemOf(document: Document, path: string, choices: ItemChoices = 
       kind: document.kind,
       role: roleOf(path),
       depth: path.split('/').length,
-      isEmptyOrLicence: document.text === '' || isLicenceFile(path),
+      isEmptyOrLicence: document.length === 0 || isLicenceFile(path),
       isAsset: document.language.isAsset === true && !picked,
       pinned,
       mapOnly,

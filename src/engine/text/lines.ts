@@ -1,7 +1,16 @@
 import type { Counter, Encoding } from '../model/tokenizer';
 
+/** What is known of a text without reading it, by name: JSON data or a `Uint32Array`. The cache on disk keeps it. */
+export interface Summary {
+  get(name: string): unknown;
+  set(name: string, value: unknown): unknown;
+}
+
 /** A text with `\n` line ends, and its line starts and token counts, each computed at first use. */
 export class CountedText {
+  #text?: string;
+  readonly #read?: () => string;
+  readonly #summary: Summary;
   #lineStarts?: Uint32Array;
   readonly #totals: Record<Encoding, Uint32Array | undefined> = {
     o200k_base: undefined,
@@ -9,7 +18,28 @@ export class CountedText {
   };
   #numbered?: CountedText;
 
-  constructor(readonly text: string) {}
+  /** A function in place of the text is called when the text is needed, which `summary` may spare. */
+  constructor(text: string | (() => string), summary: Summary = new Map()) {
+    if (typeof text === 'string') this.#text = text;
+    else this.#read = text;
+    this.#summary = summary;
+  }
+
+  get text(): string {
+    return this.#text ?? this.#read?.() ?? '';
+  }
+
+  /** In characters. */
+  get length(): number {
+    return this.summarised('length', () => this.text.length);
+  }
+
+  /** A result that is needed of many files that do not end up in the pack. It must hold no text but names. */
+  summarised<V>(name: string, compute: () => V): V {
+    let value = this.#summary.get(name) as V | undefined;
+    if (value === undefined) this.#summary.set(name, (value = compute()));
+    return value;
+  }
 
   /** Where each line starts, and last the length of the text. */
   get lineStarts(): Uint32Array {
@@ -17,7 +47,7 @@ export class CountedText {
   }
 
   get lineCount(): number {
-    return this.lineStarts.length - 1;
+    return this.summarised('lines', () => this.lineStarts.length - 1);
   }
 
   /** Lines by 0-based index; `end` is exclusive. */
@@ -27,40 +57,53 @@ export class CountedText {
   }
 
   tokens(counter: Counter): number {
-    const totals = this.runningTotals(counter);
-    return totals[totals.length - 1] ?? 0;
+    return (
+      (this.#summary.get(counter.encoding) as number | undefined) ?? this.runningTotals(counter).at(-1) ?? 0
+    );
   }
 
   /** With `withNumbers`, each line starts with its number, and its tokens include that. */
   lines(counter: Counter, withNumbers = false): Lines {
     const shown = withNumbers ? (this.#numbered ??= new CountedText(numberLines(this.text))) : this;
-    return new Lines(shown, shown.runningTotals(counter), withNumbers);
+    return new Lines(shown, counter, withNumbers);
   }
 
   isCounted({ encoding }: Counter): boolean {
-    return this.#totals[encoding] !== undefined;
+    return this.#summary.get(encoding) !== undefined;
   }
 
   /** Takes the result of `countByLine` from another thread. */
   setCounts({ encoding }: Counter, totals: Uint32Array): void {
     this.#totals[encoding] = totals;
+    this.summarised(encoding, () => totals.at(-1) ?? 0);
+    this.summarised('lines', () => totals.length - 1);
   }
 
-  private runningTotals(counter: Counter): Uint32Array {
-    return (this.#totals[counter.encoding] ??= counter.countByLine(this.text));
+  /** By line, the tokens before it, and last those of the whole text. */
+  runningTotals(counter: Counter): Uint32Array {
+    const known = this.#totals[counter.encoding];
+    const totals = known ?? counter.countByLine(this.text);
+    if (!known) this.setCounts(counter, totals);
+    return totals;
+  }
+
+  /** Frees what can be computed again from the text. */
+  forgetLines(): void {
+    this.#lineStarts = this.#numbered = this.#totals.o200k_base = this.#totals.cl100k_base = undefined;
   }
 }
 
 /** The lines of a text as they stand in a pack. Indexes are 0-based, and `end` is exclusive. */
 export class Lines {
   readonly count: number;
+  private totals?: Uint32Array;
 
   constructor(
     private readonly shown: CountedText,
-    private readonly totals: Uint32Array,
+    private readonly counter: Counter,
     private readonly withNumbers: boolean,
   ) {
-    this.count = totals.length - 1;
+    this.count = shown.lineCount;
   }
 
   text(start: number, end: number): string {
@@ -79,7 +122,9 @@ export class Lines {
   }
 
   tokens(start: number, end: number): number {
-    return (this.totals[end] ?? 0) - (this.totals[start] ?? 0);
+    if (!this.totals && start === 0 && end === this.count) return this.shown.tokens(this.counter);
+    const totals = (this.totals ??= this.shown.runningTotals(this.counter));
+    return (totals[end] ?? 0) - (totals[start] ?? 0);
   }
 }
 

@@ -14,7 +14,11 @@ export function bucketOf(name: string): number {
 }
 
 /** The buckets of the identifiers in a text, each once. Lines of comment are passed over. */
-export function namesUsedIn({ text }: Document): Uint32Array {
+export function namesUsedIn(document: Document): Uint32Array {
+  return document.summarised('uses', () => bucketsIn(document.text));
+}
+
+function bucketsIn(text: string): Uint32Array {
   const buckets = new Set<number>();
   let hash = FNV_OFFSET;
   for (let at = 0; at <= text.length; at++) {
@@ -29,7 +33,7 @@ export function namesUsedIn({ text }: Document): Uint32Array {
     COMMENT_LINE.lastIndex = at + 1;
     if (COMMENT_LINE.test(text)) at = (text.indexOf('\n', at + 1) + 1 || text.length + 1) - 2;
   }
-  return Uint32Array.from(buckets);
+  return Uint32Array.from(buckets).sort();
 }
 
 function isNameCharacter(code: number): boolean {
