@@ -1,7 +1,10 @@
+import type { Span } from '../model/ranges';
 import { lineChanges, newIndexes } from '../text/lineDiff';
 import {
   areSame,
+  checkCount,
   hasWords,
+  holds,
   type Hunk,
   indentOf,
   isBlank,
@@ -9,12 +12,13 @@ import {
   Refusal,
   type Splice,
   spliced,
+  splitAt,
   type Target,
   textsOf,
 } from './edit';
 import { type Place, placeHunks } from './placeHunks';
 import { gapKind, markedLines, uncutLine, withoutNumber, withoutNumbers } from './placeholders';
-import { type MatchedLine, reindenter } from './reindent';
+import { IRREGULAR_INDENTATION, type MatchedLine, reindenter } from './reindent';
 import { LineSearch } from './search';
 import { seenLines } from './sentVersions';
 
@@ -28,6 +32,7 @@ export function applyHunks(target: Target, written: readonly Hunk[]): Line[] {
   const hunks = written
     .flatMap((hunk) => splitAtGaps(plain(hunk, lines, known), known))
     .filter(({ before, after }) => !areSame(before, after));
+  checkCount(hunks);
   try {
     return applyTogether(lines, hunks, () => seenLines(target));
   } catch (error) {
@@ -57,22 +62,9 @@ function applyTogether(
   seen: () => boolean[] | undefined,
 ): Line[] {
   const search = new LineSearch(lines);
-  const hunks = given.map((hunk) => widenedToLine(hunk, lines));
+  const hunks = given.map((hunk) => widenedToLine(hunk, search));
   const outcomes = placeHunks(search, hunks, seen);
-  const isDone = (outcome: Place | Refusal): boolean =>
-    !(outcome instanceof Refusal) && outcome.isDone === true;
-  const hasResult = ({ after }: Hunk): boolean =>
-    after.some(hasWords) && search.tiers.some((find) => find(after).length > 0);
-  // When an answer comes a second time, one hunk's search may match what another wrote, and a removal finds nothing.
-  const isRepeated =
-    outcomes.some(isDone) &&
-    hunks.every(
-      (hunk, at) =>
-        (outcomes[at] instanceof Refusal
-          ? !hunk.after.some(hasWords)
-          : hasResult(hunk) && hunk.after.length >= hunk.before.length) || isDone(outcomes[at] as Place),
-    );
-  if (isRepeated) return spliced(lines.length, []);
+  if (isRepeated(search, hunks, outcomes)) return spliced(lines.length, []);
 
   const splices = hunks.flatMap((hunk, at) => {
     const outcome = outcomes[at] as Place | Refusal;
@@ -90,6 +82,26 @@ function applyTogether(
     distinct.push(splice);
   }
   return spliced(lines.length, distinct);
+}
+
+/** When an answer comes a second time, one hunk's search may match what another wrote, and a removal finds nothing. */
+function isRepeated(
+  search: LineSearch,
+  hunks: readonly Hunk[],
+  outcomes: readonly (Place | Refusal)[],
+): boolean {
+  const isDone = (outcome?: Place | Refusal): boolean =>
+    !(outcome instanceof Refusal) && outcome?.isDone === true;
+  if (!outcomes.some(isDone)) return false;
+  const resultsOf = ({ after }: Hunk): Span[] =>
+    after.some(hasWords) ? search.tiers.flatMap((find) => find(after)) : [];
+  const written = hunks.filter((_, at) => isDone(outcomes[at])).flatMap(resultsOf);
+  return hunks.every((hunk, at) => {
+    const outcome = outcomes[at] as Place | Refusal;
+    if (outcome instanceof Refusal) return !hunk.after.some(hasWords);
+    if (isDone(outcome) || written.some((result) => holds(result, outcome))) return true;
+    return hunk.after.length >= hunk.before.length && resultsOf(hunk).length > 0;
+  });
 }
 
 /** Only the lines that differ are replaced, so those around them keep the file's own white space. */
@@ -137,12 +149,8 @@ function reindenterFor(
   if (!isExact([written, real]) && after[first]?.trimEnd() === real.trimEnd() && !after.includes(written))
     return (line) => line;
   // Only the first line did, as when a block's start is trimmed.
-  if (
-    others.length > 0 &&
-    others.every(isExact) &&
-    indentOf(written) === '' &&
-    others.some(([line]) => indentOf(line) !== '')
-  )
+  const isRestIndented = others.every(isExact) && others.some(([line]) => indentOf(line) !== '');
+  if (isRestIndented && indentOf(written) === '' && indentOf(real) !== '')
     return (line, at) => (at === first && indentOf(line) === '' ? indentOf(real) + line : line);
   return reindenter(matched, after, lines);
 }
@@ -154,7 +162,7 @@ function likeReplaced(added: readonly string[], replaced: readonly MatchedLine[]
     replaced.every(([written], at) => indentOf(written) === indentOf(added[at] ?? ''));
   if (isOneForOne) return added.map((line, at) => indentOf(replaced[at]?.[1] ?? '') + line.trimStart());
   if (added.every(isBlank)) return [...added];
-  throw new Refusal('Its indentation differs from the file’s in a way that cannot be undone.', [place]);
+  throw new Refusal(IRREGULAR_INDENTATION, [place]);
 }
 
 /** Without our line numbers, and with lines that the pack cut made whole. */
@@ -181,12 +189,10 @@ function splitAtGaps(hunk: Hunk, known: ReadonlySet<string>): Hunk[] {
   const trimmed = (lines: readonly string[]): string[] => lines.map((line) => line.trim());
   if (!areSame(trimmed(gaps), trimmed(hunk.after.filter(isGap))))
     throw new Refusal(
-      `It looks for “${gaps[0]?.trim()}”, which stands for other lines, and does not keep them.`,
+      `It looks for "${gaps[0]?.trim()}", which stands for other lines, and does not keep them.`,
     );
-  const stretches = (lines: readonly string[]): string[][] =>
-    lines.reduce<string[][]>((all, line) => (isGap(line) ? all.push([]) : all.at(-1)?.push(line), all), [[]]);
-  const afters = stretches(hunk.after);
-  return stretches(hunk.before).map((before, at) => ({
+  const afters = splitAt(hunk.after, isGap);
+  return splitAt(hunk.before, isGap).map((before, at) => ({
     ...hunk,
     before,
     after: afters[at] ?? [],
@@ -197,10 +203,11 @@ function splitAtGaps(hunk: Hunk, known: ReadonlySet<string>): Hunk[] {
 }
 
 /** A search for a few words of one long line, such as a paragraph, becomes a search for that line. */
-function widenedToLine(hunk: Hunk, lines: readonly string[]): Hunk {
+function widenedToLine(hunk: Hunk, { lines, tiers }: LineSearch): Hunk {
   const [part = '', ...rest] = hunk.before.map((line) => line.trim());
   const replacement = hunk.after.join('\n').trim();
   if (rest.length > 0 || !hasWords(part) || replacement === '') return hunk;
+  if (hunk.after.length > 1 && tiers.some((find) => find(hunk.after).length > 0)) return hunk;
   const holding = (text: string): string[] => lines.filter((line) => line.includes(text));
   const isDone =
     holding(replacement).length === 1 &&

@@ -2,15 +2,17 @@ import type { Span } from '../model/ranges';
 import type { SentFile } from '../sent/record';
 
 /** One thing that an answer asks for. Paths are as the model wrote them. */
-export type Edit = { readonly path: string } & (
-  | { readonly kind: 'hunk'; readonly hunk: Hunk }
-  | ({ readonly kind: 'text' } & FileText)
-  | { readonly kind: 'create'; readonly lines: readonly string[] }
-  /** `lines` are those that a diff lists as removed. */
-  | { readonly kind: 'delete'; readonly lines?: readonly string[] }
-  | { readonly kind: 'move'; readonly to: string }
-  | { readonly kind: 'malformed'; readonly reason: string }
-);
+export type Edit = { readonly path: string } &
+  /** `isPair` is for two fences under "Before" and "After", which may only explain another edit. */
+  (
+    | { readonly kind: 'hunk'; readonly hunk: Hunk; readonly isPair?: boolean }
+    | ({ readonly kind: 'text' } & FileText)
+    | { readonly kind: 'create'; readonly lines: readonly string[] }
+    /** `lines` are those that a diff lists as removed. */
+    | { readonly kind: 'delete'; readonly lines?: readonly string[] }
+    | { readonly kind: 'move'; readonly to: string }
+    | { readonly kind: 'malformed'; readonly reason: string }
+  );
 
 /** Lines to find, and what they become: a search/replace block, or a hunk of a diff or a patch. */
 export interface Hunk {
@@ -63,6 +65,13 @@ export class Refusal extends Error {
   }
 }
 
+/** Each edit costs a pass over the file. */
+const MAX_EDITS = 500;
+
+export function checkCount(edits: readonly unknown[]): void {
+  if (edits.length > MAX_EDITS) throw new Refusal(`It has more than ${MAX_EDITS} edits to one file.`);
+}
+
 /** A text of `count` lines after the splices, which are in order and do not overlap. */
 export function spliced(count: number, splices: readonly Splice[]): Line[] {
   const result: Line[] = [];
@@ -99,6 +108,20 @@ export function indentOf(line: string): string {
 export function withoutBlankEnds(lines: readonly string[]): readonly string[] {
   const start = lines.findIndex((line) => !isBlank(line));
   return start < 0 ? [] : lines.slice(start, lines.findLastIndex((line) => !isBlank(line)) + 1);
+}
+
+/** The runs of lines around the dividers, one more than there are dividers. */
+export function splitAt(lines: readonly string[], isDivider: (line: string) => boolean): string[][] {
+  const runs: string[][] = [[]];
+  for (const line of lines) {
+    if (isDivider(line)) runs.push([]);
+    else runs.at(-1)?.push(line);
+  }
+  return runs;
+}
+
+export function holds(outer: Span, inner: Span): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
 }
 
 /** Such as "lines 3-9". */

@@ -3,9 +3,11 @@ import { lineChanges } from '../text/lineDiff';
 import { applyHunks } from './applyHunks';
 import {
   areSame,
+  checkCount,
   type Edit,
   type FileText,
   hasWords,
+  indentOf,
   isBlank,
   type Line,
   Refusal,
@@ -24,6 +26,8 @@ import { applyWholeFile } from './wholeFile';
 const WITH_DOTS = /\.(?:pyi?|ya?ml|mdx?|markdown|rst|txt|adoc|tex)$/i;
 /** Where a line may start with a number and a bar. */
 const TABLE = /\.(?:[cpt]sv|dat|tbl|txt)$/i;
+const TWO_VERSIONS = 'The answer has two versions of this file.';
+const HARD_SPACE = '\u00a0';
 
 /**
  * The file's new text, or undefined if it is to be deleted. `examples` counts the blocks that turned out to be no
@@ -34,6 +38,7 @@ export function editFile(
   known: Omit<Target, 'lines'>,
   edits: readonly Edit[],
 ): { text?: string; examples: number } {
+  checkCount(edits);
   let result = spliced(file.lines.length, []);
   let examples = 0;
   const step = (edit: (target: Target) => Line[] | undefined): void => {
@@ -47,30 +52,39 @@ export function editFile(
     else examples++;
   };
 
-  const hunks = edits.flatMap((edit) => (edit.kind === 'hunk' ? edit.hunk : []));
-  const isOnlyForm = hunks.length === 0 && edits.every(({ kind }) => kind !== 'create');
+  const hasHardSpaces = file.lines.some((line) => indentOf(line).includes(HARD_SPACE));
+  const asSeen = (lines: readonly string[]): readonly string[] =>
+    file.redact(hasHardSpaces ? lines : lines.map(withPlainIndent));
+  const isPair = (edit: Edit): boolean => edit.kind === 'hunk' && edit.isPair === true;
+  const isExact = (edit: Edit): boolean => edit.kind === 'create' || (edit.kind === 'hunk' && !edit.isPair);
+  const hasExactEdits = edits.some(isExact);
   const wholes: string[][] = [];
   for (const edit of edits) {
     if (edit.kind === 'malformed') throw new Refusal(edit.reason);
     if (edit.kind === 'delete') {
-      checkDeletion({ ...known, lines: file.lines }, edit.lines && file.redact(edit.lines));
+      checkDeletion({ ...known, lines: file.lines }, edit.lines && asSeen(edit.lines));
       if (edits.some(({ kind }) => kind === 'create')) result = [];
       else return { examples };
     }
-    if (edit.kind === 'create') step((target) => create(target, file.redact(edit.lines)));
+    if (edit.kind === 'create') step((target) => create(target, asSeen(edit.lines)));
     // Beside exact edits, a fence only shows their outcome.
-    if (edit.kind === 'text' && !isOnlyForm && edit.claim !== 'whole') examples++;
+    if (edit.kind === 'text' && hasExactEdits && edit.claim !== 'whole') examples++;
     else if (edit.kind === 'text')
-      step((target) => applyText(target, { ...edit, lines: file.redact(edit.lines) }, wholes));
+      step((target) => applyText(target, { ...edit, lines: asSeen(edit.lines) }, wholes));
   }
-  if (hunks.length > 0)
-    step((target) =>
-      applyHunks(
-        target,
-        hunks.map((hunk) => ({ ...hunk, before: file.redact(hunk.before), after: file.redact(hunk.after) })),
-      ),
-    );
+
+  const pairsExplain = hasExactEdits || wholes.length > 0;
+  if (pairsExplain) examples += edits.filter(isPair).length;
+  const hunks = edits
+    .flatMap((edit) => (edit.kind === 'hunk' && !(edit.isPair && pairsExplain) ? edit.hunk : []))
+    .map((hunk) => ({ ...hunk, before: asSeen(hunk.before), after: asSeen(hunk.after) }));
+  if (hunks.length > 0) step((target) => applyHunks(target, hunks));
   return { text: file.restore(result, WITH_DOTS.test(known.path)), examples };
+}
+
+/** Text that is selected on a chat site's page may be indented with no-break spaces. */
+function withPlainIndent(line: string): string {
+  return line.includes(HARD_SPACE) ? indentOf(line).replaceAll(HARD_SPACE, ' ') + line.trimStart() : line;
 }
 
 function create({ lines, path }: Target, written: readonly string[]): Line[] {
@@ -94,12 +108,7 @@ function applyText(
   wholes: string[][],
 ): Line[] | undefined {
   const known = new Set(target.lines);
-  const withComment =
-    pathComment !== undefined && known.has(pathComment)
-      ? [pathComment, ...written]
-      : written.slice(
-          pathComment !== undefined && isBlank(written[0] ?? '') && target.lines[0] !== '' ? 1 : 0,
-        );
+  const withComment = settledComment(written, pathComment, target.lines);
   if (target.lines.length === 0) return [...withoutOwnNumbers(withComment, target.path)];
   const lines = (withoutNumbers(withComment, known)?.lines ?? withComment).map((line) =>
     uncutLine(line, target.lines),
@@ -111,11 +120,12 @@ function applyText(
     (line) => isGap(line) && !(line.trim() === '...' && WITH_DOTS.test(target.path)),
   );
 
+  if (claim === 'whole' && !hasGaps && wholes.some((other) => !areSame(other, lines)))
+    throw new Refusal(TWO_VERSIONS);
   const whole = hasGaps ? undefined : applyWholeFile(target, { lines, claim });
   if (whole) {
     if (areSame(whole, spliced(target.lines.length, []))) return whole;
-    if (wholes.some((other) => !areSame(other, lines)))
-      throw new Refusal('The answer has two versions of this file.');
+    if (wholes.some((other) => !areSame(other, lines))) throw new Refusal(TWO_VERSIONS);
     wholes.push(lines);
     return whole;
   }
@@ -124,10 +134,23 @@ function applyText(
   if (claim === 'mentioned' && !hasGaps && shared < target.lines.filter(hasWords).length / 2)
     return undefined;
   if (lines.some(isGapOrMarker)) {
-    if (claim === 'mentioned' && shared === 0) return undefined;
+    // Beside a mere mention, lines that are all the file's own are a quotation.
+    const isQuote = wordy.every((line) => known.has(line) || isGapOrMarker(line));
+    if (claim === 'mentioned' && (shared === 0 || isQuote)) return undefined;
     return applyGaps(target, lines, isGapOrMarker);
   }
   return applyFragment(target, lines);
+}
+
+/** A comment that names the file stays if the file has it, and otherwise goes with the blank line below it. */
+function settledComment(
+  written: readonly string[],
+  comment: string | undefined,
+  file: readonly string[],
+): readonly string[] {
+  if (comment === undefined) return written;
+  if (file.includes(comment)) return [comment, ...written];
+  return isBlank(written[0] ?? '') && file[0] !== '' ? written.slice(1) : written;
 }
 
 /** A few lines under a path, which start and end as some lines in the middle of the file do. */
@@ -137,8 +160,8 @@ function applyFragment(target: Target, lines: readonly string[]): Line[] {
   const isQuote = new LineSearch(target.lines).tiers.some((find) => find(lines).length > 0);
   // One that reaches an end of the file may as well be all of it, with the rest removed.
   const couldBeWhole = own[0] === wordy[0] || own.at(-1) === wordy.at(-1) || own.length > wordy.length / 2;
-  if (own.length > 0 && (!couldBeWhole || (own.length < wordy.length / 4 && !isQuote)))
-    return applyGaps(target, lines, () => false);
+  const isSmallChange = own.length < wordy.length / 4 && !isQuote;
+  if (own.length > 0 && (!couldBeWhole || isSmallChange)) return applyGaps(target, lines, () => false);
   if (isQuote && own.length > 0 && own.length < wordy.length / 2) return spliced(target.lines.length, []);
   const near = new LineSearch(target.lines).nearest(lines.slice(0, 10));
   throw new Refusal('The block lacks much of the file, and does not mark what it leaves out.', near);

@@ -1,7 +1,7 @@
 // Decides where each hunk goes. A hunk with several places is placed only by evidence, never by a guess.
 import { once } from '../model/memoize';
 import type { Span } from '../model/ranges';
-import { areSame, describeLines, hasWords, type Hunk, Refusal } from './edit';
+import { areSame, describeLines, hasWords, holds, type Hunk, Refusal } from './edit';
 import { blockEnd, type LineSearch } from './search';
 
 export interface Place extends Span {
@@ -58,13 +58,19 @@ export function placeHunks(
   return hunks.map((hunk, at) => {
     const places = candidates[at] ?? [];
     const [first] = places;
-    const { index } = hunk;
+    const { index, headings = [] } = hunk;
     // The search still matches somewhere, but its result stands where the line number points.
     const done =
       index === undefined || first?.start === index
         ? undefined
         : found[at]?.results.find(({ start }) => start === index);
     if (done) return { ...done, isDone: true };
+    // The same, where the headings point.
+    const headed = (some: readonly Place[] = []): readonly Place[] =>
+      underHeadings(search.lines, some, headings);
+    const [result] = headed(found[at]?.results);
+    if (result && headed(places).length === 0 && hunk.after.length >= hunk.before.length)
+      return { ...result, isDone: true };
     if (!first)
       return new Refusal('The lines that it looks for are not in the file.', search.nearest(hunk.before));
     if (places.length === 1 || places.every(({ isDone }) => isDone)) return first;
@@ -90,15 +96,17 @@ function placesOf(
       results: [],
     };
   }
-  const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
   for (const [tier, find] of tiers.entries()) {
     const open = find(before);
     const results = after.some(hasWords)
       ? find(after).filter((result) => !open.some((place) => holds(place, result)))
       : [];
     if (open.length > 0) {
-      const done = (place: Span): Place | undefined => results.find((result) => holds(result, place));
-      return { places: open.map((place) => (done(place) ? { ...place, isDone: true } : place)), results };
+      // New lines may have been written with other white space than the answer's.
+      const adds = after.filter(hasWords).length > before.filter(hasWords).length;
+      const written = adds ? tiers.flatMap((any) => any(after)) : results;
+      const isDone = (place: Span): boolean => written.some((result) => holds(result, place));
+      return { places: open.map((place) => (isDone(place) ? { ...place, isDone: true } : place)), results };
     }
     // A looser match of the search that holds the result is a removal that is still to be made.
     const isPending = tiers

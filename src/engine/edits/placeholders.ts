@@ -10,7 +10,7 @@ const CLOSING = String.raw`(?:\*+\/\s*\}?|-->|\*\)|[#-]\})`;
 const COMMENT = new RegExp(String.raw`^${OPENING}\s*(.*?)\s*${CLOSING}?$`);
 const MARKER = /^\[+lines? (\d+)(?:[-–](\d+))? omitted\]+$/;
 const ANY_MARKER = /\[(?:(?:rest|part|start) of )?lines? \d+(?:[-–]\d+)? omitted\]/g;
-const PARTIAL_MARKER = /\[+(?:rest|part) of line \d+ omitted\]+/;
+const PARTIAL_MARKER = /\[{1,20}(?:rest|part) of line \d+ omitted\]+/;
 
 const ELLIPSIS = /^[[(<]?(?:\.{3,4}|…)[\])>]?$/;
 const THINGS = String.raw`(?:code|file|class|function|method|import|implementation|content|logic|line|test|field|propert|config|setting|style|route|option|definition|component|module|member|handler|case)`;
@@ -40,7 +40,7 @@ export function markersIn(line: string): string[] {
 /** Whether a line stands for unchanged code, as `// ... existing code ...` does. Bare dots may be real code. */
 export function gapKind(line: string): 'words' | 'dots' | undefined {
   const text = line.trim();
-  if (text.length > MAX_LENGTH) return undefined;
+  if (text.length > MAX_LENGTH || markedLines(text)) return undefined;
   const comment = COMMENT.exec(text)?.[1];
   const inner = comment ?? text;
   if (ELLIPSIS.test(inner)) return 'dots';
@@ -49,14 +49,25 @@ export function gapKind(line: string): 'words' | 'dots' | undefined {
   const ends = /(?:\.{3}|…)[\])>]?$/.test(inner);
   if (comment === undefined && !starts && !/^[[(].*[\])]$/.test(inner)) return undefined;
   const words = inner.replace(/^[\s.…[(<#/]+|[\s.…\])>]+$/g, '');
+  const isShortRemark =
+    comment !== undefined &&
+    /^(?:\.{3}|…) (?:\S+ ){0,3}\S+$/.test(inner) &&
+    !/^(?:and|but|or|then|so)\b/i.test(words);
   const isGap =
-    (starts && ends && hasWords(words)) ||
-    (starts && HINTS_UNCHANGED.test(words)) ||
-    (comment !== undefined &&
-      /^(?:\.{3}|…) (?:\S+ ){0,3}\S+$/.test(inner) &&
-      !/^(?:and|but|or|then|so)\b/i.test(words)) ||
+    (starts && (ends ? hasWords(words) : HINTS_UNCHANGED.test(words))) ||
+    isShortRemark ||
     SAYS_UNCHANGED.test(words);
   return isGap ? 'words' : undefined;
+}
+
+/** The code before a gap inside a line, as in `function f() { ... }` or `class A { // unchanged`. */
+export function beforeInlineGap(line: string): string | undefined {
+  if (line.length > MAX_LENGTH) return undefined;
+  for (const { index, 0: opening } of line.matchAll(/[{[(:>](?=\s*(?:\.{3}|…|\/[/*]|#|<!--|\{\/\*))/g)) {
+    const inside = line.slice(index + opening.length).replace(/(?:<\/\w+>|[\s}\]),;])+$/, '');
+    if (gapKind(inside)) return line.slice(0, index + opening.length).trim();
+  }
+  return undefined;
 }
 
 const LINE_NUMBER = /^ {0,5}(\d{1,8})\|/;
@@ -89,11 +100,14 @@ export function uncutLine(line: string, fileLines: readonly string[]): string {
   const index = Number(/\d+/.exec(PARTIAL_MARKER.exec(line)?.[0] ?? '')?.[0]) - 1;
   const pieces = line.split(PARTIAL_MARKER);
   const fits = (candidate: string): boolean => {
+    if (!candidate.startsWith(pieces[0] ?? '') || !candidate.endsWith(pieces.at(-1) ?? '')) return false;
     let at = 0;
-    const inOrder = pieces.every(
-      (piece) => (at = candidate.indexOf(piece, at)) >= 0 && (at += piece.length) >= 0,
-    );
-    return inOrder && candidate.startsWith(pieces[0] ?? '') && candidate.endsWith(pieces.at(-1) ?? '');
+    for (const piece of pieces) {
+      const found = candidate.indexOf(piece, at);
+      if (found < 0) return false;
+      at = found + piece.length;
+    }
+    return true;
   };
   const [only, other] = fits(fileLines[index] ?? '') ? [fileLines[index]] : fileLines.filter(fits);
   if (only !== undefined && other === undefined) return only;

@@ -3,6 +3,9 @@ import { indentOf, isBlank, Refusal } from './edit';
 /** A line of the answer, and the file's line that it was matched with. */
 export type MatchedLine = readonly [written: string, real: string];
 
+export const IRREGULAR_INDENTATION =
+  "Its indentation differs from the file's in a way that cannot be undone.";
+
 const TAB_WIDTHS = [4, 2, 8, 3];
 
 /**
@@ -17,7 +20,11 @@ export function reindenter(
   const pairs = matched
     .filter(([written]) => !isBlank(written))
     .map(([written, real]) => [indentOf(written), indentOf(real)] as const);
-  if (pairs.every(([written, real]) => written === real)) return (line) => line;
+  const isFlat = pairs.every(([, real]) => real === '');
+  const isSame = pairs.every(([written, real]) => written === real);
+  if (isSame && !(isFlat && lostItsTabs(others, file))) return (line) => line;
+  const strip = withoutCommonPrefix(pairs, others);
+  if (strip && !lostItsTabs(others.map(strip), file)) return strip;
   const usesTabs = (indents: readonly string[]): boolean => indents.some((indent) => indent.startsWith('\t'));
   const reals = pairs.map(([, real]) => real);
   const inFile = reals.some(Boolean) ? reals : file.map(indentOf);
@@ -53,8 +60,7 @@ export function reindenter(
       const indent = indentOf(line);
       const known = pairs.find(([written]) => written === indent)?.[1];
       const size = width(indent) + shift;
-      if (size < 0 || !Number.isInteger(size))
-        throw new Refusal('Its indentation differs from the file’s in a way that cannot be undone.');
+      if (size < 0 || !Number.isInteger(size)) throw new Refusal(IRREGULAR_INDENTATION);
       // What is left over after the tabs aligns a comment or an argument.
       const rest = !toTabs
         ? ''
@@ -63,6 +69,25 @@ export function reindenter(
     };
   }
   return undefined;
+}
+
+/** For a block whose lines all got the same white space in front of them. */
+function withoutCommonPrefix(
+  pairs: readonly MatchedLine[],
+  others: readonly string[],
+): ((line: string) => string) | undefined {
+  const prefix = pairs.find(([, real]) => real === '')?.[0] ?? '';
+  const isCommon =
+    pairs.every(([written, real]) => written === prefix + real) &&
+    others.every((line) => isBlank(line) || line.startsWith(prefix));
+  return prefix !== '' && isCommon ? (line) => (isBlank(line) ? line : line.slice(prefix.length)) : undefined;
+}
+
+/** Whether new lines are indented with spaces alone, in a file that is indented with tabs alone. */
+function lostItsTabs(lines: readonly string[], file: readonly string[]): boolean {
+  const count = (some: readonly string[], start: string): number =>
+    some.filter((line) => line.startsWith(start)).length;
+  return count(lines, '  ') > 0 && count(lines, '\t') === 0 && count(file, '\t') > 10 * count(file, '  ');
 }
 
 /** The fewest spaces that have the same width. */

@@ -2,7 +2,7 @@
 import { append } from '../model/multimap';
 import type { Document } from '../text/document';
 import { areSame, hasWords, type Line, Refusal } from './edit';
-import { gapKind, markersIn } from './placeholders';
+import { checkLeftovers } from './leftovers';
 
 const PLACEHOLDER = /\[REDACTED: [^\]\n]{1,80}\]|\[\d+ characters of data omitted\]/g;
 const MANGLED_PLACEHOLDER = /[[<]REDACTED\b|\*{3}REDACTED/i;
@@ -13,6 +13,8 @@ export class RedactedText {
   private readonly real: readonly string[];
   private readonly lineEnds: readonly string[];
   private readonly hidden: readonly Hidden[];
+  /** Lookalikes of placeholders that the file was found to have. Cached, since any line may repeat one. */
+  private readonly ownTexts = new Set<string>();
 
   /** `text` is as it is stored, and `redacted` what a pack makes of it. */
   constructor(
@@ -44,39 +46,25 @@ export class RedactedText {
   restore(result: readonly Line[], allowsDots: boolean): string {
     const kept = new Set(result.filter((line) => typeof line === 'number'));
     this.checkHidden(result, kept);
-    const known = new Set(this.lines.map((line) => line.trim()));
+    checkLeftovers(this.lines, result, allowsDots);
     const removed = this.hidden.filter(({ line }) => !kept.has(line));
     let lineEnd = this.lineEnds[0] ?? '\n';
     let above = -1;
-    const lines = result.map((line, at) => {
+    const lines = result.map((line) => {
       if (typeof line === 'number') {
         above = line;
         return (this.real[line] ?? '') + (lineEnd = this.lineEnds[line] ?? lineEnd);
       }
-      const gap = gapKind(line);
-      const replaces = (): number =>
-        (result.slice(at).find((next) => typeof next === 'number') ?? this.lines.length) - above - 1;
-      const isCode = known.has(line.trim()) || (gap === 'dots' && allowsDots);
-      if (
-        (gap && (!isCode || replaces() > 1 + this.movedAround(result, at))) ||
-        markersIn(line).some((marker) => !this.text.includes(marker))
-      )
-        throw new Refusal(
-          `“${line.trim().slice(0, 60)}” stands for other lines, and would be written into the file.`,
-          [{ start: Math.max(0, above), end: above + 2 }],
-        );
       return this.withSecrets(line, removed) + (this.lineEnds[above + 1] ?? lineEnd);
     });
     const text = lines.join('');
     return this.text === '' || /[\r\n]$/.test(this.text) ? text : text.replace(/(?:\r\n?|\n)$/, '');
   }
 
-  /** How many new lines adjoin the one at `at`. */
-  private movedAround(result: readonly Line[], at: number): number {
-    let [start, end] = [at, at + 1];
-    while (typeof result[start - 1] === 'string') start--;
-    while (typeof result[end] === 'string') end++;
-    return end - start - 1;
+  private hasText(text: string): boolean {
+    if (this.ownTexts.has(text)) return true;
+    if (this.text.includes(text)) this.ownTexts.add(text);
+    return this.ownTexts.has(text);
   }
 
   private withSecrets(line: string, removed: readonly Hidden[]): string {
@@ -86,10 +74,10 @@ export class RedactedText {
         near.slice(0, 3).map(({ line: start }) => ({ start, end: start + 1 })),
       );
     const restored = line.replace(PLACEHOLDER, (label, offset: number) => {
-      if (this.text.includes(label)) return label;
       const labelled = (some: readonly Hidden[]): Hidden[] => some.filter((hidden) => hidden.label === label);
       const sameLead = (some: readonly Hidden[]): Hidden[] =>
         labelled(some).filter(({ lead }) => lead === keyOf(line.slice(0, offset)));
+      if (sameLead(removed).length === 0 && this.hasText(label)) return label;
       const [first, ...others] =
         [sameLead(removed), labelled(removed)].find(({ length }) => length > 0) ?? [];
       if (!first || first.lastLine > first.line || others.some(({ value }) => value !== first.value))
@@ -97,7 +85,7 @@ export class RedactedText {
       return first.value;
     });
     const mangled = MANGLED_PLACEHOLDER.exec(restored)?.[0];
-    if (mangled && removed.length > 0 && !this.text.includes(mangled)) throw refusal(removed);
+    if (mangled && removed.length > 0 && !this.hasText(mangled)) throw refusal(removed);
     return restored;
   }
 
@@ -116,13 +104,10 @@ export class RedactedText {
     const added = new Set(result.filter((line) => typeof line === 'string').map((line) => line.trim()));
     const hasMoves = this.lines.some((line, at) => !kept.has(at) && hasWords(line) && added.has(line.trim()));
     for (const group of alike.values()) {
-      if (
-        new Set(group.map((line) => this.real[line])).size === 1 ||
-        (!hasMoves &&
-          group.every((line) => kept.has(line)) &&
-          !added.has(this.lines[group[0] ?? 0]?.trim() ?? ''))
-      )
-        continue;
+      const hasOneValue = new Set(group.map((line) => this.real[line])).size === 1;
+      const isCopied = added.has(this.lines[group[0] ?? 0]?.trim() ?? '');
+      const staysPut = !hasMoves && !isCopied && group.every((line) => kept.has(line));
+      if (hasOneValue || staysPut) continue;
       const isUndisturbed = (line: number): boolean =>
         [-1, 1].every(
           (step) =>

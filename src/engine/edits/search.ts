@@ -13,6 +13,7 @@ const TIERS: readonly ((line: string) => string | undefined)[] = [
 ];
 
 const MIN_NEAR_LINES = 3;
+const MAX_VOTERS = 200;
 
 export class LineSearch {
   /** From the strictest comparison to the loosest, a function that gives all the places of some lines. */
@@ -33,14 +34,15 @@ export class LineSearch {
   nearest(wanted: readonly string[]): Span[] {
     const { positions } = viewOf(this.lines, (line) => line.trim());
     const votes = new Map<number, number>();
-    wanted.forEach((line, offset) => {
+    wanted.slice(0, MAX_VOTERS).forEach((line, offset) => {
       const found = hasWords(line) ? (positions.get(line.trim()) ?? []) : [];
       for (const at of found.slice(0, 50))
         votes.set(at - offset, (votes.get(at - offset) ?? 0) + 1 / found.length);
     });
     if (votes.size === 0) {
       const first = wanted.find(hasWords) ?? '';
-      this.lines.forEach((line, at) => votes.set(at - wanted.indexOf(first), similarity(first, line)));
+      const offset = wanted.indexOf(first);
+      this.lines.forEach((line, at) => votes.set(at - offset, similarity(first, line)));
     }
     const [start, weight] = [...votes].reduce((best, vote) => (vote[1] > best[1] ? vote : best), [0, 0]);
     const end = Math.min(this.lines.length, start + Math.max(MIN_NEAR_LINES, wanted.length));

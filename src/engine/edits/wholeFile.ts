@@ -159,11 +159,11 @@ function coversFile(
   const lostBelow = lostIn(splices.filter(({ start }) => start > (kept.at(-1) ?? -1)));
   const [atEnds, lost] = [Math.max(lostAbove, lostBelow), lostIn(splices)];
   if (total === 0) return true;
-  if (claim === 'whole')
-    return (
-      lost <= total * 0.5 &&
-      (atEnds <= Math.max(2, Math.min(total * 0.25, 20)) || removed - lost > total * 0.5)
-    );
+  if (claim === 'whole') {
+    const keepsEnds = atEnds <= Math.max(2, Math.min(total * 0.25, 20));
+    const isMostlyRewritten = removed - lost > total * 0.5;
+    return lost <= total * 0.5 && (keepsEnds || isMostlyRewritten);
+  }
   const isRewrite = removed > total * 0.7;
   if (isRewrite) return claim === 'labelled' && total <= 5 && lost <= 0;
   return atEnds <= Math.min(2, total * 0.1) && lost <= total * 0.4;

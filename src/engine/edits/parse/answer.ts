@@ -1,9 +1,10 @@
 // Finds the edits in a model's answer, among its prose and its examples.
 import { isPack } from '../../render/layout';
-import { type Edit, type FileText, isBlank, withoutBlankEnds } from '../edit';
-import { closes, CUT_OFF, dedented, type Fence, fenceEnd, fenceOf, type Parsed } from './blocks';
+import { type Edit, isBlank, withoutBlankEnds } from '../edit';
+import { closes, CUT_OFF, type Fence, fencedAt, fenceOf, type Parsed } from './blocks';
 import { readDiff, readPatch, startsDiff, startsPatch } from './diffs';
-import { type IsKnown, isLanguageFile, labelOf, mentionOf, pathInComment, pathInInfo } from './labels';
+import { fenceAsFile, isPair } from './fenceOwner';
+import { type IsKnown, labelOf, mentionOf, pathInComment, pathInInfo } from './labels';
 import { readSearchReplace, startsSearch } from './searchReplace';
 
 export interface Answer {
@@ -16,12 +17,9 @@ export interface Answer {
 const FILE_TAG = /^\s*<(file(?:-\d+)?)\s+(?:path|name)=(?:"([^"]*)"|'([^']*)')[^>]*>\s*$/;
 /** Our pack's own parts, and a model's reasoning, in which it tries edits out. */
 const OTHER_TAG = /^<((?:task|instructions|map|part)(?:-\d+)?|think(?:ing)?)>/;
-const OUTPUT_FENCE = /^(?:bash|sh|shell|zsh|console|powershell|cmd|bat|terminal|output|log)$/i;
-const SCRIPT = /\.(?:sh|bash|zsh|ps1|bat|cmd)$|(?:^|\/)(?:[^./]+|\.[^/]*)$/i;
-const SAYS_EXAMPLE =
-  /\b(?:example|usage|e\.g|for instance|such as|something like|instead of|currently|output)\b|^\W*(?:before|old|original|current)\b/i;
-const SAYS_NEW = /\b(?:creat\w+|new|add(?:ed|ing)? (?:a|the) (?:\w+ )?file)\b/i;
-const SAYS_WHOLE = /\b(?:full|complete|entire|whole)\b.{0,30}\b(?:file|version|contents?)\b/i;
+const MARKDOWN = /\.(?:mdx?|markdown)$/i;
+/** No words further into a line of prose are read. */
+const MAX_PROSE_LENGTH = 2_000;
 
 export function parseAnswer(text: string, isKnown: IsKnown): Answer {
   const normal = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
@@ -53,14 +51,15 @@ class AnswerReader implements Answer {
       else if (fence && !this.isPack && this.wrapsEdits(lines, at)) {
         wrapper = fence;
         this.prose.push(...[pathInInfo(fence.info, this.isKnown) ?? []].flat());
-      } else if (fence) parsed = this.readFence(lines, at, fence, depth);
+      } else if (fence && this.isPack) parsed = this.readPackFence(lines, at, fence);
+      else if (fence) parsed = this.readPair(lines, at, fence) ?? this.readFence(lines, at, fence, depth);
       else if (FILE_TAG.test(line)) parsed = this.readFileTag(lines, at, depth);
       else if (OTHER_TAG.test(line)) parsed = skipTag(lines, at);
       else if (this.isPack) this.prose = isBlank(line) ? this.prose : [line];
       else if (startsSearch(line)) parsed = readSearchReplace(lines, at, this.pathAbove() ?? this.lastPath);
-      else if (startsPatch(line.trimStart())) parsed = readIndented(lines, at);
+      else if (startsPatch(line.trimStart())) parsed = readPatch(lines, at);
       else if (startsDiff(lines, at)) parsed = readDiff(lines, at, false);
-      else if (!isBlank(line)) this.prose.push(line);
+      else if (!isBlank(line)) this.prose.push(line.slice(0, MAX_PROSE_LENGTH));
       if (parsed) this.add(parsed.edits);
       at = parsed?.end ?? at + 1;
     }
@@ -78,16 +77,14 @@ class AnswerReader implements Answer {
     return opens(first) || FILE_TAG.test(first) || (opens(second) && !fenceOf(first) && !fenceOf(second));
   }
 
-  /** The nearest label or mention, which a sentence or two may follow. */
+  /** The nearest label, or else the nearest mention, which a sentence or two may follow. */
   private pathAbove(): string | undefined {
-    for (const line of this.prose.slice(-6).reverse()) {
-      const label = labelOf(line, this.isKnown);
-      const path = label ?? mentionOf(line, this.isKnown);
-      if (
-        path !== undefined &&
-        (label !== undefined || !this.prose.slice(-6).some((other) => labelOf(other, this.isKnown)))
-      )
-        return path;
+    const near = this.prose.slice(-6).reverse();
+    for (const pathIn of [labelOf, mentionOf]) {
+      for (const line of near) {
+        const path = pathIn(line, this.isKnown);
+        if (path !== undefined) return path;
+      }
     }
     // The line right above a block is its path, even if that has spaces or no extension.
     const last = this.prose.at(-1)?.trim() ?? '';
@@ -106,7 +103,7 @@ class AnswerReader implements Answer {
     const rest = lines[end]?.trimEnd().slice(0, -closing.length) ?? '';
     const body = [...lines.slice(start + 1, end), ...(isBlank(rest) ? [] : [rest])];
     const inner = withoutBlankEnds(body);
-    const fence = /\.(?:mdx?|markdown)$/i.test(path) ? undefined : fenceOf(inner[0]);
+    const fence = MARKDOWN.test(path) ? undefined : fenceOf(inner[0]);
     const isWrapped =
       (fence && closes(fence, inner.at(-1))) ||
       (inner[0]?.trim() === '<![CDATA[' && inner.at(-1)?.trim() === ']]>');
@@ -120,40 +117,53 @@ class AnswerReader implements Answer {
     return { edits: [{ kind: 'text', path, lines: text, claim: 'whole', isTagged: true }], end: end + 1 };
   }
 
+  private readPackFence(lines: readonly string[], start: number, fence: Fence): Parsed {
+    const { body, end, isClosed } = fencedAt(lines, start, fence);
+    const above = this.prose.at(-1) ?? '';
+    const path = above.startsWith('## `') ? labelOf(above, this.isKnown) : undefined;
+    if (path === undefined) return { edits: [], end };
+    if (!isClosed) return { edits: [{ kind: 'malformed', path, reason: CUT_OFF }], end };
+    return { edits: [{ kind: 'text', path, lines: body, claim: 'whole', isTagged: true }], end };
+  }
+
+  /** Two fences under "Before" and "After", for a file that exists. */
+  private readPair(lines: readonly string[], start: number, fence: Fence): Parsed | undefined {
+    const first = fencedAt(lines, start, fence);
+    const between = nextText(lines, first.end);
+    const next = nextText(lines, between + 1);
+    const nextFence = fenceOf(lines[next]);
+    if (!nextFence || !isPair(this.prose.at(-1) ?? '', lines[between] ?? '')) return undefined;
+    const second = fencedAt(lines, next, nextFence);
+    const path = this.pathAbove();
+    if (path === undefined || !this.isKnown(path) || first.body.every(isBlank)) {
+      this.examples += 2;
+      return { edits: [], end: second.end };
+    }
+    const edit: Edit = second.isClosed
+      ? { kind: 'hunk', path, hunk: { before: first.body, after: second.body }, isPair: true }
+      : { kind: 'malformed', path, reason: CUT_OFF };
+    return { edits: [edit], end: second.end };
+  }
+
   private readFence(lines: readonly string[], start: number, fence: Fence, depth: number): Parsed {
-    const close = fenceEnd(lines, start, fence);
-    const end = close < 0 ? lines.length : close + 1;
-    const body = dedented(lines.slice(start + 1, close < 0 ? undefined : close), fence.indent);
-    const owner = this.ownerOf(fence, body);
-    const language = /^[\w+#-]*/.exec(fence.info)?.[0] ?? '';
-    const isDiff = !this.isPack && !/\.(?:diff|patch)$/.test(owner?.path ?? '') && isDiffText(language, body);
+    const { body, end, isClosed } = fencedAt(lines, start, fence);
+    const file = fenceAsFile(fence.info, body, this.prose, this.isKnown);
+    const isDiff = !/\.(?:diff|patch)$/.test(file?.path ?? '') && isDiffText(fence.info, body);
     const edits = isDiff
       ? this.diffsIn(body, pathInInfo(fence.info, this.isKnown) ?? this.pathAbove())
-      : owner
-        ? [owner]
-        : [];
-    if (
-      edits.length === 0 &&
-      !this.isPack &&
-      depth < 2 &&
-      body.some((line) => startsSearch(line) || startsPatch(line) || fenceOf(line))
-    ) {
-      // The whole answer is in one fence.
-      this.read(body, depth + 1);
-    } else if (edits.length === 0 && !this.isPack) this.examples++;
+      : [file ?? []].flat();
 
-    const [last] = edits.slice(-1);
-    if (last && close < 0)
-      return { edits: [...edits, { kind: 'malformed', path: last.path, reason: CUT_OFF }], end };
-    if (
-      last &&
-      !isDiff &&
-      !this.isPack &&
-      /\.(?:mdx?|markdown)$/i.test(last.path) &&
-      mayGoOn(lines, end, fence)
-    ) {
+    const path = edits.at(-1)?.path;
+    if (path === undefined) {
+      const holdsAnswer = body.some((line) => startsSearch(line) || startsPatch(line) || fenceOf(line));
+      if (holdsAnswer && depth < 2) this.read(body, depth + 1);
+      else this.examples++;
+      return { edits, end };
+    }
+    if (!isClosed) return { edits: [...edits, { kind: 'malformed', path, reason: CUT_OFF }], end };
+    if (!isDiff && MARKDOWN.test(path) && mayGoOn(lines, end, fence)) {
       const reason = 'The file has fences of its own, and nothing tells where its text ends.';
-      return { edits: [{ kind: 'malformed', path: last.path, reason }], end };
+      return { edits: [{ kind: 'malformed', path, reason }], end };
     }
     return { edits, end };
   }
@@ -170,81 +180,31 @@ class AnswerReader implements Answer {
     }
     return edits;
   }
-
-  /** The fence as the text of a file, if the words around it give it to one. */
-  private ownerOf({ info }: Fence, body: readonly string[]): Edit | undefined {
-    const { isKnown, prose } = this;
-    const above = prose.at(-1) ?? '';
-    const label = pathInInfo(info, isKnown) ?? labelOf(above, isKnown);
-    if (this.isPack)
-      return label !== undefined && above.startsWith('## `')
-        ? { kind: 'text', path: label, lines: body, claim: 'whole', isTagged: true }
-        : undefined;
-
-    const commented = pathInComment(body[0] ?? '', isKnown);
-    const bare =
-      commented === undefined &&
-      /\//.test(body[0] ?? '') &&
-      labelOf(body[0] ?? '', isKnown) === body[0] &&
-      label === undefined &&
-      isLanguageFile(body[0] ?? '') &&
-      info !== '' &&
-      info !== 'text'
-        ? body[0]
-        : undefined;
-    const heading = prose
-      .slice(-3)
-      .findLast((line) => /^\s*(?:#|\*\*|\d+\. )/.test(line) || labelOf(line, isKnown));
-    const headed = heading === undefined ? undefined : labelOf(heading, isKnown);
-    const path =
-      label ??
-      commented ??
-      bare ??
-      headed ??
-      mentionOf(above, isKnown) ??
-      (heading && mentionOf(heading, isKnown));
-    if (!path || /^\d+:\d+:/.test(info) || (OUTPUT_FENCE.test(info) && !SCRIPT.test(path))) return undefined;
-    const words = above.replaceAll(path, '');
-    const isLabelled = (label ?? commented ?? bare) !== undefined;
-    if (SAYS_EXAMPLE.test(words) && (!isLabelled || /\b(?:example|usage|before|original)\b/i.test(words)))
-      return undefined;
-
-    const named = commented ?? bare;
-    const hasComment = named !== undefined && (path.endsWith(named) || named.endsWith(path));
-    const text = { lines: hasComment ? body.slice(1) : body, pathComment: hasComment ? body[0] : undefined };
-    const isNew = !isKnown(path) && SAYS_NEW.test(`${heading ?? ''} ${words}`);
-    const claim: FileText['claim'] = SAYS_WHOLE.test(words)
-      ? 'whole'
-      : isLabelled || isNew || (headed !== undefined && !isKnown(path))
-        ? 'labelled'
-        : 'mentioned';
-    return { kind: 'text', path, ...text, claim };
-  }
 }
 
-function isDiffText(language: string, body: readonly string[]): boolean {
+function isDiffText(info: string, body: readonly string[]): boolean {
   const first = body.findIndex((line) => !isBlank(line));
   if (startsDiff(body, first) || /^@@(?: |$)/.test(body[first] ?? '')) return true;
-  return /^(?:u?diff|patch)$/i.test(language) && body.some((line) => /^[+-]|^diff --git /.test(line));
+  return /^(?:u?diff|patch)\b/i.test(info) && body.some((line) => /^[+-]|^diff --git /.test(line));
 }
 
 /** Whether the fence that seemed to close a Markdown file may have opened a block inside it. */
 function mayGoOn(lines: readonly string[], end: number, fence: Fence): boolean {
-  const next = lines.findIndex((line, at) => at >= end && fenceOf(line)?.marks === fence.marks);
-  return next >= 0 && closes(fence, lines[next]) && !isBlank(lines[end] ?? '');
+  if (isBlank(lines[end] ?? '')) return false;
+  let next = end;
+  while (next < lines.length && fenceOf(lines[next])?.marks !== fence.marks) next++;
+  return closes(fence, lines[next]);
+}
+
+function nextText(lines: readonly string[], start: number): number {
+  let at = start;
+  while (at < lines.length && isBlank(lines[at] ?? '')) at++;
+  return at;
 }
 
 function skipTag(lines: readonly string[], start: number): Parsed {
   const closing = `</${OTHER_TAG.exec(lines[start] ?? '')?.[1]}>`;
-  const end = lines.findIndex((line, at) => at >= start && line.includes(closing));
-  return { edits: [], end: end < 0 ? lines.length : end + 1 };
-}
-
-/** A patch in a list item is indented as a whole. */
-function readIndented(lines: readonly string[], start: number): Parsed {
-  const indent = /^\s*/.exec(lines[start] ?? '')?.[0] ?? '';
-  return readPatch(
-    indent === '' ? lines : lines.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line)),
-    start,
-  );
+  let end = start;
+  while (end < lines.length && !lines[end]?.includes(closing)) end++;
+  return { edits: [], end: end + 1 };
 }

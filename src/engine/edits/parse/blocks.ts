@@ -27,8 +27,20 @@ export function closes(fence: Fence, line: string | undefined): boolean {
   );
 }
 
+/** The text of the fence at `start`, and the index of the line after it. */
+export function fencedAt(
+  lines: readonly string[],
+  start: number,
+  fence: Fence,
+): { body: string[]; end: number; isClosed: boolean } {
+  const close = fenceEnd(lines, start, fence);
+  const isClosed = close >= 0;
+  const body = dedented(lines.slice(start + 1, isClosed ? close : undefined), fence.indent);
+  return { body, end: isClosed ? close + 1 : lines.length, isClosed };
+}
+
 /** The index of the line that closes the fence at `start`, or -1. Models nest fences of the same length. */
-export function fenceEnd(lines: readonly string[], start: number, fence: Fence): number {
+function fenceEnd(lines: readonly string[], start: number, fence: Fence): number {
   let depth = 1;
   for (let at = start + 1; at < lines.length; at++) {
     const inner = fenceOf(lines[at]);

@@ -1,5 +1,5 @@
 // Unified diffs and `*** Begin Patch`, which share the form of a hunk. Line counts are not trusted.
-import { type Edit, type Hunk, isBlank } from '../edit';
+import { type Edit, type Hunk, indentOf, isBlank } from '../edit';
 import { CUT_OFF, fenceOf, type Parsed } from './blocks';
 import { unquoted } from './labels';
 
@@ -7,7 +7,10 @@ const HUNK_HEADER =
   /^@@(?: ?-(\d+)(?:,(\d+))?(?: \+\d+(?:,(\d+))?)? ?(?:@@)?| ?\S{0,40}(?: \S{0,40})? ?@@)?(.*)$/;
 const GIT_HEADER =
   /^(?:index |(?:old|new|new file|deleted file) mode |(?:dis)?similarity index |(?:rename|copy) (?:from|to) |Binary files |GIT binary patch)/;
-const PATCH_FILE = /^\*\*\* (Add|Update|Delete) File: *(.+?)\s*$/;
+const PATCH_FILE = /^\*\*\* (Add|Update|Delete) File:(.*\S)/;
+/** The patterns for a header are slow on a very long line. */
+const MAX_HEADER_LENGTH = 1_000;
+const MAX_HEADINGS = 5;
 
 export function startsDiff(lines: readonly string[], at: number): boolean {
   const line = lines[at] ?? '';
@@ -35,7 +38,7 @@ export function readDiff(
   if (lines[at]?.startsWith('--- ') && startsDiff(lines, at))
     headers.push(lines[at++] ?? '', lines[at++] ?? '');
   const header = (prefix: string): string | undefined =>
-    headers.find((line) => line.startsWith(prefix))?.slice(prefix.length);
+    headers.find((line) => line.startsWith(prefix))?.slice(prefix.length, MAX_HEADER_LENGTH);
   const named = /^("?a\/.+?"?) ("?b\/.+)$|^(\S+) (\S+)$/.exec(header('diff --git ') ?? '');
   const nameOf = (text: string | undefined): string | undefined =>
     text &&
@@ -51,7 +54,7 @@ export function readDiff(
 
   const end = isFenced ? fencedEnd(lines, at) : unfencedEnd(lines, at);
   const hunks = hunksOf(lines.slice(at, end));
-  const done = (...edits: Edit[]): Parsed => ({ edits, end: Math.max(end, start + 1) });
+  const done = (edits: Edit | Edit[]): Parsed => ({ edits: [edits].flat(), end: Math.max(end, start + 1) });
   if (header('Binary files ') ?? header('GIT binary patch') ?? header('copy from '))
     return done({
       kind: 'malformed',
@@ -60,62 +63,69 @@ export function readDiff(
     });
   if (isNothing(newName) || header('deleted file mode '))
     return done({ kind: 'delete', path: from, lines: hunks.flatMap(({ before }) => before) });
-  if (
-    isNothing(oldName) ||
-    header('new file mode ') ||
-    (lines[at]?.startsWith('@@ -0,0 ') && hunks.length === 1 && hunks[0]?.before.length === 0)
-  )
+  const startsEmpty =
+    lines[at]?.startsWith('@@ -0,0 ') && hunks.length === 1 && hunks[0]?.before.length === 0;
+  if (isNothing(oldName) || header('new file mode ') || startsEmpty)
     return done({ kind: 'create', path: to, lines: hunks.flatMap(({ after }) => after) });
 
   const [oldPath, newPath] = [nameOf(header('rename from ')) ?? from, nameOf(header('rename to ')) ?? to];
   // `--- a.c.orig` and `--- old/a.c` name a copy, not a file to rename.
+  const hasBackupSuffix = oldPath.startsWith(newPath) && /^[.~]/.test(oldPath.slice(newPath.length));
   const isCopy =
-    !header('rename to ') &&
-    ((/^[.~]/.test(oldPath.slice(newPath.length)) && oldPath.startsWith(newPath)) ||
-      /^(?:old|orig(?:inal)?|before)\b/.test(oldPath));
+    !header('rename to ') && (hasBackupSuffix || /^(?:old|orig(?:inal)?|before)\b/.test(oldPath));
   const path = isCopy ? newPath : oldPath;
   const moves: Edit[] = path === newPath ? [] : [{ kind: 'move', path, to: newPath }];
   if (hunks.length + moves.length === 0) {
     const reason = header('new mode ')
-      ? 'It changes only the file’s mode, which is never changed.'
+      ? "It changes only the file's mode, which is never changed."
       : 'The diff has no changed lines.';
     return done({ kind: 'malformed', path, reason });
   }
-  return done(...hunks.map((hunk): Edit => ({ kind: 'hunk', path, hunk })), ...moves);
+  return done(hunks.map((hunk): Edit => ({ kind: 'hunk', path, hunk })).concat(moves));
 }
 
-/** Reads from `*** Begin Patch` to `*** End Patch`. */
+/** Reads from `*** Begin Patch` to `*** End Patch`. In a list item, a patch is indented as a whole. */
 export function readPatch(lines: readonly string[], start: number): Parsed {
-  const edits: Edit[] = [];
-  const isBoundary = (line = '*** End Patch'): boolean =>
+  const indent = indentOf(lines[start] ?? '');
+  const lineAt = (index: number): string => {
+    const line = lines[index] ?? '';
+    return line.startsWith(indent) ? line.slice(indent.length) : line;
+  };
+  const isBoundary = (line: string): boolean =>
     /^\*\*\* (?:End|Begin) Patch\b/.test(line) ||
     PATCH_FILE.test(line) ||
     (line.startsWith('`') && fenceOf(line) !== undefined);
-  let at = PATCH_FILE.test(lines[start] ?? '') ? start : start + 1;
-  while (at < lines.length && isBlank(lines[at] ?? '')) at++;
-  for (let match; (match = PATCH_FILE.exec(lines[at] ?? ''));) {
-    const [, action, path = ''] = match;
-    const from = ++at;
-    while (!isBoundary(lines[at])) at++;
-    const body = lines.slice(from, at);
-    const to = /^\*\*\* Move to: *(.+?)\s*$/.exec(body[0] ?? '')?.[1];
+  const edits: Edit[] = [];
+  let at = PATCH_FILE.test(lineAt(start)) ? start : start + 1;
+  while (at < lines.length && isBlank(lineAt(at))) at++;
+  for (let match; (match = PATCH_FILE.exec(lineAt(at)));) {
+    const [, action = '', name = ''] = match;
+    const path = name.trim();
+    const body: string[] = [];
+    for (at++; at < lines.length && !isBoundary(lineAt(at)); at++) body.push(lineAt(at));
     if (at === lines.length) edits.push({ kind: 'malformed', path, reason: CUT_OFF });
-    else if (action === 'Delete') edits.push({ kind: 'delete', path });
-    else if (action === 'Add') {
-      const text = body
-        .slice(0, body.findLastIndex((line) => line !== '') + 1)
-        .filter((line, index) => index > 0 || !line.startsWith('@@'));
-      const hasSigns = text.every((line) => line === '' || line.startsWith('+'));
-      edits.push({ kind: 'create', path, lines: text.map((line) => (hasSigns ? line.slice(1) : line)) });
-    } else {
-      const hunks = hunksOf(body.slice(to === undefined ? 0 : 1));
-      for (const hunk of hunks) edits.push({ kind: 'hunk', path, hunk });
-      if (to !== undefined) edits.push({ kind: 'move', path, to });
-      else if (hunks.length === 0)
-        edits.push({ kind: 'malformed', path, reason: 'The patch has no changed lines.' });
-    }
+    else for (const edit of patchEdits(action, path, body)) edits.push(edit);
   }
-  return { edits, end: lines[at]?.startsWith('*** End Patch') ? at + 1 : Math.max(at, start + 1) };
+  return { edits, end: lineAt(at).startsWith('*** End Patch') ? at + 1 : Math.max(at, start + 1) };
+}
+
+function patchEdits(action: string, path: string, body: readonly string[]): Edit[] {
+  if (action === 'Delete') return [{ kind: 'delete', path }];
+  if (action === 'Add') {
+    const text = body
+      .slice(0, body.findLastIndex((line) => line !== '') + 1)
+      .filter((line, index) => index > 0 || !line.startsWith('@@'));
+    const hasSigns = text.every((line) => line === '' || line.startsWith('+'));
+    return [{ kind: 'create', path, lines: text.map((line) => (hasSigns ? line.slice(1) : line)) }];
+  }
+  const to = /^\*\*\* Move to:(.*\S)/.exec(body[0] ?? '')?.[1]?.trim();
+  const edits = hunksOf(body.slice(to === undefined ? 0 : 1)).map((hunk): Edit => ({
+    kind: 'hunk',
+    path,
+    hunk,
+  }));
+  if (to !== undefined) edits.push({ kind: 'move', path, to });
+  return edits.length > 0 ? edits : [{ kind: 'malformed', path, reason: 'The patch has no changed lines.' }];
 }
 
 function startsFile(lines: readonly string[], at: number): boolean {
@@ -152,7 +162,11 @@ function unfencedEnd(lines: readonly string[], start: number): number {
     start;
   const isList =
     paragraph >= start && lines.slice(paragraph, end).every((line) => line === '' || /^- \S/.test(line));
-  return isList && hasItsCounts(lines.slice(start, paragraph)) ? paragraph : end;
+  const hunks = lines.slice(start, paragraph);
+  // With no counts to go by, a hunk that ends in context is taken to be complete.
+  const hasCounts = /^@@ -\d/.test(hunks.findLast((line) => line.startsWith('@@')) ?? '');
+  const isComplete = hasCounts ? hasItsCounts(hunks) : hunks.at(-1)?.startsWith(' ');
+  return isList && isComplete ? paragraph : end;
 }
 
 function hasItsCounts(body: readonly string[]): boolean {
@@ -180,7 +194,9 @@ function hunksOf(body: readonly string[]): Hunk[] {
       own
         .filter((line) => !line.startsWith(other))
         .map((line) => (/^[ +-]/.test(line) ? line.slice(1) : line));
-    const parsed = headers.map((line) => HUNK_HEADER.exec(line.slice(0, 1_000)) ?? []);
+    const parsed = headers
+      .slice(-MAX_HEADINGS)
+      .map((line) => HUNK_HEADER.exec(line.slice(0, MAX_HEADER_LENGTH)) ?? []);
     const first = parsed.at(-1)?.[1];
     return {
       before: side('+'),

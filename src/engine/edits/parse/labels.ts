@@ -7,6 +7,7 @@ export type IsKnown = (path: string) => boolean;
 const MAX_LINE_LENGTH = 1_000;
 const MAX_PATH_LENGTH = 400;
 
+const EXTENSIONS = new Set(Object.values(LANGUAGES).flatMap(({ extensions }) => extensions.split(' ')));
 const PATH = /^(?:[A-Za-z]:)?[^\s<>"'`|*?:,;=]+$/;
 const HAS_EXTENSION =
   /(?:[^./\\]\.[A-Za-z][\w+-]{0,14}|(?:^|[/\\])\.[A-Za-z][\w.-]*|(?:^|[/\\])(?:[A-Z]\w+file|LICENSE|README|VERSION))$/;
@@ -16,7 +17,7 @@ const REMARK = /(?: +\([^()]*\)| +[-–—] .*)?[ :]*$/;
 
 /** The path on a line that has little else, such as "**src/a.ts**", "### 2. `a.ts` (new)" or "File: a.ts". */
 export function labelOf(line: string, isKnown: IsKnown): string | undefined {
-  if (line.length > MAX_LINE_LENGTH) return undefined;
+  if (isUnwieldy(line)) return undefined;
   const ticks = /^#{1,6} +(`+) ?(.+?) ?\1$/.exec(line);
   if (ticks && !ticks[2]?.includes('` ') && isKnown(unquoted(ticks[2] ?? '')))
     return unquoted(ticks[2] ?? '');
@@ -61,7 +62,7 @@ export function pathInInfo(info: string, isKnown: IsKnown): string | undefined {
 
 /** The path in a first line such as "// src/a.ts" or "# filepath: a.py". */
 export function pathInComment(line: string, isKnown: IsKnown): string | undefined {
-  if (line.length > MAX_LINE_LENGTH) return undefined;
+  if (isUnwieldy(line)) return undefined;
   const text = /^\s*(?:\/\/|#(?!!)|--|;|\/\*|<!--) *(.*?) *(?:\*\/|-->)?$/.exec(line)?.[1];
   const path = text === undefined ? undefined : labelOf(text, isKnown);
   return path && (isKnown(path) || path.includes('/') || isLanguageFile(path)) ? path : undefined;
@@ -83,6 +84,11 @@ export function unquoted(name: string): string {
   }
 }
 
+/** The patterns for a label backtrack over runs of spaces and brackets. */
+function isUnwieldy(line: string): boolean {
+  return line.length > MAX_LINE_LENGTH || /[ :[(`]{30}/.test(line.trim());
+}
+
 function isPath(text: string): boolean {
   const hasCall = /\([^/]*$/.test(text);
   return (
@@ -96,6 +102,5 @@ function isPath(text: string): boolean {
 
 /** Tells `cart.py` from `cart.total`. */
 export function isLanguageFile(path: string): boolean {
-  const extension = path.slice(path.lastIndexOf('.') + 1).toLowerCase();
-  return Object.values(LANGUAGES).some(({ extensions }) => extensions.split(' ').includes(extension));
+  return EXTENSIONS.has(path.slice(path.lastIndexOf('.') + 1).toLowerCase());
 }
