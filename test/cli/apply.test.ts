@@ -1,8 +1,17 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
-import { type Files, folderWith, repositoryWith, writeFiles } from '../support/folders';
+import { type Files, folderWith, repositoryWith, runGit, writeFiles } from '../support/folders';
 import { cli } from '../support/product';
 import { fakeGithubToken } from '../support/secrets';
 
@@ -59,7 +68,9 @@ describe('apply', () => {
     expect(statSync(join(folder, 'bin/new.sh')).mode & 0o777).toBe(0o750);
     expect(apply(answer)).toMatchObject({ code: 0, out: '', err: expect.stringContaining('already') });
 
-    expect(apply('', '--undo').code).toBe(0);
+    expect(apply('', '--undo').out).toBe(
+      'restored a.txt\nrestored deep/er/new.txt\nrestored old.sh\nrestored gone.sh\n',
+    );
     expect(['a.txt', 'old.sh', 'gone.sh'].map(text)).toEqual(['one\ntwo\n', 'echo old\n', 'echo gone\n']);
     expect(statSync(join(folder, 'gone.sh')).mode & 0o777).toBe(0o750);
     expect(['deep', 'bin'].map(has)).toEqual([false, false]);
@@ -91,6 +102,15 @@ describe('apply', () => {
       refused: [{ path: 'b.ts' }],
       repairRequest: expect.stringMatching(/Do not repeat those to a\.txt[^]*value5 = compute\(5\)/),
     });
+  });
+
+  test('quotes places that overlap once', () => {
+    const { apply } = project({ 'a.txt': 'same\nsame\nsame\n' });
+    expect(apply(block('a.txt', 'same\nsame', 'x')).err.match(/\d\|same/g)).toEqual([
+      '1|same',
+      '2|same',
+      '3|same',
+    ]);
   });
 
   test('puts back what it wrote when a later write fails', () => {
@@ -241,6 +261,70 @@ describe('pack --follow-up', () => {
     expect([sent, out].map((text) => text.includes('ledger.reverse()'))).toEqual([false, true]);
     const linesOfA = (text) => /<file path="a.ts">([^]*?)<\/file>/.exec(text)?.[1].match(/^export.*/gm) ?? [];
     expect(linesOfA(out).filter((line) => linesOfA(sent).includes(line))).toEqual([]);
+  });
+
+  test('admits the changes that do not fit, and has them in the next ones', () => {
+    const { folder, run } = project({ 'a.ts': code(120) });
+    run(['pack']);
+    writeFiles(folder, { 'a.ts': code(120).replace(/compute(?=\(\d*[05]\))/g, 'changed') });
+    const next = () => run(['pack', '--follow-up', '--budget', '700']);
+    const turns = [next()];
+    expect(turns[0].out).toMatch(/Not all the changed lines fit[^]*a\.ts: changed in 24 places/);
+    while (turns.length < 5 && turns.at(-1)!.err.includes('Not all the changes fit')) turns.push(next());
+    expect(new Set(turns.flatMap(({ out }) => out.match(/changed\(\d+\)/g) ?? [])).size).toBe(24);
+    expect(turns.at(-1)!.out).not.toContain('Not all');
+    expect(next().err).toContain('Nothing is new');
+  });
+
+  test('fits its notes on many files into a small budget', () => {
+    const files = (text) => Object.fromEntries(Array.from({ length: 60 }, (_, n) => [`file${n}.ts`, text]));
+    const { folder, run } = project(files(code(16)));
+    run(['pack']);
+    writeFiles(folder, files(code(16).replace(/compute(?=\(\d*[02468]\))/g, 'changed')));
+    expect(run(['pack', '--follow-up', '--budget', '1000']).out).toMatch(
+      /files not named here changed[^]*changed\(0\)/,
+    );
+  });
+
+  test('names a file that was moved and changed, with only the change, and one that is gone', () => {
+    const { folder, run } = project({ 'a.ts': code(100), 'b.txt': 'one\n' });
+    run(['pack']);
+    for (const name of ['a.ts', 'b.txt']) rmSync(join(folder, name));
+    writeFiles(folder, { 'lib/c.ts': code(100).replace('compute(50)', 'changed(50)') });
+    const { out } = run(['pack', '--follow-up']);
+    expect(out).toContain('a.ts is now lib/c.ts.\nb.txt is gone.\nlib/c.ts: changed line 51.\n');
+    expect(out.match(/^export/gm)).toHaveLength(7);
+  });
+
+  test('does not take the files of a renamed folder for new ones, shown or not', () => {
+    const files = Array.from({ length: 40 }, (_, n) => [`old/f${n}.ts`, code(60 + n)]);
+    const { folder, run } = project(Object.fromEntries(files));
+    expect(run(['pack', '--budget', '1500']).err).toContain('only listed');
+    renameSync(join(folder, 'old'), join(folder, 'new'));
+    const { out } = run(['pack', '--budget', '1500', '--follow-up']);
+    expect(out).toMatch(/old\/f\d+\.ts is now new\/[^]*These have new paths/);
+    expect(out).not.toContain('<file');
+  });
+
+  test('does not vouch for a file that is no longer selected', () => {
+    const { folder, run } = project({ 'a.txt': 'one\n', 'b.txt': 'two\n' });
+    run(['pack', 'a.txt']);
+    writeFiles(folder, { 'a.txt': 'first\n' });
+    expect(run(['pack', 'b.txt', '--follow-up']).out).toContain('Not checked for changes: a.txt.');
+    expect(run(['pack', '--follow-up']).out).toMatch(/a\.txt: changed line 1[^]*first/);
+  });
+
+  test("gives another run's output whole, and names a diff that was taken back", () => {
+    const { folder, run } = project({ 'a.txt': 'one\n' });
+    runGit(folder, 'add', '.');
+    runGit(folder, 'commit', '--quiet', '--message', 'Start');
+    const log = (result) => `${code(20)}${result}\n`;
+    writeFiles(folder, { 'a.txt': 'first\n' });
+    run(['pack', '--log', '-', '--diff'], log('FAIL'));
+    writeFiles(folder, { 'a.txt': 'one\n' });
+    const { out } = run(['pack', '--log', '-', '--diff', '--follow-up'], log('PASS'));
+    expect(out).toContain(log('PASS'));
+    expect(out).toMatch(/a\.txt\.diff is no longer included[^]*\(stdin\): this replaces the earlier one/);
   });
 
   test('starts afresh when the record is damaged', () => {

@@ -137,7 +137,8 @@ function summaryOf(
       ? `${ALREADY_APPLIED} ${describeExamples(examples)}`.trimEnd()
       : noEditsFound(examples);
   const files = plural(changes.length, 'file');
-  const offer = changes.length > 0 && !isDryRun ? ` --partial would change the other ${files}.` : '';
+  const offer =
+    changes.length > 0 && !isDryRun ? ` --partial would change ${plural(changes.length, 'other file')}.` : '';
   const outcome = isWritten ? `Changed ${files}.` : `Nothing was written.${offer}`;
   const done = unchanged.length > 0 ? `Already as in the answer: ${unchanged.map(safeName).join(', ')}.` : '';
   return [outcome, done, describeExamples(examples)].filter(Boolean).join(' ');

@@ -9,7 +9,7 @@ import { BUILT_IN_PROMPTS, type Prompt, promptFor } from '../../engine/model/pro
 import type { Problem, Report } from '../../engine/model/report';
 import { describeFiles } from '../../engine/model/reportSummary';
 import { oneOf } from '../../engine/model/validation';
-import { type SentPack, type SentRecord, withPack } from '../../engine/sent/record';
+import { owesChanges, type SentPack, type SentRecord, withPack } from '../../engine/sent/record';
 import type { EmbeddingsEndpoint } from '../../node/embeddings/reranker';
 import type { PackRequest } from '../../node/packer/packer';
 import { DISK } from '../../node/platform/disk';
@@ -140,6 +140,7 @@ async function pack(given: string[], flags: Values): Promise<void> {
     `${summary} for ${model.id}. ${describeFiles(report)}.`,
     ...(largest > model.inputLimit ? [`The budget is ${budget.origin}.`] : []),
     ...(record ? describeFollowUp(record, report, model, isRemembered) : []),
+    ...(owesChanges(sent) ? ['Not all the changes fit the budget: the next follow-up has more.'] : []),
     ...(notices ?? []),
     ...(mayWantRelated(values, report)
       ? ['There is room to spare: --related adds the definitions, callers and tests of this code.']

@@ -2,7 +2,7 @@
 // No text is kept, only a short hash of each redacted line.
 import * as z from 'zod/mini';
 import { sum } from '../model/numbers';
-import { joinRanges, type LineRange } from '../model/ranges';
+import { joinRanges, type LineRange, subtractRanges } from '../model/ranges';
 import type { FileReport } from '../model/report';
 import type { Document } from '../text/document';
 
@@ -26,6 +26,8 @@ export interface SentFile {
   readonly shown: readonly LineRange[];
   /** With those of the conversation's earlier packs. */
   readonly seen: readonly LineRange[];
+  /** Changed lines that a follow-up had no room for. The next one has them. */
+  readonly owed?: readonly LineRange[];
   /** It is the newest version in the current conversation. */
   readonly inConversation?: boolean;
 }
@@ -38,6 +40,8 @@ export interface SentConversation {
   readonly instructions: string;
   /** The joined hashes of the URIs of the files that were selected, shown or not. */
   readonly selected: string;
+  /** The joined fingerprints of those files, in the same order, which tell a moved file from a new one. */
+  readonly fingerprints?: string;
 }
 
 export interface AppliedAnswer {
@@ -74,11 +78,19 @@ export const recordSchema: z.ZodMiniType<SentRecord> = z.lazy(() => {
         lines: text,
         shown: ranges,
         seen: ranges,
+        owed: z.optional(ranges),
         inConversation: z.optional(z.boolean()),
       }),
     ),
     conversation: z.optional(
-      z.object({ packs: count, tokens: count, task: text, instructions: text, selected: text }),
+      z.object({
+        packs: count,
+        tokens: count,
+        task: text,
+        instructions: text,
+        selected: text,
+        fingerprints: z.optional(text),
+      }),
     ),
     applied: z.array(z.object({ uri: text, edits: text, result: text })),
   });
@@ -108,6 +120,12 @@ export function lineHashes({ text, lineStarts, notes }: Document): string {
   }
   for (const { line, allowed } of notes.secrets ?? []) if (allowed) hashes[line - 1] = UNHASHED;
   return hashes.join('');
+}
+
+/** Of the size and the end alone, since every selected file gets one. */
+export function fingerprint({ text, lineCount, notes }: Document): string {
+  const end = notes.secrets?.some(({ allowed }) => allowed) ? '' : text.slice(-200);
+  return shortHash(`${text.length} ${lineCount} ${end}`);
 }
 
 export function sentFile(
@@ -154,7 +172,14 @@ function withLines(record: SentRecord, pack: SentPack): SentRecord {
   const hasChanged = ({ uri, lines }: SentFile): boolean => (current.get(uri)?.lines ?? lines) !== lines;
   const files = pack.files
     .filter((file) => !hasChanged(file))
-    .map((file) => ({ ...file, seen: joinRanges([...file.seen, ...(current.get(file.uri)?.seen ?? [])]) }));
+    .map((file) => {
+      const { seen = [], owed } = current.get(file.uri) ?? {};
+      return {
+        ...file,
+        seen: joinRanges([...file.seen, ...seen]),
+        owed: owed && subtractRanges(owed, file.shown),
+      };
+    });
   const added = withPack(record, { ...record.conversation, tokens: pack.tokens, files, gone: [] }, 'copy');
   return withPack(added, { ...pack, files: pack.files.filter(hasChanged) }, 'aside');
 }
@@ -187,4 +212,9 @@ function bounded(files: readonly SentFile[]): SentFile[] {
     left -= file.lines.length;
   }
   return files.filter((file) => kept.has(file));
+}
+
+/** Whether the budget kept some changed lines out of a follow-up. */
+export function owesChanges(pack: SentPack | undefined): boolean {
+  return pack?.files.some(({ owed = [] }) => owed.length > 0) ?? false;
 }

@@ -5,6 +5,7 @@ import { parseAnswer } from '../../engine/edits/parse/answer';
 import type { RefusedEdit } from '../../engine/edits/repairRequest';
 import { splitLines } from '../../engine/edits/restore';
 import { grouped, sum } from '../../engine/model/numbers';
+import { joinRanges, type LineRange } from '../../engine/model/ranges';
 import { isLeftOut } from '../../engine/selection/accessScope';
 import { add, EMPTY_SELECTION } from '../../engine/selection/selection';
 import { type AppliedAnswer, type SentRecord, shortHash } from '../../engine/sent/record';
@@ -162,10 +163,15 @@ class Planner {
       if (!(error instanceof Refusal)) throw error;
       const lines =
         this.shareable.has(uri) && !isLeftOut(selection, uri) ? (opened?.redacted.lines ?? []) : [];
-      const near = error.near.map(({ start, end }) => ({
-        line: start + 1,
+      const ranges = error.near.map(({ start, end }): LineRange => [
+        start + 1,
+        Math.min(end, start + MAX_NEAR_LINES),
+      ]);
+      // Places that overlap are quoted once.
+      const near = joinRanges(ranges).map(([first, last]) => ({
+        line: first,
         lines: lines
-          .slice(start, Math.min(end, start + MAX_NEAR_LINES))
+          .slice(first - 1, last)
           .map((line) =>
             line.length > MAX_NEAR_LINE_LENGTH ? `${line.slice(0, MAX_NEAR_LINE_LENGTH)}…` : line,
           ),

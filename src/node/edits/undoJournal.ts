@@ -40,7 +40,7 @@ export function journalOf(undo: readonly Write[]): UndoJournal {
   return { version: 1, files };
 }
 
-/** Restores all the files, or throws and restores none. Gives their paths. */
+/** Restores all the files, or throws and restores none. Gives their paths, and of a moved one only the old path. */
 export async function undo({ files }: UndoJournal, writer: Writer): Promise<string[]> {
   const writes: Write[] = [];
   for (const { hash, splices, ...file } of files) {
@@ -52,7 +52,11 @@ export async function undo({ files }: UndoJournal, writer: Writer): Promise<stri
     writes.push({ ...file, before, after: splices && Buffer.from(lines.join(''), 'latin1') });
   }
   await writeAll(writes, writer);
-  return writes.map(({ path }) => path).reverse();
+  const left = new Set(writes.map(({ movedFrom }) => movedFrom));
+  return writes
+    .filter(({ uri }) => !left.has(uri))
+    .map(({ path }) => path)
+    .reverse();
 }
 
 /** Latin-1 has one character for each byte, whatever the file's encoding. */

@@ -114,6 +114,15 @@ describe('@fit', () => {
     assert.match(textOf(result), /only in the body/);
   });
 
+  it('offers Apply under an answer with edits, and under no other', async () => {
+    model.respond = (_, say) => say('It is fine as it is.');
+    await ask('Is it right?');
+    assert.doesNotMatch(await transcript(), /^Apply$/m);
+    model.respond = (_, say) => say('a.txt\n```\n<<<<<<< SEARCH\none\n=======\ntwo\n>>>>>>> REPLACE\n```\n');
+    await ask('Change it anyway.');
+    assert.match(await transcript(), /^Apply$/m);
+  });
+
   it('keeps a partial answer when the model fails midway', async () => {
     model.respond = async (_, say) => {
       say('The lock is taken twice. ');

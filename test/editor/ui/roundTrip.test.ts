@@ -105,6 +105,22 @@ describe('the round trip', () => {
     await workbench.clearNotifications();
   });
 
+  it('lets a second answer replace a review, and leaves no tab of a file that it moved', async () => {
+    const { workbench, quickInput, page } = editor;
+    const tabs = (name: string) => page.locator('.tabs-container .tab', { hasText: name });
+    await offer(block('till.ts', 'export const till7 = compute(7);', 'export const till7 = 7;'));
+    await quickInput.row('till.ts').waitFor();
+    await offer('*** Begin Patch\n*** Update File: tax.ts\n*** Move to: duty.ts\n*** End Patch\n');
+    await quickInput.row('tax.ts').waitFor();
+    await page.keyboard.press('Enter');
+    await tabs('duty.ts').waitFor();
+    await workbench.notification('tax.ts (now duty.ts)').getByRole('button', { name: 'Undo' }).click();
+    await workbench.notification('Undid the edits to 1 file: tax.ts').waitFor();
+    await tabs('duty.ts').waitFor({ state: 'detached' });
+    expect(NAMES.map(stored)).toEqual(Object.values(FILES));
+    await workbench.clearNotifications();
+  });
+
   it('writes nothing if a file changes during the review, and starts afresh', async () => {
     const { workbench, quickInput, page } = editor;
     await offer(block('tax.ts', 'export const tax7 = compute(7);', 'export const tax7 = 7;'));

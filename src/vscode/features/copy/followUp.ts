@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { approximate, grouped, plural } from '../../../engine/model/numbers';
-import { withoutConversation } from '../../../engine/sent/record';
+import { owesChanges, withoutConversation } from '../../../engine/sent/record';
 import type { Commands } from '../../feature';
 import { confirmPack, freshPack, remedyFor, requirePicks } from '../../services/packOutput';
 import type { Services } from '../../services/services';
@@ -37,7 +37,10 @@ export function followUpCommands(services: Services): Commands {
     const size = approximate(plural(report.tokens, 'token'), report.exact);
     const files =
       report.files.length > 0 ? `lines of ${plural(report.files.length, 'file')}` : 'no lines of any file';
-    const copied = `Copied a follow-up of ${size}, with ${files}.`;
+    const rest = owesChanges(packed.sent)
+      ? ' Not all the changes fit the budget: the next follow-up has more.'
+      : '';
+    const copied = `Copied a follow-up of ${size}, with ${files}.${rest}`;
     if (total <= window) return confirmPack(services, report, copied);
     const overflow = `With it the conversation has ${grouped(total)} tokens, more than the window of ${grouped(window)}.`;
     confirmPack(services, report, `${copied} ${overflow} Start a new chat, and copy everything.`, COPY_ALL);

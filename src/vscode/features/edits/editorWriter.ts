@@ -46,3 +46,14 @@ async function editDocument({ uri, after = new Uint8Array() }: Write): Promise<v
 function documentAt(uri: string): Thenable<vscode.TextDocument> {
   return vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
 }
+
+/** The editor keeps the tab of a file that vanished from the disk, and a save there would bring the file back. */
+export async function closeTabsOf(uris: readonly string[]): Promise<void> {
+  const tabs = vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .filter(
+      ({ input, isDirty }) =>
+        !isDirty && input instanceof vscode.TabInputText && uris.includes(input.uri.toString()),
+    );
+  await vscode.window.tabGroups.close(tabs);
+}

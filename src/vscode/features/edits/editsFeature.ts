@@ -11,7 +11,7 @@ import type { Feature } from '../../feature';
 import type { Services } from '../../services/services';
 import { type Buttons, inform, warn, withWindowProgress } from '../../services/ui/notifications';
 import { listed } from '../../services/ui/wording';
-import { EDITOR_WRITER } from './editorWriter';
+import { closeTabsOf, EDITOR_WRITER } from './editorWriter';
 import { EditsUndo } from './editsUndo';
 import { Review } from './review';
 
@@ -66,9 +66,12 @@ export function editsFeature(services: Services): Feature {
     for (const { uri, movedTo } of accepted)
       if (movedTo) store.editSelection((selection) => rename(selection, uri, movedTo.uri));
     const paths = accepted.map(({ path }) => path);
-    report(plan, paths, `Changed ${plural(paths.length, 'file')}: ${listed(paths)}.`, {
+    report(plan, paths, `Changed ${plural(paths.length, 'file')}: ${listed(accepted.map(describeChange))}.`, {
       Undo: () => void undo.undo(journal),
     });
+    await closeTabsOf(
+      accepted.filter(({ kind }) => kind === 'delete' || kind === 'move').map(({ uri }) => uri),
+    );
     await reveal(accepted);
   }
 
@@ -78,8 +81,12 @@ export function editsFeature(services: Services): Feature {
   };
 }
 
+function describeChange({ kind, path, movedTo }: PlannedChange): string {
+  return path + { change: '', create: ' (new)', delete: ' (deleted)', move: ` (now ${movedTo?.path})` }[kind];
+}
+
 function report(
-  { refused, examples }: EditPlan,
+  { refused, unchanged, examples }: EditPlan,
   made: readonly string[],
   outcome: string,
   buttons: Buttons = {},
@@ -91,7 +98,8 @@ function report(
   });
   const more =
     refused.length > MAX_REASONS ? `${plural(refused.length - MAX_REASONS, 'more file')} refused.` : '';
-  const message = [outcome, ...reasons, more, describeExamples(examples)].filter(Boolean).join(' ');
+  const done = unchanged.length > 0 ? `Already as in the answer: ${listed(unchanged)}.` : '';
+  const message = [outcome, done, ...reasons, more, describeExamples(examples)].filter(Boolean).join(' ');
   if (refused.length === 0) return inform(message, buttons);
   const copy = async (): Promise<void> => {
     await vscode.env.clipboard.writeText(repairRequest(refused, made));

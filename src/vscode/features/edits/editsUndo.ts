@@ -9,7 +9,7 @@ import type { Services } from '../../services/services';
 import { inform, warn } from '../../services/ui/notifications';
 import { listed } from '../../services/ui/wording';
 import { workspaceFolders } from '../../services/workspace/editorUris';
-import { EDITOR_WRITER } from './editorWriter';
+import { closeTabsOf, EDITOR_WRITER } from './editorWriter';
 
 /**
  * Takes back all the files of the last answer in one step, also after a reload. The editor's own Undo key does
@@ -49,9 +49,11 @@ export class EditsUndo implements vscode.Disposable {
     } catch (error) {
       return warn(`The edits were not undone. ${errorMessage(error)}`);
     }
-    if (journal !== last) return;
-    this.journal = undefined;
-    this.file().remove();
+    if (journal === last) {
+      this.journal = undefined;
+      this.file().remove();
+    }
+    await closeTabsOf(journal.files.filter(({ splices }) => !splices).map(({ uri }) => uri));
   }
 
   dispose(): void {
