@@ -52,7 +52,7 @@ interface FileEdits {
   movedTo?: string;
 }
 
-export const MAX_ANSWER_LENGTH = 10_000_000;
+const MAX_ANSWER_LENGTH = 10_000_000;
 const MAX_NEAR_LINES = 40;
 const MAX_NEAR_LINE_LENGTH = 500;
 
@@ -108,7 +108,8 @@ class Planner {
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         const isExample =
-          edit.kind === 'text' && (edit.claim === 'mentioned' || (await paths.isOrigin(edit.path)));
+          (edit.kind === 'hunk' && edit.isPair === true) ||
+          (edit.kind === 'text' && (edit.claim === 'mentioned' || (await paths.isOrigin(edit.path))));
         if (isExample) this.examples++;
         else if (!this.refused.some(({ path }) => path === edit.path))
           this.refused.push({ path: edit.path, reason: error.message, near: [] });
