@@ -3,27 +3,33 @@ import { resolve } from 'node:path';
 import { baseName } from '../../engine/model/uris';
 import { quoted } from '../../engine/tools/toolInputError';
 import { isOnDisk, pathOfUri } from './disk';
-import { errorCode, errorMessage } from './fileSystem';
+import { errorMessage } from './fileSystem';
+import { findGit } from './findGit';
 import { PackError } from './packError';
 
 export const UNTRUSTED = 'Git does not run in an untrusted workspace (Restricted Mode).';
 
-export interface GitOptions {
+export interface ProcessOptions {
+  /** Where to look for git before PATH: the editor's `git.path`. */
+  readonly gitPaths?: readonly string[];
+  readonly signal?: AbortSignal;
+}
+
+export interface GitOptions extends ProcessOptions {
   /** No process is started for an untrusted workspace. */
   readonly trusted: boolean;
-  readonly signal?: AbortSignal;
 }
 
 /** Runs git commands in one folder of a working tree. Every failure becomes a `PackError` that names the cause. */
 export class Repository {
   private constructor(
     readonly folder: string,
-    private readonly signal?: AbortSignal,
+    private readonly options: ProcessOptions,
   ) {}
 
-  static async open(folder: string, { trusted, signal }: GitOptions): Promise<Repository> {
+  static async open(folder: string, { trusted, gitPaths, signal }: GitOptions): Promise<Repository> {
     if (!trusted) throw new PackError(UNTRUSTED);
-    const repository = new Repository(folder, signal);
+    const repository = new Repository(folder, { gitPaths, signal });
     if (!isOnDisk(folder)) throw new PackError(`Git cannot read ${repository.name}, which is not on a disk.`);
     await repository.run(['rev-parse', '--show-toplevel']);
     return repository;
@@ -39,13 +45,15 @@ export class Repository {
   }
 
   bytes(args: readonly string[], input?: string): Promise<Buffer> {
-    const { folder, signal } = this;
-    return gitBytes(pathOfUri(folder), args, { input, signal }).catch((error: unknown) => this.fail(error));
+    const { folder, options } = this;
+    return gitBytes(pathOfUri(folder), args, { ...options, input }).catch((error: unknown) =>
+      this.fail(error),
+    );
   }
 
   /** Like `run`, but undefined when git exits with an error, which is how it says that something does not exist. */
   find(args: readonly string[]): Promise<string | undefined> {
-    return git(pathOfUri(this.folder), args, this.signal).then(
+    return git(pathOfUri(this.folder), args, this.options).then(
       (output) => output.replace(/\n$/, ''),
       (error: unknown) => (error instanceof GitFailure ? undefined : this.fail(error)),
     );
@@ -91,8 +99,8 @@ export class Repository {
   }
 
   private fail(error: unknown): never {
-    this.signal?.throwIfAborted();
-    if (errorCode(error) === 'ENOENT') throw new PackError('Git is not installed, or not on PATH.');
+    this.options.signal?.throwIfAborted();
+    if (error instanceof PackError) throw error;
     const output = error instanceof GitFailure ? error.output : '';
     if (/not a git repository|must be run in a work tree|cannot change to/.test(output)) {
       throw new PackError(`${this.name} is not in a git repository.`);
@@ -127,23 +135,24 @@ class GitFailure extends Error {
 }
 
 /** Runs git in `folder` and gives its output; rejects if git is missing, or with `GitFailure`. */
-export async function git(folder: string, args: readonly string[], signal?: AbortSignal): Promise<string> {
-  return (await gitBytes(folder, args, { signal })).toString();
+export async function git(folder: string, args: readonly string[], options: ProcessOptions): Promise<string> {
+  return (await gitBytes(folder, args, options)).toString();
 }
 
 function gitBytes(
   folder: string,
   args: readonly string[],
-  { input, signal }: { readonly input?: string; readonly signal?: AbortSignal },
+  { input, gitPaths, signal }: ProcessOptions & { readonly input?: string },
 ): Promise<Buffer> {
+  const program = findGit(gitPaths);
+  if (program === undefined) return Promise.reject(new PackError('Git is not installed, or not on PATH.'));
   const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
   const env = { ...Object.fromEntries(inherited), ...GIT_ENVIRONMENT };
-  // Not `cwd`: Windows would run a git.exe in that folder. And the repository's config could name any
-  // program as its file system monitor.
+  // The repository's config could name any program as its file system monitor.
   const fullArgs = ['-C', folder, '--no-pager', '-c', 'core.fsmonitor=false', ...args];
   return new Promise((resolve, reject) => {
     const options = { env, signal, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true };
-    const child = execFile('git', fullArgs, { ...options, encoding: 'buffer' }, (error, stdout, stderr) => {
+    const child = execFile(program, fullArgs, { ...options, encoding: 'buffer' }, (error, stdout, stderr) => {
       const failure: Error | null = typeof error?.code === 'number' ? new GitFailure(String(stderr)) : error;
       if (failure) reject(failure);
       else resolve(stdout);

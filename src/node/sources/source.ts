@@ -133,6 +133,8 @@ export interface Workspace {
   readonly roots: readonly Root[];
   /** No process is started for an untrusted workspace. */
   readonly trusted: boolean;
+  /** Where to look for git before PATH. */
+  readonly gitPaths?: readonly string[];
   /** Text by URI that stands in for what is stored: unsaved and untitled documents, standard input. */
   readonly unsaved: Readonly<Record<string, string>>;
   /** By file or folder, the nearest winning: an encoding, by VS Code's name for it, that overrules our guess. */

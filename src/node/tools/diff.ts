@@ -89,8 +89,8 @@ async function changesByRoot(
 }
 
 async function changesSince(folder: string, ref: string, { request, signal }: Scope): Promise<Changes> {
-  const { trusted, unsaved } = request.workspace;
-  const repository = await Repository.open(folder, { trusted, signal });
+  const { trusted, gitPaths, unsaved } = request.workspace;
+  const repository = await Repository.open(folder, { trusted, gitPaths, signal });
   const commit = await repository.findCommit(ref);
   const hasCommits = commit !== undefined;
   if (!hasCommits && ref !== 'HEAD') {

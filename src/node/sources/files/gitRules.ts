@@ -10,6 +10,7 @@ export interface GitContext {
   readonly roots: readonly string[];
   /** False in an untrusted workspace, where no process may start. */
   readonly mayRunGit: boolean;
+  readonly gitPaths?: readonly string[];
   readonly signal?: AbortSignal;
 }
 
@@ -46,10 +47,10 @@ export function ignoreFileRules(
   return patternRules(top, { fileSystem, fileName: '.gitignore', base, baseFolder: top, skipFor });
 }
 
-async function askGit(folder: string, { signal }: GitContext): Promise<IgnoreRules | undefined> {
+async function askGit(folder: string, context: GitContext): Promise<IgnoreRules | undefined> {
   const path = pathOfUri(folder);
-  const output = await git(path, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], signal);
-  if (output === '' && (await git(path, ['check-ignore', '.'], signal).catch(() => '')) !== '')
+  const output = await git(path, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], context);
+  if (output === '' && (await git(path, ['check-ignore', '.'], context).catch(() => '')) !== '')
     return undefined;
 
   return listedRules(pathsAndFolders(output.split('\0')), '');

@@ -40,7 +40,7 @@ export class ListingCache {
       this.places = { selection, picks: picks.sort(), removed };
     }
     const { picks, removed } = this.places;
-    const rules = { roots, mayRunGit: workspace.trusted, ...skipRules };
+    const rules = { roots, mayRunGit: workspace.trusted, gitPaths: workspace.gitPaths, ...skipRules };
     const conditions = JSON.stringify([rules, removed]);
     const { fileSystem, limits } = this;
     const checkpoint = createCheckpoint(signal);

@@ -121,7 +121,7 @@ class DiffReader implements PickReader<DiffOrigin> {
   async read({ folder, scope }: DiffOrigin, input: LoadRequest): Promise<PickTexts> {
     const { selection, workspace, skipRules, signal } = input;
     const { fileSystem, limits } = this.services;
-    const repository = await Repository.open(folder, { trusted: workspace.trusted, signal });
+    const repository = await Repository.open(folder, { ...workspace, signal });
     const checkpoint = createCheckpoint(signal);
     const changes = await changesOf(repository, scope, Object.keys(workspace.unsaved));
     checkFileCount(changes.length, limits);

@@ -63,8 +63,8 @@ function gitLogPick(folder: string, range: GitLogRange, folderName?: string): La
 function gitLogReader(pick: string): PickReader<GitLogOrigin> {
   let content: FileContent | undefined;
   return {
-    async read(origin, { workspace: { trusted }, signal }) {
-      const log = await gitLogOf(await Repository.open(origin.folder, { trusted, signal }), origin);
+    async read(origin, { workspace, signal }) {
+      const log = await gitLogOf(await Repository.open(origin.folder, { ...workspace, signal }), origin);
       content = FileContent.of('', log, content);
       return [[pick, log === '' ? { reason: 'no-changes' } : { content, kind: 'gitLog' }]];
     },

@@ -13,7 +13,7 @@ import { Configuration } from '../../services/settings/configuration';
 import { separator, showUntilClosed } from '../../services/ui/input';
 import { withoutIcons } from '../../services/ui/wording';
 import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
-import { workspaceFolders, workspaceRoots } from '../../services/workspace/editorUris';
+import { gitAccess, workspaceFolders, workspaceRoots } from '../../services/workspace/editorUris';
 
 /** A folder to run git in. */
 export interface GitFolder {
@@ -25,7 +25,7 @@ export interface GitFolder {
 export function gitOptions(configuration: Configuration): GitOptions & RuleOptions {
   const { skipRules } = configuration.read();
   return {
-    trusted: vscode.workspace.isTrusted,
+    ...gitAccess(),
     fileSystem: workspaceFileSystem,
     skipRules,
     roots: workspaceFolders(),

@@ -1,4 +1,3 @@
-import * as vscode from 'vscode';
 import type { FitSettings } from '../../../engine/model/options';
 import { promptFor } from '../../../engine/model/prompts';
 import { accessScopeOf } from '../../../engine/selection/accessScope';
@@ -9,7 +8,7 @@ import type { ToolRequest } from '../../../node/tools/accessScope';
 import { Configuration } from '../settings/configuration';
 import { Store } from '../state/store';
 import type { State } from '../state/storedState';
-import { outsideWorkspace, workspaceFolders, workspaceRoots } from '../workspace/editorUris';
+import { gitAccess, outsideWorkspace, workspaceFolders, workspaceRoots } from '../workspace/editorUris';
 import { chosenEncodings, unsavedTexts } from '../workspace/openDocuments';
 import { problemTexts } from '../workspace/problems';
 
@@ -38,7 +37,7 @@ export class PackRequests {
       selection,
       workspace: {
         roots: workspaceRoots(),
-        trusted: vscode.workspace.isTrusted,
+        ...gitAccess(),
         unsaved: { ...unsavedTexts(picks), ...problemTexts(selection) },
         encodings: chosenEncodings(picks, this.outsidePicks(selection)),
       },

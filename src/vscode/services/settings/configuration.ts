@@ -19,7 +19,8 @@ export class Configuration {
     this.discovered = { ...NO_DISCOVERIES, ...context.globalState.get<Discoveries>(DISCOVERIES_KEY) };
     context.subscriptions.push(
       vscode.workspace.onDidChangeConfiguration((event) => {
-        if ([SECTION, 'files.encoding'].some((key) => event.affectsConfiguration(key))) this.changed.fire();
+        if ([SECTION, 'files.encoding', 'git.path'].some((key) => event.affectsConfiguration(key)))
+          this.changed.fire();
       }),
     );
   }

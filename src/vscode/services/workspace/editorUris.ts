@@ -1,7 +1,7 @@
 // The ways in which the editor names files and folders, each turned into the URIs of a selection.
 import * as vscode from 'vscode';
 import { isWithin } from '../../../engine/model/uris';
-import { Repository } from '../../../node/platform/repository';
+import { type GitOptions, Repository } from '../../../node/platform/repository';
 import type { Root } from '../../../node/sources/source';
 
 /** A menu passes what was clicked and, in the Explorer, all that is selected. A keybinding passes nothing. */
@@ -74,7 +74,14 @@ export function outsideWorkspace(uris: ReadonlySet<string>): string[] {
   );
 }
 
+/** Whether git may run, and where the editor's `git.path` says that it is: in one place, or in one of several. */
+export function gitAccess(): GitOptions {
+  const setting = vscode.workspace.getConfiguration('git').get<unknown>('path');
+  const gitPaths = [setting].flat().filter((path) => typeof path === 'string');
+  return { trusted: vscode.workspace.isTrusted, gitPaths };
+}
+
 /** The git repository that holds a folder. In an untrusted workspace, it is refused. */
 export function repositoryAt(folder: string): Promise<Repository> {
-  return Repository.open(folder, { trusted: vscode.workspace.isTrusted });
+  return Repository.open(folder, gitAccess());
 }

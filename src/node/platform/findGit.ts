@@ -1,0 +1,32 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+
+const IS_WINDOWS = process.platform === 'win32';
+
+/**
+ * The absolute path of git: the first of `preferred` that exists, or else the one on PATH. The working folder may be
+ * a repository that holds a `git.exe`, and Windows looks there first for a bare name, as does the `which` package.
+ * Relative entries of PATH lead there too, so they do not count.
+ */
+export function findGit(preferred: readonly string[] = []): string | undefined {
+  const onPath = searchPath()
+    .split(delimiter)
+    .map((folder) => (IS_WINDOWS ? join(folder.replaceAll('"', ''), 'git.exe') : join(folder, 'git')));
+  const named = IS_WINDOWS ? preferred.flatMap((path) => [path, `${path}.exe`]) : preferred;
+  return [...named, ...onPath].find((path) => isAbsolute(path) && isProgram(path));
+}
+
+function searchPath(): string {
+  if (!IS_WINDOWS) return process.env.PATH ?? '/usr/bin:/bin';
+  // Windows spells it `Path`, and a worker thread's environment does not ignore case.
+  return Object.entries(process.env).find(([name]) => name.toUpperCase() === 'PATH')?.[1] ?? '';
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
