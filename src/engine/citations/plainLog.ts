@@ -1,4 +1,5 @@
 /* eslint-disable no-control-regex -- These patterns match control characters. */
+import { changeInBatches } from '../text/lines';
 
 /** String sequences such as titles and links (OSC); colours and cursor moves (CSI); two-character escapes. */
 const ESCAPE_CODE =
@@ -8,6 +9,10 @@ const OTHER_CONTROL = /[\x00-\x07\x0b\x0c\x0e-\x1f\x7f]/g;
 
 /** A command's output without terminal codes, and with each progress line in its last state. */
 export function plainLog(text: string): string {
+  return changeInBatches(text, /\n/g, plainLines);
+}
+
+function plainLines(text: string): string {
   return text
     .replace(TO_FIRST_COLUMN, '\r')
     .replace(ESCAPE_CODE, '')

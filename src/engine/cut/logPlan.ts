@@ -17,6 +17,8 @@ const CODE_LINE = /[{;]\s*$|^\s*(def|class|import|from \S+ import|function|#!)[ 
 const SAMPLE_LINES = 20;
 const EDGE_LINES = 5;
 const EXAMINED_LENGTH = 300;
+/** Of kinds of event, and of repeats. It bounds the memory for a giant log. */
+const MAX_EVENTS = 100_000;
 
 /** Mostly stamped lines, or the output of a test or a build at either end of what is not code. */
 export function looksLikeLog(lines: Lines): boolean {
@@ -47,29 +49,32 @@ function* fromBothEnds(count: number, maxLines: number): Generator<Span> {
   }
 }
 
-function eventsIn({ text }: Document): Record<'errors' | 'traces' | 'warnings' | 'repeats', Span[]> {
+function eventsIn(document: Document): Record<'errors' | 'traces' | 'warnings' | 'repeats', Span[]> {
   const events = {
     errors: [] as Span[],
     traces: [] as Span[],
     warnings: [] as Span[],
     repeats: [] as Span[],
   };
-  const lines = text.split('\n');
   const seen = new Set<string>();
-  lines.forEach((whole, index) => {
-    const line = whole.slice(0, EXAMINED_LENGTH);
+  for (let index = 0; index < document.lineCount; index++) {
+    const line = document.line(index).slice(0, EXAMINED_LENGTH);
     const isError = ERROR.test(line) || CRASH.test(line);
-    if (!isError && !WARNING.test(line)) return;
-    const { cause, trace } = isError ? traceAt(lines, index) : { cause: index, trace: [] };
-    const kind = (lines[cause] ?? '').slice(0, EXAMINED_LENGTH).replace(/[\da-f]*\d[\da-f]*/gi, '');
+    if (!isError && !WARNING.test(line)) continue;
+    const { cause, trace } = isError ? traceAt(document, index) : { cause: index, trace: [] };
+    const kind = document
+      .line(cause)
+      .slice(0, EXAMINED_LENGTH)
+      .replace(/[\da-f]*\d[\da-f]*/gi, '');
     if (seen.has(kind)) {
-      if (isError) events.repeats.push(lineSpan(cause));
-      return;
+      if (isError && events.repeats.length < MAX_EVENTS) events.repeats.push(lineSpan(cause));
+      continue;
     }
+    if (seen.size === MAX_EVENTS) break;
     seen.add(kind);
     (isError ? events.errors : events.warnings).push(lineSpan(cause));
     events.traces.push(...trace);
-  });
+  }
   return events;
 }
 
@@ -87,12 +92,13 @@ const LONG_TRACE_LINES = 15;
 const MAX_TRACEBACK_LINES = 2_000;
 
 /** The stack trace, if any, below the error at `start`. */
-function traceAt(lines: readonly string[], start: number): Trace {
-  const at = (index: number): string => lines[index] ?? '';
+function traceAt(document: Document, start: number): Trace {
+  const at = (index: number): string => document.line(index);
   let end = start + 1;
   if (PYTHON_TRACEBACK.test(at(start))) {
+    const lastLine = document.lineCount - (document.text.endsWith('\n') ? 0 : 1);
     // Python prints the innermost frame last, and the exception below it.
-    while (end < Math.min(lines.length - 1, start + MAX_TRACEBACK_LINES) && CONTINUATION.test(at(end))) end++;
+    while (end < Math.min(lastLine, start + MAX_TRACEBACK_LINES) && CONTINUATION.test(at(end))) end++;
     const cause = /\S/.test(at(end)) ? end : start;
     const tail = (count: number): Span => ({ start: Math.max(start, end - count), end });
     return { cause, trace: [tail(SHORT_TRACE_LINES), { start, end: start + 1 }, tail(LONG_TRACE_LINES - 1)] };

@@ -11,6 +11,7 @@ import { isOriginUri } from '../selection/origin';
 import { type Item, itemOf } from '../text/item';
 import { type Change, lineChanges, newIndexes } from '../text/lineDiff';
 import {
+  fitsRecord,
   lineHashes,
   type SentConversation,
   type SentFile,
@@ -41,7 +42,7 @@ export function sentPack(
   return {
     files: items.flatMap(({ document }) => {
       const report = shown.get(document.uri);
-      return report ? sentFile(document, report) : [];
+      return report && fitsRecord(document) ? sentFile(document, report) : [];
     }),
     tokens,
     task: shortHash(settings.task ?? ''),

@@ -5,6 +5,7 @@ import { sum } from '../model/numbers';
 import { joinRanges, type LineRange } from '../model/ranges';
 import type { FileReport } from '../model/report';
 import type { Document } from '../text/document';
+import { joinLines } from '../text/lines';
 
 export interface SentRecord {
   readonly version: 1;
@@ -101,13 +102,18 @@ export function splitHashes(joined: string): string[] {
 export const UNHASHED = '-'.repeat(HASH_LENGTH);
 
 export function lineHashes({ text, lineStarts, notes }: Document): string {
-  const hashes: string[] = [];
-  for (let at = 1; at < lineStarts.length; at++) {
-    const end = lineStarts[at] ?? 0;
-    hashes.push(shortHash(text, lineStarts[at - 1], text[end - 1] === '\n' ? end - 1 : end));
-  }
-  for (const { line, allowed } of notes.secrets ?? []) if (allowed) hashes[line - 1] = UNHASHED;
-  return hashes.join('');
+  const unhashed = new Set(notes.secrets?.filter(({ allowed }) => allowed).map(({ line }) => line - 1));
+  return joinLines(lineStarts.length - 1, (at) => {
+    const end = lineStarts[at + 1] ?? 0;
+    return unhashed.has(at)
+      ? UNHASHED
+      : shortHash(text, lineStarts[at], text[end - 1] === '\n' ? end - 1 : end);
+  });
+}
+
+/** The record has no room for a longer file, so its lines need no hashes. */
+export function fitsRecord({ lineCount }: Document): boolean {
+  return lineCount <= MAX_LINES;
 }
 
 export function sentFile(

@@ -1,5 +1,8 @@
 import type { Counter, Encoding } from '../model/tokenizer';
 
+const BATCH_LINES = 4096;
+const BATCH_LENGTH = 1 << 16;
+
 /** A text with `\n` line ends, and its line starts and token counts, each computed at first use. */
 export class CountedText {
   #lineStarts?: Uint32Array;
@@ -26,6 +29,13 @@ export class CountedText {
     return this.text.slice(starts[start], starts[end]);
   }
 
+  /** One line, without its line end. Past the last, ''. */
+  line(index: number): string {
+    const starts = this.lineStarts;
+    const end = starts[index + 1] ?? 0;
+    return this.text.slice(starts[index], this.text[end - 1] === '\n' ? end - 1 : end);
+  }
+
   tokens(counter: Counter): number {
     const totals = this.runningTotals(counter);
     return totals[totals.length - 1] ?? 0;
@@ -33,7 +43,7 @@ export class CountedText {
 
   /** With `withNumbers`, each line starts with its number, and its tokens include that. */
   lines(counter: Counter, withNumbers = false): Lines {
-    const shown = withNumbers ? (this.#numbered ??= new CountedText(numberLines(this.text))) : this;
+    const shown = withNumbers ? (this.#numbered ??= new CountedText(numberLines(this))) : this;
     return new Lines(shown, shown.runningTotals(counter), withNumbers);
   }
 
@@ -84,15 +94,49 @@ export class Lines {
 }
 
 function findLineStarts(text: string): Uint32Array {
-  const starts = [0];
-  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
-  if (starts.at(-1) !== text.length) starts.push(text.length);
-  return new Uint32Array(starts);
+  const starts = new Uint32Array(countLines(text) + 1);
+  let line = 0;
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) starts[++line] = at + 1;
+  starts[starts.length - 1] = text.length;
+  return starts;
 }
 
-function numberLines(text: string): string {
-  let number = 0;
-  return text.replace(/[^\n]*\n|[^\n]+/g, (line) => lineNumber(++number) + line);
+function countLines(text: string): number {
+  let count = text === '' || text.endsWith('\n') ? 0 : 1;
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
+function numberLines(plain: CountedText): string {
+  return joinLines(plain.lineCount, (index) => lineNumber(index + 1) + plain.slice(index, index + 1));
+}
+
+/** Joins a text for each line, a batch at a time, so that the small strings never pile up. */
+export function joinLines(count: number, textOf: (index: number) => string): string {
+  const batches: string[] = [];
+  for (let start = 0; start < count; start += BATCH_LINES) {
+    const batch: string[] = [];
+    for (let at = start; at < Math.min(count, start + BATCH_LINES); at++) batch.push(textOf(at));
+    batches.push(batch.join(''));
+  }
+  return batches.join('');
+}
+
+/** With `\n` for each CRLF and CR. */
+export function withLineFeeds(text: string): string {
+  if (!text.includes('\r')) return text;
+  return changeInBatches(text, /\r\n?|\n/g, (lines) => lines.replace(/\r\n?/g, '\n'));
+}
+
+/** Changes some whole lines at a time, since `replace` holds all its matches in memory. `lineEnd` must be global. */
+export function changeInBatches(text: string, lineEnd: RegExp, change: (lines: string) => string): string {
+  const batches: string[] = [];
+  for (let start = 0, end; start < text.length; start = end) {
+    lineEnd.lastIndex = start + BATCH_LENGTH;
+    end = lineEnd.test(text) ? lineEnd.lastIndex : text.length;
+    batches.push(change(text.slice(start, end)));
+  }
+  return batches.join('');
 }
 
 function lineNumber(number: number): string {

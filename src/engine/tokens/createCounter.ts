@@ -29,7 +29,11 @@ export function createCounter(encoding: Encoding, stored: Uint8Array): Counter {
 
   function countByLine(text: string): Uint32Array {
     const { bytes, view, length } = encode(text);
-    const totals = [0];
+    // Sized beforehand: a growing array takes several times as much memory.
+    let lines = length > 0 && bytes[length - 1] !== LF ? 1 : 0;
+    for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines++;
+    const totals = new Uint32Array(lines + 1);
+    let line = 0;
     let tokens = 0;
     for (let at = 0, end; at < length; at = end) {
       end = pieceEnd(table.traits, bytes, at);
@@ -37,10 +41,10 @@ export function createCounter(encoding: Encoding, stored: Uint8Array): Counter {
       // Only a piece that ends with a line end or a slash can contain a line end.
       const last = bytes[end - 1];
       if (last !== LF && last !== CR && last !== SLASH) continue;
-      for (; at < end; at++) if (bytes[at] === LF) totals.push(tokens);
+      for (; at < end; at++) if (bytes[at] === LF) totals[++line] = tokens;
     }
-    if (length > 0 && bytes[length - 1] !== LF) totals.push(tokens);
-    return new Uint32Array(totals);
+    if (line < lines) totals[lines] = tokens;
+    return totals;
   }
 
   count(WARM_UP);

@@ -1,7 +1,7 @@
 import { baseName } from '../../engine/model/uris';
 import { isCovered } from '../../engine/selection/selection';
 import { type FileChange, type FileSystem, type Skip, skipForError } from '../platform/fileSystem';
-import { type Limits, skipIfTooLarge } from '../platform/limits';
+import { type Limits, skipIfTooLarge, skipIfTooManyLines } from '../platform/limits';
 import { decode, type Decoded } from './decode';
 import { FileContent } from './fileContent';
 import { isEnvFile } from './secrets/envValues';
@@ -157,7 +157,9 @@ export class DocumentStore {
     return head !== undefined && startsBinary(head);
   }
 
-  private contentOf(uri: string, read: Decoded | string, target = uri): FileContent {
+  private contentOf(uri: string, read: Decoded | string, target = uri): FileContent | Skip {
+    const tooLong = skipIfTooManyLines(typeof read === 'string' ? read : read.text, this.limits);
+    if (tooLong) return tooLong;
     const earlier = this.entries.get(uri)?.read?.content;
     // A link to a `.env` file holds its secrets, whatever the link is called.
     const name = baseName(isEnvFile(baseName(target)) ? target : uri);

@@ -15,8 +15,10 @@ import {
 } from '../../engine/text/document';
 import { dataUriPayloads } from '../../engine/text/dataUris';
 import { isGenerated, isMinified } from '../../engine/text/generated';
+import { withLineFeeds } from '../../engine/text/lines';
 import { notebookText } from '../../engine/text/notebook';
 import type { Skip } from '../platform/fileSystem';
+import { LIMITS, skipIfTooManyLines } from '../platform/limits';
 import { decode, type Decoded } from './decode';
 import { findSecrets, type Secret } from './secrets/findSecrets';
 
@@ -47,7 +49,7 @@ export class FileContent {
     const decoded = typeof read === 'string' ? { text: read, notes: {} } : read;
     const cells = /\.ipynb$/i.test(name) ? notebookText(decoded.text) : undefined;
     const raw = cells ?? decoded.text;
-    const text = raw.includes('\r') ? raw.replace(/\r\n?/g, '\n') : raw;
+    const text = withLineFeeds(raw);
     const notes: ReadNotes = cells === undefined ? decoded.notes : { ...decoded.notes, notebook: true };
     const storage = typeof read === 'string' ? undefined : storageOf(read);
     const isSame =
@@ -122,7 +124,8 @@ export function createDocument(init: Omit<DocumentInit, 'digest'>): Document {
 /** The content of bytes that do not come through the store, such as a version from git. */
 export function contentOfBytes(uri: string, bytes: Uint8Array, encoding?: string): FileContent | Skip {
   const decoded = decode(bytes, encoding);
-  return decoded ? FileContent.of(baseName(uri), decoded) : { reason: 'binary' };
+  if (!decoded) return { reason: 'binary' };
+  return skipIfTooManyLines(decoded.text, LIMITS) ?? FileContent.of(baseName(uri), decoded);
 }
 
 /** For a text that is no file, such as a prompt or a task. */

@@ -4,6 +4,8 @@ import { PackError } from './packError';
 
 export interface Limits {
   readonly fileBytes: number;
+  /** Each line costs memory, however short it is. */
+  readonly fileLines: number;
   readonly totalBytes: number;
   readonly files: number;
   /** How much text stays in memory of files outside the live selection, such as those that tools read. */
@@ -11,13 +13,18 @@ export interface Limits {
 }
 
 const MB = 1024 * 1024;
+const [LF, CR] = [10, 13];
 
 export const LIMITS: Limits = {
   fileBytes: 50 * MB,
+  fileLines: 5_000_000,
   totalBytes: 1024 * MB,
   files: 200_000,
   unwatchedBytes: 256 * MB,
 };
+
+/** Of one message from a client to the MCP server. */
+export const MAX_MESSAGE_BYTES = 10 * MB;
 
 export function checkFileCount(files: number, limits: Limits): void {
   if (files > limits.files) throw overLimit(`${grouped(limits.files)} files`);
@@ -27,9 +34,25 @@ export function checkTotalBytes(bytes: number, { totalBytes }: Limits): void {
   if (bytes > totalBytes) throw overLimit(`${describeBytes(totalBytes)} of text`);
 }
 
+/** `bytes` is infinite for a stream that was not read to its end. */
 export function skipIfTooLarge(bytes: number, { fileBytes }: Limits): Skip | undefined {
   if (bytes <= fileBytes) return undefined;
-  return { reason: 'too-large', detail: `${describeBytes(bytes)}; the limit is ${describeBytes(fileBytes)}` };
+  const limit = describeBytes(fileBytes);
+  const detail =
+    bytes === Infinity ? `over the limit of ${limit}` : `${describeBytes(bytes)}; the limit is ${limit}`;
+  return { reason: 'too-large', detail };
+}
+
+/** A line may end in LF, CRLF or CR. */
+export function skipIfTooManyLines(text: string, { fileLines }: Limits): Skip | undefined {
+  if (text.length <= fileLines) return undefined;
+  let lines = 1;
+  for (let at = 0; at < text.length - 1; at++) {
+    const code = text.charCodeAt(at);
+    if (code === LF || (code === CR && text.charCodeAt(at + 1) !== LF)) lines++;
+  }
+  if (lines <= fileLines) return undefined;
+  return { reason: 'too-large', detail: `${grouped(lines)} lines; the limit is ${grouped(fileLines)}` };
 }
 
 function overLimit(what: string): PackError {
