@@ -37,18 +37,22 @@ export async function withPacker<T>(work: (run: Run) => Promise<T>): Promise<T> 
 /** Standard input as a file, so that it is decoded, limited and redacted like any other. */
 function standardInput(): FileSystem {
   let bytes: Promise<Buffer> | undefined;
-  const read = (): Promise<Buffer> => (bytes ??= readStandardInput());
+  const read = (): Promise<Buffer> => (bytes ??= readToLimit(process.stdin));
   return {
-    stat: async () => ({ kind: 'file', size: (await read()).length, stamp: '' }),
+    async stat() {
+      const { length } = await read();
+      return { kind: 'file', size: length > LIMITS.fileBytes ? Infinity : length, stamp: '' };
+    },
     list: () => Promise.resolve([]),
     read,
   };
 }
 
-async function readStandardInput(): Promise<Buffer> {
+/** Stops once it has more than a file may hold, since a stream need not end. */
+export async function readToLimit(stream: AsyncIterable<Buffer>): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+  for await (const chunk of stream) {
     chunks.push(chunk);
     size += chunk.length;
     if (size > LIMITS.fileBytes) break;

@@ -1,17 +1,12 @@
 import { Option } from 'commander';
-import { readFileSync } from 'node:fs';
 import { isTrace } from '../engine/citations/citations';
 import { unresolvedFrames } from '../engine/citations/mentionedFiles';
 import { describeRequest, type RequestedFiles } from '../engine/citations/requestedFiles';
 import { plural } from '../engine/model/numbers';
-import { baseName } from '../engine/model/uris';
 import { safeName } from '../engine/render/layout';
 import { pickedUris } from '../engine/selection/picks';
 import { add, type Selection } from '../engine/selection/selection';
-import { decode } from '../node/documents/decode';
 import { DISK, isOnDisk } from '../node/platform/disk';
-import type { FileSystem } from '../node/platform/fileSystem';
-import { describeBytes, LIMITS } from '../node/platform/limits';
 import type { FileQuery, FoundFile } from '../node/sources/files/findFiles';
 import { changedFiles } from '../node/sources/git/changedFiles';
 import { scopeOfFlags } from '../node/sources/git/scope';
@@ -23,8 +18,9 @@ import { type FlagValues, UsageError } from './flags';
 import { addPicks } from './inputs';
 import { tell } from './output';
 import type { Run } from './packer';
-import { existingUri, isFolder } from './paths';
-import { describeEncodings, listLine } from './report';
+import { isFolder } from './paths';
+import { readText } from './readText';
+import { listLine } from './report';
 
 /** The flags that pick files in other ways than by path, and those that several sources share. */
 const SHARED_FLAGS = {
@@ -150,27 +146,6 @@ function describeRequested(text: string, requested: RequestedFiles): string[] {
 /** One text for each time that the flag counts: "true" for a flag that takes no value. */
 function valuesOf(usage: string, values: Record<string, unknown>): string[] {
   return [values[new Option(usage).attributeName()] ?? []].flat().map(String);
-}
-
-export async function readText(
-  path: string,
-  fileSystem: FileSystem,
-  encoding?: string,
-): ReturnType<FlagContext['readText']> {
-  const uri = existingUri(path);
-  const { kind, size } = await fileSystem.stat(uri);
-  if (kind === 'folder') throw new UsageError(`${JSON.stringify(path)} is a folder, not a text.`);
-  if (size > LIMITS.fileBytes) {
-    throw new UsageError(`${JSON.stringify(path)} is over the limit of ${describeBytes(LIMITS.fileBytes)}.`);
-  }
-  // Not through the file system, which would not wait for a pipe such as `<(npm test)`.
-  const bytes = path === '-' ? await fileSystem.read(uri) : readFileSync(path);
-  // A program's output is mostly UTF-8 whatever the project's files are, so --encoding only replaces a guess.
-  const unstated = decode(bytes);
-  const decoded = unstated?.notes.encodingDoubt ? decode(bytes, encoding) : unstated;
-  if (!decoded) throw new UsageError(`${JSON.stringify(path)} is not text.`);
-  tell(describeEncodings([decoded.notes], () => safeName(baseName(uri))));
-  return { name: baseName(uri), text: decoded.text };
 }
 
 /** Where both have a rule for a URI, the fields of `over` win. */

@@ -14,7 +14,8 @@ import { addFlags, type FlagValues, UsageError } from '../flags';
 import { INPUT_FLAGS, inputsOf } from '../inputs';
 import { tell, write } from '../output';
 import { withPacker } from '../packer';
-import { readText } from '../sources';
+import { readText } from '../readText';
+import { withSignalsHeld } from '../signals';
 
 const FLAGS = {
   '--dry-run': 'Say what would change, and write nothing.',
@@ -50,7 +51,7 @@ async function apply(file: string | undefined, flags: FlagValues<typeof FLAGS>):
   });
   const { changes, refused, unchanged, examples } = plan;
   const isWritten = changes.length > 0 && !flags.dryRun && (refused.length === 0 || flags.partial === true);
-  const notices = isWritten ? await writeChanges(changes, input.workspace) : [];
+  const notices = isWritten ? await withSignalsHeld(() => writeChanges(changes, input.workspace)) : [];
   if (refused.length > 0 || changes.length + unchanged.length === 0) process.exitCode = 1;
 
   if (flags.json) {
@@ -106,8 +107,11 @@ async function undoLast(workspace: Workspace, asJson = false): Promise<void> {
   const stored = await cachedFile('undo', workspace, journalSchema);
   const journal = stored.read();
   if (!journal) throw new Error('There is nothing to undo in this folder.');
-  const restored = await undo(journal, DISK_WRITER);
-  stored.remove();
+  const restored = await withSignalsHeld(async () => {
+    const paths = await undo(journal, DISK_WRITER);
+    stored.remove();
+    return paths;
+  });
   const lines = restored.map((path) => `restored ${safeName(path)}\n`);
   await write('-', asJson ? `${JSON.stringify({ version: 1, restored }, undefined, 2)}\n` : lines.join(''));
 }

@@ -9,6 +9,7 @@ import { BUILT_IN_PROMPTS, type Prompt, promptFor } from '../../engine/model/pro
 import type { Problem, Report } from '../../engine/model/report';
 import { describeFiles } from '../../engine/model/reportSummary';
 import { oneOf } from '../../engine/model/validation';
+import { safeName } from '../../engine/render/layout';
 import { type SentPack, type SentRecord, withPack } from '../../engine/sent/record';
 import type { EmbeddingsEndpoint } from '../../node/embeddings/reranker';
 import type { PackRequest } from '../../node/packer/packer';
@@ -34,7 +35,7 @@ import {
   urisAddedByRules,
   withRules,
 } from '../inputs';
-import { partPaths, staleParts, tell, withoutOutputs, write } from '../output';
+import { partPaths, staleParts, tell, withoutOutputs, writeTogether } from '../output';
 import { type Run, withPacker } from '../packer';
 import { isFolder, pickOf, uriOf } from '../paths';
 import { describeReading, describeSkipped, listLine, nameOf, reportJson } from '../report';
@@ -130,8 +131,8 @@ async function pack(given: string[], flags: Values): Promise<void> {
     return (values.split === undefined ? packOne : packParts)(run, { ...request, selection }, output);
   });
 
-  if (values.report !== undefined) await write(values.report, reportJson(report));
-  for (const [destination, text] of texts) await write(destination, text);
+  const reports = values.report === undefined ? [] : [[values.report, reportJson(report)] as const];
+  await writeTogether([...reports, ...texts]);
   const isRemembered = sent && (await updateSent(input.workspace, (old) => withPack(old, sent, 'copy')));
   const emptyRanges = report.files.filter(
     ({ lines, asAsked, keptTokens }) => lines && asAsked && keptTokens === 0,
@@ -160,10 +161,10 @@ async function packParts({ packer, options }: Run, request: PackRequest, output:
   const { parts, report, problem, sent } = await packer.split(request, options);
   if (problem) throw failureOf(problem, report);
   const paths = partPaths(output, parts.length);
-  const names = [...new Set([paths[0], paths.at(-1)])].join(' to ');
+  const names = [...new Set([paths[0], paths.at(-1)])].map((path = '') => safeName(path)).join(' to ');
   return {
     sent,
-    notices: listLine('Parts of an earlier run remain', staleParts(output, paths)),
+    notices: listLine('Parts of an earlier run remain', staleParts(output, paths).map(safeName)),
     texts: new Map(paths.map((path, index) => [path, parts[index]?.text ?? ''])),
     report,
     largest: parts.reduce((most, { tokens }) => Math.max(most, tokens), 0),
@@ -199,7 +200,7 @@ async function promptsNamed(names: readonly string[], { roots }: Workspace): Pro
     const prompt = promptFor(name);
     if (!('name' in prompt) || files.some((file) => file.name === prompt.name)) return prompt;
     if (existsSync(name) && !isFolder(uriOf(name))) return { uri: uriOf(name) };
-    const known = [...Object.keys(BUILT_IN_PROMPTS), ...files.map((file) => file.name)];
+    const known = [...Object.keys(BUILT_IN_PROMPTS), ...files.map((file) => safeName(file.name))];
     throw new UsageError(
       `Unknown prompt ${JSON.stringify(name)}. Name a file, or one of: ${known.join(', ')}.`,
     );

@@ -1,5 +1,6 @@
+import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
-import { basename } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 
 /** The temporary file's name is up to 11 bytes longer, and must stay within 255. */
@@ -23,4 +24,34 @@ export function writeAtomically(
     mode,
     tmpfileCreated: (draft) => fs.writeFileSync(draft, content),
   });
+}
+
+/** A file's next content, complete on the disk beside it. */
+export interface Draft {
+  commit(): void;
+  /** Does nothing after `commit`. */
+  discard(): void;
+}
+
+/** `writeAtomically` in two steps, so that several files can all be written before any is replaced. */
+export function writeDraft(path: string, content: string): Draft {
+  const old = fs.statSync(path, { throwIfNoEntry: false });
+  // Fails now, and not at the rename, for a folder or a read-only file.
+  if (old) fs.closeSync(fs.openSync(path, fs.constants.O_WRONLY));
+  const target = old ? fs.realpathSync(path) : path;
+  const draft = join(dirname(target), `context-fit-${randomBytes(6).toString('hex')}.tmp`);
+  const discard = (): void => fs.rmSync(draft, { force: true });
+  try {
+    fs.writeFileSync(draft, content, { flag: 'wx', mode: old?.mode });
+  } catch (error) {
+    if (fs.existsSync(draft)) discard();
+    throw error;
+  }
+  try {
+    if (old) fs.chmodSync(draft, old.mode);
+    if (old) fs.chownSync(draft, old.uid, old.gid);
+  } catch {
+    // Only root may give a file away, and some file systems have neither modes nor owners.
+  }
+  return { commit: () => fs.renameSync(draft, target), discard };
 }
