@@ -12,7 +12,7 @@ export default defineConfig({
           isolate: false,
           maxWorkers: '100%',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/editor/**', 'test/install/**', 'test/models/**'],
+          exclude: ['test/editor/**', 'test/install/**', 'test/models/**', 'test/windows/**'],
           // The command line remembers its packs there.
           env: { XDG_CACHE_HOME: join(tmpdir(), 'context-fit-test-cache') },
           testTimeout: 60_000,
@@ -31,6 +31,14 @@ export default defineConfig({
           name: 'models',
           include: ['test/models/**/*.test.ts'],
           testTimeout: 60_000,
+          hookTimeout: 600_000,
+        },
+      },
+      {
+        test: {
+          name: 'windows',
+          include: ['test/windows/**/*.test.ts'],
+          testTimeout: 120_000,
           hookTimeout: 600_000,
         },
       },

@@ -7,6 +7,7 @@ import { findProgram, MissingToolError, runProgram } from './programs';
 
 const CODE_SERVER_VERSION = '4.114.0';
 const LLAMA_CPP_VERSION = '9222';
+const WINDOWS_NODE_VERSION = '20.20.0';
 
 /** The conda environment that holds code-server. */
 export function ensureCodeServer(): Promise<string> {
@@ -15,7 +16,11 @@ export function ensureCodeServer(): Promise<string> {
 
 /** The path of llama.cpp's server. */
 export async function ensureLlamaServer(): Promise<string> {
-  return path.join(await ensureCondaPackage('llama.cpp', LLAMA_CPP_VERSION, 'cpu*'), 'bin', 'llama-server');
+  return path.join(
+    await ensureCondaPackage('llama.cpp', LLAMA_CPP_VERSION, { build: 'cpu*' }),
+    'bin',
+    'llama-server',
+  );
 }
 
 /** The path of a Chromium, installed by apt where we are root on Debian. */
@@ -24,12 +29,7 @@ export async function ensureChromium(): Promise<string> {
   if (chosen && !existsSync(chosen)) throw new Error(`CONTEXT_FIT_CHROMIUM names no file: ${chosen}`);
   if (chosen) return chosen;
 
-  if (!findChromium() && process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
-    console.log('Installing Chromium with apt-get');
-    const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
-    await runProgram('apt-get', ['update', '-qq'], options);
-    await runProgram('apt-get', ['install', '-qq', '--no-install-recommends', 'chromium'], options);
-  }
+  if (!findChromium()) await installWithApt('chromium');
   const found = findChromium();
   if (!found) {
     throw new MissingToolError(
@@ -40,6 +40,30 @@ export async function ensureChromium(): Promise<string> {
   return found;
 }
 
+/** The command that starts Windows' Node under Wine, and the environment that it needs. */
+export async function ensureWindowsNode(): Promise<{ wine: string; node: string; env: NodeJS.ProcessEnv }> {
+  if (!findProgram('wine')) await installWithApt('wine', 'wine64');
+  const wine = findProgram('wine');
+  if (!wine) throw new MissingToolError('Wine is missing. On Debian: sudo apt-get install wine wine64');
+  const folder = await ensureCondaPackage('nodejs', WINDOWS_NODE_VERSION, { platform: 'win-64' });
+
+  const prefix = path.join(userCacheFolder(), 'wine');
+  // The overrides keep Wine from offering to download .NET and a browser engine.
+  const env = { ...process.env, WINEPREFIX: prefix, WINEDEBUG: '-all', WINEDLLOVERRIDES: 'mscoree,mshtml=' };
+  // This also makes the prefix. Node refuses to start on Wine's default, Windows 7.
+  await runProgram(wine, ['winecfg', '-v', 'win10'], { env, stdio: 'ignore' });
+  return { wine, node: path.join(folder, 'node.exe'), env };
+}
+
+/** Does nothing unless we are root on Debian. */
+async function installWithApt(...packages: string[]): Promise<void> {
+  if (process.getuid?.() !== 0 || !existsSync('/etc/debian_version')) return;
+  console.log(`Installing ${packages.join(', ')} with apt-get`);
+  const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
+  await runProgram('apt-get', ['update', '-qq'], options);
+  await runProgram('apt-get', ['install', '-qq', '--no-install-recommends', ...packages], options);
+}
+
 function findChromium(): string | undefined {
   const macApps = ['Chromium', 'Google Chrome'].map(
     (app) => `/Applications/${app}.app/Contents/MacOS/${app}`,
@@ -47,9 +71,13 @@ function findChromium(): string | undefined {
   return findProgram('chromium', 'chromium-browser', 'google-chrome') ?? macApps.find(existsSync);
 }
 
-/** The environment that holds a package from conda-forge. `build` is a pattern. */
-async function ensureCondaPackage(name: string, version: string, build = '*'): Promise<string> {
-  const link = path.join(userCacheFolder(), `${name}-${version}`);
+/** The environment that holds a package from conda-forge. `build` is a pattern. For another `platform`, it is alone there. */
+async function ensureCondaPackage(
+  name: string,
+  version: string,
+  { build = '*', platform }: { build?: string; platform?: string } = {},
+): Promise<string> {
+  const link = path.join(userCacheFolder(), [name, version, platform].filter(Boolean).join('-'));
   if (existsSync(link)) return link;
   if (process.platform === 'win32') {
     throw new MissingToolError(`${name} cannot be installed on Windows. Run this command in WSL.`);
@@ -69,6 +97,7 @@ async function ensureCondaPackage(name: string, version: string, build = '*'): P
   const prefix = path.join(attempt, 'env');
   try {
     const source = ['--override-channels', '--channel', 'conda-forge', `${name}=${version}=${build}`];
+    if (platform) source.push('--platform', platform, '--no-deps');
     await runProgram(micromamba, ['create', '--yes', '--quiet', '--prefix', prefix, ...source]);
     await symlink(prefix, link);
   } catch (error) {

@@ -1,9 +1,9 @@
-// `npm test [STEP…]`: every check and every test suite. A failure does not stop the other steps.
+// `npm test [STEP…]`: every check and every test suite but the optional ones. A failure does not stop the other steps.
 import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { chooseEditor } from './editor/choice';
-import { ensureChromium, ensureCodeServer, ensureLlamaServer } from './install';
+import { ensureChromium, ensureCodeServer, ensureLlamaServer, ensureWindowsNode } from './install';
 import { ROOT } from './paths';
 import { type Exit, exitOf, findProgram, MissingToolError } from './programs';
 import { runScript } from './runScript';
@@ -18,6 +18,8 @@ interface Suite {
   readonly installTools?: () => Promise<unknown>;
   /** A file with a failed test runs once more, and the summary names it. */
   readonly retries?: true;
+  /** It runs only when it is named. */
+  readonly isOptional?: true;
 }
 
 interface Outcome {
@@ -40,6 +42,7 @@ const SUITES: readonly Suite[] = [
   { script: 'test:host', reportFlags: [], installTools: installHostTools },
   // The workbench now and then drops a click or a key.
   { script: 'test:ui', reportFlags: VITEST_REPORT, installTools: installUiTools, retries: true },
+  { script: 'test:windows', reportFlags: VITEST_REPORT, installTools: ensureWindowsNode, isOptional: true },
 ];
 
 runScript(async () => {
@@ -62,14 +65,19 @@ runScript(async () => {
 /** A word names a script, or either half of one: `check`, `unit`, `test:ui`. */
 function selectScripts(words: readonly string[]): string[] {
   const all = [...CHECKS, ...SUITES.map(({ script }) => script)];
-  if (words.length === 0) return all;
+  const optional = SUITES.filter(({ isOptional }) => isOptional).map(({ script }) => script);
+  if (words.length === 0) return all.filter((script) => !optional.includes(script));
   const selected = words.flatMap((word) => {
-    const matches = all.filter((script) => [script, ...script.split(':')].includes(word));
+    const matches = all.filter((script) =>
+      [script, ...script.split(':').slice(optional.includes(script) ? 1 : 0)].includes(word),
+    );
     if (matches.length === 0) throw new Error(`No step matches "${word}". The steps: ${all.join(', ')}.`);
     return matches;
   });
-  // Unit tests run the command line and the worker from dist/.
-  return selected.includes('test:unit') ? [...selected, 'build'] : selected;
+  // These run the command line and the worker from dist/.
+  return selected.includes('test:unit') || selected.includes('test:windows')
+    ? [...selected, 'build']
+    : selected;
 }
 
 /** Prints the check's output when it has ended, so that it does not mix with another's. */
