@@ -41,6 +41,13 @@ describe.skipIf(isWindows)('input past a limit', () => {
     expect(cli(folder, ['pack', '--log', 'long.txt'], capped())).toMatchObject({ code: 2, err });
   });
 
+  test('apply refuses a file of too many lines', () => {
+    const folder = folderWith({ 'a.txt': `one\n${'x\n'.repeat(300_000)}` });
+    const input = 'a.txt\n<<<<<<< SEARCH\none\n=======\ntwo\n>>>>>>> REPLACE\n';
+    const err = expect.stringContaining('(300,001 lines; the limit is 300,000)');
+    expect(cli(folder, ['apply'], { input })).toMatchObject({ code: 1, err });
+  });
+
   test('a giant file in the way of an output is not read', () => {
     const folder = folderWith({ 'a.txt': 'a', 'all.1.xml': '' });
     truncateSync(join(folder, 'all.1.xml'), 3072 * MB);

@@ -130,6 +130,23 @@ describe('writing', () => {
     expect(readdirSync(folder, { recursive: true })).toEqual(['src', 'src/a.ts']);
   });
 
+  test('apply makes no file that Windows could not open', () => {
+    const folder = folderWith();
+    const input = ['aux.ts', 'sub./b.ts', 'auxiliary.ts']
+      .map((path) => edit(path, '', 'export {};\n'))
+      .join('');
+    const { err } = run(folder, ['apply', '--partial'], { input });
+    expect(err.match(/Windows does not allow its name/g)).toHaveLength(2);
+    expect(readdirSync(folder)).toEqual(['auxiliary.ts']);
+  });
+
+  test('apply takes two spellings for one file, which keeps its name', () => {
+    const folder = folderWith({ 'Read.md': 'one\ntwo\n' });
+    const input = edit('read.md', 'one\n', 'ONE\n') + edit('READ.md', 'two\n', 'TWO\n');
+    expect(run(folder, ['apply'], { input }).code).toBe(0);
+    expect([readdirSync(folder), read(folder, 'Read.md')]).toEqual([['Read.md'], 'ONE\nTWO\n']);
+  });
+
   test('apply writes nothing outside the folder, or into .git', () => {
     const parent = folderWith({ 'project/.git/HEAD': '' });
     const folder = join(parent, 'project');

@@ -125,10 +125,11 @@ export function joinLines(count: number, textOf: (index: number) => string): str
 /** With `\n` for each CRLF and CR. */
 export function withLineFeeds(text: string): string {
   if (!text.includes('\r')) return text;
-  return changeInBatches(text, /\r\n?|\n/g, (lines) => lines.replace(/\r\n?/g, '\n'));
+  // `replace` would give a chain of small strings, of 100 bytes a line.
+  return changeInBatches(text, /\r\n?|\n/g, (lines) => lines.split(/\r\n?/).join('\n'));
 }
 
-/** Changes some whole lines at a time, since `replace` holds all its matches in memory. `lineEnd` must be global. */
+/** Changes some whole lines at a time, so that the small strings never pile up. `lineEnd` must be global. */
 export function changeInBatches(text: string, lineEnd: RegExp, change: (lines: string) => string): string {
   const batches: string[] = [];
   for (let start = 0, end; start < text.length; start = end) {

@@ -4,7 +4,7 @@ import { append } from '../../engine/model/multimap';
 import { baseName, childUri, isWithin, parentUri, relativePath } from '../../engine/model/uris';
 import { Refusal } from '../../engine/edits/edit';
 import { safeName } from '../../engine/render/layout';
-import { uriOfPath } from '../platform/disk';
+import { isOnDisk, uriOfPath } from '../platform/disk';
 import { exists, type FileSystem, realUri } from '../platform/fileSystem';
 import { namerFor } from '../sources/files/packPaths';
 import type { Root } from '../sources/source';
@@ -18,6 +18,8 @@ export interface NamedFile {
 const OUTSIDE = 'It is outside the workspace.';
 /** With the other spellings that Windows takes for the same folder. */
 const GIT_FOLDER = /(?:^|\/)(?:\.git[. ]*|git~\d+)(?::[^/]*)?(?:\/|$)/i;
+/** Node can make such a file on Windows, but Explorer and git cannot open it. A colon would start a hidden stream. */
+const RESERVED_ON_WINDOWS = /[<>:"|?*]|[. ](?:\/|$)|(?:^|\/)(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?:[./]|$)/i;
 
 export class EditPaths {
   readonly nameOf: (uri: string) => string;
@@ -95,6 +97,9 @@ export class EditPaths {
     if (realRoot === undefined) throw new Refusal('It is behind a link that leads out of the workspace.');
     if (GIT_FOLDER.test(relativePath(uri, root.uri)) || GIT_FOLDER.test(relativePath(real, realRoot)))
       throw new Refusal('It is inside .git.');
+    const isOnWindows = process.platform === 'win32' && isOnDisk(uri);
+    if (isOnWindows && existing !== uri && RESERVED_ON_WINDOWS.test(relativePath(uri, existing)))
+      throw new Refusal('Windows does not allow its name.');
     return real;
   }
 

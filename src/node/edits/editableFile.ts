@@ -6,7 +6,7 @@ import { decode, encode } from '../documents/decode';
 import { FileContent } from '../documents/fileContent';
 import { isEnvFile } from '../documents/secrets/envValues';
 import { skipForError } from '../platform/fileSystem';
-import { skipIfTooLarge, skipIfTooManyLines } from '../platform/limits';
+import { MAX_EDITED_LINES, skipIfTooLarge, skipIfTooManyLines } from '../platform/limits';
 import type { SourceServices, Workspace } from '../sources/source';
 
 /** A file as an edit finds it. One that does not exist has no bytes and an empty text. */
@@ -33,7 +33,7 @@ export async function openEditable(
   const bytes = isUnsaved ? Buffer.from(unsaved) : await bytesOf(uri, services);
   const decoded = decode(bytes ?? new Uint8Array(), stated);
   if (!decoded) throw new Refusal('It is not a text file.');
-  const tooLong = skipIfTooManyLines(decoded.text, services.limits);
+  const tooLong = skipIfTooManyLines(decoded.text, { fileLines: MAX_EDITED_LINES });
   if (tooLong) throw new Refusal(`It is too large (${tooLong.detail}).`);
   const name = baseName(isEnvFile(baseName(real)) ? real : uri);
   const cells = /\.ipynb$/i.test(name) ? notebookText(decoded.text) : undefined;

@@ -23,6 +23,9 @@ export const LIMITS: Limits = {
   unwatchedBytes: 256 * MB,
 };
 
+/** Of a file that an answer edits. Matching and undo hold several copies of each line. */
+export const MAX_EDITED_LINES = 300_000;
+
 /** Of one message from a client to the MCP server. */
 export const MAX_MESSAGE_BYTES = 10 * MB;
 
@@ -44,7 +47,7 @@ export function skipIfTooLarge(bytes: number, { fileBytes }: Limits): Skip | und
 }
 
 /** A line may end in LF, CRLF or CR. */
-export function skipIfTooManyLines(text: string, { fileLines }: Limits): Skip | undefined {
+export function skipIfTooManyLines(text: string, { fileLines }: Pick<Limits, 'fileLines'>): Skip | undefined {
   if (text.length <= fileLines) return undefined;
   let lines = 1;
   for (let at = 0; at < text.length - 1; at++) {

@@ -19,7 +19,7 @@ export function writeAtomically(
   // Renaming would replace a read-only file.
   if (old) fs.accessSync(path, fs.constants.W_OK);
   // Given the content, the library would take a write that a full disk cut short for a success.
-  writeFileAtomic.sync(path, '', {
+  writeFileAtomic.sync(old ? storedPath(path) : path, '', {
     fsync: flush,
     mode,
     tmpfileCreated: (draft) => fs.writeFileSync(draft, content),
@@ -38,7 +38,7 @@ export function writeDraft(path: string, content: string): Draft {
   const old = fs.statSync(path, { throwIfNoEntry: false });
   // Fails now, and not at the rename, for a folder or a read-only file.
   if (old) fs.closeSync(fs.openSync(path, fs.constants.O_WRONLY));
-  const target = old ? fs.realpathSync(path) : path;
+  const target = old ? storedPath(path) : path;
   const draft = join(dirname(target), `context-fit-${randomBytes(6).toString('hex')}.tmp`);
   const discard = (): void => fs.rmSync(draft, { force: true });
   try {
@@ -54,4 +54,14 @@ export function writeDraft(path: string, content: string): Draft {
     // Only root may give a file away, and some file systems have neither modes nor owners.
   }
   return { commit: () => fs.renameSync(draft, target), discard };
+}
+
+/** With links followed, and in the file's own case, which a rename onto another spelling would change. */
+function storedPath(path: string): string {
+  try {
+    return fs.realpathSync.native(path);
+  } catch {
+    // Some drives of Windows, such as RAM disks, cannot tell.
+    return fs.realpathSync(path);
+  }
 }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { plainLog } from '../../../src/engine/citations/plainLog';
 import { CountedText, withLineFeeds } from '../../../src/engine/text/lines';
 import { createDocument } from '../../../src/node/documents/fileContent';
-import { LIMITS, skipIfTooManyLines } from '../../../src/node/platform/limits';
+import { skipIfTooManyLines } from '../../../src/node/platform/limits';
 import { counterFor } from '../../support/counters';
 
 test.each(['', 'a', 'ab'])('no batch ends within a line end, after %j', (start) => {
@@ -21,7 +21,7 @@ test('line numbers run on across batches', () => {
 });
 
 test.each(['\n', '\r\n', '\r'])('the limit on lines counts %j once', (end) => {
-  const detailOf = (text: string) => skipIfTooManyLines(text, { ...LIMITS, fileLines: 3 })?.detail;
+  const detailOf = (text: string) => skipIfTooManyLines(text, { fileLines: 3 })?.detail;
   const three = `a${end}`.repeat(3);
   expect([detailOf(three), detailOf(`${three}b`)]).toEqual([undefined, '4 lines; the limit is 3']);
 });
