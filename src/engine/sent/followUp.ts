@@ -14,6 +14,7 @@ import { type Change, lineChanges, newIndexes } from '../text/lineDiff';
 import { movedFiles, selectedElsewhere } from './moves';
 import {
   fingerprint,
+  fitsRecord,
   lineHashes,
   owesChanges,
   type SentConversation,
@@ -49,7 +50,7 @@ export function sentPack(
   return {
     files: items.flatMap(({ document }) => {
       const report = shown.get(document.uri);
-      return report ? sentFile(document, report) : [];
+      return report && fitsRecord(document) ? sentFile(document, report) : [];
     }),
     tokens,
     task: shortHash(settings.task ?? ''),
