@@ -120,9 +120,9 @@ export class StretchPlacer {
       return undefined;
     if (best.splices.some(({ start, end, lines }) => end - start - lines.length > MAX_REMOVED_LINES))
       return undefined;
-    // A reading that would join the start of one block to the end of another is seldom meant.
+    // Beside a plain insertion, a reading that would join the start of one block to the end of another is seldom meant.
     const isFarFetched = (other: Placement): boolean =>
-      best.splices.length > 0 && this.endsInOtherBlock(other);
+      best.splices.length > 0 && removedBy(best) === 0 && this.endsInOtherBlock(other);
     return others.some(
       (other) => isRival(other, best) && !isFarFetched(other) && !this.haveSameResult(best, other),
     )

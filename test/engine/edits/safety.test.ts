@@ -192,3 +192,14 @@ cases(
     },
   },
 );
+
+test('a line added between gaps goes into its own function, though the next one starts alike', () => {
+  const body = '  var x = f();\n  return x;\n}\n';
+  const files = { 'm.js': `'use strict';\n\nfunction a() {\n${body}\nfunction b() {\n${body}` };
+  const gap = '// ... existing code ...';
+  return check({
+    files,
+    answer: `m.js\n\`\`\`js\n${gap}\nfunction a() {\n  log();\n  var x = f();\n${gap}\n\`\`\`\n`,
+    changed: { 'm.js': files['m.js'].replace('a() {\n', '$&  log();\n') },
+  });
+});
