@@ -18,6 +18,7 @@ import {
 import { isKnownEncoding } from '../node/documents/decode';
 import { isOnDisk, pathOfUri } from '../node/platform/disk';
 import type { Input } from '../node/sources/source';
+import { excludePatterns } from './excludes';
 import { type FlagValues, parseTokens, UsageError } from './flags';
 import { existingUri, isFolder, type Pick, pickOf, uriOf } from './paths';
 
@@ -56,7 +57,8 @@ export function inputsOf(
   const places = [root, ...uris, ...otherUris];
   const encodings = encoding === undefined ? {} : Object.fromEntries(places.map((uri) => [uri, encoding]));
   const defaults = flags.defaultExcludes ? DEFAULT_SKIP_RULES : { exclude: [], detectGenerated: false };
-  const skipRules = { ...defaults, exclude: [...defaults.exclude, ...(flags.exclude ?? [])] };
+  const excluded = (flags.exclude ?? []).flatMap((given) => excludePatterns(given, root));
+  const skipRules = { ...defaults, exclude: [...defaults.exclude, ...excluded] };
 
   const roots = [{ uri: root, name: basename(pathOfUri(root)) }];
   return { selection, skipRules, workspace: { roots, trusted: true, unsaved: {}, encodings } };

@@ -12,11 +12,13 @@ import { decode } from '../node/documents/decode';
 import { DISK, isOnDisk } from '../node/platform/disk';
 import type { FileSystem } from '../node/platform/fileSystem';
 import { describeBytes, LIMITS } from '../node/platform/limits';
+import { withLinesForNuls } from '../node/sources/files/fileLists';
 import type { FileQuery, FoundFile } from '../node/sources/files/findFiles';
 import { changedFiles } from '../node/sources/git/changedFiles';
 import { scopeOfFlags } from '../node/sources/git/scope';
 import { SOURCES } from '../node/sources/registry';
 import { type LoadedSet, loadSet } from '../node/sources/sets/openSets';
+import { setWarnings } from '../node/sources/sets/setWarnings';
 import type { FlagContext, Input } from '../node/sources/source';
 import { readSent } from './cacheFolder';
 import { type FlagValues, UsageError } from './flags';
@@ -56,6 +58,7 @@ export async function withSources(
   const root = input.workspace.roots[0]?.uri ?? '';
   const { include, staged, since } = values;
   const sets = valuesOf('--set', values);
+  for (const name of sets) tell(await setWarnings(root, name, fileSystem));
   const picks = pickedUris(input.selection);
   if (sets[0] !== undefined && sets.length === 1 && picks.length === 0 && sourcesIn(values).length === 1) {
     const loaded = await loadSet(root, sets[0], fileSystem);
@@ -166,7 +169,7 @@ export async function readText(
   // Not through the file system, which would not wait for a pipe such as `<(npm test)`.
   const bytes = path === '-' ? await fileSystem.read(uri) : readFileSync(path);
   // A program's output is mostly UTF-8 whatever the project's files are, so --encoding only replaces a guess.
-  const unstated = decode(bytes);
+  const unstated = decode(withLinesForNuls(bytes));
   const decoded = unstated?.notes.encodingDoubt ? decode(bytes, encoding) : unstated;
   if (!decoded) throw new UsageError(`${JSON.stringify(path)} is not text.`);
   tell(describeEncodings([decoded.notes], () => safeName(baseName(uri))));

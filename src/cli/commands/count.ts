@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { tokenizerOf } from '../../engine/budget/model';
 import { approximate, grouped, plural, sum } from '../../engine/model/numbers';
 import { safeName } from '../../engine/render/layout';
+import { describeIdleExcludes } from '../excludes';
 import { addFlags, type FlagValues } from '../flags';
 import { INPUT_FLAGS, inputsOf, MODEL_FLAG, modelNamed } from '../inputs';
 import { tell, withoutOutputs, write } from '../output';
@@ -25,9 +26,12 @@ async function count(paths: string[], values: FlagValues<typeof FLAGS>): Promise
   const picks = (paths.length > 0 ? paths : ['.']).map((path) => ({ uri: existingUri(path) }));
   const given = inputsOf(picks, values);
   const inputs = { ...given, selection: withoutOutputs(given.selection, []) };
-  const { files, skipped } = await withPacker(({ packer, options }) =>
-    packer.count(inputs, tokenizer, options),
-  );
+  const {
+    files,
+    skipped,
+    notices = [],
+  } = await withPacker(({ packer, options }) => packer.count(inputs, tokenizer, options));
+  tell([...notices, ...(await describeIdleExcludes(values.exclude, given, { skipped, notices }))]);
   const tokens = sum(files.map((file) => file.tokens));
 
   if (values.json) {

@@ -10,8 +10,10 @@ import { AGENT_TOOLS } from '../../engine/tools/definitions';
 import { LocalPacker } from '../../node/packer/localPacker';
 import { DISK, uriOfPath } from '../../node/platform/disk';
 import type { ToolRequest } from '../../node/tools/accessScope';
+import { describeIdleExcludes, excludePatterns } from '../excludes';
 import { addFlags, flagsFor, type FlagValues, parseOptions, UsageError } from '../flags';
 import { MODEL_FLAG, modelNamed } from '../inputs';
+import { tell } from '../output';
 import type * as Server from './mcpServer';
 
 const FLAGS = {
@@ -36,15 +38,17 @@ async function mcp(given: string, values: FlagValues<typeof FLAGS>): Promise<voi
   if (!existsSync(folder) || !statSync(folder).isDirectory())
     throw new UsageError(`No such folder: ${JSON.stringify(given)}.`);
 
+  const excluded = (values.exclude ?? []).flatMap((pattern) => excludePatterns(pattern, uriOfPath(folder)));
   const request: Omit<ToolRequest, 'call'> = {
     selection: EMPTY_SELECTION,
     workspace: { roots: [{ uri: uriOfPath(folder), name: basename(folder) }], trusted: true, unsaved: {} },
-    skipRules: { ...DEFAULT_SKIP_RULES, exclude: [...DEFAULT_SKIP_RULES.exclude, ...(values.exclude ?? [])] },
+    skipRules: { ...DEFAULT_SKIP_RULES, exclude: [...DEFAULT_SKIP_RULES.exclude, ...excluded] },
     settings: { ...DEFAULT_SETTINGS, tokenizer: tokenizerOf(modelNamed(values.model)) },
     offered: AGENT_TOOLS,
     caps: parseOptions(TOOL_OPTIONS, values),
     ceiling: { tokens: MAX_PAGE_TOKENS },
   };
+  tell(await describeIdleExcludes(values.exclude, request, { skipped: [] }, true));
   const packer = new LocalPacker({ fileSystem: DISK, assets: __dirname });
   // A bundle of its own, so that no other command waits for the SDK to load.
   const { serve } = createRequire(__filename)('./mcp.js') as typeof Server;

@@ -16,6 +16,7 @@ import { DISK } from '../../node/platform/disk';
 import { promptFiles } from '../../node/prompts/prompts';
 import type { Workspace } from '../../node/sources/source';
 import { cacheFolder, readSent, updateSent } from '../cacheFolder';
+import { describeIdleExcludes } from '../excludes';
 import {
   addFlags,
   flagsFor,
@@ -141,6 +142,12 @@ async function pack(given: string[], flags: Values): Promise<void> {
     ...(largest > model.inputLimit ? [`The budget is ${budget.origin}.`] : []),
     ...(record ? describeFollowUp(record, report, model, isRemembered) : []),
     ...(notices ?? []),
+    ...(await describeIdleExcludes(
+      values.exclude,
+      input,
+      { ...report, notices },
+      sourcesIn(values).length > 0,
+    )),
     ...(mayWantRelated(values, report)
       ? ['There is room to spare: --related adds the definitions, callers and tests of this code.']
       : []),
@@ -157,13 +164,13 @@ async function packOne({ packer, options }: Run, request: PackRequest, output: s
 }
 
 async function packParts({ packer, options }: Run, request: PackRequest, output: string): Promise<Result> {
-  const { parts, report, problem, sent } = await packer.split(request, options);
+  const { parts, report, problem, sent, notices = [] } = await packer.split(request, options);
   if (problem) throw failureOf(problem, report);
   const paths = partPaths(output, parts.length);
   const names = [...new Set([paths[0], paths.at(-1)])].join(' to ');
   return {
     sent,
-    notices: listLine('Parts of an earlier run remain', staleParts(output, paths)),
+    notices: [...notices, ...listLine('Parts of an earlier run remain', staleParts(output, paths))],
     texts: new Map(paths.map((path, index) => [path, parts[index]?.text ?? ''])),
     report,
     largest: parts.reduce((most, { tokens }) => Math.max(most, tokens), 0),

@@ -42,13 +42,23 @@ export function relativePath(uri: string, folder: string): string {
 }
 
 export function baseName(uri: string): string {
-  const path = uri.replace(/^[^:]+:|[?#].*$/g, '');
+  const path = uri.replace(/^[^:]+:|[?#].*$|(?<=%3A)\/$/g, '');
   return decodeURIComponent(path.slice(path.lastIndexOf('/') + 1));
 }
 
-/** The length of the scheme, the authority and the first slash; the whole length if there is no path. */
+/** Only a root ends in a slash. Windows also gives one to a network share. */
+export function withoutTrailingSlash(uri: string): string {
+  return uri.endsWith('/') && uri.length > rootLength(uri) ? uri.slice(0, -1) : uri;
+}
+
+/** Equal for the names that Windows or macOS take for the same. */
+export function foldedName(name: string): string {
+  return name.normalize().toLowerCase();
+}
+
+/** The length of the scheme, the authority, the first slash and a Windows drive; the whole length if there is no path. */
 function rootLength(uri: string): number {
-  return /^[^:]+:(\/\/[^/]*\/?|\/)/.exec(uri)?.[0].length ?? uri.length;
+  return /^[^:]+:(\/\/[^/]*\/?|\/)([a-zA-Z]%3A\/)?/.exec(uri)?.[0].length ?? uri.length;
 }
 
 function parentBelowRoot(rootEnd: number, uri: string): string | undefined {

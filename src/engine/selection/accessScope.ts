@@ -1,3 +1,4 @@
+import { parentUri } from '../model/uris';
 import { isOriginUri } from './origin';
 import { choiceFor, isCovered, type Rule, type Selection } from './selection';
 
@@ -16,6 +17,25 @@ export function accessScopeOf(selection: Selection, roots: readonly string[]): S
 
 export function isLeftOut(selection: Selection, uri: string): boolean {
   return (choiceFor(selection, uri, 'state') ?? 'ticked') !== 'ticked';
+}
+
+/** The outermost files and folders below `folders` that the user unticked or removed. */
+export function leftOutBelow(selection: Selection, folders: readonly string[]): string[] {
+  const places = new Set(folders);
+  return Object.keys(selection).filter((uri) => {
+    if ((selection[uri]?.state ?? 'ticked') === 'ticked') return false;
+    const parent = parentUri(uri);
+    return parent !== undefined && isCovered(parent, places) && !isLeftOut(selection, parent);
+  });
+}
+
+/** What the user ticked, unticked, removed and allowed, without any pick. */
+export function onlyAccessRules(selection: Selection): Selection {
+  return Object.fromEntries(
+    Object.entries(selection).flatMap(([uri, { state, allowedSecrets }]) =>
+      (state ?? allowedSecrets) && !isOriginUri(uri) ? [[uri, { state, allowedSecrets }]] : [],
+    ),
+  );
 }
 
 /** Unticks all but `places`, without picking them: a pick would overrule the ignore rules. */

@@ -1,5 +1,5 @@
 import { joinRanges, type LineRange } from '../model/ranges';
-import { isWithin, nearest } from '../model/uris';
+import { foldersAbove, isWithin, nearest } from '../model/uris';
 import { type LabelledOrigin, type Origin, originUri } from './origin';
 
 /** What the user said about one file or folder. What lies below it inherits each `Choice`. */
@@ -33,9 +33,9 @@ export function choiceFor<K extends Choice>(selection: Selection, uri: string, c
   return nearest(uri, (at) => selection[at]?.[choice]);
 }
 
-/** Picks each URI whole and ticks all that lies below it. */
+/** Picks each URI whole and ticks it. What was unticked or removed below it stays out. */
 export function add(selection: Selection, uris: readonly string[]): Selection {
-  return amend(choose(selection, uris, 'state', 'ticked'), uris, { picked: true, lines: undefined });
+  return amend(selection, uris, { state: 'ticked', picked: true, lines: undefined });
 }
 
 /** Picks these lines of a file, besides any that were picked before. */
@@ -66,6 +66,12 @@ export function setTicked(selection: Selection, uris: readonly string[], ticked:
   };
 }
 
+/** Ticks each URI and all below it, even what was removed. It is picked only if nothing else would select it. */
+export function bringBack(selection: Selection, uris: readonly string[]): Selection {
+  const unpicked = uris.filter((uri) => !nearest(uri, (at) => selection[at]?.picked));
+  return add(choose(selection, uris, 'state', 'ticked'), unpicked);
+}
+
 /** A file cannot be both pinned and map only, so turning one on turns the other off. */
 export function setPinned(selection: Selection, uris: readonly string[], pinned: boolean): Selection {
   return choose(pinned ? turnOff(selection, uris, 'mapOnly') : selection, uris, 'pinned', pinned);
@@ -90,23 +96,58 @@ export function remove(selection: Selection, uris: readonly string[]): Selection
   return choose(rest, stillCovered, 'state', 'removed');
 }
 
-/** Drops every rule at or below the URIs, as after a delete. */
+/** Drops every rule at or below the URIs. */
 export function forget(selection: Selection, uris: readonly string[]): Selection {
-  const gone = new Set(uris);
-  return Object.fromEntries(Object.entries(selection).filter(([uri]) => !isCovered(uri, gone)));
+  return withoutEmptiedFolders(without(selection, uris), uris);
 }
 
-/** Moves the rules at or below `from`, as after a rename. */
+/** Forgets the URIs, but not what held them back: the deletion may be undone, or a branch may bring them back. */
+export function afterDelete(selection: Selection, uris: readonly string[]): Selection {
+  const rules = { ...forget(selection, uris) };
+  const gone = new Set(uris);
+  for (const [uri, { state, mapOnly, lines, cap }] of Object.entries(selection)) {
+    if (!isCovered(uri, gone)) continue;
+    const isInPickedFolder = nearest(uri, (at) => rules[at]?.picked);
+    const limits = { state: state !== 'ticked' && state, ...(isInPickedFolder && { mapOnly, lines, cap }) };
+    const fields = Object.entries<unknown>(limits).filter(([, value]) => value);
+    if (fields.length > 0) rules[uri] = Object.fromEntries(fields);
+  }
+  return rules;
+}
+
+/** Moves the rules at or below `from`, as after a rename. What leaves an unticked or removed folder stays out. */
 export function rename(selection: Selection, from: string, to: string): Selection {
   const moved = Object.entries(selection)
     .filter(([uri]) => isWithin(uri, from))
     .map(([uri, rule]): [string, Rule] => [to + uri.slice(from.length), rule]);
-  return { ...forget(selection, [from]), ...Object.fromEntries(moved) };
+  const rules = withoutEmptiedFolders({ ...without(selection, [from]), ...Object.fromEntries(moved) }, [
+    from,
+  ]);
+  const state = choiceFor(selection, from, 'state') ?? 'ticked';
+  return state === 'ticked' || state === choiceFor(rules, to, 'state')
+    ? rules
+    : amend(rules, [to], { state });
 }
 
 /** Whether `uri` is one of `places` or lies below one. */
 export function isCovered(uri: string, places: ReadonlySet<string>): boolean {
   return nearest(uri, (at) => places.has(at) || undefined) ?? false;
+}
+
+function without(selection: Selection, uris: readonly string[]): Selection {
+  const gone = new Set(uris);
+  return Object.fromEntries(Object.entries(selection).filter(([uri]) => !isCovered(uri, gone)));
+}
+
+/** A folder above `gone` that has lost its last pick has no row, so its choices would hit the next file unseen. */
+function withoutEmptiedFolders(selection: Selection, gone: readonly string[]): Selection {
+  const unpicked = [...foldersAbove(gone)].filter(
+    (folder) => selection[folder] && !nearest(folder, (at) => selection[at]?.picked),
+  );
+  if (unpicked.length === 0) return selection;
+  const inUse = foldersAbove(Object.keys(selection).filter((uri) => selection[uri]?.picked));
+  const emptied = new Set(unpicked.filter((folder) => !inUse.has(folder)));
+  return Object.fromEntries(Object.entries(selection).filter(([uri]) => !emptied.has(uri)));
 }
 
 /** A field that is `undefined` in `change` is dropped. */

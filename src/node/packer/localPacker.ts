@@ -62,6 +62,7 @@ export interface LocalPackerOptions {
 export interface Counted {
   readonly files: readonly CountedFile[];
   readonly skipped: readonly SkippedFile[];
+  readonly notices?: readonly string[];
 }
 
 interface Prepared extends Loaded {
@@ -142,6 +143,7 @@ export class LocalPacker implements Packer {
     return {
       parts,
       sent,
+      notices: prepared.notices,
       report: reportOf(prepared, { tokens, files }),
       problem: prepared.problem ?? problem,
     };
@@ -208,9 +210,14 @@ export class LocalPacker implements Packer {
   /** Reads and counts the selection without fitting it. */
   async count(input: Input, tokenizer: Tokenizer, options: RunOptions = {}): Promise<Counted> {
     const counter = loadCounter(this.options.assets, tokenizer.encoding);
-    const { items, skipped } = await this.loader.load({ ...input, ...options, counter, fresh: true });
+    const { items, skipped, notices } = await this.loader.load({
+      ...input,
+      ...options,
+      counter,
+      fresh: true,
+    });
     const files = filesInOrder(folderTree(items)).map((file) => countedFileOf(file, tokenizer, counter));
-    return { files, skipped };
+    return { files, skipped, notices };
   }
 
   private async prepare(
@@ -239,6 +246,7 @@ export class LocalPacker implements Packer {
     try {
       const instructions = await instructionsOf(request, this.options.fileSystem);
       const loaded = await loader.load({ ...request, ...options, counter });
+      loaded.notices?.forEach(onNotice);
       return { ...loaded, settings: { ...settings, instructions }, runtime, notices };
     } catch (error) {
       if (!(error instanceof PackError)) throw error;

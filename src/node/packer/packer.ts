@@ -55,6 +55,7 @@ export interface Packed extends Overview {
 
 /** The selection uncut, in texts of at most the budget each. */
 export interface Parts extends Pick<Packed, 'sent'> {
+  readonly notices?: readonly string[];
   /** Empty when there is a problem. */
   readonly parts: readonly { readonly text: string; readonly tokens: number }[];
   /** Of all the parts together; its budget is that of one. */

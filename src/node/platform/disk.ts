@@ -1,9 +1,10 @@
 import * as fs from 'node:fs';
 import { URI } from 'vscode-uri';
+import { withoutTrailingSlash } from '../../engine/model/uris';
 import type { Entry, EntryKind, FileSystem } from './fileSystem';
 
 export function uriOfPath(path: string): string {
-  return URI.file(path).toString();
+  return withoutTrailingSlash(URI.file(path).toString());
 }
 
 export function pathOfUri(uri: string): string {

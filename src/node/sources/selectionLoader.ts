@@ -9,6 +9,7 @@ import type { FileChange } from '../platform/fileSystem';
 import { PackError } from '../platform/packError';
 import { FileLoader } from './files/fileLoader';
 import { ResolvedSelection } from './files/resolvedSelection';
+import { Spelling } from './files/spelling';
 import { SOURCES } from './registry';
 import { withSetMembers } from './sets/openSets';
 import type { Input, Loaded, LoadRequest, PickReader, PickTexts, SourceServices } from './source';
@@ -28,6 +29,7 @@ export class SelectionLoader {
   private readonly files: FileLoader;
   private readonly picks = new Map<string, PickState>();
   private last?: { readonly selection: Selection; readonly json: () => string };
+  private spelling?: Spelling;
 
   constructor(private readonly services: SourceServices) {
     this.files = new FileLoader(services);
@@ -35,6 +37,7 @@ export class SelectionLoader {
 
   /** Throws `PackError`. */
   async load(given: LoadRequest): Promise<Loaded> {
+    if (given.fresh) this.spelling = undefined;
     const request = await this.expand(given);
     const files = await this.files.load(request);
     const items = [...files.items];
@@ -42,7 +45,7 @@ export class SelectionLoader {
     const others = picks.length > 0 ? await addPicks(items, picks, request) : undefined;
     const skipped = files.skipped.concat(others?.skipped ?? []).sort((a, b) => (a.path < b.path ? -1 : 1));
     const unticked = others?.unticked.length ? files.unticked.concat(others.unticked) : files.unticked;
-    return { items, skipped, unticked };
+    return { items, skipped, unticked, notices: files.notices };
   }
 
   /** The files that a `load` under way is working through. */
@@ -52,6 +55,7 @@ export class SelectionLoader {
 
   notify(changes: readonly FileChange[]): void {
     this.files.notify(changes);
+    if (changes.some(({ kind }) => kind !== 'changed')) this.spelling = undefined;
     for (const pick of this.picks.values()) {
       const { uri, reader, origin } = pick;
       if (changes.some((change) => change.uri === uri || reader.reuse?.isOutdatedBy(origin, change)))
@@ -65,7 +69,20 @@ export class SelectionLoader {
     const next = { selection, json: once(() => JSON.stringify(selection)) };
     if (!this.last || (this.last.selection !== selection && this.last.json() !== next.json()))
       this.last = next;
-    return { ...input, selection: this.last.selection };
+    const { workspace } = input;
+    const roots = workspace.roots.map(({ uri }) => uri);
+    if (!this.spelling || !isDeepStrictEqual(this.spelling.roots, roots))
+      this.spelling = new Spelling(this.services.fileSystem, roots);
+    const { spelling } = this;
+    return {
+      ...input,
+      selection: await spelling.ofSelection(this.last.selection),
+      workspace: {
+        ...workspace,
+        unsaved: await spelling.ofKeys(workspace.unsaved),
+        encodings: workspace.encodings && (await spelling.ofKeys(workspace.encodings)),
+      },
+    };
   }
 
   /** The picks that have texts of their own, in the order of `SOURCES`. */

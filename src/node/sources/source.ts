@@ -121,6 +121,8 @@ export interface Loaded {
   readonly items: readonly Item[];
   readonly skipped: readonly SkippedFile[];
   readonly unticked: readonly UntickedFile[];
+  /** What the user should know about the rules that were applied. */
+  readonly notices?: readonly string[];
 }
 
 export interface Root {

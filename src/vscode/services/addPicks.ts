@@ -2,17 +2,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { hasRoomToSpare } from '../../engine/model/reportSummary';
+import { baseName } from '../../engine/model/uris';
+import { isLeftOut, leftOutBelow } from '../../engine/selection/accessScope';
 import { picksOf } from '../../engine/selection/picks';
-import { EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
+import { add, bringBack, EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
 import type { FileQuery, FoundFile } from '../../node/sources/files/findFiles';
 import type { Services } from './services';
 
+import type { Store } from './state/store';
 import { confirmAdded, inform, withWindowProgress } from './ui/notifications';
 import { workspaceUris } from './workspace/editorUris';
 
 const BUNDLE_PROMPTS = ['review', 'bug'] as const;
 /** How long a confirmation waits for the count, which tells whether there is room for more. */
 const MAX_WAIT_MS = 3_000;
+const MAX_NAMES = 3;
 
 /** All the picks for one question, with the prompt that asks it, such as a branch to review. */
 export interface PickBundle {
@@ -68,6 +72,33 @@ function hasOtherPicks(selection: Selection, alone: Selection): boolean {
     if (!own?.picked || !isDeepStrictEqual(rule?.origin, own.origin)) return true;
   }
   return false;
+}
+
+/** Adds what the user pointed at, and says what stays out below it. */
+export function addChosen(store: Store, uris: readonly string[]): void {
+  store.editSelection((selection) => add(selection, uris));
+  offerLeftOut(store, leftOutBelow(store.state.selection, uris));
+}
+
+/** For files that were found rather than pointed at: drops those that the user unticked or removed, and says so. */
+export function unlessLeftOut(store: Store, uris: readonly string[]): string[] {
+  const { selection } = store.state;
+  const leftOut = [...uris.filter((uri) => isLeftOut(selection, uri)), ...leftOutBelow(selection, uris)];
+  offerLeftOut(store, [...new Set(leftOut)]);
+  return uris.filter((uri) => !isLeftOut(selection, uri));
+}
+
+/** Nothing if there are none. */
+export function describeLeftOut(uris: readonly string[]): string | undefined {
+  if (uris.length === 0) return undefined;
+  const more = uris.length > MAX_NAMES ? ` and ${uris.length - MAX_NAMES} more` : '';
+  return `What you unticked or removed stays out: ${uris.slice(0, MAX_NAMES).map(baseName).join(', ')}${more}.`;
+}
+
+function offerLeftOut(store: Store, uris: readonly string[]): void {
+  const message = describeLeftOut(uris);
+  if (message === undefined) return;
+  inform(message, { 'Include Again': () => store.editSelection((selection) => bringBack(selection, uris)) });
 }
 
 /** Searches what Add Workspace would add, so no ignored or outside file is found. */

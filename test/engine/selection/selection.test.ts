@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { URI } from 'vscode-uri';
 import { childUri, isWithin, parentUri, relativePath } from '../../../src/engine/model/uris';
+import { leftOutBelow, onlyAccessRules } from '../../../src/engine/selection/accessScope';
 import { pickedUris } from '../../../src/engine/selection/picks';
 import * as selections from '../../../src/engine/selection/selection';
 
@@ -17,10 +18,51 @@ test('the nearest choice holds, and a choice for a folder replaces those below i
   expect(pickedUris(partly)).toEqual([at('src')]);
 });
 
-test('a removed file stays out when its folder is ticked, and returns when it is added', () => {
+test('a removed file stays out when its folder is ticked, and returns when it is added itself', () => {
   const without = remove(folder, [at('src/a.ts')]);
   expect(choiceFor(setTicked(without, [at('src')], true), at('src/a.ts'), 'state')).toBe('removed');
-  expect(choiceFor(add(without, [at('src')]), at('src/a.ts'), 'state')).toBe('ticked');
+  expect(choiceFor(add(without, [at('src/a.ts')]), at('src/a.ts'), 'state')).toBe('ticked');
+});
+
+const kept = setTicked(remove(folder, [at('src/a.ts')]), [at('src/lib')], false);
+const statesIn = (selection: selections.Selection, ...paths: string[]) =>
+  paths.map((path) => choiceFor(selection, at(path), 'state'));
+
+test.each([
+  ['its folder is added again', add(kept, [at('src')])],
+  ['the workspace is added', add(kept, ['file:///w'])],
+  ['it is deleted and comes back', selections.afterDelete(kept, [at('src/a.ts'), at('src/lib')])],
+  ['its folder is deleted and added again', add(selections.afterDelete(kept, [at('src')]), [at('src')])],
+  ['its folder is copied by itself', add(onlyAccessRules(kept), [at('src')])],
+])('what was unticked or removed stays out when %s', (_, selection) => {
+  expect(statesIn(selection, 'src/a.ts', 'src/lib/b.ts', 'src/c.ts')).toEqual([
+    'removed',
+    'unticked',
+    'ticked',
+  ]);
+  const leftOut = leftOutBelow(selection, [at('src')]);
+  expect(leftOut).toEqual([at('src/a.ts'), at('src/lib')]);
+  const back = selections.bringBack(selection, leftOut);
+  expect(statesIn(back, 'src/a.ts', 'src/lib/b.ts')).toEqual(['ticked', 'ticked']);
+  expect(pickedUris(back)).toEqual(pickedUris(selection));
+});
+
+test('a file that is moved out of an unticked folder stays out', () => {
+  expect(statesIn(rename(kept, at('src/lib/b.ts'), at('src/b.ts')), 'src/b.ts')).toEqual(['unticked']);
+});
+
+test.each([
+  ['Map Only', (selection) => selections.setMapOnly(selection, [at('src')], true)],
+  ['a pin', (selection) => setPinned(selection, [at('src')], true)],
+  ['a cap', (selection) => selections.setCap(selection, [at('src')], 9)],
+])('%s on a parent row lasts as long as its files', (_, choose) => {
+  const [a, b] = [at('src/a.ts'), at('src/b.ts')];
+  const one = remove(choose(add({}, [a, b])), [b]);
+  expect(Object.keys(one)).toEqual([a, at('src')]);
+  expect(rename(one, a, b)[at('src')]).toEqual(one[at('src')]);
+  expect(remove(one, [a])).toEqual({});
+  expect(selections.afterDelete(one, [a])).toEqual({});
+  expect(Object.keys(rename(one, a, at('a.ts')))).toEqual([at('a.ts')]);
 });
 
 test('removing a pick leaves nothing of it', () => {
@@ -47,6 +89,9 @@ test.each([
   ['file:///a/b', 'file:///a'],
   ['file:///a', 'file:///'],
   ['file:///', undefined],
+  ['file:///c%3A/a', 'file:///c%3A/'],
+  ['file:///c%3A/', undefined],
+  ['vscode-remote://ssh/d%3A/a', 'vscode-remote://ssh/d%3A/'],
   ['vscode-vfs://github/a', 'vscode-vfs://github/'],
   ['vscode-vfs://github', undefined],
   ['vscode-vfs://github/', undefined],

@@ -43,7 +43,7 @@ export class FileLoader {
       if ('reason' in row) skipped.push(row);
       else items.push(row);
     }
-    return { items, skipped, unticked: resolved.unticked };
+    return { items, skipped, unticked: resolved.unticked, notices: this.listings.notices };
   }
 
   notify(changes: readonly FileChange[]): void {

@@ -3,12 +3,14 @@ import { type MentionedFile, mentionedFiles } from '../../../engine/citations/me
 import { packagedPaths } from '../../../engine/citations/packagedPaths';
 import { plainLog } from '../../../engine/citations/plainLog';
 import { type RequestedFiles, requestedFiles } from '../../../engine/citations/requestedFiles';
+import { once } from '../../../engine/model/memoize';
 import { foldersAbove, parentUri } from '../../../engine/model/uris';
 import { pickedUris } from '../../../engine/selection/picks';
 import { readTextIfAny } from '../../documents/decode';
 import { errorMessage } from '../../platform/fileSystem';
 import { PackError } from '../../platform/packError';
 import type { Input, SourceServices } from '../source';
+import { readFileList } from './fileLists';
 import { ListingCache } from './listingCache';
 import { namerFor } from './packPaths';
 import type { Found } from './walk';
@@ -30,7 +32,7 @@ export async function findInSelection(
     const wanted = new Set(query.uris);
     return files.filter(({ uri }) => wanted.has(uri));
   }
-  const matches = globTest(query.globs);
+  const matches = globTest(query.globs, files);
   const found = files.filter(({ path }) => matches(path));
   const { maxFiles = Infinity, picked = [] } = query;
   if (found.length <= maxFiles) return found;
@@ -55,7 +57,7 @@ export async function findRequested(
   const text = plainLog(answer);
   const all = [...new Map([...files, ...besides].map((file) => [file.uri, file])).values()];
   const packaged = await packagedPaths(text, files, ({ uri }) => readTextIfAny(services.fileSystem, uri));
-  return requestedFiles(text, all, { packPaths, packaged });
+  return readFileList(text, all, (rest) => requestedFiles(rest, all, { packPaths, packaged }));
 }
 
 async function listFiles(
@@ -70,36 +72,49 @@ async function listFiles(
 
 /**
  * Tests a path as the pack names it. A pattern without `/` matches at any depth, one that matches a folder
- * takes all in it, and `!` takes files out again.
+ * takes all in it, and `!` takes files out again. A name that one of `files` has in its path is literal.
  */
-export function globTest(globs: readonly string[]): (path: string) => boolean {
-  const patterns = globs.map((glob) => glob.trim());
+export function globTest(
+  globs: readonly string[],
+  files: readonly { readonly path: string }[] = [],
+): (path: string) => boolean {
+  const names = once(() => new Set(files.flatMap(({ path }) => path.normalize().split('/'))));
+  const patterns = globs.map((glob) => glob.trim().normalize());
   const isNegated = (glob: string): boolean => glob.startsWith('!') && !glob.startsWith('!(');
-  const wanted = patterns.filter((glob) => !isNegated(glob)).map(matcherFor);
-  const unwanted = patterns.filter(isNegated).map((glob) => matcherFor(glob.slice(1)));
+  const wanted = patterns.filter((glob) => !isNegated(glob)).map((glob) => matcherFor(glob, names));
+  const unwanted = patterns.filter(isNegated).map((glob) => matcherFor(glob.slice(1), names));
   return (path) =>
     (wanted.length === 0 || wanted.some((matches) => matches(path))) &&
     !unwanted.some((matches) => matches(path));
 }
 
-function matcherFor(glob: string): (path: string) => boolean {
+function matcherFor(given: string, names: () => ReadonlySet<string>): (path: string) => boolean {
+  const isWindowsPath = !given.includes('/') && /\\[\w*]/.test(given) && !names().has(given);
+  const glob = isWindowsPath ? given.replaceAll('\\', '/') : given;
   if (glob === '') throw new PackError('A pattern is empty. Write one such as src/**/*.ts.');
   if (glob.split('/').includes('..')) {
     throw new PackError(
       `The pattern ${glob} leads out of the workspace. Write it from the workspace's folder.`,
     );
   }
-  const body = glob.replace(/\/$/, '');
+  const isFolder = glob.endsWith('/');
+  const body = glob.replace(/\/$/, '').replace(/[^/]+/g, (name) => withLiterals(name, names));
   const pattern = body.includes('/') ? body.replace(/^\.?\//, '') : `**/${body}`;
   // `src/*` stops at the files of that folder.
-  const below = pattern.endsWith('*') && body === glob ? [] : [`${pattern}/**/*`];
+  const below = pattern.endsWith('*') && !isFolder ? [] : [`${pattern}/**/*`];
   try {
-    const patterns = ['', '.'].includes(body) ? '**' : [...(body === glob ? [pattern] : []), ...below];
+    const patterns = ['', '.'].includes(body) ? '**' : [...(isFolder ? [] : [pattern]), ...below];
     const matches = picomatch(patterns, { dot: true, strictBrackets: true, windows: false });
-    return (path) => matches(path);
+    return (path) => matches(path.normalize());
   } catch (error) {
     throw new PackError(`The pattern ${glob} is not valid. ${errorMessage(error)}`);
   }
+}
+
+/** Routes have names such as `[id]` and `(admin)`. Parentheses are a group only with a `|` or after one of `?*+@!`. */
+function withLiterals(name: string, names: () => ReadonlySet<string>): string {
+  if (/[()[\]{}]/.test(name) && names().has(name)) return name.replace(/[()[\]{}*?+@!|\\]/g, '\\$&');
+  return name.replace(/(?<![?*+@!\\])\(([^()|\\]*)\)/g, '\\($1\\)');
 }
 
 /** Each picked folder runs git when it is walked, as on every Copy: about 7 ms, the cost of 100 picked files. */

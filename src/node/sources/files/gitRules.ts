@@ -1,8 +1,16 @@
-import { childUri, isWithin, parentUri, relativePath } from '../../../engine/model/uris';
+import {
+  childUri,
+  foldedName,
+  foldersAbove,
+  isWithin,
+  parentUri,
+  relativePath,
+} from '../../../engine/model/uris';
 import { isOnDisk, pathOfUri } from '../../platform/disk';
 import type { FileSystem, Skip } from '../../platform/fileSystem';
 import { git } from '../../platform/repository';
 import { gitExcludes, trackedFiles } from './gitFolder';
+import { requireReadableByGit } from './ignoreFile';
 import { type IgnoreRules, IGNORES_CASE, patternRules } from './ignoreRules';
 
 export interface GitContext {
@@ -19,12 +27,12 @@ const IGNORED = { reason: 'ignored' } as const;
 export async function gitRules(folder: string, context: GitContext): Promise<IgnoreRules | undefined> {
   const top = await repositoryTop(folder, context.fileSystem);
   if (top !== undefined && context.mayRunGit && isOnDisk(folder)) {
-    try {
-      return await askGit(folder, context);
-    } catch {
-      // Git is missing or refuses this repository, so the ignore files have to do.
-      context.signal?.throwIfAborted();
-    }
+    // If git is missing or refuses this repository, the ignore files have to do.
+    const answer = await askGit(folder, context).then(
+      (rules) => ({ rules }),
+      () => context.signal?.throwIfAborted(),
+    );
+    if (answer) return answer.rules && checkingIgnoreFiles(answer.rules, folder, top, context.fileSystem);
   }
   const base = top === undefined ? [] : await gitExcludes(top, context.fileSystem);
   const from = top ?? context.roots.find((root) => isWithin(folder, root)) ?? folder;
@@ -53,6 +61,26 @@ async function askGit(folder: string, { signal }: GitContext): Promise<IgnoreRul
     return undefined;
 
   return listedRules(pathsAndFolders(output.split('\0')), '');
+}
+
+/** Git's answer, for as long as git can read each `.gitignore` that it rests on. */
+async function checkingIgnoreFiles(
+  rules: IgnoreRules,
+  folder: string,
+  top: string,
+  fileSystem: FileSystem,
+): Promise<IgnoreRules> {
+  const check = (at: string): Promise<void> =>
+    requireReadableByGit(childUri(at, '.gitignore'), top, fileSystem);
+  const checking = (inner: IgnoreRules, at: string): IgnoreRules => ({
+    verdict: (name, isFolder) => inner.verdict(name, isFolder),
+    async enter(name, entries) {
+      if (entries?.some((entry) => entry.name === '.gitignore') ?? true) await check(childUri(at, name));
+      return checking(await inner.enter(name, entries), childUri(at, name));
+    },
+  });
+  for (const at of [folder, ...foldersAbove([folder])]) if (isWithin(at, top)) await check(at);
+  return checking(rules, folder);
 }
 
 function pathsAndFolders(files: readonly string[]): Set<string> {
@@ -86,7 +114,7 @@ function listedRules(listed: ReadonlySet<string>, prefix: string): IgnoreRules {
 
 /** On macOS git reports names in NFC whatever the disk holds, and its index can differ from it in case. */
 function comparable(name: string): string {
-  return IGNORES_CASE ? name.normalize().toLowerCase() : name;
+  return IGNORES_CASE ? foldedName(name) : name;
 }
 
 export async function repositoryTop(folder: string, fileSystem: FileSystem): Promise<string | undefined> {

@@ -1,7 +1,7 @@
 import ignore, { type Ignore } from 'ignore';
 import { childUri } from '../../../engine/model/uris';
-import { readTextIfAny } from '../../documents/decode';
 import type { Entry, FileSystem, Skip } from '../../platform/fileSystem';
+import { type IgnoreFile, readIgnoreFile } from './ignoreFile';
 
 interface Layer {
   readonly patterns: Ignore;
@@ -17,34 +17,38 @@ interface PatternOptions {
   /** Lists of patterns that hold from `baseFolder` down; later ones win, and the files win over all. */
   readonly base: readonly string[];
   readonly baseFolder: string;
+  /** The patterns of the file in `folder`; its lines by default. */
+  readonly patternsOf?: (file: IgnoreFile, folder: string) => readonly string[];
   readonly skipFor: (pattern: string, inFile: boolean) => Skip;
 }
 
-/** Applies gitignore patterns from `folder` down. */
+/** Applies gitignore patterns from `folder` down. Throws `PackError` for a file of them that cannot be read. */
 export async function patternRules(
   folder: string,
   options: PatternOptions,
   inherited: readonly Layer[] = [],
   mayHoldFile = true,
 ): Promise<IgnoreRules> {
-  const { fileSystem, fileName, base, baseFolder, skipFor } = options;
-  const own = mayHoldFile ? await readTextIfAny(fileSystem, childUri(folder, fileName)) : undefined;
+  const { fileSystem, fileName, base, baseFolder, patternsOf, skipFor } = options;
+  const own = mayHoldFile
+    ? await readIgnoreFile(childUri(folder, fileName), baseFolder, fileSystem)
+    : undefined;
   const layers = [
-    ...(own === undefined ? [] : [layerOf(own, true)]),
+    ...(own === undefined ? [] : [layerOf((patternsOf?.(own, folder) ?? own.lines).join('\n'), true)]),
     ...inherited,
     ...(folder === baseFolder ? base.map((text) => layerOf(text, false)).reverse() : []),
   ];
   return {
     verdict(name, isFolder) {
       for (const { patterns, prefix, inFile } of layers) {
-        const { ignored, unignored, rule } = patterns.test(prefix + name + (isFolder ? '/' : ''));
+        const { ignored, unignored, rule } = patterns.test(prefix + name.normalize() + (isFolder ? '/' : ''));
         if (ignored) return skipFor(rule?.pattern ?? '', inFile);
         if (unignored) break;
       }
       return undefined;
     },
     enter(name, entries) {
-      const holdsFile = entries?.some((entry) => entry.name === fileName) ?? true;
+      const holdsFile = entries?.some((entry) => entry.name.toLowerCase() === fileName) ?? true;
       const descended = layers.map((layer) => descend(layer, name));
       return patternRules(childUri(folder, name), options, descended, holdsFile);
     },
@@ -53,14 +57,15 @@ export async function patternRules(
 
 /** A folder that is entered was let in by some layer, so no other layer may ignore its files for its name. */
 function descend(layer: Layer, name: string): Layer {
-  const prefix = `${layer.prefix}${name}/`;
+  const prefix = `${layer.prefix}${name.normalize()}/`;
   if (!layer.patterns.ignores(prefix)) return { ...layer, prefix };
   const exception = `!/${prefix.replace(/[\\*?[\]]/g, '\\$&')}`;
   return { ...layer, patterns: newPatterns().add(layer.patterns).add([exception]), prefix };
 }
 
+/** Patterns and names are compared in one Unicode form: macOS stores names in another than people type. */
 function layerOf(text: string, inFile: boolean): Layer {
-  return { patterns: newPatterns().add(text), prefix: '', inFile };
+  return { patterns: newPatterns().add(text.normalize()), prefix: '', inFile };
 }
 
 function newPatterns(): Ignore {

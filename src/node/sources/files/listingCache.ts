@@ -1,4 +1,4 @@
-import { DEFAULT_SKIP_RULES, IGNORE_FILE } from '../../../engine/model/skipRules';
+import { DEFAULT_SKIP_RULES, IGNORE_FILE, OWN_IGNORE_FILE } from '../../../engine/model/skipRules';
 import { nearest } from '../../../engine/model/uris';
 import { isOriginUri } from '../../../engine/selection/origin';
 import { pickedUris } from '../../../engine/selection/picks';
@@ -7,17 +7,21 @@ import type { FileChange, FileSystem } from '../../platform/fileSystem';
 import { checkFileCount, type Limits } from '../../platform/limits';
 import { createCheckpoint } from '../../platform/yieldToEventLoop';
 import type { Input } from '../source';
+import { describeUnmatched, type DoubtfulPattern } from './exclusions';
 import { type Found, walk, type WalkContext } from './walk';
 
 interface Listing {
   readonly found: readonly Found[];
   readonly skippedFolders: ReadonlySet<string>;
+  readonly doubtful: readonly DoubtfulPattern[];
   /** What the walk depended on besides the files. */
   readonly conditions: string;
 }
 
 /** The files that each pick stands for, remembered until a change could alter it. */
 export class ListingCache {
+  /** About the last listing: the exclusions that look mistaken, and match nothing. */
+  notices: readonly string[] = [];
   private readonly byPick = new Map<string, Listing>();
   private last?: { readonly listings: readonly (readonly Found[])[]; readonly found: readonly Found[] };
   private readonly changed = new Set<string>();
@@ -47,14 +51,18 @@ export class ListingCache {
     const context = { ...rules, removed: new Set(removed), fileSystem, limits, signal, checkpoint };
 
     const listings: (readonly Found[])[] = [];
+    const doubtful: DoubtfulPattern[] = [];
     this.applyChanges();
     for (const pick of picks) {
       const known = this.byPick.get(pick);
-      const usable = !fresh && known?.conditions === conditions ? known.found : undefined;
+      const usable = !fresh && known?.conditions === conditions ? known : undefined;
       // An untitled document is nowhere to be looked up.
       const isUnsaved = pick in workspace.unsaved;
-      listings.push(isUnsaved ? [{ uri: pick }] : (usable ?? (await this.walk(pick, context, conditions))));
+      const listing = isUnsaved ? undefined : (usable ?? (await this.walk(pick, context, conditions)));
+      listings.push(listing?.found ?? [{ uri: pick }]);
+      for (const pattern of listing?.doubtful ?? []) doubtful.push(pattern);
     }
+    this.notices = describeDoubtful(doubtful, listings);
     const { last } = this;
     if (
       last?.listings.length === listings.length &&
@@ -101,14 +109,29 @@ export class ListingCache {
     changed.clear();
   }
 
-  private async walk(pick: string, context: WalkContext, conditions: string): Promise<Found[]> {
+  private async walk(pick: string, context: WalkContext, conditions: string): Promise<Listing> {
     const { revision } = this;
-    const found = await walk(pick, context);
+    const doubtful: DoubtfulPattern[] = [];
+    const found = await walk(pick, { ...context, onDoubtfulPattern: (pattern) => doubtful.push(pattern) });
     const skippedFolders = new Set(found.filter(({ skip }) => skip?.folder).map(({ uri }) => uri));
-    if (revision === this.revision) this.byPick.set(pick, { found, skippedFolders, conditions });
+    const listing = { found, skippedFolders, doubtful, conditions };
+    if (revision === this.revision) this.byPick.set(pick, listing);
     else this.byPick.delete(pick);
-    return found;
+    return listing;
   }
+}
+
+function describeDoubtful(
+  doubtful: readonly DoubtfulPattern[],
+  listings: readonly (readonly Found[])[],
+): string[] {
+  if (doubtful.length === 0) return [];
+  const used = new Set(
+    listings.flat().map(({ skip }) => skip?.detail?.replace(` in ${OWN_IGNORE_FILE}`, '')),
+  );
+  return [
+    ...new Set(doubtful.filter(({ pattern }) => !used.has(pattern.normalize())).map(describeUnmatched)),
+  ];
 }
 
 function isSame(a: readonly Found[], b: readonly Found[] | undefined): boolean {

@@ -1,5 +1,4 @@
 import { lstat } from 'node:fs/promises';
-import { memoize } from '../../../engine/model/memoize';
 import {
   DEFAULT_SKIP_RULES,
   KEY_FILE_PATTERNS,
@@ -7,10 +6,13 @@ import {
   reasonForPattern,
   type SkipRules,
 } from '../../../engine/model/skipRules';
-import { baseName, isWithin, parentUri, relativePath } from '../../../engine/model/uris';
+import { baseName, childUri, isWithin, relativePath } from '../../../engine/model/uris';
 import { pathOfUri } from '../../platform/disk';
 import { type FileSystem, type Skip, skipForError } from '../../platform/fileSystem';
+import { checkDepth } from './depth';
+import { type DoubtfulPattern, likelyMistake, readingsOf } from './exclusions';
 import { type GitContext, ignoreFileRules, repositoryTop } from './gitRules';
+import type { IgnoreFile } from './ignoreFile';
 import { type IgnoreRules, patternRules } from './ignoreRules';
 
 export interface RuleOptions {
@@ -41,30 +43,50 @@ export function unlessPlainFile(uri: string): Promise<Skip | undefined> {
 }
 
 function byPath(top: string, topRules: IgnoreRules): PathRules {
-  const rulesIn = memoize(async (folder: string): Promise<IgnoreRules | Skip> => {
-    if (folder === top) return topRules;
-    const outer = await rulesIn(parentUri(folder) ?? top);
-    const name = baseName(folder);
-    return 'reason' in outer ? outer : (outer.verdict(name, true) ?? outer.enter(name));
-  });
+  const entered = new Map<string, Promise<IgnoreRules | Skip>>();
   return async (uri) => {
-    const rules = await rulesIn(parentUri(uri) ?? top);
+    let [rules, at]: [IgnoreRules | Skip, string] = [topRules, top];
+    // From the top down, so that an excluded folder may be of any depth.
+    for (const name of relativePath(uri, top).split('/').slice(0, -1)) {
+      if ('reason' in rules) break;
+      at = childUri(at, name);
+      checkDepth(at, [top]);
+      const inner: Promise<IgnoreRules | Skip> =
+        entered.get(at) ?? Promise.resolve(rules.verdict(name, true) ?? rules.enter(name));
+      entered.set(at, inner);
+      rules = await inner;
+    }
     return 'reason' in rules ? rules : rules.verdict(baseName(uri), false);
   };
+}
+
+export interface ExcludeContext extends Pick<GitContext, 'fileSystem' | 'roots'> {
+  readonly onDoubtfulPattern?: (doubtful: DoubtfulPattern) => void;
 }
 
 /** What key files, the `exclude` patterns and `.contextfitignore` files keep out of `folder`, the later winning. */
 export async function excludeRules(
   folder: string,
   exclude: readonly string[],
-  { fileSystem, roots }: Pick<GitContext, 'fileSystem' | 'roots'>,
+  { fileSystem, roots, onDoubtfulPattern }: ExcludeContext,
 ): Promise<IgnoreRules> {
   const root = roots.find((candidate) => isWithin(folder, candidate)) ?? folder;
   const top = (await repositoryTop(root, fileSystem)) ?? root;
+  const patternsOf = (
+    { name: file, lines, notes }: Partial<IgnoreFile> & Pick<IgnoreFile, 'lines'>,
+    at: string,
+  ): string[] =>
+    lines.flatMap((pattern) => {
+      const isGuessed = notes?.encodingDoubt === 'not-utf-8' && /^(?!#).*[^\0-~]/.test(pattern);
+      const cause = isGuessed ? 'The file is not UTF-8: save it in that encoding' : likelyMistake(pattern);
+      if (cause !== undefined) onDoubtfulPattern?.({ pattern, file, cause });
+      return readingsOf(pattern, at);
+    });
   let rules = await patternRules(top, {
     fileSystem,
     fileName: OWN_IGNORE_FILE,
-    base: [[...KEY_FILE_PATTERNS, ...exclude].join('\n')],
+    base: [[...KEY_FILE_PATTERNS, ...patternsOf({ lines: exclude }, root)].join('\n')],
+    patternsOf,
     baseFolder: root,
     skipFor(pattern, inFile) {
       if (inFile) return { reason: 'excluded', detail: `${pattern} in ${OWN_IGNORE_FILE}` };

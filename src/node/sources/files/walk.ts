@@ -3,9 +3,10 @@ import { installedFolderSkip, type SkipRules } from '../../../engine/model/skipR
 import { baseName, childUri, isWithin, parentUri } from '../../../engine/model/uris';
 import { type Entry, realUri, type Skip, skipForError } from '../../platform/fileSystem';
 import { checkFileCount, type Limits } from '../../platform/limits';
+import { checkDepth, MAX_DEPTH } from './depth';
 import { type GitContext, gitRules, ignoreFileRules } from './gitRules';
 import type { IgnoreRules } from './ignoreRules';
-import { excludeRules } from './pathFilter';
+import { type ExcludeContext, excludeRules } from './pathFilter';
 
 /** A file to read, or a file or folder that stays out. */
 export interface Found {
@@ -15,7 +16,7 @@ export interface Found {
   readonly target?: string;
 }
 
-export interface WalkContext extends GitContext, SkipRules {
+export interface WalkContext extends GitContext, ExcludeContext, SkipRules {
   /** Taken out of the selection, so not worth a visit. */
   readonly removed: ReadonlySet<string>;
   readonly limits: Limits;
@@ -24,6 +25,8 @@ export interface WalkContext extends GitContext, SkipRules {
 
 interface Walk extends WalkContext {
   readonly found: Found[];
+  /** Where depth is counted from: the roots and the pick, as the user sees them. */
+  readonly tops: readonly string[];
   /** Where a link may lead: the roots and the picked folder, with their own links followed. */
   readonly linkRoots: readonly string[];
   /** The picked folder and each linked folder that was followed. */
@@ -52,7 +55,8 @@ export async function walk(pick: string, context: WalkContext): Promise<Found[]>
   if (stat?.kind !== 'folder') return [{ uri: pick, target: real }];
 
   const roots = await Promise.all(context.roots.map((root) => realUri(fileSystem, root)));
-  const state: Walk = { ...context, roots, found: [], linkRoots: [real, ...roots], entered: [real] };
+  const tops = [...context.roots, pick];
+  const state: Walk = { ...context, roots, tops, found: [], linkRoots: [real, ...roots], entered: [real] };
   await visitFolder(state, { uri: pick, real });
   return state.found;
 }
@@ -60,6 +64,7 @@ export async function walk(pick: string, context: WalkContext): Promise<Found[]>
 /** Without `outer`, the rules of the folder above, this folder's rules are looked up afresh. */
 async function visitFolder(state: Walk, place: Place, outer?: Rules): Promise<void> {
   await state.checkpoint();
+  checkDepth(place.uri, state.tops);
   let entries: Entry[];
   try {
     entries = await state.fileSystem.list(place.real);
@@ -151,11 +156,12 @@ async function verdictOnTarget(state: Walk, target: string, isFolder: boolean): 
   return verdict;
 }
 
-async function holdsFiles(state: Walk, folder: string): Promise<boolean> {
+async function holdsFiles(state: Walk, folder: string, depth = 0): Promise<boolean> {
+  if (depth > MAX_DEPTH) return false;
   const entries = await state.fileSystem.list(folder).catch(() => []);
   if (entries.some(({ kind }) => kind === 'file' || kind === 'link')) return true;
   for (const { name, kind } of entries) {
-    if (kind === 'folder' && (await holdsFiles(state, childUri(folder, name)))) return true;
+    if (kind === 'folder' && (await holdsFiles(state, childUri(folder, name), depth + 1))) return true;
   }
   return false;
 }

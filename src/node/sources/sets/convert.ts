@@ -65,7 +65,11 @@ function ruleOf({ ticked, pinned, mapOnly, cap }: Choices): Rule {
 /** Undefined for the whole file. A file that is listed both whole and in part is taken whole. */
 function linesOf({ lines }: Member, earlier?: Rule): LineRange[] | undefined {
   if (earlier && !earlier.lines) return undefined;
-  return lines?.split(',').map((range) => {
+  return lines === undefined ? undefined : parseLines(lines);
+}
+
+export function parseLines(lines: string): LineRange[] {
+  return lines.split(',').map((range) => {
     const ends = range.split('-').map(Number);
     return [Math.min(...ends), Math.max(...ends)];
   });
@@ -131,7 +135,7 @@ export function savedSetOf(
 }
 
 /** With "./" before a first name that would read as a drive or a scheme. */
-function pathIn(folder: string, uri: string): string {
+export function pathIn(folder: string, uri: string): string {
   const path = relativePath(uri, folder) || '.';
   return /^[^/]*:/.test(path) ? `./${path}` : path;
 }

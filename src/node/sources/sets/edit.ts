@@ -1,21 +1,25 @@
 // Each function gives the new text of a sets file, changed as little as possible.
 import { findNodeAtLocation, getNodeValue, type JSONPath, stripComments } from 'jsonc-parser';
+import { isWithin } from '../../../engine/model/uris';
+import { picksOf } from '../../../engine/selection/picks';
+import { choiceFor, isCovered } from '../../../engine/selection/selection';
 import { PackError } from '../../platform/packError';
+import { pathIn, selectionOf } from './convert';
 import { editChildren, lineEndOf, nodeAt, oneLine, withItems, withValue } from './jsonEdits';
 import { cycleError } from './openSets';
-import { requireValid, setNamed, type SetsFile } from './readSets';
+import { parseSets, requireValid, setNamed, type SetsFile } from './readSets';
 import {
   asMember,
   formatOf,
   type Member,
   memberKeys,
+  pathProblem,
   type SavedSet,
   type SavedSets,
+  SET_KEYS,
   SETS_VERSION,
   uriOfSetPath,
 } from './schema';
-
-const SET_KEYS = ['task', 'prompts', 'mapOnly', 'include', 'exclude', 'adjust'] as const;
 
 type Entry = string | Member;
 
@@ -50,6 +54,45 @@ export function withoutSet(file: SetsFile, name: string): string {
   setNamed(file, name);
   const text = editReferences(file, name, () => undefined);
   return withValue(text, ['sets', name], undefined);
+}
+
+/** Follows a file or folder to its new URI in every set. One that leaves the workspace folder keeps its old path. */
+export function withPathRenamed(file: SetsFile, from: string, to: string): string {
+  const { folder } = file;
+  if (!isWithin(from, folder) || !isWithin(to, folder) || pathProblem(pathIn(folder, to))) return file.text;
+  const renamed = (entry: Entry): string | undefined => {
+    const { path } = asMember(entry);
+    const uri = path === undefined ? '' : uriOfSetPath(folder, path);
+    return isWithin(uri, from) ? pathIn(folder, to + uri.slice(from.length)) : undefined;
+  };
+  let { text } = file;
+  for (const [name, set] of file.sets) {
+    for (const key of ['include', 'exclude', 'adjust'] as const) {
+      if (!set[key]?.some(renamed)) continue;
+      text = editChildren(text, nodeAt(text, ['sets', name, key]), (child, source) => {
+        const path = renamed(getNodeValue(child) as Entry);
+        if (path === undefined) return source;
+        return child.type === 'string' ? JSON.stringify(path) : withValue(source, ['path'], path);
+      });
+    }
+    text = withMoveKeptOut({ ...file, text }, name, from, to);
+  }
+  return text;
+}
+
+/** What moves out of an excluded or unticked folder, to a place that the set includes, needs an entry of its own. */
+function withMoveKeptOut({ folder, text, sets }: SetsFile, name: string, from: string, to: string): string {
+  const state = choiceFor(selectionOf(sets.get(name) ?? { include: [] }, folder), from, 'state') ?? 'ticked';
+  if (state === 'ticked') return text;
+  const set = setNamed(parseSets(folder, text), name);
+  const after = selectionOf(set, folder);
+  if (!isCovered(to, picksOf(after)) || choiceFor(after, to, 'state') !== 'ticked') return text;
+  const path = pathIn(folder, to);
+  const [key, entry] =
+    state === 'removed' ? (['exclude', path] as const) : (['adjust', { path, ticked: false }] as const);
+  return set[key]
+    ? withItems(text, ['sets', name, key], [entry])
+    : withValue(text, ['sets', name, key], [entry]);
 }
 
 function withNewSet({ text, sets }: SetsFile, name: string, set: SavedSet): string {
@@ -105,7 +148,7 @@ function identityOf(entry: Entry): string {
   return `path ${uriOfSetPath('', member.path ?? '')}`;
 }
 
-function containedSets(set: SavedSet | undefined): string[] {
+export function containedSets(set: SavedSet | undefined): string[] {
   return (set?.include ?? [])
     .map(asMember)
     .flatMap(({ set: name }) => (typeof name === 'string' ? name : []));

@@ -4,6 +4,7 @@ import type { Rule, Selection } from '../../../engine/selection/selection';
 import type { FileSystem } from '../../platform/fileSystem';
 import { PackError } from '../../platform/packError';
 import { createCheckpoint } from '../../platform/yieldToEventLoop';
+import { Spelling } from '../files/spelling';
 import { sourceOf } from '../registry';
 import { pickedSets, SAVED_SET, type SetRef } from '../savedSet';
 import { type Input, isOriginOf } from '../source';
@@ -27,6 +28,7 @@ interface LoadOptions {
 interface SetsFolder extends Pick<LoadOptions, 'folderName'> {
   readonly file: SetsFile;
   readonly policy: PathPolicy;
+  readonly spelling: Spelling;
 }
 
 /** Sets that contain each other many times over multiply, so there must be a limit. */
@@ -67,7 +69,8 @@ export function cycleError(names: readonly string[]): PackError {
 
 async function openFolder(folder: string, fileSystem: FileSystem, options: LoadOptions): Promise<SetsFolder> {
   const file = await readSets(folder, fileSystem, options.unsaved);
-  return { file, policy: new PathPolicy(folder, fileSystem), folderName: options.folderName };
+  const spelling = new Spelling(fileSystem, [folder]);
+  return { file, spelling, policy: new PathPolicy(folder, fileSystem), folderName: options.folderName };
 }
 
 /** `ancestors` names the sets that contain the selection, outermost first. */
@@ -107,13 +110,14 @@ function nestedIn(setUri: string, members: Selection): Selection {
 
 /** A set's own selection, with every path checked. The sets that it contains are picks in it. */
 async function openSet(
-  { file, policy, folderName }: SetsFolder,
+  { file, policy, spelling, folderName }: SetsFolder,
   name: string,
   ancestors: readonly string[],
 ): Promise<Selection> {
   if (ancestors.includes(name)) throw cycleError([...ancestors.slice(ancestors.indexOf(name)), name]);
   requireValid(file, name);
-  const selection = selectionOf(setNamed(file, name, ancestors.at(-1)), file.folder, folderName);
+  const set = setNamed(file, name, ancestors.at(-1));
+  const selection = await spelling.ofSelection(selectionOf(set, file.folder, folderName));
   const quoted = (uri: string): string => JSON.stringify(relativePath(uri, file.folder));
   const checkpoint = createCheckpoint(undefined);
   for (const [uri, { picked, origin }] of Object.entries(selection)) {

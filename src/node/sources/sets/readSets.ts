@@ -1,3 +1,4 @@
+import { diffChars } from 'diff';
 import {
   findNodeAtLocation,
   getNodeValue,
@@ -126,7 +127,7 @@ export function parseSets(folder: string, text: string): SetsFile {
     const sets = new Map(Object.entries(content.sets ?? {}));
     const mistakes = new Map<string, () => SetsFileError>();
     for (const [name, set] of sets) {
-      const issue = firstIssue(savedSetSchema, set, ['sets', name]);
+      const issue = firstIssue(savedSetSchema, set, ['sets', name]) ?? mistypedKey(set, ['sets', name]);
       if (!issue) continue;
       sets.set(name, { include: [] });
       mistakes.set(name, () => located(issue));
@@ -164,6 +165,22 @@ function repeatedKey({ type, children = [] }: Node): Node | undefined {
 interface Issue {
   readonly path: JSONPath;
   readonly message: string;
+}
+
+/** Other unknown keys only get a warning, but passing over one of these would let in what the user keeps out. */
+function mistypedKey(set: SavedSet, path: JSONPath): Issue | undefined {
+  for (const key of Object.keys(set)) {
+    const meant = ['exclude', 'adjust'].find((known) => {
+      const typed = key.trim().toLowerCase();
+      return (
+        key !== known &&
+        (typed.startsWith(known.slice(0, 5)) || diffChars(known, typed, { maxEditLength: 2 }))
+      );
+    });
+    if (meant)
+      return { path: [...path, key], message: `${JSON.stringify(key)} is no key of a set. Write "${meant}"` };
+  }
+  return undefined;
 }
 
 function firstIssue(schema: z.ZodMiniType, value: unknown, path: JSONPath): Issue | undefined {

@@ -1,5 +1,5 @@
 // The format of `.vscode/context-fit.json`. Its types, its validation and media/sets.schema.json follow from this
-// definition; run `npm run generate` after a change. Unknown keys are allowed everywhere.
+// definition; run `npm run generate` after a change. Unknown keys are allowed, with a warning.
 // The message of a `refine` is a whole sentence. Any other completes the sentence `"key" must be …`.
 // Each schema is lazy, so that start-up does not pay for building it.
 import * as z from 'zod/mini';
@@ -73,8 +73,13 @@ const member = z.lazy(() => {
       patternErrorMessage: 'Write ranges such as "10-40, 55".',
     }),
   );
+  const linesHash = z
+    .string()
+    .check(
+      z.describe('Written when the set is saved, so that loading it can warn if those lines have changed.'),
+    );
   const sourceKeys: object = Object.fromEntries(entries.flatMap(({ shape }) => Object.entries(shape)));
-  return z.partial(z.object({ path, lines, ...sourceKeys, ...choices.def.getter().shape })).check(
+  return z.partial(z.object({ path, lines, linesHash, ...sourceKeys, ...choices.def.getter().shape })).check(
     z.refine((entry) => KIND_KEYS.filter((key) => key in entry).length === 1, `An entry is ${ENTRY_RULE}`),
     z.meta({ oneOf: KIND_KEYS.map((key) => ({ required: [key] })) }),
     ...entries.flatMap(({ def }) => (def.checks ?? []) as z.core.$ZodCheck<unknown>[]),
@@ -117,6 +122,8 @@ export function setsFileSchema(setSchema: z.ZodMiniType): z.ZodMiniType {
     ),
   });
 }
+
+export const SET_KEYS = ['task', 'prompts', 'mapOnly', 'include', 'exclude', 'adjust'] as const;
 
 /** The keys of an entry that are ours. A user may add others. */
 export function memberKeys(): string[] {

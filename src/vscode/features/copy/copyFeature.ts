@@ -3,16 +3,17 @@ import { isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
 import { baseName } from '../../../engine/model/uris';
 import { isPack } from '../../../engine/render/layout';
+import { leftOutBelow, onlyAccessRules } from '../../../engine/selection/accessScope';
 import { picksOf } from '../../../engine/selection/picks';
 import { add, isCovered, remove } from '../../../engine/selection/selection';
 import type { PackRequest } from '../../../node/packer/packer';
 import { errorMessage } from '../../../node/platform/fileSystem';
 import type { Feature } from '../../feature';
+import { describeLeftOut } from '../../services/addPicks';
 import { PACK_EXTENSIONS } from '../../services/documentUris';
 import { confirmPack, freshPack, remedyFor, requirePicks } from '../../services/packOutput';
-import { onlyAllowedSecrets } from '../../services/secretFindings';
 import type { Services } from '../../services/services';
-import { type Buttons, warn } from '../../services/ui/notifications';
+import { type Buttons, inform, warn } from '../../services/ui/notifications';
 import { describePack } from '../../services/ui/wording';
 import { clickedUris } from '../../services/workspace/editorUris';
 import { copyInParts } from './copyInParts';
@@ -40,9 +41,10 @@ async function copy(services: Services, clicked: unknown, selected: unknown): Pr
   if (clicked instanceof vscode.Uri) {
     // The stored task belongs to the stored selection, so both stay out.
     const uris = clickedUris(clicked, selected);
-    await copyPack(services, () =>
-      requests.build({ selection: add(onlyAllowedSecrets(store.state.selection), uris) }),
-    );
+    const selection = add(onlyAccessRules(store.state.selection), uris);
+    await copyPack(services, () => requests.build({ selection }));
+    const leftOut = describeLeftOut(leftOutBelow(selection, uris));
+    if (leftOut !== undefined) inform(leftOut);
   } else if (requirePicks(store.state.selection)) {
     // Only a message with a button is shown in full, with the task at its end.
     await copyPack(services, () => requests.current(), { Preview: 'contextFit.preview' });

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { picksOf } from '../../../engine/selection/picks';
-import { add } from '../../../engine/selection/selection';
+import { addChosen } from '../../services/addPicks';
 import type { Fit } from '../../services/liveFit/fit';
 import type { FitStatus, LiveFit } from '../../services/liveFit/liveFit';
 import type { Store } from '../../services/state/store';
@@ -76,7 +76,7 @@ export class FilesView
 
   async handleDrop(_target: TreeNode | undefined, data: vscode.DataTransfer): Promise<void> {
     const uris = droppedUris((await data.get(URI_LIST)?.asString()) ?? '');
-    if (uris.length > 0) this.store.editSelection((selection) => add(selection, uris));
+    if (uris.length > 0) addChosen(this.store, uris);
   }
 
   dispose(): void {

@@ -1,7 +1,8 @@
-import { foldersAbove, isWithin, parentUri } from '../../../engine/model/uris';
+import { foldedName, foldersAbove, isWithin, parentUri } from '../../../engine/model/uris';
 import { isOriginUri } from '../../../engine/selection/origin';
 import { pickedUris, picksOf } from '../../../engine/selection/picks';
 import { isCovered, remove, type Selection, setTicked } from '../../../engine/selection/selection';
+import { IGNORES_CASE } from '../../../node/sources/files/ignoreRules';
 import { pickedSets } from '../../../node/sources/savedSet';
 import type { UntickedFile } from '../../../node/sources/source';
 import type { TreeNode } from './treeModel';
@@ -67,11 +68,21 @@ export function withoutRows(selection: Selection, nodes: readonly TreeNode[]): S
 
 /** Removing the last set also drops the rules for its files, or they would apply to the next set added. */
 export function withoutUris(selection: Selection, uris: readonly string[]): Selection {
-  const rest = remove(selection, uris);
+  const rest = remove(selection, [...uris, ...otherSpellings(selection, uris)]);
   if (!hasSet(selection) || hasSet(rest)) return rest;
   const folders = foldersAbove(pickedUris(rest).filter((uri) => !isOriginUri(uri)));
   return Object.fromEntries(
     Object.entries(rest).filter(([uri]) => folders.has(uri) || isCovered(uri, picksOf(rest))),
+  );
+}
+
+/** A row has the name on disk, while its file may have been added from a tab that spells it otherwise. */
+function otherSpellings(selection: Selection, uris: readonly string[]): string[] {
+  if (!IGNORES_CASE) return [];
+  const folded = (uri: string): string => foldedName(decodeURIComponent(uri));
+  const [exact, alike] = [new Set(uris), new Set(uris.map(folded))];
+  return pickedUris(selection).filter(
+    (pick) => !isOriginUri(pick) && !isCovered(pick, exact) && isCovered(folded(pick), alike),
   );
 }
 

@@ -9,7 +9,7 @@ import { type Change, changesOf } from '../../../node/sources/git/changes';
 import { addDiff } from '../../../node/sources/git/gitDiff';
 import { addGitLog, gitLogOf } from '../../../node/sources/git/gitLog';
 import { describeScope, type GitScope } from '../../../node/sources/git/scope';
-import { addBundle } from '../../services/addPicks';
+import { addBundle, unlessLeftOut } from '../../services/addPicks';
 import type { Services } from '../../services/services';
 import { Configuration } from '../../services/settings/configuration';
 import type { Store } from '../../services/state/store';
@@ -80,8 +80,10 @@ export function addFiles(store: Store, files: ChangedFiles): void {
         : 'There is no file to add. A deleted file shows only in the diff.',
     );
   }
-  store.editSelection((selection) => add(selection, files.uris));
-  confirmAdded(describeAdded(files));
+  const uris = unlessLeftOut(store, files.uris);
+  if (uris.length === 0) return;
+  store.editSelection((selection) => add(selection, uris));
+  confirmAdded(describeAdded({ ...files, uris }));
 }
 
 export const addDiffOf: GitAction = async ({ store }, folder, argument) => {

@@ -2,9 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { plural, sum } from '../../../engine/model/numbers';
 import { joinRanges, type LineRange } from '../../../engine/model/ranges';
-import { baseName } from '../../../engine/model/uris';
+import { baseName, isWithin } from '../../../engine/model/uris';
+import { isLeftOut } from '../../../engine/selection/accessScope';
 import { afterEdit, afterRewrite, type Edit } from '../../../engine/selection/followEdits';
-import { addLines, setLines } from '../../../engine/selection/selection';
+import { picksOf } from '../../../engine/selection/picks';
+import { addLines, isCovered, setLines } from '../../../engine/selection/selection';
 import type { Feature } from '../../feature';
 import type { Services } from '../../services/services';
 import { Store } from '../../services/state/store';
@@ -13,14 +15,14 @@ import { Watchers, watchFiles } from '../../services/workspace/editorFileSystem'
 import { clickedUris } from '../../services/workspace/editorUris';
 
 /** Adds the lines that are selected in the editor, and keeps them on the same code through edits. */
-export function lineRangesFeature({ store }: Services): Feature {
+export function lineRangesFeature(services: Services): Feature {
   return {
-    commands: { 'contextFit.addSelection': () => addSelectedLines(store) },
-    subscriptions: [trackRanges(store)],
+    commands: { 'contextFit.addSelection': () => addSelectedLines(services) },
+    subscriptions: [trackRanges(services.store)],
   };
 }
 
-function addSelectedLines(store: Store): void {
+function addSelectedLines(services: Services): void {
   const editor = vscode.window.activeTextEditor;
   const selections = editor?.selections.filter(({ isEmpty }) => !isEmpty) ?? [];
   if (!editor || selections.length === 0) return inform('Select some lines in an editor first.');
@@ -29,9 +31,23 @@ function addSelectedLines(store: Store): void {
     return inform('This text is not a file. Copy it, and choose Add Clipboard Text.');
   }
   const lines = joinRanges(selections.map(linesOf));
-  store.editSelection((selection) => addLines(selection, uri, lines));
   const count = sum(lines.map(([first, last]) => last - first + 1));
-  confirmAdded(`${plural(count, 'line')} of ${baseName(uri)}`);
+  const add = (): void => {
+    services.store.editSelection((selection) => addLines(selection, uri, lines));
+    confirmAdded(`${plural(count, 'line')} of ${baseName(uri)}`);
+  };
+  if (!isSelectedWhole(services, uri)) return add();
+  inform(`All of ${baseName(uri)} is selected already.`, { 'Keep Only These Lines': add });
+}
+
+/** A folder does not select a file that it skips, and only the report knows the files of a saved set. */
+function isSelectedWhole({ store, live }: Services, uri: string): boolean {
+  const { selection } = store.state;
+  if (selection[uri]?.lines || isLeftOut(selection, uri)) return false;
+  if (selection[uri]?.picked) return true;
+  const { files = [], skipped = [] } = live.status.fit?.report ?? {};
+  if (isCovered(uri, picksOf(selection))) return !skipped.some((row) => isWithin(uri, row.uri));
+  return files.some((file) => file.uri === uri && !file.lines && file.sets?.some((set) => selection[set]));
 }
 
 /** Selecting whole lines leaves the cursor at the start of the next. */

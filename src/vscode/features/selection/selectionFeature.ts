@@ -1,13 +1,11 @@
 import * as vscode from 'vscode';
 import { addFound } from '../../../engine/citations/selectMentioned';
 import { plural } from '../../../engine/model/numbers';
-import { isWithin } from '../../../engine/model/uris';
 import { pickedUris } from '../../../engine/selection/picks';
-import { add, EMPTY_SELECTION, forget, rename } from '../../../engine/selection/selection';
+import { EMPTY_SELECTION } from '../../../engine/selection/selection';
 import type { Feature } from '../../feature';
-import { findInWorkspace } from '../../services/addPicks';
+import { addChosen, findInWorkspace, unlessLeftOut } from '../../services/addPicks';
 import type { Services } from '../../services/services';
-import type { Store } from '../../services/state/store';
 import { askForTask } from '../../services/ui/input';
 import { confirmAdded, inform } from '../../services/ui/notifications';
 import {
@@ -17,6 +15,7 @@ import {
   workspaceUris,
 } from '../../services/workspace/editorUris';
 import { showAddMenu } from './addMenu';
+import { followFileOperations } from './followFiles';
 
 const CONFIRMATION_MS = 3_000;
 
@@ -26,9 +25,17 @@ export function selectionFeature(services: Services): Feature {
 
   function addAll(uris: readonly string[], whenNone: string): void {
     if (uris.length === 0) return inform(whenNone);
-    store.editSelection((selection) => add(selection, uris));
+    addChosen(store, uris);
     const count = plural(new Set(uris).size, 'item');
     vscode.window.setStatusBarMessage(`Added ${count} to Context Fit`, CONFIRMATION_MS);
+  }
+
+  /** A tab is no request for all of a file whose lines were selected, nor for one that was taken out. */
+  function addOpenEditors(): void {
+    const open = openEditorUris();
+    if (open.length === 0) return inform('No file is open.');
+    const uris = unlessLeftOut(store, open).filter((uri) => !store.state.selection[uri]?.lines);
+    addAll(uris, 'No other file is open.');
   }
 
   async function setTask(given: unknown): Promise<void> {
@@ -54,7 +61,7 @@ export function selectionFeature(services: Services): Feature {
         'There is no file to add. Open one, or right-click files in the Explorer.',
       ),
     'contextFit.addWorkspace': () => addAll(workspaceUris(), 'No folder is open.'),
-    'contextFit.addOpenEditors': () => addAll(openEditorUris(), 'No file is open.'),
+    'contextFit.addOpenEditors': addOpenEditors,
     'contextFit.addGlob': (globs: unknown) => addGlob(services, globs),
     'contextFit.addSource': showAddMenu,
     'contextFit.setTask': setTask,
@@ -78,9 +85,17 @@ async function addGlob(services: Services, given: unknown): Promise<void> {
   if (answer === undefined) return;
   const globs = globsIn(answer);
   const picked = pickedUris(store.state.selection);
-  const found = await findInWorkspace(services, { globs, maxFiles: MOST_PICKED_BY_NAME, picked });
-  if (found.length === 0)
+  const matches = await findInWorkspace(services, { globs, maxFiles: MOST_PICKED_BY_NAME, picked });
+  if (matches.length === 0)
     return inform(`No file matches ${globs.join(', ')}. Ignored files are not searched.`);
+  const wanted = new Set(
+    unlessLeftOut(
+      store,
+      matches.map(({ uri }) => uri),
+    ),
+  );
+  const found = matches.filter(({ uri }) => wanted.has(uri));
+  if (found.length === 0) return;
   store.editSelection((selection) => addFound(selection, found));
   const folders = found.filter((place) => place.files !== undefined).length;
   const added = [
@@ -106,34 +121,4 @@ function globsIn(answer: unknown): string[] {
     if (globs.length > 0) return globs;
   }
   throw new Error('Add Files by Pattern takes a glob, such as "src/**/*.ts", or a list of them.');
-}
-
-/**
- * Updates the selection when the user renames or deletes files in the editor. A file that vanishes by other
- * means, such as a branch switch, stays selected.
- */
-function followFileOperations(store: Store): vscode.Disposable {
-  function hasRules(uri: vscode.Uri): boolean {
-    return Object.keys(store.state.selection).some((ruled) => isWithin(ruled, uri.toString()));
-  }
-
-  function forgetAll(uris: readonly vscode.Uri[]): void {
-    if (uris.some(hasRules)) store.editSelection((selection) => forget(selection, uris.map(String)));
-  }
-
-  return vscode.Disposable.from(
-    vscode.workspace.onDidRenameFiles(({ files }) => {
-      for (const { oldUri, newUri } of files.filter((file) => hasRules(file.oldUri))) {
-        store.editSelection((selection) => rename(selection, oldUri.toString(), newUri.toString()));
-      }
-    }),
-    vscode.workspace.onDidDeleteFiles(({ files }) => forgetAll(files)),
-    // The next untitled document reuses the name. A change of language also fires this, with `isClosed` false.
-    vscode.workspace.onDidCloseTextDocument((document) => {
-      if (document.isUntitled && document.isClosed) forgetAll([document.uri]);
-    }),
-    vscode.workspace.onDidCloseNotebookDocument((notebook) => {
-      if (notebook.isUntitled) forgetAll([notebook.uri]);
-    }),
-  );
 }

@@ -1,13 +1,19 @@
+import * as vscode from 'vscode';
 import { forget } from '../../../engine/selection/selection';
+import { errorMessage } from '../../../node/platform/fileSystem';
 import { addSet, pickOfSet, renamePickedSet, type SetRef } from '../../../node/sources/savedSet';
-import { setsContaining, withoutSet, withSetRenamed } from '../../../node/sources/sets/edit';
+import { setsContaining, withoutSet, withPathRenamed, withSetRenamed } from '../../../node/sources/sets/edit';
 import { type LoadedSet, loadSet } from '../../../node/sources/sets/openSets';
+import { parseSets, type SetsFile } from '../../../node/sources/sets/readSets';
+import { SETS_FILE, setsFileUri } from '../../../node/sources/sets/schema';
+import { setWarnings } from '../../../node/sources/sets/setWarnings';
 import type { Feature } from '../../feature';
 import { currentSets, unsavedSetsFile } from '../../services/savedSets';
 import type { Services } from '../../services/services';
-import { confirm, confirmAdded, inform } from '../../services/ui/notifications';
+import { confirm, confirmAdded, inform, warn } from '../../services/ui/notifications';
 import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
-import { folderName } from '../../services/workspace/editorUris';
+import { folderName, workspaceFolders } from '../../services/workspace/editorUris';
+import { unsavedTexts } from '../../services/workspace/openDocuments';
 import { askForName, chooseSet, parseSetArgument, type SetArgument, showPackError } from './chooseSet';
 import { saveSet, SetsEditor, unsavedNote } from './writeSets';
 
@@ -29,6 +35,7 @@ export function setsFeature({ store }: Services): Feature {
       Copy: 'contextFit.copy',
     });
     lastUsed = set;
+    await warnAbout(set);
   }
 
   async function add(argument: SetArgument): Promise<void> {
@@ -38,6 +45,7 @@ export function setsFeature({ store }: Services): Feature {
     await readSet(set);
     store.editSelection((selection) => addSet(selection, set.folder, set.name));
     confirmAdded(`the set "${set.name}"`);
+    await warnAbout(set);
   }
 
   async function rename(argument: SetArgument): Promise<void> {
@@ -75,7 +83,32 @@ export function setsFeature({ store }: Services): Feature {
       'contextFit.renameSet': command(rename),
       'contextFit.deleteSet': command(remove),
     },
+    subscriptions: [vscode.workspace.onDidRenameFiles((event) => followRenames(editor, event))],
   };
+}
+
+async function warnAbout({ folder, name }: SetRef): Promise<void> {
+  const warnings = await setWarnings(folder, name, workspaceFileSystem, unsavedTexts(new Set([folder])));
+  if (warnings.length === 0) return;
+  warn(warnings.join(' '), {
+    'Open File': () => void vscode.window.showTextDocument(vscode.Uri.parse(setsFileUri(folder))),
+  });
+}
+
+async function followRenames(editor: SetsEditor, { files }: vscode.FileRenameEvent): Promise<void> {
+  const renamed = (file: SetsFile): string =>
+    files.reduce((current, { oldUri, newUri }) => {
+      const text = withPathRenamed(current, oldUri.toString(), newUri.toString());
+      return text === current.text ? current : parseSets(file.folder, text);
+    }, file).text;
+  for (const folder of workspaceFolders()) {
+    try {
+      if (await editor.editIfChanged(folder, renamed))
+        inform(`Updated the renamed paths in ${SETS_FILE}.${unsavedNote(folder)}`);
+    } catch (error) {
+      warn(`The saved sets still have the old paths. ${errorMessage(error)}`);
+    }
+  }
 }
 
 function readSet({ folder, name }: SetRef): Promise<LoadedSet> {

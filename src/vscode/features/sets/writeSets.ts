@@ -11,12 +11,14 @@ import { parseSets, requireValid, readSets, type SetsFile } from '../../../node/
 import { PathPolicy } from '../../../node/sources/sets/pathPolicy';
 
 import { SETS_FILE, setsFileUri } from '../../../node/sources/sets/schema';
+import { withLineHashes } from '../../../node/sources/sets/setWarnings';
 import { currentSets, unsavedSetsFile } from '../../services/savedSets';
 import type { State } from '../../services/state/storedState';
 import { confirm, inform, warn } from '../../services/ui/notifications';
 import { withoutIcons } from '../../services/ui/wording';
 import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
 import { folderName, workspaceFolders } from '../../services/workspace/editorUris';
+import { unsavedTexts } from '../../services/workspace/openDocuments';
 import { askForName, type SetArgument } from './chooseSet';
 
 const MOST_NAMES_SHOWN = 3;
@@ -51,7 +53,9 @@ export async function saveSet(
     ...(prompts?.length && { prompts: [...prompts] }),
     ...(mapOnly && { mapOnly }),
   };
-  await editor.edit(folder, (file) => withSet(file, name, { ...fields, ...set }));
+  const unsaved = unsavedTexts(watchedOf(selection));
+  const hashed = await withLineHashes(set, { folder, fileSystem: workspaceFileSystem, unsaved });
+  await editor.edit(folder, (file) => withSet(file, name, { ...fields, ...hashed }));
   const saved = `Saved the set "${name}".${unsavedNote(folder)}`;
   const buttons = {
     'Open File': () => void vscode.window.showTextDocument(vscode.Uri.parse(setsFileUri(folder))),
@@ -107,7 +111,21 @@ export class SetsEditor {
 
   /** Changes the file as it is now. If an editor has unsaved edits of it, the change joins them, unsaved too. */
   edit(folder: string, edit: (file: SetsFile) => string): Promise<void> {
-    const done = this.lastEdit.then(() => editNow(folder, edit));
+    return this.inTurn(() => editNow(folder, edit));
+  }
+
+  /** False, with nothing written, if the edit changes nothing or the file cannot be read. */
+  editIfChanged(folder: string, edit: (file: SetsFile) => string): Promise<boolean> {
+    return this.inTurn(async () => {
+      const file = await currentSets(folder).catch(() => undefined);
+      if (!file || edit(file) === file.text) return false;
+      await editNow(folder, edit);
+      return true;
+    });
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.lastEdit.then(work);
     this.lastEdit = done.catch(() => undefined);
     return done;
   }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { isLeftOut } from '../../../engine/selection/accessScope';
 import type { Feature } from '../../feature';
 import type { Services } from '../../services/services';
 import { askForTask } from '../../services/ui/input';
@@ -39,7 +40,10 @@ export function suggestFeature({ packer, requests, store }: Services): Feature {
       // It opens after a wait, when the user may be clicking elsewhere.
       ignoreFocusOut: true,
     });
-    const uris = (ticked ?? []).map(({ uri }) => vscode.Uri.parse(uri));
+    // A file whose lines are selected starts ticked, and adding it again would drop them for the whole file.
+    const { selection } = store.state;
+    const added = (ticked ?? []).filter(({ uri }) => !selection[uri]?.lines || isLeftOut(selection, uri));
+    const uris = added.map(({ uri }) => vscode.Uri.parse(uri));
     if (uris.length > 0) await vscode.commands.executeCommand('contextFit.add', uris);
   }
 

@@ -49,7 +49,10 @@ function selectionAfterUndo(before: Selection, after: Selection, now: Selection)
       );
       continue;
     }
-    const rule = { ...(old && isCovered(uri, added) ? withoutRestrictions(old) : old), ...changedSince };
+    const rule = {
+      ...(old && isCovered(uri, added) ? withoutRestrictions(old, added.has(uri)) : old),
+      ...changedSince,
+    };
     if (old?.lines && changedSince?.lines) rule.lines = joinRanges([...old.lines, ...changedSince.lines]);
     if (Object.keys(rule).length > 0) rules.set(uri, rule);
     else rules.delete(uri);
@@ -57,9 +60,10 @@ function selectionAfterUndo(before: Selection, after: Selection, now: Selection)
   return Object.fromEntries(rules);
 }
 
-/** Drops the fields that would untick or shorten a file that the user has added again since. */
-function withoutRestrictions(rule: Rule): Rule {
-  return Object.fromEntries(Object.entries(rule).filter(([field]) => field !== 'state' && field !== 'lines'));
+/** Drops what would shorten or untick a file that was added again since. Adding a folder ticks nothing below it. */
+function withoutRestrictions(rule: Rule, isAddedItself: boolean): Rule {
+  const dropped = isAddedItself || rule.state === 'ticked' ? ['state', 'lines'] : ['lines'];
+  return Object.fromEntries(Object.entries(rule).filter(([field]) => !dropped.includes(field)));
 }
 
 /** A pasted text exists nowhere else, so if another has taken its label, it is restored under a new one. */

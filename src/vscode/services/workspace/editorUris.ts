@@ -1,6 +1,6 @@
 // The ways in which the editor names files and folders, each turned into the URIs of a selection.
 import * as vscode from 'vscode';
-import { isWithin } from '../../../engine/model/uris';
+import { isWithin, withoutTrailingSlash } from '../../../engine/model/uris';
 import { Repository } from '../../../node/platform/repository';
 import type { Root } from '../../../node/sources/source';
 
@@ -50,7 +50,10 @@ function readableUris(uris: readonly vscode.Uri[]): string[] {
 }
 
 export function workspaceRoots(): Root[] {
-  return (vscode.workspace.workspaceFolders ?? []).map(({ uri, name }) => ({ uri: uri.toString(), name }));
+  return (vscode.workspace.workspaceFolders ?? []).map(({ uri, name }) => ({
+    uri: withoutTrailingSlash(uri.toString()),
+    name,
+  }));
 }
 
 export function workspaceFolders(): string[] {

@@ -34,10 +34,10 @@ describe('undo', () => {
     expect(undo(rich, after, setCap(after, [SRC], 5))).toEqual(setCap(rich, [SRC], 5));
   });
 
-  it('does not narrow a file or folder that was added whole since', () => {
+  it('does not shorten the files of a folder that was added since, and keeps out what was removed', () => {
     const narrow = addLines(remove(add({}, [SRC]), [B]), A, [[1, 5]]);
     const restored = undo(narrow, {}, add({}, [SRC]));
-    expect([restored[A], restored[B]]).toEqual([{ picked: true }, undefined]);
+    expect([restored[A], restored[B]]).toEqual([{ picked: true }, { state: 'removed' }]);
   });
 
   it('joins the lines of both', () => {
