@@ -87,6 +87,12 @@ test.each([[[]], [['-z']]])('--files-from reads git ls-files %j', (flags) => {
   expect(pack(root, ['--files-from', '-'], list).names).toEqual(names);
 });
 
+test('--files-from reads a list with any line ends', () => {
+  const list = 'app/i/page.ts\r./app/admin/a.ts\r\napp\\(admin)\\a.ts\n';
+  const { names } = pack(folderWith(ROUTES), ['--files-from', '-'], list);
+  expect(names).toEqual(['app/(admin)/a.ts', 'app/admin/a.ts', 'app/i/page.ts']);
+});
+
 describe('--set', () => {
   const withSet = (set: object, files: Files = { 'a.ts': 'a', 'private/b.ts': 'b' }) =>
     folderWith({ ...files, '.vscode/context-fit.json': JSON.stringify({ version: 1, sets: { s: set } }) });

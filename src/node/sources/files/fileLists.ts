@@ -1,6 +1,7 @@
 // Lists of files as `git ls-files`, `git diff --name-only` and `find` print them.
 import { isUtf8 } from 'node:buffer';
 import type { NamedFile } from '../../../engine/citations/pathIndex';
+import { plainLog } from '../../../engine/citations/plainLog';
 import type { RequestedFiles } from '../../../engine/citations/requestedFiles';
 
 const QUOTED = /^"(?:[^"\\]|\\[0-3][0-7]{2}|\\[abtnvfr"\\])+"$/;
@@ -43,8 +44,9 @@ export function readFileList(
   const fileAt = (path: string): NamedFile | undefined => byPath.get(path) ?? byPath.get(path.normalize());
   const found = new Map<string, RequestedFiles['files'][number]>();
   const others: string[] = [];
-  const asProse = (): RequestedFiles => read(text.replace(WITH_OCTAL_BYTES, (name) => `"${unquoted(name)}"`));
-  for (const line of text.split('\n').map((each) => each.trim())) {
+  const asProse = (): RequestedFiles =>
+    read(plainLog(text).replace(WITH_OCTAL_BYTES, (name) => `"${unquoted(name)}"`));
+  for (const line of text.split(/[\r\n]+/).map((each) => plainLog(each).trim())) {
     if (line === '') continue;
     const path = unquoted(line).replace(/^\.[/\\]/, '');
     const file = fileAt(path) ?? fileAt(path.replaceAll('\\', '/'));

@@ -57,7 +57,7 @@ export async function findRequested(
   const text = plainLog(answer);
   const all = [...new Map([...files, ...besides].map((file) => [file.uri, file])).values()];
   const packaged = await packagedPaths(text, files, ({ uri }) => readTextIfAny(services.fileSystem, uri));
-  return readFileList(text, all, (rest) => requestedFiles(rest, all, { packPaths, packaged }));
+  return readFileList(answer, all, (rest) => requestedFiles(rest, all, { packPaths, packaged }));
 }
 
 async function listFiles(
