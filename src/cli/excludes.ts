@@ -32,7 +32,7 @@ export function excludePatterns(given: string, root: string): string[] {
   if (!isElsewhere) return [pattern];
   // A walk knows its folder by the real path, and a diff by the given one.
   const absolute = pathOfUri(uriOf(path));
-  const [folder = '', rest = ''] = splitAtLastFolder(absolute);
+  const [folder, rest] = splitAtLastFolder(absolute);
   const paths = [absolute, realpathSync(folder).replace(/[\\/]$/, '') + rest].map((each) =>
     each.replaceAll(sep, '/'),
   );
