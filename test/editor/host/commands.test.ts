@@ -111,12 +111,12 @@ describe('The selection', () => {
     await untilShown({ 'a.txt': 1, 'b.txt': 2 });
   });
 
-  it('drops a removed file of a picked folder, until it is added again', async () => {
+  it('drops a removed file of a picked folder, until it is added itself', async () => {
     write({ 'a.txt': words(1), 'b.txt': words(2) });
     await run('add', uri());
     await run('remove', uri('a.txt'));
     await untilShown({ 'b.txt': 2 });
-    await run('add', uri());
+    await run('add', uri('a.txt'));
     await untilShown({ 'a.txt': 1, 'b.txt': 2 });
   });
 });
