@@ -4,6 +4,7 @@ import { safeName } from '../engine/render/layout';
 import { decode } from '../node/documents/decode';
 import { describeError, type FileSystem } from '../node/platform/fileSystem';
 import { describeBytes, LIMITS, skipIfTooManyLines } from '../node/platform/limits';
+import { withLinesForNuls } from '../node/sources/files/fileLists';
 import type { FlagContext } from '../node/sources/source';
 import { UsageError } from './flags';
 import { tell } from './output';
@@ -28,7 +29,7 @@ export async function readText(
   if (bytes.length > LIMITS.fileBytes) throw overLimit;
 
   // A program's output is mostly UTF-8 whatever the project's files are, so --encoding only replaces a guess.
-  const unstated = decode(bytes);
+  const unstated = decode(withLinesForNuls(bytes));
   const decoded = unstated?.notes.encodingDoubt ? decode(bytes, encoding) : unstated;
   if (!decoded) throw new UsageError(`${subject} is not text.`);
   const tooLong = skipIfTooManyLines(decoded.text, LIMITS);

@@ -12,6 +12,7 @@ import { changedFiles } from '../node/sources/git/changedFiles';
 import { scopeOfFlags } from '../node/sources/git/scope';
 import { SOURCES } from '../node/sources/registry';
 import { type LoadedSet, loadSet } from '../node/sources/sets/openSets';
+import { setWarnings } from '../node/sources/sets/setWarnings';
 import type { FlagContext, Input } from '../node/sources/source';
 import { readSent } from './cacheFolder';
 import { type FlagValues, UsageError } from './flags';
@@ -52,6 +53,7 @@ export async function withSources(
   const root = input.workspace.roots[0]?.uri ?? '';
   const { include, staged, since } = values;
   const sets = valuesOf('--set', values);
+  for (const name of sets) tell(await setWarnings(root, name, fileSystem));
   const picks = pickedUris(input.selection);
   if (sets[0] !== undefined && sets.length === 1 && picks.length === 0 && sourcesIn(values).length === 1) {
     const loaded = await loadSet(root, sets[0], fileSystem);
