@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import type Iconv from 'iconv-lite';
 import type { EncodingDoubt, ReadNotes } from '../../engine/model/report';
 import type { FileSystem } from '../platform/fileSystem';
+import { LIMITS } from '../platform/limits';
 import { byteOrderMark, hasBinaryPayload, startsBinary, unmarkedUtf16 } from './sniff';
 
 export interface Decoded {
@@ -47,7 +48,8 @@ export function encode(text: string, like: Decoded, stated?: string): Uint8Array
 /** For files that need not exist, such as `.gitignore`. */
 export async function readTextIfAny(fileSystem: FileSystem, uri: string): Promise<string | undefined> {
   try {
-    if ((await fileSystem.stat(uri)).kind !== 'file') return undefined;
+    const { kind, size } = await fileSystem.stat(uri);
+    if (kind !== 'file' || size > LIMITS.fileBytes) return undefined;
     return decode(await fileSystem.read(uri))?.text;
   } catch {
     return undefined;

@@ -88,6 +88,16 @@ export function unlessLeftOut(store: Store, uris: readonly string[]): string[] {
   return uris.filter((uri) => !isLeftOut(selection, uri));
 }
 
+export function foundUnlessLeftOut(store: Store, found: readonly FoundFile[]): FoundFile[] {
+  const kept = new Set(
+    unlessLeftOut(
+      store,
+      found.map(({ uri }) => uri),
+    ),
+  );
+  return found.filter(({ uri }) => kept.has(uri));
+}
+
 /** Nothing if there are none. */
 export function describeLeftOut(uris: readonly string[]): string | undefined {
   if (uris.length === 0) return undefined;

@@ -11,7 +11,7 @@ import { addOrigin, type Selection } from '../../../engine/selection/selection';
 import { PASTED_TEXT, textPick } from '../../../node/sources/pastedText';
 import { isOriginOf } from '../../../node/sources/source';
 import type { Feature } from '../../feature';
-import { addBundle, findInWorkspace, promptsWith } from '../../services/addPicks';
+import { addBundle, findInWorkspace, foundUnlessLeftOut, promptsWith } from '../../services/addPicks';
 import type { Services } from '../../services/services';
 import { clipboardText } from '../../services/ui/input';
 import { confirmAdded, inform } from '../../services/ui/notifications';
@@ -40,26 +40,31 @@ async function addClipboardPaths(services: Services, given: unknown): Promise<vo
   if (workspaceUris().length === 0) return inform('No folder is open.');
   const text = await clipboardText(given);
   if (text === undefined) return;
-  const found = await findInWorkspace(services, { mentionedIn: text });
-  if (found.length === 0) {
+  const named = await findInWorkspace(services, { mentionedIn: text });
+  if (named.length === 0) {
     return inform('The clipboard names no file of this workspace. Copy a stack trace or a list of paths.', {
       'Add as Text': 'contextFit.addClipboardText',
     });
   }
 
-  const files = `${plural(found.length, 'file')} (${listed(found.map(({ path }) => path))})`;
+  const found = foundUnlessLeftOut(store, named);
+  if (found.length === 0 && !isTrace(text)) return;
+  const files =
+    found.length === 0
+      ? 'no file'
+      : `${plural(found.length, 'file')} (${listed(found.map(({ path }) => path))})`;
   if (isTrace(text)) {
     const bugPrompt = { prompt: 'bug', yieldsToOwnPrompts: true } as const;
     const hasPrompt = promptsWith(bugPrompt, store.state.prompts ?? []).includes(bugPrompt.prompt);
     await addBundle(services, {
       ...bugPrompt,
       name: 'the stack trace and its files',
-      what: `the trace and ${files}${hasPrompt ? ', with the prompt to find the bug' : ''}${describeFrames(text, found)}`,
+      what: `the trace and ${files}${hasPrompt ? ', with the prompt to find the bug' : ''}${describeFrames(text, named)}`,
       addTo: (selection) => addText(addFound(selection, found), 'Stack trace', text),
     });
   } else {
     store.editSelection((selection) => addFound(selection, found));
-    const unfound = unresolvedPaths(text, found);
+    const unfound = unresolvedPaths(text, named);
     confirmAdded(unfound.length > 0 ? `${files}. Found no single file for ${listed(unfound)}` : files);
   }
 }

@@ -6,7 +6,7 @@ import { describeRelated } from '../../../engine/related/relatedCode';
 import { pickedUris } from '../../../engine/selection/picks';
 import { add } from '../../../engine/selection/selection';
 import type { Feature } from '../../feature';
-import { findInWorkspace } from '../../services/addPicks';
+import { findInWorkspace, foundUnlessLeftOut } from '../../services/addPicks';
 import type { Services } from '../../services/services';
 import { confirmAdded, inform, warn, withCancellableProgress } from '../../services/ui/notifications';
 import { listed } from '../../services/ui/wording';
@@ -66,8 +66,10 @@ async function addByLanguageService(
         `No language service answered for ${baseName(uri)}. Install an extension for its language (${document.languageId}), or wait for it to start.`,
       );
     }
-    const found = await findInWorkspace(services, { uris }, options.signal);
-    if (found.length === 0) return inform(`The language service knows no ${what} in this workspace.`);
+    const known = await findInWorkspace(services, { uris }, options.signal);
+    if (known.length === 0) return inform(`The language service knows no ${what} in this workspace.`);
+    const found = foundUnlessLeftOut(services.store, known);
+    if (found.length === 0) return;
     services.store.editSelection((selection) => addFound(selection, found));
     confirmAdded(`${plural(found.length, 'file')}, the ${what}: ${listed(found.map(({ path }) => path))}`);
   });
