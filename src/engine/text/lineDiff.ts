@@ -12,6 +12,8 @@ type Pair = readonly [oldIndex: number, newIndex: number];
 
 /** Myers' search takes time with the square of this. Beyond it, the lines are divided first. */
 const MAX_EDITS = 600;
+/** The most lines in a row that are taken together to tell places apart. */
+const MAX_WINDOW = 64;
 
 /** What turns the old lines into the new, in order. No two changes touch. */
 export function lineChanges(oldLines: readonly string[], newLines: readonly string[]): Change[] {
@@ -83,19 +85,43 @@ function commonLines(oldLines: readonly string[], newLines: readonly string[]): 
 }
 
 /**
- * Where to divide a comparison. As in patience diff, at the longest ordered run of lines that each side has once;
- * without such lines, in the middle.
+ * Where to divide a comparison. As in patience diff, at the longest ordered run of lines that each side has once.
+ * Where those are few, as in a table of repeated values, windows of several lines stand in for them. Failing that,
+ * in the middle.
  */
 function cutsOf(oldLines: readonly string[], newLines: readonly string[]): Pair[] {
-  const [inOld, inNew] = [uniqueIndexes(oldLines), uniqueIndexes(newLines)];
+  const ids = new Map<string, number>();
+  const idOf = (line: string): number => ids.get(line) ?? ids.set(line, ids.size).size - 1;
+  let [left, right] = [oldLines.map(idOf), newLines.map(idOf)];
+  const enough = Math.min(left.length, right.length) / 4;
+  let best: Pair[] = [];
+  for (let width = 1; width <= MAX_WINDOW && best.length < enough; width *= 2) {
+    // Hashes can collide.
+    const cuts = longestUniqueRun(left, right).filter(([at, to]) => oldLines[at] === newLines[to]);
+    if (cuts.length > best.length) best = cuts;
+    [left, right] = [doubled(left, width), doubled(right, width)];
+  }
+  return best.length > 0 ? best : [[oldLines.length >>> 1, newLines.length >>> 1]];
+}
+
+/** From the hashes of all windows of `width` lines, those of the windows that are twice as wide. */
+function doubled(hashes: readonly number[], width: number): number[] {
+  return hashes.slice(width).map((second, index) => {
+    const first = Math.imul((hashes[index] ?? 0) + width, 0x9e3779b1);
+    return (Math.imul(first ^ (first >>> 15), 0x85ebca6b) + second) | 0;
+  });
+}
+
+function longestUniqueRun(oldKeys: readonly number[], newKeys: readonly number[]): Pair[] {
+  const [inOld, inNew] = [uniqueIndexes(oldKeys), uniqueIndexes(newKeys)];
   interface Run {
     readonly last: Pair;
     readonly rest?: Run;
   }
   // By length, the run that ends earliest among the new lines.
   const runs: Run[] = [];
-  for (const [line, at] of inOld) {
-    const to = inNew.get(line) ?? -1;
+  for (const [key, at] of inOld) {
+    const to = inNew.get(key) ?? -1;
     if (at < 0 || to < 0) continue;
     let [low, high] = [0, runs.length];
     while (low < high) {
@@ -107,12 +133,12 @@ function cutsOf(oldLines: readonly string[], newLines: readonly string[]): Pair[
   }
   const cuts: Pair[] = [];
   for (let run = runs.at(-1); run; run = run.rest) cuts.push(run.last);
-  return cuts.length > 0 ? cuts.reverse() : [[oldLines.length >>> 1, newLines.length >>> 1]];
+  return cuts.reverse();
 }
 
-/** Each line's index, or -1 if it occurs twice. */
-function uniqueIndexes(lines: readonly string[]): Map<string, number> {
-  const indexes = new Map<string, number>();
-  lines.forEach((line, index) => indexes.set(line, indexes.has(line) ? -1 : index));
+/** Each key's index, or -1 if it occurs twice. */
+function uniqueIndexes(keys: readonly number[]): Map<number, number> {
+  const indexes = new Map<number, number>();
+  keys.forEach((key, index) => indexes.set(key, indexes.has(key) ? -1 : index));
   return indexes;
 }

@@ -38,7 +38,7 @@ export function patchLines(
   let heading: PatchLine = { text: '' };
   let searched = 0;
 
-  for (const { edits, ...hunk } of hunksOf(lineChanges(oldKeys, newKeys), oldKeys.length)) {
+  for (const { edits, ...hunk } of hunksOf(tidyChanges(oldKeys, newKeys), oldKeys.length)) {
     for (; searched < hunk.oldStart; searched++) {
       const line = oldLines[searched] ?? '';
       if (HEADING.test(line)) heading = { text: ` ${line.slice(0, MAX_HEADING_LENGTH)}`, before: searched };
@@ -62,6 +62,49 @@ function withLineEnds(text: string): string[] {
 
 function range(start: number, end: number): string {
   return `${end > start ? start + 1 : start},${end - start}`;
+}
+
+/**
+ * Lines that are only added or only removed can often be shown at several places, because the lines around them
+ * repeat. As in git, such a block joins a change that it can reach, and otherwise starts where a definition would.
+ */
+function tidyChanges(oldLines: readonly string[], newLines: readonly string[]): Change[] {
+  const changes = lineChanges(oldLines, newLines);
+  const tidy: Change[] = [];
+  for (const [index, change] of changes.entries()) {
+    const previous = tidy.at(-1);
+    const above = change.oldStart - (previous?.oldEnd ?? 0);
+    const below = (changes[index + 1]?.oldStart ?? oldLines.length) - change.oldEnd;
+    const isAddition = change.oldStart === change.oldEnd;
+    const [lines, start, end] = isAddition
+      ? [newLines, change.newStart, change.newEnd]
+      : [oldLines, change.oldStart, change.oldEnd];
+    let [up, down] = [0, 0];
+    if (isAddition || change.newStart === change.newEnd) {
+      while (up < above && lines[start - up - 1] === lines[end - up - 1]) up++;
+      while (down < below && lines[start + down] === lines[end + down]) down++;
+    }
+    if (previous && up === above) {
+      tidy[tidy.length - 1] = { ...previous, oldEnd: change.oldEnd - up, newEnd: change.newEnd - up };
+      continue;
+    }
+    let by = down;
+    if (down < below || index === changes.length - 1) {
+      const costAt = (shift: number): number =>
+        splitCost(lines, start + shift) + splitCost(lines, end + shift);
+      for (let shift = down - 1; shift >= -up; shift--) if (costAt(shift) < costAt(by)) by = shift;
+    }
+    const { oldStart, oldEnd, newStart, newEnd } = change;
+    tidy.push({ oldStart: oldStart + by, oldEnd: oldEnd + by, newStart: newStart + by, newEnd: newEnd + by });
+  }
+  return tidy;
+}
+
+/** How badly a block's edge before line `at` reads. Best is after a blank line, and at little indentation. */
+function splitCost(lines: readonly string[], at: number): number {
+  const isBlank = (index: number): boolean => (lines[index] ?? '').trim() === '';
+  const indentation = Math.max(0, (lines[isBlank(at) ? at + 1 : at] ?? '').search(/\S/));
+  return indentation + (isBlank(at - 1) ? 0 : isBlank(at) ? 0.25 : 0.5);
 }
 
 function hunksOf(edits: readonly Change[], oldLength: number): (Change & { edits: Change[] })[] {
