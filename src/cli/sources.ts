@@ -13,7 +13,7 @@ import { DISK, isOnDisk } from '../node/platform/disk';
 import type { FileSystem } from '../node/platform/fileSystem';
 import { describeBytes, LIMITS } from '../node/platform/limits';
 import type { FileQuery, FoundFile } from '../node/sources/files/findFiles';
-import { changedFiles } from '../node/sources/git/changedFiles';
+import { changedFiles, describeLeftOut } from '../node/sources/git/changedFiles';
 import { scopeOfFlags } from '../node/sources/git/scope';
 import { SOURCES } from '../node/sources/registry';
 import { type LoadedSet, loadSet } from '../node/sources/sets/openSets';
@@ -118,8 +118,9 @@ export async function withSources(
     const options = { trusted: true, fileSystem: DISK, skipRules: input.skipRules };
     const { uris, leftOut } = await changedFiles(root, scope, options);
     selection = add(selection, uris);
-    if (leftOut > 0) tell([`Left out ${plural(leftOut, 'changed file')} that the skip rules exclude.`]);
-    if (uris.length === 0) tell(['No file has changed.']);
+    if (leftOut.length > 0)
+      tell([`Left out ${plural(leftOut.length, 'changed file')}: ${describeLeftOut(leftOut)}.`]);
+    if (uris.length + leftOut.length === 0) tell(['No file has changed.']);
   }
   return { selection };
 }

@@ -79,6 +79,7 @@ export type SkipReason =
   | 'dependencies'
   | 'key-file'
   | 'earlier-pack'
+  | 'lfs-pointer'
   | 'too-large'
   | 'missing'
   | 'no-changes'

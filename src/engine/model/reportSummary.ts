@@ -19,6 +19,7 @@ export const SKIP_EXPLANATIONS: Record<SkipReason, string> = {
   dependencies: 'dependencies',
   'key-file': 'key file',
   'earlier-pack': 'an earlier pack',
+  'lfs-pointer': 'Git LFS pointer',
   'too-large': 'too large',
   missing: 'no longer exists',
   'no-changes': 'no changes',
@@ -47,6 +48,7 @@ export const OVERRULED_BY_PICKING: ReadonlySet<SkipReason> = new Set<SkipReason>
   'dependencies',
   'key-file',
   'earlier-pack',
+  'lfs-pointer',
   'link-duplicate',
   'link-outside',
 ]);
@@ -69,7 +71,7 @@ export function describeFiles(report: Report): string {
   if (asAsked > 0) parts.push(`${grouped(asAsked)} in part as asked`);
   if (whole + mapOnly + asAsked < report.files.length) parts.push(`${grouped(cut)} cut`);
   if (listed > 0) parts.push(`${grouped(listed)} only listed`);
-  if (folded > 0) parts.push(`${grouped(folded)} folded into counts`);
+  if (folded > 0) parts.push(`${grouped(folded)} left out`);
   if (mapOnly > 0) parts.push(`${grouped(mapOnly)} map only`);
   return `${files}: ${parts.join(', ')}`;
 }

@@ -30,3 +30,10 @@ export function isMinified(name: string, text: string): boolean {
   const maxLines = Math.ceil(length / MINIFIED_LINE_LENGTH);
   return length >= MIN_BUNDLE_LENGTH && text.split('\n', maxLines).length < maxLines;
 }
+
+/** The few lines that git stores in place of a file in Git LFS. */
+export function isLfsPointer(text: string): boolean {
+  return (
+    text.length < 1024 && /^version https:\/\/git-lfs\.github\.com\/spec\/v1\n(.+\n)*oid sha256:/.test(text)
+  );
+}

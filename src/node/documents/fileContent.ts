@@ -14,7 +14,7 @@ import {
   type TextStorage,
 } from '../../engine/text/document';
 import { dataUriPayloads } from '../../engine/text/dataUris';
-import { isGenerated, isMinified } from '../../engine/text/generated';
+import { isGenerated, isLfsPointer, isMinified } from '../../engine/text/generated';
 import { notebookText } from '../../engine/text/notebook';
 import type { Skip } from '../platform/fileSystem';
 import { decode, type Decoded } from './decode';
@@ -23,7 +23,7 @@ import { findSecrets, type Secret } from './secrets/findSecrets';
 /** A text as it was read, secrets and all. It is the only way to a `Document`, so nothing leaves unscanned. */
 export class FileContent {
   /** Set if a program wrote the text. */
-  private readonly machineMade: 'earlier-pack' | 'generated' | 'minified' | undefined;
+  private readonly machineMade: 'earlier-pack' | 'lfs-pointer' | 'generated' | 'minified' | undefined;
   private secrets?: Promise<Secret[]>;
   /** The last two, since a tool call may hide a secret that the user has allowed in their own pack. */
   private documents: readonly { readonly key: string; readonly document: Document }[] = [];
@@ -35,6 +35,7 @@ export class FileContent {
     private readonly storage: TextStorage | undefined,
   ) {
     if (isPack(text)) this.machineMade = 'earlier-pack';
+    else if (isLfsPointer(text)) this.machineMade = 'lfs-pointer';
     else if (isMinified(name, text)) this.machineMade = 'minified';
     else if (isGenerated(name, text)) this.machineMade = 'generated';
   }

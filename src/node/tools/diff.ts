@@ -3,6 +3,7 @@ import { plural } from '../../engine/model/numbers';
 import { isWithin, relativePath } from '../../engine/model/uris';
 import { safeName } from '../../engine/render/layout';
 import { isLeftOut } from '../../engine/selection/accessScope';
+import { isLfsPointer } from '../../engine/text/generated';
 import { patch } from '../../engine/text/unifiedDiff';
 import type { Arguments } from '../../engine/tools/parseCall';
 import { quoted, ToolInputError } from '../../engine/tools/toolInputError';
@@ -44,6 +45,8 @@ export async function diff({ path, ref }: Arguments<'diff'>, scope: Scope): Prom
   const file = files.find((candidate) => candidate.path === place.path);
   if (file) {
     const before = await oldText(file, scope);
+    if (isLfsPointer(before) || isLfsPointer(file.text))
+      throw new ToolInputError('There is no diff: git holds only a Git LFS pointer to that file.');
     const hunks =
       patch(before, file.text) || 'The text is the same, but for any redacted secrets and line ends.';
     return `${row(file)}\n${hunks}`;

@@ -2,7 +2,6 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { eventually } from '../../support/eventually';
 import { runGit, writeFiles } from '../../support/folders';
 import { blocksOf } from '../../support/packs';
 import { chooseFromContextMenu, chooseFromOpenMenu } from '../support/pages/contextMenu';
@@ -42,6 +41,7 @@ describe('git', () => {
     git('add', '--all');
     git('commit', '-m', 'Open the shop');
     git('branch', 'earlier');
+    git('tag', 'earl');
     git('switch', '-c', 'discount');
     writeFiles(folder, { 'src/cart.ts': 'export const total = 2;\n', 'yarn.lock': 'locked\n' });
     git('add', '--all');
@@ -61,6 +61,7 @@ describe('git', () => {
     expect(pack).toMatch(/^<instructions>\nReview/);
     expect(Object.fromEntries(blocksOf(pack))).toEqual({
       '(commits since main)': expect.stringContaining('Double the total'),
+      '(diff since main)/Other changes': expect.stringContaining('yarn.lock: added (lock file)'),
       '(diff since main)/src/cart.ts.diff': expect.stringContaining('-export const total = 1;'),
       'src/cart.ts': 'export const total = 2;\n',
     });
@@ -106,26 +107,27 @@ describe('git', () => {
     await editor.tree('Files').setChecked('cart.ts', false);
     await workbench.runCommand('Context Fit: Review Branch…');
     await quickInput.pick('main');
-    expect(await packedAfter('0 changed files (2 left out')).toEqual(['(commits since main)']);
+    expect(await packedAfter('0 changed files (2 left out')).toEqual([
+      '(commits since main)',
+      '(diff since main)/Other changes',
+    ]);
   });
 
-  it('takes a typed ref, and says what is wrong with a bad one', async () => {
+  it('takes a typed ref or a tag that a branch name contains, and says what is wrong with a bad one', async () => {
     const { workbench, quickInput } = editor;
-    const addDiffSince = async (ref: string) => {
+    const addDiffSince = async (ref: string, row = 'Use What Is Typed') => {
       await workbench.runCommand('Context Fit: Add Diff…');
       await quickInput.row('Staged').waitFor();
       await quickInput.input.fill(ref);
-      await quickInput.row(ref).and(editor.page.locator('.focused')).waitFor();
-      // The list is replaced as one types, and the editor drops a choice that is made meanwhile.
-      await eventually(async () => {
-        if (await quickInput.input.isVisible()) await quickInput.input.press('Enter', { timeout: 1000 });
-        await quickInput.widget.waitFor({ state: 'hidden', timeout: 3000 });
-      });
+      await quickInput.row(row).and(editor.page.locator('.focused')).waitFor();
+      await quickInput.input.press('Enter');
     };
     await addDiffSince('--all');
     await message('a ref cannot start with "-"');
     await addDiffSince('HEAD~1');
-    expect(await packedAfter('Added the diff of 2 files')).toEqual(['(diff since HEAD~1)/src/cart.ts.diff']);
+    expect(await packedAfter('Added the diff of 2 files')).toContain('(diff since HEAD~1)/src/cart.ts.diff');
+    await addDiffSince('earl', 'earl');
+    expect(await packedAfter('(since earl)')).toContain('(diff since earl)/src/cart.ts.diff');
   });
 
   it('adds files and diffs from the Source Control view', async () => {

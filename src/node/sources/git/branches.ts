@@ -43,3 +43,15 @@ export async function baseBranches(repository: Repository): Promise<Branch[]> {
   const ordered = best ? [best, ...others] : others;
   return ordered.map((branch) => ({ name: branch.name, age: branch.age, isDefault: branch === best }));
 }
+
+/** Enough to choose from. An older tag can still be typed. */
+const MOST_TAGS = 500;
+
+/** The latest first. One that shares its name with a branch is called `tags/NAME`. */
+export async function latestTags(repository: Repository): Promise<Pick<Branch, 'name' | 'age'>[]> {
+  const output = await repository.run([
+    ...['for-each-ref', '--sort=-creatordate', `--count=${MOST_TAGS}`],
+    ...['--format=%(refname:short)%00%(creatordate:relative)', 'refs/tags'],
+  ]);
+  return Array.from(output.matchAll(/^([^-\n].*)\0(.*)$/gm), ([, name = '', age = '']) => ({ name, age }));
+}

@@ -1,7 +1,12 @@
+import { grouped } from '../../../engine/model/numbers';
+import type { SkipReason } from '../../../engine/model/report';
+import { SKIP_EXPLANATIONS } from '../../../engine/model/reportSummary';
 import { baseName } from '../../../engine/model/uris';
+import { safeName } from '../../../engine/render/layout';
 import { decode } from '../../documents/decode';
 import { FileContent } from '../../documents/fileContent';
 import { HEAD_BYTES, startsBinary } from '../../documents/sniff';
+import type { Skip } from '../../platform/fileSystem';
 import { type GitOptions, Repository } from '../../platform/repository';
 import { createCheckpoint } from '../../platform/yieldToEventLoop';
 import { pathRules, type RuleOptions, unlessPlainFile } from '../files/pathFilter';
@@ -10,8 +15,22 @@ import type { GitScope } from './scope';
 
 export interface ChangedFiles {
   readonly uris: string[];
-  /** Those that would be skipped inside a folder, and links and submodules. Deleted files do not count. */
-  readonly leftOut: number;
+  /** Those that would be skipped inside a folder, links, submodules, and those that the disk lacks. */
+  readonly leftOut: readonly { readonly uri: string; readonly reason: SkipReason }[];
+}
+
+const MOST_NAMED = 3;
+
+/** "yarn.lock (lock file), logo.png (binary file)". */
+export function describeLeftOut(leftOut: ChangedFiles['leftOut']): string {
+  const names = leftOut.slice(0, MOST_NAMED).map(({ uri, reason }) => {
+    const why = reason === 'missing' ? 'not checked out' : SKIP_EXPLANATIONS[reason];
+    return `${safeName(baseName(uri))} (${why})`;
+  });
+  return (
+    names.join(', ') +
+    (leftOut.length > MOST_NAMED ? ` and ${grouped(leftOut.length - MOST_NAMED)} more` : '')
+  );
 }
 
 /** The changed files below `folder` that are worth picking. Throws `PackError`. */
@@ -34,23 +53,22 @@ export async function worthPicking(
   const skipOf = await pathRules(folder, options);
   const checkpoint = createCheckpoint(options.signal);
   const uris: string[] = [];
-  let leftOut = 0;
+  const leftOut: ChangedFiles['leftOut'][number][] = [];
   for (const uri of files) {
     await checkpoint();
-    const skip = await unlessPlainFile(uri);
-    if (skip?.reason === 'missing') continue;
-    if (skip || (await skipOf(uri)) || (await startsUnwanted(uri, options))) leftOut++;
+    const skip = (await unlessPlainFile(uri)) ?? (await skipOf(uri)) ?? (await skipForHead(uri, options));
+    if (skip) leftOut.push({ uri, reason: skip.reason });
     else uris.push(uri);
   }
   return { uris, leftOut };
 }
 
 /** Only the head is read. A file that cannot be read is picked, so that the report says why. */
-async function startsUnwanted(uri: string, options: RuleOptions): Promise<boolean> {
+async function skipForHead(uri: string, options: RuleOptions): Promise<Skip | undefined> {
   const { fileSystem, skipRules } = options;
   const head = await (fileSystem.readStart?.(uri, HEAD_BYTES) ?? fileSystem.read(uri)).catch(() => undefined);
-  if (!head) return false;
-  if (startsBinary(head)) return true;
+  if (!head) return undefined;
+  if (startsBinary(head)) return { reason: 'binary' };
   const decoded = decode(head);
-  return decoded !== undefined && FileContent.of(baseName(uri), decoded).skipReason(skipRules) !== undefined;
+  return decoded && FileContent.of(baseName(uri), decoded).skipReason(skipRules);
 }

@@ -1,4 +1,9 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
 import { childUri, isWithin, relativePath } from '../../../engine/model/uris';
+import { pathOfUri } from '../../platform/disk';
 import { PackError } from '../../platform/packError';
 import type { Repository } from '../../platform/repository';
 import type { GitScope } from './scope';
@@ -111,6 +116,7 @@ async function trackedChanges(
     if (change) changes.push({ ...change, size: added === '-' ? undefined : `+${added} -${removed}` });
   }
   const touched = await unchangedBinaries(repository, changes, noFilters);
+  for (const change of await unchangedInLfs(repository, changes)) touched.add(change);
   return changes.filter((change) => !touched.has(change));
 }
 
@@ -120,14 +126,7 @@ async function unchangedBinaries(
   changes: readonly Change[],
   noFilters: readonly string[],
 ): Promise<Set<Change>> {
-  const doubtful = changes.filter(
-    ({ size, before, after }) =>
-      size === undefined &&
-      after?.id === undefined &&
-      before?.mode?.startsWith('100') &&
-      before.mode === after?.mode &&
-      before.path === after.path,
-  );
+  const doubtful = changes.filter((change) => change.size === undefined && mayBeOnlyTouched(change));
   const touched = new Set<Change>();
   for (let start = 0; start < doubtful.length; start += PATHS_PER_CALL) {
     const batch = doubtful.slice(start, start + PATHS_PER_CALL);
@@ -136,6 +135,40 @@ async function unchangedBinaries(
     for (const [index, change] of batch.entries()) if (ids[index] === change.before?.id) touched.add(change);
   }
   return touched;
+}
+
+/** With its filter off, git compares a file in Git LFS with the pointer to it, so a touched one always differs. */
+async function unchangedInLfs(repository: Repository, changes: readonly Change[]): Promise<Change[]> {
+  const doubtful = changes.filter(mayBeOnlyTouched);
+  if (doubtful.length === 0) return [];
+  const paths = doubtful.map(({ path }) => `${path}\0`).join('');
+  // Three fields for each path, of which the last is the filter's name.
+  const fields = String(await repository.bytes(['check-attr', '-z', '--stdin', 'filter'], paths)).split('\0');
+  const unchanged: Change[] = [];
+  for (const change of doubtful.filter((_, index) => fields[3 * index + 2] === 'lfs')) {
+    const pointer = await repository.find(['cat-file', 'blob', change.before?.id ?? '']);
+    if (await isSameAsPointer(change.uri, pointer ?? '')) unchanged.push(change);
+  }
+  return unchanged;
+}
+
+function mayBeOnlyTouched({ before, after }: Change): boolean {
+  if (!before?.mode?.startsWith('100') || !after) return false;
+  return after.id === undefined && before.mode === after.mode && before.path === after.path;
+}
+
+async function isSameAsPointer(uri: string, pointer: string): Promise<boolean> {
+  const [, oid, size] = /^oid sha256:(\w+)\nsize (\d+)$/m.exec(pointer) ?? [];
+  const path = pathOfUri(uri);
+  const hash = createHash('sha256');
+  try {
+    if ((await stat(path)).size !== Number(size)) return false;
+    await pipeline(createReadStream(path), hash);
+  } catch {
+    // Reading it for the diff says what is wrong.
+    return false;
+  }
+  return hash.digest('hex') === oid;
 }
 
 /** To compare a working file, git would pipe it through the programs that its config names as filters. */

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { IGNORE_FILE } from '../../../engine/model/skipRules';
-import { baseName, childUri, isWithin } from '../../../engine/model/uris';
+import { baseName, childUri, isWithin, nearest } from '../../../engine/model/uris';
 import { isLeftOut } from '../../../engine/selection/accessScope';
 import type { LabelledOrigin } from '../../../engine/selection/origin';
 import { addOrigin, choiceFor, type Selection } from '../../../engine/selection/selection';
@@ -22,6 +22,7 @@ import {
 } from '../source';
 import { type Change, changesOf } from './changes';
 import { fileDiff, type Sides } from './fileDiff';
+import { listNotShown, NOT_SHOWN } from './notShown';
 import { describeScope, type GitScope, labelInFolder, scopeOfFlags, scopeSchema, sinceSchema } from './scope';
 import { VersionReader } from './versionReader';
 
@@ -101,6 +102,7 @@ interface FileDiff extends Sides {
 class DiffReader implements PickReader<DiffOrigin> {
   private readonly versions: VersionReader;
   private diffs = new Map<string, FileDiff>();
+  private notShown?: FileContent;
 
   readonly reuse = {
     dependsOn({ folder }: DiffOrigin, { selection, workspace, skipRules }: Input): unknown {
@@ -132,7 +134,7 @@ class DiffReader implements PickReader<DiffOrigin> {
     const open = new Map<string, Change>();
     for (const change of changes) {
       await checkpoint();
-      const uri = `${change.path}.diff`.split('/').reduce(childUri, this.pick);
+      const uri = this.uriOf(change);
       const skip = selection[uri]?.picked ? undefined : await skipOf(change, input, rules);
       if (skip) parts.set(uri, skip);
       else open.set(uri, change);
@@ -154,13 +156,40 @@ class DiffReader implements PickReader<DiffOrigin> {
     this.diffs = diffs;
     for (const [uri, { text }] of diffs) parts.set(uri, text);
     if (parts.size === 0) parts.set(this.pick, { reason: 'no-changes' });
-    return [...parts];
+    return [...parts, ...this.listOfSkipped(changes, parts, selection)];
+  }
+
+  private uriOf({ path }: Change): string {
+    return `${path}.diff`.split('/').reduce(childUri, this.pick);
+  }
+
+  private listOfSkipped(
+    changes: readonly Change[],
+    parts: ReadonlyMap<string, Document | Skip>,
+    selection: Selection,
+  ): PickTexts {
+    const skipped = changes.flatMap((change) => {
+      const uri = this.uriOf(change);
+      const part = parts.get(uri);
+      // The list has a checkbox of its own, so the state of the whole diff does not count.
+      const state = nearest(uri, (at) => (at === this.pick ? undefined : selection[at]?.state));
+      const isTakenOut = state === 'unticked' || state === 'removed';
+      return part && 'reason' in part && !isTakenOut ? [[change, part] as const] : [];
+    });
+    const list = listNotShown(skipped);
+    if (list === '') return [];
+    this.notShown = FileContent.of('', list, this.notShown);
+    return [[childUri(this.pick, NOT_SHOWN), { content: this.notShown, kind: 'diff' }]];
   }
 
   private async diffOf(uri: string, change: Change, sides: Sides, input: Input): Promise<FileDiff> {
     const { selection, skipRules } = input;
     const isPicked = selection[uri]?.picked ?? selection[change.uri]?.picked;
-    const skip = isPicked ? undefined : (sides.after ?? sides.before)?.skipReason(skipRules);
+    // Against a pointer, the whole file would seem new, so picking the file does not overrule that.
+    const pointer = [sides.before, sides.after]
+      .map((side) => side?.skipReason())
+      .find((found) => found?.reason === 'lfs-pointer' && !selection[uri]?.picked);
+    const skip = pointer ?? (isPicked ? undefined : (sides.after ?? sides.before)?.skipReason(skipRules));
     if (skip) return { conditions: '', text: skip };
     const allowed = choiceFor(selection, uri, 'allowedSecrets');
     const conditions = JSON.stringify([allowed, change.before, change.after?.mode]);

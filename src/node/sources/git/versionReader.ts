@@ -55,7 +55,7 @@ export class VersionReader {
       if (mode === SUBMODULE) {
         const text = `Subproject commit ${id || '(another is checked out)'}\n`;
         note(version, FileContent.of('', text));
-      } else if (working) {
+      } else if (working && !(await isOnlyInGit(version, workspace))) {
         const options = { fresh: true, unsaved: workspace.unsaved[uri], encoding: encodingOf(version) };
         const opened = (await unlessPlainFile(uri)) ?? (await this.store.open(uri, options));
         if ('reason' in opened) note(version, opened);
@@ -79,6 +79,11 @@ export class VersionReader {
     this.stored = stored;
     return texts;
   }
+}
+
+/** Outside a sparse checkout, git vouches for a working file that is not on the disk. */
+async function isOnlyInGit({ id, uri }: Version, { unsaved }: Workspace): Promise<boolean> {
+  return id !== undefined && unsaved[uri] === undefined && (await unlessPlainFile(uri))?.reason === 'missing';
 }
 
 /** So much is asked of git at once, or one blob if that is larger. */

@@ -4,7 +4,7 @@ import { isLeftOut } from '../../../engine/selection/accessScope';
 import { add, EMPTY_SELECTION, type Selection } from '../../../engine/selection/selection';
 import { PackError } from '../../../node/platform/packError';
 import { Repository } from '../../../node/platform/repository';
-import { type ChangedFiles, worthPicking } from '../../../node/sources/git/changedFiles';
+import { type ChangedFiles, describeLeftOut, worthPicking } from '../../../node/sources/git/changedFiles';
 import { type Change, changesOf } from '../../../node/sources/git/changes';
 import { addDiff } from '../../../node/sources/git/gitDiff';
 import { addGitLog, gitLogOf } from '../../../node/sources/git/gitLog';
@@ -48,7 +48,8 @@ export const addReviewOf: GitAction = async (services, folder, argument) => {
   const isExcluded = (uri: string): boolean => isLeftOut(store.state.selection, uri);
   // A file that the user left out is not picked: that would tick it again, and let its diff in with it.
   const uris = files.uris.filter((uri) => !isExcluded(uri));
-  const added = { uris, leftOut: files.leftOut + files.uris.length - uris.length };
+  const excluded = files.uris.filter(isExcluded).map((uri) => ({ uri, reason: 'excluded' as const }));
+  const added = { uris, leftOut: [...files.leftOut, ...excluded] };
   // Files that the user left out stay out when the review replaces the selection.
   const places = changes.flatMap(({ uri, before }) => [uri, before?.uri ?? uri]);
   const unticked: Selection = Object.fromEntries(
@@ -75,8 +76,8 @@ export const addFilesOf: GitAction = async ({ configuration, store }, folder, ar
 export function addFiles(store: Store, files: ChangedFiles): void {
   if (files.uris.length === 0) {
     return inform(
-      files.leftOut > 0
-        ? `No file was added: ${plural(files.leftOut, 'changed file')} left out, such as lock files and binaries.`
+      files.leftOut.length > 0
+        ? `No file was added: ${plural(files.leftOut.length, 'changed file')} left out: ${describeLeftOut(files.leftOut)}.`
         : 'There is no file to add. A deleted file shows only in the diff.',
     );
   }
@@ -127,6 +128,6 @@ function filesOf(
 }
 
 function describeAdded({ uris, leftOut }: ChangedFiles): string {
-  const rest = leftOut > 0 ? ` (${leftOut} left out, such as lock files and binaries)` : '';
+  const rest = leftOut.length > 0 ? ` (${leftOut.length} left out: ${describeLeftOut(leftOut)})` : '';
   return plural(uris.length, 'changed file') + rest;
 }

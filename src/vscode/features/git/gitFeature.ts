@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { sum } from '../../../engine/model/numbers';
 import { parentUri } from '../../../engine/model/uris';
 import { PackError } from '../../../node/platform/packError';
 import { UNTRUSTED } from '../../../node/platform/repository';
@@ -66,7 +65,7 @@ const STAGED_GROUP = 'index';
 async function addScmFiles({ configuration, store }: Services, clicked: unknown[]): Promise<void> {
   const clickedFiles = urisOf(clicked);
   const only = clickedFiles.length === 1 ? clickedFiles[0] : undefined;
-  if (only && !(await unlessPlainFile(only))) return addFiles(store, { uris: [only], leftOut: 0 });
+  if (only && !(await unlessPlainFile(only))) return addFiles(store, { uris: [only], leftOut: [] });
   const all = urisOf(clicked.flatMap((item) => arrayAt(item, 'resourceStates') ?? item));
   if (all.length === 0) return inform('There are no changes here.');
   const picked = [];
@@ -74,7 +73,8 @@ async function addScmFiles({ configuration, store }: Services, clicked: unknown[
     picked.push(await worthPicking(folder.uri, files, gitOptions(configuration)));
   addFiles(store, {
     uris: picked.flatMap(({ uris }) => uris),
-    leftOut: sum(picked.map(({ leftOut }) => leftOut)),
+    // Source Control also lists deleted files.
+    leftOut: picked.flatMap(({ leftOut }) => leftOut).filter(({ reason }) => reason !== 'missing'),
   });
 }
 

@@ -6,7 +6,7 @@ import { PackError } from '../../../node/platform/packError';
 import type { GitOptions, Repository } from '../../../node/platform/repository';
 import { repositoryTop } from '../../../node/sources/files/gitRules';
 import type { RuleOptions } from '../../../node/sources/files/pathFilter';
-import { baseBranches } from '../../../node/sources/git/branches';
+import { baseBranches, latestTags } from '../../../node/sources/git/branches';
 import type { GitScope } from '../../../node/sources/git/scope';
 import type { Root } from '../../../node/sources/source';
 import { Configuration } from '../../services/settings/configuration';
@@ -94,44 +94,45 @@ const UNCOMMITTED: readonly Item[] = [
 ];
 
 export async function askForScope(title: string, repository: Repository): Promise<GitScope | undefined> {
-  const items = [...UNCOMMITTED, ...(await branchItems(repository))];
-  return ask(title, 'Which changes? For those since a tag or a commit, type it', items);
+  const items = [...UNCOMMITTED, ...(await refItems(repository))];
+  return ask(title, 'Which changes? For those since a commit, type it', items);
 }
 
 /** The likely base comes first, so that Enter accepts it. */
 export async function askForBase(title: string, repository: Repository): Promise<GitScope | undefined> {
-  return ask(
-    title,
-    'Against which branch? You can also type a tag or a commit',
-    await branchItems(repository),
-  );
+  return ask(title, 'Against which branch or tag? You can also type a commit', await refItems(repository));
 }
 
-async function branchItems(repository: Repository): Promise<Item[]> {
-  return (await baseBranches(repository)).map(({ name, age, isDefault }) =>
-    since(name, isDefault ? `default branch, ${age}` : age),
-  );
+async function refItems(repository: Repository): Promise<Item[]> {
+  const [branches, tags] = await Promise.all([baseBranches(repository), latestTags(repository)]);
+  return [
+    ...branches.map(({ name, age, isDefault }) =>
+      since(name, isDefault ? `default branch, ${age}` : age, 'git-branch'),
+    ),
+    ...tags.map(({ name, age }) => since(name, `tag, ${age}`, 'tag')),
+  ];
 }
 
-function since(ref: string, description: string): Item {
-  const iconPath = new vscode.ThemeIcon('git-branch');
+function since(ref: string, description: string, icon: string): Item {
+  const iconPath = new vscode.ThemeIcon(icon);
   return { label: withoutIcons(ref), description, iconPath, scope: { of: 'since', ref } };
 }
 
-function ask(title: string, placeholder: string, items: readonly Item[]): Promise<GitScope | undefined> {
-  const pick = Object.assign(vscode.window.createQuickPick<Item>(), { title, placeholder, items });
-  pick.onDidChangeValue((value) => {
-    const ref = value.trim();
-    // The typed ref is offered only if no item matches. It would rank first, and Enter would choose it over the
-    // branch whose name is half typed.
-    const isListed = items.some(
-      ({ label, scope }) => scope && label.toLowerCase().includes(ref.toLowerCase()),
-    );
-    if (!isListed) pick.items = [{ ...since(ref, 'as typed'), alwaysShow: true }, ...items];
-    else if (pick.items.length > items.length) pick.items = items;
+async function ask(title: string, placeholder: string, refs: readonly Item[]): Promise<GitScope | undefined> {
+  // Its label is not what is typed, which would rank first: Enter would choose it over a half-typed branch.
+  const typed = {
+    label: 'Use What Is Typed',
+    iconPath: new vscode.ThemeIcon('git-commit'),
+    alwaysShow: true,
+  };
+  const pick = Object.assign(vscode.window.createQuickPick<Item>(), {
+    title,
+    placeholder,
+    items: [...refs, typed],
   });
-  return showUntilClosed(pick, () => {
-    const ref = pick.value.trim();
-    return pick.selectedItems[0]?.scope ?? (ref === '' ? undefined : ({ of: 'since', ref } as const));
-  });
+  const answer = await showUntilClosed(pick, () => pick.selectedItems[0]?.scope ?? pick.value.trim());
+  if (typeof answer !== 'string') return answer;
+  const ref =
+    answer || (await vscode.window.showInputBox({ title, prompt: 'A branch, tag or commit.' }))?.trim();
+  return ref ? { of: 'since', ref } : undefined;
 }

@@ -6,14 +6,17 @@ import { DISK, uriOfPath } from '../../../../src/node/platform/disk';
 import { PackError } from '../../../../src/node/platform/packError';
 import { Repository } from '../../../../src/node/platform/repository';
 import { baseBranches } from '../../../../src/node/sources/git/branches';
-import { changedFiles } from '../../../../src/node/sources/git/changedFiles';
+import { changedFiles, describeLeftOut } from '../../../../src/node/sources/git/changedFiles';
 import type { GitScope } from '../../../../src/node/sources/git/scope';
 import { folderWith, repositoryWith, runGit, writeFiles } from '../../../support/folders';
 import { commit, onMain, SINCE_MAIN, STAGED, WORKING } from './repositories';
 
 async function changed(root: string, scope: GitScope = WORKING, trusted = true) {
   const { uris, leftOut } = await changedFiles(uriOfPath(root), scope, { trusted, fileSystem: DISK });
-  return [...uris.map((uri) => relativePath(uri, uriOfPath(root))), ...(leftOut > 0 ? [leftOut] : [])];
+  return [
+    ...uris.map((uri) => relativePath(uri, uriOfPath(root))),
+    ...(leftOut.length > 0 ? [leftOut.length] : []),
+  ];
 }
 
 test('tells uncommitted, staged and since the merge base apart', async () => {
@@ -137,4 +140,13 @@ test('a binary that was only touched has not changed', async () => {
   writeFiles(root, { 'app/b.bin': new Uint8Array([0, 1, 3]) });
   expect(await changed(root)).toEqual([1]);
   expect(await changed(join(root, 'app'), SINCE_MAIN)).toEqual([1]);
+});
+
+test('names what it leaves out, also outside a sparse checkout', async () => {
+  const root = onMain({ 'far/a.txt': '1\n' });
+  runGit(root, 'switch', '--quiet', '-c', 'feature');
+  commit(root, { 'far/a.txt': '2\n', 'yarn.lock': 'a' });
+  runGit(root, 'sparse-checkout', 'set', 'near');
+  const { leftOut } = await changedFiles(uriOfPath(root), SINCE_MAIN, { trusted: true, fileSystem: DISK });
+  expect(describeLeftOut(leftOut)).toBe('a.txt (not checked out), yarn.lock (lock file)');
 });

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -86,6 +87,14 @@ test('skips what the rules or the user keep out, also when deleted or renamed, u
     'private/a.txt.diff': 'excluded',
     'public.txt.diff': 'excluded',
     'yarn.lock.diff': 'lock-file',
+    'Other changes': `These files changed too, and their diffs are not shown.
+a.pem: modified (key file)
+api.go: added (generated)
+id_rsa: deleted (key file)
+link.txt: added (not a regular file)
+logo.png: added (binary file)
+yarn.lock: modified (lock file)
+`,
   });
   const picked = add(selection, [`${PICK}/yarn.lock.diff`, uriOfPath(join(root, 'api.go'))]);
   expect(await textsOf({ ...request, selection: picked })).toMatchObject({
@@ -114,6 +123,45 @@ test('redacts both sides, reports what the diff shows, and can allow it', async 
   expect(lines[secrets[0].line - 1]).toBe('-[REDACTED: GitHub token]');
   const selection = setAllowedSecrets(request.selection, uri, [secrets[0].id]);
   expect((await localPacker().pack({ ...request, selection })).text).toContain(`-${token}`);
+});
+
+test('a removed row is not named among the other changes, and a long list is cut by lines', async () => {
+  const root = onMain();
+  writeFiles(root, Object.fromEntries(Array.from({ length: 400 }, (_, n) => [`p${n}.lock`, 'a'])));
+  const request = diffRequest(root);
+  const selection = { ...request.selection, [`${PICK}/p0.lock.diff`]: { state: 'removed' as const } };
+  const { text } = await localPacker().pack({
+    ...request,
+    selection,
+    settings: { ...request.settings, budget: 1000 },
+  });
+  expect(text).toMatch(/not shown\.\np1\.lock: added \(lock file\)\n[^]*omitted/);
+});
+
+test('has the diff of a file outside a sparse checkout', async () => {
+  const root = onMain({ 'far/a.txt': 'one\n' });
+  runGit(root, 'switch', '--quiet', '-c', 'feature');
+  commit(root, { 'far/a.txt': 'two\n' });
+  runGit(root, 'sparse-checkout', 'set', 'near');
+  expect(existsSync(join(root, 'far'))).toBe(false);
+  expect((await textsOf(diffRequest(root, SINCE_MAIN)))['far/a.txt.diff']).toContain('-one\n+two\n');
+});
+
+test('calls an LFS pointer one, and knows a file that still matches its pointer', async () => {
+  const pointer = (text: string) =>
+    `version https://git-lfs.github.com/spec/v1\noid sha256:${createHash('sha256').update(text).digest('hex')}\nsize ${text.length}\n`;
+  const names = ['same.csv', 'edited.csv', 'unfetched.csv'];
+  const root = onMain(Object.fromEntries(names.map((name) => [name, pointer('a,b\n')])));
+  commit(root, { '.gitattributes': '*.csv filter=lfs\n' });
+  writeFiles(root, { 'same.csv': 'a,b\n', 'edited.csv': 'a,c\n' });
+  const request = diffRequest(root);
+  const selection = add(request.selection, [uriOfPath(join(root, 'edited.csv'))]);
+  expect(await textsOf({ ...request, selection })).toEqual({
+    'edited.csv': 'a,c\n',
+    'edited.csv.diff': 'lfs-pointer',
+    'Other changes': expect.stringMatching(/\.\nedited\.csv: modified \(Git LFS pointer\)\n$/),
+  });
+  expect((await textsOf(requestFor(root)))['unfetched.csv']).toBe('lfs-pointer');
 });
 
 test('shows where a submodule has moved', async () => {
@@ -186,7 +234,7 @@ test('skips a version that is too large', async () => {
   const packer = new LocalPacker({ fileSystem: DISK, assets: DIST, limits: { ...LIMITS, fileBytes: 100 } });
   const { files, skipped } = (await packer.pack(diffRequest(root))).report;
   expect(skipped).toMatchObject([{ uri: `${PICK}/large.txt.diff`, reason: 'too-large' }]);
-  expect(files).toMatchObject([{ uri: `${PICK}/small.txt.diff` }]);
+  expect(files.map(({ path }) => path.split('/')[1]).sort()).toEqual(['Other changes', 'small.txt.diff']);
 });
 
 test('logs the newest commits of the folder, redacted and without addresses', async () => {
