@@ -9,6 +9,10 @@ export interface FileProblem {
   readonly message: string;
 }
 
+/** Most language services check a file only while it is open, so an empty list proves little. */
+const NONE_LISTED =
+  'The editor lists none now, but it may check only open files: the others can still have errors.\n';
+
 /** Formats diagnostics one to a line, errors first. */
 export function problemList(problems: readonly FileProblem[]): string {
   const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
@@ -30,5 +34,5 @@ export function problemList(problems: readonly FileProblem[]): string {
 export function problemsOf(list: string, files: readonly { readonly path: string }[]): string {
   const paths = new Set(files.map(({ path }) => safeName(path)));
   const lines = list.split('\n').filter((line) => paths.has(/^(.+?):\d+:\d+ /.exec(line)?.[1] ?? ''));
-  return lines.length > 0 ? `${lines.join('\n')}\n` : 'The editor reports no errors or warnings.\n';
+  return lines.length > 0 ? `${lines.join('\n')}\n` : NONE_LISTED;
 }

@@ -126,7 +126,9 @@ describe('Add Problems', () => {
     const tokens = () => shown()['context-fit-item:/Problems'];
     await eventually(() => assert.ok(tokens() > 20 && !extension.exports.live.status.counting));
     problems.clear();
-    await eventually(() => assert.ok(tokens() < 10));
+    const counted = () => extension.exports.live.status.fit?.request.workspace.unsaved;
+    await eventually(() => assert.equal(counted()?.['context-fit-item:/Problems'], ''));
+    assert.match(await copied(), /lists none now, but it may check only open files/);
   });
 });
 

@@ -23,7 +23,6 @@ import { inform, warn } from '../../services/ui/notifications';
 import { describePack, listed, withReadNotes } from '../../services/ui/wording';
 import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
 import { workspaceUris } from '../../services/workspace/editorUris';
-import { problemTexts } from '../../services/workspace/problems';
 
 /** Copies what the model's answer on the clipboard asks for, and leaves the stored selection alone. */
 export async function copyRequestedRanges(services: Services, given: unknown): Promise<void> {
@@ -34,7 +33,11 @@ export async function copyRequestedRanges(services: Services, given: unknown): P
   const { fit, counting, cancelled } = live.status;
   const { report: packed } =
     fit && !counting && !cancelled ? fit : await packer.overview(requests.build(state));
-  const chosen = withProblemsAsText(await withSetMembers(requests.build(state), workspaceFileSystem), packed);
+  const chosen = withProblemsAsText(
+    services,
+    await withSetMembers(requests.build(state), workspaceFileSystem),
+    packed,
+  );
   const sentFiles = services.sent.record.files.filter(({ inConversation }) => inConversation);
   const packPaths = [...new Set([...packed.files, ...sentFiles].map(({ path }) => path))];
   const reading = await readAnswer(services, answer, chosen, packed, packPaths);
@@ -98,8 +101,8 @@ function readAnswer(
 }
 
 /** Freezes the list of problems, which would otherwise shrink to those of the requested files. */
-function withProblemsAsText(selection: Selection, { files }: Report): Selection {
-  const list = problemTexts(selection)[PROBLEMS_URI];
+function withProblemsAsText({ requests }: Services, selection: Selection, { files }: Report): Selection {
+  const list = requests.problems.texts(selection)[PROBLEMS_URI];
   if (list === undefined) return selection;
   const { origin } = textPick(PROBLEMS_PICK.label, problemsOf(list, files));
   return { ...selection, [PROBLEMS_URI]: { ...selection[PROBLEMS_URI], origin } };

@@ -11,10 +11,11 @@ import { Store } from '../state/store';
 import type { State } from '../state/storedState';
 import { outsideWorkspace, workspaceFolders, workspaceRoots } from '../workspace/editorUris';
 import { chosenEncodings, unsavedTexts } from '../workspace/openDocuments';
-import { problemTexts } from '../workspace/problems';
+import { EditorProblems } from '../workspace/problems';
 
 /** Builds the packer's requests from the editor as it is now: its settings, its folders and its unsaved text. */
 export class PackRequests {
+  readonly problems = new EditorProblems();
   /** The stored selection's `outsidePicks`. Cached, because every keystroke needs them. */
   private outside?: { readonly selection: Selection; readonly folders: string; readonly uris: string[] };
 
@@ -39,7 +40,7 @@ export class PackRequests {
       workspace: {
         roots: workspaceRoots(),
         trusted: vscode.workspace.isTrusted,
-        unsaved: { ...unsavedTexts(picks), ...problemTexts(selection) },
+        unsaved: { ...unsavedTexts(picks), ...this.problems.texts(selection) },
         encodings: chosenEncodings(picks, this.outsidePicks(selection)),
       },
       skipRules: settings.skipRules,
