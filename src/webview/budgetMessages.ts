@@ -8,6 +8,9 @@ export type FromBudgetView =
   | { readonly type: 'ready' }
   | { readonly type: 'action'; readonly action: BudgetAction }
   | { readonly type: 'setTask'; readonly task: string }
+  /** What the task box holds while its `setTask` waits for a pause in the typing. */
+  | { readonly type: 'draftTask'; readonly task: string }
+  | { readonly type: 'setNarrow'; readonly isNarrow: boolean }
   | { readonly type: 'openFile'; readonly uri: string }
   | ({ readonly type: 'revealSecret' } & Pick<Finding, 'uri' | 'line'>)
   | ({ readonly type: 'setSecretAllowed' } & Pick<Finding, 'uri' | 'id' | 'allowed'>);
@@ -27,6 +30,7 @@ export const BUDGET_ACTIONS = [
   'cancelCount',
   'countAgain',
   'toggleMapOnly',
+  'showCutFiles',
 ] as const;
 export type BudgetAction = (typeof BUDGET_ACTIONS)[number];
 

@@ -21,6 +21,12 @@ export function comparisonUri(file: FileReport, side: keyof Comparison): vscode.
   return vscode.Uri.from({ scheme: PACK_SCHEME, path, query: side, fragment: file.uri });
 }
 
+/** The item that a URI stands for: itself, unless it is one of our read-only documents about an item. */
+export function itemUri(uri: vscode.Uri | string): string {
+  if (typeof uri === 'string') return uri;
+  return uri.scheme === PACK_SCHEME ? uri.fragment : uri.toString();
+}
+
 /** Where the editor can open an item: a file at its own URI, and any other item as a read-only document. */
 function documentUri(uri: string): vscode.Uri {
   if (!isOriginUri(uri)) return vscode.Uri.parse(uri);

@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { type Model, tokenizerOf } from '../../engine/budget/model';
 import { MODELS_AS_OF } from '../../engine/budget/modelTable';
+import { searchModels } from '../../engine/budget/searchModels';
 import { compact } from '../../engine/model/numbers';
 import type { Services } from './services';
 import { openSetting, writeSetting } from './settings/configuration';
@@ -32,6 +33,8 @@ export async function chooseModel(services: Services, use: 'any' | 'chat'): Prom
       title: use === 'any' ? 'Choose Model' : 'Choose a Model to Chat With',
       placeholder: `Search by name, id or window. Limits as of ${MODELS_AS_OF}.`,
       active: items.find(({ model }) => model === current),
+      alsoFound: (search) =>
+        searchModels(models, search).flatMap((found) => items.filter(({ model }) => model === found)),
     },
   );
   if (choice?.model) await writeSetting('model', choice.model.id);

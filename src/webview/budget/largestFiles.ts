@@ -1,3 +1,4 @@
+import { plural } from '../../engine/model/numbers';
 import type { BudgetFile, BudgetState } from '../budgetMessages';
 import { button, element, type Component, setText } from '../dom';
 import { fileLabels } from './labels';
@@ -7,7 +8,7 @@ type FileRow = Component<{ file: BudgetFile; largestTokens: number; exact: boole
 };
 
 /** The largest files, or with a task those that keep the most. Each has a bar of kept and cut tokens. */
-export function largestFiles(open: (uri: string) => void): Component<BudgetState> {
+export function largestFiles(open: (uri: string) => void, showCut: () => void): Component<BudgetState> {
   const list = element('ul', { 'aria-labelledby': 'largest-title' });
   const title = element('h2', { id: 'largest-title', class: 'ellipsis' });
   const legend = element(
@@ -16,7 +17,8 @@ export function largestFiles(open: (uri: string) => void): Component<BudgetState
     element('li', {}, element('span', { class: 'swatch fill context' }), 'Kept'),
     element('li', {}, element('span', { class: 'swatch fill cut' }), 'Cut'),
   );
-  const root = element('section', { class: 'largest' }, element('header', {}, title, legend), list);
+  const allCut = button('link all-cut', showCut);
+  const root = element('section', { class: 'largest' }, element('header', {}, title, legend), list, allCut);
   let rows = new Map<string, FileRow>();
 
   list.addEventListener('keydown', (event) => {
@@ -37,7 +39,10 @@ export function largestFiles(open: (uri: string) => void): Component<BudgetState
       setText(title, figures?.byKept ? 'Most kept' : 'Largest files');
       rows = new Map(files.map(({ uri }) => [uri, rows.get(uri) ?? fileRow(() => open(uri))]));
       for (const file of files) rows.get(file.uri)?.update({ file, largestTokens, exact });
-      root.hidden = files.length === 0;
+      const cut = figures && figures.packedTokens > 0 ? figures.cut + figures.listed + figures.folded : 0;
+      setText(allCut, `Show ${plural(cut, 'cut file')}…`);
+      allCut.hidden = cut === 0;
+      root.hidden = files.length + cut === 0;
       reorder(list, before, [...rows.values()]);
     },
   };

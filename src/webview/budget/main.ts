@@ -9,6 +9,7 @@ import { usage } from './usage';
 const host = acquireVsCodeApi();
 
 const task = taskBox({
+  onDraft: (text) => post({ type: 'draftTask', task: text }),
   onEdit: (text) => post({ type: 'setTask', task: text }),
   onSubmit: () => postAction('copy'),
 });
@@ -30,7 +31,7 @@ const components = [
   taskHint(),
   conversationPanel(postAction),
   secrets,
-  largestFiles(openFile),
+  largestFiles(openFile, () => postAction('showCutFiles')),
 ];
 
 window.addEventListener('message', ({ data }: MessageEvent<ToBudgetView>) => {
@@ -39,7 +40,16 @@ window.addEventListener('message', ({ data }: MessageEvent<ToBudgetView>) => {
   if (!task.root.isConnected) document.body.append(...components.map((component) => component.root));
 });
 
+// A page that is being laid out or hidden has no width.
+const narrow = matchMedia('(0 < width < 240px)');
+const wide = matchMedia('(width >= 240px)');
+for (const query of [narrow, wide]) query.addEventListener('change', postWidth);
+postWidth();
 post({ type: 'ready' });
+
+function postWidth(): void {
+  if (narrow.matches || wide.matches) post({ type: 'setNarrow', isNarrow: narrow.matches });
+}
 
 function postAction(action: BudgetAction): void {
   task.flush();

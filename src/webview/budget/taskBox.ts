@@ -9,7 +9,14 @@ interface TaskBox extends Component<BudgetState> {
   readonly flush: () => void;
 }
 
-export function taskBox(listeners: { onEdit: (task: string) => void; onSubmit: () => void }): TaskBox {
+interface TaskListeners {
+  /** At each keystroke: the page may be destroyed before the pause comes. */
+  readonly onDraft: (task: string) => void;
+  readonly onEdit: (task: string) => void;
+  readonly onSubmit: () => void;
+}
+
+export function taskBox(listeners: TaskListeners): TaskBox {
   const box = element('textarea', {
     class: 'task',
     rows: '2',
@@ -31,6 +38,7 @@ export function taskBox(listeners: { onEdit: (task: string) => void; onSubmit: (
   }
 
   box.addEventListener('input', () => {
+    listeners.onDraft(box.value);
     clearTimeout(debounceTimer);
     debounceTimer = setTimeout(flush, DEBOUNCE_MS);
   });

@@ -10,7 +10,12 @@ describe('The manifest', () => {
     // The editor adds commands of its own for each view, which have a second dot.
     const registered = (await vscode.commands.getCommands()).filter((id) => /^contextFit\.\w+$/.test(id));
     // Only the Budget view and a message's button run these.
-    const internal = ['contextFit.revealSecret', 'contextFit.setSecretAllowed', 'contextFit.useChatPanel'];
+    const internal = [
+      'contextFit.revealSecret',
+      'contextFit.setSecretAllowed',
+      'contextFit.useChatPanel',
+      'contextFit.setNarrow',
+    ];
     assert.deepEqual(registered.sort(), [...commands.map(({ command }) => command), ...internal].sort());
   });
 

@@ -31,6 +31,15 @@ function registerBudgetView({ context, configuration, store, live, sent }: Servi
   /** Cached: a summary passes over all files, and progress is posted several times a second. */
   let summary: FitSummary | undefined;
   let summarised: Fit | undefined;
+  /** Typing that the page has not sent as the task yet. */
+  let draft: string | undefined;
+
+  /** Hiding the view destroys the page, with its timer. */
+  function keepDraft(): void {
+    const task = draft;
+    draft = undefined;
+    if (task !== undefined && task !== store.state.task) store.update({ task });
+  }
 
   function post(): void {
     if (!view?.visible) return;
@@ -43,17 +52,23 @@ function registerBudgetView({ context, configuration, store, live, sent }: Servi
   }
 
   function receive(message: FromBudgetView): unknown {
-    const run = (command: string, ...args: unknown[]): unknown =>
+    const run = (command: string, ...args: unknown[]): Thenable<unknown> =>
       vscode.commands.executeCommand(`contextFit.${command}`, ...args);
     switch (message.type) {
       case 'ready':
         return post();
+      case 'draftTask':
+        draft = message.task === store.state.task ? undefined : message.task;
+        return view?.visible || keepDraft();
+      case 'setNarrow':
+        return run(message.type, message.isNarrow);
       case 'setTask':
+        draft = undefined;
         return store.update({ task: message.task });
       case 'action':
         return BUDGET_ACTIONS.includes(message.action) && run(message.action);
       case 'openFile':
-        return run(message.type, message.uri);
+        return run(message.type, message.uri).then(() => run('revealFile', message.uri));
       case 'revealSecret':
       case 'setSecretAllowed':
         return run(message.type, message);
@@ -71,7 +86,11 @@ function registerBudgetView({ context, configuration, store, live, sent }: Servi
     vscode.window.registerWebviewViewProvider('contextFit.budget', {
       resolveWebviewView(resolved) {
         view = resolved;
-        resolved.onDidDispose(() => (view = undefined));
+        resolved.onDidChangeVisibility(keepDraft);
+        resolved.onDidDispose(() => {
+          view = undefined;
+          keepDraft();
+        });
         resolved.webview.onDidReceiveMessage(receive);
         showPage(resolved.webview, context.extensionUri, 'budget');
       },

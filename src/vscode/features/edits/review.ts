@@ -4,6 +4,7 @@ import { plural } from '../../../engine/model/numbers';
 import type { EditPlan, PlannedChange } from '../../../node/edits/planEdits';
 import { showUntilClosed } from '../../services/ui/input';
 import { listed, withoutIcons } from '../../services/ui/wording';
+import { keepOutOfProblems } from '../../services/workspace/uncheckedDocuments';
 
 type ChangeItem = vscode.QuickPickItem & { readonly change: PlannedChange };
 
@@ -17,6 +18,7 @@ export class Review implements vscode.Disposable {
   private readonly provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
     provideTextDocumentContent: ({ query }) => this.texts.get(query) ?? 'This review has ended.',
   });
+  private readonly unchecked = keepOutOfProblems(SCHEME);
   private pick?: vscode.QuickPick<ChangeItem>;
   private last: Promise<unknown> = Promise.resolve();
 
@@ -30,6 +32,7 @@ export class Review implements vscode.Disposable {
 
   dispose(): void {
     this.provider.dispose();
+    this.unchecked.dispose();
   }
 
   private async show({ changes, refused }: EditPlan): Promise<readonly PlannedChange[] | undefined> {

@@ -9,8 +9,8 @@ import { describeProgress } from '../../services/ui/wording';
 import { droppedUris } from '../../services/workspace/editorUris';
 import type { FileLeaves } from './leaves';
 import { withTicks } from './rowEdits';
-import { registerDimming, treeItem } from './treeItem';
-import { childNodes, idOf, topNodes, type TreeNode } from './treeModel';
+import { registerDimming, treeItem, withFiguresFirst } from './treeItem';
+import { childNodes, idOf, nameOf, topNodes, type TreeNode } from './treeModel';
 
 const VIEW_ID = 'contextFit.files';
 const URI_LIST = 'text/uri-list';
@@ -27,7 +27,9 @@ export class FilesView
   private readonly subscriptions: vscode.Disposable;
   private readonly contextKeys = new Map<string, unknown>();
   private readonly fileLeaves: FileLeaves = new WeakMap();
+  private readonly parents = new WeakMap<TreeNode, TreeNode>();
   private fit?: Fit;
+  private isNarrow = false;
   private endProgress?: () => void;
 
   constructor(
@@ -66,12 +68,38 @@ export class FilesView
 
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
     const { sortBy } = this.store.state;
-    if (node) return node.kind === 'folder' ? childNodes(node, sortBy) : [];
-    return this.fit ? topNodes(this.fit, sortBy, this.fileLeaves) : [];
+    if (!node) return this.fit ? topNodes(this.fit, sortBy, this.fileLeaves) : [];
+    const children = node.kind === 'folder' ? await childNodes(node, sortBy) : [];
+    for (const child of children) this.parents.set(child, node);
+    return children;
+  }
+
+  getParent(node: TreeNode): TreeNode | undefined {
+    return this.parents.get(node);
+  }
+
+  /** Opens the folders down to a file's row, and selects it. The focus stays where it is. */
+  async reveal(uri: string): Promise<void> {
+    const leadsThere = (node: TreeNode): boolean =>
+      node.kind === 'folder' ? node.leaves.some((leaf) => leaf.uri === uri) : node.uri === uri;
+    let node = (await this.getChildren()).find(leadsThere);
+    // A leaf outlives a count, and may have lain in a folder before.
+    if (node) this.parents.delete(node);
+    while (node?.kind === 'folder') node = (await this.getChildren(node)).find(leadsThere);
+    if (node) await this.view.reveal(node, { select: true, focus: false });
+  }
+
+  /** A tree cannot measure itself, so the Budget view, which shares the side bar, says when that is narrow. */
+  setNarrow(isNarrow: boolean): void {
+    if (isNarrow === this.isNarrow) return;
+    this.isNarrow = isNarrow;
+    this.changed.fire(undefined);
   }
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
-    return this.fit ? treeItem(node, this.fit, picksOf(this.fit.request.selection)) : new vscode.TreeItem('');
+    if (!this.fit) return new vscode.TreeItem('');
+    const item = treeItem(node, this.fit, picksOf(this.fit.request.selection));
+    return this.isNarrow ? withFiguresFirst(item, nameOf(node)) : item;
   }
 
   async handleDrop(_target: TreeNode | undefined, data: vscode.DataTransfer): Promise<void> {

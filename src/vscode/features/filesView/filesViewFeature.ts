@@ -3,6 +3,7 @@ import { plural } from '../../../engine/model/numbers';
 import { baseName } from '../../../engine/model/uris';
 import { add, setCap, setMapOnly, setPinned } from '../../../engine/selection/selection';
 import type { Feature } from '../../feature';
+import { itemUri } from '../../services/documentUris';
 import type { Services } from '../../services/services';
 import { askForTokens } from '../../services/ui/input';
 import { inform } from '../../services/ui/notifications';
@@ -10,15 +11,16 @@ import { FilesView } from './filesView';
 import { canCap, capUri, ruleUris, withoutRows, withoutUris } from './rowEdits';
 import { canIncludeAnyway, nameOf, type TreeNode } from './treeModel';
 
-/** A row from a menu, a URI from another extension, or nothing from a keybinding. */
+/** A row from a menu, a URI from a diff's title or another extension, or nothing from a keybinding. */
 type Target = TreeNode | vscode.Uri | undefined;
 
 /** The Files view, and the commands on its rows. */
 export function filesViewFeature({ store, live }: Services): Feature & { readonly view: FilesView } {
   const view = new FilesView(store, live);
 
-  function urisOf(target: Target, ofRows: (nodes: readonly TreeNode[]) => string[]): string[] {
-    return target instanceof vscode.Uri ? [target.toString()] : ofRows(view.targets(target));
+  function urisOf(target: Target | string, ofRows: (nodes: readonly TreeNode[]) => string[]): string[] {
+    const isUri = typeof target === 'string' || target instanceof vscode.Uri;
+    return isUri ? [itemUri(target)] : ofRows(view.targets(target));
   }
 
   const flagCommand = (set: typeof setPinned, on: boolean) => (target: Target) => {
@@ -64,6 +66,8 @@ export function filesViewFeature({ store, live }: Services): Feature & { readonl
       const uris = urisOf(target, (nodes) => nodes.filter(canIncludeAnyway).map(({ uri }) => uri));
       store.editSelection((selection) => add(selection, uris));
     },
+    'contextFit.revealFile': (uri: vscode.Uri | string) => view.reveal(itemUri(uri)),
+    'contextFit.setNarrow': (isNarrow: boolean) => view.setNarrow(isNarrow),
     'contextFit.sortByName': () => store.update({ sortBy: 'name' }),
     'contextFit.sortByTokens': () => store.update({ sortBy: 'tokens' }),
   };

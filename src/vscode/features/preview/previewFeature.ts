@@ -1,12 +1,14 @@
 import * as vscode from 'vscode';
 import { baseName } from '../../../engine/model/uris';
 import { picksOf } from '../../../engine/selection/picks';
-import { setTicked } from '../../../engine/selection/selection';
+import { choiceFor, setTicked } from '../../../engine/selection/selection';
 import type { Feature } from '../../feature';
 import { comparisonUri, openItem, PACK_SCHEME, previewUri } from '../../services/documentUris';
 import { isCut } from '../../services/liveFit/fit';
 import { requirePicks } from '../../services/packOutput';
 import type { Services } from '../../services/services';
+import { keepOutOfProblems } from '../../services/workspace/uncheckedDocuments';
+import { showCutFiles } from './cutFiles';
 import { bestKeptLine, diffSides } from './diffSides';
 
 /** Shows the pack, and what is kept of each file. */
@@ -35,9 +37,32 @@ export function previewFeature(services: Services): Feature {
   }
 
   return {
-    commands: { 'contextFit.preview': preview, 'contextFit.openFile': openFile },
-    subscriptions: [registerPackDocuments(services)],
+    commands: {
+      'contextFit.preview': preview,
+      'contextFit.openFile': openFile,
+      'contextFit.showCutFiles': () => showCutFiles(live),
+    },
+    subscriptions: [
+      registerPackDocuments(services),
+      keepOutOfProblems(PACK_SCHEME),
+      trackPinnedDiffs(services),
+    ],
   };
+}
+
+/** Tells the title of a cut's diff whether to offer Pin or Unpin. */
+function trackPinnedDiffs({ store }: Services): vscode.Disposable {
+  let last = '';
+  function update(): void {
+    const uris = vscode.workspace.textDocuments
+      .filter(({ uri }) => uri.scheme === PACK_SCHEME && uri.query === 'kept')
+      .filter(({ uri }) => choiceFor(store.state.selection, uri.fragment, 'pinned'))
+      .map(({ uri }) => uri.toString());
+    if (uris.join(' ') === last) return;
+    last = uris.join(' ');
+    void vscode.commands.executeCommand('setContext', 'contextFit.pinnedDiffs', uris);
+  }
+  return vscode.Disposable.from(store.onDidChange(update), vscode.workspace.onDidOpenTextDocument(update));
 }
 
 /** Serves the preview and the diffs as read-only documents, which are updated while they are visible. */

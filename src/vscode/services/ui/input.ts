@@ -5,14 +5,43 @@ import { grouped } from '../../../engine/model/numbers';
 import { parseCustomBudget } from '../settings/parseSettings';
 import { inform, warn } from './notifications';
 
+interface PickOptions<T> {
+  readonly title: string;
+  readonly placeholder: string;
+  readonly active?: T;
+  /** The items that a search means, best first, for when the editor's literal match would miss some. */
+  readonly alsoFound?: (search: string) => readonly T[];
+}
+
 /** Like `showQuickPick`, but it checks the current choice and opens on it, so that Enter changes nothing. */
 export async function pickOne<T extends vscode.QuickPickItem>(
   items: readonly T[],
-  { title, placeholder, active }: { title: string; placeholder: string; active?: T },
+  { title, placeholder, active, alsoFound }: PickOptions<T>,
 ): Promise<T | undefined> {
   const pick = vscode.window.createQuickPick<vscode.QuickPickItem & { item: T }>();
   Object.assign(pick, { title, placeholder, matchOnDescription: true });
-  pick.items = items.map((item) => ({ iconPath: checkIcon(item === active), ...item, item }));
+  const rowOf = (item: T): (typeof pick.items)[number] => ({
+    iconPath: checkIcon(item === active),
+    ...item,
+    item,
+  });
+  const rows = items.map(rowOf);
+  pick.items = rows;
+  let isWidened = false;
+  pick.onDidChangeValue((search) => {
+    const found = alsoFound?.(search) ?? [];
+    const isMissed = ({ label, description = '' }: T): boolean =>
+      !`${label}\n${description}`.toLowerCase().includes(search.trim().toLowerCase());
+    const wasWidened = isWidened;
+    isWidened = found.some(isMissed);
+    // The editor drops a choice that is made while the list is replaced, so that is done only when needed.
+    if (isWidened) {
+      const rest = rows.filter(
+        ({ item, kind }) => !found.includes(item) && kind !== vscode.QuickPickItemKind.Separator,
+      );
+      pick.items = [...found.map((item) => ({ ...rowOf(item), alwaysShow: true })), ...rest];
+    } else if (wasWidened) pick.items = rows;
+  });
   if (active) pick.activeItems = pick.items.filter(({ item }) => item === active);
   return showUntilClosed(pick, () => pick.selectedItems[0]?.item);
 }

@@ -43,7 +43,7 @@ export function withoutIcons(text: string): string {
   return text.replaceAll('$(', '$\u200b(');
 }
 
-function shortened(text: string): string {
+export function shortened(text: string): string {
   const characters = Array.from(text.replace(/\s+/g, ' '));
   const start = characters.slice(0, LONGEST_QUOTED_TASK).join('');
   return characters.length > LONGEST_QUOTED_TASK ? `${start.trimEnd()}…` : start;
