@@ -51,6 +51,7 @@ describe('cuts', () => {
     await expect.poll(() => files().description('till.ts')).toContain('pinned');
     await titleButton('Unpin').click();
     await expect.poll(() => files().description('till.ts')).toContain('→');
+    await editor.page.locator('.monaco-diff-editor .line-delete').first().waitFor();
     await workbench.screenshot('cuts-diff');
     await (await budget()).getByRole('button', { name: /^theme\.css/ }).click();
     await files().row('theme.css').and(editor.page.locator('.selected')).waitFor();
@@ -130,7 +131,7 @@ describe('cuts', () => {
   it('keeps the figures of rows in sight at 200 px', async () => {
     await editor.workbench.resizeSideBar(200);
     await files()
-      .row(/^[\d.]+k→[\d.]+k? shoppingCartService\.ts$/)
+      .row(/^→[\d.]+k? shoppingCartService\.ts$/)
       .waitFor();
     await editor.workbench.screenshot('cuts-narrow', editor.workbench.sideBar);
     await editor.workbench.resizeSideBar(300);

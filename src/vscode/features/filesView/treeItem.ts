@@ -36,12 +36,12 @@ export function treeItem(node: TreeNode, fit: Fit, picks: ReadonlySet<string>): 
   return item;
 }
 
-/** The editor cuts a row off at its end, so in a narrow view the figures go before the name. */
+/** The editor cuts a row off at its end, so in a narrow view the tokens kept go before the name. */
 export function withFiguresFirst(item: vscode.TreeItem, name: string): vscode.TreeItem {
   const [figures = '', ...labels] = String(item.description).split(' · ');
   if (!/^≈?\d/.test(figures)) return item;
   return Object.assign(item, {
-    label: `${figures.replace(' → ', '→')} ${name}`,
+    label: figures.includes('→') ? `${figures.replace(/\d.* → /, '→')} ${name}` : `${figures} · ${name}`,
     description: labels.join(' · '),
   });
 }
