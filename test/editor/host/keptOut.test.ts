@@ -37,6 +37,12 @@ describe('A removed file stays out', () => {
     await run('remove', uri('plan.txt'));
   });
 
+  it('when a list of paths names it', async () => {
+    const folder = uri().path.split('/').at(-1);
+    await run('addClipboardPaths', `${folder}/plan.txt\n${folder}/a.txt`);
+    await assertKeptOut();
+  });
+
   it('when its folder, a pattern or the open editors are added', async () => {
     await run('add', uri());
     await run('addGlob', `${uri().path.split('/').at(-1)}/*.txt`);
