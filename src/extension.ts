@@ -73,7 +73,7 @@ export function activate(context: vscode.ExtensionContext): UnderTest | undefine
   const configuration = new Configuration(context, log);
   const store = new Store(context.workspaceState, log);
   const packer = withEmbeddings(worker, configuration, context, log);
-  const requests = new PackRequests(configuration, store);
+  const requests: PackRequests = new PackRequests(configuration, store, () => live.status.fit?.report);
   const live = new LiveFit(packer, requests, store, configuration, log);
   const models = new ChatModels(context, configuration, log);
   const walkthrough = new Walkthrough(context, store);

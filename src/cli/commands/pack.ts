@@ -7,7 +7,7 @@ import { approximate, grouped, plural } from '../../engine/model/numbers';
 import { PACK_OPTIONS } from '../../engine/model/options';
 import { BUILT_IN_PROMPTS, type Prompt, promptFor } from '../../engine/model/prompts';
 import type { Problem, Report } from '../../engine/model/report';
-import { describeFiles } from '../../engine/model/reportSummary';
+import { describeFiles, describeTaskSecrets } from '../../engine/model/reportSummary';
 import { oneOf } from '../../engine/model/validation';
 import { type SentPack, type SentRecord, withPack } from '../../engine/sent/record';
 import type { EmbeddingsEndpoint } from '../../node/embeddings/reranker';
@@ -130,6 +130,7 @@ async function pack(given: string[], flags: Values): Promise<void> {
     return (values.split === undefined ? packOne : packParts)(run, { ...request, selection }, output);
   });
 
+  if (report.secretsInTask) tell(describeTaskSecrets(report));
   if (values.report !== undefined) await write(values.report, reportJson(report));
   for (const [destination, text] of texts) await write(destination, text);
   const isRemembered = sent && (await updateSent(input.workspace, (old) => withPack(old, sent, 'copy')));

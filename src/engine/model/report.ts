@@ -107,6 +107,8 @@ export interface Report {
   readonly exact: boolean;
   readonly files: readonly FileReport[];
   readonly skipped: readonly SkippedFile[];
+  /** Their kinds. The task is the user's own words, so it is never redacted. */
+  readonly secretsInTask?: readonly string[];
 }
 
 /** Why there is no pack. The message is one line for the user. */

@@ -74,6 +74,13 @@ export function describeFiles(report: Report): string {
   return `${files}: ${parts.join(', ')}`;
 }
 
+/** A warning, if the task seems to hold a secret. */
+export function describeTaskSecrets({ secretsInTask }: Report): string[] {
+  return secretsInTask
+    ? [`The task seems to hold a secret (${secretsInTask.join(', ')}), and is not redacted.`]
+    : [];
+}
+
 export function hasRoomToSpare({ tokens, budget }: Report): boolean {
   return tokens < budget * 0.75;
 }

@@ -47,6 +47,7 @@ export function sentPack(
     task: shortHash(settings.task ?? ''),
     instructions: shortHash(settings.instructions ?? ''),
     selected: files.map(({ uri, mapOnly }) => (mapOnly ? '' : shortHash(uri))).join(''),
+    secretsIn: files.filter(({ uri, secrets }) => secrets && !isOriginUri(uri)).map(({ uri }) => uri),
   };
 }
 

@@ -14,6 +14,8 @@ export interface SentRecord {
   readonly conversation?: SentConversation;
   /** Newest first. It tells an answer that is applied for the second time. */
   readonly applied: readonly AppliedAnswer[];
+  /** The URIs of the selected files that had secrets, shown or not, newest first. */
+  readonly secretsIn?: readonly string[];
 }
 
 export interface SentFile {
@@ -28,6 +30,8 @@ export interface SentFile {
   readonly seen: readonly LineRange[];
   /** It is the newest version in the current conversation. */
   readonly inConversation?: boolean;
+  /** How many secrets it had, if any. */
+  readonly secrets?: number;
 }
 
 export interface SentConversation {
@@ -48,7 +52,7 @@ export interface AppliedAnswer {
 }
 
 /** What one pack adds to the record. */
-export interface SentPack extends Omit<SentConversation, 'packs'> {
+export interface SentPack extends Omit<SentConversation, 'packs'>, Pick<SentRecord, 'secretsIn'> {
   readonly files: readonly SentFile[];
   /** Set for a follow-up: the files that it told the model to forget. */
   readonly gone?: readonly string[];
@@ -75,12 +79,14 @@ export const recordSchema: z.ZodMiniType<SentRecord> = z.lazy(() => {
         shown: ranges,
         seen: ranges,
         inConversation: z.optional(z.boolean()),
+        secrets: z.optional(count),
       }),
     ),
     conversation: z.optional(
       z.object({ packs: count, tokens: count, task: text, instructions: text, selected: text }),
     ),
     applied: z.array(z.object({ uri: text, edits: text, result: text })),
+    secretsIn: z.optional(z.array(text)),
   });
 });
 
@@ -115,7 +121,20 @@ export function sentFile(
   { path, kept }: Pick<FileReport, 'path' | 'kept'>,
   seen = kept,
 ): SentFile {
-  return { uri: document.uri, path, lines: document.derived(lineHashes), shown: kept, seen };
+  const secrets = document.notes.secrets?.length;
+  return {
+    uri: document.uri,
+    path,
+    lines: document.derived(lineHashes),
+    shown: kept,
+    seen,
+    ...(secrets && { secrets }),
+  };
+}
+
+/** The files to read again for the values that earlier packs redacted, since no value is stored. */
+export function secretSourcesOf({ secretsIn = [] }: Pick<SentRecord, 'secretsIn'>): { uri: string }[] {
+  return secretsIn.map((uri) => ({ uri }));
 }
 
 /**
@@ -126,7 +145,8 @@ export type Way = 'copy' | 'lines' | 'aside';
 
 export function withPack(record: SentRecord, pack: SentPack, way: Way): SentRecord {
   if (way === 'lines') return withLines(record, pack);
-  const { files, gone, ...figures } = pack;
+  const { files, gone, secretsIn: sources = [], ...figures } = pack;
+  const secretsIn = [...new Set([...sources, ...(record.secretsIn ?? [])])].slice(0, MAX_FILES);
   const isReplaced = new Set([...files.map(({ uri }) => uri), ...(gone ?? [])]);
   const stays = ({ uri }: SentFile): boolean =>
     way === 'aside' || (gone !== undefined && !isReplaced.has(uri));
@@ -143,6 +163,7 @@ export function withPack(record: SentRecord, pack: SentPack, way: Way): SentReco
   return {
     ...record,
     files: bounded(all),
+    ...(secretsIn.length > 0 && { secretsIn }),
     conversation: way === 'copy' ? conversation : record.conversation,
   };
 }
@@ -160,8 +181,13 @@ function withLines(record: SentRecord, pack: SentPack): SentRecord {
 }
 
 /** The versions stay, since an answer to them may still come. */
-export function withoutConversation({ files, applied }: SentRecord): SentRecord {
-  return { version: 1, files: files.map((file) => ({ ...file, inConversation: undefined })), applied };
+export function withoutConversation({ files, applied, secretsIn }: SentRecord): SentRecord {
+  return {
+    version: 1,
+    files: files.map((file) => ({ ...file, inConversation: undefined })),
+    applied,
+    secretsIn,
+  };
 }
 
 export function withApplied(record: SentRecord, applied: readonly AppliedAnswer[]): SentRecord {

@@ -14,6 +14,7 @@ export class Document extends CountedText {
   readonly language: Language;
   readonly storage: TextStorage | undefined;
   readonly redactions: readonly Redaction[];
+  readonly secretValues: readonly string[];
   readonly notes: ReadNotes;
 
   readonly #digest: (text: string) => string;
@@ -28,6 +29,7 @@ export class Document extends CountedText {
     kind,
     storage,
     redactions = NO_REDACTIONS,
+    secretValues = NO_VALUES,
     notes = NO_NOTES,
     digest,
   }: DocumentInit) {
@@ -38,6 +40,7 @@ export class Document extends CountedText {
       kind === 'diff' || kind === 'gitLog' ? LANGUAGES[kind] : detectLanguage(name, text, kind === 'output');
     this.storage = storage;
     this.redactions = redactions;
+    this.secretValues = secretValues;
     this.notes = notes;
     this.#digest = digest;
   }
@@ -88,6 +91,8 @@ export interface DocumentInit {
   readonly kind?: DocumentKind;
   readonly storage?: TextStorage;
   readonly redactions?: readonly Redaction[];
+  /** What its own scan found, allowed or not, to be redacted in other texts too. They must never leave memory. */
+  readonly secretValues?: readonly string[];
   readonly notes?: ReadNotes;
   /** The hash function, which the engine itself lacks. */
   readonly digest: (text: string) => string;
@@ -123,4 +128,5 @@ export interface CacheSlot<V> {
 export type Parser = (document: Document) => Promise<readonly Section[] | undefined>;
 
 const NO_REDACTIONS: readonly Redaction[] = [];
+const NO_VALUES: readonly string[] = [];
 const NO_NOTES: ReadNotes = {};

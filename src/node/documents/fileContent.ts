@@ -1,24 +1,19 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import type { Span } from '../../engine/model/ranges';
 import type { ReadNotes } from '../../engine/model/report';
 import { DEFAULT_SKIP_RULES, type SkipRules } from '../../engine/model/skipRules';
 import { baseName } from '../../engine/model/uris';
 import { isPack } from '../../engine/render/layout';
-import type { Rule } from '../../engine/selection/selection';
-import {
-  Document,
-  type DocumentInit,
-  type DocumentKind,
-  type Redaction,
-  type TextStorage,
-} from '../../engine/text/document';
+import { Document, type DocumentInit, type DocumentKind, type TextStorage } from '../../engine/text/document';
 import { dataUriPayloads } from '../../engine/text/dataUris';
 import { isGenerated, isMinified } from '../../engine/text/generated';
 import { notebookText } from '../../engine/text/notebook';
 import type { Skip } from '../platform/fileSystem';
 import { decode, type Decoded } from './decode';
+import { isTerraformState } from './secrets/credentialFiles';
 import { findSecrets, type Secret } from './secrets/findSecrets';
+import { distinctiveValues, type KnownSecrets } from './secrets/knownSecrets';
+import { type AllowedSecrets, type Redacted, withSecretsHidden } from './secrets/redaction';
 
 /** A text as it was read, secrets and all. It is the only way to a `Document`, so nothing leaves unscanned. */
 export class FileContent {
@@ -62,26 +57,20 @@ export class FileContent {
     const secrets = await (this.secrets ??= findSecrets(this.text, this.name));
     const payloads = dataUriPayloads(this.text);
     if (secrets.length + payloads.length === 0) return { text: this.text, notes: this.notes };
-    const isAllowed = ({ id, line }: Pick<Secret, 'id' | 'line'>): boolean =>
-      allowed === 'all' || allowed.includes(id) || allowed.includes(line);
-    const findings = secrets.map(({ line, kind, id }) => ({
-      line,
-      kind,
-      id,
-      allowed: isAllowed({ id, line }),
+    const data = payloads.map((span) => ({
+      ...span,
+      placeholder: `[${span.end - span.start} characters of data omitted]`,
     }));
-    const hidden = [
-      ...secrets
-        .filter((secret) => !isAllowed(secret))
-        .map((secret) => ({ ...secret, label: `REDACTED: ${secret.kind}` })),
-      ...payloads.map((span) => ({ ...span, label: `${span.end - span.start} characters of data omitted` })),
-    ];
-    const notes = {
-      ...this.notes,
-      ...(secrets.length > 0 && { secrets: findings }),
-      ...(payloads.length > 0 && { dataUris: payloads.length }),
+    const notes = payloads.length > 0 ? { ...this.notes, dataUris: payloads.length } : this.notes;
+    return {
+      ...withSecretsHidden({ text: this.text, notes }, secrets, allowed, data),
+      secretValues: distinctiveValues(this.text, secrets),
     };
-    return { ...withPlaceholders(this.text, hidden), notes };
+  }
+
+  /** The values to redact in other texts too. */
+  async secretValues(): Promise<string[]> {
+    return distinctiveValues(this.text, await (this.secrets ??= findSecrets(this.text, this.name)));
   }
 
   /** `path` is the name in the pack. The same arguments give the same document. */
@@ -104,13 +93,13 @@ export class FileContent {
 
   /** Why the text stays out when it is met inside a folder, if so. */
   skipReason({ detectGenerated }: SkipRules = DEFAULT_SKIP_RULES): Skip | undefined {
+    if (isTerraformState(this.name)) return { reason: 'key-file', detail: 'Terraform state' };
     const reason = this.machineMade;
     return reason && (detectGenerated || reason === 'earlier-pack') ? { reason } : undefined;
   }
 }
 
-export type Redacted = Pick<DocumentInit, 'text' | 'redactions'> & { readonly notes: ReadNotes };
-export type AllowedSecrets = Rule['allowedSecrets'];
+export type { Redacted };
 
 export const SCAN_FAILED: Skip = { reason: 'unreadable', detail: 'the scan for secrets failed' };
 
@@ -126,33 +115,23 @@ export function contentOfBytes(uri: string, bytes: Uint8Array, encoding?: string
 }
 
 /** For a text that is no file, such as a prompt or a task. */
-export async function redactText(text: string): Promise<string> {
-  return (await FileContent.of('', text).redact()).text;
+export async function redactText(text: string, known?: KnownSecrets): Promise<string> {
+  return (await redactTyped(text, known)).text;
+}
+
+/** The kinds of the secrets in such a text, each once. */
+export async function secretKindsIn(text: string, known: KnownSecrets): Promise<string[]> {
+  return [...new Set((await redactTyped(text, known)).notes.secrets?.map(({ kind }) => kind))];
+}
+
+async function redactTyped(text: string, known?: KnownSecrets): Promise<Redacted> {
+  const own = await FileContent.of('', text).redact();
+  return known?.redact(own) ?? own;
 }
 
 function storageOf({ text, encoding, hasByteOrderMark }: Decoded): TextStorage {
   const lineEnd = (/\r\n?|\n/.exec(text)?.[0] ?? '\n') as TextStorage['lineEnd'];
   return { encoding, hasByteOrderMark, lineEnd };
-}
-
-/** Line breaks stay, so line numbers hold. */
-function withPlaceholders(
-  original: string,
-  hidden: readonly (Span & { readonly label: string })[],
-): Omit<Redacted, 'notes'> {
-  const redactions: Redaction[] = [];
-  let text = '';
-  let position = 0;
-  for (const { start, end, label } of hidden.toSorted((a, b) => a.start - b.start)) {
-    if (end <= position) continue;
-    const hiddenText = original.slice(Math.max(position, start), end);
-    const placeholder = `[${label}]${hiddenText.replace(/[^\n]+/g, '')}`;
-    text += original.slice(position, start);
-    redactions.push({ start: text.length, end: text.length + placeholder.length, hiddenText });
-    text += placeholder;
-    position = end;
-  }
-  return { text: text + original.slice(position), redactions };
 }
 
 function sha256(text: string): string {

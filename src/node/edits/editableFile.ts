@@ -5,6 +5,7 @@ import { notebookText } from '../../engine/text/notebook';
 import { decode, encode } from '../documents/decode';
 import { FileContent } from '../documents/fileContent';
 import { isEnvFile } from '../documents/secrets/envValues';
+import type { KnownSecrets } from '../documents/secrets/knownSecrets';
 import { skipForError } from '../platform/fileSystem';
 import { skipIfTooLarge } from '../platform/limits';
 import type { SourceServices, Workspace } from '../sources/source';
@@ -13,6 +14,8 @@ import type { SourceServices, Workspace } from '../sources/source';
 export interface EditableFile {
   readonly text: string;
   readonly redacted: RedactedText;
+  /** How many are redacted. */
+  readonly secrets: number;
   /** As stored. Of an unsaved text, its UTF-8. */
   readonly bytes?: Uint8Array;
   readonly isUnsaved: boolean;
@@ -20,12 +23,13 @@ export interface EditableFile {
   encode(text: string): Uint8Array;
 }
 
-/** `real` is where the URI leads. Throws a `Refusal`. */
+/** `real` is where the URI leads, and `known` has the secrets of other files. Throws a `Refusal`. */
 export async function openEditable(
   uri: string,
   real: string,
   workspace: Workspace,
   services: SourceServices,
+  known: KnownSecrets,
 ): Promise<EditableFile> {
   const unsaved = workspace.unsaved[uri] ?? workspace.unsaved[real];
   const isUnsaved = unsaved !== undefined;
@@ -36,10 +40,11 @@ export async function openEditable(
   const name = baseName(isEnvFile(baseName(real)) ? real : uri);
   const cells = /\.ipynb$/i.test(name) ? notebookText(decoded.text) : undefined;
   const text = cells ?? decoded.text;
-  const { text: shown, redactions = [] } = await FileContent.of(name, decoded).redact();
+  const { text: shown, redactions = [], notes } = known.redact(await FileContent.of(name, decoded).redact());
   return {
     text,
     redacted: new RedactedText(text, { text: shown, redactions }),
+    secrets: notes.secrets?.length ?? 0,
     bytes,
     isUnsaved,
     encode(edited) {

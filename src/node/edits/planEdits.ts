@@ -7,10 +7,12 @@ import { splitLines } from '../../engine/edits/restore';
 import { grouped, sum } from '../../engine/model/numbers';
 import { isLeftOut } from '../../engine/selection/accessScope';
 import { add, EMPTY_SELECTION } from '../../engine/selection/selection';
-import { type AppliedAnswer, type SentRecord, shortHash } from '../../engine/sent/record';
+import { type AppliedAnswer, secretSourcesOf, type SentRecord, shortHash } from '../../engine/sent/record';
 import { lineChanges } from '../../engine/text/lineDiff';
+import { KnownSecrets } from '../documents/secrets/knownSecrets';
 import { PackError } from '../platform/packError';
 import { findInSelection } from '../sources/files/findFiles';
+import { secretValuesAt } from '../sources/sharedSecrets';
 import type { Input, SourceServices } from '../sources/source';
 import { type EditableFile, openEditable } from './editableFile';
 import { EditPaths, type NamedFile } from './editPaths';
@@ -18,7 +20,7 @@ import type { Write } from './writeAll';
 
 export interface EditRequest extends Input {
   readonly answer: string;
-  readonly sent: Pick<SentRecord, 'files' | 'applied'>;
+  readonly sent: Pick<SentRecord, 'files' | 'applied' | 'secretsIn'>;
 }
 
 export interface EditPlan {
@@ -69,7 +71,9 @@ export async function planEdits(request: EditRequest, services: SourceServices):
   });
   const paths = new EditPaths(workspace.roots, services.fileSystem, sent.files, listed);
   const shareable = [...sent.files, ...listed].map(({ uri }) => uri);
-  const planner = new Planner(request, services, paths, new Set(shareable));
+  const sources = [...secretSourcesOf(sent), ...(request.secretSources ?? [])];
+  const secrets = new KnownSecrets(await secretValuesAt(sources, workspace, services.store));
+  const planner = new Planner(request, services, paths, new Set(shareable), secrets);
   const { edits, examples } = parseAnswer(answer, paths.isKnown);
   for (const file of await planner.group(edits)) await planner.plan(file);
   const { changes, refused, unchanged } = planner;
@@ -88,6 +92,7 @@ class Planner {
     private readonly services: SourceServices,
     private readonly paths: EditPaths,
     private readonly shareable: ReadonlySet<string>,
+    private readonly secrets: KnownSecrets,
   ) {}
 
   /** By real file, since an answer may spell one path in several ways. */
@@ -149,6 +154,7 @@ class Planner {
         wasMoved ? movedTo : real,
         workspace,
         this.services,
+        this.secrets,
       );
       const change = await this.changeOf(
         wasMoved ? { ...file, uri: movedTo, movedTo: undefined } : file,
@@ -160,8 +166,13 @@ class Planner {
       else this.unchanged.push(path);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      // A value that the pack hid may be unknown now, as when it came from a log that is gone.
+      const sentSecrets = this.request.sent.files.find((version) => version.uri === uri)?.secrets ?? 0;
+      const isCovered = (opened?.secrets ?? 0) >= sentSecrets;
       const lines =
-        this.shareable.has(uri) && !isLeftOut(selection, uri) ? (opened?.redacted.lines ?? []) : [];
+        isCovered && this.shareable.has(uri) && !isLeftOut(selection, uri)
+          ? (opened?.redacted.lines ?? [])
+          : [];
       const near = error.near.map(({ start, end }) => ({
         line: start + 1,
         lines: lines

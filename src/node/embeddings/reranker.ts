@@ -8,7 +8,9 @@ import type { Passage } from '../../engine/rank/passage';
 import type { Item } from '../../engine/text/item';
 import { embed, EmbeddingsError, embeddingsUrl } from '../../providers/embeddings';
 import { redactText } from '../documents/fileContent';
+import { KnownSecrets } from '../documents/secrets/knownSecrets';
 import { createCheckpoint, type RunOptions } from '../platform/yieldToEventLoop';
+import { secretValuesOf } from '../sources/sharedSecrets';
 import { keyOf, VectorCache } from './vectorCache';
 
 export interface EmbeddingsEndpoint {
@@ -69,7 +71,7 @@ export class EmbeddingsReranker {
 
     const { chunks, isAll } = await chooseChunks(files, byWords, createCheckpoint(options.signal));
     if (chunks.length === 0) return byWords;
-    const query = (await redactText(task)).slice(0, TASK_LENGTH);
+    const query = (await redactText(task, new KnownSecrets(secretValuesOf(files)))).slice(0, TASK_LENGTH);
     const texts = new Set(chunks.map(({ text }) => text));
     const started = Date.now();
     try {

@@ -17,8 +17,10 @@ import { relatedCode } from '../../engine/related/relatedCode';
 import { isLeftOut } from '../../engine/selection/accessScope';
 import { add, EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
 import { followUp, sentPack } from '../../engine/sent/followUp';
+import { secretSourcesOf } from '../../engine/sent/record';
 import type { Item } from '../../engine/text/item';
 import { DocumentStore } from '../documents/documentStore';
+import { secretKindsIn } from '../documents/fileContent';
 import { parserFrom } from '../documents/parser';
 import type { EditPlan, EditRequest } from '../edits/planEdits';
 import type { EmbeddingsEndpoint, EmbeddingsReranker } from '../embeddings/reranker';
@@ -70,6 +72,7 @@ interface Prepared extends Loaded {
   readonly runtime: EngineRuntime;
   /** Grows while the runtime is used. */
   readonly notices: readonly string[];
+  readonly secretsInTask?: readonly string[];
 }
 
 /** Runs the pipeline in the current thread: the worker's in the editor, the main one on the command line. */
@@ -117,7 +120,14 @@ export class LocalPacker implements Packer {
   }
 
   async pack(request: PackRequest, options: RunOptions = {}): Promise<Packed> {
-    const prepared = await this.prepare(request, { ...options, fresh: true }, this.loader);
+    // What an earlier pack hid stays hidden, even if the file that gave it away is no longer selected.
+    const earlier = request.followUp?.conversation ? secretSourcesOf(request.followUp) : [];
+    const secretSources = [...(request.secretSources ?? []), ...earlier];
+    const prepared = await this.prepare(
+      { ...request, secretSources },
+      { ...options, fresh: true },
+      this.loader,
+    );
     const { items, settings, runtime } = prepared;
     const { files = [], conversation } = request.followUp ?? {};
     if (conversation && !prepared.problem) {
@@ -237,9 +247,12 @@ export class LocalPacker implements Packer {
           (await this.rerankerFor(embeddings)).rerank(...ranking, { ...options, counter, onNotice })),
     };
     try {
-      const instructions = await instructionsOf(request, this.options.fileSystem);
-      const loaded = await loader.load({ ...request, ...options, counter });
-      return { ...loaded, settings: { ...settings, instructions }, runtime, notices };
+      const written = await instructionsOf(request, this.options.fileSystem);
+      const { known, ...loaded } = await loader.load({ ...request, ...options, counter });
+      const instructions = written && known.redact({ text: written, notes: {} }).text;
+      const secretsInTask =
+        settings.task && !settings.omitTask ? await secretKindsIn(settings.task, known) : [];
+      return { ...loaded, settings: { ...settings, instructions }, runtime, notices, secretsInTask };
     } catch (error) {
       if (!(error instanceof PackError)) throw error;
       const problem = { kind: error.kind, message: error.message };
@@ -285,8 +298,15 @@ function overviewOf(prepared: Prepared, fitted: Omit<FitResult, 'keptText'>): Ov
 }
 
 function reportOf(
-  { settings, skipped }: Prepared,
+  { settings, skipped, secretsInTask = [] }: Prepared,
   { tokens, files }: Pick<Report, 'tokens' | 'files'>,
 ): Report {
-  return { budget: settings.budget, tokens, exact: settings.tokenizer.exact, files, skipped };
+  return {
+    budget: settings.budget,
+    tokens,
+    exact: settings.tokenizer.exact,
+    files,
+    skipped,
+    ...(secretsInTask.length > 0 && { secretsInTask }),
+  };
 }

@@ -5,12 +5,15 @@ import type { Origin } from '../../engine/selection/origin';
 import { originsOf } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
 import { type Item, itemOf } from '../../engine/text/item';
+import { KnownSecrets } from '../documents/secrets/knownSecrets';
 import type { FileChange } from '../platform/fileSystem';
 import { PackError } from '../platform/packError';
+import { createCheckpoint } from '../platform/yieldToEventLoop';
 import { FileLoader } from './files/fileLoader';
 import { ResolvedSelection } from './files/resolvedSelection';
 import { SOURCES } from './registry';
 import { withSetMembers } from './sets/openSets';
+import { secretValuesAt, secretValuesOf, withoutKnownSecrets } from './sharedSecrets';
 import type { Input, Loaded, LoadRequest, PickReader, PickTexts, SourceServices } from './source';
 
 /** What is remembered about a pick that is no file or folder. */
@@ -34,7 +37,7 @@ export class SelectionLoader {
   }
 
   /** Throws `PackError`. */
-  async load(given: LoadRequest): Promise<Loaded> {
+  async load(given: LoadRequest): Promise<Loaded & { readonly known: KnownSecrets }> {
     const request = await this.expand(given);
     const files = await this.files.load(request);
     const items = [...files.items];
@@ -42,7 +45,11 @@ export class SelectionLoader {
     const others = picks.length > 0 ? await addPicks(items, picks, request) : undefined;
     const skipped = files.skipped.concat(others?.skipped ?? []).sort((a, b) => (a.path < b.path ? -1 : 1));
     const unticked = others?.unticked.length ? files.unticked.concat(others.unticked) : files.unticked;
-    return { items, skipped, unticked };
+    const { selection, workspace, secretSources = [], signal } = request;
+    const outside = await secretValuesAt(secretSources, workspace, this.services.store);
+    const known = new KnownSecrets([...secretValuesOf(items), ...outside]);
+    const redacted = await withoutKnownSecrets(items, known, selection, createCheckpoint(signal));
+    return { items: redacted, skipped, unticked, known };
   }
 
   /** The files that a `load` under way is working through. */

@@ -144,6 +144,14 @@ export interface Input {
   readonly workspace: Workspace;
   /** The defaults when absent. */
   readonly skipRules?: SkipRules;
+  /** Texts outside the selection whose secrets are redacted in it too. */
+  readonly secretSources?: readonly SecretSource[];
+}
+
+export interface SecretSource {
+  readonly uri: string;
+  /** For what is no file, such as pasted text. */
+  readonly text?: string;
 }
 
 export type UntickedFile = Pick<SkippedFile, 'uri' | 'path' | 'sets'>;

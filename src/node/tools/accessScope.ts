@@ -1,5 +1,6 @@
 import { isAbsolute, sep } from 'node:path';
 import type { EngineRuntime } from '../../engine/fit/runtime';
+import { roleOf } from '../../engine/languages/roles';
 import { filesInOrder, folderTree } from '../../engine/map/folderTree';
 import type { Caps, FitSettings } from '../../engine/model/options';
 import { childUri, isWithin } from '../../engine/model/uris';
@@ -10,10 +11,13 @@ import type { Selection } from '../../engine/selection/selection';
 import type { Item } from '../../engine/text/item';
 import type { ToolName } from '../../engine/tools/definitions';
 import { quoted, ToolInputError } from '../../engine/tools/toolInputError';
+import type { KnownSecrets } from '../documents/secrets/knownSecrets';
 import { uriOfPath } from '../platform/disk';
 import { realUri } from '../platform/fileSystem';
+import { createCheckpoint } from '../platform/yieldToEventLoop';
 import { namerFor } from '../sources/files/packPaths';
 import { SelectionLoader } from '../sources/selectionLoader';
+import { secretValuesAt, withoutKnownSecrets } from '../sources/sharedSecrets';
 import type { Input, Loaded, SourceServices } from '../sources/source';
 
 export interface ToolContext {
@@ -31,6 +35,8 @@ export interface Scope extends ToolContext {
 }
 
 const MAX_SUGGESTIONS = 3;
+const MAX_SECRET_SOURCES = 1_000;
+const SETTINGS_PATH = /(?:^|\/)\.[^/]*$|(?:\.env|config|settings|secret|credential|compose)[^/]*$/i;
 
 export function scopeOf(request: ToolRequest, context: ToolContext): Scope {
   const { roots } = request.workspace;
@@ -49,11 +55,29 @@ export async function filesAt(places: readonly Place[], scope: Scope): Promise<I
 }
 
 /** Walks the whole workspace, so that every rule applies, but reads only at `uris`. The rest is `unticked`. */
-export async function loadAt(uris: readonly string[], scope: Scope): Promise<Loaded> {
+export async function loadAt(
+  uris: readonly string[],
+  scope: Scope,
+): Promise<Loaded & { known: KnownSecrets }> {
   const { services, request, allowed, runtime, signal } = scope;
   const input = { ...request, selection: narrowed(allowed, new Set(uris)), counter: runtime.counter };
   const loaded = await new SelectionLoader(services).load({ ...input, fresh: true, signal });
-  return { ...loaded, items: await withoutLinksToLeftOut(loaded.items, scope) };
+  const others = uris.length > 0 ? likeliestToHoldSecrets(loaded.unticked, allowed) : [];
+  const known = loaded.known.with(await secretValuesAt(others, request.workspace, services.store));
+  const items = await withoutKnownSecrets(loaded.items, known, allowed, createCheckpoint(signal));
+  return { ...loaded, known, items: await withoutLinksToLeftOut(items, scope) };
+}
+
+/** A call for one file must not read a huge workspace. Settings come first, and files near the root. */
+function likeliestToHoldSecrets(files: Loaded['unticked'], allowed: Selection): Loaded['unticked'] {
+  const rankOf = (path: string): number =>
+    path.split('/').length + (SETTINGS_PATH.test(path) ? 0 : roleOf(path) === 'other' ? 100 : 200);
+  return files
+    .filter(({ uri }) => !isLeftOut(allowed, uri))
+    .map((file) => ({ file, rank: rankOf(file.path) }))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, MAX_SECRET_SOURCES)
+    .map(({ file }) => file);
 }
 
 async function withoutLinksToLeftOut(

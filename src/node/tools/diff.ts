@@ -6,7 +6,8 @@ import { isLeftOut } from '../../engine/selection/accessScope';
 import { patch } from '../../engine/text/unifiedDiff';
 import type { Arguments } from '../../engine/tools/parseCall';
 import { quoted, ToolInputError } from '../../engine/tools/toolInputError';
-import { contentOfBytes } from '../documents/fileContent';
+import { contentOfBytes, type Redacted } from '../documents/fileContent';
+import type { KnownSecrets } from '../documents/secrets/knownSecrets';
 import { PackError } from '../platform/packError';
 import { Repository } from '../platform/repository';
 import { repositoryTop } from '../sources/files/gitRules';
@@ -27,7 +28,7 @@ interface Changes {
   readonly files: readonly ToolChange[];
 }
 
-type Readable = ToolChange & { readonly text: string };
+type Readable = ToolChange & { readonly text: string; readonly known: KnownSecrets };
 
 /** The changed files at a place, or the hunks of the one file that it is. */
 export async function diff({ path, ref }: Arguments<'diff'>, scope: Scope): Promise<string> {
@@ -43,9 +44,10 @@ export async function diff({ path, ref }: Arguments<'diff'>, scope: Scope): Prom
 
   const file = files.find((candidate) => candidate.path === place.path);
   if (file) {
-    const before = await oldText(file, scope);
-    const hunks =
-      patch(before, file.text) || 'The text is the same, but for any redacted secrets and line ends.';
+    const old = await oldText(file, scope);
+    const known = file.known.with(old.secretValues);
+    const [before, after] = [known.redact(old).text, known.redact({ text: file.text, notes: {} }).text];
+    const hunks = patch(before, after) || 'The text is the same, but for any redacted secrets and line ends.';
     return `${row(file)}\n${hunks}`;
   }
 
@@ -120,11 +122,11 @@ function statusOf({ before, after }: Change, hasCommits: boolean): ToolChange['s
 }
 
 /** A file as git stores it, decoded and redacted like one on the disk. */
-async function oldText({ repository, before }: ToolChange, { services }: Scope): Promise<string> {
-  if (before?.id === undefined) return '';
+async function oldText({ repository, before }: ToolChange, { services }: Scope): Promise<Redacted> {
+  if (before?.id === undefined) return { text: '', notes: {} };
   for await (const [, blob] of blobs(repository, before.mode === LINK ? [] : [before.id], services.limits)) {
     const content = 'reason' in blob ? blob : contentOfBytes(before.uri, blob);
-    if ('redact' in content) return (await content.redact()).text;
+    if ('redact' in content) return content.redact();
   }
   throw new ToolInputError('There is no diff: the old version is a link, too large, or not text. Use read.');
 }
@@ -139,7 +141,7 @@ async function repositoryFor(uri: string, root: Root, scope: Scope): Promise<str
 
 async function readable(changes: readonly ToolChange[], scope: Scope): Promise<Readable[]> {
   const uris = changes.map(({ uri }) => uri);
-  const { items, skipped } = await loadAt(uris, scope);
+  const { items, skipped, known } = await loadAt(uris, scope);
   const texts = new Map(items.map(({ document }) => [document.uri, document.text]));
   const { services, allowed, request } = scope;
   const roots = request.workspace.roots.map(({ uri }) => uri);
@@ -156,7 +158,7 @@ async function readable(changes: readonly ToolChange[], scope: Scope): Promise<R
       !skipped.some(({ uri, reason }) => reason !== 'missing' && isWithin(change.uri, uri)) &&
       !(await wouldBeSkipped(change));
     const text = texts.get(change.uri) ?? (isGone ? '' : undefined);
-    if (text !== undefined) files.push({ ...change, text, path: scope.nameOf(change.uri) });
+    if (text !== undefined) files.push({ ...change, text, known, path: scope.nameOf(change.uri) });
   }
   return files.sort((a, b) => (a.path < b.path ? -1 : 1));
 }

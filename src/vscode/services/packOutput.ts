@@ -7,7 +7,7 @@ import type { Packed, PackRequest } from '../../node/packer/packer';
 import { UNTRUSTED } from '../../node/platform/repository';
 import type { Services } from './services';
 import { type Buttons, inform, warn, withWindowProgress } from './ui/notifications';
-import { withReadNotes } from './ui/wording';
+import { describeOverflow, withReadNotes } from './ui/wording';
 
 /** A file that changes all the time, such as a log, must not hold up Copy. */
 const MOST_ATTEMPTS = 3;
@@ -38,16 +38,20 @@ export function requirePicks(selection: Selection): boolean {
   return false;
 }
 
-/** Confirms a pack, and its redactions. A bad setting makes this a warning, since a default replaced it. */
+/**
+ * Confirms a pack, and its redactions. It is a warning after a bad setting, which a default replaced, with a
+ * secret in the task, or when the model may refuse the pack.
+ */
 export function confirmPack(
   { configuration }: Services,
   report: Report,
   text: string,
   buttons?: Buttons,
 ): void {
-  const { problems } = configuration.read();
-  const show = problems.length === 0 ? inform : warn;
-  show([withReadNotes(text, report), ...problems].join(' '), buttons);
+  const { problems, model } = configuration.read();
+  const warnings = [...describeOverflow(report, model), ...problems];
+  const show = warnings.length === 0 && !report.secretsInTask ? inform : warn;
+  show([withReadNotes(text, report), ...warnings].join(' '), buttons);
 }
 
 /** The button that leads to the fix of a problem. */

@@ -1,5 +1,7 @@
 import type { Finding, Report } from '../../engine/model/report';
-import { type Selection, setAllowedSecrets } from '../../engine/selection/selection';
+import { isOriginUri } from '../../engine/selection/origin';
+import { choiceFor, type Selection, setAllowedSecrets } from '../../engine/selection/selection';
+import type { SecretSource } from '../../node/sources/source';
 
 export type SecretDecision = Pick<Finding, 'uri' | 'id' | 'allowed'>;
 
@@ -24,4 +26,26 @@ export function onlyAllowedSecrets(selection: Selection): Selection {
       allowedSecrets ? [[uri, { allowedSecrets }]] : [],
     ),
   );
+}
+
+/** The selected files and pasted texts in which the report has secrets. */
+export function secretSourcesIn(selection: Selection, report: Report | undefined): SecretSource[] {
+  return (report?.files ?? [])
+    .filter(({ secrets }) => secrets)
+    .flatMap(({ uri }) => {
+      const text = selection[uri]?.origin?.text;
+      if (typeof text === 'string') return { uri, text };
+      return isOriginUri(uri) ? [] : { uri };
+    });
+}
+
+/** The findings that the report left in, and that the user has asked to redact since. */
+export function redactedSince(report: Report, before: Selection, now: Selection): SecretDecision[] {
+  const allows = (selection: Selection, { uri, id }: Finding): boolean => {
+    const allowed = choiceFor(selection, uri, 'allowedSecrets');
+    return allowed === 'all' || allowed?.includes(id) === true;
+  };
+  return findingsOf(report)
+    .filter((finding) => finding.allowed && allows(before, finding) && !allows(now, finding))
+    .map(({ uri, id }) => ({ uri, id, allowed: false }));
 }

@@ -40,7 +40,9 @@ export function secretList(listeners: Listeners): Component<BudgetState> {
 
 function secretRow(first: Finding, { onReveal, onToggle }: Listeners): Component<Finding> {
   let secret = first;
-  const place = element('span', { class: 'ellipsis' });
+  const folder = element('span', { class: 'secret-folder ellipsis' });
+  const name = element('span', { class: 'ellipsis' });
+  const place = element('span', { class: 'secret-path' }, folder, name);
   const kind = element('span', { class: 'secret-kind ellipsis muted' });
   const reveal = button('secret-place', () => onReveal(secret), place, kind);
   const toggle = button('link', () => onToggle(secret));
@@ -50,7 +52,9 @@ function secretRow(first: Finding, { onReveal, onToggle }: Listeners): Component
       secret = next;
       const { path, line, allowed } = secret;
       const action = allowed ? 'Redact' : 'Allow';
-      setText(place, `${path.slice(path.lastIndexOf('/') + 1)}:${line}`);
+      const nameStart = path.lastIndexOf('/') + 1;
+      setText(folder, path.slice(0, nameStart));
+      setText(name, `${path.slice(nameStart)}:${line}`);
       setText(kind, allowed ? `Allowed · ${secret.kind}` : secret.kind);
       setText(toggle, action);
       reveal.title =

@@ -38,6 +38,16 @@ describe('@fit', () => {
   afterEach(() => execute('workbench.action.chat.newChat'));
   after(() => execute('workbench.action.closeAuxiliaryBar'));
 
+  it('holds back a message with a secret until it is sent anyway', async () => {
+    const message = `Why is ${fakeGithubToken(2)} refused?`;
+    model.respond = (_, say) => say('An answer.');
+    await ask(message);
+    assert.equal(model.heard.length, 0);
+    assert.match(await transcript(), /seems to hold a secret \(GitHub token\)/);
+    await ask(message);
+    assert.ok(model.heard[0].text.includes(message));
+  });
+
   it('keeps the root and the references within the input limit, turn after turn', async () => {
     const token = fakeGithubToken(1);
     write({

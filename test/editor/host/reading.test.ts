@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import iconv from 'iconv-lite';
 import * as vscode from 'vscode';
-import { fakeGithubToken, fakePrivateKey } from '../../support/secrets';
+import { fakeCharacters, fakeGithubToken, fakePrivateKey } from '../../support/secrets';
 import {
+  code,
   configure,
   copied,
+  copiedBy,
   eventually,
   reported,
   run,
@@ -133,6 +135,32 @@ describe('A notebook', () => {
 describe('Secrets', () => {
   startEachTestAfresh();
   const [first, second] = [fakeGithubToken(1), fakeGithubToken(2)];
+
+  it('stay out of the next parts once they are redacted again', async () => {
+    write({ 'a.ts': `${code(300)}use('${first}');\n` });
+    await run('add', uri());
+    await eventually(() => assert.ok(reported('a.ts')?.secrets));
+    const finding = { ...reported('a.ts')!.secrets![0], uri: `${uri('a.ts')}` };
+    await run('setSecretAllowed', { ...finding, allowed: true });
+    let all = await copiedBy('copyParts', 1000);
+    await run('setSecretAllowed', { ...finding, allowed: false });
+    for (let part = ''; part !== 'untouched'; part = await copiedBy('copyNextPart')) all += part;
+    assert.ok(!all.includes(first) && all.includes("use('[REDACTED: GitHub token]')"));
+    assert.equal(new Set(all.match(/^export const .*\n/gm)).size, 300);
+  });
+
+  it('stay out of requested lines and Copy from the Explorer when another selected text gave them away', async () => {
+    const [inFile, inLog] = [1, 2].map((seed) => `7${fakeCharacters(20, seed)}`);
+    write({ '.env': `API_KEY=${inFile}\n`, 'a.ts': `use('${inFile}', '${inLog}');\n` });
+    await run('add', uri());
+    await run('addClipboardText', `Authorization: Bearer ${inLog}`);
+    await eventually(() => assert.equal(reported('a.ts')?.secrets?.length, 2));
+    for (const pack of [
+      await copiedBy('copyRequestedRanges', 'Please send a.ts:1-1'),
+      await copied(uri('a.ts')),
+    ])
+      assert.match(pack, /use\('\[REDACTED[^']+', '\[REDACTED[^']+'\)/);
+  });
 
   it('stay out of Copy and Preview until allowed, one by one, also in one step', async () => {
     write({ 'a.txt': `one\n${first}\n${second}\n`, 'key.txt': fakePrivateKey() });

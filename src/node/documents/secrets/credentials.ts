@@ -1,5 +1,6 @@
 import { isPlaceholder, isPlaceholderToken, isDefaultPassword } from './placeholders';
 import type { SecretMatch } from './secretMatch';
+import { isGenerated, isSecretLiteral } from './secretNames';
 
 interface CredentialRule {
   readonly kind: string;
@@ -29,7 +30,7 @@ const CREDENTIAL_RULES: readonly CredentialRule[] = [
     kind: 'URL password',
     hint: /:\/\/[^\s:/]{0,256}:\S/,
     pattern:
-      /:\/\/(?<user>[^\s:/?#"`[]{0,256}):(?!\d{1,5}[?#,;'])(?<value>[^\s/"`]{1,2000})@(?=[\w[/$%{<(\u00c0-\uffff])/dg,
+      /:\/\/(?<user>[^\s:/?#"`[]{0,256}):(?!\d{1,5}[?#,;'])(?<value>[^\s/"`]{1,2000})@(?!sha\d{3}:)(?=[\w[/$%{<(\u00c0-\uffff])/dg,
     isSecret: isUrlPassword,
   },
   {
@@ -37,7 +38,7 @@ const CREDENTIAL_RULES: readonly CredentialRule[] = [
     kind: 'URL password',
     hint: /:\/\/[^\s:/]{0,256}:\S/,
     pattern:
-      /:\/\/(?<user>[^\s:/?#"`[]{0,256}):(?<value>(?:(?!:\/\/)[^\s`]){1,256}?)@(?=[\w[$%{<(\u00c0-\uffff][^\s@/"]{0,256}(?:[\s/"]|$))/dg,
+      /:\/\/(?<user>[^\s:/?#"`[]{0,256}):(?<value>(?:(?!:\/\/)[^\s`]){1,256}?)@(?!sha\d{3}:)(?=[\w[$%{<(\u00c0-\uffff][^\s@/"]{0,256}(?:[\s/"]|$))/dg,
     isSecret: (value, user = '') =>
       /[/"]/.test(value) &&
       !NOT_A_PASSWORD.test(value) &&
@@ -76,6 +77,52 @@ const CREDENTIAL_RULES: readonly CredentialRule[] = [
     hint: /SG\./,
     pattern: /(?<value>SG\.[\w-]{22}\.[\w-]{43})/dg,
     isSecret: (value) => !isPlaceholderToken(value),
+  },
+  {
+    kind: 'authorization token',
+    hint: /[Bb]earer |[Aa]uthorization|AUTHORIZATION/,
+    pattern:
+      /(?:Bearer|Authorization\\?["'\]]{0,2} ?(?:=>|[:=,]) ?\[?\\?["'`]?[a-z-]{3,12}) {1,4}(?<value>[\w+/.~:|-]{8,8000}={0,2})/dgi,
+    isSecret: (value) => isSecretLiteral(value, 'token'),
+  },
+  {
+    kind: 'session cookie',
+    hint: /[Cc]ookie: /,
+    pattern:
+      /Cookie: (?:[^\s=;]{1,80}=[^\s;]{0,400}; ){0,20}?[\w.-]{0,40}(?:sess|sid)[\w.-]{0,40}=(?<value>[^\s;"'`]{16,4000})/dgi,
+    isSecret: (value) => isSecretLiteral(value, 'token'),
+  },
+  {
+    kind: 'webhook or bot token',
+    hint: /\/api\/webhooks\/|\d:AA/,
+    pattern: /(?:discord(?:app)?\.com\/api\/webhooks\/\d{1,20}\/|\d{8}:(?=AA))(?<value>[\w-]{33,100})/dg,
+    isSecret: isGenerated,
+  },
+  // Commands and calls that take a password without naming it.
+  ...[
+    { hint: /curl /, lead: String.raw`curl (?:.|\\\n){0,300}?(?:-u ?|--user[ =])["']?[^\s:"']{0,80}:` },
+    {
+      hint: / -p/,
+      lead: String.raw`(?:(?:mysql|mariadb)\w{0,5} (?:.{0,200}? )?-p|(?:sshpass|docker login(?: .{0,200}?)?) -p ?)["']?`,
+    },
+    { hint: /IDENTIFIED |identified by/, lead: String.raw`IDENTIFIED (?:WITH \w{1,40} )?BY ["']` },
+    { hint: /-SecureString/, lead: String.raw`ConvertTo-SecureString (?:-String )?["']` },
+    {
+      hint: /[Aa]uth ?= ?\(|(?:Auth|Credentials?|login)\(["']/,
+      lead: String.raw`(?:auth ?= ?|BasicAuth|(?:Network|Password)Credentials?|\.login)\(["'][^"'\n]{1,80}["'], ?["']`,
+    },
+  ].map(({ hint, lead }) => ({
+    kind: 'password',
+    hint,
+    pattern: new RegExp(String.raw`${lead}(?<value>[^\s"'\x60]{4,256})`, 'dgi'),
+    isSecret: (value: string) => isSecretLiteral(value, 'password'),
+  })),
+  {
+    // Go's MySQL driver and Oracle's JDBC driver have no `://`.
+    kind: 'URL password',
+    hint: /@tcp\(|:thin:/,
+    pattern: /(?:\w:(?=[^\s:"'`]{1,256}@tcp\()|:thin:\w{1,80}\/)(?<value>[^\s"'`]{1,256})@/dg,
+    isSecret: isUrlPassword,
   },
 ];
 

@@ -1,6 +1,7 @@
 import { findCredentials } from './credentials';
 import { isCertainPlaceholder, isPlaceholder, wordsOf } from './placeholders';
 import { endOfMatch, type SecretMatch } from './secretMatch';
+import { isWords } from './secretNames';
 
 const ASSIGNMENT =
   /^\uFEFF?[ \t]{0,80}(#[# \t]{0,80})?(?:(?:export|readonly|(?:declare|typeset)(?: -\w{1,8}){0,4})[ \t]{1,80})?(\w[\w.-]{0,200})(?:[ \t]{0,80}=|:(?= ))[ \t]{0,80}/gm;
@@ -29,7 +30,10 @@ export function findEnvValues(text: string, fileName: string): SecretMatch[] {
     const from = match.index + head.length;
     const [start, end] = quotedValueRange(text, from) ?? unquotedValueRange(text, from);
     if (!isSecretSetting(name, text.slice(start, end), inTemplate)) continue;
-    spans.push({ start, end, kind: '.env value' });
+    const value = text.slice(start, end);
+    const isPrecaution =
+      !isSecretName(name) && (value.length > MAX_VALUE_LENGTH || !hasRandomPart(value) || isWords(value));
+    spans.push({ start, end, kind: '.env value', isPrecaution });
     assignments.lastIndex = end;
   }
   return spans;

@@ -1,9 +1,13 @@
 import { createHash } from 'node:crypto';
+import { findStoredCredentials } from './credentialFiles';
 import { findCredentials } from './credentials';
 import { findEnvLines, findEnvValues, isEnvFile } from './envValues';
+import { findNamedValues } from './namedValues';
 import { findTokens } from './presetTokens';
 import { findPrivateKeys } from './privateKeys';
 import type { SecretMatch } from './secretMatch';
+import { MIN_VALUE_LENGTH, ValueFinder } from './valueFinder';
+import { findVendorKeys } from './vendorKeys';
 
 export interface Secret extends SecretMatch {
   /** The 1-based line on which the secret starts. */
@@ -13,7 +17,7 @@ export interface Secret extends SecretMatch {
 }
 
 /**
- * The secrets in a text with `\n` line ends, in order and never overlapping.
+ * The secrets in a text with `\n` line ends, in order and never overlapping. It depends on its arguments alone.
  * Rejects if the scan fails: the text must then not be used.
  */
 export async function findSecrets(text: string, fileName: string): Promise<Secret[]> {
@@ -22,12 +26,20 @@ export async function findSecrets(text: string, fileName: string): Promise<Secre
     ...(await findTokens(text)),
     ...findCredentials(text),
     ...(isEnvFile(fileName) ? findEnvValues(text, fileName) : findEnvLines(text)),
+    ...findVendorKeys(text),
+    ...findStoredCredentials(text, fileName),
+    ...findNamedValues(text, fileName),
   ];
   if (found.length === 0) return [];
 
+  return asSecrets(text, [...found, ...findRepeats(text, found)]);
+}
+
+/** Sorts and merges matches, and gives each its line and id. */
+export function asSecrets(text: string, matches: readonly SecretMatch[]): Secret[] {
   let line = 1;
   let lineEnd = text.indexOf('\n');
-  return mergeOverlaps([...found, ...findRepeats(text, found)]).map((span) => {
+  return mergeOverlaps(matches).map((span) => {
     for (; lineEnd !== -1 && lineEnd < span.start; line++) lineEnd = text.indexOf('\n', lineEnd + 1);
     const id = createHash('sha256').update(text.slice(span.start, span.end)).digest('hex').slice(0, 32);
     return { ...span, line, id };
@@ -45,37 +57,19 @@ function mergeOverlaps(spans: readonly SecretMatch[]): SecretMatch[] {
   return joined;
 }
 
-/** Also the number of last characters that `rollHash` depends on. */
-const MIN_REPEAT_LENGTH = 6;
 /** Redacting a password such as "orange" wherever the word occurs would ruin the file. */
 const PLAIN_WORD = /^[A-Za-z][a-z]{0,11}$/;
 
-/** Every occurrence of a found value. One pass with a rolling hash, since a file may have thousands of values. */
+/** Every occurrence of a found value. */
 function findRepeats(text: string, found: readonly SecretMatch[]): SecretMatch[] {
-  const kindsBySuffixHash = new Map<number, Map<string, string>>();
-  for (const { start, end, kind } of found) {
-    const value = text.slice(start, end);
-    if (value.length < MIN_REPEAT_LENGTH || PLAIN_WORD.test(value)) continue;
-    let hash = 0;
-    for (let index = end - MIN_REPEAT_LENGTH; index < end; index++)
-      hash = rollHash(hash, text.charCodeAt(index));
-    const kinds = kindsBySuffixHash.get(hash) ?? new Map<string, string>();
-    if (!kinds.has(value)) kindsBySuffixHash.set(hash, kinds.set(value, kind));
+  const firsts = new Map<string, SecretMatch>();
+  for (const match of found) {
+    const value = text.slice(match.start, match.end);
+    if (value.length >= MIN_VALUE_LENGTH && !PLAIN_WORD.test(value) && !firsts.has(value))
+      firsts.set(value, match);
   }
-
-  const repeats: SecretMatch[] = [];
-  let hash = 0;
-  for (let end = 1; end <= text.length; end++) {
-    hash = rollHash(hash, text.charCodeAt(end - 1));
-    const kinds = kindsBySuffixHash.get(hash);
-    if (!kinds) continue;
-    for (const [value, kind] of kinds) {
-      if (text.endsWith(value, end)) repeats.push({ start: end - value.length, end, kind });
-    }
-  }
-  return repeats;
-}
-
-function rollHash(hash: number, charCode: number): number {
-  return ((hash << 5) ^ charCode) & 0x3fffffff;
+  return new ValueFinder(new Set(firsts.keys())).find(text).flatMap((span) => {
+    const first = firsts.get(text.slice(span.start, span.end));
+    return first ? { ...first, ...span } : [];
+  });
 }

@@ -4,6 +4,8 @@ export interface SecretMatch {
   readonly end: number;
   /** Such as "GitHub token". */
   readonly kind: string;
+  /** Nothing says that it is a secret but the file that it is in, so it is not looked for in other files. */
+  readonly isPrecaution?: boolean;
 }
 
 /** Where a sticky pattern's match at `position` ends, or `position` if there is none. */

@@ -32,6 +32,7 @@ export async function fileDiff(
   const { notebook } = { ...before.notes, ...after.notes };
   return {
     text: lines.map(({ text }) => `${text}\n`).join(''),
+    secretValues: [before, after].flatMap(({ secretValues = [] }) => secretValues),
     notes: { ...(notebook && { notebook }), ...(secrets.length > 0 && { secrets }) },
   };
 }

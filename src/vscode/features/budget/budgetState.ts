@@ -1,7 +1,7 @@
 import { sum } from '../../../engine/model/numbers';
 import { promptLabel } from '../../../engine/model/prompts';
 import type { FileReport, Report } from '../../../engine/model/report';
-import { totalsOf } from '../../../engine/model/reportSummary';
+import { describeTaskSecrets, totalsOf } from '../../../engine/model/reportSummary';
 import type { BudgetFigures, BudgetSecrets, BudgetState } from '../../../webview/budgetMessages';
 import { type Fit, nothingWasRead, requestedTokens } from '../../services/liveFit/fit';
 import type { FitStatus } from '../../services/liveFit/liveFit';
@@ -23,9 +23,12 @@ export function budgetState(
   summary = status.fit && summaryOf(status.fit),
 ): BudgetState {
   const { fit, counting, slow, cancelled, progress, failure } = status;
-  const problems = [failure ?? fit?.problem?.message, ...settings.problems, ...new Set(fit?.notices)].filter(
-    Boolean,
-  );
+  const problems = [
+    failure ?? fit?.problem?.message,
+    ...settings.problems,
+    ...new Set(fit?.notices),
+    ...(fit ? describeTaskSecrets(fit.report) : []),
+  ].filter(Boolean);
   return {
     modelName: settings.model.name,
     window: settings.model.window,

@@ -6,6 +6,7 @@ import { MessageTokenCache } from '../../../engine/chat/requestTokens';
 import type { ToChatPanel } from '../../../webview/chatMessages';
 import { chatEnvironment } from '../../services/chatEnvironment';
 import { chooseModel } from '../../services/modelPicker';
+import { secretWarning } from '../../services/secretWarning';
 import type { Services } from '../../services/services';
 import type { ChatPanel } from './chatPanel';
 import { ChatSession } from './chatSession';
@@ -99,6 +100,7 @@ export class ChatController implements vscode.Disposable {
     const session: ChatSession = new ChatSession(chat, {
       environment: () => this.environment(),
       selectedPaths: () => live.status.fit?.report.files.map(({ path }) => path) ?? [],
+      secretWarning: (message) => secretWarning(this.services, message),
       show: (message) => session === this.openSession && this.show(message),
       save: (changed) => this.chats.save(changed),
       log: (error) => log.error('Chat:', error),

@@ -17,6 +17,7 @@ export interface SessionHost {
   /** Absent while no model is connected. */
   environment(): Promise<ChatEnvironment | undefined>;
   selectedPaths(): readonly string[];
+  secretWarning(message: string): Promise<Clarification | undefined>;
   /** Updates the panel: with the whole state, or with `message` alone if one is given. */
   show(message?: ToChatPanel): void;
   save(chat: Chat): void;
@@ -65,9 +66,15 @@ export class ChatSession {
   async send(text: string): Promise<void> {
     this.setDraft(text);
     if (this.turn || text.trim() === '') return;
-    this.clarification = clarificationFor(text, this.host.selectedPaths());
+    let warning: Clarification | undefined;
+    try {
+      warning = await this.host.secretWarning(text);
+    } catch (error) {
+      return this.fail(error);
+    }
+    this.clarification = warning ?? clarificationFor(text, this.host.selectedPaths());
     if (this.clarification) this.host.show();
-    else await this.ask(text);
+    else await this.ask(text, text);
   }
 
   /** Answers the clarifying question. Without a choice, the draft is sent as it is. */
@@ -137,8 +144,7 @@ export class ChatSession {
     return environment && previewRequest(withUserMessage(conversation, draft), environment, signal);
   }
 
-  private ask(text: string): Promise<void> {
-    const { draft } = this.chat;
+  private ask(text: string, draft = this.chat.draft): Promise<void> {
     return this.run(() => {
       const conversation = withUserMessage(this.chat.conversation, text);
       this.change({ conversation });

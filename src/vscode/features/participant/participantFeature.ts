@@ -12,6 +12,7 @@ import type { Packer } from '../../../node/packer/packer';
 import { errorMessage } from '../../../node/platform/fileSystem';
 import type { Feature } from '../../feature';
 import { chatEnvironment } from '../../services/chatEnvironment';
+import { secretWarning } from '../../services/secretWarning';
 import type { Services } from '../../services/services';
 import { withAbortSignal } from '../../services/ui/notifications';
 import { withReadNotes } from '../../services/ui/wording';
@@ -57,10 +58,14 @@ export function participantFeature(services: Services): Feature {
       const request = requests.build({ selection: selection(), mapOnly: true });
       return (await packer.overview(request, { signal })).report.files.map(({ path }) => path);
     };
-    const clarification = past.pending ? undefined : clarificationFor(prompt, await selectedPaths());
+    const asked = past.pending ? withClarification(past.pending, prompt) : prompt;
+    const isSentAnyway = asked === past.pending?.message.trim();
+    const clarification =
+      (isSentAnyway ? undefined : await secretWarning(services, asked)) ??
+      (past.pending ? undefined : clarificationFor(prompt, await selectedPaths()));
     if (clarification) {
       stream.markdown(escapeMarkdown(clarification.question));
-      const pending = { message: prompt, quotes, choices: clarification.choices };
+      const pending = { message: asked, quotes, choices: clarification.choices };
       return { metadata: { version: 1, uris, pending } satisfies TurnRecord };
     }
 
@@ -76,7 +81,7 @@ export function participantFeature(services: Services): Feature {
       chatModel,
       selection,
     );
-    const message = [past.pending ? withClarification(past.pending, prompt) : prompt, ...quotes].join('\n\n');
+    const message = [asked, ...quotes].join('\n\n');
     const { conversation, error } = await takeTurn(
       withUserMessage(past.conversation, message),
       withAttachmentsInQuery(references.attached, environment),

@@ -1,11 +1,13 @@
 import * as vscode from 'vscode';
 import type { FitSettings } from '../../../engine/model/options';
 import { promptFor } from '../../../engine/model/prompts';
+import type { Report } from '../../../engine/model/report';
 import { accessScopeOf } from '../../../engine/selection/accessScope';
 import { watchedOf } from '../../../engine/selection/picks';
 import { add, EMPTY_SELECTION, type Selection } from '../../../engine/selection/selection';
 import type { PackRequest } from '../../../node/packer/packer';
 import type { ToolRequest } from '../../../node/tools/accessScope';
+import { secretSourcesIn } from '../secretFindings';
 import { Configuration } from '../settings/configuration';
 import { Store } from '../state/store';
 import type { State } from '../state/storedState';
@@ -21,6 +23,7 @@ export class PackRequests {
   constructor(
     private readonly configuration: Configuration,
     private readonly store: Store,
+    private readonly liveReport: () => Report | undefined,
   ) {}
 
   /** For the stored selection, task and prompts. */
@@ -34,6 +37,7 @@ export class PackRequests {
   ): PackRequest {
     const settings = this.configuration.read();
     const picks = watchedOf(selection);
+    const stored = this.store.state.selection;
     return {
       selection,
       workspace: {
@@ -43,6 +47,8 @@ export class PackRequests {
         encodings: chosenEncodings(picks, this.outsidePicks(selection)),
       },
       skipRules: settings.skipRules,
+      // What the user's own pack hides must not leave by another way, such as a tool or a requested range.
+      secretSources: selection === stored ? undefined : secretSourcesIn(stored, this.liveReport()),
       prompts: prompts.map((id) => promptFor(id, settings.prompts)),
       settings: { ...settings.fit, ...overrides, mapOnly, task: task.trim() || undefined },
     };

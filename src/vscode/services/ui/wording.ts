@@ -1,6 +1,8 @@
+import type { Model } from '../../../engine/budget/model';
 import { approximate, grouped, plural } from '../../../engine/model/numbers';
 import type { Report } from '../../../engine/model/report';
-import { describeFiles, DOUBT_EXPLANATIONS } from '../../../engine/model/reportSummary';
+import { describeFiles, describeTaskSecrets, DOUBT_EXPLANATIONS } from '../../../engine/model/reportSummary';
+import type { Parts } from '../../../node/packer/packer';
 import type { Progress } from '../../../node/platform/yieldToEventLoop';
 import { findingsOf } from '../secretFindings';
 
@@ -22,15 +24,54 @@ export function describeProgress({ activity, done, total }: Progress): string {
   return `${activity} ${grouped(done)} of ${grouped(total)}`;
 }
 
-/** Adds doubts about encodings, and redacted secrets: those first, since a notification may cut off its end. */
+/** Adds doubts about encodings, and secrets: those first, since a notification may cut off its end. */
 export function withReadNotes(message: string, report: Report): string {
   const redacted = findingsOf(report).filter(({ allowed }) => !allowed).length;
-  const secrets = redacted > 0 ? `${plural(redacted, 'secret')} redacted. ` : '';
+  const included = allowedSecretsIn(report);
+  const secrets = [
+    ...describeTaskSecrets(report),
+    ...(included > 0 ? [`${plural(included, 'allowed secret')} included.`] : []),
+    ...(redacted > 0 ? [`${plural(redacted, 'secret')} redacted.`] : []),
+  ]
+    .map((note) => `${note} `)
+    .join('');
   const doubts = report.files.flatMap(({ encodingDoubt }) => encodingDoubt ?? []);
   if (doubts.length === 0) return secrets + message;
   const causes = [...new Set(doubts)].map((doubt) => DOUBT_EXPLANATIONS[doubt]).join('; ');
   const unsure = `Unsure of the encoding of ${plural(doubts.length, 'file')} (${causes}).`;
   return `${secrets}${message} ${unsure} ${HOW_TO_SET_ENCODING}`;
+}
+
+/** How many went out: those on a line that was cut did not. */
+function allowedSecretsIn({ files }: Report): number {
+  return files.flatMap(({ secrets = [], kept }) =>
+    secrets.filter(
+      ({ allowed, line }) => allowed && kept.some(([first, last]) => first <= line && line <= last),
+    ),
+  ).length;
+}
+
+/** A warning, if the model may refuse a pack of this size or budget. */
+export function describeOverflow({ tokens, budget }: Report, { name, inputLimit }: Model): string[] {
+  const limit = `the ${grouped(inputLimit)} tokens that ${name} accepts`;
+  if (tokens > inputLimit) return [`That is more than ${limit}.`];
+  return budget > inputLimit ? [`It fits, but the budget is above ${limit}.`] : [];
+}
+
+/** What Copy in Parts says of a part. Caps, chosen lines and Map Only still leave text out. */
+export function describePart({ parts, report }: Pick<Parts, 'parts' | 'report'>, index: number): string {
+  const tokens = approximate(plural(parts[index]?.tokens ?? 0, 'token'), report.exact);
+  const partial = report.files.filter(({ status }) => status !== 'whole').map(({ path }) => path);
+  const notes = [
+    ...(partial.length > 0
+      ? [` Not whole, because of a cap, chosen lines or Map Only: ${listed(partial)}.`]
+      : []),
+    ...(report.skipped.length > 0 ? [` ${grouped(report.skipped.length)} skipped.`] : []),
+  ].join('');
+  if (parts.length === 1) return `Copied ${notes === '' ? 'it all in ' : ''}one part (${tokens}).${notes}`;
+  const which = `Copied part ${grouped(index + 1)} of ${grouped(parts.length)}`;
+  if (index === parts.length - 1) return `${which}, the last (${tokens}).${notes}`;
+  return `${which} (${tokens}). Paste it, then copy the next.${index === 0 ? notes : ''}`;
 }
 
 /** Notifications turn `[text](command:…)` into a link; a task or a file name must stay text. */

@@ -29,6 +29,10 @@ function sessionWith(streams: Stream[], overrides: Partial<SessionHost> = {}) {
   const host = {
     environment: async () => ({ ...environment, chatModel: { ...environment.chatModel, backend } }),
     selectedPaths: () => ['cart/index.ts', 'till/index.ts'],
+    secretWarning: async (message) =>
+      message.includes('§')
+        ? { question: 'A secret', choices: [{ label: 'Redact', message: message.replace('§', '-') }] }
+        : undefined,
     show: vi.fn(),
     save: (chat: Chat) => saved.push(chat),
     log: vi.fn(),
@@ -49,6 +53,17 @@ test('without a model the text stays, and a model is offered', async () => {
   expect(texts()).toEqual([]);
   expect(session.state).toMatchObject({ busy: false, error: expect.stringContaining('No model') });
   expect(host.offerModels).toHaveBeenCalledOnce();
+});
+
+test.each([
+  [0, 'Use -'],
+  [undefined, 'Use §'],
+])('a message with a secret waits for a choice: %s', async (choice, sent) => {
+  const { session, texts } = sessionWith([answers]);
+  await session.send('Use §');
+  expect([texts(), session.state.clarification?.question]).toEqual([[], 'A secret']);
+  await session.clarify(choice);
+  expect([texts(), session.chat.draft]).toEqual([[sent, 'An answer.'], '']);
 });
 
 test('a second message during a turn stays a draft, and edits made meanwhile outlast the turn', async () => {

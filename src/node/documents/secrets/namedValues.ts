@@ -1,0 +1,180 @@
+// One rule for every syntax: a secret's name, something that links it to a value, and a literal.
+import { memoize } from '../../../engine/model/memoize';
+import type { Span } from '../../../engine/model/ranges';
+import { endOfMatch, type SecretMatch } from './secretMatch';
+import { classOfName, isGenerated, isSecretLiteral, isWords, NAME_HINT, type NameClass } from './secretNames';
+
+/** In these files a value needs no quotes. Anywhere else a bare word may be a variable. */
+const SETTINGS_FILE =
+  /\.(?:ya?ml|properties|ini|cfg|cnf|conf|config|service|[a-z]*sh|bat|cmd|mk|http|rest)(?:\.\w+)?$|^(?:Dockerfile|Containerfile|Makefile|Procfile|config$|credentials$|kubeconfig)|\.dockerfile$|^\.\w+(?:rc|cfg|_profile)$/i;
+const SCRIPT_FILE = /\.(?:[a-z]*sh)$|^\.\w*(?:shrc|profile)$/;
+const PLAIN_TEXT_FILE = /^[^.]*$|\.(?:txt|log|out|md|rst|diff|patch)$/i;
+
+/** The end of a name that may be a secret's, before anything that may start a link. */
+const NAME_END = new RegExp(String.raw`(?:${NAME_HINT})[\w-]{0,40}(?=[\\"'\x60\]:=<>(\[?]|[ \t]+\S)`, 'gi');
+
+const CLOSE = String.raw`(?:\\?["'\x60])?`;
+const GAP = String.raw`[ \t]{0,80}`;
+const TYPE = String.raw`(?:\??: ?[\w&'.<>[\]|? ]{1,40}?| (?:string|As String)|\[\d*\])`;
+
+/**
+ * The ways from a name to its value, tried in order. After a `sure` link even a word is the value. After the others
+ * it may be the next word of a sentence or of a list.
+ */
+const LINKS = (
+  [
+    // name="…" value="…", and the same in YAML, JSON and a Terraform variable
+    [String.raw`${CLOSE},?\s{1,80}(?:\{[^{}]{0,300}?)?["']?(?:value|default)["']?${GAP}[:=]${GAP}`, 'sure'],
+    // <password>…<, name="password">…<, <key>password</key><string>…<
+    [
+      String.raw`(?:["']?>(?:\s{0,80}<value>)?|</key>\s{0,80}<string>)(?:<!\[CDATA\[)?(?=[^<\n]{1,2000}<\/)`,
+      'element',
+    ],
+    // password: string = "…"
+    [String.raw`${TYPE} {1,8}= {1,8}(?=\w{0,2}["'\x60])`, 'sure'],
+    // password: |
+    [String.raw`: [|>][+-]?\n[ \t]{1,80}`, 'sure'],
+    // password = …, "password": …, ${PASSWORD:-…}
+    [
+      String.raw`${CLOSE}\]?${GAP}(?::-|:=|=>|<-|\?=|\|\|=|=(?![=~])|:(?!:))${GAP}(?:\n${GAP}(?=["']))?`,
+      'sure',
+    ],
+    // env.PASSWORD || "…", password == "…", define("PASSWORD", "…"), setPassword("…")
+    [
+      String.raw`(?:${CLOSE}[\])]? ?(?:\|\||\?\?|\?:|or|[=!]==?) ?|\\?["'],\s{0,80}(?:default ?= ?)?|\()(?=\w{0,2}\\?["'\x60])`,
+      'loose',
+    ],
+    // --password …, ENV PASSWORD …, requirepass …
+    [String.raw`[ \t]{1,80}`, 'space'],
+  ] as const
+).map(([source, type]) => ({ pattern: new RegExp(source, 'iy'), type }));
+
+/** After these, a name and a space are an assignment. */
+const DECLARATION = /(?:\b(?:ENV|setx|setenv|set -\w+)|#\s?define)[ \t]+$/;
+const OPENING_QUOTE = /(?:[bruBRLN@]|\[\]byte\()?(?:"""|'''|\\?["'`])/y;
+/** A value is judged by its start, which keeps a giant line linear. */
+const JUDGED_LENGTH = 200;
+
+export function findNamedValues(text: string, fileName: string): SecretMatch[] {
+  const spans: SecretMatch[] = [];
+  const classOf = memoize(classOfName);
+  for (let from = 0; ;) {
+    NAME_END.lastIndex = from;
+    if (!NAME_END.test(text)) return spans;
+    from = NAME_END.lastIndex;
+    let start = from;
+    while (from - start < 80 && /[\w.-]/.test(text.charAt(start - 1))) start--;
+    const nameClass = classOf(text.slice(start, from));
+    const span = nameClass && valueAfter(text, { start, end: from }, nameClass, fileName);
+    if (!span) continue;
+    spans.push(span);
+    from = span.end;
+  }
+}
+
+function valueAfter(
+  text: string,
+  { start: nameStart, end: nameEnd }: Span,
+  nameClass: NameClass,
+  fileName: string,
+): SecretMatch | undefined {
+  const name = text.slice(nameStart, nameEnd);
+  const link = LINKS.find(({ pattern }) => endOfMatch(pattern, text, nameEnd) > nameEnd);
+  if (!link) return undefined;
+  const linkEnd = endOfMatch(link.pattern, text, nameEnd);
+  // Most names are followed by a short word or by punctuation, which settles it cheaply.
+  if (endOfMatch(nameClass === 'key' ? /\S{20}/y : /[^\n]{4}/y, text, linkEnd) === linkEnd) return undefined;
+  const before = text.slice(Math.max(0, nameStart - 100), nameStart);
+  const lead = before.slice(before.lastIndexOf('\n') + 1);
+  const place = { name, lead, link: text.slice(nameEnd, linkEnd), fileName };
+
+  let start = endOfMatch(OPENING_QUOTE, text, linkEnd);
+  const quote = /\\?["'`]$/.exec(text.slice(linkEnd, start))?.[0];
+  // In `"password=" + value` the quote ends a string.
+  if (
+    quote &&
+    !place.link.includes(quote) &&
+    lead.split(quote).length % 2 === 0 &&
+    /^[\s,;:)+.}\]]/.test(text.charAt(start))
+  )
+    return undefined;
+  const { stop, isLiteral } = quote
+    ? { stop: QUOTE_STOPS[quote] ?? WORD_END, isLiteral: true }
+    : link.type === 'element'
+      ? { stop: /\]\]>|</g, isLiteral: true }
+      : unquotedSyntax(place);
+  if (!quote) start = endOfMatch(/(?:Bearer|Basic|Token|Bot) |&[\w-]{1,40} /iy, text, start);
+  const head = text.slice(start, start + JUDGED_LENGTH);
+  const value = head.slice(0, endOf(head, 0, stop)).trimEnd();
+  if (!isSecretLiteral(value, nameClass, name)) return undefined;
+
+  const isSure =
+    link.type === 'sure' || link.type === 'element' || DECLARATION.test(lead) || /define\(["']$/.test(lead);
+  if (!quote && /^\*[\w-]+$|^![a-zA-Z!][a-zA-Z]+(?: |$)/.test(value)) return undefined;
+  if (!isLiteral && !isBareSecret(value, fileName)) return undefined;
+  if (!isSure && !(/\d/.test(value) ? /[a-z]/i.test(value) && value.length >= 6 : isGenerated(value)))
+    return undefined;
+  if (
+    link.type === 'space' &&
+    !isSure &&
+    !name.startsWith('-') &&
+    !quote &&
+    !isLiteral &&
+    !isGenerated(value)
+  )
+    return undefined;
+  const end = value.length < JUDGED_LENGTH ? start + value.length : endOf(text, start, stop);
+  return { start, end, kind: /pass|pw/i.test(name) ? 'password' : 'secret' };
+}
+
+const QUOTE_STOPS: Readonly<Record<string, RegExp>> = {
+  '"': /(?<!\\)"|\n/g,
+  "'": /(?<![\\'])'(?!'\w)|^'|\n/g,
+  '`': /[`\n]/g,
+  '\\"': /\\"|\n/g,
+  "\\'": /\\'|\n/g,
+};
+const WORD_END = /[\s"'`]|\\[nrt"]|[,;.)\]}]+(?:\s|$)/g;
+
+interface Place {
+  readonly name: string;
+  /** The text before the name on its line. */
+  readonly lead: string;
+  readonly link: string;
+  readonly fileName: string;
+}
+
+/** What ends a value without quotes, and whether it is certain to be text rather than code. */
+function unquotedSyntax({ name, lead, link, fileName }: Place): { stop: RegExp; isLiteral: boolean } {
+  // A URL's query, a connection string, and a default in a shell's substitution.
+  if (link === '=' && /\S[?&]$|&amp;$/.test(lead)) return { stop: /[\s"'`&#<>)\\]/g, isLiteral: true };
+  if (link === '=' && /\w=[^;\s][^;]*;(?:\w+ )?$|["'][\w ]+=[^;"']+; $/.test(lead))
+    return { stop: /[\n"'`;<\\]/g, isLiteral: true };
+  if (lead.endsWith('${')) return { stop: /[\n}]/g, isLiteral: link !== ':' || SETTINGS_FILE.test(fileName) };
+  if (!SETTINGS_FILE.test(fileName))
+    return { stop: /[\s"'`]|\\[nrt"]|[,;&](?=[\w -]{1,40}[=:])|[,;.)\]}]+(?:\s|$)/g, isLiteral: false };
+  const startsLine =
+    /^[\s#;-]*(?:set )?$/i.test(lead) && !SCRIPT_FILE.test(fileName) && !name.startsWith('-');
+  if ((startsLine && link.trim() !== '') || link.includes('\n'))
+    return { stop: /\n|[ \t][#\\]/g, isLiteral: true };
+  const isAssigned = link === '=' || /^\s*$|[{,] ?$/.test(lead) || DECLARATION.test(lead);
+  return { stop: WORD_END, isLiteral: isAssigned };
+}
+
+/** Where code may stand, a bare value must not read as a name, a member, a call or a type. */
+function isBareSecret(value: string, fileName: string): boolean {
+  if (/^[&*!$@:+-]*[\w.:?!$>-]*[([{<]|^0x/.test(value) || value.length < 6) return false;
+  const bare = value.replace(/^[&*!$@]+|[!?]+$/g, '').replace(/[?!]\.|->/g, '.');
+  if (!isWords(bare))
+    return isGenerated(bare) && (PLAIN_TEXT_FILE.test(fileName) || (/\d/.test(bare) && bare.length >= 12));
+  return (
+    PLAIN_TEXT_FILE.test(fileName) &&
+    /^[A-Za-z]+\d+!*$/.test(value) &&
+    !/^(?:pass|secret|token|key|sha|base)/i.test(value)
+  );
+}
+
+function endOf(text: string, from: number, stop: RegExp): number {
+  stop.lastIndex = from;
+  return stop.exec(text)?.index ?? text.length;
+}

@@ -1,0 +1,76 @@
+// Gathers the secrets of everything that leaves together, and redacts them in each document.
+import type { Checkpoint } from '../../engine/model/checkpoint';
+import { nearest } from '../../engine/model/uris';
+import { choiceFor, type Selection } from '../../engine/selection/selection';
+import type { CacheSlot, Document } from '../../engine/text/document';
+import { type Item, itemOf } from '../../engine/text/item';
+import type { DocumentStore } from '../documents/documentStore';
+import { createDocument } from '../documents/fileContent';
+import type { Secret } from '../documents/secrets/findSecrets';
+import type { KnownSecrets } from '../documents/secrets/knownSecrets';
+import type { SecretSource, Workspace } from './source';
+
+/** Each has one for the live view, and one for a tool call beside it. */
+const FOUND: CacheSlot<readonly Secret[]> = { size: 2 };
+const REDACTED: CacheSlot<Document> = { size: 2 };
+
+export function secretValuesOf(items: readonly Item[]): string[] {
+  const values: string[] = [];
+  for (const { document } of items) for (const value of document.secretValues) values.push(value);
+  return values;
+}
+
+/** A source that is gone or cannot be read has none. */
+export async function secretValuesAt(
+  sources: readonly SecretSource[],
+  { unsaved, encodings }: Workspace,
+  store: DocumentStore,
+): Promise<string[]> {
+  const values: string[] = [];
+  for (const { uri, text = unsaved[uri] } of sources) {
+    const encoding = nearest(uri, (at) => encodings?.[at]);
+    const content = await (await store.open(uri, { fresh: true, unsaved: text, encoding })).read();
+    if (!('reason' in content)) for (const value of await content.secretValues()) values.push(value);
+  }
+  return values;
+}
+
+/** An item that holds none of the values stays the same object, and so does one whose findings have not changed. */
+export async function withoutKnownSecrets(
+  items: readonly Item[],
+  known: KnownSecrets,
+  selection: Selection,
+  checkpoint: Checkpoint,
+): Promise<readonly Item[]> {
+  if (known.isEmpty) return items;
+  const result: Item[] = [];
+  let searched = 0;
+  for (const item of items) {
+    const { document, path } = item;
+    const found = document.cached(FOUND, known.key, () => {
+      searched += document.text.length;
+      return known.find(document);
+    });
+    if (searched > 1e6) {
+      searched = 0;
+      await checkpoint();
+    }
+    if (found.length === 0) {
+      result.push(item);
+      continue;
+    }
+    const { uri, kind, storage } = document;
+    const allowed = choiceFor(selection, uri, 'allowedSecrets');
+    const redacted = document.cached(REDACTED, JSON.stringify([found, allowed]), () =>
+      createDocument({
+        uri,
+        name: path.slice(path.lastIndexOf('/') + 1),
+        kind,
+        storage,
+        ...known.redact(document, allowed, found),
+      }),
+    );
+    result.push(itemOf(redacted, path, item));
+  }
+  return result;
+}
