@@ -7,10 +7,10 @@ const TERRAFORM_STATE = /\.tfstate(?:\.\w+)*$/;
 /** Each pattern's first group that matches is the secret. */
 const FORMATS: readonly { readonly name: RegExp; readonly pattern: RegExp }[] = [
   {
-    name: /^[._]?netrc\b|^\.authinfo$/,
+    name: /^[._]netrc\b|^netrc$|^\.authinfo$/,
     pattern: /\b(?:password|account)\s+(?:"((?:\\.|[^"\\\n])+)"|(\S+))/dg,
   },
-  { name: /^\.?pgpass\b/, pattern: /^(?!#)(?:(?:\\.|[^:\\\n])*:){4}(.+)/dgm },
+  { name: /^\.pgpass\b|^pgpass(?:\.conf)?$/, pattern: /^(?!#)(?:(?:\\.|[^:\\\n])*:){4}(.+)/dgm },
   { name: /^\.git-credentials$/, pattern: /^\w+:\/\/(?:[^:@\n]*:)?(.+)@/dgm },
   { name: /^\.htpasswd$/, pattern: /^[^:\n]+:(.+)/dgm },
   { name: /^\.vault[-_](?:token|pass\w*)(?:\.txt)?$/, pattern: /(\S+)/dg },

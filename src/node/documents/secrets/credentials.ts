@@ -82,7 +82,7 @@ const CREDENTIAL_RULES: readonly CredentialRule[] = [
     kind: 'authorization token',
     hint: /[Bb]earer |[Aa]uthorization|AUTHORIZATION/,
     pattern:
-      /(?:Bearer|Authorization\\?["'\]]{0,2} ?(?:=>|[:=,]) ?\[?\\?["'`]?[a-z-]{3,12}) {1,4}(?<value>[\w+/.~:|-]{8,8000}={0,2})/dgi,
+      /(?:Bearer|Authorization\\?["'\]]{0,2} ?(?:=>|[:=, ]) ?\[?\\?["'`]?[a-z-]{3,12}) {1,4}(?<value>[\w+/.~:|-]{8,8000}={0,2})/dgi,
     isSecret: (value) => isSecretLiteral(value, 'token'),
   },
   {
@@ -98,7 +98,7 @@ const CREDENTIAL_RULES: readonly CredentialRule[] = [
     pattern: /(?:discord(?:app)?\.com\/api\/webhooks\/\d{1,20}\/|\d{8}:(?=AA))(?<value>[\w-]{33,100})/dg,
     isSecret: isGenerated,
   },
-  // Commands and calls that take a password without naming it.
+  // Commands, calls and tags in which no name leads to the password.
   ...[
     { hint: /curl /, lead: String.raw`curl (?:.|\\\n){0,300}?(?:-u ?|--user[ =])["']?[^\s:"']{0,80}:` },
     {
@@ -106,6 +106,12 @@ const CREDENTIAL_RULES: readonly CredentialRule[] = [
       lead: String.raw`(?:(?:mysql|mariadb)\w{0,5} (?:.{0,200}? )?-p|(?:sshpass|docker login(?: .{0,200}?)?) -p ?)["']?`,
     },
     { hint: /IDENTIFIED |identified by/, lead: String.raw`IDENTIFIED (?:WITH \w{1,40} )?BY ["']` },
+    { hint: /chpasswd/, lead: String.raw`echo ["']?(?=\S{1,300} ?\| ?chpasswd)[\w-]{1,40}:` },
+    { hint: /getConnection\(/, lead: String.raw`getConnection\([^,\n]{1,300}, ?[^,\n]{1,80}, ?"` },
+    {
+      hint: /" (?:name|key)="[\w.-]{0,40}[Pp]assword"/,
+      lead: String.raw`value="(?=[^"]{1,256}" (?:name|key)="[\w.-]{0,40}password")`,
+    },
     { hint: /-SecureString/, lead: String.raw`ConvertTo-SecureString (?:-String )?["']` },
     {
       hint: /[Aa]uth ?= ?\(|(?:Auth|Credentials?|login)\(["']/,
@@ -117,6 +123,12 @@ const CREDENTIAL_RULES: readonly CredentialRule[] = [
     pattern: new RegExp(String.raw`${lead}(?<value>[^\s"'\x60]{4,256})`, 'dgi'),
     isSecret: (value: string) => isSecretLiteral(value, 'password'),
   })),
+  {
+    kind: 'URL password',
+    hint: /:\/\/[\w-]{16,256}@/,
+    pattern: /:\/\/(?<value>[\w-]{16,256})@/dg,
+    isSecret: (value) => isSecretLiteral(value, 'token'),
+  },
   {
     // Go's MySQL driver and Oracle's JDBC driver have no `://`.
     kind: 'URL password',

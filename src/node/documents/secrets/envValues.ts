@@ -96,7 +96,7 @@ const MAX_VALUE_LENGTH = 2000;
 
 /** A word, a short number with its unit, a version or address, a region, a path, or a URL without a query. */
 const ORDINARY_VALUE =
-  /^(?:[a-z]{1,12}|\d{1,6}[a-z]{0,2}|v?\d{1,4}(?:\.\d{1,4}){1,3}(?::\d+)?|[a-z]{2}-[a-z]+-\d|[.~]{0,2}\/[\w./-]*|[a-z][a-z\d+]*:\/\/[^\s?#]*)$/i;
+  /^(?:[a-z]{1,12}|\d{1,6}[a-z]{0,2}|v?\d{1,4}(?:\.\d{1,4}){1,3}(?::\d+)?|[a-z]{2}-[a-z]+-\d|[.~]{0,2}\/[\w./-]*|[a-z][a-z\d+]*:\/\/[^\s?#]*(?:#[a-z-]{1,80})?)$/i;
 
 /** Under these names a few words are ordinary too: `gpt-4o`, `Europe/Berlin`, `My Shop`, `en_US.UTF-8`. */
 const LABEL_NAME =

@@ -34,14 +34,16 @@ const LINKS = (
     [String.raw`${TYPE} {1,8}= {1,8}(?=\w{0,2}["'\x60])`, 'sure'],
     // password: |
     [String.raw`: [|>][+-]?\n[ \t]{1,80}`, 'sure'],
+    // A value or a list's first entry on the next line
+    [String.raw`(?::\n[ \t]{1,80}(?:- )?|>\n[ \t]{0,80})(?=[^\s:<]{1,200}(?:\n|$))`, 'loose'],
     // password = …, "password": …, ${PASSWORD:-…}
     [
-      String.raw`${CLOSE}\]?${GAP}(?::-|:=|=>|<-|\?=|\|\|=|=(?![=~])|:(?!:))${GAP}(?:\n${GAP}(?=["']))?`,
+      String.raw`${CLOSE}\]?${GAP}(?::-|:=|=>|<-|\?=|\|\|=|=(?![=~])|:(?!:))${GAP}(?:[({]?\n?${GAP}(?=["']))?`,
       'sure',
     ],
     // env.PASSWORD || "…", password == "…", define("PASSWORD", "…"), setPassword("…")
     [
-      String.raw`(?:${CLOSE}[\])]? ?(?:\|\||\?\?|\?:|or|[=!]==?) ?|\\?["'],\s{0,80}(?:default ?= ?)?|\()(?=\w{0,2}\\?["'\x60])`,
+      String.raw`(?:${CLOSE}[\])]? ?(?:\|\||\?\?|\?:|or|[=!]==?) ?|\\?["'],\s{0,80}(?:default ?= ?)?|\()(?=\w{0,2}\\?["'])`,
       'loose',
     ],
     // --password …, ENV PASSWORD …, requirepass …
@@ -111,9 +113,10 @@ function valueAfter(
   const isSure =
     link.type === 'sure' || link.type === 'element' || DECLARATION.test(lead) || /define\(["']$/.test(lead);
   if (!quote && /^\*[\w-]+$|^![a-zA-Z!][a-zA-Z]+(?: |$)/.test(value)) return undefined;
+  // A getter's argument says which secret is wanted.
+  if (place.link === '(' && /(?:^|\.)(?:get|has|find|load|read|fetch)[^.]*$/i.test(name)) return undefined;
   if (!isLiteral && !isBareSecret(value, fileName)) return undefined;
-  if (!isSure && !(/\d/.test(value) ? /[a-z]/i.test(value) && value.length >= 6 : isGenerated(value)))
-    return undefined;
+  if (!isSure && !isGenerated(value) && !/^[A-Za-z]{4,}\d{2,}$/.test(value)) return undefined;
   if (
     link.type === 'space' &&
     !isSure &&
@@ -163,10 +166,10 @@ function unquotedSyntax({ name, lead, link, fileName }: Place): { stop: RegExp; 
 
 /** Where code may stand, a bare value must not read as a name, a member, a call or a type. */
 function isBareSecret(value: string, fileName: string): boolean {
-  if (/^[&*!$@:+-]*[\w.:?!$>-]*[([{<]|^0x/.test(value) || value.length < 6) return false;
+  if (/^[&*!$@:+-]*[\w.:?!$>-]*[([{<]|^0x|\]\(/.test(value) || value.length < 6) return false;
   const bare = value.replace(/^[&*!$@]+|[!?]+$/g, '').replace(/[?!]\.|->/g, '.');
   if (!isWords(bare))
-    return isGenerated(bare) && (PLAIN_TEXT_FILE.test(fileName) || (/\d/.test(bare) && bare.length >= 12));
+    return isGenerated(bare) && (PLAIN_TEXT_FILE.test(fileName) || /^(?=.*\d)[^.,()[\]{}]{12,}$/.test(bare));
   return (
     PLAIN_TEXT_FILE.test(fileName) &&
     /^[A-Za-z]+\d+!*$/.test(value) &&

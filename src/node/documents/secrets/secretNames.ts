@@ -24,6 +24,8 @@ const HARMLESS =
 
 export function classOfName(name: string): NameClass | undefined {
   const words = lettersOf(name).join(' ').replace(VARIANT, '');
+  // Vault's AppRole calls its password so.
+  if (words.endsWith('secret id')) return 'key';
   if (HARMLESS.test(words)) return undefined;
   if (PASSWORD.test(words)) return 'password';
   if (TOKEN.test(words)) return 'token';
@@ -40,8 +42,8 @@ const REFERENCE = new RegExp(
     /^(?:[.~]{1,2}|[A-Z]:)[/\\]|^(?:\/[a-z_.:{-][\w.}-]*)+\/?$|^[a-z][a-z\d+]*:\/\/|^[\w./-]+\.(?:json|ya?ml|pem|key|txt|[jt]sx?|py|html|p12|jks)$/,
     // A vault's entry, or encrypted text
     /^(?:arn|vault|env|file|ref|secret):|^ENC[([]|^\{cipher\}/,
-    // Patterns, colours and versions
-    /^\^.*\$$|\\[dws][+*{]|\[\w*(?:a-z|A-Z|0-9)|^#[\da-f]{3,8}$|^v?[~^<>=]*\d+\.[\d.x]+(?:-[\w.]+)?$/,
+    // Options, patterns, colours and versions
+    /^--[a-z]{2}|^\^.*\$$|\\[dws][+*{]|\[\w*(?:a-z|A-Z|0-9)|^#[\da-f]{3,8}$|^v?[~^<>=]*\d+\.[\d.x]+(?:-[\w.]+)?$/,
     // Hidden already
     /\[REDACTED|\.{3}|…|\*{3}/,
   ]
@@ -50,7 +52,9 @@ const REFERENCE = new RegExp(
 );
 const HASH =
   /^(?:\$(?:2[abxy]?|argon2\w*|[156y]|apr1|pbkdf2[\w-]*|scrypt)\$|(?:sha\d+|md5|pbkdf2\w*|scrypt)[:$-])/;
-const ALPHABET = /abcdefgh|ABCDEFGH|0123456789/;
+/** An alphabet, or the counting of an example. */
+const SEQUENCE = /abcdefgh|ABCDEFGH|0123456789|^(?:1234\d*|0?9876\d*)$/;
+const ALGORITHM = /^(?:sha|base|aes|utf|[her]s|u?int|float|argon|pbkdf|oauth)-?\d+[a-z-]{0,6}$/i;
 /** Types, switches and the like, which schemas and forms put under a secret's name. */
 const KEYWORD =
   /^(?:true|false|null|none|nil|undefined|yes|off|str|string|text|bytes|int|integer|number|bool|boolean|object|any|unknown|varchar|required|optional|nullable|hidden|default|auto|empty|unset|enabled|disabled|always|never|read|write|include|omit|inherit|invalid|missing|prompt|plain|basic|bearer|bcrypt|hashed|encrypted|masked|filtered|test|testing|development|production)$/i;
@@ -58,7 +62,7 @@ const NAMES_A_SECRET = /^(?:pass(?:word|wd|phrase)?s?|pwd|secrets?|tokens?|keys?
 
 /** `value` is known to be a literal, not an expression. */
 export function isSecretLiteral(value: string, nameClass: NameClass, name = ''): boolean {
-  if (value.length < 4 || REFERENCE.test(value) || HASH.test(value) || ALPHABET.test(value)) return false;
+  if (value.length < 4 || REFERENCE.test(value) || HASH.test(value) || SEQUENCE.test(value)) return false;
   if (/^[$@:]/.test(value) && !/\d\d/.test(value) && isWords(value.slice(1))) return false;
   if (isPlaceholder(value) || /x{6}|X{6}|EXAMPLE/.test(value)) return false;
   if (/\s/.test(value)) return nameClass === 'password' && isPassphrase(value);
@@ -68,7 +72,7 @@ export function isSecretLiteral(value: string, nameClass: NameClass, name = ''):
   // Without a digit, text in another script is a translated label.
   if (!/\d/.test(value) && /[^ -~]/.test(value)) return false;
   if (!isWords(value)) return !/^[A-Za-z]+[:?.]$|^(?:[a-z_]+[|,])+[a-z_]+(?::\d+)?$/.test(value);
-  if (/\d/.test(value)) return !/^[A-Z]+(?:_[A-Z\d]+)+$/.test(value);
+  if (/\d/.test(value)) return !/^[A-Z]+(?:_[A-Z\d]+)+$/.test(value) && !ALGORITHM.test(value);
   return (
     /^[a-z]+(?:[_-][a-z]+)*$|^(?:[A-Z][a-z]+){3,}$/.test(value) &&
     !KEYWORD.test(value) &&
@@ -81,11 +85,19 @@ export function isSecretLiteral(value: string, nameClass: NameClass, name = ''):
 /** Not words, a number or an expression: what a program or a careful person makes up. */
 export function isGenerated(value: string): boolean {
   if (isWords(value) || !/[A-Za-z]/.test(value)) return false;
+  const parts = value.split(/[_.]/);
+  // A long name with one odd part, such as `crypto_pwhash_salsa208sha256_verify`.
+  if (
+    parts.length > 3 &&
+    parts.filter((part) => !isWords(part)).length === 1 &&
+    !/[A-Za-z\d]{24}/.test(value)
+  )
+    return false;
   if (/\d/.test(value)) return true;
   // Random letters change case far more often than words do.
   const words = lettersOf(value);
   return (
-    /^(?:[a-z]{16,}|[A-Z]{16,})$/.test(value) ||
+    /^(?:[a-z]{24,}|[A-Z]{16,})$/.test(value) ||
     (/[a-z][A-Z]/.test(value) && words.join('').length / words.length < 3.6)
   );
 }
@@ -97,7 +109,7 @@ function isLongKey(value: string, name: string): boolean {
 }
 
 const WORDS =
-  /^(?:(?:[a-z]{1,15}|[A-Z]{1,15})\d{0,4})?(?:[A-Z][a-z]{2,14}\d{0,4}|(?:Id|Of|To|By|In|Is|Or)(?=[A-Z]|$))*(?:ID|URL|JWT|HTML|JSON|V\d)?$|^\d{1,12}$/;
+  /^(?:(?:[a-z]{1,23}|[A-Z]{1,15})\d{0,4})?(?:[A-Z][a-z]{2,14}\d{0,4}|(?:Id|Of|To|By|In|Is|Or)(?=[A-Z]|$))*(?:ID|URL|JWT|HTML|JSON|V\d)?$|^\d{1,12}$/;
 
 /** Such as `user.accessToken`, `x-api-key` or `sha256Key`. */
 export function isWords(value: string): boolean {

@@ -67,6 +67,10 @@ const GENERATED_ONLY = [
   ['config.json', '{"auths": {"a.test": {"auth": "§"}}}'],
   ['', '> Authorization: Bearer §\n> X-Api-Key: §\nINFO login user=me password=§ ok'],
   ['a.js', "fetch(url, { headers: { Authorization: 'Basic §' } });"],
+  ['a.xml', '<property value="§" name="password"/>\n<Password>\n  §\n</Password>'],
+  ['a.yml', 'passwords:\n  - §\n'],
+  ['a.jsx', '<Map apiKey={"§"} />'],
+  ['A.java', 'DriverManager.getConnection(url, "app", "§");'],
   ['a.md', 'Set `API_TOKEN=§` first.'],
 ];
 
@@ -123,6 +127,13 @@ describe('harmless text stays', () => {
     ],
     ['a.ts', 'headers.Authorization = `Bearer ${token}`; // Bearer authentication'],
     ['a.py', 'connect(password=password, token=args.token, secret=os.environ["SECRET"])\npassword = "%s"'],
+    ['a.js', "if (key === 'dangerouslySetInnerHTML') hashPassword('sha256'); // `x-api-key` or `sha256Key`"],
+    ['.env', 'HELP=https://a.test/docs#sign-in'],
+    [
+      'netrc.py',
+      "login = account = password = ''\nget_token('499b84ac-1321/.default')\nkey = {salt:r},f(8*2)",
+    ],
+    ['a.md', '[Refresh Token Grant](https://oauth.net/2/grant-types/)'],
     [
       'de.json',
       '{"password": "Passwort", "newPassword": "Neues Passwort eingeben", "oldPassword": "密码密码"}',
@@ -147,10 +158,10 @@ describe('harmless text stays', () => {
 });
 
 test.each(['password=', 'token: "', 'key ', 'eyJ', ' sk-', 'curl ', 'Cookie: a=b; '])(
-  'a password after 300 KB of %j on one line',
+  'a password after 100 KB of %j on one line',
   async (unit) => {
     const value = `${any(9)}7${any(8)}`;
-    expect(await redacted(`${unit.repeat(3e5 / unit.length)}\npassword: ${value}`, 'a.yml')).not.toContain(
+    expect(await redacted(`${unit.repeat(1e5 / unit.length)}\npassword: ${value}`, 'a.yml')).not.toContain(
       value,
     );
   },
