@@ -6,7 +6,7 @@ interface CredentialRule {
   readonly kind: string;
   /** Its group `value` is the secret. Every repeat is bounded, so that a giant line takes linear time. */
   readonly pattern: RegExp;
-  /** A cheap test of whether `pattern` is worth running. It has no flags, as all hints are joined into one. */
+  /** A cheap test of whether `pattern` is worth running. */
   readonly hint: RegExp;
   readonly isSecret: (value: string, user?: string) => boolean;
 }
@@ -102,14 +102,14 @@ const CREDENTIAL_RULES: readonly CredentialRule[] = [
   ...[
     { hint: /curl /, lead: String.raw`curl (?:.|\\\n){0,300}?(?:-u ?|--user[ =])["']?[^\s:"']{0,80}:` },
     {
-      hint: / -p/,
+      hint: /mysql|mariadb|sshpass|docker login/,
       lead: String.raw`(?:(?:mysql|mariadb)\w{0,5} (?:.{0,200}? )?-p|(?:sshpass|docker login(?: .{0,200}?)?) -p ?)["']?`,
     },
     { hint: /IDENTIFIED |identified by/, lead: String.raw`IDENTIFIED (?:WITH \w{1,40} )?BY ["']` },
     { hint: /chpasswd/, lead: String.raw`echo ["']?(?=\S{1,300} ?\| ?chpasswd)[\w-]{1,40}:` },
     { hint: /getConnection\(/, lead: String.raw`getConnection\([^,\n]{1,300}, ?[^,\n]{1,80}, ?"` },
     {
-      hint: /" (?:name|key)="[\w.-]{0,40}[Pp]assword"/,
+      hint: /assword" ?\/?>/,
       lead: String.raw`value="(?=[^"]{1,256}" (?:name|key)="[\w.-]{0,40}password")`,
     },
     { hint: /-SecureString/, lead: String.raw`ConvertTo-SecureString (?:-String )?["']` },
@@ -138,10 +138,7 @@ const CREDENTIAL_RULES: readonly CredentialRule[] = [
   },
 ];
 
-const ANY_HINT = new RegExp([...new Set(CREDENTIAL_RULES.map(({ hint }) => hint.source))].join('|'));
-
 export function findCredentials(text: string): SecretMatch[] {
-  if (!ANY_HINT.test(text)) return [];
   const spans: SecretMatch[] = [];
   for (const { kind, pattern, hint, isSecret } of CREDENTIAL_RULES) {
     if (!hint.test(text)) continue;

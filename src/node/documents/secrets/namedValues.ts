@@ -10,9 +10,6 @@ const SETTINGS_FILE =
 const SCRIPT_FILE = /\.(?:[a-z]*sh)$|^\.\w*(?:shrc|profile)$/;
 const PLAIN_TEXT_FILE = /^[^.]*$|\.(?:txt|log|out|md|rst|diff|patch)$/i;
 
-/** The end of a name that may be a secret's, before anything that may start a link. */
-const NAME_END = new RegExp(String.raw`(?:${NAME_HINT})[\w-]{0,40}(?=[\\"'\x60\]:=<>(\[?]|[ \t]+\S)`, 'gi');
-
 const CLOSE = String.raw`(?:\\?["'\x60])?`;
 const GAP = String.raw`[ \t]{0,80}`;
 const TYPE = String.raw`(?:\??: ?[\w&'.<>[\]|? ]{1,40}?| (?:string|As String)|\[\d*\])`;
@@ -47,9 +44,17 @@ const LINKS = (
       'loose',
     ],
     // --password …, ENV PASSWORD …, requirepass …
-    [String.raw`[ \t]{1,80}`, 'space'],
+    [String.raw`[ \t]{1,80}(?=["']|\S{0,60}\d|\S{16}|\S{4,16}(?:\n|$)|(?:Bearer|Basic) )`, 'space'],
   ] as const
 ).map(([source, type]) => ({ pattern: new RegExp(source, 'iy'), type }));
+
+/** The end of a name that may be a secret's, before a link and what may be a literal. It spares most names a closer look. */
+const NAME_END = new RegExp(
+  String.raw`(?:${NAME_HINT})[\w-]{0,40}(?![\w-])(?=(?:${LINKS.map(({ pattern }) => pattern.source).join('|')})(?![\w.]{1,60}\([\w.&"', ]{0,60}[)\n])\S[^\n]{3})`,
+  'gi',
+);
+
+const NAME_BEFORE = /(?<=([\w.-]{1,80}))/y;
 
 /** After these, a name and a space are an assignment. */
 const DECLARATION = /(?:\b(?:ENV|setx|setenv|set -\w+)|#\s?define)[ \t]+$/;
@@ -64,9 +69,10 @@ export function findNamedValues(text: string, fileName: string): SecretMatch[] {
     NAME_END.lastIndex = from;
     if (!NAME_END.test(text)) return spans;
     from = NAME_END.lastIndex;
-    let start = from;
-    while (from - start < 80 && /[\w.-]/.test(text.charAt(start - 1))) start--;
-    const nameClass = classOf(text.slice(start, from));
+    NAME_BEFORE.lastIndex = from;
+    const [, name = ''] = NAME_BEFORE.exec(text) ?? [];
+    const start = from - name.length;
+    const nameClass = classOf(name);
     const span = nameClass && valueAfter(text, { start, end: from }, nameClass, fileName);
     if (!span) continue;
     spans.push(span);
@@ -84,8 +90,7 @@ function valueAfter(
   const link = LINKS.find(({ pattern }) => endOfMatch(pattern, text, nameEnd) > nameEnd);
   if (!link) return undefined;
   const linkEnd = endOfMatch(link.pattern, text, nameEnd);
-  // Most names are followed by a short word or by punctuation, which settles it cheaply.
-  if (endOfMatch(nameClass === 'key' ? /\S{20}/y : /[^\n]{4}/y, text, linkEnd) === linkEnd) return undefined;
+  if (nameClass === 'key' && endOfMatch(/\S{20}/y, text, linkEnd) === linkEnd) return undefined;
   const before = text.slice(Math.max(0, nameStart - 100), nameStart);
   const lead = before.slice(before.lastIndexOf('\n') + 1);
   const place = { name, lead, link: text.slice(nameEnd, linkEnd), fileName };

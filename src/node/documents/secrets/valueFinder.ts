@@ -1,41 +1,49 @@
 import type { Span } from '../../../engine/model/ranges';
 
-/** The shortest value that can be found. Also the number of last characters that `rollHash` depends on. */
+/** The shortest value that can be found. Values are indexed by so many last characters. */
 export const MIN_VALUE_LENGTH = 6;
+const BLOCK = 3;
 
-/** Finds every occurrence of any number of values in one pass over a text, with a rolling hash of their ends. */
+/** Finds every occurrence of any number of values in one pass over a text, by Wu and Manber's method. */
 export class ValueFinder {
-  private readonly lengthsByHash = new Map<number, Set<number>>();
-  /** Rules out nearly every position, many times faster than the map. */
-  private readonly filter = new Uint8Array(1 << 16);
+  private readonly lengthsByEnding = new Map<string, Set<number>>();
+  /** By a block's hash: how far on, at the least, a value can end. */
+  private readonly shifts = new Uint8Array(1 << 16).fill(MIN_VALUE_LENGTH - BLOCK + 1);
 
   constructor(private readonly values: ReadonlySet<string>) {
     for (const value of values) {
-      let hash = 0;
-      for (let at = value.length - MIN_VALUE_LENGTH; at < value.length; at++)
-        hash = rollHash(hash, value.charCodeAt(at));
-      this.lengthsByHash.set(hash, (this.lengthsByHash.get(hash) ?? new Set<number>()).add(value.length));
-      this.filter[hash & 0xffff] = 1;
+      const ending = value.slice(-MIN_VALUE_LENGTH);
+      this.lengthsByEnding.set(
+        ending,
+        (this.lengthsByEnding.get(ending) ?? new Set<number>()).add(value.length),
+      );
+      for (let end = BLOCK; end <= MIN_VALUE_LENGTH; end++) {
+        const hash = hashOfBlock(ending, end);
+        this.shifts[hash] = Math.min(this.shifts[hash] ?? 0, MIN_VALUE_LENGTH - end);
+      }
     }
   }
 
   /** In the order of their ends. They may overlap. */
   find(text: string): Span[] {
-    const { filter, lengthsByHash, values } = this;
+    const { shifts, lengthsByEnding, values } = this;
     const spans: Span[] = [];
-    let hash = 0;
-    for (let end = 1; end <= text.length; end++) {
-      hash = rollHash(hash, text.charCodeAt(end - 1));
-      if (filter[hash & 0xffff] === 0) continue;
-      for (const length of lengthsByHash.get(hash) ?? []) {
-        if (length <= end && values.has(text.slice(end - length, end)))
-          spans.push({ start: end - length, end });
+    for (let end = MIN_VALUE_LENGTH; end <= text.length;) {
+      const shift = shifts[hashOfBlock(text, end)] ?? 0;
+      if (shift === 0) {
+        for (const length of lengthsByEnding.get(text.slice(end - MIN_VALUE_LENGTH, end)) ?? []) {
+          if (length <= end && values.has(text.slice(end - length, end)))
+            spans.push({ start: end - length, end });
+        }
       }
+      end += shift || 1;
     }
     return spans;
   }
 }
 
-function rollHash(hash: number, charCode: number): number {
-  return ((hash << 5) ^ charCode) & 0x3fffffff;
+function hashOfBlock(text: string, end: number): number {
+  return (
+    ((text.charCodeAt(end - 3) << 10) ^ (text.charCodeAt(end - 2) << 5) ^ text.charCodeAt(end - 1)) & 0xffff
+  );
 }

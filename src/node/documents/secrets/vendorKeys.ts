@@ -37,7 +37,7 @@ const BOUNDARY = /(?:^|[^\w+-]|\\[nrt]|%[\dA-F]{2}|\[[\d;]*m|\n[+-]|:-)$/i;
 
 export function findVendorKeys(text: string): SecretMatch[] {
   const spans: SecretMatch[] = [];
-  for (const { index: start } of text.matchAll(PREFIX)) {
+  for (const start of prefixesIn(text)) {
     if (start < (spans.at(-1)?.end ?? 0) || !BOUNDARY.test(text.slice(Math.max(0, start - 12), start)))
       continue;
     for (const { kind, pattern } of PATTERNS) {
@@ -49,4 +49,27 @@ export function findVendorKeys(text: string): SecretMatch[] {
     }
   }
   return spans;
+}
+
+/** Every key is at least this long. */
+const MIN_LENGTH = 24;
+const IN_KEY = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(/[\w.+/=-]/.test(String.fromCharCode(code))),
+);
+
+/** Searches only long runs of a key's characters, which can be found without looking at most of a text. */
+function prefixesIn(text: string): number[] {
+  const isInKey = (at: number): boolean => IN_KEY[text.charCodeAt(at)] === 1;
+  const starts: number[] = [];
+  for (let start = 0; start + MIN_LENGTH <= text.length;) {
+    let at = start + MIN_LENGTH - 1;
+    while (at >= start && isInKey(at)) at--;
+    if (at < start) {
+      for (at = start + MIN_LENGTH; at < text.length && isInKey(at);) at++;
+      const run = text.slice(start, at);
+      for (let match = PREFIX.exec(run); match; match = PREFIX.exec(run)) starts.push(start + match.index);
+    }
+    start = at + 1;
+  }
+  return starts;
 }
