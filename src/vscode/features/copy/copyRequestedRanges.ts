@@ -20,7 +20,7 @@ import { confirmPack, freshPack, remedyFor } from '../../services/packOutput';
 import type { Services } from '../../services/services';
 import { clipboardText } from '../../services/ui/input';
 import { inform, warn } from '../../services/ui/notifications';
-import { describePack, listed, withReadNotes } from '../../services/ui/wording';
+import { describeOverflow, describePack, listed, withReadNotes } from '../../services/ui/wording';
 import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
 import { workspaceUris } from '../../services/workspace/editorUris';
 import { problemTexts } from '../../services/workspace/problems';
@@ -79,7 +79,8 @@ export async function copyRequestedRanges(services: Services, given: unknown): P
   const copied = `Copied ${describePack(report, request.settings.task)}.`;
   const understood = [...note('Asked for', requested.map(describeRequest)), ...passedOver];
   if (notes.length === 0) return confirmPack(services, report, [...understood, copied].join(' '));
-  const message = [...understood, ...notes, withReadNotes(copied, report)].join(' ');
+  const overflow = describeOverflow(report, services.configuration.read().model);
+  const message = [...understood, ...notes, withReadNotes(copied, report), ...overflow].join(' ');
   warn(message, { 'Show Selection': 'workbench.view.extension.contextFit' });
 }
 
