@@ -8,6 +8,7 @@ import {
   code,
   configure,
   copied,
+  copiedBy,
   eventually,
   extension,
   reported,
@@ -24,12 +25,6 @@ import { createWatchedFolder } from './support/fileEvents';
 
 const encoding = get_encoding('o200k_base');
 const tokensOf = (text: string) => encoding.encode_ordinary(text).length;
-
-async function copiedBy(command: string, ...args: unknown[]) {
-  await vscode.env.clipboard.writeText('untouched');
-  await run(command, ...args);
-  return vscode.env.clipboard.readText();
-}
 
 describe('Undo', () => {
   startEachTestAfresh();

@@ -143,3 +143,9 @@ export function words(tokens: number) {
 export function code(lines: number) {
   return Array.from({ length: lines }, (_, n) => `export const value${n} = compute(${n});\n`).join('');
 }
+
+export async function copiedBy(command: string, ...args: unknown[]) {
+  await vscode.env.clipboard.writeText('untouched');
+  await run(command, ...args);
+  return vscode.env.clipboard.readText();
+}
