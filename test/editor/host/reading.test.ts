@@ -156,7 +156,7 @@ describe('Secrets', () => {
     await run('addClipboardText', `Authorization: Bearer ${inLog}`);
     await eventually(() => assert.equal(reported('a.ts')?.secrets?.length, 2));
     for (const pack of [
-      await copiedBy('copyRequestedRanges', 'Please send a.ts:1-1'),
+      await copiedBy('copyRequestedRanges', `${reported('a.ts')!.path}:1-1`),
       await copied(uri('a.ts')),
     ])
       assert.match(pack, /use\('\[REDACTED[^']+', '\[REDACTED[^']+'\)/);
