@@ -5,13 +5,16 @@ import type { Origin } from '../../engine/selection/origin';
 import { originsOf } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
 import { type Item, itemOf } from '../../engine/text/item';
+import { KnownSecrets } from '../documents/secrets/knownSecrets';
 import type { FileChange } from '../platform/fileSystem';
 import { PackError } from '../platform/packError';
+import { createCheckpoint } from '../platform/yieldToEventLoop';
 import { FileLoader } from './files/fileLoader';
 import { ResolvedSelection } from './files/resolvedSelection';
 import { Spelling } from './files/spelling';
 import { SOURCES } from './registry';
 import { withSetMembers } from './sets/openSets';
+import { secretValuesAt, secretValuesOf, withoutKnownSecrets } from './sharedSecrets';
 import type { Input, Loaded, LoadRequest, PickReader, PickTexts, SourceServices } from './source';
 
 /** What is remembered about a pick that is no file or folder. */
@@ -36,7 +39,7 @@ export class SelectionLoader {
   }
 
   /** Throws `PackError`. */
-  async load(given: LoadRequest): Promise<Loaded> {
+  async load(given: LoadRequest): Promise<Loaded & { readonly known: KnownSecrets }> {
     if (given.fresh) this.spelling = undefined;
     const request = await this.expand(given);
     const files = await this.files.load(request);
@@ -45,7 +48,11 @@ export class SelectionLoader {
     const others = picks.length > 0 ? await addPicks(items, picks, request) : undefined;
     const skipped = files.skipped.concat(others?.skipped ?? []).sort((a, b) => (a.path < b.path ? -1 : 1));
     const unticked = others?.unticked.length ? files.unticked.concat(others.unticked) : files.unticked;
-    return { items, skipped, unticked, notices: files.notices };
+    const { selection, workspace, secretSources = [], signal } = request;
+    const outside = await secretValuesAt(secretSources, workspace, this.services.store);
+    const known = new KnownSecrets([...secretValuesOf(items), ...outside]);
+    const redacted = await withoutKnownSecrets(items, known, selection, createCheckpoint(signal));
+    return { items: redacted, skipped, unticked, known, notices: files.notices };
   }
 
   /** The files that a `load` under way is working through. */
