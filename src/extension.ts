@@ -3,6 +3,7 @@ import { WorkerPacker } from './node/packer/worker/workerPacker';
 import { registerFeature } from './vscode/feature';
 import { agentToolsFeature } from './vscode/features/agentTools/agentToolsFeature';
 import { budgetFeature } from './vscode/features/budget/budgetFeature';
+import { cacheFeature } from './vscode/features/cache/cacheFeature';
 import { chatFeature } from './vscode/features/chat/chatFeature';
 import { clipboardFeature } from './vscode/features/clipboard/clipboardFeature';
 import { connectionsFeature } from './vscode/features/connections/connectionsFeature';
@@ -73,7 +74,7 @@ export function activate(context: vscode.ExtensionContext): UnderTest | undefine
   const configuration = new Configuration(context, log);
   const store = new Store(context.workspaceState, log);
   const packer = withEmbeddings(worker, configuration, context, log);
-  const requests = new PackRequests(configuration, store);
+  const requests: PackRequests = new PackRequests(configuration, store, () => live.status.fit?.report);
   const live = new LiveFit(packer, requests, store, configuration, log);
   const models = new ChatModels(context, configuration, log);
   const walkthrough = new Walkthrough(context, store);
@@ -84,7 +85,12 @@ export function activate(context: vscode.ExtensionContext): UnderTest | undefine
   const help = {
     commands: { 'contextFit.getStarted': () => walkthrough.open(), 'contextFit.showLog': () => log.show() },
   };
-  const features = [filesView, help, ...FEATURES.map((create) => create(services))];
+  const features = [
+    filesView,
+    help,
+    cacheFeature(() => worker.release()),
+    ...FEATURES.map((create) => create(services)),
+  ];
   context.subscriptions.push(
     ...features.map((feature) => registerFeature(feature, log)),
     watchSelection(services),

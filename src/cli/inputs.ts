@@ -18,15 +18,19 @@ import {
 import { isKnownEncoding } from '../node/documents/decode';
 import { isOnDisk, pathOfUri } from '../node/platform/disk';
 import type { Input } from '../node/sources/source';
+import { excludePatterns } from './excludes';
 import { type FlagValues, parseTokens, UsageError } from './flags';
 import { existingUri, isFolder, type Pick, pickOf, uriOf } from './paths';
 
 export const MODEL_FLAG = { '--model <id>': `The model to count for. Default: ${DEFAULT_MODEL_ID}.` };
 
+export const CACHE_FLAG = { '--no-cache': 'Neither read nor write the cache on disk.' };
+
 /** The flags of every command that reads files. */
 export const INPUT_FLAGS = {
   '--exclude <pattern>...': 'Also skip this inside folders, in .gitignore syntax.',
   '--no-default-excludes': 'Keep lock files, node_modules, and generated and minified files.',
+  ...CACHE_FLAG,
   '--encoding <name>': 'Read files without a BOM in this encoding rather than guess.',
   '--allow-secret <path[:line]>...': 'Leave the secrets found there unredacted.',
 };
@@ -56,10 +60,15 @@ export function inputsOf(
   const places = [root, ...uris, ...otherUris];
   const encodings = encoding === undefined ? {} : Object.fromEntries(places.map((uri) => [uri, encoding]));
   const defaults = flags.defaultExcludes ? DEFAULT_SKIP_RULES : { exclude: [], detectGenerated: false };
-  const skipRules = { ...defaults, exclude: [...defaults.exclude, ...(flags.exclude ?? [])] };
+  const excluded = (flags.exclude ?? []).flatMap((given) => excludePatterns(given, root));
+  const skipRules = { ...defaults, exclude: [...defaults.exclude, ...excluded] };
 
   const roots = [{ uri: root, name: basename(pathOfUri(root)) }];
-  return { selection, skipRules, workspace: { roots, trusted: true, unsaved: {}, encodings } };
+  return {
+    selection,
+    skipRules,
+    workspace: { roots, trusted: true, unsaved: {}, encodings, usesCache: flags.cache },
+  };
 }
 
 /** A file that is picked both whole and in part is whole. */

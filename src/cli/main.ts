@@ -2,6 +2,7 @@ import { Command, type CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { errorMessage } from '../node/platform/fileSystem';
 import { addApplyCommand } from './commands/apply';
+import { addCacheCommand } from './commands/cache';
 import { addCountCommand } from './commands/count';
 import { addMcpCommand } from './commands/mcp';
 import { addModelsCommand } from './commands/models';
@@ -9,7 +10,14 @@ import { addPackCommand } from './commands/pack';
 import { checkFlagValues, UsageError } from './flags';
 import { tell, write } from './output';
 
-const COMMANDS = [addPackCommand, addApplyCommand, addCountCommand, addModelsCommand, addMcpCommand];
+const COMMANDS = [
+  addPackCommand,
+  addApplyCommand,
+  addCountCommand,
+  addModelsCommand,
+  addMcpCommand,
+  addCacheCommand,
+];
 
 const EXIT_CODES =
   'Exit codes: 0 done, 1 cannot fit, nothing to pack, a source failed or an edit was refused, 2 wrong usage.';

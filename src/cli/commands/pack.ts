@@ -7,15 +7,18 @@ import { approximate, grouped, plural } from '../../engine/model/numbers';
 import { PACK_OPTIONS } from '../../engine/model/options';
 import { BUILT_IN_PROMPTS, type Prompt, promptFor } from '../../engine/model/prompts';
 import type { Problem, Report } from '../../engine/model/report';
-import { describeFiles } from '../../engine/model/reportSummary';
+import { describeFiles, describeTaskSecrets } from '../../engine/model/reportSummary';
 import { oneOf } from '../../engine/model/validation';
-import { type SentPack, type SentRecord, withPack } from '../../engine/sent/record';
+import { safeName } from '../../engine/render/layout';
+import { owesChanges, type SentPack, type SentRecord, withPack } from '../../engine/sent/record';
 import type { EmbeddingsEndpoint } from '../../node/embeddings/reranker';
 import type { PackRequest } from '../../node/packer/packer';
+import { cacheFolder } from '../../node/platform/cacheFolder';
 import { DISK } from '../../node/platform/disk';
 import { promptFiles } from '../../node/prompts/prompts';
 import type { Workspace } from '../../node/sources/source';
-import { cacheFolder, readSent, updateSent } from '../cacheFolder';
+import { readSent, updateSent } from '../remembered';
+import { describeIdleExcludes } from '../excludes';
 import {
   addFlags,
   flagsFor,
@@ -34,7 +37,7 @@ import {
   urisAddedByRules,
   withRules,
 } from '../inputs';
-import { partPaths, staleParts, tell, withoutOutputs, write } from '../output';
+import { partPaths, staleParts, tell, withoutOutputs, writeTogether } from '../output';
 import { type Run, withPacker } from '../packer';
 import { isFolder, pickOf, uriOf } from '../paths';
 import { describeReading, describeSkipped, listLine, nameOf, reportJson } from '../report';
@@ -130,9 +133,13 @@ async function pack(given: string[], flags: Values): Promise<void> {
     return (values.split === undefined ? packOne : packParts)(run, { ...request, selection }, output);
   });
 
-  if (values.report !== undefined) await write(values.report, reportJson(report));
-  for (const [destination, text] of texts) await write(destination, text);
-  const isRemembered = sent && (await updateSent(input.workspace, (old) => withPack(old, sent, 'copy')));
+  if (report.secretsInTask) tell(describeTaskSecrets(report));
+  const reports = values.report === undefined ? [] : [[values.report, reportJson(report)] as const];
+  await writeTogether([...reports, ...texts]);
+  const isRemembered =
+    sent &&
+    (values.cache || values.followUp) &&
+    (await updateSent(input.workspace, (old) => withPack(old, sent, 'copy')));
   const emptyRanges = report.files.filter(
     ({ lines, asAsked, keptTokens }) => lines && asAsked && keptTokens === 0,
   );
@@ -140,7 +147,14 @@ async function pack(given: string[], flags: Values): Promise<void> {
     `${summary} for ${model.id}. ${describeFiles(report)}.`,
     ...(largest > model.inputLimit ? [`The budget is ${budget.origin}.`] : []),
     ...(record ? describeFollowUp(record, report, model, isRemembered) : []),
+    ...(owesChanges(sent) ? ['Not all the changes fit the budget: the next follow-up has more.'] : []),
     ...(notices ?? []),
+    ...(await describeIdleExcludes(
+      values.exclude,
+      input,
+      { ...report, notices },
+      sourcesIn(values).length > 0,
+    )),
     ...(mayWantRelated(values, report)
       ? ['There is room to spare: --related adds the definitions, callers and tests of this code.']
       : []),
@@ -157,13 +171,16 @@ async function packOne({ packer, options }: Run, request: PackRequest, output: s
 }
 
 async function packParts({ packer, options }: Run, request: PackRequest, output: string): Promise<Result> {
-  const { parts, report, problem, sent } = await packer.split(request, options);
+  const { parts, report, problem, sent, notices = [] } = await packer.split(request, options);
   if (problem) throw failureOf(problem, report);
   const paths = partPaths(output, parts.length);
-  const names = [...new Set([paths[0], paths.at(-1)])].join(' to ');
+  const names = [...new Set([paths[0], paths.at(-1)])].map((path = '') => safeName(path)).join(' to ');
   return {
     sent,
-    notices: listLine('Parts of an earlier run remain', staleParts(output, paths)),
+    notices: [
+      ...notices,
+      ...listLine('Parts of an earlier run remain', staleParts(output, paths).map(safeName)),
+    ],
     texts: new Map(paths.map((path, index) => [path, parts[index]?.text ?? ''])),
     report,
     largest: parts.reduce((most, { tokens }) => Math.max(most, tokens), 0),
@@ -199,7 +216,7 @@ async function promptsNamed(names: readonly string[], { roots }: Workspace): Pro
     const prompt = promptFor(name);
     if (!('name' in prompt) || files.some((file) => file.name === prompt.name)) return prompt;
     if (existsSync(name) && !isFolder(uriOf(name))) return { uri: uriOf(name) };
-    const known = [...Object.keys(BUILT_IN_PROMPTS), ...files.map((file) => file.name)];
+    const known = [...Object.keys(BUILT_IN_PROMPTS), ...files.map((file) => safeName(file.name))];
     throw new UsageError(
       `Unknown prompt ${JSON.stringify(name)}. Name a file, or one of: ${known.join(', ')}.`,
     );

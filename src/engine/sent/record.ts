@@ -2,9 +2,10 @@
 // No text is kept, only a short hash of each redacted line.
 import * as z from 'zod/mini';
 import { sum } from '../model/numbers';
-import { joinRanges, type LineRange } from '../model/ranges';
+import { joinRanges, type LineRange, subtractRanges } from '../model/ranges';
 import type { FileReport } from '../model/report';
 import type { Document } from '../text/document';
+import { joinLines } from '../text/lines';
 
 export interface SentRecord {
   readonly version: 1;
@@ -14,6 +15,8 @@ export interface SentRecord {
   readonly conversation?: SentConversation;
   /** Newest first. It tells an answer that is applied for the second time. */
   readonly applied: readonly AppliedAnswer[];
+  /** The URIs of the selected files that had secrets, shown or not, newest first. */
+  readonly secretsIn?: readonly string[];
 }
 
 export interface SentFile {
@@ -26,8 +29,12 @@ export interface SentFile {
   readonly shown: readonly LineRange[];
   /** With those of the conversation's earlier packs. */
   readonly seen: readonly LineRange[];
+  /** Changed lines that a follow-up had no room for. The next one has them. */
+  readonly owed?: readonly LineRange[];
   /** It is the newest version in the current conversation. */
   readonly inConversation?: boolean;
+  /** How many secrets it had, if any. */
+  readonly secrets?: number;
 }
 
 export interface SentConversation {
@@ -38,6 +45,8 @@ export interface SentConversation {
   readonly instructions: string;
   /** The joined hashes of the URIs of the files that were selected, shown or not. */
   readonly selected: string;
+  /** The joined fingerprints of those files, in the same order, which tell a moved file from a new one. */
+  readonly fingerprints?: string;
 }
 
 export interface AppliedAnswer {
@@ -48,7 +57,7 @@ export interface AppliedAnswer {
 }
 
 /** What one pack adds to the record. */
-export interface SentPack extends Omit<SentConversation, 'packs'> {
+export interface SentPack extends Omit<SentConversation, 'packs'>, Pick<SentRecord, 'secretsIn'> {
   readonly files: readonly SentFile[];
   /** Set for a follow-up: the files that it told the model to forget. */
   readonly gone?: readonly string[];
@@ -74,13 +83,23 @@ export const recordSchema: z.ZodMiniType<SentRecord> = z.lazy(() => {
         lines: text,
         shown: ranges,
         seen: ranges,
+        owed: z.optional(ranges),
         inConversation: z.optional(z.boolean()),
+        secrets: z.optional(count),
       }),
     ),
     conversation: z.optional(
-      z.object({ packs: count, tokens: count, task: text, instructions: text, selected: text }),
+      z.object({
+        packs: count,
+        tokens: count,
+        task: text,
+        instructions: text,
+        selected: text,
+        fingerprints: z.optional(text),
+      }),
     ),
     applied: z.array(z.object({ uri: text, edits: text, result: text })),
+    secretsIn: z.optional(z.array(text)),
   });
 });
 
@@ -101,13 +120,27 @@ export function splitHashes(joined: string): string[] {
 export const UNHASHED = '-'.repeat(HASH_LENGTH);
 
 export function lineHashes({ text, lineStarts, notes }: Document): string {
-  const hashes: string[] = [];
-  for (let at = 1; at < lineStarts.length; at++) {
-    const end = lineStarts[at] ?? 0;
-    hashes.push(shortHash(text, lineStarts[at - 1], text[end - 1] === '\n' ? end - 1 : end));
-  }
-  for (const { line, allowed } of notes.secrets ?? []) if (allowed) hashes[line - 1] = UNHASHED;
-  return hashes.join('');
+  const unhashed = new Set(notes.secrets?.filter(({ allowed }) => allowed).map(({ line }) => line - 1));
+  return joinLines(lineStarts.length - 1, (at) => {
+    const end = lineStarts[at + 1] ?? 0;
+    return unhashed.has(at)
+      ? UNHASHED
+      : shortHash(text, lineStarts[at], text[end - 1] === '\n' ? end - 1 : end);
+  });
+}
+
+/** The record has no room for a longer file, so its lines need no hashes. */
+export function fitsRecord({ lineCount }: Document): boolean {
+  return lineCount <= MAX_LINES;
+}
+
+/** Of the size and the end alone, since every selected file gets one. */
+export function fingerprint(document: Document): string {
+  return document.summarised('fingerprint', () => {
+    const { text, lineCount, notes } = document;
+    const end = notes.secrets?.some(({ allowed }) => allowed) ? '' : text.slice(-200);
+    return shortHash(`${text.length} ${lineCount} ${end}`);
+  });
 }
 
 export function sentFile(
@@ -115,7 +148,20 @@ export function sentFile(
   { path, kept }: Pick<FileReport, 'path' | 'kept'>,
   seen = kept,
 ): SentFile {
-  return { uri: document.uri, path, lines: document.derived(lineHashes), shown: kept, seen };
+  const secrets = document.notes.secrets?.length;
+  return {
+    uri: document.uri,
+    path,
+    lines: document.derived(lineHashes),
+    shown: kept,
+    seen,
+    ...(secrets && { secrets }),
+  };
+}
+
+/** The files to read again for the values that earlier packs redacted, since no value is stored. */
+export function secretSourcesOf({ secretsIn = [] }: Pick<SentRecord, 'secretsIn'>): { uri: string }[] {
+  return secretsIn.map((uri) => ({ uri }));
 }
 
 /**
@@ -126,7 +172,8 @@ export type Way = 'copy' | 'lines' | 'aside';
 
 export function withPack(record: SentRecord, pack: SentPack, way: Way): SentRecord {
   if (way === 'lines') return withLines(record, pack);
-  const { files, gone, ...figures } = pack;
+  const { files, gone, secretsIn: sources = [], ...figures } = pack;
+  const secretsIn = [...new Set([...sources, ...(record.secretsIn ?? [])])].slice(0, MAX_FILES);
   const isReplaced = new Set([...files.map(({ uri }) => uri), ...(gone ?? [])]);
   const stays = ({ uri }: SentFile): boolean =>
     way === 'aside' || (gone !== undefined && !isReplaced.has(uri));
@@ -143,6 +190,7 @@ export function withPack(record: SentRecord, pack: SentPack, way: Way): SentReco
   return {
     ...record,
     files: bounded(all),
+    ...(secretsIn.length > 0 && { secretsIn }),
     conversation: way === 'copy' ? conversation : record.conversation,
   };
 }
@@ -154,14 +202,26 @@ function withLines(record: SentRecord, pack: SentPack): SentRecord {
   const hasChanged = ({ uri, lines }: SentFile): boolean => (current.get(uri)?.lines ?? lines) !== lines;
   const files = pack.files
     .filter((file) => !hasChanged(file))
-    .map((file) => ({ ...file, seen: joinRanges([...file.seen, ...(current.get(file.uri)?.seen ?? [])]) }));
+    .map((file) => {
+      const { seen = [], owed } = current.get(file.uri) ?? {};
+      return {
+        ...file,
+        seen: joinRanges([...file.seen, ...seen]),
+        owed: owed && subtractRanges(owed, file.shown),
+      };
+    });
   const added = withPack(record, { ...record.conversation, tokens: pack.tokens, files, gone: [] }, 'copy');
   return withPack(added, { ...pack, files: pack.files.filter(hasChanged) }, 'aside');
 }
 
 /** The versions stay, since an answer to them may still come. */
-export function withoutConversation({ files, applied }: SentRecord): SentRecord {
-  return { version: 1, files: files.map((file) => ({ ...file, inConversation: undefined })), applied };
+export function withoutConversation({ files, applied, secretsIn }: SentRecord): SentRecord {
+  return {
+    version: 1,
+    files: files.map((file) => ({ ...file, inConversation: undefined })),
+    applied,
+    secretsIn,
+  };
 }
 
 export function withApplied(record: SentRecord, applied: readonly AppliedAnswer[]): SentRecord {
@@ -187,4 +247,9 @@ function bounded(files: readonly SentFile[]): SentFile[] {
     left -= file.lines.length;
   }
   return files.filter((file) => kept.has(file));
+}
+
+/** Whether the budget kept some changed lines out of a follow-up. */
+export function owesChanges(pack: SentPack | undefined): boolean {
+  return pack?.files.some(({ owed = [] }) => owed.length > 0) ?? false;
 }

@@ -14,6 +14,7 @@ export class Document extends CountedText {
   readonly language: Language;
   readonly storage: TextStorage | undefined;
   readonly redactions: readonly Redaction[];
+  readonly secretValues: readonly string[];
   readonly notes: ReadNotes;
 
   readonly #digest: (text: string) => string;
@@ -28,6 +29,7 @@ export class Document extends CountedText {
     kind,
     storage,
     redactions = NO_REDACTIONS,
+    secretValues = NO_VALUES,
     notes = NO_NOTES,
     digest,
     summary,
@@ -43,6 +45,7 @@ export class Document extends CountedText {
         : LANGUAGES[this.summarised('language', detected) as keyof typeof LANGUAGES];
     this.storage = storage;
     this.redactions = redactions;
+    this.secretValues = secretValues;
     this.notes = notes;
     this.#digest = digest;
   }
@@ -94,6 +97,8 @@ export interface DocumentInit {
   readonly kind?: DocumentKind;
   readonly storage?: TextStorage;
   readonly redactions?: readonly Redaction[];
+  /** What its own scan found, allowed or not, to be redacted in other texts too. They must never leave memory. */
+  readonly secretValues?: readonly string[];
   readonly notes?: ReadNotes;
   /** The hash function, which the engine itself lacks. */
   readonly digest: (text: string) => string;
@@ -129,6 +134,7 @@ export interface CacheSlot<V> {
 export type Parser = (document: Document) => Promise<readonly Section[] | undefined>;
 
 const NO_REDACTIONS: readonly Redaction[] = [];
+const NO_VALUES: readonly string[] = [];
 const NO_NOTES: ReadNotes = {};
 
 const LANGUAGE_IDS = new Map<Language, string>(

@@ -1,5 +1,8 @@
 import type { Counter, Encoding } from '../model/tokenizer';
 
+const BATCH_LINES = 4096;
+const BATCH_LENGTH = 1 << 16;
+
 /** What is known of a text without reading it, by name: JSON data or a `Uint32Array`. The cache on disk keeps it. */
 export interface Summary {
   get(name: string): unknown;
@@ -10,7 +13,7 @@ export interface Summary {
 export class CountedText {
   #text?: string;
   readonly #read?: () => string;
-  readonly #summary: Summary;
+  readonly summary: Summary;
   #lineStarts?: Uint32Array;
   readonly #totals: Record<Encoding, Uint32Array | undefined> = {
     o200k_base: undefined,
@@ -22,7 +25,7 @@ export class CountedText {
   constructor(text: string | (() => string), summary: Summary = new Map()) {
     if (typeof text === 'string') this.#text = text;
     else this.#read = text;
-    this.#summary = summary;
+    this.summary = summary;
   }
 
   get text(): string {
@@ -36,8 +39,8 @@ export class CountedText {
 
   /** A result that is needed of many files that do not end up in the pack. It must hold no text but names. */
   summarised<V>(name: string, compute: () => V): V {
-    let value = this.#summary.get(name) as V | undefined;
-    if (value === undefined) this.#summary.set(name, (value = compute()));
+    let value = this.summary.get(name) as V | undefined;
+    if (value === undefined) this.summary.set(name, (value = compute()));
     return value;
   }
 
@@ -56,20 +59,27 @@ export class CountedText {
     return this.text.slice(starts[start], starts[end]);
   }
 
+  /** One line, without its line end. Past the last, ''. */
+  line(index: number): string {
+    const starts = this.lineStarts;
+    const end = starts[index + 1] ?? 0;
+    return this.text.slice(starts[index], this.text[end - 1] === '\n' ? end - 1 : end);
+  }
+
   tokens(counter: Counter): number {
     return (
-      (this.#summary.get(counter.encoding) as number | undefined) ?? this.runningTotals(counter).at(-1) ?? 0
+      (this.summary.get(counter.encoding) as number | undefined) ?? this.runningTotals(counter).at(-1) ?? 0
     );
   }
 
   /** With `withNumbers`, each line starts with its number, and its tokens include that. */
   lines(counter: Counter, withNumbers = false): Lines {
-    const shown = withNumbers ? (this.#numbered ??= new CountedText(numberLines(this.text))) : this;
+    const shown = withNumbers ? (this.#numbered ??= new CountedText(numberLines(this))) : this;
     return new Lines(shown, counter, withNumbers);
   }
 
   isCounted({ encoding }: Counter): boolean {
-    return this.#summary.get(encoding) !== undefined;
+    return this.summary.get(encoding) !== undefined;
   }
 
   /** Takes the result of `countByLine` from another thread. */
@@ -129,15 +139,50 @@ export class Lines {
 }
 
 function findLineStarts(text: string): Uint32Array {
-  const starts = [0];
-  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
-  if (starts.at(-1) !== text.length) starts.push(text.length);
-  return new Uint32Array(starts);
+  const starts = new Uint32Array(countLines(text) + 1);
+  let line = 0;
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) starts[++line] = at + 1;
+  starts[starts.length - 1] = text.length;
+  return starts;
 }
 
-function numberLines(text: string): string {
-  let number = 0;
-  return text.replace(/[^\n]*\n|[^\n]+/g, (line) => lineNumber(++number) + line);
+function countLines(text: string): number {
+  let count = text === '' || text.endsWith('\n') ? 0 : 1;
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
+function numberLines(plain: CountedText): string {
+  return joinLines(plain.lineCount, (index) => lineNumber(index + 1) + plain.slice(index, index + 1));
+}
+
+/** Joins a text for each line, a batch at a time, so that the small strings never pile up. */
+export function joinLines(count: number, textOf: (index: number) => string): string {
+  const batches: string[] = [];
+  for (let start = 0; start < count; start += BATCH_LINES) {
+    const batch: string[] = [];
+    for (let at = start; at < Math.min(count, start + BATCH_LINES); at++) batch.push(textOf(at));
+    batches.push(batch.join(''));
+  }
+  return batches.join('');
+}
+
+/** With `\n` for each CRLF and CR. */
+export function withLineFeeds(text: string): string {
+  if (!text.includes('\r')) return text;
+  // `replace` would give a chain of small strings, of 100 bytes a line.
+  return changeInBatches(text, /\r\n?|\n/g, (lines) => lines.split(/\r\n?/).join('\n'));
+}
+
+/** Changes some whole lines at a time, so that the small strings never pile up. `lineEnd` must be global. */
+export function changeInBatches(text: string, lineEnd: RegExp, change: (lines: string) => string): string {
+  const batches: string[] = [];
+  for (let start = 0, end; start < text.length; start = end) {
+    lineEnd.lastIndex = start + BATCH_LENGTH;
+    end = lineEnd.test(text) ? lineEnd.lastIndex : text.length;
+    batches.push(change(text.slice(start, end)));
+  }
+  return batches.join('');
 }
 
 function lineNumber(number: number): string {

@@ -1,7 +1,9 @@
 import { baseName } from '../../engine/model/uris';
 import { isCovered } from '../../engine/selection/selection';
 import { type FileChange, type FileSystem, type Skip, skipForError } from '../platform/fileSystem';
-import { type Limits, skipIfTooLarge } from '../platform/limits';
+import { type Limits, skipIfTooLarge, skipIfTooManyLines } from '../platform/limits';
+import { FileVersion, isSettled } from './cache/fileVersion';
+import type { SummaryCache } from './cache/summaryCache';
 import { decode, type Decoded } from './decode';
 import { FileContent } from './fileContent';
 import { isEnvFile } from './secrets/envValues';
@@ -19,11 +21,27 @@ export class DocumentStore {
   private unwatchedBytes = 0;
   /** Created or deleted since the last read, and possibly folders. */
   private readonly changedFolders = new Set<string>();
+  private cache?: SummaryCache;
 
   constructor(
     private readonly fileSystem: FileSystem,
     private readonly limits: Limits,
+    private readonly openCache?: () => Promise<SummaryCache | undefined>,
   ) {}
+
+  /** Whether summaries of files are read from the disk and kept there, from now on. */
+  async useCache(isOn: boolean): Promise<void> {
+    this.cache = isOn ? (this.cache ?? (await this.openCache?.())) : undefined;
+  }
+
+  async flushCache(): Promise<void> {
+    await this.cache?.flush();
+  }
+
+  /** After a change that no event told of, every file is checked again. */
+  distrustAll(): void {
+    for (const entry of this.entries.values()) entry.isTrusted = false;
+  }
 
   /** Learns a file's size without reading it, so that limits can be checked first. */
   async open(uri: string, options: ReadOptions): Promise<OpenFile> {
@@ -38,7 +56,8 @@ export class DocumentStore {
 
     const { events } = entry;
     try {
-      const { kind, size: bytes, stamp } = await this.fileSystem.stat(uri);
+      const stat = await this.fileSystem.stat(uri);
+      const { kind, size: bytes, stamp } = stat;
       const keep = (content: FileContent | Skip): Read => {
         // After an event in between, the stamp may be that of an older text.
         const isCurrent = events === entry.events;
@@ -53,11 +72,19 @@ export class DocumentStore {
       if (known?.stamp === stamp && known.target === target) return alreadyRead(keep(known.content));
       const skip = kind === 'file' ? skipIfTooLarge(bytes, this.limits) : { reason: 'special-file' as const };
       if (skip) return alreadyRead(keep(skip));
+      const version = isSettled(stat) ? new FileVersion(uri, stamp, options, this.cache) : undefined;
+      const cached = version?.cachedContent(nameOf(uri, target));
+      if (cached) return alreadyRead(keep(cached));
       return {
         bytes,
         unreadBytes: bytes,
         isBinary: () => this.startsBinary(uri),
-        read: () => this.load(uri, bytes, options).then((content) => keep(content).content, skipForError),
+        read: () =>
+          this.load(uri, bytes, options).then((content) => {
+            if (content instanceof FileContent) content.reread = undefined;
+            version?.attach(content);
+            return keep(content).content;
+          }, skipForError),
       };
     } catch (error) {
       this.forget(uri);
@@ -157,11 +184,11 @@ export class DocumentStore {
     return head !== undefined && startsBinary(head);
   }
 
-  private contentOf(uri: string, read: Decoded | string, target = uri): FileContent {
+  private contentOf(uri: string, read: Decoded | string, target = uri): FileContent | Skip {
+    const tooLong = skipIfTooManyLines(typeof read === 'string' ? read : read.text, this.limits);
+    if (tooLong) return tooLong;
     const earlier = this.entries.get(uri)?.read?.content;
-    // A link to a `.env` file holds its secrets, whatever the link is called.
-    const name = baseName(isEnvFile(baseName(target)) ? target : uri);
-    return FileContent.of(name, read, earlier instanceof FileContent ? earlier : undefined);
+    return FileContent.of(nameOf(uri, target), read, earlier instanceof FileContent ? earlier : undefined);
   }
 }
 
@@ -173,6 +200,8 @@ export interface ReadOptions {
   /** Where the file leads, if it is a link. */
   readonly target?: string;
   readonly encoding?: string;
+  /** The workspace folder that holds it. Only then does the cache on disk serve it. */
+  readonly root?: string;
 }
 
 export interface OpenFile {
@@ -217,4 +246,9 @@ function alreadyRead(read: Read): OpenFile {
     isBinary: () => Promise.resolve(false),
     read: () => Promise.resolve(read.content),
   };
+}
+
+/** A link to a `.env` file holds its secrets, whatever the link is called. */
+function nameOf(uri: string, target: string): string {
+  return baseName(target !== uri && isEnvFile(baseName(target)) ? target : uri);
 }

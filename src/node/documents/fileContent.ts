@@ -1,43 +1,49 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import type { Span } from '../../engine/model/ranges';
 import type { ReadNotes } from '../../engine/model/report';
 import { DEFAULT_SKIP_RULES, type SkipRules } from '../../engine/model/skipRules';
 import { baseName } from '../../engine/model/uris';
 import { isPack } from '../../engine/render/layout';
-import type { Rule } from '../../engine/selection/selection';
-import {
-  Document,
-  type DocumentInit,
-  type DocumentKind,
-  type Redaction,
-  type TextStorage,
-} from '../../engine/text/document';
+import { Document, type DocumentInit, type DocumentKind, type TextStorage } from '../../engine/text/document';
 import { dataUriPayloads } from '../../engine/text/dataUris';
-import { isGenerated, isMinified } from '../../engine/text/generated';
+import { isGenerated, isLfsPointer, isMinified } from '../../engine/text/generated';
+import { withLineFeeds } from '../../engine/text/lines';
 import { notebookText } from '../../engine/text/notebook';
 import type { Skip } from '../platform/fileSystem';
+import { LIMITS, skipIfTooManyLines } from '../platform/limits';
+import { StoredSummary } from './cache/shard';
 import { decode, type Decoded } from './decode';
+import { isTerraformState } from './secrets/credentialFiles';
 import { findSecrets, type Secret } from './secrets/findSecrets';
+import { distinctiveValues, type KnownSecrets } from './secrets/knownSecrets';
+import { type AllowedSecrets, type Redacted, withSecretsHidden } from './secrets/redaction';
+
+/** What reading tells of a text. The usual values are left out, since the cache has this for every file. */
+interface Traits {
+  /** Set if a program wrote the text. */
+  readonly machineMade?: 'earlier-pack' | 'lfs-pointer' | 'generated' | 'minified';
+  readonly notes?: ReadNotes;
+  /** Null for a text that is not stored. */
+  readonly storage?: TextStorage | null;
+}
+
+const USUAL_STORAGE: TextStorage = { encoding: 'utf-8', hasByteOrderMark: false, lineEnd: '\n' };
+const NO_NOTES: ReadNotes = {};
 
 /** A text as it was read, secrets and all. It is the only way to a `Document`, so nothing leaves unscanned. */
 export class FileContent {
-  /** Set if a program wrote the text. */
-  private readonly machineMade: 'earlier-pack' | 'generated' | 'minified' | undefined;
+  /** Reads the same version of the file again, or throws. With this, the text need not stay in memory. */
+  reread?: () => Decoded;
+  private heldText?: string;
   private secrets?: Promise<Secret[]>;
   /** The last two, since a tool call may hide a secret that the user has allowed in their own pack. */
   private documents: readonly { readonly key: string; readonly document: Document }[] = [];
 
-  private constructor(
+  /** `summary` has the traits, and all that is known of the text with every secret redacted. */
+  constructor(
     private readonly name: string,
-    private readonly text: string,
-    private readonly notes: ReadNotes,
-    private readonly storage: TextStorage | undefined,
-  ) {
-    if (isPack(text)) this.machineMade = 'earlier-pack';
-    else if (isMinified(name, text)) this.machineMade = 'minified';
-    else if (isGenerated(name, text)) this.machineMade = 'generated';
-  }
+    readonly summary: StoredSummary,
+  ) {}
 
   /**
    * `name` decides which rules apply, such as those for `.env` files. If nothing differs from `earlier`, that is
@@ -45,43 +51,76 @@ export class FileContent {
    */
   static of(name: string, read: Decoded | string, earlier?: FileContent): FileContent {
     const decoded = typeof read === 'string' ? { text: read, notes: {} } : read;
-    const cells = /\.ipynb$/i.test(name) ? notebookText(decoded.text) : undefined;
-    const raw = cells ?? decoded.text;
-    const text = raw.includes('\r') ? raw.replace(/\r\n?/g, '\n') : raw;
-    const notes: ReadNotes = cells === undefined ? decoded.notes : { ...decoded.notes, notebook: true };
+    const { text, isNotebook } = shownText(name, decoded.text);
+    const notes: ReadNotes = isNotebook ? { ...decoded.notes, notebook: true } : decoded.notes;
     const storage = typeof read === 'string' ? undefined : storageOf(read);
     const isSame =
       earlier?.name === name &&
-      earlier.text === text &&
+      earlier.heldText === text &&
       isDeepStrictEqual([earlier.notes, earlier.storage], [notes, storage]);
-    return isSame ? earlier : new FileContent(name, text, notes, storage);
+    if (isSame) return earlier;
+    const traits: Traits = {
+      machineMade: machineMadeAs(name, text),
+      notes: Object.keys(notes).length > 0 ? notes : undefined,
+      storage: storage === USUAL_STORAGE ? undefined : (storage ?? null),
+    };
+    const content = new FileContent(name, new StoredSummary({ traits }));
+    content.heldText = text;
+    return content;
+  }
+
+  private get text(): string {
+    return (this.heldText ??= shownText(this.name, this.reread?.().text ?? '').text);
+  }
+
+  private get traits(): Traits {
+    return this.summary.get('traits') as Traits;
+  }
+
+  private get notes(): ReadNotes {
+    return this.traits.notes ?? NO_NOTES;
+  }
+
+  private get storage(): TextStorage | undefined {
+    const { storage = USUAL_STORAGE } = this.traits;
+    return storage ?? undefined;
+  }
+
+  /** The scan has found no secret and no data URI, so a document has this very text. */
+  private get isPlain(): boolean {
+    return this.summary.get('plain') === true;
+  }
+
+  /** Frees the text, if it can be read again. */
+  release(): void {
+    if (!this.reread) return;
+    this.heldText = undefined;
+    for (const { document } of this.documents) document.forgetLines();
   }
 
   /** The text with a placeholder for each data URI, and each secret that is not allowed. Rejects if the scan fails. */
   async redact(allowed: AllowedSecrets = []): Promise<Redacted> {
     const secrets = await (this.secrets ??= findSecrets(this.text, this.name));
     const payloads = dataUriPayloads(this.text);
-    if (secrets.length + payloads.length === 0) return { text: this.text, notes: this.notes };
-    const isAllowed = ({ id, line }: Pick<Secret, 'id' | 'line'>): boolean =>
-      allowed === 'all' || allowed.includes(id) || allowed.includes(line);
-    const findings = secrets.map(({ line, kind, id }) => ({
-      line,
-      kind,
-      id,
-      allowed: isAllowed({ id, line }),
+    if (secrets.length + payloads.length === 0) {
+      if (!this.isPlain) this.summary.set('plain', true);
+      return { text: this.text, notes: this.notes };
+    }
+    const data = payloads.map((span) => ({
+      ...span,
+      placeholder: `[${span.end - span.start} characters of data omitted]`,
     }));
-    const hidden = [
-      ...secrets
-        .filter((secret) => !isAllowed(secret))
-        .map((secret) => ({ ...secret, label: `REDACTED: ${secret.kind}` })),
-      ...payloads.map((span) => ({ ...span, label: `${span.end - span.start} characters of data omitted` })),
-    ];
-    const notes = {
-      ...this.notes,
-      ...(secrets.length > 0 && { secrets: findings }),
-      ...(payloads.length > 0 && { dataUris: payloads.length }),
+    const notes = payloads.length > 0 ? { ...this.notes, dataUris: payloads.length } : this.notes;
+    return {
+      ...withSecretsHidden({ text: this.text, notes }, secrets, allowed, data),
+      secretValues: distinctiveValues(this.text, secrets),
     };
-    return { ...withPlaceholders(this.text, hidden), notes };
+  }
+
+  /** The values to redact in other texts too. */
+  async secretValues(): Promise<string[]> {
+    if (this.isPlain) return [];
+    return distinctiveValues(this.text, await (this.secrets ??= findSecrets(this.text, this.name)));
   }
 
   /** `path` is the name in the pack. The same arguments give the same document. */
@@ -90,27 +129,38 @@ export class FileContent {
     path: string,
     { kind, allowedSecrets }: { kind?: DocumentKind; allowedSecrets?: AllowedSecrets },
   ): Promise<Document | Skip> {
-    const secrets = await (this.secrets ??= findSecrets(this.text, this.name)).catch(() => undefined);
+    const secrets = this.isPlain
+      ? []
+      : await (this.secrets ??= findSecrets(this.text, this.name)).catch(() => undefined);
     if (!secrets) return SCAN_FAILED;
     const name = path.slice(path.lastIndexOf('/') + 1);
     const key = secrets.length === 0 && !kind ? name : `${name}/${kind}/${String(allowedSecrets ?? '')}`;
     const known = this.documents.find((entry) => entry.key === key && entry.document.uri === uri);
     if (known) return known.document;
-    const redacted = await this.redact(allowedSecrets);
-    const document = createDocument({ uri, name, kind, storage: this.storage, ...redacted });
+    const redacted = this.isPlain ? { notes: this.notes } : await this.redact(allowedSecrets);
+    const isAsSummarised = !kind && !redacted.notes.secrets?.some(({ allowed }) => allowed);
+    const document = createDocument({
+      uri,
+      name,
+      kind,
+      storage: this.storage,
+      ...redacted,
+      text: 'text' in redacted && !this.isPlain ? redacted.text : () => this.text,
+      summary: isAsSummarised ? this.summary : undefined,
+    });
     this.documents = [{ key, document }].concat(this.documents.slice(0, 1));
     return document;
   }
 
   /** Why the text stays out when it is met inside a folder, if so. */
   skipReason({ detectGenerated }: SkipRules = DEFAULT_SKIP_RULES): Skip | undefined {
-    const reason = this.machineMade;
+    if (isTerraformState(this.name)) return { reason: 'key-file', detail: 'Terraform state' };
+    const reason = this.traits.machineMade;
     return reason && (detectGenerated || reason === 'earlier-pack') ? { reason } : undefined;
   }
 }
 
-export type Redacted = Pick<DocumentInit, 'text' | 'redactions'> & { readonly notes: ReadNotes };
-export type AllowedSecrets = Rule['allowedSecrets'];
+export type { Redacted };
 
 export const SCAN_FAILED: Skip = { reason: 'unreadable', detail: 'the scan for secrets failed' };
 
@@ -122,37 +172,42 @@ export function createDocument(init: Omit<DocumentInit, 'digest'>): Document {
 /** The content of bytes that do not come through the store, such as a version from git. */
 export function contentOfBytes(uri: string, bytes: Uint8Array, encoding?: string): FileContent | Skip {
   const decoded = decode(bytes, encoding);
-  return decoded ? FileContent.of(baseName(uri), decoded) : { reason: 'binary' };
+  if (!decoded) return { reason: 'binary' };
+  return skipIfTooManyLines(decoded.text, LIMITS) ?? FileContent.of(baseName(uri), decoded);
 }
 
 /** For a text that is no file, such as a prompt or a task. */
-export async function redactText(text: string): Promise<string> {
-  return (await FileContent.of('', text).redact()).text;
+export async function redactText(text: string, known?: KnownSecrets): Promise<string> {
+  return (await redactTyped(text, known)).text;
+}
+
+/** The kinds of the secrets in such a text, each once. */
+export async function secretKindsIn(text: string, known: KnownSecrets): Promise<string[]> {
+  return [...new Set((await redactTyped(text, known)).notes.secrets?.map(({ kind }) => kind))];
+}
+
+async function redactTyped(text: string, known?: KnownSecrets): Promise<Redacted> {
+  const own = await FileContent.of('', text).redact();
+  return known?.redact(own) ?? own;
+}
+
+function shownText(name: string, decoded: string): { text: string; isNotebook: boolean } {
+  const cells = /\.ipynb$/i.test(name) ? notebookText(decoded) : undefined;
+  return { text: withLineFeeds(cells ?? decoded), isNotebook: cells !== undefined };
+}
+
+function machineMadeAs(name: string, text: string): Traits['machineMade'] {
+  if (isPack(text)) return 'earlier-pack';
+  if (isLfsPointer(text)) return 'lfs-pointer';
+  if (isMinified(name, text)) return 'minified';
+  return isGenerated(name, text) ? 'generated' : undefined;
 }
 
 function storageOf({ text, encoding, hasByteOrderMark }: Decoded): TextStorage {
   const lineEnd = (/\r\n?|\n/.exec(text)?.[0] ?? '\n') as TextStorage['lineEnd'];
-  return { encoding, hasByteOrderMark, lineEnd };
-}
-
-/** Line breaks stay, so line numbers hold. */
-function withPlaceholders(
-  original: string,
-  hidden: readonly (Span & { readonly label: string })[],
-): Omit<Redacted, 'notes'> {
-  const redactions: Redaction[] = [];
-  let text = '';
-  let position = 0;
-  for (const { start, end, label } of hidden.toSorted((a, b) => a.start - b.start)) {
-    if (end <= position) continue;
-    const hiddenText = original.slice(Math.max(position, start), end);
-    const placeholder = `[${label}]${hiddenText.replace(/[^\n]+/g, '')}`;
-    text += original.slice(position, start);
-    redactions.push({ start: text.length, end: text.length + placeholder.length, hiddenText });
-    text += placeholder;
-    position = end;
-  }
-  return { text: text + original.slice(position), redactions };
+  return encoding === 'utf-8' && !hasByteOrderMark && lineEnd === '\n'
+    ? USUAL_STORAGE
+    : { encoding, hasByteOrderMark, lineEnd };
 }
 
 function sha256(text: string): string {

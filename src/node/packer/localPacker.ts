@@ -17,11 +17,15 @@ import { relatedCode } from '../../engine/related/relatedCode';
 import { isLeftOut } from '../../engine/selection/accessScope';
 import { add, EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
 import { followUp, sentPack } from '../../engine/sent/followUp';
+import { secretSourcesOf } from '../../engine/sent/record';
 import type { Item } from '../../engine/text/item';
+import { SummaryCache } from '../documents/cache/summaryCache';
 import { DocumentStore } from '../documents/documentStore';
+import { secretKindsIn } from '../documents/fileContent';
 import { parserFrom } from '../documents/parser';
 import type { EditPlan, EditRequest } from '../edits/planEdits';
 import type { EmbeddingsEndpoint, EmbeddingsReranker } from '../embeddings/reranker';
+import { cacheFolder } from '../platform/cacheFolder';
 import { exists, type FileChange, type FileSystem } from '../platform/fileSystem';
 import { LIMITS, type Limits } from '../platform/limits';
 import { PackError } from '../platform/packError';
@@ -50,18 +54,22 @@ import type {
   PendingFile,
   Suggestions,
 } from './packer';
+import { Upkeep } from './upkeep';
 
 export interface LocalPackerOptions {
   readonly fileSystem: FileSystem;
   /** The folder of files that ship with the product, such as the vocabularies. */
   readonly assets: string;
   readonly limits?: Limits;
+  /** In place of the one in the user's cache folder. */
+  readonly cacheFolder?: string;
 }
 
 /** What the reports of `pack` and `count` have in common. */
 export interface Counted {
   readonly files: readonly CountedFile[];
   readonly skipped: readonly SkippedFile[];
+  readonly notices?: readonly string[];
 }
 
 interface Prepared extends Loaded {
@@ -70,6 +78,7 @@ interface Prepared extends Loaded {
   readonly runtime: EngineRuntime;
   /** Grows while the runtime is used. */
   readonly notices: readonly string[];
+  readonly secretsInTask?: readonly string[];
 }
 
 /** Runs the pipeline in the current thread: the worker's in the editor, the main one on the command line. */
@@ -77,7 +86,8 @@ export class LocalPacker implements Packer {
   private readonly services: SourceServices;
   /** For the user's selection. A request about other files gets a loader of its own, over the same store. */
   private readonly loader: SelectionLoader;
-  private readonly liveCache = new FitCache();
+  private readonly upkeep: Upkeep;
+  private liveCache = new FitCache();
   private liveTask?: string;
   /** For chat turns and tool calls, whose tasks must not displace the live view's search. */
   private otherCache?: FitCache;
@@ -85,17 +95,29 @@ export class LocalPacker implements Packer {
 
   constructor(private readonly options: LocalPackerOptions) {
     const { fileSystem, assets, limits = LIMITS } = options;
-    const store = new DocumentStore(fileSystem, limits);
+    const store = new DocumentStore(fileSystem, limits, async () => {
+      const folder = options.cacheFolder ?? (await cacheFolder('summaries').catch(() => undefined));
+      return folder === undefined ? undefined : new SummaryCache(folder, assets);
+    });
     this.services = { store, fileSystem, limits, countingThread: resolve(assets, 'counting.js') };
     this.loader = new SelectionLoader(this.services);
+    this.upkeep = new Upkeep({
+      onFileChanged: () => {
+        store.distrustAll();
+        [this.liveCache, this.otherCache] = [new FitCache(), undefined];
+      },
+      onIdle: () => this.loader.releaseTexts().finally(() => this.flush()),
+    });
   }
 
-  async overview(request: PackRequest, options: RunOptions = {}): Promise<Overview> {
-    this.liveTask = request.settings.task;
-    // Dropped, since it would keep old versions of files in memory.
-    this.otherCache = undefined;
-    const prepared = await this.prepare(request, { ...options, fresh: false, isLive: true }, this.loader);
-    return overviewOf(prepared, await fit(prepared.items, prepared.settings, prepared.runtime));
+  overview(request: PackRequest, options: RunOptions = {}): Promise<Overview> {
+    return this.upkeep.run(async () => {
+      this.liveTask = request.settings.task;
+      // Dropped, since it would keep old versions of files in memory.
+      this.otherCache = undefined;
+      const prepared = await this.prepare(request, { ...options, fresh: false, isLive: true }, this.loader);
+      return overviewOf(prepared, await fit(prepared.items, prepared.settings, prepared.runtime));
+    });
   }
 
   async partialOverview(request: PackRequest, { signal }: RunOptions = {}): Promise<Overview> {
@@ -116,35 +138,47 @@ export class LocalPacker implements Packer {
     return { report, unticked: resolved.unticked, pending };
   }
 
-  async pack(request: PackRequest, options: RunOptions = {}): Promise<Packed> {
-    const prepared = await this.prepare(request, { ...options, fresh: true }, this.loader);
-    const { items, settings, runtime } = prepared;
-    const { files = [], conversation } = request.followUp ?? {};
-    if (conversation && !prepared.problem) {
-      const isThere = (uri: string): Promise<boolean> => exists(this.options.fileSystem, uri);
-      const fitted = await followUp(items, settings, runtime, { files, conversation }, isThere);
-      return {
-        ...overviewOf(prepared, fitted),
-        text: fitted.text,
-        sent: fitted.problem ? undefined : fitted.sent,
-      };
-    }
-    const fitted = await fit(items, settings, runtime);
-    const sent = fitted.problem ? undefined : sentPack(items, fitted, settings);
-    return { ...overviewOf(prepared, fitted), text: fitted.text, sent };
+  pack(request: PackRequest, options: RunOptions = {}): Promise<Packed> {
+    return this.upkeep.run(async () => {
+      // What an earlier pack hid stays hidden, even if the file that gave it away is no longer selected.
+      const earlier = request.followUp?.conversation ? secretSourcesOf(request.followUp) : [];
+      const secretSources = [...(request.secretSources ?? []), ...earlier];
+      const prepared = await this.prepare(
+        { ...request, secretSources },
+        { ...options, fresh: true },
+        this.loader,
+      );
+      const { items, settings, runtime } = prepared;
+      const { files = [], conversation } = request.followUp ?? {};
+      if (conversation && !prepared.problem) {
+        const isThere = (uri: string): Promise<boolean> => exists(this.options.fileSystem, uri);
+        const fitted = await followUp(items, settings, runtime, { files, conversation }, isThere);
+        return {
+          ...overviewOf(prepared, fitted),
+          text: fitted.text,
+          sent: fitted.problem ? undefined : fitted.sent,
+        };
+      }
+      const fitted = await fit(items, settings, runtime);
+      const sent = fitted.problem ? undefined : sentPack(items, fitted, settings);
+      return { ...overviewOf(prepared, fitted), text: fitted.text, sent };
+    });
   }
 
-  async split(request: PackRequest, options: RunOptions = {}): Promise<Parts> {
-    const prepared = await this.prepare(request, { ...options, fresh: true }, this.loader);
-    const { parts, files, problem } = await split(prepared.items, prepared.settings, prepared.runtime);
-    const tokens = sum(parts.map((part) => part.tokens));
-    const sent = problem ? undefined : sentPack(prepared.items, { tokens, files }, prepared.settings);
-    return {
-      parts,
-      sent,
-      report: reportOf(prepared, { tokens, files }),
-      problem: prepared.problem ?? problem,
-    };
+  split(request: PackRequest, options: RunOptions = {}): Promise<Parts> {
+    return this.upkeep.run(async () => {
+      const prepared = await this.prepare(request, { ...options, fresh: true }, this.loader);
+      const { parts, files, problem } = await split(prepared.items, prepared.settings, prepared.runtime);
+      const tokens = sum(parts.map((part) => part.tokens));
+      const sent = problem ? undefined : sentPack(prepared.items, { tokens, files }, prepared.settings);
+      return {
+        parts,
+        sent,
+        notices: prepared.notices,
+        report: reportOf(prepared, { tokens, files }),
+        problem: prepared.problem ?? problem,
+      };
+    });
   }
 
   find(request: Input & { readonly query: FileQuery }, { signal }: RunOptions = {}): Promise<FoundFile[]> {
@@ -155,49 +189,64 @@ export class LocalPacker implements Packer {
     return findRequested(request, request, this.services, signal);
   }
 
-  async compare(request: PackRequest, uri: string): Promise<Comparison | undefined> {
-    const { items, settings, runtime } = await this.prepare(request, { fresh: false }, this.loader);
-    const item = items.find(({ document }) => document.uri === uri);
-    return (
-      item && { original: item.document.text, kept: (await fit(items, settings, runtime)).keptText(item) }
-    );
+  compare(request: PackRequest, uri: string): Promise<Comparison | undefined> {
+    return this.upkeep.run(async () => {
+      const { items, settings, runtime } = await this.prepare(request, { fresh: false }, this.loader);
+      const item = items.find(({ document }) => document.uri === uri);
+      return (
+        item && { original: item.document.text, kept: (await fit(items, settings, runtime)).keptText(item) }
+      );
+    });
   }
 
-  async read(request: PackRequest): Promise<{ path: string; text: string }[]> {
-    const { items } = await this.prepare(request, { fresh: true });
-    return items.map(({ path, document }) => ({ path, text: document.text }));
+  read(request: PackRequest): Promise<{ path: string; text: string }[]> {
+    return this.upkeep.run(async () => {
+      const { items } = await this.prepare(request, { fresh: true });
+      return items.map(({ path, document }) => ({ path, text: document.text }));
+    });
   }
 
-  async suggest(request: PackRequest, options: RunOptions = {}): Promise<Suggestions> {
-    const { task = '', tokenizer } = request.settings;
-    const { items, problem, runtime, notices } = await this.prepare(request, { ...options, fresh: true });
-    const files = await suggestFiles(filesInOrder(folderTree(items)), { task, tokenizer }, runtime);
-    return { files, problem, notices };
+  suggest(request: PackRequest, options: RunOptions = {}): Promise<Suggestions> {
+    return this.upkeep.run(async () => {
+      const { task = '', tokenizer } = request.settings;
+      const { items, problem, runtime, notices } = await this.prepare(request, { ...options, fresh: true });
+      const files = await suggestFiles(filesInOrder(folderTree(items)), { task, tokenizer }, runtime);
+      return { files, problem, notices };
+    });
   }
 
-  async related(request: PackRequest, options: RunOptions = {}): ReturnType<Packer['related']> {
-    const load = (selection: Selection): Promise<Prepared> =>
-      this.prepare({ ...request, selection, prompts: [] }, { ...options, fresh: true });
-    const selected = await load(request.selection);
-    const all = await load(
-      add(
-        EMPTY_SELECTION,
-        request.workspace.roots.map(({ uri }) => uri),
-      ),
-    );
-    const offered = all.items.filter(({ document }) => !isLeftOut(request.selection, document.uri));
-    return { ...relatedCode(selected.items, offered), problem: selected.problem ?? all.problem };
+  related(request: PackRequest, options: RunOptions = {}): ReturnType<Packer['related']> {
+    return this.upkeep.run(async () => {
+      const load = (selection: Selection): Promise<Prepared> =>
+        this.prepare({ ...request, selection, prompts: [] }, { ...options, fresh: true });
+      const selected = await load(request.selection);
+      const all = await load(
+        add(
+          EMPTY_SELECTION,
+          request.workspace.roots.map(({ uri }) => uri),
+        ),
+      );
+      const offered = all.items.filter(({ document }) => !isLeftOut(request.selection, document.uri));
+      return { ...relatedCode(selected.items, offered), problem: selected.problem ?? all.problem };
+    });
   }
 
-  async runTool(request: ToolRequest, { signal }: RunOptions = {}): Promise<ToolResult> {
-    const { runTool } = await import('../tools/runTool');
-    const runtime = this.runtimeFor(request.settings.tokenizer, false, signal);
-    return runTool(request, { services: this.services, runtime, signal });
+  runTool(request: ToolRequest, { signal }: RunOptions = {}): Promise<ToolResult> {
+    return this.upkeep.run(async () => {
+      const { runTool } = await import('../tools/runTool');
+      const runtime = this.runtimeFor(request.settings.tokenizer, false, signal);
+      return runTool(request, { services: this.services, runtime, signal });
+    });
   }
 
   async planEdits(request: EditRequest): Promise<EditPlan> {
     const { planEdits } = await import('../edits/planEdits');
     return planEdits(request, this.services);
+  }
+
+  /** Writes what is new to the cache on disk. That also happens by itself, soon after a request. */
+  flush(): Promise<void> {
+    return this.services.store.flushCache();
   }
 
   notify(changes: readonly FileChange[]): void {
@@ -206,11 +255,18 @@ export class LocalPacker implements Packer {
   }
 
   /** Reads and counts the selection without fitting it. */
-  async count(input: Input, tokenizer: Tokenizer, options: RunOptions = {}): Promise<Counted> {
-    const counter = loadCounter(this.options.assets, tokenizer.encoding);
-    const { items, skipped } = await this.loader.load({ ...input, ...options, counter, fresh: true });
-    const files = filesInOrder(folderTree(items)).map((file) => countedFileOf(file, tokenizer, counter));
-    return { files, skipped };
+  count(input: Input, tokenizer: Tokenizer, options: RunOptions = {}): Promise<Counted> {
+    return this.upkeep.run(async () => {
+      const counter = loadCounter(this.options.assets, tokenizer.encoding);
+      const { items, skipped, notices } = await this.loader.load({
+        ...input,
+        ...options,
+        counter,
+        fresh: true,
+      });
+      const files = filesInOrder(folderTree(items)).map((file) => countedFileOf(file, tokenizer, counter));
+      return { files, skipped, notices };
+    });
   }
 
   private async prepare(
@@ -237,9 +293,13 @@ export class LocalPacker implements Packer {
           (await this.rerankerFor(embeddings)).rerank(...ranking, { ...options, counter, onNotice })),
     };
     try {
-      const instructions = await instructionsOf(request, this.options.fileSystem);
-      const loaded = await loader.load({ ...request, ...options, counter });
-      return { ...loaded, settings: { ...settings, instructions }, runtime, notices };
+      const written = await instructionsOf(request, this.options.fileSystem);
+      const { known, ...loaded } = await loader.load({ ...request, ...options, counter });
+      loaded.notices?.forEach(onNotice);
+      const instructions = written && known.redact({ text: written, notes: {} }).text;
+      const secretsInTask =
+        settings.task && !settings.omitTask ? await secretKindsIn(settings.task, known) : [];
+      return { ...loaded, settings: { ...settings, instructions }, runtime, notices, secretsInTask };
     } catch (error) {
       if (!(error instanceof PackError)) throw error;
       const problem = { kind: error.kind, message: error.message };
@@ -285,8 +345,15 @@ function overviewOf(prepared: Prepared, fitted: Omit<FitResult, 'keptText'>): Ov
 }
 
 function reportOf(
-  { settings, skipped }: Prepared,
+  { settings, skipped, secretsInTask = [] }: Prepared,
   { tokens, files }: Pick<Report, 'tokens' | 'files'>,
 ): Report {
-  return { budget: settings.budget, tokens, exact: settings.tokenizer.exact, files, skipped };
+  return {
+    budget: settings.budget,
+    tokens,
+    exact: settings.tokenizer.exact,
+    files,
+    skipped,
+    ...(secretsInTask.length > 0 && { secretsInTask }),
+  };
 }

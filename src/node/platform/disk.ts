@@ -1,9 +1,10 @@
 import * as fs from 'node:fs';
 import { URI } from 'vscode-uri';
-import type { Entry, EntryKind, FileSystem } from './fileSystem';
+import { withoutTrailingSlash } from '../../engine/model/uris';
+import type { Entry, EntryKind, FileSystem, Stat } from './fileSystem';
 
 export function uriOfPath(path: string): string {
-  return URI.file(path).toString();
+  return withoutTrailingSlash(URI.file(path).toString());
 }
 
 export function pathOfUri(uri: string): string {
@@ -19,11 +20,7 @@ export function isOnDisk(uri: string): boolean {
  * more than a small read. Keep bulk reads off the extension host's thread.
  */
 export const DISK: Required<FileSystem> = {
-  stat: onPath((path) => {
-    const stats = fs.statSync(path);
-    const stamp = `${stats.mtimeMs}:${stats.ctimeMs}:${stats.size}:${stats.ino}`;
-    return { kind: kindOf(stats), size: stats.size, stamp };
-  }),
+  stat: onPath(statOf),
   list: onPath((path) =>
     fs
       .readdirSync(path, { withFileTypes: true })
@@ -36,6 +33,12 @@ export const DISK: Required<FileSystem> = {
   }),
   resolve: onPath((path) => uriOfPath(fs.realpathSync.native(path))),
 };
+
+export function statOf(path: string): Stat {
+  const stats = fs.statSync(path);
+  const stamp = `${stats.mtimeMs}:${stats.ctimeMs}:${stats.size}:${stats.ino}`;
+  return { kind: kindOf(stats), size: stats.size, stamp, changedMs: stats.ctimeMs };
+}
 
 /** Reads `file:` URIs from the disk and leaves the rest to `other`. */
 export function diskAnd(other: FileSystem): FileSystem {

@@ -14,6 +14,8 @@ export interface Stat {
   readonly size: number;
   /** Changes whenever the content may have changed, so an equal stamp spares a read. */
   readonly stamp: string;
+  /** When its content or attributes last changed. Only for a file on this machine's disk. */
+  readonly changedMs?: number;
 }
 
 /** Reads the disk or the editor's virtual files by URI. A failure has Node's `code`, such as ENOENT. */

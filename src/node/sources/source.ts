@@ -121,6 +121,8 @@ export interface Loaded {
   readonly items: readonly Item[];
   readonly skipped: readonly SkippedFile[];
   readonly unticked: readonly UntickedFile[];
+  /** What the user should know about the rules that were applied. */
+  readonly notices?: readonly string[];
 }
 
 export interface Root {
@@ -133,10 +135,14 @@ export interface Workspace {
   readonly roots: readonly Root[];
   /** No process is started for an untrusted workspace. */
   readonly trusted: boolean;
+  /** Where to look for git before PATH. */
+  readonly gitPaths?: readonly string[];
   /** Text by URI that stands in for what is stored: unsaved and untitled documents, standard input. */
   readonly unsaved: Readonly<Record<string, string>>;
   /** By file or folder, the nearest winning: an encoding, by VS Code's name for it, that overrules our guess. */
   readonly encodings?: Readonly<Record<string, string>>;
+  /** Summaries of the roots' files are kept in the cache on disk. */
+  readonly usesCache?: boolean;
 }
 
 export interface Input {
@@ -144,6 +150,14 @@ export interface Input {
   readonly workspace: Workspace;
   /** The defaults when absent. */
   readonly skipRules?: SkipRules;
+  /** Texts outside the selection whose secrets are redacted in it too. */
+  readonly secretSources?: readonly SecretSource[];
+}
+
+export interface SecretSource {
+  readonly uri: string;
+  /** For what is no file, such as pasted text. */
+  readonly text?: string;
 }
 
 export type UntickedFile = Pick<SkippedFile, 'uri' | 'path' | 'sets'>;

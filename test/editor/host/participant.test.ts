@@ -38,6 +38,16 @@ describe('@fit', () => {
   afterEach(() => execute('workbench.action.chat.newChat'));
   after(() => execute('workbench.action.closeAuxiliaryBar'));
 
+  it('holds back a message with a secret until it is sent anyway', async () => {
+    const message = `Why is ${fakeGithubToken(2)} refused?`;
+    model.respond = (_, say) => say('An answer.');
+    await ask(message);
+    assert.equal(model.heard.length, 0);
+    assert.match(await transcript(), /seems to hold a secret \(GitHub token\)/);
+    await ask(message);
+    assert.ok(model.heard[0].text.includes(message));
+  });
+
   it('keeps the root and the references within the input limit, turn after turn', async () => {
     const token = fakeGithubToken(1);
     write({
@@ -112,6 +122,15 @@ describe('@fit', () => {
     assert.deepEqual({ ...(call as object) }, { callId: 'call-1', name: 'read', input });
     assert.ok(result instanceof vscode.LanguageModelToolResultPart && result.callId === 'call-1');
     assert.match(textOf(result), /only in the body/);
+  });
+
+  it('offers Apply under an answer with edits, and under no other', async () => {
+    model.respond = (_, say) => say('It is fine as it is.');
+    await ask('Is it right?');
+    assert.doesNotMatch(await transcript(), /^Apply$/m);
+    model.respond = (_, say) => say('a.txt\n```\n<<<<<<< SEARCH\none\n=======\ntwo\n>>>>>>> REPLACE\n```\n');
+    await ask('Change it anyway.');
+    assert.match(await transcript(), /^Apply$/m);
   });
 
   it('keeps a partial answer when the model fails midway', async () => {

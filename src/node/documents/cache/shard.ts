@@ -20,6 +20,8 @@ const MAX_INLINE_LENGTH = 200;
 export class StoredSummary implements Summary {
   /** It has values that are not on the disk. */
   isChanged = false;
+  /** Its text has a secret that only another file gave away, so it is not stored. */
+  isWithheld = false;
 
   constructor(
     readonly values: Record<string, unknown> = {},
@@ -59,7 +61,8 @@ export function decodeShard(bytes: Buffer): Map<string, CacheEntry> {
 export function encodeShard(entries: ReadonlyMap<string, CacheEntry>): Buffer {
   const large: [offset: number, bytes: Uint8Array][] = [];
   let size = 0;
-  const rows = Array.from(entries, ([uri, { key, summary }]): Row => {
+  const stored = [...entries].filter(([, { summary }]) => !summary.isWithheld);
+  const rows = stored.map(([uri, { key, summary }]): Row => {
     const [small, places]: [Row[2], Places] = [{}, {}];
     const place = (name: string, bytes: Uint8Array, isNumbers: number): void => {
       places[name] = [size, size + bytes.length, isNumbers];

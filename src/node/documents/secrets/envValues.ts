@@ -1,6 +1,7 @@
 import { findCredentials } from './credentials';
 import { isCertainPlaceholder, isPlaceholder, wordsOf } from './placeholders';
 import { endOfMatch, type SecretMatch } from './secretMatch';
+import { isWords } from './secretNames';
 
 const ASSIGNMENT =
   /^\uFEFF?[ \t]{0,80}(#[# \t]{0,80})?(?:(?:export|readonly|(?:declare|typeset)(?: -\w{1,8}){0,4})[ \t]{1,80})?(\w[\w.-]{0,200})(?:[ \t]{0,80}=|:(?= ))[ \t]{0,80}/gm;
@@ -29,7 +30,10 @@ export function findEnvValues(text: string, fileName: string): SecretMatch[] {
     const from = match.index + head.length;
     const [start, end] = quotedValueRange(text, from) ?? unquotedValueRange(text, from);
     if (!isSecretSetting(name, text.slice(start, end), inTemplate)) continue;
-    spans.push({ start, end, kind: '.env value' });
+    const value = text.slice(start, end);
+    const isPrecaution =
+      !isSecretName(name) && (value.length > MAX_VALUE_LENGTH || !hasRandomPart(value) || isWords(value));
+    spans.push({ start, end, kind: '.env value', isPrecaution });
     assignments.lastIndex = end;
   }
   return spans;
@@ -92,7 +96,7 @@ const MAX_VALUE_LENGTH = 2000;
 
 /** A word, a short number with its unit, a version or address, a region, a path, or a URL without a query. */
 const ORDINARY_VALUE =
-  /^(?:[a-z]{1,12}|\d{1,6}[a-z]{0,2}|v?\d{1,4}(?:\.\d{1,4}){1,3}(?::\d+)?|[a-z]{2}-[a-z]+-\d|[.~]{0,2}\/[\w./-]*|[a-z][a-z\d+]*:\/\/[^\s?#]*)$/i;
+  /^(?:[a-z]{1,12}|\d{1,6}[a-z]{0,2}|v?\d{1,4}(?:\.\d{1,4}){1,3}(?::\d+)?|[a-z]{2}-[a-z]+-\d|[.~]{0,2}\/[\w./-]*|[a-z][a-z\d+]*:\/\/[^\s?#]*(?:#[a-z-]{1,80})?)$/i;
 
 /** Under these names a few words are ordinary too: `gpt-4o`, `Europe/Berlin`, `My Shop`, `en_US.UTF-8`. */
 const LABEL_NAME =

@@ -1,7 +1,10 @@
 import { sum } from '../../../engine/model/numbers';
 import type { SkippedFile } from '../../../engine/model/report';
+import { isWithin } from '../../../engine/model/uris';
+import { WordIndexer } from '../../../engine/rank/wordIndex';
 import { picksOf } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
+import { fingerprint } from '../../../engine/sent/record';
 import { type Item, itemOf } from '../../../engine/text/item';
 import type { OpenFile } from '../../documents/documentStore';
 import { FileContent } from '../../documents/fileContent';
@@ -13,6 +16,8 @@ import type { Input, Loaded, LoadRequest, SourceServices } from '../source';
 import { ListingCache } from './listingCache';
 import { ResolvedSelection, type WantedFile } from './resolvedSelection';
 import type { Found } from './walk';
+
+const MAX_HELD_BYTES = 32 * 1024 * 1024;
 
 /** Loads the picked files and folders, with their line ranges. Only files that may have changed are opened. */
 export class FileLoader {
@@ -43,11 +48,31 @@ export class FileLoader {
       if ('reason' in row) skipped.push(row);
       else items.push(row);
     }
-    return { items, skipped, unticked: resolved.unticked };
+    return { items, skipped, unticked: resolved.unticked, notices: this.listings.notices };
   }
 
   notify(changes: readonly FileChange[]): void {
     this.listings.notify(changes);
+  }
+
+  /**
+   * Of a large live selection, summarises the files that were read and frees their texts. A task typed later then
+   * reads only its best files. It pauses often, since requests come first.
+   */
+  async releaseTexts(): Promise<void> {
+    const wanted = this.watched?.wanted ?? [];
+    if (sum(wanted.map(({ last }) => last?.bytes ?? 0)) < MAX_HELD_BYTES) return;
+    const [indexer, checkpoint] = [new WordIndexer(), createCheckpoint(undefined)];
+    for (const { last } of wanted) {
+      if (!last || last.isReleased || !(last.content instanceof FileContent)) continue;
+      await checkpoint();
+      last.isReleased = true;
+      if ('document' in last.row) {
+        indexer.indexOf(last.row.document);
+        fingerprint(last.row.document);
+      }
+      last.content.release();
+    }
   }
 
   /** Lists the files and reads none. The result is the same object for as long as the list is. */
@@ -75,6 +100,8 @@ export class FileLoader {
     const { store, limits, countingThread } = this.services;
     const { counter, fresh, signal, onProgress } = request;
     const checkpoint = createCheckpoint(signal);
+    const roots = request.workspace.roots.map(({ uri }) => uri);
+    await store.useCache(request.workspace.usesCache === true);
     const unsavedTexts = new Map(Object.entries(request.workspace.unsaved));
     const rows = new Array<Item | SkippedFile>(resolved.wanted.length);
     const toRead: { index: number; file: WantedFile; opened: OpenFile }[] = [];
@@ -88,8 +115,9 @@ export class FileLoader {
         textBytes += last.bytes;
         continue;
       }
+      const root = roots.find((folder) => isWithin(uri, folder));
       await checkpoint();
-      toRead.push({ index, file, opened: await store.open(uri, { fresh, unsaved, encoding, target }) });
+      toRead.push({ index, file, opened: await store.open(uri, { fresh, unsaved, encoding, target, root }) });
     }
     if (textBytes + sum(toRead.map(({ opened }) => opened.bytes)) > limits.totalBytes) {
       // Binaries are never held, so they do not count. Telling them apart is slow, and needed only here.

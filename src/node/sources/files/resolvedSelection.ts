@@ -21,7 +21,12 @@ export interface WantedFile extends Omit<Found, 'skip'> {
   readonly path: string;
   readonly settings: FileSettings;
   /** The result of the last read, reused while the file has not changed. */
-  last?: { readonly content: FileContent | Skip; readonly bytes: number; readonly row: Item | SkippedFile };
+  last?: {
+    readonly content: FileContent | Skip;
+    readonly bytes: number;
+    readonly row: Item | SkippedFile;
+    isReleased?: boolean;
+  };
 }
 
 /** The files of a selection, named and sorted before any is read. It stays valid while only their texts change. */

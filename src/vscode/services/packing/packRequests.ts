@@ -1,26 +1,29 @@
-import * as vscode from 'vscode';
 import type { FitSettings } from '../../../engine/model/options';
 import { promptFor } from '../../../engine/model/prompts';
+import type { Report } from '../../../engine/model/report';
 import { accessScopeOf } from '../../../engine/selection/accessScope';
 import { watchedOf } from '../../../engine/selection/picks';
 import { add, EMPTY_SELECTION, type Selection } from '../../../engine/selection/selection';
 import type { PackRequest } from '../../../node/packer/packer';
 import type { ToolRequest } from '../../../node/tools/accessScope';
+import { secretSourcesIn } from '../secretFindings';
 import { Configuration } from '../settings/configuration';
 import { Store } from '../state/store';
 import type { State } from '../state/storedState';
-import { outsideWorkspace, workspaceFolders, workspaceRoots } from '../workspace/editorUris';
+import { gitAccess, outsideWorkspace, workspaceFolders, workspaceRoots } from '../workspace/editorUris';
 import { chosenEncodings, unsavedTexts } from '../workspace/openDocuments';
-import { problemTexts } from '../workspace/problems';
+import { EditorProblems } from '../workspace/problems';
 
 /** Builds the packer's requests from the editor as it is now: its settings, its folders and its unsaved text. */
 export class PackRequests {
+  readonly problems = new EditorProblems();
   /** The stored selection's `outsidePicks`. Cached, because every keystroke needs them. */
   private outside?: { readonly selection: Selection; readonly folders: string; readonly uris: string[] };
 
   constructor(
     private readonly configuration: Configuration,
     private readonly store: Store,
+    private readonly liveReport: () => Report | undefined,
   ) {}
 
   /** For the stored selection, task and prompts. */
@@ -34,15 +37,19 @@ export class PackRequests {
   ): PackRequest {
     const settings = this.configuration.read();
     const picks = watchedOf(selection);
+    const stored = this.store.state.selection;
     return {
       selection,
       workspace: {
         roots: workspaceRoots(),
-        trusted: vscode.workspace.isTrusted,
-        unsaved: { ...unsavedTexts(picks), ...problemTexts(selection) },
+        ...gitAccess(),
+        usesCache: settings.usesCache,
+        unsaved: { ...unsavedTexts(picks), ...this.problems.texts(selection) },
         encodings: chosenEncodings(picks, this.outsidePicks(selection)),
       },
       skipRules: settings.skipRules,
+      // What the user's own pack hides must not leave by another way, such as a tool or a requested range.
+      secretSources: selection === stored ? undefined : secretSourcesIn(stored, this.liveReport()),
       prompts: prompts.map((id) => promptFor(id, settings.prompts)),
       settings: { ...settings.fit, ...overrides, mapOnly, task: task.trim() || undefined },
     };

@@ -48,6 +48,7 @@ export interface Settings {
   readonly prompts: CustomPrompts;
   /** How many commits Add Git Log brings. */
   readonly logCommits: number;
+  readonly usesCache: boolean;
   readonly attachmentShare: number;
   readonly chat: ChatChoices;
   /** Absent while embeddings are off. */
@@ -157,6 +158,7 @@ export function parseSettings(
       detectGenerated: read('detectGenerated', trueOrFalse, DEFAULT_SKIP_RULES.detectGenerated),
     },
     prompts: read('prompts', PROMPTS, {}),
+    usesCache: read('cache.enabled', trueOrFalse, true),
     logCommits: read('git.logCommits', COUNT, 20),
     attachmentShare: read('chat.attachmentShare', SHARE, 1 / 6),
     chat: {

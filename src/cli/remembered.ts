@@ -1,15 +1,9 @@
 // What the command line keeps between runs, in the user's cache folder.
-import { join } from 'node:path';
 import { EMPTY_RECORD, recordSchema, type SentRecord } from '../engine/sent/record';
+import { cacheFolder } from '../node/platform/cacheFolder';
 import { WorkspaceFile } from '../node/platform/workspaceFile';
 import type { Workspace } from '../node/sources/source';
 import type * as z from 'zod/mini';
-
-export async function cacheFolder(name: string): Promise<string> {
-  // Imported late, because it throws at import for a user without a home folder.
-  const { default: envPaths } = await import('env-paths');
-  return join(envPaths('context-fit', { suffix: '' }).cache, name);
-}
 
 export async function cachedFile<T>(
   name: string,
