@@ -1,6 +1,7 @@
 // URIs are strings in the form that VS Code's `Uri.toString()` gives, so they can be compared with `===`.
 
 export function childUri(folder: string, name: string): string {
+  if (/^[\w.~-]*$/.test(name)) return withSlash(folder) + name;
   const encoded = encodeURIComponent(name.replace(/\p{Surrogate}/gu, '\uFFFD')).replace(
     /[!'()*]/g,
     (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`,

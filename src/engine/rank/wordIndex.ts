@@ -45,11 +45,12 @@ export class WordIndexer {
   private significantStem = 0;
   private significantEnd = -Infinity;
 
-  indexOf(document: Document): WordIndex {
-    return document.summarised('words', () => this.build(document.text));
+  /** `built` is the result of `build` in another thread. */
+  indexOf(document: Document, built?: WordIndex): WordIndex {
+    return document.summarised('words', () => built ?? this.build(document.text));
   }
 
-  private build(text: string): WordIndex {
+  build(text: string): WordIndex {
     const { table, stems } = this;
     const { length } = text;
     let [firstName, previousName] = [0, 0];

@@ -1,28 +1,10 @@
 import { joinRanges, type LineRange } from '../model/ranges';
 import { foldersAbove, isWithin, nearest } from '../model/uris';
-import { type LabelledOrigin, type Origin, originUri } from './origin';
+import { type LabelledOrigin, originUri } from './origin';
+import { ruledUris, withChanges } from './picks';
+import type { Rule, Selection } from './rule';
 
-/** What the user said about one file or folder. What lies below it inherits each `Choice`. */
-export interface Rule {
-  /** Added by name. A picked folder is live: whatever it holds at the time is selected. */
-  readonly picked?: true;
-  /** An unticked file stays in the tree but out of the pack; a removed one leaves both. */
-  readonly state?: 'ticked' | 'unticked' | 'removed';
-  readonly pinned?: boolean;
-  readonly mapOnly?: boolean;
-  /** Findings to leave unredacted, by id or by line. */
-  readonly allowedSecrets?: readonly (string | number)[] | 'all';
-  /** Only these lines of the file are wanted: in order, neither touching nor overlapping. */
-  readonly lines?: readonly LineRange[];
-  /** The most tokens that the file, or all in the folder together, may keep. */
-  readonly cap?: number;
-  readonly origin?: Origin;
-  /** It came in through these picks of saved sets, by URI and outermost first. Never stored. */
-  readonly sets?: readonly string[];
-}
-
-/** Rules by URI. Every function here returns a new selection. */
-export type Selection = Readonly<Record<string, Rule>>;
+export type { Rule, Selection };
 
 type Choice = 'state' | 'pinned' | 'mapOnly' | 'allowedSecrets';
 
@@ -59,11 +41,7 @@ export function setCap(selection: Selection, uris: readonly string[], cap: numbe
 }
 
 export function setTicked(selection: Selection, uris: readonly string[], ticked: boolean): Selection {
-  const removed = Object.entries(selection).filter(([, rule]) => rule.state === 'removed');
-  return {
-    ...choose(selection, uris, 'state', ticked ? 'ticked' : 'unticked'),
-    ...Object.fromEntries(removed),
-  };
+  return choose(selection, uris, 'state', ticked ? 'ticked' : 'unticked', ({ state }) => state === 'removed');
 }
 
 /** Ticks each URI and all below it, even what was removed. It is picked only if nothing else would select it. */
@@ -165,19 +143,27 @@ function turnOff(selection: Selection, uris: readonly string[], choice: 'pinned'
   return inUse ? choose(selection, uris, choice, false) : selection;
 }
 
-/** Sets a choice on each URI, in place of what was chosen below it. */
+/** Sets a choice on each URI, in place of what was chosen below it. The rules that it `spares` stay as they are. */
 function choose<K extends Choice>(
   selection: Selection,
   uris: readonly string[],
   choice: K,
   value: Rule[K],
+  spares: (rule: Rule) => boolean = () => false,
 ): Selection {
   const targets = new Set(uris);
-  const rules: Record<string, Rule> = {};
-  for (const [uri, rule] of Object.entries(selection)) {
-    const fields = Object.entries(rule).filter(([field]) => field !== choice || !isCovered(uri, targets));
-    if (fields.length > 0) rules[uri] = Object.fromEntries(fields);
+  const [only, other] = uris;
+  const below = only?.endsWith('/') ? only : `${only}/`;
+  const isBelow = (uri: string): boolean =>
+    other === undefined ? uri.startsWith(below) : isCovered(uri, targets);
+  const changes = new Map<string, Rule | undefined>();
+  for (const uri of ruledUris(selection).filter(isBelow)) {
+    const rule = selection[uri] ?? {};
+    const fields = Object.entries(rule).filter(([field]) => field !== choice);
+    if (choice in rule && !spares(rule))
+      changes.set(uri, fields.length > 0 ? Object.fromEntries(fields) : undefined);
   }
-  for (const uri of uris) rules[uri] = { ...rules[uri], [choice]: value };
-  return rules;
+  for (const uri of uris)
+    if (!spares(selection[uri] ?? {})) changes.set(uri, { ...selection[uri], [choice]: value });
+  return withChanges(selection, changes);
 }

@@ -138,7 +138,8 @@ export class FileContent {
     const known = this.documents.find((entry) => entry.key === key && entry.document.uri === uri);
     if (known) return known.document;
     const redacted = this.isPlain ? { notes: this.notes } : await this.redact(allowedSecrets);
-    const isAsSummarised = !kind && !redacted.notes.secrets?.some(({ allowed }) => allowed);
+    const isAsSummarised =
+      name === this.name && !kind && !redacted.notes.secrets?.some(({ allowed }) => allowed);
     const document = createDocument({
       uri,
       name,

@@ -7,8 +7,9 @@ import {
   Worker,
 } from 'node:worker_threads';
 import type { Counter } from '../../engine/model/tokenizer';
+import type { WordIndexer } from '../../engine/rank/wordIndex';
 import type { Document } from '../../engine/text/document';
-import type { ThreadData } from './countingThread';
+import type { ThreadAnswer, ThreadData } from './countingThread';
 
 /** Below this, the work is done before a thread has warmed up. */
 const MIN_BYTES_FOR_THREAD = 8_000_000;
@@ -31,11 +32,17 @@ export class ParallelCounter {
     private readonly counter: Counter,
     bytes: number,
     threadPath?: string,
+    /** For a task: the words of each text are indexed along with its count. */
+    private readonly indexer?: WordIndexer,
   ) {
     if (threadPath === undefined || bytes < MIN_BYTES_FOR_THREAD || availableParallelism() < MIN_CORES)
       return;
     const { port1, port2 } = new MessageChannel();
-    const workerData: ThreadData = { port: port2, encoding: counter.encoding };
+    const workerData: ThreadData = {
+      port: port2,
+      encoding: counter.encoding,
+      indexesWords: indexer !== undefined,
+    };
     const worker = new Worker(threadPath, { workerData, transferList: [port2] }).on('error', () => undefined);
     this.thread = { worker, port: port1 };
   }
@@ -48,17 +55,23 @@ export class ParallelCounter {
       this.waiting.push(document);
       this.waitingCharacters += document.text.length;
     } else {
-      document.tokens(this.counter);
+      this.countHere(document);
     }
   }
 
   /** Counts what the thread has not, from the other end, and stops it. */
   finish(): void {
     for (let own = 0; own < this.waiting.length; own++) {
-      this.waiting.at(-1 - own)?.tokens(this.counter);
+      this.countHere(this.waiting.at(-1 - own));
       this.collect();
     }
     void this.thread?.worker.terminate();
+  }
+
+  private countHere(document: Document | undefined): void {
+    document?.tokens(this.counter);
+    // Without a thread to share the work with, the ranker can as well do it when it needs it.
+    if (document && this.thread) this.indexer?.indexOf(document);
   }
 
   private collect(): void {
@@ -66,7 +79,9 @@ export class ParallelCounter {
       const document = this.waiting.shift();
       if (!document) return;
       this.waitingCharacters -= document.text.length;
-      document.setCounts(this.counter, answer.message as Uint32Array);
+      const { totals, words } = answer.message as ThreadAnswer;
+      document.setCounts(this.counter, totals);
+      this.indexer?.indexOf(document, words);
     }
   }
 }

@@ -81,7 +81,7 @@ export function unmarkedUtf16(bytes: Buffer): string | undefined {
   if (!/[\0-\x08\x0e-\x1a\x1c-\x1f]/.test(raw)) return undefined;
   const readings = ['utf-16le', 'utf-16be']
     .map((encoding) => ({ encoding, text: utf16Text(head, encoding) }))
-    .filter(({ text }) => text.length >= 2 && count(text, NOT_TEXT) <= text.length * 0.002);
+    .filter(({ text }) => text.length >= 2 && isNearlyAllText(text));
   const alphabetic = readings.find(({ text }) => {
     // A table of small numbers reads as letters too, but has no spaces or line ends.
     const isSpaced = text.length < 12 || count(text, /[ \n\r]/g) >= text.length / 64;
@@ -92,6 +92,14 @@ export function unmarkedUtf16(bytes: Buffer): string | undefined {
   // Any two ASCII letters read as one Chinese character, so UTF-8 with NULs or with delimiters is ruled out.
   if (isUtf8Head(head) && !(raw.includes('\0') && /[\x01-\x08\x0e-\x1f]/.test(raw))) return undefined;
   return readings.find(({ text }) => count(text, EAST_ASIAN) >= Math.max(4, text.length * 0.95))?.encoding;
+}
+
+/** Its start rules most binaries out, and is quick to check. */
+function isNearlyAllText(text: string): boolean {
+  const most = text.length * 0.002;
+  return (
+    count(text.slice(0, 64).replace(/\p{Surrogate}$/u, ''), NOT_TEXT) <= most && count(text, NOT_TEXT) <= most
+  );
 }
 
 /** Without the NULs that may pad it. */

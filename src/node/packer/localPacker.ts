@@ -294,7 +294,12 @@ export class LocalPacker implements Packer {
     };
     try {
       const written = await instructionsOf(request, this.options.fileSystem);
-      const { known, ...loaded } = await loader.load({ ...request, ...options, counter });
+      const { known, ...loaded } = await loader.load({
+        ...request,
+        ...options,
+        counter,
+        hasTask: Boolean(settings.task),
+      });
       loaded.notices?.forEach(onNotice);
       const instructions = written && known.redact({ text: written, notes: {} }).text;
       const secretsInTask =

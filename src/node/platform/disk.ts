@@ -8,7 +8,9 @@ export function uriOfPath(path: string): string {
 }
 
 export function pathOfUri(uri: string): string {
-  return URI.parse(uri).fsPath;
+  // Parsing takes longer than a `stat`.
+  const isPlain = process.platform !== 'win32' && /^file:\/\/\/[\w./~-]*$/.test(uri);
+  return isPlain ? uri.slice('file://'.length) : URI.parse(uri).fsPath;
 }
 
 export function isOnDisk(uri: string): boolean {

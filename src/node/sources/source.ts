@@ -114,6 +114,8 @@ export interface LoadRequest extends Input, RunOptions {
   readonly fresh: boolean;
   /** The editor reports every change to this selection, so the store may take its files on trust. */
   readonly isLive?: boolean;
+  /** The files will be ranked. */
+  readonly hasTask?: boolean;
 }
 
 /** Every file that the picks stand for is in exactly one of these. */

@@ -7,8 +7,9 @@ import { stageExtension, writeVsix } from '../../../scripts/build/vsix';
 import { runInCodeServer } from '../../editor/support/hostRunners';
 import { writeUserSettings } from '../../editor/support/settings';
 import { writeProject } from './corpus';
-import { duration, mebibytes, type Row } from './figures';
+import { duration, mebibytes, type Row, times } from './figures';
 import type { Bench } from './main';
+import { packer } from './packing';
 import type { Job, Measured, Step } from './probes/editor';
 
 const MOST_BLOCKED_MS = 50;
@@ -17,7 +18,10 @@ const MOST_GROWTH = 1.1;
 export async function* inEditor({ scratch, runs, texts }: Bench): AsyncGenerator<Row> {
   const folder = join(scratch, 'editor');
   const [edited] = writeProject(folder, texts(), 50_000);
-  yield* rowsOf(await measure(scratch, { folder, edited, runs }));
+  const commandLine = packer(scratch, folder, 128_000, 'cold')().ms;
+  // The editor inherits it.
+  process.env.XDG_CACHE_HOME = join(scratch, 'editor-cache');
+  yield* rowsOf(await measure(scratch, { folder, edited, runs }), commandLine);
 
   const vsix = join(scratch, 'context-fit.vsix');
   // vsce lists the files, which would break the table.
@@ -29,8 +33,18 @@ export async function* inEditor({ scratch, runs, texts }: Bench): AsyncGenerator
   yield { work: 'The VSIX', ours, peer: '', result: '', target: '12 MB', met: megabytes < 12 };
 }
 
-function* rowsOf({ steps, loadedAtStart, memory }: Measured): Generator<Row> {
+function* rowsOf({ steps, loadedAtStart, memory }: Measured, commandLine: number): Generator<Row> {
   yield* steps.map(stepRow);
+  const timeOf = (work: string) => steps.find((step) => step.work === work)!.ms;
+  const first = timeOf('The first count');
+  yield shareRow('The first count', first, 'The command line', commandLine, 1.3);
+  yield shareRow(
+    'Counts once the idle worker has ended',
+    timeOf('Typing once the idle worker has ended'),
+    'The first count',
+    first,
+    0.15,
+  );
   yield {
     work: 'Threads and bundles that activation loads',
     ours: loadedAtStart.join(', '),
@@ -45,8 +59,8 @@ function* rowsOf({ steps, loadedAtStart, memory }: Measured): Generator<Row> {
     ours: mebibytes(late),
     peer: `After 200: ${mebibytes(early)}`,
     result: `${(late / early).toFixed(2)}×`,
-    target: `${MOST_GROWTH}×`,
-    met: late / early <= MOST_GROWTH,
+    target: `${MOST_GROWTH}×, 500 MB`,
+    met: late / early <= MOST_GROWTH && late <= 500e6,
   };
   yield {
     work: 'Memory once the idle worker has ended',
@@ -54,6 +68,17 @@ function* rowsOf({ steps, loadedAtStart, memory }: Measured): Generator<Row> {
     peer: `Unused: ${mebibytes(unused)}`,
     result: '',
     target: '',
+  };
+}
+
+function shareRow(work: string, ms: number, peer: string, peerMs: number, most: number): Row {
+  return {
+    work,
+    ours: duration(ms),
+    peer: `${peer}: ${duration(peerMs)}`,
+    result: times(ms / peerMs),
+    target: `${most}×`,
+    met: ms / peerMs <= most,
   };
 }
 

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { grouped, sum } from '../../../src/engine/model/numbers';
 import { textsOf, writeProject } from './corpus';
@@ -9,26 +10,31 @@ import { DIST, ensureRepomix, measured, probe } from './processes';
 const TASK = 'Fix the cache key of a query whose options are changed after the connection is closed';
 const LARGE_REPOSITORY_BYTES = 5_000_000;
 
-/** Shares of Repomix's figures. The other repositories have no targets. */
-const TARGETS: Record<string, { time: number; memory?: number; withTask?: number }> = {
+/** Shares of the figures of Repomix with no cache. The other repositories have no targets. */
+const TARGETS: Record<string, { time: number; memory?: number; withTask?: number; warm?: number }> = {
+  django: { time: 0.55, withTask: 0.65, warm: 0.2 },
   sqlalchemy: { time: 0.6, memory: 0.7, withTask: 1 },
   express: { time: 0.4 },
 };
 
+/** A warm run has a task that the cache has not seen. */
+const OTHER_TASKS = [
+  'Why is the error of a form field not shown when the template is rendered twice?',
+  'The session is lost after a redirect when the cookie has a path',
+  'Where is the header of a request parsed, and what happens to a bad value?',
+];
+
 type Runs = ReturnType<typeof measured>[];
 
-const packer =
-  (scratch: string, folder: string, budget: number, ...flags: string[]) =>
-  () =>
-    measured(scratch, [
-      join(DIST, 'cli.js'),
-      'pack',
-      folder,
-      `--budget=${budget}`,
-      '-o',
-      'ours.xml',
-      ...flags,
-    ]);
+/** With an empty cache, which the run writes, or with the one that the last run left. */
+export const packer =
+  (scratch: string, folder: string, budget: number, cache: 'cold' | 'warm', ...flags: string[]) =>
+  () => {
+    const home = join(scratch, 'cache');
+    if (cache === 'cold') rmSync(home, { recursive: true, force: true });
+    const args = [join(DIST, 'cli.js'), 'pack', folder, `--budget=${budget}`, '-o', 'ours.xml', ...flags];
+    return measured(scratch, args, { XDG_CACHE_HOME: home });
+  };
 
 export async function* packing({ repositories, scratch, runs }: Bench): AsyncGenerator<Row> {
   const repomix = await ensureRepomix();
@@ -36,16 +42,25 @@ export async function* packing({ repositories, scratch, runs }: Bench): AsyncGen
     const name = basename(folder);
     const bytes = sum(textsOf([folder]).map(({ text }) => Buffer.byteLength(text)));
     const budget = bytes > LARGE_REPOSITORY_BYTES ? 128_000 : 32_000;
-    const [plain, peer, withTask] = inTurns(runs, [
-      packer(scratch, folder, budget),
-      () => measured(scratch, [repomix, folder, '-o', 'peer.xml'], { REPOMIX_TOKEN_CACHE: '0' }),
-      packer(scratch, folder, budget, '--task', TASK),
+    const peerWith = (env: Record<string, string>) => () =>
+      measured(scratch, [repomix, folder, '-o', 'peer.xml'], env);
+    const warmPeer = peerWith({ TMPDIR: scratch });
+    warmPeer();
+    let turn = 0;
+    const [plain, peer, withTask, warm, peerAgain] = inTurns(runs, [
+      packer(scratch, folder, budget, 'cold'),
+      peerWith({ REPOMIX_TOKEN_CACHE: '0' }),
+      packer(scratch, folder, budget, 'cold', '--task', TASK),
+      () => packer(scratch, folder, budget, 'warm', '--task', OTHER_TASKS[turn++ % OTHER_TASKS.length])(),
+      warmPeer,
     ]);
     const targets = TARGETS[name];
     const work = `Packing ${name} (${(bytes / 1e6).toFixed(1)} MB) into ${grouped(budget)} tokens`;
     yield against('Repomix', work, [plain, peer], 'ms', targets?.time);
     yield against('Repomix', 'Its peak memory', [plain, peer], 'bytes', targets?.memory);
     yield against('Repomix', 'The same with a task', [withTask, peer], 'ms', targets?.withTask);
+    yield against('Repomix', 'With a new task, cache warm', [warm, peer], 'ms', targets?.warm);
+    yield against('Repomix, its cache warm', 'The same', [warm, peerAgain], 'ms');
   }
 }
 
@@ -76,7 +91,7 @@ export function* scaling({ scratch, runs, texts }: Bench): Generator<Row> {
     [50_000, 5_000].map((count) => {
       const folder = join(scratch, `files-${count}`);
       writeProject(folder, texts(), count);
-      return packer(scratch, folder, 128_000);
+      return packer(scratch, folder, 128_000, 'cold');
     }),
   );
   yield against('5,000 files', 'Packing 50,000 files', [large, small], 'ms', 12);

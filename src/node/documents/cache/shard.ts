@@ -20,8 +20,6 @@ const MAX_INLINE_LENGTH = 200;
 export class StoredSummary implements Summary {
   /** It has values that are not on the disk. */
   isChanged = false;
-  /** Its text has a secret that only another file gave away, so it is not stored. */
-  isWithheld = false;
 
   constructor(
     readonly values: Record<string, unknown> = {},
@@ -42,6 +40,11 @@ export class StoredSummary implements Summary {
     this.values[name] = value;
     this.isChanged = true;
   }
+
+  delete(name: string): void {
+    this.isChanged ||= name in this.values || name in (this.places ?? {});
+    for (const held of [this.values, this.places ?? {}]) Reflect.deleteProperty(held, name);
+  }
 }
 
 /** Empty if the bytes are damaged, or of another version. */
@@ -61,8 +64,7 @@ export function decodeShard(bytes: Buffer): Map<string, CacheEntry> {
 export function encodeShard(entries: ReadonlyMap<string, CacheEntry>): Buffer {
   const large: [offset: number, bytes: Uint8Array][] = [];
   let size = 0;
-  const stored = [...entries].filter(([, { summary }]) => !summary.isWithheld);
-  const rows = stored.map(([uri, { key, summary }]): Row => {
+  const rows = Array.from(entries, ([uri, { key, summary }]): Row => {
     const [small, places]: [Row[2], Places] = [{}, {}];
     const place = (name: string, bytes: Uint8Array, isNumbers: number): void => {
       places[name] = [size, size + bytes.length, isNumbers];

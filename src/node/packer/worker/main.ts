@@ -1,4 +1,5 @@
 import { parentPort } from 'node:worker_threads';
+import { withChanges } from '../../../engine/selection/picks';
 import { EMPTY_SELECTION } from '../../../engine/selection/selection';
 import { Channel } from '../../platform/channel';
 import { diskAnd } from '../../platform/disk';
@@ -22,6 +23,7 @@ let selection = EMPTY_SELECTION;
 
 const channel = new Channel<WorkerMethods, HostMethods>(parentPort, {
   select: (latest) => void (selection = latest),
+  reselect: (changes) => void (selection = withChanges(selection, changes)),
   report: async ({ method, request, since }, options) =>
     reports.send(await packer[method]({ ...request, selection }, options), since, method === 'overview'),
   find: (request, options) => packer.find(request, options),

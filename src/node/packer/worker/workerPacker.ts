@@ -1,4 +1,5 @@
 import { type ResourceLimits, Worker } from 'node:worker_threads';
+import { changesBetween, type RuleChanges } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
 import { Channel } from '../../platform/channel';
 import type { FileChange, FileSystem } from '../../platform/fileSystem';
@@ -22,6 +23,7 @@ export type WorkerMethods = Pick<
 > & {
   compare(args: Parameters<Packer['compare']>): ReturnType<Packer['compare']>;
   select(selection: Selection): void;
+  reselect(changes: RuleChanges): void;
   /** About the selection of the last `select`. `since` is the id of the overview that the host holds. */
   report(
     call: { method: ReportMethod; request: Omit<PackRequest, 'selection'>; since?: number },
@@ -111,7 +113,11 @@ export class WorkerPacker implements Packer {
       const { channel, reports } = running;
       // A selection is sent once: a clone of 50,000 picks takes 80 ms, and its index would be built again.
       // If this fails the worker is gone, and the request fails too.
-      if (selection !== running.selection) channel.call('select', selection).catch(() => undefined);
+      const changes = running.selection && changesBetween(running.selection, selection);
+      if (selection !== running.selection)
+        (changes ? channel.call('reselect', changes) : channel.call('select', selection)).catch(
+          () => undefined,
+        );
       running.selection = selection;
       const ask = (since?: number): Promise<Sent> =>
         channel.call('report', { method, request, since }, options);

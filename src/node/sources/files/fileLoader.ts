@@ -129,7 +129,12 @@ export class FileLoader {
     }
 
     const unreadBytes = sum(toRead.map(({ opened }) => opened.unreadBytes));
-    const counting = new ParallelCounter(counter, unreadBytes, countingThread);
+    const counting = new ParallelCounter(
+      counter,
+      unreadBytes,
+      countingThread,
+      request.hasTask && unreadBytes > 0 ? new WordIndexer() : undefined,
+    );
     try {
       for (const [done, { index, file, opened }] of toRead.entries()) {
         await checkpoint();

@@ -8,6 +8,8 @@ interface Layer {
   /** From the folder of the patterns down to the current one, ending in `/` unless empty. */
   readonly prefix: string;
   readonly inFile: boolean;
+  /** No pattern matches a name that this does not. It is many times faster than trying each. */
+  readonly mayMatch: RegExp;
 }
 
 interface PatternOptions {
@@ -40,8 +42,10 @@ export async function patternRules(
   ];
   return {
     verdict(name, isFolder) {
-      for (const { patterns, prefix, inFile } of layers) {
-        const { ignored, unignored, rule } = patterns.test(prefix + name.normalize() + (isFolder ? '/' : ''));
+      const normal = name.normalize();
+      for (const { patterns, prefix, inFile, mayMatch } of layers) {
+        if (!mayMatch.test(normal)) continue;
+        const { ignored, unignored, rule } = patterns.test(prefix + normal + (isFolder ? '/' : ''));
         if (ignored) return skipFor(rule?.pattern ?? '', inFile);
         if (unignored) break;
       }
@@ -58,14 +62,33 @@ export async function patternRules(
 /** A folder that is entered was let in by some layer, so no other layer may ignore its files for its name. */
 function descend(layer: Layer, name: string): Layer {
   const prefix = `${layer.prefix}${name.normalize()}/`;
-  if (!layer.patterns.ignores(prefix)) return { ...layer, prefix };
+  if (!layer.mayMatch.test(name.normalize()) || !layer.patterns.ignores(prefix)) return { ...layer, prefix };
   const exception = `!/${prefix.replace(/[\\*?[\]]/g, '\\$&')}`;
   return { ...layer, patterns: newPatterns().add(layer.patterns).add([exception]), prefix };
 }
 
 /** Patterns and names are compared in one Unicode form: macOS stores names in another than people type. */
 function layerOf(text: string, inFile: boolean): Layer {
-  return { patterns: newPatterns().add(text.normalize()), prefix: '', inFile };
+  const normal = text.normalize();
+  const parts = normal
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== '' && !line.startsWith('#'))
+    .map(plainPartOf);
+  return {
+    patterns: newPatterns().add(normal),
+    prefix: '',
+    inFile,
+    mayMatch: new RegExp(parts.join('|'), 'i'),
+  };
+}
+
+/** As a regular expression, the longest run of plain characters that a name needs in order to match; maybe none. */
+function plainPartOf(pattern: string): string {
+  const name = /[[\\]/.test(pattern) ? '' : (pattern.trim().replace(/\/$/, '').split('/').at(-1) ?? '');
+  const runs = name.match(/[\w.-]+/g) ?? [];
+  return runs
+    .reduce((longest, run) => (run.length > longest.length ? run : longest), '')
+    .replaceAll('.', '\\.');
 }
 
 function newPatterns(): Ignore {

@@ -1,7 +1,7 @@
 import type { SkippedFile } from '../../../engine/model/report';
 import { IGNORE_FILE } from '../../../engine/model/skipRules';
 import { foldersAbove, isWithin, parentUri } from '../../../engine/model/uris';
-import { originsOf, pickedUris, watchedOf } from '../../../engine/selection/picks';
+import { changesBetween, originsOf, pickedUris, watchedOf } from '../../../engine/selection/picks';
 import { forget, isCovered, type Selection } from '../../../engine/selection/selection';
 import type { FileChange } from '../../../node/platform/fileSystem';
 import { sourceOf } from '../../../node/sources/registry';
@@ -145,9 +145,15 @@ function isSkippedByRule({ reason, folder }: SkippedFile): boolean {
 
 /** The places that are watched `after` an edit of the selection, and may not have been `before`. */
 export function newlyWatched(before: Selection, after: Selection): string[] {
-  const restored = Object.keys(before).filter(
+  const changed = changesBetween(before, after)?.keys();
+  const touched = changed && [...changed];
+  const restored = (touched ?? Object.keys(before)).filter(
     (uri) => before[uri]?.state === 'removed' && after[uri]?.state !== 'removed',
   );
   const sets = pickedSets(after).flatMap(({ uri, folder }) => (before[uri]?.picked ? [] : folder));
-  return [...pickedUris(after).filter((uri) => !before[uri]?.picked), ...sets, ...restored];
+  return [
+    ...(touched ?? pickedUris(after)).filter((uri) => after[uri]?.picked && !before[uri]?.picked),
+    ...sets,
+    ...restored,
+  ];
 }

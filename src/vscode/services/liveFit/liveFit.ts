@@ -200,5 +200,7 @@ export class LiveFit implements vscode.Disposable {
 }
 
 function hasNewPicks(selection: Selection, before: Selection = {}): boolean {
-  return selection !== before && [...picksOf(selection)].some((uri) => !before[uri]?.picked);
+  return (
+    picksOf(selection) !== picksOf(before) && [...picksOf(selection)].some((uri) => !before[uri]?.picked)
+  );
 }

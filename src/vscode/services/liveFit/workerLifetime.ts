@@ -6,7 +6,7 @@ import type { Store } from '../state/store';
 import type { LiveFit } from './liveFit';
 
 /**
- * Ends the worker when the last pick is removed. A new worker must read everything again, so moving the cursor
+ * Ends the worker when the last pick is removed. A new worker must list and check every file, so moving the cursor
  * in a selected file keeps an idle worker alive, or starts one ahead of the first keystroke.
  */
 export function manageWorkerLifetime(worker: WorkerPacker, store: Store, live: LiveFit): vscode.Disposable {

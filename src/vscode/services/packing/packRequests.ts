@@ -18,7 +18,11 @@ import { EditorProblems } from '../workspace/problems';
 export class PackRequests {
   readonly problems = new EditorProblems();
   /** The stored selection's `outsidePicks`. Cached, because every keystroke needs them. */
-  private outside?: { readonly selection: Selection; readonly folders: string; readonly uris: string[] };
+  private outside?: {
+    readonly watched: ReadonlySet<string>;
+    readonly folders: string;
+    readonly uris: string[];
+  };
 
   constructor(
     private readonly configuration: Configuration,
@@ -71,9 +75,10 @@ export class PackRequests {
   /** The picks that lie in no folder of the workspace. */
   outsidePicks(selection: Selection): readonly string[] {
     const folders = workspaceFolders().join(' ');
-    if (this.outside?.selection === selection && this.outside.folders === folders) return this.outside.uris;
-    const uris = outsideWorkspace(watchedOf(selection));
-    if (selection === this.store.state.selection) this.outside = { selection, folders, uris };
+    const watched = watchedOf(selection);
+    if (this.outside?.watched === watched && this.outside.folders === folders) return this.outside.uris;
+    const uris = outsideWorkspace(watched);
+    if (selection === this.store.state.selection) this.outside = { watched, folders, uris };
     return uris;
   }
 }

@@ -32,8 +32,8 @@ export class Store {
   }
 
   update(change: Partial<State>): void {
-    this.current = { ...this.current, ...change };
-    saveState(this.storage, this.current).then(undefined, (error: unknown) => {
+    const state = (this.current = { ...this.current, ...change });
+    saveState(this.storage, state, () => state === this.current).then(undefined, (error: unknown) => {
       this.log.error('The selection could not be saved.', error);
     });
     this.changed.fire(change);

@@ -1,9 +1,11 @@
 import type { Memento } from 'vscode';
 import * as z from 'zod/mini';
 import type { Origin } from '../../../engine/selection/origin';
+import { ruledUris } from '../../../engine/selection/picks';
 import { EMPTY_SELECTION, type Rule, type Selection } from '../../../engine/selection/selection';
 import { isOrigin } from '../../../node/sources/registry';
 import { countSchema, uriSchema } from '../../../node/sources/source';
+import { packSelection, unpackSelection } from './packedSelection';
 
 /** What survives a reload, for each workspace. */
 export type State = Readonly<
@@ -21,6 +23,7 @@ export const EMPTY_STATE: State = { selection: EMPTY_SELECTION, task: '', sortBy
 export const STATE_KEY = 'state';
 export const KEPT_ASIDE_KEY = 'keptAside';
 const VERSION = 1;
+const MAX_UNPACKED_RULES = 5_000;
 
 /** Used while `STATE_KEY` holds a newer version's state, which is left intact for the next upgrade. */
 const DOWNGRADED_KEY = `${STATE_KEY}.v${VERSION}`;
@@ -63,8 +66,11 @@ export function loadState(storage: Memento): Loaded {
     void saveState(storage, EMPTY_STATE);
     return startEmpty('is from a newer version of Context Fit');
   }
-  if (z.validate(stateSchema, stored)) {
-    const { selection, task, sortBy, mapOnly, prompts } = stored;
+  const whole = isPacked(stored)
+    ? { ...stored, selection: unpackSelection(stored.packedSelection.text) }
+    : stored;
+  if (z.validate(stateSchema, whole)) {
+    const { selection, task, sortBy, mapOnly, prompts } = whole;
     return { state: { selection, task, sortBy, mapOnly, prompts } };
   }
 
@@ -76,8 +82,24 @@ export function loadState(storage: Memento): Loaded {
   return startEmpty('is damaged');
 }
 
-export function saveState(storage: Memento, state: State): Thenable<void> {
-  return storage.update(keyIn(storage), { version: VERSION, ...state });
+/** A large selection takes a while to pack, and is not saved if by then `isCurrent` says that another save has come. */
+export async function saveState(
+  storage: Memento,
+  state: State,
+  isCurrent = (): boolean => true,
+): Promise<void> {
+  if (ruledUris(state.selection).length <= MAX_UNPACKED_RULES)
+    return storage.update(keyIn(storage), { version: VERSION, ...state });
+  const packedSelection = { version: 1, text: await packSelection(state.selection) };
+  if (isCurrent())
+    await storage.update(keyIn(storage), { version: VERSION, ...state, selection: {}, packedSelection });
+}
+
+function isPacked(stored: unknown): stored is { packedSelection: { text: string } } {
+  return z.validate(
+    z.object({ packedSelection: z.object({ version: z.literal(1), text: z.string() }) }),
+    stored,
+  );
 }
 
 function keyIn(storage: Memento): string {

@@ -31,6 +31,7 @@ declare const JOB: Job;
 declare const ANSWER: string;
 
 const TASK = 'Fix the cache key of a query whose options are changed after the connection is closed';
+const TASKS = ['The session is lost after a redirect when the cookie has a path', TASK];
 const KEYSTROKE_MS = 80;
 /** Each folder has one file whose number ends in an odd digit and 9. */
 const PATTERNS = [
@@ -90,6 +91,12 @@ async function measure(): Promise<Measured> {
   await step('Preview', () => command('contextFit.preview'));
   await command('workbench.action.closeActiveEditor');
   await step('Setting a task', () => command('contextFit.setTask', TASK).then(counted));
+  let turn = 0;
+  await step(
+    'Changing the task',
+    () => command('contextFit.setTask', TASKS[turn++ % TASKS.length]).then(counted),
+    { runs, mostMs: 1_000 },
+  );
   await step('Typing with a task', type, { runs: runs * 3, mostMs: 500 });
 
   let refits = 0;

@@ -94,3 +94,17 @@ describe('stored state', () => {
     expect(storage.values[KEPT_ASIDE_KEY]).toEqual(['earlier', value]);
   });
 });
+
+it('stores a large selection as a short text, and loads it whole', async () => {
+  const picks = Array.from({ length: 6_000 }, (_, n) => [
+    `file:///project/src/${n}.ts`,
+    { picked: true, state: n % 7 ? 'ticked' : 'unticked' },
+  ]);
+  const large = { ...state, selection: { ...state.selection, ...Object.fromEntries(picks) } };
+  const storage = storageWith();
+  await saveState(storage, large, () => false);
+  expect(storage.values).toEqual({});
+  await saveState(storage, large);
+  expect(JSON.stringify(storage.values).length).toBeLessThan(JSON.stringify(large).length / 2);
+  expect(loadState(storage)).toEqual({ state: large });
+});
