@@ -11,7 +11,7 @@ export default ({ production = false }): KnipConfig => ({
   entry: [
     ...bundleEntries.map((entry) => `${entry}!`),
     'esbuild.mjs!',
-    'scripts/{start,test,package,generate,checkLayers,testReport}.ts!',
+    'scripts/{start,test,package,generate,refreshModels,checkLayers,testReport}.ts!',
     'test/**/*.test.ts',
     'test/editor/host/{index.ts,modelProvider/extension.cjs}',
     'test/bench/speed/probes/*.ts',

@@ -26,15 +26,17 @@ export interface DiscoveredModel {
   readonly largestWindow?: number;
 }
 
+export const AZURE_HOST = /\.(openai|cognitiveservices|services\.ai)\.azure\.com$/;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])([:/]|$)/i;
 
 /** What the API's routes are appended to. The user may give the server's root, this base or the chat route. */
 export function baseUrlOf(connection: Connection): string {
-  const { origin, pathname } = serverUrlOf(connection);
+  const { origin, hostname, pathname } = serverUrlOf(connection);
   const path = pathname.replace(/\/+$/, '');
   switch (connection.api) {
     case 'openai':
-      return origin + (path.replace(/\/chat\/completions$/, '') || (path ? '' : '/v1'));
+      if (AZURE_HOST.test(hostname) && /^(\/openai(\/responses)?)?$/.test(path)) return `${origin}/openai/v1`;
+      return origin + (path.replace(/\/(chat\/completions|responses)$/, '') || (path ? '' : '/v1'));
     case 'ollama':
       return `${origin}${path.replace(/\/(api(\/chat)?|v1)$/, '')}/api`;
     case 'anthropic':

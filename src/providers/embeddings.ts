@@ -17,7 +17,11 @@ export interface EmbedOptions {
 }
 
 /** Its message is a clause about the server, such as "it did not answer in 20 s". It never holds the key. */
-export class EmbeddingsError extends Error {}
+export class EmbeddingsError extends Error {
+  /** An error that crosses threads keeps its code, but not its class. */
+  static readonly CODE = 'EMBEDDINGS_FAILED';
+  readonly code = EmbeddingsError.CODE;
+}
 
 interface Reply {
   readonly status: number;

@@ -63,7 +63,15 @@ const TOO_LONG = anyOf(
   /(prompt|input) (is )?too long|reduce the length of the messages|input token count.*exceeds/,
   /maximum (context|prompt) length|exceeds? (the )?(available |max(imum)? )?context|context size has been exceeded/,
   /context length of only|greater than the context length|longer than the context length/,
+  /range of input length should be|exceeded model token limit|prompt exceeds max length|context window exceed/,
+  /maximum allowed input length|longer than the model's context length|configured context size|prompt token count of/,
 );
+const REPLY_FIELD = /max_?(completion_|output_?|new_)?tokens/i;
+const OVER_REPLY_LIMIT = /too (large|high|big)|range|less than|at most|maximum|exceeds|is limited/i;
+const REPLY_LIMIT = /(?:at most |\[1, ?|equal to `?|<= ?|\d > |limited to )(\d+)/i;
+const STALE_REASONING =
+  /invalid\W+signature\W+in\W+thinking|invalid_encrypted_content|corrupted thought signature/i;
+const SERVER_FAULT = /"(server_error|api_error)"/;
 const NO_TOOLS = anyOf(
   /(not|n't) support (tool|function)|support tool use|tools param requires|tool choice requires/,
   /\b(tools|tool (use|calling)|function calling)\W* (is |are )?(not (supported|enabled)|unsupported)/,
@@ -76,6 +84,7 @@ const PROMPT_TOKENS = anyOf(
 const LIMIT = anyOf(
   /> (\d+) maximum|\+ \d+ > (\d+)|tokens allowed \(?(\d+)|context size \((\d+) tokens\)|n_ctx: (\d+)/,
   /(?:(?:context|prompt) length (?:is|of only)|configured limit of) (\d+)/,
+  /input length should be \[1, ?(\d+)|model token limit: (\d+)|model's context length \((\d+)|exceeds the limit of (\d+)/,
 );
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 };
 
@@ -98,9 +107,15 @@ function classifyError(response: ErrorResponse): Failure {
     };
   }
   if (NO_TOOLS.test(text)) return { kind: 'no-tools' };
+  if (STALE_REASONING.test(text)) return { kind: 'stale-reasoning' };
   if (BUSY_STATUSES.includes(status) || BUSY.test(text)) {
     return { kind: 'busy', retryAfterMs: delayInHeaders(response.headers) ?? delayInText(text) };
   }
+  if (REPLY_FIELD.test(text) && OVER_REPLY_LIMIT.test(text))
+    return { kind: 'reply-limit', limit: capturedCount(REPLY_LIMIT, text) };
+  // Some gateways call a bad request a `server_error` too, so the status comes first.
+  if (status === 0 ? SERVER_FAULT.test(text) : status === 500)
+    return { kind: 'server-fault', retryAfterMs: delayInHeaders(response.headers) };
   return { kind: 'other' };
 }
 
@@ -108,6 +123,11 @@ function classifyError(response: ErrorResponse): Failure {
 function errorMessageIn(body: unknown): string | undefined {
   const error = unwrapError(body);
   if (typeof error === 'string') return /^\s*(<|$)/.test(error) ? undefined : error;
+  // OpenRouter says only "Provider returned error", and passes the provider's own answer on beside it.
+  const raw = valueAt(error, 'metadata', 'raw');
+  const cause = raw === undefined ? undefined : errorMessageIn(raw);
+  if (cause !== undefined)
+    return `${stringAt(error, 'metadata', 'provider_name') ?? 'The provider'} says: ${cause}`;
   return stringAt(error, 'message') ?? stringAt(error, 'detail');
 }
 
@@ -116,6 +136,7 @@ function unwrapError(body: unknown): unknown {
   const inner =
     arrayAt(body)?.[0] ??
     valueAt(body, 'error') ??
+    valueAt(body, 'response', 'error') ??
     (typeof body === 'string' ? tryParseJson(body) : undefined);
   return inner === undefined ? body : unwrapError(inner);
 }

@@ -1,22 +1,28 @@
-import type { ChatRequest, ReplyEvent } from '../engine/chat/backend';
-import type { Message } from '../engine/chat/conversation';
-import type { Providers } from './connection';
+import {
+  type ChatRequest,
+  isBackendError,
+  type ReplyEvent,
+  type RequestMessage,
+} from '../engine/chat/backend';
+import type { Connection, Providers } from './connection';
+import { type Dialect, dialectOf } from './dialect';
 import { streamOllama } from './ollama';
+import { reasoningIn } from './reasoning';
 import { streamWithSdk } from './sdk';
 
 export { discoverModels } from './discovery';
 
 const THINK_OPEN = '<think>';
 const THINK_CLOSE = '</think>';
+const NO_SUCH_ROUTE = /HTTP 404|HTTP 400.*(not supported|unsupported|not enabled)/i;
 
 export const backendFor: Providers['backendFor'] = (connection, model) => ({
   async *stream(request, signal) {
     // If the caller stops reading early, the server must stop generating, and billing.
     const done = new AbortController();
-    const stream = connection.api === 'ollama' ? streamOllama : streamWithSdk;
     try {
-      yield* withoutReasoning(
-        stream(connection, model, normaliseRequest(request), AbortSignal.any([signal, done.signal])),
+      yield* withoutThinkBlock(
+        streamFrom(connection, model, request, AbortSignal.any([signal, done.signal])),
       );
     } catch (error) {
       signal.throwIfAborted();
@@ -27,8 +33,31 @@ export const backendFor: Providers['backendFor'] = (connection, model) => ({
   },
 });
 
+async function* streamFrom(
+  connection: Connection,
+  model: { readonly id: string; readonly window: number },
+  original: ChatRequest,
+  signal: AbortSignal,
+): AsyncGenerator<ReplyEvent> {
+  const dialect = { ...dialectOf(connection, model.id) };
+  const request = normaliseRequest(original, model.id, dialect);
+  // Other hosts of these models may reject the field, unless they have sent it themselves.
+  dialect.needsReasoningContent ||=
+    /deepseek|kimi/i.test(model.id) && request.messages.some((message) => reasoningIn(message).text);
+  const stream = connection.api === 'ollama' ? streamOllama : streamWithSdk;
+  try {
+    yield* stream(connection, { ...model, dialect }, request, signal);
+  } catch (error) {
+    const lacksRoute =
+      isBackendError(error) && error.failure.kind === 'other' && NO_SUCH_ROUTE.test(error.message);
+    if (!dialect.usesResponses || !lacksRoute) throw error;
+    // Some models, such as other vendors' on Azure, have only `/chat/completions`.
+    yield* stream(connection, { ...model, dialect: { ...dialect, usesResponses: false } }, request, signal);
+  }
+}
+
 /** Drops the `<think>` block that some servers leave at the start of an answer. A later one is part of the answer. */
-async function* withoutReasoning(events: AsyncIterable<ReplyEvent>): AsyncGenerator<ReplyEvent> {
+async function* withoutThinkBlock(events: AsyncIterable<ReplyEvent>): AsyncGenerator<ReplyEvent> {
   let state: 'start' | 'inside' | 'after' | 'answer' = 'start';
   let buffered = '';
   for await (const event of events) {
@@ -42,6 +71,7 @@ async function* withoutReasoning(events: AsyncIterable<ReplyEvent>): AsyncGenera
       else if (!THINK_OPEN.startsWith(buffered.trimStart())) state = 'answer';
     }
     if (state === 'inside') {
+      yield { type: 'thinking' };
       const end = buffered.indexOf(THINK_CLOSE);
       buffered = buffered.slice(end < 0 ? -THINK_CLOSE.length : end + THINK_CLOSE.length);
       if (end >= 0) state = 'after';
@@ -56,14 +86,24 @@ async function* withoutReasoning(events: AsyncIterable<ReplyEvent>): AsyncGenera
 }
 
 /** Rewrites a request so that strict servers accept it too. */
-function normaliseRequest(request: ChatRequest): ChatRequest {
-  const messages: Message[] = [];
-  for (const message of request.messages) {
+function normaliseRequest(request: ChatRequest, modelId: string, dialect: Dialect): ChatRequest {
+  const messages: RequestMessage[] = [];
+  // Claude needs its thinking only within a turn, and rejects a block once the text before it has changed.
+  const reasoningFrom = /claude/i.test(modelId)
+    ? request.messages.findLastIndex(({ role }) => role === 'user')
+    : 0;
+  for (const [index, message] of request.messages.entries()) {
     const last = messages.at(-1);
     const text = wellFormed(message.text);
+    const endsCachedPart = dialect.needsCacheControl && last?.cacheBreakpoint;
     // A failed turn leaves a question unanswered, and many chat templates insist that roles alternate.
-    if (message.role === 'user' && last?.role === 'user') {
-      messages[messages.length - 1] = { role: 'user', text: `${last.text}\n\n${text}` };
+    if (message.role === 'user' && last?.role === 'user' && !endsCachedPart) {
+      messages[messages.length - 1] = { ...message, text: `${last.text}\n\n${text}` };
+    } else if (
+      message.role === 'assistant' &&
+      (index < reasoningFrom || message.reasoning?.source !== dialect.source)
+    ) {
+      messages.push({ ...message, text, reasoning: undefined });
     } else {
       messages.push({ ...message, text });
     }

@@ -2,14 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { BackendError, type ChatRequest, type ReplyEvent } from '../engine/chat/backend';
 import type { Message, ToolCall } from '../engine/chat/conversation';
 import { baseUrlOf, type Connection } from './connection';
+import type { Dialect } from './dialect';
 import { cutOffError, serverError, wrongApiError } from './errors';
 import { send } from './http';
 import { arrayAt, countAt, objectOrEmpty, stringAt, tryParseJson, valueAt } from './json';
+import { reasoningIn, reasoningOf } from './reasoning';
 
 /** Uses Ollama's native API, because its OpenAI-compatible route silently drops what does not fit. */
 export async function* streamOllama(
   connection: Connection,
-  model: { readonly id: string; readonly window: number },
+  model: { readonly id: string; readonly window: number; readonly dialect: Dialect },
   { system, messages, tools, maxReplyTokens }: ChatRequest,
   signal: AbortSignal,
 ): AsyncGenerator<ReplyEvent> {
@@ -29,18 +31,26 @@ export async function* streamOllama(
   const response = await send(connection, `${baseUrlOf(connection)}/chat`, { method: 'POST', body, signal });
   if (response.headers.get('content-type')?.includes('html')) throw wrongApiError(connection);
   try {
-    yield* eventsIn(response, connection);
+    yield* eventsIn(response, connection, model.dialect);
   } catch (error) {
     throw error instanceof BackendError ? error : cutOffError(connection);
   }
 }
 
-async function* eventsIn(response: Response, connection: Connection): AsyncGenerator<ReplyEvent> {
+async function* eventsIn(
+  response: Response,
+  connection: Connection,
+  dialect: Dialect,
+): AsyncGenerator<ReplyEvent> {
   const calls: ToolCall[] = [];
+  let thoughts = '';
   for await (const line of linesIn(response)) {
     const chunk = tryParseJson(line);
     if (chunk === undefined) break;
     if (valueAt(chunk, 'error')) throw serverError(connection, { body: chunk });
+    const thought = stringAt(chunk, 'message', 'thinking');
+    if (thought !== undefined) yield { type: 'thinking' };
+    thoughts += thought ?? '';
     const text = stringAt(chunk, 'message', 'content');
     if (text !== undefined) yield { type: 'text', text };
     calls.push(...(arrayAt(chunk, 'message', 'tool_calls') ?? []).map(toolCallOf));
@@ -48,6 +58,8 @@ async function* eventsIn(response: Response, connection: Connection): AsyncGener
 
     const promptTokens = countAt(chunk, 'prompt_eval_count');
     if (promptTokens) yield { type: 'usage', promptTokens };
+    if (thoughts !== '' && calls.length > 0)
+      yield { type: 'reasoning', reasoning: reasoningOf(dialect, { text: thoughts }, thoughts.length) };
     for (const call of calls) yield { type: 'toolCall', call };
     if (valueAt(chunk, 'done_reason') === 'length') yield { type: 'length' };
     return;
@@ -72,7 +84,7 @@ function ollamaMessage(message: Message): object {
   const calls = message.toolCalls.map((call) => {
     return { id: call.id, function: { name: call.name, arguments: objectOrEmpty(call.input) } };
   });
-  return { ...common, tool_calls: calls };
+  return { ...common, thinking: reasoningIn(message).text, tool_calls: calls };
 }
 
 function toolCallOf(call: unknown): ToolCall {

@@ -1,70 +1,87 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
 import { createGoogleGenerativeAI } from '@ai-sdk/google';
+import { createOpenAI } from '@ai-sdk/openai';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import type {
-  LanguageModelV3,
-  LanguageModelV3CallOptions,
-  LanguageModelV3Message,
-  LanguageModelV3StreamPart,
-  LanguageModelV3ToolCall,
-} from '@ai-sdk/provider';
+import type { LanguageModelV3, LanguageModelV3StreamPart, LanguageModelV3ToolCall } from '@ai-sdk/provider';
 import { BackendError, type ChatRequest, type ReplyEvent } from '../engine/chat/backend';
-import type { Message, ToolCall } from '../engine/chat/conversation';
-import { baseUrlOf, type Connection, serverUrlOf } from './connection';
+import type { ToolCall } from '../engine/chat/conversation';
+import { baseUrlOf, type Connection } from './connection';
+import type { Dialect } from './dialect';
 import { cutOffError, serverError, wrongApiError } from './errors';
 import { send } from './http';
-import { objectOrEmpty, stringAt, tryParseJson, valueAt } from './json';
+import { countAt, stringAt, tryParseJson, valueAt } from './json';
+import { ReasoningCollector } from './reasoning';
+import { callOptionsFor } from './sdkPrompt';
 
 type Finish = Extract<LanguageModelV3StreamPart, { type: 'finish' }>;
-type AssistantPart = Extract<LanguageModelV3Message, { role: 'assistant' }>['content'][number];
 
-/** OpenAI's reasoning models reject `max_tokens`, but it is the only limit that many other servers read. */
-const OPENAI_HOST = /(^|\.)(api\.openai\.com|openai\.azure\.com)$/;
 const FAILED_FINISH_REASONS = ['error', 'abort', 'insufficient_system_resource'];
 
 /** Calls the AI SDK's providers directly, below its layer of retries, telemetry and the gateway. */
 export async function* streamWithSdk(
   connection: Connection,
-  { id }: { readonly id: string },
+  { id, dialect }: { readonly id: string; readonly dialect: Dialect },
   request: ChatRequest,
   abortSignal: AbortSignal,
 ): AsyncGenerator<ReplyEvent> {
-  const model = sdkModel(connection, id);
+  const model = sdkModel(connection, id, dialect);
   const calls: ToolCall[] = [];
+  const collector = new ReasoningCollector(dialect);
+  let hasText = false;
+  let isCompleted = false;
   let finish: Finish | undefined;
   try {
     const { stream } = await model.doStream({
-      ...callOptionsFor(request),
+      ...callOptionsFor(request, dialect),
       abortSignal,
       includeRawChunks: true,
     });
     for await (const part of stream) {
+      collector.add(part, Number(hasText) + calls.length);
       // The raw error is used because the SDK drops fields that matter, such as llama.cpp's token counts.
-      if (part.type === 'raw' && valueAt(part.rawValue, 'error'))
+      if (part.type === 'raw' && isError(part.rawValue))
         throw serverError(connection, { body: part.rawValue });
+      if (part.type === 'raw') isCompleted ||= valueAt(part.rawValue, 'type') === 'response.completed';
       if (part.type === 'error') throw part.error;
-      if (part.type === 'text-delta' && part.delta !== '') yield { type: 'text', text: part.delta };
+      if (part.type === 'reasoning-start') yield { type: 'thinking' };
+      if (part.type === 'text-delta' && part.delta !== '') {
+        hasText ||= part.delta.trim() !== '';
+        yield { type: 'text', text: part.delta };
+      }
       if (part.type === 'tool-call') calls.push(toolCallOf(part));
       if (part.type === 'finish') finish = part;
     }
   } catch (error) {
     if (error instanceof BackendError) throw error;
-    // When Anthropic's stream starts with an error, the SDK throws it and emits no part.
+    // When Anthropic's or OpenAI's stream starts with an error, the SDK throws it and emits no part.
     const body = tryParseJson(stringAt(error, 'responseBody') ?? '');
     throw body === undefined ? cutOffError(connection) : serverError(connection, { body });
   }
+  // The Responses API gives a reason only for an answer that is incomplete.
+  if (!finish || (finish.finishReason.raw === undefined && !isCompleted)) throw cutOffError(connection);
+  const reasoning = collector.result(finish.usage.outputTokens.reasoning);
+  if (reasoning && calls.length > 0) yield { type: 'reasoning', reasoning };
   yield* finalEvents(connection, finish, calls);
 }
 
-function* finalEvents(
-  connection: Connection,
-  finish: Finish | undefined,
-  calls: ToolCall[],
-): Generator<ReplyEvent> {
-  if (finish?.finishReason.raw === undefined) throw cutOffError(connection);
-  const { unified, raw } = finish.finishReason;
-  const promptTokens = finish.usage.inputTokens.total;
-  if (promptTokens) yield { type: 'usage', promptTokens };
+function isError(chunk: unknown): boolean {
+  return (
+    Boolean(valueAt(chunk, 'error') ?? valueAt(chunk, 'response', 'error')) ||
+    valueAt(chunk, 'type') === 'error'
+  );
+}
+
+function* finalEvents(connection: Connection, finish: Finish, calls: ToolCall[]): Generator<ReplyEvent> {
+  const { unified, raw = '' } = finish.finishReason;
+  const { inputTokens, outputTokens, raw: usage } = finish.usage;
+  // Gemini shows that it has thought only here.
+  if (outputTokens.reasoning) yield { type: 'thinking' };
+  // DeepSeek and Kimi have names of their own. The SDK gives 0 for a server that tells nothing.
+  const cachedTokens =
+    countAt(inputTokens.cacheRead) ??
+    countAt(usage, 'prompt_cache_hit_tokens') ??
+    countAt(usage, 'cached_tokens');
+  if (inputTokens.total) yield { type: 'usage', promptTokens: inputTokens.total, cachedTokens };
   // OpenAI-compatible servers have many names for a normal finish, but for Gemini any unknown one is a failure.
   const failed =
     unified === 'error' ||
@@ -99,7 +116,7 @@ function toolCallOf({
   };
 }
 
-function sdkModel(connection: Connection, id: string): LanguageModelV3 {
+function sdkModel(connection: Connection, id: string, dialect: Dialect): LanguageModelV3 {
   const settings = {
     baseURL: baseUrlOf(connection),
     // `send` adds the key. Given none at all, the SDK would take one from the environment.
@@ -117,63 +134,14 @@ function sdkModel(connection: Connection, id: string): LanguageModelV3 {
   };
   if (connection.api === 'anthropic') return createAnthropic(settings)(id);
   if (connection.api === 'gemini') return createGoogleGenerativeAI(settings)(id);
-  const limitField = OPENAI_HOST.test(serverUrlOf(connection).hostname)
-    ? 'max_completion_tokens'
-    : 'max_tokens';
+  if (dialect.usesResponses) return createOpenAI(settings).responses(id);
   return createOpenAICompatible({
     ...settings,
     name: 'server',
     includeUsage: true,
     transformRequestBody: ({ max_tokens: limit, ...body }: Record<string, unknown>) => ({
       ...body,
-      [limitField]: limit,
+      [dialect.replyLimitField]: limit,
     }),
   })(id);
-}
-
-function callOptionsFor(request: ChatRequest): LanguageModelV3CallOptions {
-  const prompt: LanguageModelV3Message[] = request.system
-    ? [{ role: 'system', content: request.system }]
-    : [];
-  for (const message of request.messages.map(sdkMessage)) {
-    const last = prompt.at(-1);
-    // Gemini wants the results of parallel calls in one turn.
-    if (message.role === 'tool' && last?.role === 'tool') last.content.push(...message.content);
-    else prompt.push(message);
-  }
-  const tools = request.tools.map(({ name, description, inputSchema }) => {
-    return { type: 'function', name, description, inputSchema } as const;
-  });
-  return { prompt, tools, maxOutputTokens: request.maxReplyTokens };
-}
-
-function sdkMessage(message: Message): LanguageModelV3Message {
-  const { text } = message;
-  switch (message.role) {
-    case 'user':
-      return { role: 'user', content: [{ type: 'text', text }] };
-    case 'assistant': {
-      // Anthropic rejects a blank text block.
-      const textParts: AssistantPart[] = text.trim() === '' ? [] : [{ type: 'text', text }];
-      return { role: 'assistant', content: [...textParts, ...(message.toolCalls ?? []).map(callPart)] };
-    }
-    case 'tool': {
-      const call = { toolCallId: message.callId, toolName: message.name };
-      return {
-        role: 'tool',
-        content: [{ type: 'tool-result', ...call, output: { type: 'text', value: text } }],
-      };
-    }
-  }
-}
-
-function callPart(call: ToolCall): AssistantPart {
-  const thoughtSignature = stringAt(call.echo, 'thoughtSignature');
-  return {
-    type: 'tool-call',
-    toolCallId: call.id,
-    toolName: call.name,
-    input: objectOrEmpty(call.input),
-    ...(thoughtSignature && { providerOptions: { google: { thoughtSignature } } }),
-  };
 }

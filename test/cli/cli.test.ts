@@ -25,7 +25,7 @@ describe('pack', () => {
     expect(tokens).toBeLessThanOrEqual(8_000);
     expect(tokens).toBeGreaterThanOrEqual(7_600);
     expect(err).toBe(
-      `Packed ${tokens.toLocaleString('en')} of 8,000 tokens for gpt-4o. 2 files: 1 whole, 1 cut.\n` +
+      `Packed ${tokens.toLocaleString('en')} of 8,000 tokens for any-128k. 2 files: 1 whole, 1 cut.\n` +
         'Skipped (binary file): logo.png\n',
     );
     const report = json(folder, 'report.json');

@@ -11,6 +11,7 @@ const tooLong = (promptTokens?: number, limit?: number): Failure => ({
   promptTokens,
   limit,
 });
+const replyLimit = (limit?: number): Failure => ({ kind: 'reply-limit', limit });
 const busy = (retryAfterMs?: number): Failure => ({ kind: 'busy', retryAfterMs });
 const [OTHER, NO_TOOLS, BAD_KEY]: Failure[] = [{ kind: 'other' }, { kind: 'no-tools' }, { kind: 'bad-key' }];
 const openAi = (message: string, code: string | number | null = null) => ({ message, code });
@@ -44,10 +45,25 @@ const ROWS: Row[] = [
   ['Groq, too large', 'openai', 413, openAi('Request too large for model `m` on tokens per minute (TPM): Limit 6000, Requested 9000, please reduce your message size and try again.', 'rate_limit_exceeded'), tooLong(undefined, 6_000)],
   ['Groq, too fast', 'openai', 429, openAi('Rate limit reached. Please try again in 1m2.5s.', 'rate_limit_exceeded'), busy(62_500)],
   ['Groq, no tools', 'openai', 400, openAi('`tool calling` is not supported with this model'), NO_TOOLS],
-  ['Groq, reply limit', 'openai', 400, openAi('`max_tokens` must be less than or equal to `8192`, the maximum value for `max_tokens` is less than the `context_window` for this model'), OTHER],
+  ['Groq, reply limit', 'openai', 400, openAi('`max_tokens` must be less than or equal to `8192`, the maximum value for `max_tokens` is less than the `context_window` for this model'), replyLimit(8_192)],
   ['OpenRouter, too long', 'openai', 400, openAi("This endpoint's maximum context length is 8192 tokens. However, you requested about 9000 tokens (8000 of text input, 1000 in the output).", 400), tooLong(8_000, 8_192)],
   ['OpenRouter, no tools', 'openai', 404, openAi('No endpoints found that support tool use.', 404), NO_TOOLS],
   ['OpenRouter, no credit', 'openai', 402, openAi('Insufficient credits.', 402), OTHER],
+  ['OpenAI, reply limit', 'openai', 400, openAi('max_tokens is too large: 6000. This model supports at most 4096 completion tokens, whereas you provided 6000.'), replyLimit(4_096)],
+  ['OpenAI, its own fault', 'openai', 500, { message: 'The server had an error.', type: 'server_error' }, { kind: 'server-fault' }],
+  ['OpenAI, stale reasoning', 'openai', 400, openAi('The encrypted content could not be verified.', 'invalid_encrypted_content'), { kind: 'stale-reasoning' }],
+  ['DeepSeek, reply limit', 'openai', 400, openAi('Invalid max_tokens value, the valid range of max_tokens is [1, 8192]'), replyLimit(8_192)],
+  ['Doubao, reply limit', 'openai', 400, openAi('The parameter `max_completion_tokens` specified in the request are not valid: integer above maximum value, expected a value <= 12288, but got 32000 instead.'), replyLimit(12_288)],
+  ['Qwen, reply limit', 'openai', 400, openAi('Range of max_tokens should be [1, 8192]'), replyLimit(8_192)],
+  ['Qwen, too long', 'openai', 400, openAi('Range of input length should be [1, 30720]'), tooLong(undefined, 30_720)],
+  ['Kimi, too long', 'openai', 400, openAi('Your request exceeded model token limit: 262144 (requested: 291351)'), tooLong(undefined, 262_144)],
+  ['Z.ai, too long', 'openai', 400, openAi('Prompt exceeds max length', '1261'), tooLong()],
+  ['MiniMax, too long', 'openai', 400, openAi('invalid params, context window exceeds limit'), tooLong()],
+  ['Together, too long', 'openai', 400, openAi("The input (9000 tokens) is longer than the model's context length (8192 tokens)."), tooLong(undefined, 8_192)],
+  ['vLLM, too long with the reply', 'openai', 400, openAi("'max_tokens' is too large: 4000. This model's maximum context length is 8192 tokens and your request has 5000 input tokens."), tooLong(5_000, 8_192)],
+  ['OpenRouter, too long upstream', 'openai', 400, { code: 400, message: 'Provider returned error', metadata: { raw: JSON.stringify({ error: anthropic('prompt is too long: 210000 tokens > 200000 maximum') }) } }, tooLong(210_000, 200_000)],
+  ['Anthropic, reply limit', 'anthropic', 400, anthropic('max_tokens: 90000 > 64000, which is the maximum allowed number of output tokens'), replyLimit(64_000)],
+  ['Anthropic, its own fault', 'anthropic', 500, anthropic('Internal server error', 'api_error'), { kind: 'server-fault' }],
   ['LM Studio, too long', 'openai', 400, 'Trying to keep the first 5000 tokens when context the overflows. However, the model is loaded with context length of only 4096 tokens, which is not enough.', tooLong(undefined, 4_096)],
   ['Anthropic, too long', 'anthropic', 400, anthropic('prompt is too long: 210000 tokens > 200000 maximum'), tooLong(210_000, 200_000)],
   ['Anthropic, too long with the reply', 'anthropic', 400, anthropic('input length and `max_tokens` exceed context limit: 190000 + 20000 > 200000'), tooLong(190_000, 200_000)],

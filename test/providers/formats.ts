@@ -18,7 +18,7 @@ export const choice = (delta: object, reason: string | null = null) => ({
   choices: [{ index: 0, delta, finish_reason: reason }],
 });
 
-const block = (index: number, start: object, ...deltas: object[]) => [
+export const block = (index: number, start: object, ...deltas: object[]) => [
   { type: 'content_block_start', index, content_block: start },
   ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
   { type: 'content_block_stop', index },

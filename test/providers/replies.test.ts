@@ -16,9 +16,10 @@ describe.each(APIS)('%s', (api) => {
     expect(await hearing(stream(api, chunks))).toMatchObject({
       error: undefined,
       events: [
+        { type: 'thinking' },
         { type: 'text', text: '日本語'.repeat(9) },
         { type: 'text', text: ' ok' },
-        { type: 'usage', promptTokens: 120 },
+        { type: 'usage', promptTokens: 120, ...(api !== 'ollama' && { cachedTokens: 100 }) },
       ],
     });
   });

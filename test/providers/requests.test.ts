@@ -59,16 +59,6 @@ test('OpenAI-compatible', async () => {
   });
 });
 
-test("OpenAI's own host gets max_completion_tokens", async () => {
-  const { connection, heard } = await callingServer('openai');
-  const real = fetch;
-  const spy = vi.spyOn(globalThis, 'fetch').mockImplementation((_, init) => real(connection.url, init));
-  onTestFinished(() => spy.mockRestore());
-  await hear({ ...connection, url: 'https://api.openai.com/v1' });
-  expect(heard[0].body).toHaveProperty('max_completion_tokens', 50);
-  expect(heard[0].body).not.toHaveProperty('max_tokens');
-});
-
 test('Anthropic', async () => {
   const { path, headers, body } = await secondStep('anthropic');
   expect([path, headers['x-api-key'], headers['anthropic-version']]).toEqual([
@@ -80,7 +70,7 @@ test('Anthropic', async () => {
     model: 'model',
     max_tokens: 50,
     stream: true,
-    system: [{ type: 'text', text: 'Be brief.' }],
+    system: [{ type: 'text', text: 'Be brief.', cache_control: { type: 'ephemeral' } }],
     tools: [expect.objectContaining({ ...READ, input_schema: SCHEMA })],
     messages: [
       { role: 'user', content: [{ type: 'text', text: 'One\n\nTwo' }] },

@@ -30,6 +30,13 @@ export function resolveBudget(model: Model, choice: BudgetChoice): Budget {
   const { percent, purpose } = shareOfWindow(choice);
   const tokens = part(model.window, percent / 100);
   const cap = part(model.inputLimit, INPUT_LIMIT_PERCENT / 100);
+  const { priceStep = Infinity } = model;
+  const stepCap = part(priceStep, INPUT_LIMIT_PERCENT / 100);
+  // A percentage that the user set may go above the step.
+  if (choice.profile !== 'custom' && stepCap < Math.min(tokens, cap)) {
+    const origin = `${INPUT_LIMIT_PERCENT}% of the ${grouped(priceStep)} tokens above which ${model.name} costs more`;
+    return { tokens: stepCap, origin };
+  }
   if (tokens <= cap) {
     return { tokens, origin: `${percent}% of the ${grouped(model.window)} window, ${purpose}` };
   }

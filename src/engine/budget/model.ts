@@ -11,6 +11,10 @@ export interface Model {
   /** The longest reply; at most the window. */
   readonly outputLimit: number;
   readonly family: TokenizerFamily;
+  /** The vendor charges more for each token of a prompt that is longer than this. */
+  readonly priceStep?: number;
+  /** The day on which the vendor stops serving it, as 2027-01-14. */
+  readonly retires?: string;
 }
 
 export type TokenizerFamily = keyof typeof TOKENIZERS;
@@ -34,6 +38,12 @@ export const TOKENIZER_FAMILIES = Object.keys(TOKENIZERS) as TokenizerFamily[];
 
 export function tokenizerOf(model: Model): Tokenizer {
   return TOKENIZERS[model.family];
+}
+
+/** "retired" or "retires 2027-01-14". Undefined if the vendor has named no day. */
+export function retirementOf({ retires }: Model, today: Date): string | undefined {
+  if (retires === undefined) return undefined;
+  return new Date(retires) <= today ? 'retired' : `retires ${retires}`;
 }
 
 function estimate(factor: number): Tokenizer {

@@ -9,6 +9,10 @@ export interface Calibration {
   readonly window?: number;
   /** The server rejected a request for offering tools. */
   readonly noTools?: boolean;
+  /** The longest reply that the server allows, learned from its rejection of a longer one. */
+  readonly replyLimit?: number;
+  /** The model thinks before it answers, and so needs more room for a reply. */
+  readonly thinks?: boolean;
 }
 
 /** Allows for the ratio differing from one text to the next. */
@@ -23,6 +27,8 @@ const MIN_SAMPLE_TOKENS = 1_000;
 const MIN_SAMPLE_SHARE = 0.25;
 /** A shorter prompt that is rejected without figures was not rejected for its length. */
 const MIN_TOO_LONG_TOKENS = 1_000;
+/** Every model can write this much, so a rejection of less has another cause. */
+const MIN_REPLY_LIMIT = 1_024;
 
 export function calibratedRatio(model: Model, { ratio }: Calibration): number {
   return ratio ?? tokenizerOf(model).factor;
@@ -73,4 +79,15 @@ export function learnFromRejection(
   if (guessedRatio <= tokenizerOf(model).factor * MAX_GUESSED_RATIO)
     return { ...learned, ratio: guessedRatio };
   return { ...learned, window: Math.floor(size / GUESS_STEP) };
+}
+
+/** A calibration that asks for a shorter reply than `rejected`. Undefined when that would not help. */
+export function learnReplyLimit(
+  calibration: Calibration,
+  rejected: number,
+  limit?: number,
+): Calibration | undefined {
+  if (limit !== undefined && limit < rejected) return { ...calibration, replyLimit: limit };
+  const replyLimit = Math.floor(rejected / 2);
+  return replyLimit >= MIN_REPLY_LIMIT ? { ...calibration, replyLimit } : undefined;
 }

@@ -51,6 +51,8 @@ const messageSchema = z.lazy(() => {
         pinned,
         /** Each is answered by one of the tool messages that follow. */
         toolCalls: z.optional(z.readonly(z.array(toolCall))),
+        /** The thinking behind the calls, in a form that only the back end at `source` reads. Plain JSON. */
+        reasoning: z.optional(z.object({ source: z.string(), tokens: z.number(), content: z.unknown() })),
         /** Why the answer is not complete. */
         unfinished: z.optional(z.enum(['stopped', 'broken', 'length'])),
       }),

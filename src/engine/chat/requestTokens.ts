@@ -51,5 +51,6 @@ function messageTokens(message: Message, counter: Counter): number {
     ({ name, input }) => TOOL_CALL_OVERHEAD + counter.count(name + JSON.stringify(input)),
   );
   const overhead = message.role === 'tool' ? TOOL_CALL_OVERHEAD : MESSAGE_OVERHEAD;
-  return overhead + counter.count(message.text) + sum(callTokens);
+  const reasoning = message.role === 'assistant' ? (message.reasoning?.tokens ?? 0) : 0;
+  return overhead + counter.count(message.text) + sum(callTokens) + reasoning;
 }

@@ -7,7 +7,7 @@ import type { RequestPlan } from './requestPlan';
 import { type ChatCounter, requestTokens } from './requestTokens';
 import { slidingWindow } from './slidingWindow';
 import { type CountedRequest, streamReply } from './streamReply';
-import { splitWindow, type WindowShares } from './windowShares';
+import { splitWindow, THINKING_TOKENS, type WindowShares } from './windowShares';
 
 interface SummarySize {
   readonly limit: number;
@@ -95,7 +95,7 @@ function summaryRequest(
   shares: WindowShares,
   { limit, counter }: { limit: number; counter: ChatCounter },
 ): { counted: CountedRequest; taken: number } {
-  const maxReplyTokens = Math.min(shares.reply, Math.ceil(limit * shares.ratio * 2));
+  const maxReplyTokens = Math.min(shares.reply, Math.ceil(limit * shares.ratio * 2) + THINKING_TOKENS);
   const requestWith = (text: string): CountedRequest => {
     const messages = [{ role: 'user' as const, text }];
     const request = { system: INSTRUCTIONS, messages, tools: [], maxReplyTokens };

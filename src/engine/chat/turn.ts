@@ -1,5 +1,6 @@
 import { grouped } from '../model/numbers';
 import { cutMiddle } from '../tokens/truncate';
+import type { Reasoning } from './backend';
 import { conciseFilter } from './conciseFilter';
 import {
   type AssistantMessage,
@@ -67,24 +68,34 @@ class Turn {
 
   async run(): Promise<void> {
     for (let step = 0; step < MAX_TOOL_STEPS; step++) {
-      const { text, calls, truncated } = await this.reply();
+      const { text, calls, truncated, reasoning } = await this.reply();
       if (calls.length === 0) {
         this.append({ role: 'assistant', text, ...(truncated && { unfinished: 'length' }) });
         if (text.trim() === '') this.notify('The model gave an empty answer.');
         return;
       }
-      await this.runTools(text, calls);
+      await this.runTools(text, calls, reasoning);
     }
     this.notify(`Stopped after ${MAX_TOOL_STEPS} rounds of tool calls. Say "go on" to continue.`);
   }
 
-  private async reply(): Promise<{ text: string; calls: ToolCall[]; truncated: boolean }> {
+  private async reply(): Promise<{
+    text: string;
+    calls: ToolCall[];
+    truncated: boolean;
+    reasoning?: Reasoning;
+  }> {
     const { chatModel, settings, sleep } = this.environment;
     const { messages } = this.conversation;
     const filter = settings.concise
       ? conciseFilter(messages[lastQuestionIndex(messages)]?.text ?? '')
       : undefined;
-    const reply = { text: '', calls: [] as ToolCall[], truncated: false };
+    const reply = {
+      text: '',
+      calls: [] as ToolCall[],
+      truncated: false,
+      reasoning: undefined as Reasoning | undefined,
+    };
     const show = (text = ''): void => {
       reply.text += text;
       if (text !== '') this.options.onEvent({ type: 'text', text });
@@ -94,6 +105,8 @@ class Turn {
       for await (const event of streamReply({ ...this.options, chatModel, sleep, prepare })) {
         if (event.type === 'text') show(filter ? filter.push(event.text) : event.text);
         else if (event.type === 'toolCall') reply.calls.push(event.call);
+        else if (event.type === 'reasoning') reply.reasoning = event.reasoning;
+        else if (event.type === 'usage') this.options.onEvent(event);
         else reply.truncated = true;
       }
       this.options.signal.throwIfAborted();
@@ -138,14 +151,14 @@ class Turn {
   }
 
   /** Calls are appended together with their results, so that a stop leaves no call unanswered. */
-  private async runTools(text: string, requested: readonly ToolCall[]): Promise<void> {
+  private async runTools(text: string, requested: readonly ToolCall[], reasoning?: Reasoning): Promise<void> {
     const { environment, options } = this;
     const { historyBudget, tokenizer } = planRequest(this.conversation, environment);
     const toolCalls = requested.slice(0, Math.max(1, Math.floor(historyBudget / MIN_TOKENS_PER_TOOL_CALL)));
     if (toolCalls.length < requested.length)
       this.notify('The model made more tool calls at once than the window holds; only the first were run.');
     const limit = { budget: Math.floor((historyBudget * TOOL_RESULTS_SHARE) / toolCalls.length), tokenizer };
-    const answer: AssistantMessage = { role: 'assistant', text, toolCalls };
+    const answer: AssistantMessage = { role: 'assistant', text, toolCalls, ...(reasoning && { reasoning }) };
     const results: Message[] = [];
     for (const call of toolCalls) {
       options.onEvent({ type: 'status', text: `Running ${call.name}` });

@@ -8,6 +8,7 @@ import type { Passage } from '../../engine/rank/passage';
 import type { Item } from '../../engine/text/item';
 import { embed, EmbeddingsError, embeddingsUrl } from '../../providers/embeddings';
 import { redactText } from '../documents/fileContent';
+import { errorCode, errorMessage } from '../platform/fileSystem';
 import { createCheckpoint, type RunOptions } from '../platform/yieldToEventLoop';
 import { keyOf, VectorCache } from './vectorCache';
 
@@ -51,7 +52,10 @@ export class EmbeddingsReranker {
   private lastTask?: EmbeddedTask;
   private outage?: { readonly notice: string; readonly until: number };
 
-  constructor(readonly endpoint: EmbeddingsEndpoint) {
+  constructor(
+    readonly endpoint: EmbeddingsEndpoint,
+    private readonly fetchVectors = embed,
+  ) {
     this.vectors = new VectorCache(endpoint.cacheFolder);
   }
 
@@ -82,11 +86,11 @@ export class EmbeddingsReranker {
       const compared = chunks.map((chunk) => ({ ...chunk, similarity: found.get(chunk.text) ?? 0 }));
       return fuse(byWords, compared, options.counter);
     } catch (error) {
-      if (!(error instanceof EmbeddingsError)) throw error;
+      if (errorCode(error) !== EmbeddingsError.CODE) throw error;
       const route = embeddingsUrl(this.endpoint);
       // Without the query, which may hold a key.
       const place = route ? ` at ${route.origin}${route.pathname}` : '';
-      const notice = `Ranked by words alone, as the embeddings endpoint${place} failed: ${error.message}.`;
+      const notice = `Ranked by words alone, as the embeddings endpoint${place} failed: ${errorMessage(error)}.`;
       const waitMs = Math.min(
         Math.max((Date.now() - started) * BACKOFF.factor, BACKOFF.minMs),
         BACKOFF.maxMs,
@@ -126,7 +130,7 @@ export class EmbeddingsReranker {
     for (let start = 0; start < missing.length; start += BATCH_SIZE) {
       onProgress?.({ activity: 'Embedding passages', done: found.size, total: texts.size });
       const batch = missing.slice(start, start + BATCH_SIZE);
-      const answers = await embed(this.endpoint, batch, { signal, timeoutMs: BATCH_TIMEOUT_MS });
+      const answers = await this.fetchVectors(this.endpoint, batch, { signal, timeoutMs: BATCH_TIMEOUT_MS });
       for (const [index, text] of batch.entries()) {
         const vector = answers[index];
         if (vector?.length !== wanted.length) throw new EmbeddingsError('its vectors differ in length');
@@ -139,7 +143,10 @@ export class EmbeddingsReranker {
 
   private async embedTask(task: string, { signal, onNotice }: Options): Promise<EmbeddedTask> {
     const { endpoint, vectors } = this;
-    const [probe, vector] = await embed(endpoint, [PROBE, task], { signal, timeoutMs: TASK_TIMEOUT_MS });
+    const [probe, vector] = await this.fetchVectors(endpoint, [PROBE, task], {
+      signal,
+      timeoutMs: TASK_TIMEOUT_MS,
+    });
     if (!probe || !vector) throw new EmbeddingsError('its answer lacks a vector');
     const probeKey = keyOf(endpoint.model, PROBE);
     const earlier = vectors.get(probeKey);

@@ -18,6 +18,7 @@ import { isLeftOut } from '../../engine/selection/accessScope';
 import { add, EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
 import { followUp, sentPack } from '../../engine/sent/followUp';
 import type { Item } from '../../engine/text/item';
+import type { embed } from '../../providers/embeddings';
 import { DocumentStore } from '../documents/documentStore';
 import { parserFrom } from '../documents/parser';
 import type { EditPlan, EditRequest } from '../edits/planEdits';
@@ -56,6 +57,8 @@ export interface LocalPackerOptions {
   /** The folder of files that ship with the product, such as the vocabularies. */
   readonly assets: string;
   readonly limits?: Limits;
+  /** Asks the embeddings endpoint. By default this thread does. */
+  readonly embed?: typeof embed;
 }
 
 /** What the reports of `pack` and `count` have in common. */
@@ -274,7 +277,7 @@ export class LocalPacker implements Packer {
   private async rerankerFor(endpoint: EmbeddingsEndpoint): Promise<EmbeddingsReranker> {
     const { EmbeddingsReranker } = await import('../embeddings/reranker');
     if (!this.embeddings || !isDeepStrictEqual(this.embeddings.endpoint, endpoint))
-      this.embeddings = new EmbeddingsReranker(endpoint);
+      this.embeddings = new EmbeddingsReranker(endpoint, this.options.embed);
     return this.embeddings;
   }
 }

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { type Model, tokenizerOf } from '../../engine/budget/model';
+import { type Model, retirementOf, tokenizerOf } from '../../engine/budget/model';
 import { MODELS_AS_OF } from '../../engine/budget/modelTable';
 import { compact } from '../../engine/model/numbers';
 import type { Services } from './services';
@@ -46,6 +46,7 @@ function modelItem(model: Model, canChat: boolean): ModelItem {
     model.id,
     !tokenizerOf(model).exact && '≈ estimated',
     canChat && 'can chat',
+    retirementOf(model, new Date()),
   ];
   return { model, label: model.name, description: facts.filter(Boolean).join(' · ') };
 }

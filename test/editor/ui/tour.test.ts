@@ -24,7 +24,7 @@ test('its steps tick as the sidebar is used', async () => {
   await files().welcomeLink('whole workspace').click();
   await expect.poll(ticked).toEqual(['add']);
   const budget = await workbench.webview('Budget');
-  await budget.getByRole('button', { name: /GPT-4o/ }).click();
+  await budget.getByRole('button', { name: /Any 128k model/ }).click();
   await quickInput.pick(/Claude/, 'Claude');
   await expect.poll(ticked).toEqual(['add', 'model']);
   await budget.getByRole('textbox').fill('Why?');

@@ -24,6 +24,16 @@ describe('resolveBudget', () => {
     expect(resolveBudget(model('gpt-4o'), { profile: 'custom', percent: 100 }).tokens).toBe(121_600);
   });
 
+  it('stays under the price step, unless the user sets more', () => {
+    const stepped = model('gpt-5.5');
+    expect(resolveBudget(stepped, { profile: 'question' })).toEqual({
+      tokens: 258_400,
+      origin: '95% of the 272,000 tokens above which GPT-5.5 costs more',
+    });
+    expect(resolveBudget(stepped, { profile: 'custom', percent: 50 }).tokens).toBe(525_000);
+    expect(resolveBudget(stepped, { profile: 'question', tokens: 400_000 }).tokens).toBe(400_000);
+  });
+
   it('lets a number of tokens override the profile, even above the cap', () => {
     expect(resolveBudget(model('gpt-5'), { profile: 'conversation', tokens: 272_000.9 })).toEqual({
       tokens: 272_000,

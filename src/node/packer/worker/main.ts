@@ -15,6 +15,8 @@ const packer: LocalPacker = new LocalPacker({
     list: (uri) => channel.call('list', uri),
     read: (uri) => channel.call('read', uri),
   }),
+  embed: (server, texts, { signal, timeoutMs }) =>
+    channel.call('embed', { server, texts, timeoutMs }, { signal }),
 });
 
 const reports = new ReportSender();

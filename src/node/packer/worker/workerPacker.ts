@@ -1,5 +1,6 @@
 import { type ResourceLimits, Worker } from 'node:worker_threads';
 import type { Selection } from '../../../engine/selection/selection';
+import { embed, type EmbeddingsServer } from '../../../providers/embeddings';
 import { Channel } from '../../platform/channel';
 import type { FileChange, FileSystem } from '../../platform/fileSystem';
 import type { RunOptions } from '../../platform/yieldToEventLoop';
@@ -30,7 +31,13 @@ export type WorkerMethods = Pick<
 };
 
 /** What the worker asks of the extension host, which alone can read virtual file systems. */
-export type HostMethods = Pick<FileSystem, 'stat' | 'list' | 'read'>;
+export type HostMethods = Pick<FileSystem, 'stat' | 'list' | 'read'> & {
+  /** Only the host's `fetch` has the editor's proxy and certificates. */
+  embed(
+    call: { server: EmbeddingsServer; texts: readonly string[]; timeoutMs: number },
+    options: RunOptions,
+  ): Promise<Float32Array[]>;
+};
 
 type ReportMethod = 'overview' | 'partialOverview' | 'pack' | 'split';
 
@@ -161,6 +168,7 @@ export class WorkerPacker implements Packer {
       stat: (uri) => fileSystem.stat(uri),
       list: (uri) => fileSystem.list(uri),
       read: (uri) => fileSystem.read(uri),
+      embed: ({ server, texts, timeoutMs }, { signal }) => embed(server, texts, { signal, timeoutMs }),
     });
     const stopped = (cause: string): void => {
       if (this.running?.worker === worker) this.running = undefined;

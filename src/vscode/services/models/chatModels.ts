@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { resolveBudget } from '../../../engine/budget/budget';
 import { findModel } from '../../../engine/budget/catalog';
 import { type Model, tokenizerOf } from '../../../engine/budget/model';
 import type { ChatBackend } from '../../../engine/chat/backend';
@@ -119,8 +120,10 @@ export class ChatModels {
 
   private chatModelOf(model: Model, backend: ChatBackend): ChatModel {
     const { context, calibrations } = this;
+    // A budget is above the price step only if the user put it there.
+    const budget = resolveBudget(model, this.configuration.read().budgetChoice);
     return {
-      model,
+      model: budget.tokens > (model.priceStep ?? Infinity) ? { ...model, priceStep: undefined } : model,
       backend,
       get counter() {
         return loadCounter(context.asAbsolutePath('dist'), tokenizerOf(model).encoding);

@@ -63,6 +63,7 @@ export function connectedModel(
     inputLimit: Math.min(window, entry.inputLimit ?? server?.inputLimit ?? tableInput ?? window),
     outputLimit: Math.min(window, entry.outputLimit ?? server?.outputLimit ?? row?.outputLimit ?? window),
     family: row?.family ?? guessFamily(entry.id),
+    ...(row?.priceStep !== undefined && { priceStep: row.priceStep }),
   };
   return { model, connection, entry, source };
 }

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { json } from 'node:stream/consumers';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { add } from '../../../../src/engine/selection/selection';
 import { WorkerPacker } from '../../../../src/node/packer/worker/workerPacker';
 import type { FileSystem } from '../../../../src/node/platform/fileSystem';
 import { folderWith, writeFiles } from '../../../support/folders';
-import { blocksOf, settingsWith } from '../../../support/packs';
+import { listen } from '../../../support/listen';
+import { blocksOf, settingsWith, textOfTokens } from '../../../support/packs';
 import { DIST, localPacker, requestFor } from '../../../support/product';
 
 const VIRTUAL_FILES: Record<string, string> = {
@@ -59,6 +61,35 @@ test('it reads other schemes through the host', async () => {
     { path: 'b.ts', reason: 'ignored' },
     { path: 'gone.ts', reason: 'missing' },
   ]);
+});
+
+test("embeddings go through the host's fetch, which has the editor's proxy, and so do their failures", async () => {
+  const { url, close } = await listen(async (request, response) => {
+    const { model, input } = (await json(request)) as { model: string; input: string[] };
+    response
+      .writeHead(model === 'known' ? 200 : 404)
+      .end(JSON.stringify({ embeddings: input.map((text) => [1, text.length]) }));
+  });
+  const hostFetch = vi.spyOn(globalThis, 'fetch');
+  onTestFinished(() => {
+    hostFetch.mockRestore();
+    close();
+  });
+  const request = {
+    ...requestFor(folderWith({ 'a.txt': textOfTokens(3_000) })),
+    settings: settingsWith({ task: 'why', budget: 1_000 }),
+  };
+  const packer = workerPacker();
+  const packed = async (model: string) =>
+    JSON.stringify(
+      await packer.pack({
+        ...request,
+        embeddings: { api: 'ollama', url, model, cacheFolder: folderWith({}) },
+      }),
+    );
+  expect(await packed('known')).not.toContain('words alone');
+  expect(hostFetch).toHaveBeenCalledTimes(2);
+  expect(await packed('other')).toContain('failed: it answered HTTP 404.');
 });
 
 test('a cancelled request reads no further, and the next one is served', async () => {

@@ -27,6 +27,10 @@ describe('connectedModel', () => {
     expect([model.window, model.inputLimit, source]).toEqual(expected);
   });
 
+  it("keeps the table's price step", () => {
+    expect(resolve({ id: 'openai/gpt-5.5' }).model.priceStep).toBe(272_000);
+  });
+
   it('never has Ollama set memory aside for the largest window unasked', () => {
     expect(resolve({ id: 'gpt-oss-120b' }, { largestWindow: 131_072 }, 'ollama').model.window).toBe(8_192);
     expect(resolve({ id: 'tiny' }, { largestWindow: 2_048 }, 'ollama').model.window).toBe(2_048);

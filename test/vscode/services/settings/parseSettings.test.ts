@@ -71,7 +71,7 @@ describe('settings', () => {
   });
 
   it.each([
-    ['model', 'gtp-4o', 'Did you mean "gpt-4o"? Using gpt-4o.'],
+    ['model', 'gtp-4o', 'Did you mean "gpt-4o"? Using any-128k.'],
     ['model', 4, "must be a model's id, not 4."],
     ['budget.profile', 'long', 'must be one of question, conversation, custom, not "long". Using question.'],
     ['budget.percent', 101, 'at most 100, not 101.'],
