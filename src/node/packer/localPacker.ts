@@ -19,6 +19,7 @@ import { add, EMPTY_SELECTION, type Selection } from '../../engine/selection/sel
 import { followUp, sentPack } from '../../engine/sent/followUp';
 import { secretSourcesOf } from '../../engine/sent/record';
 import type { Item } from '../../engine/text/item';
+import type { embed } from '../../providers/embeddings';
 import { DocumentStore } from '../documents/documentStore';
 import { secretKindsIn } from '../documents/fileContent';
 import { parserFrom } from '../documents/parser';
@@ -58,6 +59,8 @@ export interface LocalPackerOptions {
   /** The folder of files that ship with the product, such as the vocabularies. */
   readonly assets: string;
   readonly limits?: Limits;
+  /** Asks the embeddings endpoint. By default this thread does. */
+  readonly embed?: typeof embed;
 }
 
 /** What the reports of `pack` and `count` have in common. */
@@ -295,7 +298,7 @@ export class LocalPacker implements Packer {
   private async rerankerFor(endpoint: EmbeddingsEndpoint): Promise<EmbeddingsReranker> {
     const { EmbeddingsReranker } = await import('../embeddings/reranker');
     if (!this.embeddings || !isDeepStrictEqual(this.embeddings.endpoint, endpoint))
-      this.embeddings = new EmbeddingsReranker(endpoint);
+      this.embeddings = new EmbeddingsReranker(endpoint, this.options.embed);
     return this.embeddings;
   }
 }
