@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { ChatBackend } from '../../src/engine/chat/backend';
 import { NEW_CONVERSATION, withUserMessage } from '../../src/engine/chat/conversation';
 import type { ChatEnvironment } from '../../src/engine/chat/environment';
+import { FileMemory } from '../../src/engine/chat/fileMemory';
 import { MessageTokenCache } from '../../src/engine/chat/requestTokens';
 import { takeTurn } from '../../src/engine/chat/turn';
 import { backendFor, discoverModels } from '../../src/providers/main';
@@ -65,7 +66,8 @@ test('a dozen turns go through although the server counts several times our toke
   const environment: ChatEnvironment = {
     chatModel: { model, backend, counter: counterFor('o200k_base'), calibration: {} },
     settings: { standing: [], concise: false, metadataFirst: false, contextShare: 0.3 },
-    context: async ({ budget, tokenizer }) => ' file'.repeat(budget / tokenizer.factor),
+    context: async ({ budget, tokenizer }) => ({ text: ' file'.repeat(budget / tokenizer.factor) }),
+    fileMemory: new FileMemory(),
     tokenCache: new MessageTokenCache(),
     sleep: () => Promise.reject(new Error('Nothing should wait.')),
   };

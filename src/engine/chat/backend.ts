@@ -15,7 +15,7 @@ export interface ToolSchema {
 /** Exactly what is sent. The first message is the user's, and every tool call has its result. */
 export interface ChatRequest {
   readonly system: string;
-  readonly messages: readonly Message[];
+  readonly messages: readonly (Message & { readonly cacheBreakpoint?: true })[];
   readonly tools: readonly ToolSchema[];
   readonly maxReplyTokens: number;
 }

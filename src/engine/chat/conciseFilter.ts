@@ -13,13 +13,21 @@ const SENTENCE_BREAK = /(?<=[.!?]) +|\s*\n\s*/g;
 /** "Is it safe", "…, right?", and "can you" unless it asks for something to be done. */
 const YES_NO_QUESTION =
   /(^|[.!?,\n]\s*)(is|are|was|were|does|did|has|should|(do|have) (you|we|i|they)|(can|could|will|would)(?! you (please|help|explain|show|write|fix|add|give|tell|make)))\b|, *[\w' ]{2,12}\?/i;
+/** A request for work or for an explanation. After anything else, "Sure." may be the answer. */
+const OPEN_REQUEST =
+  /^\W*(please |(can|could|will|would) you (please )?)?(why|how|what|where|which|when|who|help|explain|describe|show|write|fix|add|give|make|create|implement|refactor|update|remove|rename|list)\b(?![^]*\b(if|whether)\b)/i;
 /** In a translation or a draft, polite phrases are part of what was asked for. */
 const ASKS_FOR_WORDING = /\b(translate|rephrase|reword|proofread|draft|e-?mail|letter|verbatim)\b/i;
 
 /** Drops an answer's opening filler and closing offers of help, however it is split into pieces. */
 export function conciseFilter(question: string): StreamFilter {
   if (ASKS_FOR_WORDING.test(question.slice(0, 200))) return { push: (piece) => piece, end: () => '' };
-  const assentIsAnswer = YES_NO_QUESTION.test(question.slice(-1_000));
+  const asked = question.trim().slice(-1_000);
+  const sentences = asked.split(SENTENCE_BREAK);
+  const assentIsAnswer =
+    YES_NO_QUESTION.test(asked) ||
+    !sentences.some((sentence) => OPEN_REQUEST.test(sentence)) ||
+    sentences.some((sentence) => /[?？]$/.test(sentence) && !OPEN_REQUEST.test(sentence));
   let text = '';
   /** The offset after the opening filler; undefined until enough text has arrived to tell. */
   let start: number | undefined;
@@ -116,7 +124,8 @@ const any = (...choices: string[]): string => `(?:${choices.join('|')})`;
 const wholeSentence = (...patterns: string[]): RegExp =>
   new RegExp(`^${any(...patterns).replaceAll("'", "['’]")}$`, 'i');
 
-const ASSENT = '(?:sure(?: thing)?|certainly|of course|absolutely|ok(?:ay)?|alright|no problem)';
+/** Not "OK", "Alright" or "No problem", which can be a verdict after any question. */
+const ASSENT = '(?:sure(?: thing)?|certainly|of course|absolutely)';
 const PRAISE = `(?:(?:that's|that is|what) an? )?${any('great', 'good', 'excellent')} question`;
 const OFFER_TO_HELP = `${any('I can', "I'll", 'I will', "I'd be (?:happy|glad) to", "I'm (?:happy|glad) to", 'happy to', 'let me')} ${any('help', 'assist', 'explain')}(?: you)?(?: with)?(?: that| this)?`;
 const ADJECTIVE = '(?:updated|revised|corrected|fixed|complete|full|requested|quick|brief|short)';
@@ -136,9 +145,6 @@ const OPENING_WORDS = [
   'certainly',
   'of course',
   'absolutely',
-  'ok',
-  'alright',
-  'no problem',
   'that',
   'what a',
   'great q',

@@ -1,8 +1,10 @@
 import type { Model } from '../budget/model';
 import type { Counter, Tokenizer } from '../model/tokenizer';
+import type { SeenFiles } from '../sent/chatPack';
 import type { ChatBackend, ChatRequest, ToolSchema } from './backend';
 import type { Calibration } from './calibration';
 import type { Conversation, ToolCall } from './conversation';
+import type { FileMemory } from './fileMemory';
 import type { MessageTokenCache } from './requestTokens';
 import type { SystemPromptSettings } from './systemPrompt';
 
@@ -14,9 +16,11 @@ export interface ChatEnvironment {
   readonly settings: ChatSettings;
   /** Keep one for as long as a chat is open, so that its history is counted once. */
   readonly tokenCache: MessageTokenCache;
+  /** Keep one for as long as a chat is open, so that its requests start alike and providers' caches hit. */
+  readonly fileMemory: FileMemory;
   readonly toolbox?: Toolbox;
-  /** Packs the selected files as they are now; '' if none is selected. Throws if they cannot fit. */
-  readonly context: (request: ContextRequest, signal: AbortSignal) => Promise<string>;
+  /** Packs the selected files as they are now. Throws if they cannot fit. */
+  readonly context: (request: ContextRequest, signal: AbortSignal) => Promise<ContextPack>;
   /** The last `context` is about to go to the model, and was not only measured. */
   readonly onSend?: () => void;
   readonly sleep: (milliseconds: number, signal: AbortSignal) => Promise<void>;
@@ -44,6 +48,17 @@ export interface ContextRequest {
   readonly budget: number;
   readonly tokenizer: Tokenizer;
   readonly mapOnly: boolean;
+  /** What the request has of the files already. If that is still current, only more lines are wanted. */
+  readonly seen?: SeenFiles;
+}
+
+export interface ContextPack {
+  /** '' if no file is selected, or if an addition has nothing to add. */
+  readonly text: string;
+  /** With this pack. Without it, the files are packed whole for every request. */
+  readonly seen?: SeenFiles;
+  /** It goes after what was seen, and does not replace it. */
+  readonly isAddition?: boolean;
 }
 
 export interface Toolbox {

@@ -1,11 +1,10 @@
-import { tokenizerOf } from '../budget/model';
 import { grouped } from '../model/numbers';
 import type { Counter, Tokenizer } from '../model/tokenizer';
-import { cutMiddle } from '../tokens/truncate';
 import type { ToolSchema } from './backend';
-import { type Conversation, describeCall, lastQuestionIndex, type Message } from './conversation';
-import type { ChatEnvironment, MeteredRequest } from './environment';
-import { type ChatCounter, REQUEST_OVERHEAD, requestTokens, toolTokens } from './requestTokens';
+import { type Conversation, lastQuestionIndex } from './conversation';
+import type { ChatEnvironment } from './environment';
+import { ownWords } from './ownWords';
+import { type ChatCounter, REQUEST_OVERHEAD, toolTokens } from './requestTokens';
 import { type HistoryWindow, slidingWindow } from './slidingWindow';
 import { type SystemPart, systemPartsOf, systemText } from './systemPrompt';
 import { splitWindow, type WindowShares } from './windowShares';
@@ -22,6 +21,8 @@ export interface RequestPlan {
   readonly contextBudget: number;
   readonly historyBudget: number;
   readonly window: HistoryWindow;
+  /** The user's short messages from before the window. They come out of `historyBudget`. */
+  readonly ownWords: string;
 }
 
 /** Tokens for the lines that join the system prompt, the summary, the context and the question. */
@@ -29,6 +30,10 @@ const SEPARATOR_TOKENS = 16;
 /** Shares of the prompt. */
 const MIN_HISTORY_SHARE = 0.1;
 const MAX_TOOLS_SHARE = 0.3;
+/** Shares of the history's budget. */
+const OWN_WORDS_SHARE = 0.2;
+/** What fits in this stays even if it is summarised, as after a switch to a larger model. */
+const MIN_USED_SHARE = 0.3;
 
 /** Divides the window. A large system prompt takes tokens from the history first, then from the context. */
 export function planRequest(conversation: Conversation, environment: ChatEnvironment): RequestPlan {
@@ -55,72 +60,50 @@ export function planRequest(conversation: Conversation, environment: ChatEnviron
 
   const contextBudget = Math.max(0, Math.min(shares.context, free - minHistory));
   const historyBudget = free - contextBudget;
-  const window = slidingWindow(conversation.messages, historyBudget, counter);
+  const history = planHistory(conversation, historyBudget, counter);
   const metadataFirst = settings.metadataFirst && tools.length > 0;
   const tokenizer = { encoding: counter.encoding, factor: 1, exact: true };
-  return { shares, counter, tokenizer, system, tools, metadataFirst, contextBudget, historyBudget, window };
-}
-
-/** When a message had to be cut, gives the history the tokens that the context left unused. */
-export function withSpareContext(
-  plan: RequestPlan,
-  conversation: Conversation,
-  context: string,
-): RequestPlan {
-  if (plan.window.cut.length === 0) return plan;
-  const { counter } = plan;
-  const historyBudget = plan.historyBudget + plan.contextBudget - counter.count(context);
-  const window = slidingWindow(conversation.messages, historyBudget, counter);
-  return window.start <= plan.window.start ? { ...plan, historyBudget, window } : plan;
-}
-
-/** The context is attached only to the last question, so the history stays stable for prompt caches. */
-export function buildRequest(
-  plan: RequestPlan,
-  { summary: stored }: Conversation,
-  context: string,
-  { chatModel: { model } }: ChatEnvironment,
-): MeteredRequest & { tokens: number } {
-  const { shares, counter, system, tools, window } = plan;
-  const summary = window.start > 0 ? cutMiddle(stored?.text ?? '', shares.summary, counter) : '';
-  const question = lastQuestionIndex(window.messages);
-  const messages = window.messages.map((message, index) =>
-    index === question && context !== '' ? { ...message, text: `${context}\n${message.text}` } : message,
-  );
-  const request = {
-    system: systemText(system, summary),
-    messages: tools.length > 0 ? messages : messages.map(withoutTools),
+  return {
+    shares,
+    counter,
+    tokenizer,
+    system,
     tools,
-    maxReplyTokens: shares.reply,
+    metadataFirst,
+    contextBudget,
+    historyBudget,
+    ...history,
   };
-
-  const tokens = requestTokens(request, counter);
-  const parts = {
-    summary: counter.count(summary),
-    context: counter.count(context),
-    history: counter.countMessages(window.messages),
-    tools: toolTokens(tools, counter),
-  };
-  const scaled = (count: number): number => Math.round(count * shares.ratio);
-  const meter = {
-    window: shares.window,
-    instructions: scaled(tokens - parts.summary - parts.context - parts.history - parts.tools),
-    summary: scaled(parts.summary),
-    context: scaled(parts.context),
-    history: scaled(parts.history),
-    tools: scaled(parts.tools),
-    reply: shares.reply,
-    contextBudget: scaled(plan.contextBudget),
-    exact: tokenizerOf(model).exact && shares.ratio === 1,
-  };
-  return { request, meter, tokens };
 }
 
-/** Strict servers refuse tool messages in a request that offers no tools. */
-function withoutTools(message: Message): Message {
-  if (message.role === 'tool') return { role: 'user', text: `(result)\n${message.text}` };
-  if (message.role === 'user' || !message.toolCalls) return message;
-  return { role: 'assistant', text: [message.text, ...message.toolCalls.map(describeCall)].join(' ').trim() };
+/** The plan for a pack of this size: the history gets the tokens that the pack leaves unused. */
+export function withPackOf(tokens: number, plan: RequestPlan, conversation: Conversation): RequestPlan {
+  const historyBudget = plan.historyBudget + plan.contextBudget - tokens;
+  return { ...plan, historyBudget, ...planHistory(conversation, historyBudget, plan.counter) };
+}
+
+/**
+ * Once messages have left the window, it starts where the summary ends, though more would fit. The start then stays
+ * put until the next summary, as providers' caches need.
+ */
+function planHistory(
+  { messages, summary }: Conversation,
+  budget: number,
+  counter: ChatCounter,
+): Pick<RequestPlan, 'window' | 'ownWords'> {
+  let window = slidingWindow(messages, budget, counter);
+  if (window.start === 0) return { window, ownWords: '' };
+  const question = lastQuestionIndex(messages);
+  const from = Math.min(
+    summary?.covers ?? 0,
+    lastQuestionIndex(messages.slice(0, question)),
+    slidingWindow(messages.slice(0, question + 1), Math.floor(budget * MIN_USED_SHARE), counter).start,
+  );
+  for (let start = Math.max(from, window.start); ; start = window.start) {
+    const words = ownWords(messages.slice(0, start), Math.floor(budget * OWN_WORDS_SHARE), counter);
+    window = slidingWindow(messages, budget - counter.count(words), counter, start);
+    if (window.start <= start) return { window, ownWords: words };
+  }
 }
 
 function tooLargeError(

@@ -6,98 +6,183 @@ import type { ChatCounter } from './requestTokens';
 
 /** The part of a transcript that one request carries. */
 export interface HistoryWindow {
-  readonly messages: readonly Message[];
-  /** The transcript is included from this index on. Before it, only the last question can be. */
+  /** Oldest first. The last is the question, with the tool steps after it. */
+  readonly exchanges: readonly Exchange[];
+  /** The index in the transcript of the first exchange. */
   readonly start: number;
-  /** The indexes in the transcript of the messages that were cut. */
-  readonly cut: readonly number[];
+  /** The tokens of the budget that are left. */
+  readonly spare: number;
+  /** Whether the question, or any other message, lost its middle. */
+  readonly cut: { readonly question: boolean; readonly other: boolean };
 }
 
-/** Messages that are kept or dropped together: a question, or an answer with its tool results. */
-interface MessageGroup {
+/** A question and all that answered it. */
+export interface Exchange {
+  /** Of the question, in the transcript. */
   readonly index: number;
   readonly messages: readonly Message[];
+  /** With its tool calls and their results, if it has any that `messages` leaves out. */
+  readonly withSteps?: readonly Message[];
 }
 
 /** A question leaves part of the budget for the answer before it, or for the tool steps after it. */
 const MAX_QUESTION_SHARE = 0.8;
 const MAX_QUESTION_SHARE_WITH_STEPS = 0.4;
-/** A message over this share of the budget is cut to fit; a smaller one that does not fit is dropped. */
+/** Of what the question leaves, the share that its tool steps leave to earlier words. */
+const EARLIER_WORDS_SHARE = 0.45;
+/** An exchange over this share of the budget is cut to fit, as is the last one. Others that do not fit are dropped. */
 const OVERSIZED_SHARE = 0.5;
-/** A message is not worth cutting to less than this share of the budget. */
-const MIN_CUT_SHARE = 0.2;
+/** An exchange is not worth cutting to less than this share of the budget. */
+const MIN_CUT_SHARE = 0.15;
+/** Earlier tool steps leave in batches of this share of their room, since each change ends the cached prefix. */
+const BATCH_SHARE = 1 / 3;
+const DROPPED_RESULT = '[Left out for want of room.]';
 
-/** Takes messages from the newest back while they fit `budget`. The question always stays. */
+/**
+ * Takes the question, its tool steps, and then the words of earlier exchanges from the newest back, while they fit
+ * `budget` and as far as index `from`.
+ */
 export function slidingWindow(
   transcript: readonly Message[],
   budget: number,
   counter: ChatCounter,
+  from = 0,
 ): HistoryWindow {
-  const questionIndex = lastQuestionIndex(transcript);
-  const hasSteps = questionIndex < transcript.length - 1;
-  const share = hasSteps ? MAX_QUESTION_SHARE_WITH_STEPS : questionIndex > 0 ? MAX_QUESTION_SHARE : 1;
-  const whole = { index: questionIndex, messages: transcript.slice(questionIndex, questionIndex + 1) };
+  const index = Math.max(0, lastQuestionIndex(transcript));
+  const asked = transcript.slice(index, index + 1);
+  const later = transcript.slice(index + 1).filter(hasContent);
+  const share = later.length > 0 ? MAX_QUESTION_SHARE_WITH_STEPS : index > 0 ? MAX_QUESTION_SHARE : 1;
   const question =
-    cutToFit(whole, Math.floor(budget * share), counter) ?? cutToFit(whole, budget, counter) ?? whole;
+    cutToFit(asked, Math.floor(budget * share), counter) ?? cutToFit(asked, budget, counter) ?? asked;
+  let spare = budget - counter.countMessages(question);
 
-  const taken: MessageGroup[] = [];
-  let remaining = budget - counter.countMessages(question.messages);
-  for (const group of groupsNewestFirst(transcript)) {
-    if (group.index === questionIndex) {
-      taken.push(question);
+  const earlier = exchangesNewestFirst(transcript, index, from);
+  const steps = stepsWithin(later, spare, earlier, counter);
+  spare -= counter.countMessages(steps.messages);
+
+  const exchanges: Exchange[] = [{ index, messages: [...question, ...steps.messages] }];
+  let isOtherCut = steps.isCut;
+  for (const exchange of earlier) {
+    const size = counter.countMessages(exchange.messages);
+    if (size <= spare) {
+      exchanges.push(exchange);
+      spare -= size;
       continue;
     }
-    const size = counter.countMessages(group.messages);
-    const isNewestStep = group.index > questionIndex && taken.length === 0;
-    const mayCut = isNewestStep || (size > budget * OVERSIZED_SHARE && remaining > budget * MIN_CUT_SHARE);
-    // An oversized answer leaves tokens for the question before it.
-    const needsQuestion = !isNewestStep && group.messages[0]?.role !== 'user';
-    const cutTo = needsQuestion ? Math.floor(remaining * MAX_QUESTION_SHARE) : remaining;
-    const fitting = size <= remaining ? group : mayCut ? cutToFit(group, cutTo, counter) : undefined;
-    if (!fitting) break;
-    taken.push(fitting);
-    remaining -= counter.countMessages(fitting.messages);
+    const mayCut = exchange === earlier[0] || size > budget * OVERSIZED_SHARE;
+    const messages = mayCut && spare > budget * MIN_CUT_SHARE && cutToFit(exchange.messages, spare, counter);
+    if (messages) {
+      exchanges.push({ index: exchange.index, messages });
+      spare -= counter.countMessages(messages);
+      isOtherCut = true;
+    }
+    break;
   }
-
-  // Back ends require the first message to be the user's.
-  const answersEarlierQuestion = (group?: MessageGroup): boolean =>
-    group !== undefined && group.index < questionIndex && group.messages[0]?.role !== 'user';
-  while (answersEarlierQuestion(taken.at(-1))) taken.pop();
-  const start = taken.at(-1)?.index ?? transcript.length;
-  const groups = (taken.includes(question) ? taken : [...taken, question]).reverse();
-  return {
-    start,
-    messages: groups.flatMap((group) => group.messages).filter(hasContent),
-    cut: groups.flatMap(({ index, messages }) =>
-      messages.flatMap((message, at) => (message === transcript[index + at] ? [] : index + at)),
-    ),
-  };
+  const start = exchanges.at(-1)?.index ?? 0;
+  const cut = { question: question !== asked, other: isOtherCut };
+  return { exchanges: exchanges.reverse(), start, spare, cut };
 }
 
-function* groupsNewestFirst(transcript: readonly Message[]): Generator<MessageGroup> {
-  for (let end = transcript.length, index = end - 1; index >= 0; index--) {
-    if (transcript[index]?.role === 'tool') continue;
-    yield { index, messages: transcript.slice(index, end) };
+/** Gives the newest earlier exchanges their tool steps back, within `room` tokens. No step before index `from` returns. */
+export function withEarlierSteps(
+  exchanges: readonly Exchange[],
+  room: number,
+  from: number,
+  counter: ChatCounter,
+): Exchange[] {
+  const costs = exchanges.map(({ index, messages, withSteps }) =>
+    withSteps && index + 1 >= from ? counter.countMessages(withSteps) - counter.countMessages(messages) : 0,
+  );
+  const batch = Math.max(1, room * BATCH_SHARE);
+  const excess = sum(costs) - room;
+  const toDrop = Math.ceil(excess / batch) * batch;
+  const newest = costs.findLastIndex((cost) => cost > 0);
+  let dropped = 0;
+  return exchanges.map((exchange, at) => {
+    const cost = costs[at] ?? 0;
+    if (!exchange.withSteps || cost <= 0) return exchange;
+    if (dropped >= (at === newest ? excess : toDrop)) return { ...exchange, messages: exchange.withSteps };
+    dropped += cost;
+    return exchange;
+  });
+}
+
+/** The exchanges between two indexes, each as its question and one answer with all the words of its steps. */
+function exchangesNewestFirst(transcript: readonly Message[], before: number, from: number): Exchange[] {
+  const exchanges: Exchange[] = [];
+  for (let end = before, index = end - 1; index >= from; index--) {
+    if (transcript[index]?.role !== 'user') continue;
+    const all = transcript.slice(index, end).filter(hasContent);
     end = index;
+    if (!all.some(({ role }) => role === 'tool')) {
+      exchanges.push({ index, messages: all });
+      continue;
+    }
+    const words = all.flatMap(({ role, text }) => (role === 'assistant' && text.trim() !== '' ? text : []));
+    const answer: Message = { role: 'assistant', text: words.join('\n\n') };
+    exchanges.push({ index, messages: [...all.slice(0, 1), answer].filter(hasContent), withSteps: all });
   }
+  return exchanges;
 }
 
-/** Cuts the longest texts to one size so that the group fits `limit`. Undefined if that is not enough. */
-function cutToFit(group: MessageGroup, limit: number, counter: ChatCounter): MessageGroup | undefined {
-  const sizes = group.messages.map((message) => counter.countMessages([message]));
-  if (sum(sizes) <= limit) return group;
-  const overheads = group.messages.map((message) => counter.countMessages([{ ...message, text: '' }]));
+/** The question's own tool steps. The older ones lose their results first, and then their calls. */
+function stepsWithin(
+  messages: readonly Message[],
+  budget: number,
+  earlier: readonly Exchange[],
+  counter: ChatCounter,
+): { messages: Message[]; isCut: boolean } {
+  const starts = messages.flatMap(({ role }, at) => (role === 'tool' ? [] : at));
+  const [newest, ...older] = starts.map((start, at) => messages.slice(start, starts[at + 1])).reverse();
+  if (!newest) return { messages: [], isCut: false };
+  const roomBeside = (exchanges: readonly Exchange[]): number => {
+    const most = Math.floor(budget * EARLIER_WORDS_SHARE);
+    let words = 0;
+    exchanges.some((exchange) => (words += counter.countMessages(exchange.messages)) >= most);
+    return budget - Math.min(words, most);
+  };
+  const last =
+    cutToFit(newest, roomBeside(earlier.slice(0, 1)), counter) ?? cutToFit(newest, budget, counter) ?? [];
+  let left = roomBeside(earlier) - counter.countMessages(last);
+
+  const calls: (readonly Message[])[] = [];
+  for (const step of older) {
+    const bare = step.map((message) =>
+      message.role === 'tool' && message.text.length > DROPPED_RESULT.length
+        ? { ...message, text: DROPPED_RESULT }
+        : message,
+    );
+    if (counter.countMessages(bare) > left) break;
+    left -= counter.countMessages(bare);
+    calls.push(bare);
+  }
+  const steps = calls.map((bare, at) => {
+    const step = older[at] ?? bare;
+    left -= counter.countMessages(step) - counter.countMessages(bare);
+    return left >= 0 ? step : bare;
+  });
+  return { messages: [last, ...steps].reverse().flat(), isCut: last !== newest };
+}
+
+/** Cuts the longest texts to one size so that the messages fit `limit`. Undefined if that is not enough. */
+function cutToFit(
+  messages: readonly Message[],
+  limit: number,
+  counter: ChatCounter,
+): readonly Message[] | undefined {
+  const sizes = messages.map((message) => counter.countMessages([message]));
+  if (sum(sizes) <= limit) return messages;
+  const overheads = messages.map((message) => counter.countMessages([{ ...message, text: '' }]));
   const budget = limit - sum(overheads);
-  if (budget < group.messages.length) return undefined;
+  if (budget < messages.length) return undefined;
   const textSizes = sizes.map((size, at) => size - (overheads[at] ?? 0));
   const allowances = level(textSizes, budget);
-  const messages = group.messages.map((message, at) => {
+  return messages.map((message, at) => {
     const allowance = allowances[at] ?? 0;
     return allowance === textSizes[at]
       ? message
       : { ...message, text: cutMiddle(message.text, allowance, counter) };
   });
-  return { ...group, messages };
 }
 
 /** Back ends reject an empty answer, which a stop before the first word leaves behind. */

@@ -1,7 +1,14 @@
 import { plural } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
 import { cutMiddle } from '../tokens/truncate';
-import { type Conversation, describeCall, type Message, type Summary } from './conversation';
+import { revisedConstraints, type RuleChanges } from './constraints';
+import {
+  type Conversation,
+  describeCall,
+  lastQuestionIndex,
+  type Message,
+  type Summary,
+} from './conversation';
 import type { ChatEnvironment, TurnOptions } from './environment';
 import type { RequestPlan } from './requestPlan';
 import { type ChatCounter, requestTokens } from './requestTokens';
@@ -16,9 +23,13 @@ interface SummarySize {
 
 const INSTRUCTIONS =
   'Update the summary of a conversation with its new messages. Reply with one line of the form ' +
-  '[Project: … | State: … | Remaining: …] and then a few "- " bullets of decisions and facts, most important first.';
+  '[Project: … | State: … | Remaining: …] and then a few "- " bullets of decisions and facts, most important first. ' +
+  'Then, for each lasting instruction that the user gave in the new messages, such as a style or a language, add a ' +
+  'line "Rule: " with their exact words. For each rule that they withdrew or replaced, or that was only for one ' +
+  'step, add a line "Lifted: " with its exact words.';
 
 const BULLET = /^(?:[-*•]|\d+[.)]) /;
+const RULE_LINE = /^(?:[-*•] |\d+[.)] )?\**(rule|lifted)\**:\** *["“]?(.+?)["”]?$/i;
 
 /** The summary reaches this far into the history that still fits, so that most turns need no new one. */
 const LOOKAHEAD_SHARE = 0.5;
@@ -29,28 +40,32 @@ const MAX_EXCERPT_LENGTH = 160;
 const ASKED = '- Asked: ';
 const ANSWERED = '- Answered: ';
 
-/** Extends the summary over every message that `plan` leaves out. If the model fails, excerpts are used. */
+/**
+ * Extends the summary over every message that `plan` leaves out, and revises the constraints by those messages. If
+ * the model fails, excerpts are used.
+ */
 export async function updateSummary(
   conversation: Conversation,
   plan: RequestPlan,
   environment: ChatEnvironment,
   options: TurnOptions,
-): Promise<Summary | undefined> {
+): Promise<Conversation> {
   const { messages } = conversation;
-  let summary = conversation.summary;
-  if (plan.window.start <= (summary?.covers ?? 0)) return summary;
-
+  let { summary, constraints } = conversation;
   const { counter } = plan;
-  const ahead = slidingWindow(messages, Math.floor(plan.historyBudget * LOOKAHEAD_SHARE), counter).start;
+  const asked = messages.slice(0, lastQuestionIndex(messages) + 1);
+  const ahead = slidingWindow(asked, Math.floor(plan.historyBudget * LOOKAHEAD_SHARE), counter).start;
   const covers = Math.max(plan.window.start, ahead);
   const limit = plan.shares.summary;
   options.onEvent({ type: 'status', text: 'Summarising earlier turns' });
   try {
     for (let requests = 0; (summary?.covers ?? 0) < covers; requests++) {
       if (requests === MAX_REQUESTS) throw new Error('There was too much to summarise at once.');
-      summary = await extendSummary(summary, messages.slice(0, covers), limit, environment, options);
+      const soFar = { ...conversation, summary, constraints };
+      const extended = await extendSummary(soFar, covers, limit, environment, options);
+      constraints = withRules(soFar, extended, { limit, counter }, options);
+      summary = extended.summary;
     }
-    return summary;
   } catch (error) {
     options.signal.throwIfAborted();
     if (!conversation.summary?.extractive) {
@@ -60,25 +75,59 @@ export async function updateSummary(
         text: `Summarising failed, so excerpts stand in for earlier turns.${cause}`,
       });
     }
-    return extractiveSummary(summary, messages.slice(0, covers), { limit, counter });
+    summary = extractiveSummary(summary, messages.slice(0, covers), { limit, counter });
   }
+  return { ...conversation, summary, constraints };
+}
+
+/** The constraints after one more summary. The user is told of each change, and can correct it. */
+function withRules(
+  { messages, constraints, summary: previous }: Conversation,
+  { summary, rules }: { summary: Summary; rules: RuleChanges },
+  { limit, counter }: SummarySize,
+  { onEvent }: TurnOptions,
+): string[] {
+  const userTexts = (start?: number, end?: number): string[] =>
+    messages.slice(start, end).flatMap(({ role, text }) => (role === 'user' ? text : []));
+  const revised = revisedConstraints(constraints, rules, {
+    summarised: userTexts(previous?.covers, summary.covers),
+    later: userTexts(summary.covers),
+  });
+  const kept = constraints.filter((rule) => revised.includes(rule));
+  const added: string[] = [];
+  const refused: string[] = [];
+  // The system prompt is never cut, so a model that finds a rule in every message must not fill it.
+  for (const rule of revised.filter((rule) => !kept.includes(rule)))
+    (counter.count([...kept, ...added, rule].join('\n')) <= limit ? added : refused).push(rule);
+  const tell = (title: string, list: readonly string[]): void => {
+    const quotes = list.map((rule) => `“${rule}”`).join(', ');
+    if (quotes !== '') onEvent({ type: 'notice', text: `${title}: ${quotes}` });
+  };
+  tell('Now a constraint, sent with every request', added);
+  tell('No room for more constraints, so not kept as one', refused);
+  tell(
+    'No longer a constraint',
+    constraints.filter((rule) => !kept.includes(rule)),
+  );
+  return [...kept, ...added];
 }
 
 /** Has the model add as many of the next messages to the summary as one request holds. */
 async function extendSummary(
-  summary: Summary | undefined,
-  messages: readonly Message[],
+  { summary, messages, constraints }: Conversation,
+  end: number,
   limit: number,
   environment: ChatEnvironment,
   options: TurnOptions,
-): Promise<Summary> {
+): Promise<{ summary: Summary; rules: RuleChanges }> {
   const chatModel = environment.summariser ?? environment.chatModel;
   let covers = 0;
   const prepare = (): CountedRequest => {
     const counter = environment.tokenCache.wrap(chatModel.counter);
     const shares = splitWindow(chatModel.model, chatModel.calibration, 0);
-    const pending = messages.slice(summary?.covers);
-    const { counted, taken } = summaryRequest(summary?.text ?? '', pending, shares, { limit, counter });
+    const pending = messages.slice(summary?.covers, end);
+    const previous = [summary?.text ?? '(none)', ...constraints.map((rule) => `Rule: ${rule}`)].join('\n');
+    const { counted, taken } = summaryRequest(previous, pending, shares, { limit, counter });
     covers = (summary?.covers ?? 0) + taken;
     return counted;
   };
@@ -86,7 +135,8 @@ async function extendSummary(
   for await (const event of streamReply({ ...options, chatModel, prepare, sleep: environment.sleep })) {
     if (event.type === 'text') reply += event.text;
   }
-  return { text: parseSummary(reply, limit, environment.chatModel.counter), covers };
+  const { text, rules } = parseSummary(reply, limit, environment.chatModel.counter);
+  return { summary: { text, covers }, rules };
 }
 
 function summaryRequest(
@@ -102,7 +152,7 @@ function summaryRequest(
     return { request, tokens: requestTokens(request, counter) };
   };
 
-  let text = `Summary so far:\n${cutMiddle(previous, Math.floor(shares.prompt / 4), counter) || '(none)'}\n\nNew messages:\n`;
+  let text = `Summary so far:\n${cutMiddle(previous, Math.floor(shares.prompt / 4), counter)}\n\nNew messages:\n`;
   let left = shares.prompt - requestWith(text).tokens;
   const maxPerMessage = Math.floor(left * 0.6);
   let taken = 0;
@@ -119,15 +169,23 @@ function summaryRequest(
   return { counted: requestWith(text), taken };
 }
 
-function parseSummary(reply: string, limit: number, counter: Counter): string {
+function parseSummary(reply: string, limit: number, counter: Counter): { text: string; rules: RuleChanges } {
   const lines = reply
     .replace(/^[^]*<\/think>/, '')
     .split('\n')
     .map((line) => line.trim());
   const state = lines.map((line) => /\[[^\]]*\|[^\]]*\]/.exec(line)?.[0]).find(Boolean);
   if (state === undefined) throw new Error('The model did not answer with a summary.');
-  const bullets = lines.filter((line) => BULLET.test(line)).map((line) => line.replace(BULLET, '- '));
-  return summaryWithin(state, bullets, { limit, counter });
+  const bullets = lines
+    .filter((line) => BULLET.test(line) && !RULE_LINE.test(line))
+    .map((line) => line.replace(BULLET, '- '));
+  const quotesAfter = (label: string): string[] =>
+    lines.flatMap((line) => {
+      const [, found = '', quote = ''] = RULE_LINE.exec(line) ?? [];
+      return found.toLowerCase() === label ? quote : [];
+    });
+  const rules = { stated: quotesAfter('rule'), lifted: quotesAfter('lifted') };
+  return { text: summaryWithin(state, bullets, { limit, counter }), rules };
 }
 
 /**

@@ -1,5 +1,5 @@
 import { grouped } from '../model/numbers';
-import { cutMiddle } from '../tokens/truncate';
+import { buildRequest } from './buildRequest';
 import { conciseFilter } from './conciseFilter';
 import {
   type AssistantMessage,
@@ -9,7 +9,8 @@ import {
   type ToolCall,
 } from './conversation';
 import type { ChatEnvironment, MeteredRequest, TurnOptions } from './environment';
-import { buildRequest, planRequest, type RequestPlan, withSpareContext } from './requestPlan';
+import { planWithFiles } from './fitFiles';
+import { planRequest } from './requestPlan';
 import { type CountedRequest, streamReply } from './streamReply';
 import { updateSummary } from './summarise';
 
@@ -24,9 +25,6 @@ const MAX_TOOL_STEPS = 12;
 /** The share of the history's budget that all the tool results of one step may take. */
 const TOOL_RESULTS_SHARE = 0.5;
 const MIN_TOKENS_PER_TOOL_CALL = 250;
-const MAX_QUERY_TOKENS = 2_000;
-/** A shorter question, such as "and why?", says too little to rank files by. */
-const SHORT_QUESTION_LENGTH = 80;
 
 /** Answers the conversation's last message, which is the user's, with as many tool steps as that takes. */
 export async function takeTurn(
@@ -50,10 +48,7 @@ export async function previewRequest(
   environment: ChatEnvironment,
   signal: AbortSignal,
 ): Promise<MeteredRequest> {
-  const plan = planRequest(conversation, environment);
-  const context = await fitContext(conversation, plan, environment, signal);
-  const widened = withSpareContext(plan, conversation, context);
-  return buildRequest(widened, conversation, context, environment);
+  return buildRequest(await planWithFiles(conversation, environment, signal), conversation, environment);
 }
 
 class Turn {
@@ -110,28 +105,26 @@ class Turn {
   private async prepare(): Promise<CountedRequest> {
     const { environment, options } = this;
     // A summary request can reveal a lower limit, which moves the start of the window again.
-    let plan = planRequest(this.conversation, environment);
-    while (plan.window.start > (this.conversation.summary?.covers ?? 0)) {
-      const summary = await updateSummary(this.conversation, plan, environment, options);
-      this.update({ ...this.conversation, summary });
-      plan = planRequest(this.conversation, environment);
+    let planned = await planWithFiles(this.conversation, environment, options.signal);
+    while (planned.plan.window.start > (this.conversation.summary?.covers ?? 0)) {
+      this.update(await updateSummary(this.conversation, planned.plan, environment, options));
+      planned = await planWithFiles(this.conversation, environment, options.signal);
     }
 
-    const context = await fitContext(this.conversation, plan, environment, options.signal);
-    plan = withSpareContext(plan, this.conversation, context);
-    const { request, meter, tokens } = buildRequest(plan, this.conversation, context, environment);
+    const { plan, files, squeezeNotice } = planned;
+    const { request, meter, tokens } = buildRequest(planned, this.conversation, environment);
     if (tokens > plan.shares.prompt)
       throw new Error(`The ${grouped(meter.window)}-token window is too small for this request.`);
-    for (const index of plan.window.cut) {
-      const which =
-        index === lastQuestionIndex(this.conversation.messages) ? 'Your message' : 'An earlier message';
-      this.notify(`${which} is too long for the window, so its middle was left out of the request.`);
-    }
+    const wasCut = 'is too long for the window, so its middle was left out of the request.';
+    if (plan.window.cut.other) this.notify(`An earlier message ${wasCut}`);
+    if (plan.window.cut.question) this.notify(`Your message ${wasCut}`);
+    if (squeezeNotice !== undefined) this.notify(squeezeNotice);
     if (environment.settings.metadataFirst && !plan.metadataFirst) {
       this.notify(
         'This model takes no tools, or has no room for them, so it got the files rather than only the map.',
       );
     }
+    environment.fileMemory.remember(this.conversation, files);
     environment.onSend?.();
     options.onEvent({ type: 'request', request, meter });
     return { request, tokens };
@@ -171,24 +164,4 @@ class Turn {
     if (!this.shownNotices.has(text)) this.options.onEvent({ type: 'notice', text });
     this.shownNotices.add(text);
   }
-}
-
-/** Fits the selected files to the last question. */
-async function fitContext(
-  { messages, objective }: Conversation,
-  { contextBudget: budget, tokenizer, metadataFirst }: RequestPlan,
-  environment: ChatEnvironment,
-  signal: AbortSignal,
-): Promise<string> {
-  const [question = '', previous = ''] = messages
-    .filter(({ role }) => role === 'user')
-    .map(({ text }) => text)
-    .reverse();
-  const words = question.length < SHORT_QUESTION_LENGTH ? [question, previous, objective] : [question];
-  const query = cutMiddle(
-    [...new Set(words)].join('\n').trim(),
-    MAX_QUERY_TOKENS,
-    environment.chatModel.counter,
-  );
-  return environment.context({ query, budget, tokenizer, mapOnly: metadataFirst }, signal);
 }

@@ -150,7 +150,7 @@ function hasBlock({ status }: FileReport): boolean {
 }
 
 /** The kept ranges that hold a deduction, with the headers above them. The others are the tax's filling. */
-function neededFor({ kept, deductions = [] }: FileReport): readonly LineRange[] {
+export function neededFor({ kept, deductions = [] }: FileReport): readonly LineRange[] {
   const end = Math.max(0, ...deductions.map(({ lines }) => lines[1]));
   const holdsOne = ([first, last]: LineRange): boolean =>
     deductions.some(({ lines }) => lines[0] <= last && first <= lines[1]);

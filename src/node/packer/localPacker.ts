@@ -16,6 +16,7 @@ import { type Tokenizer, toModelTokens } from '../../engine/model/tokenizer';
 import { relatedCode } from '../../engine/related/relatedCode';
 import { isLeftOut } from '../../engine/selection/accessScope';
 import { add, EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
+import { chatPack } from '../../engine/sent/chatPack';
 import { followUp, sentPack } from '../../engine/sent/followUp';
 import type { Item } from '../../engine/text/item';
 import { DocumentStore } from '../documents/documentStore';
@@ -129,9 +130,11 @@ export class LocalPacker implements Packer {
         sent: fitted.problem ? undefined : fitted.sent,
       };
     }
-    const fitted = await fit(items, settings, runtime);
+    const forChat = request.chat && (await chatPack(items, settings, runtime, request.chat.seen));
+    const fitted = forChat ?? (await fit(items, settings, runtime));
     const sent = fitted.problem ? undefined : sentPack(items, fitted, settings);
-    return { ...overviewOf(prepared, fitted), text: fitted.text, sent };
+    const chat = forChat && { seen: forChat.seen, isAddition: forChat.isAddition };
+    return { ...overviewOf(prepared, fitted), text: fitted.text, sent, ...chat };
   }
 
   async split(request: PackRequest, options: RunOptions = {}): Promise<Parts> {

@@ -4,6 +4,7 @@ import type { FitSettings } from '../../engine/model/options';
 import type { Prompt } from '../../engine/model/prompts';
 import type { Problem, Report } from '../../engine/model/report';
 import type { RelatedCode } from '../../engine/related/relatedCode';
+import type { ChatPack, SeenFiles } from '../../engine/sent/chatPack';
 import type { SentPack, SentRecord } from '../../engine/sent/record';
 import type { EditPlan, EditRequest } from '../edits/planEdits';
 import type { EmbeddingsEndpoint } from '../embeddings/reranker';
@@ -22,6 +23,8 @@ export interface PackRequest extends Input {
   readonly embeddings?: EmbeddingsEndpoint;
   /** With a conversation in this record, `pack` gives only what the model has not seen. */
   readonly followUp?: SentRecord;
+  /** For a chat. While what was `seen` is current, `pack` gives only the lines that the task needs beside it. */
+  readonly chat?: { readonly seen?: SeenFiles };
 }
 
 /** A file that is to be packed, while the count goes on. */
@@ -46,7 +49,7 @@ export interface Suggestions extends Pick<Overview, 'problem' | 'notices'> {
   readonly files: readonly Suggestion[];
 }
 
-export interface Packed extends Overview {
+export interface Packed extends Overview, Partial<Pick<ChatPack, 'seen' | 'isAddition'>> {
   /** '' when there is a problem. */
   readonly text: string;
   /** To remember once the text has left. Absent when there is a problem. */

@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { ChatEnvironment, ChatModel, ChatSettings, Toolbox } from '../../engine/chat/environment';
+import type { FileMemory } from '../../engine/chat/fileMemory';
 import { MessageTokenCache } from '../../engine/chat/requestTokens';
 import { pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
@@ -17,6 +18,7 @@ export async function chatEnvironment(
   services: Services,
   chatModel: ChatModel,
   selection: () => Selection,
+  fileMemory: FileMemory,
   tokenCache = new MessageTokenCache(),
 ): Promise<ChatEnvironment> {
   const { configuration, packer, requests, store, models } = services;
@@ -27,6 +29,7 @@ export async function chatEnvironment(
   return {
     chatModel,
     tokenCache,
+    fileMemory,
     summariser: await models.summariser(),
     settings: {
       concise,
@@ -37,19 +40,19 @@ export async function chatEnvironment(
     toolbox: toolboxFor(services, selection),
     sleep: (milliseconds, signal) => setTimeout(milliseconds, undefined, { signal }),
     onSend: () => services.sent.remember(lastPack, 'aside'),
-    async context({ query, budget, tokenizer, mapOnly }, signal) {
-      if (pickedUris(selection()).length === 0) return '';
+    async context({ query, budget, tokenizer, mapOnly, seen }, signal) {
+      if (pickedUris(selection()).length === 0) return { text: '' };
       const request = requests.build(
         { selection: selection(), task: query, mapOnly, prompts },
         { budget, tokenizer, omitTask: true },
       );
-      const { text, problem, sent } = await packer.pack(request, { signal });
+      const { problem, sent, ...pack } = await packer.pack({ ...request, chat: { seen } }, { signal });
       lastPack = sent;
       if (problem?.kind === 'bad-source') throw new Error(problem.message);
       if (problem && problem.kind !== 'nothing-to-pack') {
         throw new Error(`The files do not fit the chat's share for context. ${problem.message}`);
       }
-      return text;
+      return { text: pack.text, seen: pack.seen, isAddition: pack.isAddition };
     },
   };
 }

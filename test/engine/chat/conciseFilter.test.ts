@@ -69,6 +69,13 @@ test('assent that answers a yes-or-no question stays', () => {
 });
 
 test.each([
+  ['Any problem?', 'No problem. The tests cover it.'],
+  ['What do you make of the lock?', 'No problem. It is released.'],
+  ['How is the build?', 'OK. All tests pass.'],
+  ['Fix the lock. Safe afterwards?', 'Absolutely. It is released.'],
+  ['Explain whether it is safe.', 'Certainly. It takes a lock.'],
+  ['I wonder about deleting it', 'Sure. Nothing calls it.'],
+  ['Ist das sicher?', 'Absolutely. It takes a lock.'],
   ['The cache is thread-safe, right?', 'Absolutely. It takes the lock first.'],
   ['Is it safe to delete', 'Absolutely. Run the tests after.'],
   ['Can you call it from two threads?', 'Certainly. See lock.ts.'],

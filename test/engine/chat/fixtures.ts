@@ -1,11 +1,13 @@
 import type { Model } from '../../../src/engine/budget/model';
 import type { ChatRequest, ReplyEvent } from '../../../src/engine/chat/backend';
 import { type Conversation, NEW_CONVERSATION, withUserMessage } from '../../../src/engine/chat/conversation';
-import type { ChatEnvironment, TurnEvent } from '../../../src/engine/chat/environment';
+import type { ChatEnvironment, ContextPack, TurnEvent } from '../../../src/engine/chat/environment';
+import { FileMemory } from '../../../src/engine/chat/fileMemory';
 import { MessageTokenCache } from '../../../src/engine/chat/requestTokens';
 import { takeTurn } from '../../../src/engine/chat/turn';
+import { chatPack } from '../../../src/engine/sent/chatPack';
 import { counterFor, referenceCount } from '../../support/counters';
-import { item, pack, textOfTokens } from '../../support/packs';
+import { item, settingsWith, textOfTokens } from '../../support/packs';
 
 export const MODEL: Model = {
   id: 'm',
@@ -23,8 +25,20 @@ const FILES = [item('big.txt', textOfTokens(9_000))];
 
 export type Script = (request: ChatRequest) => Iterable<ReplyEvent>;
 
+type Overrides = Partial<Omit<ChatEnvironment, 'context'>> & {
+  /** A string is a pack that is never added to. */
+  context?: (...args: Parameters<ChatEnvironment['context']>) => Promise<ContextPack | string>;
+};
+
+const packFiles: ChatEnvironment['context'] = ({ budget, tokenizer, mapOnly, seen }) =>
+  chatPack(FILES, settingsWith({ budget, tokenizer, mapOnly }), { counter: counterFor('o200k_base') }, seen);
+
 /** A chat with a scripted model, which records all that passes. */
-export function chatWith(script: Script, overrides: Partial<ChatEnvironment> = {}, model = MODEL) {
+export function chatWith(
+  script: Script,
+  { context = packFiles, ...overrides }: Overrides = {},
+  model = MODEL,
+) {
   const requests: ChatRequest[] = [];
   const events: TurnEvent[] = [];
   const sleeps: number[] = [];
@@ -37,8 +51,11 @@ export function chatWith(script: Script, overrides: Partial<ChatEnvironment> = {
   const environment: ChatEnvironment = {
     chatModel: { model, backend, counter: counterFor('o200k_base'), calibration: {} },
     settings: { standing: [], concise: false, metadataFirst: false, contextShare: 0.3 },
-    context: async ({ budget, tokenizer, mapOnly }) =>
-      (await pack(FILES, { budget, tokenizer, mapOnly })).text,
+    async context(...args) {
+      const pack = await context(...args);
+      return typeof pack === 'string' ? { text: pack } : pack;
+    },
+    fileMemory: new FileMemory(),
     tokenCache: new MessageTokenCache(),
     sleep: async (milliseconds) => void sleeps.push(milliseconds),
     ...overrides,

@@ -54,6 +54,22 @@ describe('the system prompt', () => {
     expect(JSON.stringify(messages)).not.toContain('number 2.');
   });
 
+  test('that takes room from the files says so, also when they no longer fit', async () => {
+    const standing = [{ name: 'AGENTS.md', text: textOfTokens(4_000) }];
+    const settings = { standing, concise: false, metadataFirst: false, contextShare: 0.3 };
+    const squeezed = /leaves the files 1,\d{3} of their 2,457 tokens\. .* is AGENTS.md \(4,00\d\)\./;
+    const chat = chatWith(talkative, { settings });
+    await talk(chat, 1);
+    expect(chat.notices()).toEqual([expect.stringMatching(squeezed)]);
+
+    const pinned = chatWith(talkative, { settings, context: () => Promise.reject(new Error('Cannot fit.')) });
+    expect((await pinned.say('Hello'))?.message).toMatch(squeezed);
+
+    const small = chatWith(talkative, { settings, context: async () => textOfTokens(100) });
+    await talk(small, 1);
+    expect(small.notices()).toEqual([]);
+  });
+
   test('that is too large is an error that names its parts, and nothing is sent', async () => {
     const standing = [{ name: 'AGENTS.md', text: textOfTokens(7_000) }];
     const chat = chatWith(talkative, {
@@ -230,7 +246,7 @@ describe('tools', () => {
     const chat = chatWith(script, { toolbox: TOOLBOX }, { ...MODEL, window: 2_600 });
     await talk(chat, 1);
     expect(chat.requests[1].messages.at(-1)).toMatchObject({ role: 'tool', text: 'text' });
-    expect(chat.requests[2].messages.at(-1)).toEqual({ role: 'user', text: '(result)\ntext' });
+    expect(chat.requests[2].messages.at(-1)).toMatchObject({ role: 'user', text: '(result)\ntext' });
     expect(chat.notices()).toEqual([expect.stringContaining('only the first were run')]);
   });
 

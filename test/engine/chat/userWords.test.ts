@@ -26,6 +26,8 @@ describe('constraints', () => {
 
   test.each([
     'Never mind.',
+    "Don't change anything yet.",
+    'Do not push for now.',
     'src/f.ts:3: warning: field x must not be null',
     'src/f.ts:3: warning: do not use any',
     'TypeError: argument must not be None',

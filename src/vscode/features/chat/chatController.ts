@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { NEW_CONVERSATION } from '../../../engine/chat/conversation';
 import type { ChatEnvironment } from '../../../engine/chat/environment';
+import { FileMemory } from '../../../engine/chat/fileMemory';
 import { MessageTokenCache } from '../../../engine/chat/requestTokens';
 import type { ToChatPanel } from '../../../webview/chatMessages';
 import { chatEnvironment } from '../../services/chatEnvironment';
@@ -18,6 +19,7 @@ const METER_DELAY_MS = 250;
 export class ChatController implements vscode.Disposable {
   private readonly subscriptions: vscode.Disposable;
   private readonly tokenCache = new MessageTokenCache();
+  private readonly fileMemory = new FileMemory();
   private openSession?: ChatSession;
   private modelName?: string;
   private task: string;
@@ -116,7 +118,8 @@ export class ChatController implements vscode.Disposable {
       this.show();
     }
     return (
-      chatModel && chatEnvironment(this.services, chatModel, () => store.state.selection, this.tokenCache)
+      chatModel &&
+      chatEnvironment(this.services, chatModel, () => store.state.selection, this.fileMemory, this.tokenCache)
     );
   }
 

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { clarificationFor } from '../../../engine/chat/clarification';
 import { withUserMessage } from '../../../engine/chat/conversation';
 import type { ChatEnvironment, Meter, TurnEvent } from '../../../engine/chat/environment';
+import { FileMemory } from '../../../engine/chat/fileMemory';
 import { takeTurn } from '../../../engine/chat/turn';
 import { mayHaveEdits } from '../../../engine/edits/mayHaveEdits';
 import { approximate, grouped, plural, sum } from '../../../engine/model/numbers';
@@ -28,6 +29,7 @@ import { readReferences } from './references';
 /** The `@fit` participant in the editor's Chat. Some forks of VS Code have no such API. */
 export function participantFeature(services: Services): Feature {
   const { packer, requests, store, models } = services;
+  const fileMemory = new FileMemory();
 
   async function answer(
     request: vscode.ChatRequest,
@@ -75,6 +77,7 @@ export function participantFeature(services: Services): Feature {
       { ...services, packer: { ...packer, pack } },
       chatModel,
       selection,
+      fileMemory,
     );
     const message = [past.pending ? withClarification(past.pending, prompt) : prompt, ...quotes].join('\n\n');
     const { conversation, error } = await takeTurn(
