@@ -1,5 +1,5 @@
 // Chats about real code, this project's engine, through the real packer.
-import { cpSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { ChatRequest, ReplyEvent } from '../../../src/engine/chat/backend';
@@ -14,11 +14,16 @@ import { localPacker, requestFor } from '../../support/product';
 import { chatWith, isSummaryRequest, MODEL, promptTokens, says, type Script, SUMMARY } from './fixtures';
 
 const ENGINE = join(import.meta.dirname, '../../../src/engine');
-/** Twenty functions on one topic: how a budget is spent. */
-const NAMES =
-  `fitWithCuts fitUncut smallPickedFiles deductAndTax fitNonFiles maxTokensBySet giantLineShares isTooGiant
-  withGiantLines renderDraft shrinkToFit packMap legendsFor passagesFor isKeepable cannotFit excerptOf renderExcerpt
-  cutMiddle prefixWithin`.split(/\s+/);
+/** Twenty functions on one topic, how a budget is spent. Each is short enough for the smallest window. */
+const FUNCTIONS = readdirSync(join(ENGINE, 'fit'))
+  .sort()
+  .flatMap((name) => [
+    ...readFileSync(join(ENGINE, 'fit', name), 'utf8').matchAll(
+      /^(?:export )?(?:async )?function ([a-z]+[A-Z]\w+)\(.*\r?\n(?:(?:[ )].*)?\r?\n){4,20}\}$/gm,
+    ),
+  ])
+  .slice(0, 20)
+  .map(([text, name]) => ({ name, lines: text.split(/\r?\n/) }));
 const questionOn = (name: string) =>
   `When the files are over the budget and must be cut, what does ${name} do, and what does it return?`;
 
@@ -66,7 +71,7 @@ function repeatedShare(requests: ChatRequest[]): number {
 test.each([
   [128_000, 0.7],
   [32_768, 0.7],
-  [8_192, 0],
+  [8_192, 0.3],
 ])(
   'in a window of %i, each of 20 turns has its lines, and over %f of the input repeats',
   async (window, share) => {
@@ -74,12 +79,19 @@ test.each([
     for (const folder of ['allocate', 'cut', 'fit', 'map', 'rank', 'text', 'tokens'])
       cpSync(join(ENGINE, folder), join(root, folder), { recursive: true });
     const { chat, ask } = chatAbout(root, window);
-    for (const name of NAMES)
-      expect.soft((await ask(questionOn(name))).includes(`function ${name}`), name).toBe(true);
+    expect(FUNCTIONS).toHaveLength(20);
+    for (const { name, lines } of FUNCTIONS) {
+      const sent = await ask(questionOn(name));
+      expect
+        .soft(
+          lines.filter((line) => !sent.includes(line)),
+          name,
+        )
+        .toEqual([]);
+    }
     for (const request of chat.requests)
       expect(promptTokens(request) + request.maxReplyTokens).toBeLessThanOrEqual(window);
     expect(chat.requests.some((request) => textOf(request).includes('More lines of'))).toBe(true);
-    console.log('SHARE', window, repeatedShare(chat.requests));
     expect(repeatedShare(chat.requests)).toBeGreaterThan(share);
   },
   300_000,
