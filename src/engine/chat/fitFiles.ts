@@ -3,7 +3,7 @@ import { cutMiddle } from '../tokens/truncate';
 import { type Conversation, lastQuestionIndex } from './conversation';
 import type { ChatEnvironment, ContextPack } from './environment';
 import type { FilePart, RequestFiles } from './fileMemory';
-import { planRequest, type RequestPlan, withPackOf } from './requestPlan';
+import { planRequest, type RequestBudgets, type RequestPlan, withPackOf } from './requestPlan';
 
 export interface PlanWithFiles {
   readonly plan: RequestPlan;
@@ -84,7 +84,7 @@ export function addedTokens(parts: readonly FilePart[]): number {
   return sum(parts.slice(1).map(({ tokens }) => tokens && tokens + 1));
 }
 
-function queryOf({ messages, objective }: Conversation, { counter }: RequestPlan): string {
+function queryOf({ messages, objective }: Conversation, { counter }: RequestBudgets): string {
   const [question = '', previous = ''] = messages
     .filter(({ role }) => role === 'user')
     .map(({ text }) => text)
@@ -93,7 +93,7 @@ function queryOf({ messages, objective }: Conversation, { counter }: RequestPlan
   return cutMiddle([...new Set(words)].join('\n').trim(), MAX_QUERY_TOKENS, counter);
 }
 
-function describeSqueeze({ contextBudget, shares, system, counter }: RequestPlan): string | undefined {
+function describeSqueeze({ contextBudget, shares, system, counter }: RequestBudgets): string | undefined {
   const lost = shares.context - contextBudget;
   const [largest] = system
     .map(({ name, text }) => ({ name, tokens: counter.count(text) }))

@@ -10,7 +10,7 @@ import { type SystemPart, systemPartsOf, systemText } from './systemPrompt';
 import { splitWindow, type WindowShares } from './windowShares';
 
 /** The budget for each part of the next request, in our counter's tokens. */
-export interface RequestPlan {
+export interface RequestBudgets {
   readonly shares: WindowShares;
   readonly counter: ChatCounter;
   /** Has no correction factor, so that the packer and the tools read budgets in our counter's tokens. */
@@ -20,6 +20,10 @@ export interface RequestPlan {
   readonly metadataFirst: boolean;
   readonly contextBudget: number;
   readonly historyBudget: number;
+}
+
+/** The budgets, and the history that fits beside the files. */
+export interface RequestPlan extends RequestBudgets {
   readonly window: HistoryWindow;
   /** The user's short messages from before the window. They come out of `historyBudget`. */
   readonly ownWords: string;
@@ -36,7 +40,7 @@ const OWN_WORDS_SHARE = 0.2;
 const MIN_USED_SHARE = 0.3;
 
 /** Divides the window. A large system prompt takes tokens from the history first, then from the context. */
-export function planRequest(conversation: Conversation, environment: ChatEnvironment): RequestPlan {
+export function planRequest(conversation: Conversation, environment: ChatEnvironment): RequestBudgets {
   const { chatModel, settings, toolbox } = environment;
   const { model, calibration } = chatModel;
   const counter = environment.tokenCache.wrap(chatModel.counter);
@@ -60,24 +64,13 @@ export function planRequest(conversation: Conversation, environment: ChatEnviron
 
   const contextBudget = Math.max(0, Math.min(shares.context, free - minHistory));
   const historyBudget = free - contextBudget;
-  const history = planHistory(conversation, historyBudget, counter);
   const metadataFirst = settings.metadataFirst && tools.length > 0;
   const tokenizer = { encoding: counter.encoding, factor: 1, exact: true };
-  return {
-    shares,
-    counter,
-    tokenizer,
-    system,
-    tools,
-    metadataFirst,
-    contextBudget,
-    historyBudget,
-    ...history,
-  };
+  return { shares, counter, tokenizer, system, tools, metadataFirst, contextBudget, historyBudget };
 }
 
 /** The plan for a pack of this size: the history gets the tokens that the pack leaves unused. */
-export function withPackOf(tokens: number, plan: RequestPlan, conversation: Conversation): RequestPlan {
+export function withPackOf(tokens: number, plan: RequestBudgets, conversation: Conversation): RequestPlan {
   const historyBudget = plan.historyBudget + plan.contextBudget - tokens;
   return { ...plan, historyBudget, ...planHistory(conversation, historyBudget, plan.counter) };
 }
@@ -94,11 +87,11 @@ function planHistory(
   let window = slidingWindow(messages, budget, counter);
   if (window.start === 0) return { window, ownWords: '' };
   const question = lastQuestionIndex(messages);
-  const from = Math.min(
-    summary?.covers ?? 0,
-    lastQuestionIndex(messages.slice(0, question)),
-    slidingWindow(messages.slice(0, question + 1), Math.floor(budget * MIN_USED_SHARE), counter).start,
-  );
+  let from = Math.min(summary?.covers ?? 0, lastQuestionIndex(messages.slice(0, question)));
+  if (from > window.start) {
+    const asked = messages.slice(0, question + 1);
+    from = Math.min(from, slidingWindow(asked, Math.floor(budget * MIN_USED_SHARE), counter).start);
+  }
   for (let start = Math.max(from, window.start); ; start = window.start) {
     const words = ownWords(messages.slice(0, start), Math.floor(budget * OWN_WORDS_SHARE), counter);
     window = slidingWindow(messages, budget - counter.count(words), counter, start);

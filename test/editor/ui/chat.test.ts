@@ -179,7 +179,7 @@ describe('the chat panel', () => {
     expect(await answer.locator('img, script, [href]').count()).toBe(0);
     await answer.getByText('start over').click();
     await chat.ask('Still there?');
-    expect(await chat.questions.count()).toBe(4);
+    expect(await chat.questions.count()).toBe(5);
     expect(scripted.strays).toEqual([]);
   });
 
