@@ -7,6 +7,7 @@ import { build } from './build/build';
 import { writeVsix } from './build/vsix';
 import { chooseEditor, downloadDesktopCode, installedCode } from './editor/choice';
 import { startCodeServer } from './editor/codeServer';
+import { choosePort } from './editor/port';
 import { ROOT, userCacheFolder } from './paths';
 import { runProgram } from './programs';
 import { runScript } from './runScript';
@@ -45,7 +46,19 @@ async function serve(folder: string): Promise<void> {
   const vsix = path.join(PROFILE, 'context-fit.vsix');
   await writeVsix(vsix);
   const password = randomBytes(12).toString('hex');
-  const server = await startCodeServer({ home: PROFILE, password, vsixFiles: [vsix], workspaceTrust: true });
+  const { port, taken } = await choosePort(PROFILE);
+  if (taken !== undefined) {
+    console.warn(
+      `The usual port, ${taken}, is in use. Your browser keeps keys and the selection by port, so this start lacks them.`,
+    );
+  }
+  const server = await startCodeServer({
+    home: PROFILE,
+    port,
+    password,
+    vsixFiles: [vsix],
+    workspaceTrust: true,
+  });
   console.log(`
 VS Code is running with Context Fit. Press Ctrl+C to stop it.
 

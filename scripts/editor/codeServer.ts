@@ -16,6 +16,8 @@ export interface CodeServerOptions {
   readonly password: string | false;
   readonly vsixFiles: readonly string[];
   readonly workspaceTrust: boolean;
+  /** Default: any free port. */
+  readonly port?: number;
 }
 
 export interface CodeServer {
@@ -26,14 +28,15 @@ export interface CodeServer {
   readonly stop: () => Promise<void>;
 }
 
-/** Serves VS Code on a free loopback port. It ends, extension hosts included, when this process does. */
+/** Serves VS Code on loopback. It ends, extension hosts included, when this process does. */
 export async function startCodeServer(options: CodeServerOptions): Promise<CodeServer> {
   const { node, args, env } = await prepareCommand(options);
   for (const vsix of options.vsixFiles) {
     await promisify(execFile)(node, [...args, '--force', '--install-extension', vsix], { env });
   }
 
-  args.push('--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check', '--disable-proxy');
+  const address = `127.0.0.1:${options.port ?? 0}`;
+  args.push('--bind-addr', address, '--disable-telemetry', '--disable-update-check', '--disable-proxy');
   if (!options.workspaceTrust) args.push('--disable-workspace-trust');
   const server = spawn(node, args, { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
   await once(server, 'spawn');
@@ -50,8 +53,8 @@ export async function startCodeServer(options: CodeServerOptions): Promise<CodeS
     for (const stream of [server.stdout, server.stderr]) {
       stream.setEncoding('utf8').on('data', (text: string) => {
         log += text;
-        const address = /listening on (http:\/\/127\.0\.0\.1:\d+)\//.exec(log)?.[1];
-        if (address) resolve(address);
+        const listening = /listening on (http:\/\/127\.0\.0\.1:\d+)\//.exec(log)?.[1];
+        if (listening) resolve(listening);
       });
     }
     void ended.then(() => resolve(undefined));
