@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DISK } from '../../src/node/platform/disk';
 import { loadSet } from '../../src/node/sources/sets/openSets';
+import { chatFolder } from '../../src/vscode/features/chat/chatFolder';
 import { StoredChats } from '../../src/vscode/features/chat/storedChats';
 import { restoreHistory } from '../../src/vscode/features/participant/history';
 import { Calibrations } from '../../src/vscode/services/models/calibrations';
@@ -131,9 +132,12 @@ describe('a conversation', () => {
   ];
 
   function storedChats() {
-    const copy = folderWith();
-    cpSync(join(FIXTURES, 'chats'), copy, { recursive: true });
-    return new StoredChats(copy, (_path, why) => expect.unreachable(why));
+    const user = folderWith();
+    const workspaceStorage = join(user, 'workspaceStorage/4d2c/context-fit.context-fit');
+    cpSync(join(FIXTURES, 'chats'), join(workspaceStorage, 'chats'), { recursive: true });
+    const places = { globalStorage: user, workspaceStorage, workspace: 'file:///shop', inBrowser: false };
+    const fail = (_path, why) => expect.unreachable(why);
+    return new StoredChats(() => chatFolder(places, fail), fail);
   }
 
   test('of the panel opens whole', async () => {

@@ -31,7 +31,7 @@ export const conversationSchema = z.lazy(() =>
   ),
 );
 
-const messageSchema = z.lazy(() => {
+export const messageSchema = z.lazy(() => {
   const text = z.string();
   /** A pinned message is repeated in the system prompt, so every request carries it. */
   const pinned = z.optional(z.boolean());

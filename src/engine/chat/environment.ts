@@ -81,6 +81,7 @@ export type TurnEvent =
   /** More of the answer that is being written. */
   | { readonly type: 'text'; readonly text: string }
   | ({ readonly type: 'request' } & MeteredRequest)
+  | { readonly type: 'usage'; readonly inputTokens: number; readonly cachedTokens?: number }
   /** Progress while no text arrives, such as "Summarising earlier turns". */
   | { readonly type: 'status'; readonly text: string }
   /** Stays on screen after the turn, such as a note that a message was cut. */

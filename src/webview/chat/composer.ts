@@ -2,7 +2,8 @@ import type { ChatState, FromChatPanel } from '../chatMessages';
 import { button, type Component, element, icon, setText } from '../dom';
 import { iconButton, listRenderer, post, postAction } from './controls';
 
-const DEBOUNCE_MS = 300;
+/** For this long after an edit, a message from the extension host may have crossed it on the way. */
+const IN_FLIGHT_MS = 300;
 
 interface Composer extends Component<ChatState> {
   readonly setDraft: (text: string) => void;
@@ -22,26 +23,23 @@ export function composer(onSend: () => void): Composer {
   submit.classList.add('submit');
   let busy = false;
   let sent: string | undefined;
-  let debounceTimer: number | undefined;
+  let editedAt = -Infinity;
 
+  // The first click turns Send into Stop, so the second of a double click must do nothing.
+  submit.addEventListener('click', (event) => event.detail > 1 && event.stopImmediatePropagation(), true);
   box.addEventListener('input', onEdit);
-  box.addEventListener('blur', save);
+  box.addEventListener('blur', () => (editedAt = -Infinity));
   box.addEventListener('keydown', (event) => {
     if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     if (!event.repeat) send();
   });
 
+  /** Posts at once, since a reload gives the page no time to. */
   function onEdit(): void {
-    clearTimeout(debounceTimer);
-    debounceTimer = setTimeout(save, DEBOUNCE_MS);
+    editedAt = performance.now();
+    post({ type: 'draft', text: box.value });
     updateSubmitButton();
-  }
-
-  function save(): void {
-    if (debounceTimer !== undefined) post({ type: 'draft', text: box.value });
-    clearTimeout(debounceTimer);
-    debounceTimer = undefined;
   }
 
   function send(): void {
@@ -50,7 +48,7 @@ export function composer(onSend: () => void): Composer {
 
   /** The text stays in the box until the extension host confirms that it is in the conversation. */
   function submitDraft(message: FromChatPanel): void {
-    save();
+    editedAt = -Infinity;
     sent = box.value;
     post(message);
     box.focus();
@@ -75,7 +73,8 @@ export function composer(onSend: () => void): Composer {
     focus: () => box.focus(),
     clarify: (choice) => submitDraft({ type: 'clarify', choice }),
     setDraft(replacement) {
-      const text = draftAfter({ text: box.value, sent, unsaved: debounceTimer !== undefined }, replacement);
+      const unsaved = performance.now() - editedAt < IN_FLIGHT_MS;
+      const text = draftAfter({ text: box.value, sent, unsaved }, replacement);
       sent = undefined;
       if (box.value !== text) box.value = text;
       if (text === replacement) updateSubmitButton();
@@ -111,7 +110,7 @@ export interface Draft {
   readonly text: string;
   /** The text that was sent, until the extension host confirms it. */
   readonly sent?: string;
-  /** Edited since the draft was last sent to the extension host. */
+  /** Edited so lately that the extension host may not have seen it. */
   readonly unsaved: boolean;
 }
 

@@ -23,7 +23,9 @@ let frame: number | undefined;
 window.addEventListener('message', ({ data }: MessageEvent<ToChatPanel>) => {
   if (data.type === 'draft') return input.setDraft(data.text);
   if (data.type === 'state') state = data.state;
-  else if (state) state = { ...state, streaming: state.streaming + data.text };
+  else if (state && data.type === 'silence') state = { ...state, silentSeconds: data.seconds };
+  else if (state && data.type === 'text')
+    state = { ...state, streaming: state.streaming + data.text, silentSeconds: 0 };
   frame ??= requestAnimationFrame(render);
 });
 

@@ -5,6 +5,7 @@ import { button, type Component, element, icon, setText } from '../dom';
 import { disclosure, flashConfirmation, iconButton, listRenderer, post, postAction } from './controls';
 import type { Highlighter } from './highlight';
 import { markdownHtml } from './markdown';
+import { answerArchive, answerStepper } from './otherAnswers';
 import type { Row, ToolUse } from './rows';
 
 const UNFINISHED_LABELS: Record<NonNullable<AssistantMessage['unfinished']>, string> = {
@@ -35,7 +36,9 @@ export function messageView({ role, index }: Row, highlight: Highlighter): Compo
     'Apply',
   );
   apply.title = "Review this answer's edits, and apply them";
-  const actions = element('div', { class: 'message-actions' }, apply, pin, copy, retry);
+  const stepper = answerStepper();
+  const archive = answerArchive(() => markdownView(highlight));
+  const actions = element('div', { class: 'message-actions' }, stepper.root, apply, pin, copy, retry);
   const label = role === 'user' ? 'You' : 'Assistant';
   const root = element(
     'article',
@@ -44,6 +47,7 @@ export function messageView({ role, index }: Row, highlight: Highlighter): Compo
     unfinished,
     actions,
     tools,
+    archive.root,
   );
 
   return {
@@ -53,24 +57,28 @@ export function messageView({ role, index }: Row, highlight: Highlighter): Compo
       shown = row;
       body.update(row.text);
       showTools(row.tools);
+      stepper.update(row);
+      archive.update(row);
       setText(reason, row.unfinished ? UNFINISHED_LABELS[row.unfinished] : '');
       unfinished.hidden = !row.unfinished;
-      actions.hidden = row.streaming || (row.text === '' && !row.retry);
+      actions.hidden = row.streaming || (row.text === '' && !row.retry && !row.others);
       retry.hidden = !row.retry;
       apply.hidden = role === 'user' || row.streaming || !mayHaveEdits(row.text);
       pin.ariaPressed = String(row.pinned);
       pin.title = row.pinned ? 'Unpin message' : 'Pin message, so that every request carries it';
       pin.replaceChildren(icon(row.pinned ? 'pinned' : 'pin'));
       root.classList.toggle('pinned', row.pinned);
-      root.classList.toggle('last', row.retry);
+      root.classList.toggle('last', row.retry || (row.canStep && !!row.others));
     },
   };
 }
 
 function sameRow(a: Row, b: Row): boolean {
-  const fields = ['text', 'pinned', 'unfinished', 'streaming', 'retry'] as const;
+  const fields = ['text', 'pinned', 'unfinished', 'streaming', 'retry', 'canStep'] as const;
   return (
     fields.every((field) => a[field] === b[field]) &&
+    a.others?.position === b.others?.position &&
+    a.others?.answers.length === b.others?.answers.length &&
     a.tools.length === b.tools.length &&
     a.tools.every(({ input, result }, at) => input === b.tools[at]?.input && result === b.tools[at].result)
   );

@@ -26,6 +26,7 @@ export function meter(): Component<ChatState> {
     return { part, value, entry, fill: element('span', { class: `fill part-${part}` }) };
   });
   const total = element('span');
+  const cached = element('p', { class: 'cached' });
   const shortfall = element('span');
   const raise = button('link', () => postAction('chooseContextShare'), 'Raise its share');
   const note = element('p', { class: 'shortfall' }, shortfall, ' ', raise);
@@ -40,6 +41,7 @@ export function meter(): Component<ChatState> {
       total,
       button('link', () => postAction('showRequest'), 'Show request'),
     ),
+    cached,
     note,
   );
   return {
@@ -55,11 +57,19 @@ export function meter(): Component<ChatState> {
         setText(value, figures.count(part));
       }
       setText(total, figures.total);
+      setText(cached, cacheNote(state.usage));
+      cached.hidden = cached.textContent === '';
       setText(shortfall, figures.shortfall ?? '');
       note.hidden = figures.shortfall === undefined;
       raise.hidden = !figures.canRaise;
     },
   };
+}
+
+/** Empty unless the server reports its cache. */
+export function cacheNote(usage: ChatState['usage']): string {
+  if (usage?.cachedTokens === undefined) return '';
+  return `Last request: ${grouped(usage.cachedTokens)} of ${grouped(usage.inputTokens)} tokens cached`;
 }
 
 export interface MeterFigures {

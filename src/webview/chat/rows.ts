@@ -1,5 +1,5 @@
 import type { AssistantMessage, Message } from '../../engine/chat/conversation';
-import type { ChatState } from '../chatMessages';
+import type { ChatState, OtherAnswers } from '../chatMessages';
 
 export interface ToolUse {
   readonly name: string;
@@ -18,18 +18,27 @@ export interface Row {
   readonly tools: readonly ToolUse[];
   readonly streaming: boolean;
   readonly retry: boolean;
+  /** On the last row of an answer whose question has others. */
+  readonly others?: OtherAnswers;
+  /** Only the last question's answer can be changed, since later turns build on those before. */
+  readonly canStep: boolean;
 }
 
-type TurnState = Pick<ChatState, 'conversation' | 'streaming' | 'busy' | 'error'>;
+type TurnState = Pick<ChatState, 'conversation' | 'setAside' | 'streaming' | 'busy' | 'error'>;
 
 export function rowsOf(state: TurnState): Row[] {
   const { messages } = state.conversation;
   const all: readonly Message[] =
     state.streaming === '' ? messages : [...messages, { role: 'assistant', text: state.streaming }];
   const last = all.findLastIndex(({ role }) => role !== 'tool');
+  let question = -1;
   return all.flatMap((message, index) => {
     if (message.role === 'tool') return [];
+    if (message.role === 'user') question = index;
     const answer = message.role === 'assistant' ? message : undefined;
+    const next = all[index + 1 + (answer?.toolCalls?.length ?? 0)];
+    const endsAnswer = answer && (next ? next.role === 'user' : !state.busy);
+    const others = endsAnswer ? state.setAside?.[question] : undefined;
     return {
       index,
       role: message.role,
@@ -43,11 +52,13 @@ export function rowsOf(state: TurnState): Row[] {
       }),
       streaming: index === messages.length,
       retry: index === last && !state.busy && !turnFailed(state),
+      others: others?.answers.length ? others : undefined,
+      canStep: index === last,
     };
   });
 }
 
-/** An error after a complete answer concerns the next turn, so it gets no Retry, which would discard that answer. */
+/** An error after a complete answer concerns the next turn, so it gets no Retry, which would replace that answer. */
 export function turnFailed({ conversation, error, busy }: TurnState): boolean {
   const last = conversation.messages.at(-1);
   if (busy || error === undefined || !last) return false;

@@ -57,6 +57,26 @@ function summaryDivider(highlight: Highlighter): Component<Summary> {
   };
 }
 
+/** A shorter pause is ordinary, and not worth a figure. */
+const LONG_SILENCE_SECONDS = 5;
+
+/** What the turn is doing, and for how long nothing has come. */
+export function activityOf({
+  busy,
+  status,
+  streaming,
+  silentSeconds,
+}: Pick<ChatState, 'busy' | 'status' | 'streaming' | 'silentSeconds'>): { text: string; elapsed: string } {
+  if (!busy) return { text: '', elapsed: '' };
+  if (silentSeconds < LONG_SILENCE_SECONDS)
+    return { text: status ?? (streaming === '' ? 'Working…' : ''), elapsed: '' };
+  const minutes = Math.floor(silentSeconds / 60);
+  return {
+    text: status ?? (streaming === '' ? 'Working…' : 'Waiting for the rest…'),
+    elapsed: `${minutes > 0 ? `${minutes} min ` : ''}${silentSeconds % 60} s`,
+  };
+}
+
 /** Follows the last message with notices, progress and any error. */
 export function turnStatus(): Component<ChatState> {
   const notices = element('div', { class: 'notices', 'aria-live': 'polite' });
@@ -65,15 +85,18 @@ export function turnStatus(): Component<ChatState> {
   );
   const spinner = icon('loading');
   const activity = element('span');
+  // Hidden from screen readers, which would read it out every second.
+  const clock = element('span', { class: 'clock', 'aria-hidden': 'true' });
   const errors = element('div');
   const showErrors = listRenderer(errors, errorBox);
-  const status = element('p', { class: 'remark status muted', role: 'status' }, spinner, activity);
+  const status = element('p', { class: 'remark status muted', role: 'status' }, spinner, activity, clock);
   return {
     root: element('div', { class: 'turn-status' }, notices, status, errors),
     update(state) {
-      const text = state.status ?? (state.busy && state.streaming === '' ? 'Working…' : '');
+      const { text, elapsed } = activityOf(state);
       showNotices(state.notices);
       setText(activity, text);
+      setText(clock, elapsed);
       spinner.hidden = text === '';
       showErrors(state.error === undefined ? [] : [{ text: state.error, retry: turnFailed(state) }]);
     },

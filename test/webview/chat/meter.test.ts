@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
-import { METER_PARTS, meterFigures } from '../../../src/webview/chat/meter';
+import { cacheNote, METER_PARTS, meterFigures } from '../../../src/webview/chat/meter';
 
 vi.mock('../../../src/webview/chat/controls', () => ({}));
 
@@ -47,4 +47,9 @@ describe('meterFigures', () => {
       canRaise: false,
     });
   });
+});
+
+it('gives the cached tokens only where the server reports them', () => {
+  expect(cacheNote({ inputTokens: 30_814, cachedTokens: 0 })).toBe('Last request: 0 of 30,814 tokens cached');
+  expect(cacheNote({ inputTokens: 30_814 })).toBe('');
 });

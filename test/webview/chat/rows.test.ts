@@ -41,3 +41,22 @@ it.each([
   expect(rowsOf(state).flatMap(({ retry, index }) => (retry ? [index] : []))).toEqual(indexes);
   expect(turnFailed(state)).toBe(withError);
 });
+
+it("puts a question's other answers on the last row of its answer, and steps only through the last question's", () => {
+  const others = { position: 1, answers: [[answer]] };
+  const toolStep = [
+    { ...answer, toolCalls: [{ id: '0', name: 'diff' }] },
+    { role: 'tool', text: '' },
+  ];
+  const messages = [question, ...toolStep, answer, question, answer, question, ...toolStep];
+  const setAside = { 0: others, 4: { position: 0, answers: [] }, 6: others };
+  const shown = (busy: boolean) =>
+    rowsOf(turn(messages, { setAside, busy })).flatMap((row) =>
+      row.others ? [[row.index, row.canStep]] : [],
+    );
+  expect(shown(false)).toEqual([
+    [3, false],
+    [7, true],
+  ]);
+  expect(shown(true)).toEqual([[3, false]]);
+});

@@ -12,7 +12,7 @@ import { ChatSession } from './chatSession';
 import type { Chat, StoredChats } from './storedChats';
 
 const CURRENT_CHAT = 'currentChat';
-const METER_DELAY_MS = 250;
+const METER_DELAY_MS = 400;
 
 /** Keeps one chat open, and the panel up to date with it, the selection, the model and the settings. */
 export class ChatController implements vscode.Disposable {
@@ -20,7 +20,6 @@ export class ChatController implements vscode.Disposable {
   private readonly tokenCache = new MessageTokenCache();
   private openSession?: ChatSession;
   private modelName?: string;
-  private task: string;
   private measuring?: AbortController;
   private timer?: NodeJS.Timeout;
 
@@ -29,13 +28,11 @@ export class ChatController implements vscode.Disposable {
     private readonly panel: ChatPanel,
     private readonly chats: StoredChats,
   ) {
-    const { store, live, models } = services;
-    this.task = store.state.task.trim();
+    const { live, models } = services;
     this.subscriptions = vscode.Disposable.from(
       models.onDidChange(() => this.measureSoon()),
       // The live fit also changes with any of the extension's settings.
       live.onDidChange(({ counting, cancelled }) => counting || cancelled || this.refresh()),
-      store.onDidChange(() => this.followTask(store.state.task.trim())),
     );
   }
 
@@ -50,17 +47,17 @@ export class ChatController implements vscode.Disposable {
   open(chat?: Chat): void {
     const old = this.session;
     old.close();
-    const { id, draft, conversation } = old.chat;
-    if (conversation.messages.length === 0 && draft.trim() === '') this.chats.delete(id);
+    const isBlank = ({ conversation, draft }: Chat): boolean =>
+      conversation.messages.length === 0 && draft.trim() === '';
+    // The file decides, since another window may have written in the same chat.
+    const stored = isBlank(old.chat) ? this.chats.load(old.chat.id) : undefined;
+    if (stored && isBlank(stored)) this.chats.delete(stored.id);
     this.start(chat);
     this.showAll();
   }
 
-  /** Makes the sidebar's task the draft, unless that would replace a draft or repeat a question. */
   offerTask(): void {
-    const { draft, conversation } = this.session.chat;
-    if (draft.trim() !== '' || conversation.messages.some(({ text }) => text === this.task)) return;
-    this.session.setDraft(this.task);
+    this.session.offerTask(this.services.store.state.task.trim());
     this.showAll();
   }
 
@@ -90,17 +87,17 @@ export class ChatController implements vscode.Disposable {
 
   private start(stored?: Chat): ChatSession {
     const { context, live, log } = this.services;
-    const chat = stored ?? {
-      id: randomUUID(),
-      conversation: { ...NEW_CONVERSATION, objective: this.task },
-      draft: '',
-    };
+    const chat = stored ?? { id: randomUUID(), conversation: NEW_CONVERSATION, draft: '' };
     void context.workspaceState.update(CURRENT_CHAT, chat.id);
     const session: ChatSession = new ChatSession(chat, {
       environment: () => this.environment(),
       selectedPaths: () => live.status.fit?.report.files.map(({ path }) => path) ?? [],
       show: (message) => session === this.openSession && this.show(message),
-      save: (changed) => this.chats.save(changed),
+      save: (changed) => {
+        const id = this.chats.save(changed);
+        if (id !== changed.id) void context.workspaceState.update(CURRENT_CHAT, id);
+        return id;
+      },
       log: (error) => log.error('Chat:', error),
       offerModels: () =>
         void chooseModel(this.services, 'chat').catch((error: unknown) => session.fail(error)),
@@ -118,15 +115,6 @@ export class ChatController implements vscode.Disposable {
     return (
       chatModel && chatEnvironment(this.services, chatModel, () => store.state.selection, this.tokenCache)
     );
-  }
-
-  /** Until the first message, the objective is the sidebar's task, unless the user has written another. */
-  private followTask(task: string): void {
-    const previous = this.task;
-    this.task = task;
-    const conversation = this.openSession?.chat.conversation;
-    if (task === previous || conversation?.messages.length !== 0) return;
-    if (conversation.objective === previous) this.session.edit((old) => ({ ...old, objective: task }));
   }
 
   refresh(): void {

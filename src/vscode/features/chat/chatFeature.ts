@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { withPin } from '../../../engine/chat/conversation';
 import { MAX_CONTEXT_SHARE } from '../../../engine/chat/windowShares';
+import { errorMessage } from '../../../node/platform/fileSystem';
 import type { ChatAction, FromChatPanel } from '../../../webview/chatMessages';
 import type { Feature } from '../../feature';
 import { chooseModel } from '../../services/modelPicker';
@@ -8,6 +9,7 @@ import type { Services } from '../../services/services';
 import { writeSetting } from '../../services/settings/configuration';
 import { inform, warn } from '../../services/ui/notifications';
 import { ChatController } from './chatController';
+import { chatFolder } from './chatFolder';
 import { ChatPanel } from './chatPanel';
 import { openEarlierChat } from './earlierChats';
 import { sendToChatCommands } from './sendToChat';
@@ -21,9 +23,7 @@ const LARGEST_PERCENT = Math.round(MAX_CONTEXT_SHARE * 100);
 export function chatFeature(services: Services): Feature {
   const { context, configuration } = services;
   const storage = context.storageUri ?? context.globalStorageUri;
-  const chats = new StoredChats(vscode.Uri.joinPath(storage, 'chats').fsPath, (path, why) =>
-    warnOnce(services, `The chat in ${path} was not read, and is left as it is. ${why}`),
-  );
+  const chats = workspaceChats(services);
   const panel = new ChatPanel(services, receive, () => chat.refresh());
   const chat: ChatController = new ChatController(services, panel, chats);
   const inserter = codeInserter();
@@ -68,6 +68,8 @@ export function chatFeature(services: Services): Feature {
         return session.clarify(message.choice);
       case 'pin':
         return session.edit((old) => withPin(old, message.index, message.pinned));
+      case 'showAnswer':
+        return session.showAnswer(message.position);
       case 'setObjective':
         return session.edit((old) => ({ ...old, objective: message.text }));
       case 'removeConstraint':
@@ -109,6 +111,25 @@ export function chatFeature(services: Services): Feature {
       'contextFit.openConversation': actions.openConversation,
     },
   };
+}
+
+function workspaceChats(services: Services): StoredChats {
+  const { storageUri, globalStorageUri } = services.context;
+  const { workspaceFile, workspaceFolders } = vscode.workspace;
+  const identity =
+    workspaceFile && workspaceFile.scheme !== 'untitled' ? workspaceFile : workspaceFolders?.[0]?.uri;
+  const places = {
+    globalStorage: globalStorageUri.fsPath,
+    workspaceStorage: storageUri?.fsPath,
+    workspace: identity?.toString(),
+    inBrowser: vscode.env.uiKind === vscode.UIKind.Web,
+  };
+  const onUnreadable = (path: string, why: string): void =>
+    warnOnce(services, `The chat in ${path} was not read, and is left as it is. ${why}`);
+  return new StoredChats(
+    () => chatFolder(places, (path, error) => onUnreadable(path, errorMessage(error))),
+    onUnreadable,
+  );
 }
 
 /** Logs the problem each time, but shows it only once in a workspace. */

@@ -1,15 +1,11 @@
 import { type Clarification, clarificationFor } from '../../../engine/chat/clarification';
-import {
-  type Conversation,
-  lastQuestionIndex,
-  withoutLastAnswer,
-  withUserMessage,
-} from '../../../engine/chat/conversation';
+import { type Conversation, lastQuestionIndex, withUserMessage } from '../../../engine/chat/conversation';
 import type { ChatEnvironment, Meter, MeteredRequest, TurnEvent } from '../../../engine/chat/environment';
 import { previewRequest, takeTurn } from '../../../engine/chat/turn';
 import { errorMessage } from '../../../node/platform/fileSystem';
 import type { ChatState, ToChatPanel } from '../../../webview/chatMessages';
-import { requestText } from './requestText';
+import { answerPosition, lastAnswer, withAnswerAt } from './answers';
+import { afterFailure, asEarlier, requestText } from './requestText';
 import type { Chat } from './storedChats';
 
 /** What a session needs from the editor. */
@@ -19,17 +15,18 @@ export interface SessionHost {
   selectedPaths(): readonly string[];
   /** Updates the panel: with the whole state, or with `message` alone if one is given. */
   show(message?: ToChatPanel): void;
-  save(chat: Chat): void;
+  /** Returns the id that the chat was saved under. */
+  save(chat: Chat): string;
   log(error: unknown): void;
   offerModels(): void;
 }
 
-export type SessionState = Pick<
-  ChatState,
-  'id' | 'conversation' | 'busy' | 'streaming' | 'status' | 'notices' | 'error' | 'clarification' | 'meter'
->;
+export type SessionState = Omit<ChatState, 'modelName' | 'sidebarBudget' | 'concise' | 'metadataFirst'>;
 
 const NO_MODEL = 'No model is connected for chat. Choose or connect one, then send again.';
+const PIN_SET_ASIDE =
+  'The pinned answer is set aside, so requests do not carry it until you step back to it.';
+const FORKED = 'Another window changed this chat, so this is now a copy. Earlier Chats has both.';
 /** A crash loses at most this much of a draft or of an answer that is streaming. */
 const SAVE_INTERVAL_MS = 500;
 
@@ -46,6 +43,11 @@ export class ChatSession {
   private previewError?: string;
   private clarification?: Clarification;
   private meter?: Meter;
+  private usage?: ChatState['usage'];
+  /** How long the turn has reported nothing. */
+  private silentSeconds = 0;
+  /** During a retry, the position of the answer to go back to if no new one comes. */
+  private retriedAnswer?: number;
   private saveTimer?: NodeJS.Timeout;
   private closed = false;
 
@@ -55,11 +57,12 @@ export class ChatSession {
   ) {}
 
   get state(): SessionState {
-    const { chat, streaming, status, notices, meter, clarification: question } = this;
+    const { chat, streaming, status, notices, meter, usage, silentSeconds, clarification: question } = this;
     const clarification = question && { ...question, choices: question.choices.map(({ label }) => label) };
-    const { id, conversation } = chat;
+    const { id, conversation, setAside } = chat;
     const error = this.error ?? this.previewError;
-    return { id, conversation, busy: !!this.turn, streaming, status, notices, error, clarification, meter };
+    const turn = { busy: !!this.turn, streaming, status, silentSeconds, notices, error };
+    return { id, conversation, setAside, ...turn, clarification, meter, usage };
   }
 
   async send(text: string): Promise<void> {
@@ -78,7 +81,30 @@ export class ChatSession {
 
   async retry(): Promise<void> {
     if (lastQuestionIndex(this.chat.conversation.messages) < 0) return;
-    await this.run(() => withoutLastAnswer(this.chat.conversation));
+    await this.run(() => {
+      this.retriedAnswer = answerPosition(this.chat);
+      this.changeAnswer(Infinity);
+      return this.chat.conversation;
+    });
+  }
+
+  /** Puts another of the last question's answers into the conversation. */
+  showAnswer(position: number): void {
+    const { conversation, setAside } = this.chat;
+    const others = setAside?.[lastQuestionIndex(conversation.messages)]?.answers ?? [];
+    if (this.turn || position > others.length || position === answerPosition(this.chat)) return;
+    this.error = undefined;
+    this.changeAnswer(position);
+    this.host.show();
+  }
+
+  /** Puts `task` into the draft, unless it was asked already. It replaces an earlier task, but never the user's own words. */
+  offerTask(task: string): void {
+    const { draft, offeredTask, conversation } = this.chat;
+    const own = draft.trim() === offeredTask ? '' : draft.trimEnd();
+    const isNew = !own.includes(task) && !conversation.messages.some(({ text }) => text.trim() === task);
+    this.setDraft((isNew ? [own, task] : [own]).filter((text) => text !== '').join('\n\n'));
+    if (task !== offeredTask) this.change({ offeredTask: task });
   }
 
   stop(): void {
@@ -157,6 +183,10 @@ export class ChatSession {
     const { signal } = (this.turn = new AbortController());
     this.error = this.previewError = this.clarification = undefined;
     this.notices = [];
+    const clock = setInterval(
+      () => this.host.show({ type: 'silence', seconds: ++this.silentSeconds }),
+      1_000,
+    );
     this.host.show();
     try {
       const environment = await this.host.environment();
@@ -167,7 +197,9 @@ export class ChatSession {
     } catch (error) {
       this.fail(error);
     } finally {
-      this.turn = this.status = undefined;
+      clearInterval(clock);
+      this.silentSeconds = 0;
+      this.turn = this.status = this.retriedAnswer = undefined;
       this.streaming = '';
       if (this.saveTimer) this.save();
       this.host.show();
@@ -179,19 +211,40 @@ export class ChatSession {
     environment: ChatEnvironment,
     signal: AbortSignal,
   ): Promise<void> {
-    const before = this.chat.conversation;
     this.edits = [];
+    this.usage = undefined;
+    this.retitleRequest(asEarlier);
     this.setConversation(start);
     this.host.show();
     const onEvent = (event: TurnEvent): void => this.onTurnEvent(event, environment.chatModel.model.name);
-    const { conversation, error } = await takeTurn(start, environment, { signal, onEvent });
-    // If a retry gave no answer, the previous answer is restored.
-    const { length } = conversation.messages;
-    if (length === start.messages.length && length < before.messages.length) this.setConversation(before);
-    if (error) throw error;
+    const { error } = await takeTurn(start, environment, { signal, onEvent });
+    const answered = this.withSomeAnswer(this.chat);
+    if (answered !== this.chat) this.notices = this.notices.filter((text) => text !== PIN_SET_ASIDE);
+    this.change(answered);
+    if (!error) return;
+    this.retitleRequest((text) => afterFailure(text, error));
+    throw error;
+  }
+
+  private changeAnswer(position: number): void {
+    const wasPinned = lastAnswer(this.chat).some((message) => message.role !== 'tool' && message.pinned);
+    this.notices = wasPinned ? [PIN_SET_ASIDE] : [];
+    this.change(withAnswerAt(this.chat, position));
+  }
+
+  /** Undoes a retry that has brought no answer. */
+  private withSomeAnswer(chat: Chat): Chat {
+    if (this.retriedAnswer === undefined || lastAnswer(chat).length > 0) return chat;
+    return withAnswerAt(chat, this.retriedAnswer);
+  }
+
+  private retitleRequest(retitle: (text: string) => string): void {
+    const { lastRequest } = this.chat;
+    if (lastRequest !== undefined) this.change({ lastRequest: retitle(lastRequest) });
   }
 
   private onTurnEvent(event: TurnEvent, modelName: string): void {
+    this.silentSeconds = 0;
     switch (event.type) {
       case 'text':
         this.streaming += event.text;
@@ -206,6 +259,9 @@ export class ChatSession {
         this.change({ lastRequest: requestText(`Sent to ${modelName}.`, event) });
         this.meter = event.meter;
         this.status = undefined;
+        break;
+      case 'usage':
+        this.usage = event;
         break;
       case 'status':
         this.status = event.text;
@@ -237,7 +293,13 @@ export class ChatSession {
     const partial = { role: 'assistant', text: this.streaming, unfinished: 'stopped' } as const;
     const messages = this.streaming === '' ? conversation.messages : [...conversation.messages, partial];
     try {
-      this.host.save({ ...this.chat, conversation: { ...conversation, messages } });
+      const id = this.host.save(
+        this.withSomeAnswer({ ...this.chat, conversation: { ...conversation, messages } }),
+      );
+      if (id === this.chat.id) return;
+      this.chat = { ...this.chat, id };
+      this.notices = [...this.notices, FORKED];
+      this.host.show();
     } catch (error) {
       this.fail(new Error(`This chat could not be saved. ${errorMessage(error)}`, { cause: error }));
     }

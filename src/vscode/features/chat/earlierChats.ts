@@ -38,6 +38,7 @@ async function pickChat(
   const list = vscode.window.createQuickPick<vscode.QuickPickItem & { entry: ChatEntry }>();
   list.title = 'Open Earlier Chat';
   list.placeholder = 'The chats of this workspace, newest first';
+  list.matchOnDetail = true;
   list.items = entries.map((entry) => {
     const time = new Date(entry.savedAt).toLocaleString(undefined, {
       dateStyle: 'medium',
@@ -47,6 +48,7 @@ async function pickChat(
       entry,
       label: withoutIcons(entry.title),
       description: `${plural(entry.questions, 'question')} · ${time}`,
+      detail: entry.opening && withoutIcons(entry.opening),
       iconPath: checkIcon(entry.id === openId),
       buttons: [DELETE],
     };

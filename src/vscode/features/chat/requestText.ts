@@ -1,6 +1,11 @@
+import { isBackendError } from '../../../engine/chat/backend';
 import type { Message } from '../../../engine/chat/conversation';
 import type { MeteredRequest } from '../../../engine/chat/environment';
 import { grouped, sum } from '../../../engine/model/numbers';
+
+const EARLIER = 'Your last question or retry was not sent. This is an earlier request.\n';
+/** Failures that come before a connection is made. After any other, the server may have the request. */
+const NEVER_CONNECTED = /\b(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)\b/;
 
 /** A chat request as readable text: every part verbatim, under a line that names it. */
 export function requestText(title: string, { request, meter }: MeteredRequest): string {
@@ -14,6 +19,20 @@ export function requestText(title: string, { request, meter }: MeteredRequest): 
     ),
     ...request.messages.flatMap(partsOf),
   ].join('\n');
+}
+
+/** A request's text, once a newer question has been asked. */
+export function asEarlier(text: string): string {
+  return text.startsWith(EARLIER) ? text : EARLIER + text;
+}
+
+/** A request's text, with another title if `error` shows that the request never left. */
+export function afterFailure(text: string, error: Error): string {
+  const neverLeft =
+    isBackendError(error) && error.failure.kind === 'unreachable' && NEVER_CONNECTED.test(error.message);
+  return neverLeft && !text.startsWith(EARLIER)
+    ? text.replace(/.*/, () => `Not sent. ${error.message}`)
+    : text;
 }
 
 function partsOf(message: Message): string[] {

@@ -1,22 +1,25 @@
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { conversationSchema } from '../../../engine/chat/conversation';
+import { conversationSchema, messageSchema } from '../../../engine/chat/conversation';
 import { errorMessage } from '../../../node/platform/fileSystem';
 import { writeAtomically } from '../../../node/platform/writeAtomically';
 
-export type Chat = Omit<StoredChat, 'savedAt'>;
+export type Chat = Omit<StoredChat, 'savedAt' | 'version'>;
 
 export interface ChatEntry {
   readonly id: string;
   readonly title: string;
+  /** The first question, unless the title is that already. */
+  readonly opening?: string;
   readonly questions: number;
   /** Milliseconds since 1970. */
   readonly savedAt: number;
 }
 
-type StoredChat = Readonly<{ id: string } & Omit<z.infer<typeof fileSchema>, 'version'>>;
+type StoredChat = Readonly<{ id: string } & z.infer<typeof fileSchema>>;
 
 const VERSION = 1;
 const EXTENSION = '.json';
@@ -31,6 +34,19 @@ const fileSchema = z.lazy(() =>
     conversation: conversationSchema,
     /** Typed, but not sent. */
     draft: z.string(),
+    /** The task that Send to Chat last put into the draft. */
+    offeredTask: z.optional(z.string()),
+    /** The answers that are not in the conversation, by their question's index. No request carries them. */
+    setAside: z.optional(
+      z.record(
+        z.string(),
+        z.object({
+          answers: z.readonly(z.array(z.readonly(z.array(messageSchema)))),
+          /** How many of them are older than the answer in the conversation. */
+          position: z.int().check(z.minimum(0)),
+        }),
+      ),
+    ),
     /** The text that Show Request shows. */
     lastRequest: z.optional(z.string()),
   }),
@@ -38,22 +54,30 @@ const fileSchema = z.lazy(() =>
 
 /** Stores each chat in a JSON file. A file that cannot be read is reported and skipped, never changed. */
 export class StoredChats {
+  /** Each file as this window last read or wrote it. */
+  private readonly stamps = new Map<string, string | undefined>();
+  private foundFolder?: string;
+
+  /** `findFolder` is called at first use, so that activation reads nothing. */
   constructor(
-    private readonly folder: string,
+    private readonly findFolder: () => string,
     private readonly onUnreadable: (path: string, why: string) => void,
   ) {}
 
-  save({ id, conversation, draft, lastRequest }: Chat): void {
-    mkdirSync(this.folder, { recursive: true });
-    writeAtomically(
-      this.pathOf(id),
-      JSON.stringify({ version: VERSION, savedAt: Date.now(), conversation, draft, lastRequest }),
-      { flush: true },
-    );
+  /** Returns the chat's id. It is a new one if another window has written the file, so that both versions stay. */
+  save({ id: oldId, ...chat }: Chat): string {
+    const stamp = this.stampOf(oldId);
+    const id = stamp === undefined || stamp === this.stamps.get(oldId) ? oldId : randomUUID();
+    const text = JSON.stringify({ ...chat, version: VERSION, savedAt: Date.now() });
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    writeAtomically(this.pathOf(id), text, { flush: true });
+    this.stamps.set(id, this.stampOf(id));
+    return id;
   }
 
   load(id: string): Chat | undefined {
     try {
+      this.stamps.set(id, this.stampOf(id));
       return parse(id, readFileSync(this.pathOf(id), 'utf8'));
     } catch (error) {
       this.report(this.pathOf(id), error);
@@ -83,6 +107,15 @@ export class StoredChats {
     rmSync(this.pathOf(id), { force: true });
   }
 
+  private get folder(): string {
+    return (this.foundFolder ??= this.findFolder());
+  }
+
+  private stampOf(id: string): string | undefined {
+    const stats = statSync(this.pathOf(id), { throwIfNoEntry: false });
+    return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
+  }
+
   private pathOf(id: string): string {
     return join(this.folder, id + EXTENSION);
   }
@@ -99,12 +132,17 @@ function parse(id: string, text: string): StoredChat {
     const isNewer = z.validate(z.object({ version: z.number().check(z.gt(VERSION)) }), value);
     throw new Error(isNewer ? 'It is from a newer version of Context Fit.' : DAMAGED);
   }
-  const { savedAt, conversation, draft, lastRequest } = value;
-  return { id, savedAt, conversation, draft, lastRequest };
+  // The value itself, not a parsed copy, which would lack the fields that the schema does not list.
+  return { ...value, id };
 }
 
 function entryOf({ id, savedAt, draft, conversation: { objective, messages } }: StoredChat): ChatEntry {
-  const words = [objective, messages[0]?.text, draft].find((text) => text?.trim()) ?? 'Empty chat';
-  const title = words.trim().slice(0, LONGEST_TITLE).replace(/\s+/g, ' ');
-  return { id, title, savedAt, questions: messages.filter(({ role }) => role === 'user').length };
+  const opening = oneLine(messages[0]?.text ?? '');
+  const title = oneLine(objective) || opening || oneLine(draft) || 'Empty chat';
+  const questions = messages.filter(({ role }) => role === 'user').length;
+  return { id, title, savedAt, questions, ...(opening !== '' && opening !== title && { opening }) };
+}
+
+function oneLine(text: string): string {
+  return text.trim().slice(0, LONGEST_TITLE).replace(/\s+/g, ' ');
 }

@@ -2,9 +2,11 @@ import { once } from 'node:events';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { BackendError, type ChatBackend } from '../../../../src/engine/chat/backend';
 import { NEW_CONVERSATION, withPin } from '../../../../src/engine/chat/conversation';
+import { backendFor } from '../../../../src/providers/main';
 import { ChatSession, type SessionHost } from '../../../../src/vscode/features/chat/chatSession';
 import type { Chat } from '../../../../src/vscode/features/chat/storedChats';
 import { chatWith, says } from '../../../engine/chat/fixtures';
+import { unusedPort } from '../../../support/loopback';
 
 type Stream = ChatBackend['stream'];
 
@@ -30,7 +32,7 @@ function sessionWith(streams: Stream[], overrides: Partial<SessionHost> = {}) {
     environment: async () => ({ ...environment, chatModel: { ...environment.chatModel, backend } }),
     selectedPaths: () => ['cart/index.ts', 'till/index.ts'],
     show: vi.fn(),
-    save: (chat: Chat) => saved.push(chat),
+    save: (chat: Chat) => (saved.push(chat), chat.id),
     log: vi.fn(),
     offerModels: vi.fn(),
     ...overrides,
@@ -89,6 +91,100 @@ test('a retry replaces the answer only if it brings one', async () => {
   await session.retry();
   expect(texts()).toEqual(['Why?', 'An answer.']);
   expect(session.state.error).toBeUndefined();
+});
+
+test('a retry that dies after a word leaves the old answer one step back, with its pin', async () => {
+  const heard = vi.fn(answers);
+  const { session, texts, saved } = sessionWith([answers, fails('Well'), fails(''), heard]);
+  await session.send('Why?');
+  session.edit((old) => withPin(old, 1, true));
+  await session.retry();
+  expect(texts()).toEqual(['Why?', 'Well']);
+  expect(session.state.notices).toEqual([expect.stringContaining('pinned answer is set aside')]);
+  const pinned = { role: 'assistant', text: 'An answer.', pinned: true };
+  expect(saved.at(-1)?.setAside).toEqual({ 0: { position: 1, answers: [[pinned]] } });
+
+  session.showAnswer(2);
+  expect(texts()).toEqual(['Why?', 'Well']);
+  session.showAnswer(0);
+  expect(session.state.error).toBeUndefined();
+  await session.retry();
+  expect(session.state).toMatchObject({ notices: [], conversation: { messages: [{}, pinned] } });
+
+  await session.send('And?');
+  expect(JSON.stringify(heard.mock.calls[0][0])).not.toContain('Well');
+  expect(saved.at(-1)?.setAside).toMatchObject({ 0: { position: 0, answers: [[{ text: 'Well' }]] } });
+});
+
+test.each([
+  ['before any text', '', ['An answer.'], []],
+  ['after some text', 'So far', ['So far'], [[{ text: 'An answer.' }]]],
+])('closing during a retry, %s, keeps the old answer', async (_when, text, shown, setAside) => {
+  const stream = vi.fn<Stream>(async function* (_request, signal) {
+    if (text) yield* says(text);
+    if (!signal.aborted) await once(signal, 'abort');
+  });
+  const { session, saved } = sessionWith([answers, stream]);
+  await session.send('Why?');
+  const turn = session.retry();
+  await vi.waitUntil(() => stream.mock.calls.length > 0 && session.state.streaming === text, 30_000);
+  session.setDraft('Next');
+  session.close();
+  await turn;
+  expect(
+    saved
+      .at(-1)
+      ?.conversation.messages.slice(1)
+      .map(({ text }) => text),
+  ).toEqual(shown);
+  expect(saved.at(-1)?.setAside?.[0].answers).toMatchObject(setAside);
+});
+
+test("a new task replaces the last one in the box, follows the user's own words, and is not asked twice", async () => {
+  const { session } = sessionWith([answers]);
+  const offer = (task: string) => (session.offerTask(task), session.chat.draft);
+  expect(offer('Fix the cart')).toBe('Fix the cart');
+  expect(offer('Fix the till')).toBe('Fix the till');
+  session.setDraft('My words');
+  expect(offer('Fix the cart')).toBe('My words\n\nFix the cart');
+  expect(offer('Fix the cart')).toBe('My words\n\nFix the cart');
+  await session.send('Why?');
+  expect(session.chat.conversation.objective).toBe('Why?');
+  expect(offer('Why?')).toBe('');
+});
+
+test('the seconds of silence are counted until the turn ends', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { session, host } = sessionWith([hangs]);
+  const turn = session.send('Why?');
+  while (session.state.streaming !== 'So far') await new Promise(setImmediate);
+  vi.advanceTimersByTime(70_000);
+  expect(host.show).toHaveBeenLastCalledWith({ type: 'silence', seconds: 70 });
+  session.stop();
+  await turn;
+  vi.advanceTimersByTime(5_000);
+  expect(session.state.silentSeconds).toBe(0);
+});
+
+test('the request shown says when nothing was sent', async () => {
+  const url = `http://127.0.0.1:${await unusedPort()}`;
+  const nobody = backendFor({ api: 'openai', url }, { id: 'm', window: 8_192 });
+  const { session } = sessionWith([(...args) => nobody.stream(...args), fails('Half')]);
+  await session.send('Why?');
+  expect(await session.request()).toMatch(/^Not sent\. .* cannot be reached/);
+  await session.retry();
+  expect(await session.request()).toMatch(/^Sent to M/);
+  session.edit((old) => ({ ...old, objective: 'word '.repeat(9_000) }));
+  await session.send('And?');
+  await session.retry();
+  expect(await session.request()).toMatch(/^Your last question or retry was not sent\..*\nSent to M/);
+});
+
+test('a chat that another window changed goes on as a copy, and says so', async () => {
+  const { session } = sessionWith([answers], { save: () => 'copy' });
+  await session.send('Why?');
+  expect(session.state).toMatchObject({ id: 'copy', notices: [expect.stringContaining('Another window')] });
 });
 
 test('a choice answers the clarification, and typing on withdraws it', async () => {

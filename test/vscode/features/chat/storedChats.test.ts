@@ -8,6 +8,7 @@ const CHAT: Chat = {
   id: 'a',
   draft: 'half \ud83d',
   lastRequest: 'Sent.',
+  setAside: { 0: { position: 1, answers: [[{ role: 'assistant', text: 'First.', pinned: true }]] } },
   conversation: {
     objective: 'Fix\nthe cart',
     constraints: ['Never push.'],
@@ -28,7 +29,14 @@ const CHAT: Chat = {
 function emptyStore() {
   const folder = join(folderWith(), 'chats');
   const problems: string[] = [];
-  return { folder, problems, chats: new StoredChats(folder, (_path, why) => problems.push(why)) };
+  return {
+    folder,
+    problems,
+    chats: new StoredChats(
+      () => folder,
+      (_path, why) => problems.push(why),
+    ),
+  };
 }
 
 test('chats come back whole, are listed newest first, and can be deleted', async () => {
@@ -43,11 +51,31 @@ test('chats come back whole, are listed newest first, and can be deleted', async
   expect(chats.load('a')).toMatchObject(CHAT);
   expect(await chats.list()).toEqual([
     { id: 'b', title: 'Unsent', questions: 0, savedAt: 2 },
-    { id: 'a', title: 'Fix the cart', questions: 1, savedAt: 1 },
+    { id: 'a', title: 'Fix the cart', opening: 'Why?', questions: 1, savedAt: 1 },
   ]);
   chats.delete('a');
   expect(chats.load('a')).toBeUndefined();
   expect(problems).toEqual([]);
+});
+
+test('fields that the schema does not list outlast a load and a save', () => {
+  const { chats } = emptyStore();
+  const messages = [{ role: 'user', text: 'Why?', mood: 'calm' }];
+  const chat = { ...CHAT, colour: 'red', conversation: { ...CHAT.conversation, messages, notes: [1] } };
+  chats.save(chat as Chat);
+  chats.save(chats.load('a')!);
+  expect(chats.load('a')).toMatchObject(chat);
+});
+
+test("two windows that write in one chat keep each other's words", async () => {
+  const { chats, folder } = emptyStore();
+  const otherWindow = new StoredChats(() => folder, expect.unreachable);
+  chats.save(CHAT);
+  expect(otherWindow.save({ ...otherWindow.load('a')!, draft: 'There' })).toBe('a');
+  const id = chats.save({ ...CHAT, draft: 'Here' });
+  expect(chats.save({ ...CHAT, id, draft: 'Here too' })).toBe(id);
+  expect([chats.load('a')?.draft, chats.load(id)?.draft]).toEqual(['There', 'Here too']);
+  expect(await chats.list()).toHaveLength(2);
 });
 
 test.each([
