@@ -53,6 +53,7 @@ export type ToChatPanel =
 
 export type FromChatPanel = z.infer<typeof fromChatPanel>;
 export type ChatAction = Extract<FromChatPanel, { type: 'action' }>['action'];
+export type DraftEdit = NonNullable<Extract<FromChatPanel, { type: 'ready' }>['lastEdit']>;
 
 /** The page shows what a model wrote, so the host takes nothing that it posts on trust. */
 export function isPanelMessage(value: unknown): value is FromChatPanel {
@@ -64,7 +65,11 @@ const fromChatPanel = z.lazy(() => {
   const index = z.int().check(z.minimum(0));
   const isWebAddress = (url: string): boolean => /^https?:\/\//i.test(url) && URL.canParse(url);
   return z.discriminatedUnion('type', [
-    z.object({ type: z.literal('ready') }),
+    // `lastEdit` is the page's own copy of the draft, which the host may have missed. `time` is by the page's clock.
+    z.object({
+      type: z.literal('ready'),
+      lastEdit: z.optional(z.object({ chatId: z.string(), text: z.string(), time: z.number() })),
+    }),
     z.object({
       type: z.literal('action'),
       action: z.enum([
@@ -80,7 +85,7 @@ const fromChatPanel = z.lazy(() => {
       ]),
     }),
     // Sent at each edit, so that the meter follows and a reload loses nothing.
-    z.object({ type: z.literal('draft'), text: z.string() }),
+    z.object({ type: z.literal('draft'), text: z.string(), time: z.number() }),
     z.object({
       type: z.enum(['send', 'setObjective', 'removeConstraint', 'copy', 'insert', 'apply']),
       text: z.string(),

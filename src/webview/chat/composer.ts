@@ -1,6 +1,7 @@
 import type { ChatState, FromChatPanel } from '../chatMessages';
 import { button, type Component, element, icon, setText } from '../dom';
 import { iconButton, listRenderer, post, postAction } from './controls';
+import { backUpDraft } from './draftBackup';
 
 /** For this long after an edit, a message from the extension host may have crossed it on the way. */
 const IN_FLIGHT_MS = 300;
@@ -22,6 +23,7 @@ export function composer(onSend: () => void): Composer {
   const submit = iconButton('arrow-up', 'Send', () => (busy ? postAction('stop') : send()));
   submit.classList.add('submit');
   let busy = false;
+  let chatId = '';
   let sent: string | undefined;
   let editedAt = -Infinity;
 
@@ -38,7 +40,9 @@ export function composer(onSend: () => void): Composer {
   /** Posts at once, since a reload gives the page no time to. */
   function onEdit(): void {
     editedAt = performance.now();
-    post({ type: 'draft', text: box.value });
+    const edit = { text: box.value, time: Date.now() };
+    backUpDraft({ chatId, ...edit });
+    post({ type: 'draft', ...edit });
     updateSubmitButton();
   }
 
@@ -82,6 +86,7 @@ export function composer(onSend: () => void): Composer {
     },
     update(state) {
       busy = state.busy;
+      chatId = state.id;
       choices.update(state);
       updateSubmitButton();
     },

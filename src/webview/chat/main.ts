@@ -2,6 +2,7 @@ import type { ChatState, ToChatPanel } from '../chatMessages';
 import { element } from '../dom';
 import { clarification, composer } from './composer';
 import { post } from './controls';
+import { backedUpDraft } from './draftBackup';
 import { header } from './header';
 import { meter } from './meter';
 import { scroller } from './scroller';
@@ -34,7 +35,7 @@ window.addEventListener('focus', () => {
   if (document.activeElement === document.body && !document.body.matches(':hover')) input.focus();
 });
 
-post({ type: 'ready' });
+post({ type: 'ready', lastEdit: backedUpDraft() });
 
 function render(): void {
   frame = undefined;

@@ -56,11 +56,12 @@ export function chatFeature(services: Services): Feature {
     const { session } = chat;
     switch (message.type) {
       case 'ready':
+        if (message.lastEdit) session.recoverDraft(message.lastEdit);
         return chat.showAll();
       case 'action':
         return actions[message.action]();
       case 'draft':
-        return session.setDraft(message.text);
+        return session.typeDraft(message);
       case 'send':
         chat.stopMeasuring();
         return session.send(message.text);

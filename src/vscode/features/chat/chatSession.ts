@@ -3,8 +3,8 @@ import { type Conversation, lastQuestionIndex, withUserMessage } from '../../../
 import type { ChatEnvironment, Meter, MeteredRequest, TurnEvent } from '../../../engine/chat/environment';
 import { previewRequest, takeTurn } from '../../../engine/chat/turn';
 import { errorMessage } from '../../../node/platform/fileSystem';
-import type { ChatState, ToChatPanel } from '../../../webview/chatMessages';
-import { answerPosition, lastAnswer, withAnswerAt } from './answers';
+import type { ChatState, DraftEdit, ToChatPanel } from '../../../webview/chatMessages';
+import { lastAnswer, otherAnswers, withAnswerAt } from './answers';
 import { afterFailure, asEarlier, requestText } from './requestText';
 import type { Chat } from './storedChats';
 
@@ -82,7 +82,7 @@ export class ChatSession {
   async retry(): Promise<void> {
     if (lastQuestionIndex(this.chat.conversation.messages) < 0) return;
     await this.run(() => {
-      this.retriedAnswer = answerPosition(this.chat);
+      this.retriedAnswer = otherAnswers(this.chat).position;
       this.changeAnswer(Infinity);
       return this.chat.conversation;
     });
@@ -90,9 +90,8 @@ export class ChatSession {
 
   /** Puts another of the last question's answers into the conversation. */
   showAnswer(position: number): void {
-    const { conversation, setAside } = this.chat;
-    const others = setAside?.[lastQuestionIndex(conversation.messages)]?.answers ?? [];
-    if (this.turn || position > others.length || position === answerPosition(this.chat)) return;
+    const others = otherAnswers(this.chat);
+    if (this.turn || position > others.answers.length || position === others.position) return;
     this.error = undefined;
     this.changeAnswer(position);
     this.host.show();
@@ -109,6 +108,16 @@ export class ChatSession {
 
   stop(): void {
     this.turn?.abort();
+  }
+
+  typeDraft({ text, time }: Omit<DraftEdit, 'chatId'>): void {
+    this.change({ draftTime: time });
+    this.setDraft(text);
+  }
+
+  /** Takes the panel's last edit, if it never arrived. */
+  recoverDraft(edit: DraftEdit): void {
+    if (edit.chatId === this.chat.id && edit.time > (this.chat.draftTime ?? 0)) this.typeDraft(edit);
   }
 
   setDraft(draft: string): void {

@@ -34,6 +34,8 @@ const fileSchema = z.lazy(() =>
     conversation: conversationSchema,
     /** Typed, but not sent. */
     draft: z.string(),
+    /** When the user last edited the draft, by the panel's clock. */
+    draftTime: z.optional(z.number()),
     /** The task that Send to Chat last put into the draft. */
     offeredTask: z.optional(z.string()),
     /** The answers that are not in the conversation, by their question's index. No request carries them. */

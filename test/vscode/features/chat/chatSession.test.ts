@@ -153,6 +153,17 @@ test("a new task replaces the last one in the box, follows the user's own words,
   expect(offer('Why?')).toBe('');
 });
 
+test("the panel's last edit is recovered only if this chat never got it", async () => {
+  const { session } = sessionWith([answers]);
+  session.typeDraft({ text: 'Why?', time: 1 });
+  await session.send('Why?');
+  session.recoverDraft({ chatId: 'a', text: 'Why?', time: 1 });
+  session.recoverDraft({ chatId: 'b', text: 'Elsewhere', time: 2 });
+  expect(session.chat.draft).toBe('');
+  session.recoverDraft({ chatId: 'a', text: 'And', time: 2 });
+  expect(session.chat.draft).toBe('And');
+});
+
 test('the seconds of silence are counted until the turn ends', async () => {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
   onTestFinished(() => void vi.useRealTimers());
