@@ -4,20 +4,22 @@
 const WIDTH = 64;
 const ALIGNMENT = 32;
 const TYPE = { uint32: 4, int32: 5, float32: 6, string: 8, array: 9 };
-const TOKEN_TYPE = { unknown: 2, control: 3, byte: 6 };
+const TOKEN_TYPE = { unknown: 2, control: 3, userDefined: 4, byte: 6 };
 
 export interface TinyModelOptions {
   /** In tokens. */
   window?: number;
   /** Another seed gives another model. */
   seed?: number;
+  /** Each is one more token, after those for bytes. */
+  words?: string[];
 }
 
-export function tinyModel({ window = 2048, seed = 1 }: TinyModelOptions = {}): Buffer {
+export function tinyModel({ window = 2048, seed = 1, words = [] }: TinyModelOptions = {}): Buffer {
   const bytes = Array.from({ length: 256 }, (_, byte) => byte.toString(16).toUpperCase().padStart(2, '0'));
-  const tokens = ['<unk>', '<s>', '</s>', ...bytes.map((hex) => `<0x${hex}>`)];
-  const { unknown, control, byte } = TOKEN_TYPE;
-  const tokenTypes = [unknown, control, control, ...bytes.map(() => byte)];
+  const tokens = ['<unk>', '<s>', '</s>', ...bytes.map((hex) => `<0x${hex}>`), ...words];
+  const { unknown, control, userDefined, byte } = TOKEN_TYPE;
+  const tokenTypes = [unknown, control, control, ...bytes.map(() => byte), ...words.map(() => userDefined)];
   const metadata = Object.entries({
     'general.architecture': [uint32(TYPE.string), string('llama')],
     'llama.context_length': count(window),

@@ -65,12 +65,46 @@ const LETTERS = [...'abcdefghijklmnopqrstuvwxyz '].map((letter) => [letter.charC
  * are not UTF-8, so the server would refuse its own answers. A grammar would do the same, but not with tools.
  */
 export function startLettersProxy(url: string) {
+  return startProxy(url, (body) => ({ ...body, logit_bias: LETTERS }));
+}
+
+const [END_TOKEN, TOOL_CALL_TOKEN] = [2, 259];
+const NO_PADDING = [...' \t\n'].map((space) => [space.charCodeAt(0) + 3, -50]);
+
+/**
+ * Makes a llama.cpp server that `serves: 'tools'` answer each question by reading `path`, and each result with letters.
+ * It only narrows the model's choice: the server writes, parses and streams the call.
+ */
+export async function startToolCallProxy(url: string, path: string) {
+  const requests: {
+    role: string;
+    content: string;
+    tool_call_id?: string;
+    tool_calls?: { id: string }[];
+  }[][] = [];
+  const proxy = await startProxy(url, (body) => {
+    requests.push(body.messages);
+    if (body.messages.at(-1).role === 'tool') return { ...body, logit_bias: LETTERS };
+    const read = body.tools.find((tool) => tool.function.name === 'read');
+    const parameters = { type: 'object', properties: { path: { const: path } }, required: ['path'] };
+    return {
+      ...body,
+      tools: [{ ...read, function: { ...read.function, parameters } }],
+      tool_choice: 'required',
+      parallel_tool_calls: false,
+      logit_bias: [[END_TOKEN, 100], [TOOL_CALL_TOKEN, 50], ...NO_PADDING],
+    };
+  });
+  return { ...proxy, requests };
+}
+
+function startProxy(url: string, change: (body) => object) {
   return listen(async (request, response) => {
     const body = await text(request);
     forward(url + request.url, { method: request.method }, (reply) => {
       reply.pipe(response.writeHead(reply.statusCode!, reply.headers));
     })
       .on('error', () => response.destroy())
-      .end(body && JSON.stringify({ ...JSON.parse(body), logit_bias: LETTERS }));
+      .end(body && JSON.stringify(change(JSON.parse(body))));
   });
 }
