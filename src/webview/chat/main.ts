@@ -2,6 +2,7 @@ import type { ChatState, ToChatPanel } from '../chatMessages';
 import { element } from '../dom';
 import { clarification, composer } from './composer';
 import { post } from './controls';
+import { backedUpDraft } from './draftBackup';
 import { header } from './header';
 import { meter } from './meter';
 import { scroller } from './scroller';
@@ -23,7 +24,9 @@ let frame: number | undefined;
 window.addEventListener('message', ({ data }: MessageEvent<ToChatPanel>) => {
   if (data.type === 'draft') return input.setDraft(data.text);
   if (data.type === 'state') state = data.state;
-  else if (state) state = { ...state, streaming: state.streaming + data.text };
+  else if (state && data.type === 'silence') state = { ...state, silentSeconds: data.seconds };
+  else if (state && data.type === 'text')
+    state = { ...state, streaming: state.streaming + data.text, silentSeconds: 0 };
   frame ??= requestAnimationFrame(render);
 });
 
@@ -32,7 +35,7 @@ window.addEventListener('focus', () => {
   if (document.activeElement === document.body && !document.body.matches(':hover')) input.focus();
 });
 
-post({ type: 'ready' });
+post({ type: 'ready', lastEdit: backedUpDraft() });
 
 function render(): void {
   frame = undefined;
