@@ -31,7 +31,7 @@ export const conversationSchema = z.lazy(() =>
   ),
 );
 
-const messageSchema = z.lazy(() => {
+export const messageSchema = z.lazy(() => {
   const text = z.string();
   /** A pinned message is repeated in the system prompt, so every request carries it. */
   const pinned = z.optional(z.boolean());
@@ -51,6 +51,8 @@ const messageSchema = z.lazy(() => {
         pinned,
         /** Each is answered by one of the tool messages that follow. */
         toolCalls: z.optional(z.readonly(z.array(toolCall))),
+        /** The thinking behind the calls, in a form that only the back end at `source` reads. Plain JSON. */
+        reasoning: z.optional(z.object({ source: z.string(), tokens: z.number(), content: z.unknown() })),
         /** Why the answer is not complete. */
         unfinished: z.optional(z.enum(['stopped', 'broken', 'length'])),
       }),

@@ -1,5 +1,6 @@
 import { grouped } from '../model/numbers';
-import { cutMiddle } from '../tokens/truncate';
+import type { Reasoning } from './backend';
+import { buildRequest } from './buildRequest';
 import { conciseFilter } from './conciseFilter';
 import {
   type AssistantMessage,
@@ -9,7 +10,8 @@ import {
   type ToolCall,
 } from './conversation';
 import type { ChatEnvironment, MeteredRequest, TurnOptions } from './environment';
-import { buildRequest, planRequest, type RequestPlan, withSpareContext } from './requestPlan';
+import { planWithFiles } from './fitFiles';
+import { planRequest } from './requestPlan';
 import { type CountedRequest, streamReply } from './streamReply';
 import { updateSummary } from './summarise';
 
@@ -24,9 +26,6 @@ const MAX_TOOL_STEPS = 12;
 /** The share of the history's budget that all the tool results of one step may take. */
 const TOOL_RESULTS_SHARE = 0.5;
 const MIN_TOKENS_PER_TOOL_CALL = 250;
-const MAX_QUERY_TOKENS = 2_000;
-/** A shorter question, such as "and why?", says too little to rank files by. */
-const SHORT_QUESTION_LENGTH = 80;
 
 /** Answers the conversation's last message, which is the user's, with as many tool steps as that takes. */
 export async function takeTurn(
@@ -50,10 +49,7 @@ export async function previewRequest(
   environment: ChatEnvironment,
   signal: AbortSignal,
 ): Promise<MeteredRequest> {
-  const plan = planRequest(conversation, environment);
-  const context = await fitContext(conversation, plan, environment, signal);
-  const widened = withSpareContext(plan, conversation, context);
-  return buildRequest(widened, conversation, context, environment);
+  return buildRequest(await planWithFiles(conversation, environment, signal), conversation, environment);
 }
 
 class Turn {
@@ -67,24 +63,34 @@ class Turn {
 
   async run(): Promise<void> {
     for (let step = 0; step < MAX_TOOL_STEPS; step++) {
-      const { text, calls, truncated } = await this.reply();
+      const { text, calls, truncated, reasoning } = await this.reply();
       if (calls.length === 0) {
         this.append({ role: 'assistant', text, ...(truncated && { unfinished: 'length' }) });
         if (text.trim() === '') this.notify('The model gave an empty answer.');
         return;
       }
-      await this.runTools(text, calls);
+      await this.runTools(text, calls, reasoning);
     }
     this.notify(`Stopped after ${MAX_TOOL_STEPS} rounds of tool calls. Say "go on" to continue.`);
   }
 
-  private async reply(): Promise<{ text: string; calls: ToolCall[]; truncated: boolean }> {
+  private async reply(): Promise<{
+    text: string;
+    calls: ToolCall[];
+    truncated: boolean;
+    reasoning?: Reasoning;
+  }> {
     const { chatModel, settings, sleep } = this.environment;
     const { messages } = this.conversation;
     const filter = settings.concise
       ? conciseFilter(messages[lastQuestionIndex(messages)]?.text ?? '')
       : undefined;
-    const reply = { text: '', calls: [] as ToolCall[], truncated: false };
+    const reply = {
+      text: '',
+      calls: [] as ToolCall[],
+      truncated: false,
+      reasoning: undefined as Reasoning | undefined,
+    };
     const show = (text = ''): void => {
       reply.text += text;
       if (text !== '') this.options.onEvent({ type: 'text', text });
@@ -94,6 +100,8 @@ class Turn {
       for await (const event of streamReply({ ...this.options, chatModel, sleep, prepare })) {
         if (event.type === 'text') show(filter ? filter.push(event.text) : event.text);
         else if (event.type === 'toolCall') reply.calls.push(event.call);
+        else if (event.type === 'reasoning') reply.reasoning = event.reasoning;
+        else if (event.type === 'usage') this.options.onEvent(event);
         else reply.truncated = true;
       }
       this.options.signal.throwIfAborted();
@@ -110,42 +118,40 @@ class Turn {
   private async prepare(): Promise<CountedRequest> {
     const { environment, options } = this;
     // A summary request can reveal a lower limit, which moves the start of the window again.
-    let plan = planRequest(this.conversation, environment);
-    while (plan.window.start > (this.conversation.summary?.covers ?? 0)) {
-      const summary = await updateSummary(this.conversation, plan, environment, options);
-      this.update({ ...this.conversation, summary });
-      plan = planRequest(this.conversation, environment);
+    let planned = await planWithFiles(this.conversation, environment, options.signal);
+    while (planned.plan.window.start > (this.conversation.summary?.covers ?? 0)) {
+      this.update(await updateSummary(this.conversation, planned.plan, environment, options));
+      planned = await planWithFiles(this.conversation, environment, options.signal);
     }
 
-    const context = await fitContext(this.conversation, plan, environment, options.signal);
-    plan = withSpareContext(plan, this.conversation, context);
-    const { request, meter, tokens } = buildRequest(plan, this.conversation, context, environment);
+    const { plan, files, squeezeNotice } = planned;
+    const { request, meter, tokens } = buildRequest(planned, this.conversation, environment);
     if (tokens > plan.shares.prompt)
       throw new Error(`The ${grouped(meter.window)}-token window is too small for this request.`);
-    for (const index of plan.window.cut) {
-      const which =
-        index === lastQuestionIndex(this.conversation.messages) ? 'Your message' : 'An earlier message';
-      this.notify(`${which} is too long for the window, so its middle was left out of the request.`);
-    }
+    const wasCut = 'is too long for the window, so its middle was left out of the request.';
+    if (plan.window.cut.other) this.notify(`An earlier message ${wasCut}`);
+    if (plan.window.cut.question) this.notify(`Your message ${wasCut}`);
+    if (squeezeNotice !== undefined) this.notify(squeezeNotice);
     if (environment.settings.metadataFirst && !plan.metadataFirst) {
       this.notify(
         'This model takes no tools, or has no room for them, so it got the files rather than only the map.',
       );
     }
+    environment.fileMemory.remember(this.conversation, files);
     environment.onSend?.();
     options.onEvent({ type: 'request', request, meter });
     return { request, tokens };
   }
 
   /** Calls are appended together with their results, so that a stop leaves no call unanswered. */
-  private async runTools(text: string, requested: readonly ToolCall[]): Promise<void> {
+  private async runTools(text: string, requested: readonly ToolCall[], reasoning?: Reasoning): Promise<void> {
     const { environment, options } = this;
     const { historyBudget, tokenizer } = planRequest(this.conversation, environment);
     const toolCalls = requested.slice(0, Math.max(1, Math.floor(historyBudget / MIN_TOKENS_PER_TOOL_CALL)));
     if (toolCalls.length < requested.length)
       this.notify('The model made more tool calls at once than the window holds; only the first were run.');
     const limit = { budget: Math.floor((historyBudget * TOOL_RESULTS_SHARE) / toolCalls.length), tokenizer };
-    const answer: AssistantMessage = { role: 'assistant', text, toolCalls };
+    const answer: AssistantMessage = { role: 'assistant', text, toolCalls, ...(reasoning && { reasoning }) };
     const results: Message[] = [];
     for (const call of toolCalls) {
       options.onEvent({ type: 'status', text: `Running ${call.name}` });
@@ -171,24 +177,4 @@ class Turn {
     if (!this.shownNotices.has(text)) this.options.onEvent({ type: 'notice', text });
     this.shownNotices.add(text);
   }
-}
-
-/** Fits the selected files to the last question. */
-async function fitContext(
-  { messages, objective }: Conversation,
-  { contextBudget: budget, tokenizer, metadataFirst }: RequestPlan,
-  environment: ChatEnvironment,
-  signal: AbortSignal,
-): Promise<string> {
-  const [question = '', previous = ''] = messages
-    .filter(({ role }) => role === 'user')
-    .map(({ text }) => text)
-    .reverse();
-  const words = question.length < SHORT_QUESTION_LENGTH ? [question, previous, objective] : [question];
-  const query = cutMiddle(
-    [...new Set(words)].join('\n').trim(),
-    MAX_QUERY_TOKENS,
-    environment.chatModel.counter,
-  );
-  return environment.context({ query, budget, tokenizer, mapOnly: metadataFirst }, signal);
 }

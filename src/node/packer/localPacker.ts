@@ -16,10 +16,12 @@ import { type Tokenizer, toModelTokens } from '../../engine/model/tokenizer';
 import { relatedCode } from '../../engine/related/relatedCode';
 import { isLeftOut } from '../../engine/selection/accessScope';
 import { add, EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
+import { chatPack } from '../../engine/sent/chatPack';
 import { followUp, sentPack } from '../../engine/sent/followUp';
 import { secretSourcesOf } from '../../engine/sent/record';
 import type { Item } from '../../engine/text/item';
 import { SummaryCache } from '../documents/cache/summaryCache';
+import type { embed } from '../../providers/embeddings';
 import { DocumentStore } from '../documents/documentStore';
 import { secretKindsIn } from '../documents/fileContent';
 import { parserFrom } from '../documents/parser';
@@ -63,6 +65,8 @@ export interface LocalPackerOptions {
   readonly limits?: Limits;
   /** In place of the one in the user's cache folder. */
   readonly cacheFolder?: string;
+  /** Asks the embeddings endpoint. By default this thread does. */
+  readonly embed?: typeof embed;
 }
 
 /** What the reports of `pack` and `count` have in common. */
@@ -159,9 +163,11 @@ export class LocalPacker implements Packer {
           sent: fitted.problem ? undefined : fitted.sent,
         };
       }
-      const fitted = await fit(items, settings, runtime);
+      const forChat = request.chat && (await chatPack(items, settings, runtime, request.chat.seen));
+      const fitted = forChat ?? (await fit(items, settings, runtime));
       const sent = fitted.problem ? undefined : sentPack(items, fitted, settings);
-      return { ...overviewOf(prepared, fitted), text: fitted.text, sent };
+      const chat = forChat && { seen: forChat.seen, isAddition: forChat.isAddition };
+      return { ...overviewOf(prepared, fitted), text: fitted.text, sent, ...chat };
     });
   }
 
@@ -339,7 +345,7 @@ export class LocalPacker implements Packer {
   private async rerankerFor(endpoint: EmbeddingsEndpoint): Promise<EmbeddingsReranker> {
     const { EmbeddingsReranker } = await import('../embeddings/reranker');
     if (!this.embeddings || !isDeepStrictEqual(this.embeddings.endpoint, endpoint))
-      this.embeddings = new EmbeddingsReranker(endpoint);
+      this.embeddings = new EmbeddingsReranker(endpoint, this.options.embed);
     return this.embeddings;
   }
 }
