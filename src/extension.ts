@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { ContextFit } from './node/library/api';
 import { WorkerPacker } from './node/packer/worker/workerPacker';
 import { registerFeature } from './vscode/feature';
 import { agentToolsFeature } from './vscode/features/agentTools/agentToolsFeature';
@@ -8,6 +9,7 @@ import { chatFeature } from './vscode/features/chat/chatFeature';
 import { clipboardFeature } from './vscode/features/clipboard/clipboardFeature';
 import { connectionsFeature } from './vscode/features/connections/connectionsFeature';
 import { copyFeature } from './vscode/features/copy/copyFeature';
+import { editorLibrary } from './vscode/features/edits/editorLibrary';
 import { editsFeature } from './vscode/features/edits/editsFeature';
 import { embeddingsFeature } from './vscode/features/embeddings/embeddingsFeature';
 import { FilesView } from './vscode/features/filesView/filesView';
@@ -35,7 +37,7 @@ import { Store } from './vscode/services/state/store';
 import { Walkthrough } from './vscode/services/walkthrough';
 import { editorFileSystem } from './vscode/services/workspace/editorFileSystem';
 
-/** Lets the tests and the benchmark read what the views show. There is no public API. */
+/** Lets the tests and the benchmark read what the views show. It is no part of the public API. */
 export interface UnderTest {
   readonly live: LiveFit;
   readonly files: FilesView;
@@ -64,7 +66,7 @@ const FEATURES = [
   agentToolsFeature,
 ];
 
-export function activate(context: vscode.ExtensionContext): UnderTest | undefined {
+export function activate(context: vscode.ExtensionContext): ContextFit & Partial<UnderTest> {
   const log = vscode.window.createOutputChannel('Context Fit', { log: true });
   const worker = new WorkerPacker({
     workerPath: context.asAbsolutePath('dist/worker.js'),
@@ -101,5 +103,5 @@ export function activate(context: vscode.ExtensionContext): UnderTest | undefine
     log,
   );
   const isUnderTest = context.extensionMode === vscode.ExtensionMode.Test;
-  return isUnderTest ? { live, files: filesView.view, worker } : undefined;
+  return { ...editorLibrary(services), ...(isUnderTest && { live, files: filesView.view, worker }) };
 }

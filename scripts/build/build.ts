@@ -31,6 +31,7 @@ export const BUNDLES: readonly esbuild.BuildOptions[] = [
   { ...NODE, entryPoints: { worker: 'src/node/packer/worker/main.ts' } },
   { ...NODE, entryPoints: { counting: 'src/node/documents/countingThread.ts' } },
   { ...NODE, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
+  { ...NODE, entryPoints: { index: 'src/index.ts' } },
   { ...NODE, entryPoints: LAZY_PACKAGES, minify: true },
   { ...NODE, entryPoints: { mcp: 'src/cli/commands/mcpServer.ts' }, minify: true },
   { ...NODE, entryPoints: { providers: 'src/providers/main.ts' }, minify: true },
@@ -98,5 +99,17 @@ async function writeAssets(outdir: string): Promise<void> {
   for (const [target, source] of Object.entries(ASSETS)) {
     await replaceFile(path.join(outdir, target), await readFile(path.join(ROOT, source)));
   }
+  await replaceFile(path.join(outdir, 'index.d.ts'), await declarations());
   await updateVocabularies(path.join(outdir, 'vocab'));
+}
+
+/** The library's types, and one export for each member of `ContextFit`, with its comment. */
+async function declarations(): Promise<string> {
+  const types = await readFile(path.join(ROOT, 'src/node/library/api.ts'), 'utf8');
+  const members = types.matchAll(/^ {2}(\/\*\*.*\*\/)\n {2}readonly (\w+): \(.*=>/gm);
+  const exports = Array.from(
+    members,
+    ([, comment, name]) => `${comment}\nexport declare const ${name}: ContextFit['${name}'];\n`,
+  );
+  return [types.replace(/^\/\/.*\n+/, ''), ...exports].join('\n');
 }

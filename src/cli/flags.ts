@@ -2,9 +2,9 @@ import { type Command, Option } from 'commander';
 import type * as z from 'zod/mini';
 import { defaultOf, type Options, type OptionValues, readOptions } from '../engine/model/options';
 import { firstIssue } from '../engine/model/validation';
+import { UsageError } from '../node/library/arguments';
 
-/** Ends the run with exit code 2. Any other error gives 1. */
-export class UsageError extends Error {}
+export { UsageError };
 
 /**
  * Each flag's help by its usage, in Commander's syntax: `'-o, --output <file>'`. A usage that ends in `...` may be

@@ -1,13 +1,10 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { findModel, unknownModelMessage } from '../engine/budget/catalog';
-import type { Model } from '../engine/budget/model';
-import { DEFAULT_MODEL_ID, MODELS } from '../engine/budget/modelTable';
+import { DEFAULT_MODEL_ID } from '../engine/budget/modelTable';
 import { DEFAULT_SKIP_RULES } from '../engine/model/skipRules';
 import { isWithin } from '../engine/model/uris';
 import {
   add,
-  addLines,
   EMPTY_SELECTION,
   type Selection,
   setAllowedSecrets,
@@ -16,6 +13,7 @@ import {
   setPinned,
 } from '../engine/selection/selection';
 import { isKnownEncoding } from '../node/documents/decode';
+import { addPicks, modelNamed } from '../node/library/arguments';
 import { isOnDisk, pathOfUri } from '../node/platform/disk';
 import type { Input } from '../node/sources/source';
 import { excludePatterns } from './excludes';
@@ -35,11 +33,7 @@ export const INPUT_FLAGS = {
   '--allow-secret <path[:line]>...': 'Leave the secrets found there unredacted.',
 };
 
-export function modelNamed(id: string = DEFAULT_MODEL_ID): Model {
-  const model = findModel(id, MODELS);
-  if (!model) throw new UsageError(`${unknownModelMessage(id, MODELS)} "context-fit models" lists them.`);
-  return model;
-}
+export { addPicks, modelNamed };
 
 /** The picks, and how to read them. `--encoding` also holds for `otherUris`, which join the selection later. */
 export function inputsOf(
@@ -69,17 +63,6 @@ export function inputsOf(
     skipRules,
     workspace: { roots, trusted: true, unsaved: {}, encodings, usesCache: flags.cache },
   };
-}
-
-/** A file that is picked both whole and in part is whole. */
-export function addPicks(selection: Selection, picks: readonly Pick[]): Selection {
-  const isWhole = (uri: string): boolean => selection[uri]?.picked === true && !selection[uri].lines;
-  const inPart = picks.reduce(
-    (rules, { uri, lines }) => (lines && !isWhole(uri) ? addLines(rules, uri, lines) : rules),
-    selection,
-  );
-  const whole = picks.flatMap(({ uri, lines }) => (lines ? [] : uri));
-  return add(inPart, whole);
 }
 
 /** The working folder, unless the one thing to pack is a folder elsewhere. */

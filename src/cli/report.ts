@@ -1,9 +1,9 @@
 import { grouped, plural } from '../engine/model/numbers';
-import type { CountedFile, FileReport, ReadNotes, SkippedFile } from '../engine/model/report';
+import type { CountedFile, ReadNotes, SkippedFile } from '../engine/model/report';
 import { DOUBT_EXPLANATIONS, SKIP_EXPLANATIONS } from '../engine/model/reportSummary';
-import { baseName } from '../engine/model/uris';
 import { safeName } from '../engine/render/layout';
-import type { Counted } from '../node/packer/localPacker';
+import { publicReport } from '../node/library/publicReport';
+import type { Counted } from '../node/packer/packer';
 import { shownPath } from './paths';
 
 const MAX_NAMES = 3;
@@ -77,24 +77,6 @@ export function nameOf(file: CountedFile | SkippedFile): string {
   return safeName(shownPath(file));
 }
 
-const REPORT_VERSION = 1;
-
-/** The public JSON form. A row's `name` is what the pack calls the file, where that is not its `path`. */
-export function reportJson(report: Counted): string {
-  const publish = (row: CountedFile | FileReport | SkippedFile): object => {
-    const path = shownPath(row);
-    // A finding's id is a hash of the value, from which a weak password could be guessed.
-    const secrets =
-      'secrets' in row ? row.secrets?.map(({ line, kind, allowed }) => ({ line, kind, allowed })) : undefined;
-    const sets = 'sets' in row ? row.sets?.map(baseName) : undefined;
-    return { ...row, uri: undefined, path, name: path === row.path ? undefined : row.path, secrets, sets };
-  };
-  const { files, skipped } = report;
-  const json = {
-    version: REPORT_VERSION,
-    ...report,
-    files: files.map(publish),
-    skipped: skipped.map(publish),
-  };
-  return `${JSON.stringify(json, undefined, 2)}\n`;
+export function reportJson(report: Counted & { readonly tokens: number; readonly exact: boolean }): string {
+  return `${JSON.stringify(publicReport(report, '.'), undefined, 2)}\n`;
 }

@@ -14,7 +14,7 @@ import { SOURCES } from '../node/sources/registry';
 import { type LoadedSet, loadSet } from '../node/sources/sets/openSets';
 import { setWarnings } from '../node/sources/sets/setWarnings';
 import type { FlagContext, Input } from '../node/sources/source';
-import { readSent } from './remembered';
+import { readSent } from '../node/library/remembered';
 import { type FlagValues, UsageError } from './flags';
 import { addPicks } from './inputs';
 import { tell } from './output';

@@ -2,7 +2,7 @@ import { execSync, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { get_encoding } from 'tiktoken';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import manifest from '../../package.json';
 import { ROOT } from '../../scripts/paths';
 import { parserFrom } from '../../src/node/documents/parser';
@@ -71,6 +71,53 @@ test('the installed command serves MCP', () => {
   const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/list' })}\n`;
   const { stdout } = spawnSync(process.execPath, args, { cwd: project, input, encoding: 'utf8' });
   expect(JSON.parse(stdout).result.tools).toHaveLength(5);
+});
+
+describe('the library', () => {
+  const examples = [
+    ...readFileSync(path.join(ROOT, 'docs/library.md'), 'utf8').matchAll(/```js\n([^]*?)\/\/ (.*)\n```/g),
+  ];
+
+  test('has an example of each function', () => expect(examples).toHaveLength(4));
+
+  test.each(examples.map(([, code, printed]) => [printed, code]))(
+    'prints what its docs say: %s',
+    (printed, code) => {
+      const file = code.includes('require(') ? 'example.cjs' : 'example.mjs';
+      writeFiles(project, {
+        'shop/src/cart.js': 'function total(price, tax) {\n  return price - tax;\n}\n',
+        [`shop/${file}`]: code,
+      });
+      const env = { ...process.env, XDG_CACHE_HOME: path.join(project, 'cache') };
+      const { stdout, stderr } = spawnSync(process.execPath, [file], {
+        cwd: path.join(project, 'shop'),
+        env,
+        encoding: 'utf8',
+      });
+      expect(stdout + stderr).toBe(`${printed}\n`);
+    },
+  );
+
+  test('has types, for ESM and CommonJS', () => {
+    const code = `import { pack, type PackReport } from 'context-fit';
+      export const report: Promise<PackReport> = pack({ budget: 1 }).then((result) => result.report);
+      // @ts-expect-error
+      void pack({ budget: '8k' });`;
+    writeFiles(project, { 'typed.mts': code, 'typed.cts': code });
+    const args = [
+      path.join(ROOT, 'node_modules/typescript/bin/tsc'),
+      '--noEmit',
+      '--strict',
+      '--module',
+      'node16',
+      'typed.mts',
+      'typed.cts',
+    ];
+    expect(spawnSync(process.execPath, args, { cwd: project, encoding: 'utf8' })).toMatchObject({
+      stdout: '',
+      status: 0,
+    });
+  });
 });
 
 test('the package holds no sources and needs no other package', () => {

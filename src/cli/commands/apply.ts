@@ -1,15 +1,15 @@
 import type { Command } from 'commander';
-import { describeRefusal, type RefusedEdit, repairRequest } from '../../engine/edits/repairRequest';
+import { describeRefusal, type RefusedEdit } from '../../engine/edits/repairRequest';
 import { ALREADY_APPLIED, describeExamples, noEditsFound } from '../../engine/edits/wording';
 import { plural } from '../../engine/model/numbers';
 import { safeName } from '../../engine/render/layout';
-import { withApplied } from '../../engine/sent/record';
-import type { EditPlan, PlannedChange } from '../../node/edits/planEdits';
-import { journalOf, journalSchema, undo } from '../../node/edits/undoJournal';
-import { DISK_WRITER, writeAll } from '../../node/edits/writeAll';
+import { journalSchema, undo } from '../../node/edits/undoJournal';
+import { DISK_WRITER } from '../../node/edits/writeAll';
+import type { ApplyResult } from '../../node/library/api';
+import { applyAnswer } from '../../node/library/applyAnswer';
 import { describeError } from '../../node/platform/fileSystem';
 import type { Workspace } from '../../node/sources/source';
-import { cachedFile, readSent, updateSent } from '../remembered';
+import { cachedFile } from '../../node/library/remembered';
 import { addFlags, type FlagValues, UsageError } from '../flags';
 import { INPUT_FLAGS, inputsOf } from '../inputs';
 import { tell, write } from '../output';
@@ -45,62 +45,23 @@ async function apply(file: string | undefined, flags: FlagValues<typeof FLAGS>):
   }
   if (file === undefined && process.stdin.isTTY)
     throw new UsageError('Name the file with the answer, or pipe it in.');
-  const plan = await withPacker(async ({ packer, fileSystem }) => {
+  const { result, undoError } = await withPacker(async ({ packer, fileSystem }) => {
     const { text: answer } = await readText(file ?? '-', fileSystem, flags.encoding);
-    return packer.planEdits({ ...input, answer, sent: await readSent(input.workspace) });
+    return applyAnswer(input, { ...flags, answer }, { packer, writer: DISK_WRITER, guard: withSignalsHeld });
   });
-  const { changes, refused, unchanged, examples } = plan;
-  const isWritten = changes.length > 0 && !flags.dryRun && (refused.length === 0 || flags.partial === true);
-  const notices = isWritten ? await withSignalsHeld(() => writeChanges(changes, input.workspace)) : [];
+  const { written, changes, refused, unchanged } = result;
   if (refused.length > 0 || changes.length + unchanged.length === 0) process.exitCode = 1;
-
-  if (flags.json) {
-    const files = changes.map(({ path, kind, movedTo, added, removed }) => ({
-      path,
-      kind,
-      movedTo: movedTo?.path,
-      added,
-      removed,
-    }));
-    const made = isWritten ? changes.map(({ path }) => path) : [];
-    const repair = refused.length > 0 ? repairRequest(refused, made) : undefined;
-    const outcome = {
-      version: 1,
-      written: isWritten,
-      changes: files,
-      unchanged,
-      refused,
-      examples,
-      repairRequest: repair,
-    };
-    await write('-', `${JSON.stringify(outcome, undefined, 2)}\n`);
-  } else if (isWritten || flags.dryRun)
-    await write('-', changes.map((change) => `${describeChange(change, isWritten)}\n`).join(''));
-  tell([...refused.flatMap(refusalLines), summaryOf(plan, isWritten, flags.dryRun), ...notices]);
-}
-
-/** Gives what the user must know besides. */
-async function writeChanges(changes: readonly PlannedChange[], workspace: Workspace): Promise<string[]> {
-  const journal = journalOf(
-    await writeAll(
-      changes.flatMap(({ writes }) => writes),
-      DISK_WRITER,
-    ),
-  );
-  await updateSent(workspace, (record) =>
-    withApplied(
-      record,
-      changes.map(({ applied }) => applied),
-    ),
-  );
-  try {
-    (await cachedFile('undo', workspace, journalSchema)).write(journal);
-    return ['"context-fit apply --undo" takes it back.'];
-  } catch (error) {
-    return [
-      `It cannot be undone with --undo, since the cache folder cannot be written: ${describeError(error)}.`,
-    ];
-  }
+  if (flags.json) await write('-', `${JSON.stringify(result, undefined, 2)}\n`);
+  else if (written || flags.dryRun)
+    await write('-', changes.map((change) => `${describeChange(change, written)}\n`).join(''));
+  const howToUndo = undoError
+    ? `It cannot be undone with --undo, since the cache folder cannot be written: ${describeError(undoError)}.`
+    : '"context-fit apply --undo" takes it back.';
+  tell([
+    ...refused.flatMap(refusalLines),
+    summaryOf(result, written, flags.dryRun),
+    ...(written ? [howToUndo] : []),
+  ]);
 }
 
 async function undoLast(workspace: Workspace, asJson = false): Promise<void> {
@@ -116,8 +77,11 @@ async function undoLast(workspace: Workspace, asJson = false): Promise<void> {
   await write('-', asJson ? `${JSON.stringify({ version: 1, restored }, undefined, 2)}\n` : lines.join(''));
 }
 
-function describeChange({ kind, path, movedTo, added, removed }: PlannedChange, isWritten: boolean): string {
-  const target = movedTo ? ` to ${safeName(movedTo.path)}` : '';
+function describeChange(
+  { kind, path, movedTo, added, removed }: ApplyResult['changes'][number],
+  isWritten: boolean,
+): string {
+  const target = movedTo ? ` to ${safeName(movedTo)}` : '';
   return `${isWritten ? VERBS[kind] : `would ${kind}`} ${safeName(path)}${target} (+${added} -${removed})`;
 }
 
@@ -132,7 +96,7 @@ function refusalLines(edit: RefusedEdit): string[] {
 }
 
 function summaryOf(
-  { changes, refused, unchanged, examples }: EditPlan,
+  { changes, refused, unchanged, examples }: ApplyResult,
   isWritten: boolean,
   isDryRun = false,
 ): string {

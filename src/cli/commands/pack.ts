@@ -17,7 +17,7 @@ import { cacheFolder } from '../../node/platform/cacheFolder';
 import { DISK } from '../../node/platform/disk';
 import { promptFiles } from '../../node/prompts/prompts';
 import type { Workspace } from '../../node/sources/source';
-import { readSent, updateSent } from '../remembered';
+import { readSent, updateSent } from '../../node/library/remembered';
 import { describeIdleExcludes } from '../excludes';
 import {
   addFlags,

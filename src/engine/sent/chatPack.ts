@@ -54,14 +54,14 @@ export async function chatPack(
     earlier?.choices === hashes.choices &&
     items.every(({ document }) => {
       const seen = earlier.files[document.uri];
-      return !seen || seen.version === document.derived(versionOf);
+      return !seen || seen.version === versionOf(document);
     });
   const addition = isCurrent ? await additionTo(earlier, items, settings, runtime) : undefined;
   const { text, tokens, files, problem } = addition ?? (await fit(items, settings, runtime));
   const documents = new Map(items.map(({ document }) => [document.uri, document]));
   const seenFiles = files.flatMap(({ uri, status, kept }) => {
-    const version = status === 'folded' ? undefined : documents.get(uri)?.derived(versionOf);
-    return version === undefined ? [] : [[uri, { version, status, kept }] as const];
+    const document = status === 'folded' ? undefined : documents.get(uri);
+    return document ? [[uri, { version: versionOf(document), status, kept }] as const] : [];
   });
   const seen = { ...hashes, files: Object.fromEntries(seenFiles) };
   return { text, tokens, files, problem, seen, isAddition: addition !== undefined };
@@ -132,11 +132,11 @@ function hashesOf(items: readonly Item[], settings: FitSettings): Omit<SeenFiles
     choices: shortHash(
       JSON.stringify({ ...settings, task: undefined, budget: undefined }) + choices.join(''),
     ),
-    texts: shortHash(items.map(({ document }) => document.derived(versionOf)).join()),
+    texts: shortHash(items.map(({ document }) => versionOf(document)).join()),
     task: shortHash(settings.task ?? ''),
   };
 }
 
-function versionOf({ text }: Document): string {
-  return `${text.length}:${shortHash(text)}`;
+function versionOf(document: Document): string {
+  return document.summarised('version', () => `${document.length}:${shortHash(document.text)}`);
 }

@@ -11,7 +11,7 @@ import { filesInOrder, folderTree } from '../../engine/map/folderTree';
 import { once } from '../../engine/model/memoize';
 import { sum } from '../../engine/model/numbers';
 import type { FitSettings } from '../../engine/model/options';
-import type { CountedFile, Problem, Report, SkippedFile } from '../../engine/model/report';
+import type { Problem, Report } from '../../engine/model/report';
 import { type Tokenizer, toModelTokens } from '../../engine/model/tokenizer';
 import { relatedCode } from '../../engine/related/relatedCode';
 import { isLeftOut } from '../../engine/selection/accessScope';
@@ -48,6 +48,7 @@ import type { ToolRequest } from '../tools/accessScope';
 import type { ToolResult } from '../tools/runTool';
 import type {
   Comparison,
+  Counted,
   Overview,
   Packed,
   Packer,
@@ -67,13 +68,6 @@ export interface LocalPackerOptions {
   readonly cacheFolder?: string;
   /** Asks the embeddings endpoint. By default this thread does. */
   readonly embed?: typeof embed;
-}
-
-/** What the reports of `pack` and `count` have in common. */
-export interface Counted {
-  readonly files: readonly CountedFile[];
-  readonly skipped: readonly SkippedFile[];
-  readonly notices?: readonly string[];
 }
 
 interface Prepared extends Loaded {
@@ -260,7 +254,6 @@ export class LocalPacker implements Packer {
     this.loader.notify(changes);
   }
 
-  /** Reads and counts the selection without fitting it. */
   count(input: Input, tokenizer: Tokenizer, options: RunOptions = {}): Promise<Counted> {
     return this.upkeep.run(async () => {
       const counter = loadCounter(this.options.assets, tokenizer.encoding);

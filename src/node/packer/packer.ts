@@ -2,7 +2,8 @@ import type { RequestedFiles } from '../../engine/citations/requestedFiles';
 import type { Suggestion } from '../../engine/fit/suggest';
 import type { FitSettings } from '../../engine/model/options';
 import type { Prompt } from '../../engine/model/prompts';
-import type { Problem, Report } from '../../engine/model/report';
+import type { CountedFile, Problem, Report, SkippedFile } from '../../engine/model/report';
+import type { Tokenizer } from '../../engine/model/tokenizer';
 import type { RelatedCode } from '../../engine/related/relatedCode';
 import type { ChatPack, SeenFiles } from '../../engine/sent/chatPack';
 import type { SentPack, SentRecord } from '../../engine/sent/record';
@@ -66,6 +67,13 @@ export interface Parts extends Pick<Packed, 'sent'> {
   readonly problem?: Problem;
 }
 
+/** What the reports of `pack` and `count` have in common. */
+export interface Counted {
+  readonly files: readonly CountedFile[];
+  readonly skipped: readonly SkippedFile[];
+  readonly notices?: readonly string[];
+}
+
 /** One file's text before the cut, and as it stands in the pack. */
 export interface Comparison {
   readonly original: string;
@@ -82,6 +90,8 @@ export interface Packer {
   pack(request: PackRequest, options?: RunOptions): Promise<Packed>;
   /** Like `pack`, but nothing is cut for want of room. */
   split(request: PackRequest, options?: RunOptions): Promise<Parts>;
+  /** Reads and counts the selection without fitting it. */
+  count(input: Input, tokenizer: Tokenizer, options?: RunOptions): Promise<Counted>;
   /** Looks among the files that the request's selection stands for, without reading them. */
   find(request: Input & { readonly query: FileQuery }, options?: RunOptions): Promise<FoundFile[]>;
   /** What a model's answer asks for, among the same files. */

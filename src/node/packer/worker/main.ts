@@ -30,6 +30,7 @@ const channel = new Channel<WorkerMethods, HostMethods>(parentPort, {
     reports.send(await packer[method]({ ...request, selection }, options), since, method === 'overview'),
   find: (request, options) => packer.find(request, options),
   compare: (args) => packer.compare(...args),
+  count: ([input, tokenizer], options) => packer.count(input, tokenizer, options),
   read: (request) => packer.read(request),
   requested: (request, options) => packer.requested(request, options),
   suggest: (request, options) => packer.suggest(request, options),

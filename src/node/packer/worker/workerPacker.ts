@@ -23,6 +23,7 @@ export type WorkerMethods = Pick<
   'find' | 'requested' | 'read' | 'suggest' | 'related' | 'runTool' | 'planEdits' | 'notify'
 > & {
   compare(args: Parameters<Packer['compare']>): ReturnType<Packer['compare']>;
+  count(args: Parameters<Packer['count']>, options: RunOptions): ReturnType<Packer['count']>;
   select(selection: Selection): void;
   reselect(changes: RuleChanges): void;
   /** About the selection of the last `select`. `since` is the id of the overview that the host holds. */
@@ -78,6 +79,8 @@ export class WorkerPacker implements Packer {
   readonly split: Packer['split'] = (request, options) => this.report('split', request, options);
   readonly find: Packer['find'] = (...args) => this.use(({ channel }) => channel.call('find', ...args));
   readonly compare: Packer['compare'] = (...args) => this.use(({ channel }) => channel.call('compare', args));
+  readonly count: Packer['count'] = (input, tokenizer, options) =>
+    this.use(({ channel }) => channel.call('count', [input, tokenizer], options));
   readonly read: Packer['read'] = (request) => this.use(({ channel }) => channel.call('read', request));
   readonly requested: Packer['requested'] = (...args) =>
     this.use(({ channel }) => channel.call('requested', ...args));

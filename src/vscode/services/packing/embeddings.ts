@@ -32,6 +32,7 @@ export function withEmbeddings(
     partialOverview: (request, options) => packer.partialOverview(request, options),
     split: (request, options) => packer.split(request, options),
     find: (request, options) => packer.find(request, options),
+    count: (...args) => packer.count(...args),
     read: (request) => packer.read(request),
     related: (request, options) => packer.related(request, options),
     runTool: (request, options) => packer.runTool(request, options),

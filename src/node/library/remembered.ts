@@ -1,8 +1,8 @@
-// What the command line keeps between runs, in the user's cache folder.
-import { EMPTY_RECORD, recordSchema, type SentRecord } from '../engine/sent/record';
-import { cacheFolder } from '../node/platform/cacheFolder';
-import { WorkspaceFile } from '../node/platform/workspaceFile';
-import type { Workspace } from '../node/sources/source';
+// What the library and the command line keep between runs, in the user's cache folder.
+import { EMPTY_RECORD, recordSchema, type SentRecord } from '../../engine/sent/record';
+import { cacheFolder } from '../platform/cacheFolder';
+import { WorkspaceFile } from '../platform/workspaceFile';
+import type { Workspace } from '../sources/source';
 import type * as z from 'zod/mini';
 
 export async function cachedFile<T>(
