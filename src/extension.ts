@@ -21,6 +21,7 @@ import { previewFeature } from './vscode/features/preview/previewFeature';
 import { problemsFeature } from './vscode/features/problems/problemsFeature';
 import { promptsFeature } from './vscode/features/prompts/promptsFeature';
 import { relatedFeature } from './vscode/features/related/relatedFeature';
+import { remoteFeature } from './vscode/features/remote/remoteFeature';
 import { secretsFeature } from './vscode/features/secrets/secretsFeature';
 import { selectionFeature } from './vscode/features/selection/selectionFeature';
 import { setsFeature } from './vscode/features/sets/setsFeature';
@@ -52,6 +53,7 @@ const FEATURES = [
   relatedFeature,
   suggestFeature,
   gitFeature,
+  remoteFeature,
   setsFeature,
   promptsFeature,
   budgetFeature,

@@ -7,10 +7,15 @@ import { safeName } from '../engine/render/layout';
 import { pickedUris } from '../engine/selection/picks';
 import { add, type Selection } from '../engine/selection/selection';
 import { DISK, isOnDisk } from '../node/platform/disk';
+import { errorMessage } from '../node/platform/fileSystem';
+import { dependencyFrames } from '../node/sources/files/dependencyFrames';
 import type { FileQuery, FoundFile } from '../node/sources/files/findFiles';
 import { changedFiles, describeLeftOut } from '../node/sources/git/changedFiles';
-import { scopeOfFlags } from '../node/sources/git/scope';
+import { addCommitFiles } from '../node/sources/git/commitFiles';
+import { rangeOf, scopeOfFlags } from '../node/sources/git/scope';
 import { SOURCES } from '../node/sources/registry';
+import { parseRemoteAddress, type RemoteAddress } from '../node/sources/remote/remoteAddress';
+import { fetchRemote } from '../node/sources/remote/remoteFiles';
 import { type LoadedSet, loadSet } from '../node/sources/sets/openSets';
 import { setWarnings } from '../node/sources/sets/setWarnings';
 import type { FlagContext, Input } from '../node/sources/source';
@@ -25,11 +30,15 @@ import { listLine } from './report';
 
 /** The flags that pick files in other ways than by path, and those that several sources share. */
 const SHARED_FLAGS = {
-  '--include <glob>...': 'The files that match, in the folders given or in ".".',
+  '--include <glob>...': 'The files that match, in the folders and remote repositories given or in ".".',
   '--files-from <file>...': "The files and lines that a text names: a stack trace, a model's answer.",
+  '--dependency-frames': 'With --files-from: also the frames in installed packages where a trace ends.',
+  '--remote <url>...':
+    'A repository, by a git URL, a web address or owner/name. #REF chooses a branch or tag.',
   '--changed': 'The files that git shows as changed and not yet committed.',
   '--staged': 'Count only staged changes for --changed and --diff. Alone, it implies --changed.',
-  '--since <ref>': 'Count all changes since the branch left this ref. Alone, it implies --changed.',
+  '--since <ref>':
+    'Count all changes since the branch left this ref, or those of A..B, or of one commit as A^!. Alone, it implies --changed.',
 };
 
 /** With the flag of each source that has one. */
@@ -48,10 +57,13 @@ export function sourcesIn(values: Values): string[] {
 export async function withSources(
   input: Input,
   values: Values,
-  { packer, fileSystem }: Run,
+  { packer, fileSystem, options: runOptions }: Run,
 ): Promise<LoadedSet> {
   const root = input.workspace.roots[0]?.uri ?? '';
   const { include, staged, since } = values;
+  if (values.dependencyFrames && !values.filesFrom)
+    throw new UsageError('--dependency-frames needs --files-from.');
+  const addresses = (values.remote ?? []).map(addressOf);
   const sets = valuesOf('--set', values);
   for (const name of sets) tell(await setWarnings(root, name, fileSystem));
   const picks = pickedUris(input.selection);
@@ -64,11 +76,20 @@ export async function withSources(
     packer.find({ ...input, selection: add({}, folders), query });
   const encoding = input.workspace.encodings?.[root];
   let { selection } = input;
+  let remoteFiles = 0;
+  for (const address of addresses) {
+    const { trusted, gitPaths } = input.workspace;
+    const options = { ...runOptions, trusted, gitPaths, mayPrompt: true, globs: include, encoding };
+    const remote = await fetchRemote(address, options);
+    selection = remote.addTo(selection);
+    remoteFiles += remote.fileCount;
+    tell([`Read ${safeName(remote.description)}.`]);
+  }
   if (include) {
     const folders = picks.filter(isFolder);
-    const found = await find(folders.length > 0 ? folders : [root], { globs: include });
+    const found = await find(folders.length + addresses.length > 0 ? folders : [root], { globs: include });
     const globs = include.map((glob) => JSON.stringify(glob)).join(' or ');
-    if (found.length === 0) throw new Error(`No file matches --include ${globs}.`);
+    if (found.length + remoteFiles === 0) throw new Error(`No file matches --include ${globs}.`);
     const unpicked = Object.fromEntries(folders.map((uri) => [uri, { picked: undefined }]));
     selection = addPicks(mergeRules(selection, unpicked), found);
   }
@@ -92,6 +113,9 @@ export async function withSources(
     if (found.length === 0) tell([`--files-from ${JSON.stringify(path)} ${verb} no file of this folder.`]);
     selection = addPicks(selection, found);
     tell(describeRequested(text, requested));
+    const frames = isTrace(text) ? await dependencyFrames(text, found, [root], DISK) : [];
+    if (values.dependencyFrames) selection = addPicks(selection, frames);
+    tell(describeDependencyFrames(frames, values));
   }
 
   if (staged && since !== undefined) throw new UsageError('Give --staged or --since, not both.');
@@ -112,7 +136,9 @@ export async function withSources(
   }
 
   const scope = scopeOfFlags(context);
+  const range = rangeOf(scope);
   if (values.changed || (scope.of !== 'working' && !hasGitSource)) {
+    if (range !== undefined) return { selection: addCommitFiles(selection, root, range) };
     const options = { trusted: true, fileSystem: DISK, skipRules: input.skipRules };
     const { uris, leftOut } = await changedFiles(root, scope, options);
     selection = add(selection, uris);
@@ -121,6 +147,25 @@ export async function withSources(
     if (uris.length + leftOut.length === 0) tell(['No file has changed.']);
   }
   return { selection };
+}
+
+function addressOf(given: string): RemoteAddress {
+  try {
+    return parseRemoteAddress(given);
+  } catch (error) {
+    throw new UsageError(`--remote: ${errorMessage(error)}`);
+  }
+}
+
+function describeDependencyFrames(
+  frames: readonly FoundFile[],
+  { dependencyFrames: isAsked }: Values,
+): string[] {
+  const names = frames.map(({ path }) => safeName(path));
+  if (!isAsked)
+    return listLine('The trace ends in an installed package. --dependency-frames adds lines of', names);
+  if (names.length > 0) return listLine('Added the lines around the frames in', names);
+  return ['--dependency-frames added nothing: no trace ends in a package that is installed here.'];
 }
 
 function describeRequested(text: string, requested: RequestedFiles): string[] {

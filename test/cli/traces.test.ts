@@ -78,3 +78,15 @@ test('frames that led nowhere, or into a dependency, are named', () => {
   expect(err).toContain('Frames in no file of this folder: /app/src/gone.js\n');
   expect(err).toContain('Frames in dependencies: /app/node_modules/x/i.js\n');
 });
+
+test('the frames where a trace ends in a package are offered, and added by their flag', () => {
+  const root = folderWith({ 'src/cart.js': 'pay();', 'node_modules/x/i.js': source() });
+  const input = 'Error\n    at a (/app/node_modules/x/i.js:205:3)\n    at b (/app/src/cart.js:1:1)';
+  const offered = cli(root, ['pack', '--files-from', '-'], { input });
+  expect(offered.err).toContain('--dependency-frames adds lines of: x/i.js\n');
+  expect(offered.out).not.toContain('row205');
+  const { out } = cli(root, ['pack', '--files-from', '-', '--dependency-frames'], { input });
+  expect(out).toContain('row205');
+  expect(out).not.toContain('row105');
+  expect(cli(root, ['pack', '--dependency-frames']).code).toBe(2);
+});

@@ -58,7 +58,9 @@ export function createFitContext(
   const lookalikes = cache.lookalikes.filter(files).map((file) => file.document);
   const layout = layoutFor(settings.format, lookalikes, [settings.task ?? '', settings.instructions ?? '']);
   const markers = markersFor(lookalikes, counter);
-  const linesIn: FitContext['linesOf'] = ({ document }) => document.lines(counter, settings.lineNumbers);
+  // The numbers of a diff's own lines would be taken for those of its file.
+  const linesIn: FitContext['linesOf'] = ({ document, kind }) =>
+    document.lines(counter, settings.lineNumbers && kind !== 'diff' && kind !== 'gitLog');
   const isMapOnly: FitContext['isMapOnly'] = (file) =>
     !file.pinned && (settings.mapOnly === true || file.mapOnly === true);
   const isOverviewTask = asksForOverview(

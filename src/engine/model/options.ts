@@ -51,7 +51,8 @@ export const PACK_OPTIONS = {
   },
   lineNumbers: {
     schema: z._default(trueOrFalse, false),
-    description: 'Start each line with its number in the file. The numbers count against the budget.',
+    description:
+      'Start each line with its number in the file. The numbers count against the budget. The Review prompt turns this on.',
     setting: 'lineNumbers',
   },
   strategy: {

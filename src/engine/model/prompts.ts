@@ -20,6 +20,11 @@ export function promptFor(id: string, custom: CustomPrompts = {}): Prompt {
   return id === 'edit' && !Object.hasOwn(custom, id) ? { text, unlessFile: id } : { text };
 }
 
+/** The review prompt asks for the line of each finding, which a model cannot count. */
+export function asksForLineNumbers(prompt: Prompt): boolean {
+  return 'text' in prompt && prompt.text === BUILT_IN_PROMPTS.review.text;
+}
+
 export function promptLabel(id: string, custom: CustomPrompts = {}): string {
   return Object.hasOwn(custom, id) ? id : (BUILT_IN.get(id)?.label ?? promptNameOf(id));
 }

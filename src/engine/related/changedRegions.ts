@@ -1,5 +1,6 @@
 import { roleOf } from '../languages/roles';
 import type { Span } from '../model/ranges';
+import { fileAfterDiff, isOriginUri } from '../selection/origin';
 import type { Document } from '../text/document';
 import type { Item } from '../text/item';
 import type { Region } from './references';
@@ -10,14 +11,19 @@ const HUNK_CONTEXT_LINES = 3;
 export function changedRegions(diffs: readonly Item[], files: readonly Item[]): Region[] {
   if (diffs.length === 0) return [];
   const byPath = new Map(files.map((file) => [file.path, file]));
+  const byUri = new Map(files.map((file) => [file.document.uri, file]));
   const hunks = diffs.flatMap((diff) => {
     const path = diff.path.slice(diff.path.indexOf('/') + 1, -'.diff'.length);
     const role = roleOf(path);
     if (role !== 'source' && role !== 'test') return [];
+    // The line numbers of past commits hold only for the files as they were then.
+    const past = fileAfterDiff(diff.document.uri);
     // With several folders, a file's path starts with its folder's name.
-    const file =
-      byPath.get(path) ??
-      files.find((other) => !other.kind && other.path.slice(other.path.indexOf('/') + 1) === path);
+    const isInFolder = (other: Item): boolean =>
+      !isOriginUri(other.document.uri) &&
+      !other.kind &&
+      other.path.slice(other.path.indexOf('/') + 1) === path;
+    const file = past === undefined ? (byPath.get(path) ?? files.find(isInFolder)) : byUri.get(past);
     return file
       ? diff.document.derived(hunksOf).map((hunk, index) => ({ file, hunk, index, isTest: role === 'test' }))
       : [];

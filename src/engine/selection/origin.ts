@@ -31,3 +31,13 @@ export function isOriginUri(uri: string): boolean {
 export function isOriginPick(uri: string): boolean {
   return parentUri(uri) === ROOT;
 }
+
+/** How the labels of a range of commits start: of its diff, and of its files as they were then. */
+export const RANGE_LABELS = { diff: 'diff of ', files: 'files after ' };
+
+/** For one file's part of the diff of a range of commits: the URI of that file as it was then. */
+export function fileAfterDiff(uri: string): string | undefined {
+  const start = originUri(RANGE_LABELS.diff);
+  if (!uri.startsWith(start)) return undefined;
+  return originUri(RANGE_LABELS.files) + uri.slice(start.length).replace(/\.diff$/, '');
+}

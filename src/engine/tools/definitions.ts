@@ -42,7 +42,11 @@ export const TOOLS = {
   diff: {
     title: 'Show Changes',
     description: "List the files changed since a git commit, or with path, show one file's diff.",
-    input: z.strictObject({ path: optional(text), ref: optional(text, 'Default: HEAD'), offset }),
+    input: z.strictObject({
+      path: optional(text),
+      ref: optional(text, 'Default: HEAD. Or A..B, or A^! for one commit'),
+      offset,
+    }),
   },
   pack: {
     title: 'Pack Files for a Task',

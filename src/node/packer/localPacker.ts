@@ -11,6 +11,7 @@ import { filesInOrder, folderTree } from '../../engine/map/folderTree';
 import { once } from '../../engine/model/memoize';
 import { sum } from '../../engine/model/numbers';
 import type { FitSettings } from '../../engine/model/options';
+import { asksForLineNumbers } from '../../engine/model/prompts';
 import type { Problem, Report } from '../../engine/model/report';
 import { type Tokenizer, toModelTokens } from '../../engine/model/tokenizer';
 import { relatedCode } from '../../engine/related/relatedCode';
@@ -303,7 +304,14 @@ export class LocalPacker implements Packer {
       const instructions = written && known.redact({ text: written, notes: {} }).text;
       const secretsInTask =
         settings.task && !settings.omitTask ? await secretKindsIn(settings.task, known) : [];
-      return { ...loaded, settings: { ...settings, instructions }, runtime, notices, secretsInTask };
+      const lineNumbers = settings.lineNumbers || (request.prompts ?? []).some(asksForLineNumbers);
+      return {
+        ...loaded,
+        settings: { ...settings, instructions, lineNumbers },
+        runtime,
+        notices,
+        secretsInTask,
+      };
     } catch (error) {
       if (!(error instanceof PackError)) throw error;
       const problem = { kind: error.kind, message: error.message };

@@ -13,6 +13,13 @@ export interface ProcessOptions {
   /** Where to look for git before PATH: the editor's `git.path`. */
   readonly gitPaths?: readonly string[];
   readonly signal?: AbortSignal;
+  /** Without this, git reaches no other repository. Only for a folder whose config is ours. */
+  readonly network?: {
+    /** Whether git may ask for a password on the terminal. */
+    readonly mayPrompt: boolean;
+    /** Gets what git writes to standard error, as it comes. */
+    readonly onMessage?: (text: string) => void;
+  };
 }
 
 export interface GitOptions extends ProcessOptions {
@@ -123,12 +130,16 @@ const GIT_ENVIRONMENT = {
   GIT_OPTIONAL_LOCKS: '0',
   // A partial clone would fetch missing objects, running whatever program the repository's config names.
   GIT_NO_LAZY_FETCH: '1',
-  GIT_ALLOW_PROTOCOL: '',
   LC_ALL: 'C',
 };
 
+function networkEnvironment(network: ProcessOptions['network']): Record<string, string> {
+  if (!network) return { GIT_ALLOW_PROTOCOL: '' };
+  return network.mayPrompt ? {} : { GIT_TERMINAL_PROMPT: '0' };
+}
+
 /** Git ran and exited with an error. The message is the first line that it gave as the cause. */
-class GitFailure extends Error {
+export class GitFailure extends Error {
   constructor(readonly output: string) {
     super(/^(?:fatal|error): (.*)/m.exec(output)?.[1] ?? output.trim().split('\n')[0]);
   }
@@ -142,12 +153,12 @@ export async function git(folder: string, args: readonly string[], options: Proc
 function gitBytes(
   folder: string,
   args: readonly string[],
-  { input, gitPaths, signal }: ProcessOptions & { readonly input?: string },
+  { input, gitPaths, signal, network }: ProcessOptions & { readonly input?: string },
 ): Promise<Buffer> {
   const program = findGit(gitPaths);
   if (program === undefined) return Promise.reject(new PackError('Git is not installed, or not on PATH.'));
   const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
-  const env = { ...Object.fromEntries(inherited), ...GIT_ENVIRONMENT };
+  const env = { ...Object.fromEntries(inherited), ...GIT_ENVIRONMENT, ...networkEnvironment(network) };
   // The repository's config could name any program as its file system monitor.
   const fullArgs = ['-C', folder, '--no-pager', '-c', 'core.fsmonitor=false', ...args];
   return new Promise((resolve, reject) => {
@@ -157,6 +168,7 @@ function gitBytes(
       if (failure) reject(failure);
       else resolve(stdout);
     });
+    if (network) child.stderr?.on('data', (chunk) => network.onMessage?.(String(chunk)));
     // A write fails if git exits early; the exit code and stderr then give the cause.
     child.stdin?.on('error', () => undefined).end(input);
   });

@@ -115,8 +115,10 @@ export class SelectionLoader {
 /** Appends the picks' texts to `items`. The result has those that are skipped or unticked. */
 async function addPicks(items: Item[], picks: PickState[], request: LoadRequest): Promise<ResolvedSelection> {
   const resolved = new ResolvedSelection(request);
+  const checkpoint = createCheckpoint(request.signal);
   for (const pick of picks) {
     for (const [uri, text] of await readPick(pick, request, items)) {
+      await checkpoint();
       const file = resolved.add({ uri, skip: 'reason' in text ? text : undefined });
       if (!file) continue;
       const { path, settings } = file;

@@ -97,8 +97,8 @@ export interface PickReader<O extends Origin = Origin> {
 /** A pick's texts by URI: one at the pick's own, or several below it. */
 export type PickTexts = readonly (readonly [uri: string, text: PickText])[];
 
-/** A text that is still to be redacted, a finished document, or why there is neither. */
-type PickText = { readonly content: FileContent; readonly kind: DocumentKind } | Document | Skip;
+/** A text that is still to be redacted, a finished document, or why there is neither. A file has no `kind`. */
+type PickText = { readonly content: FileContent; readonly kind?: DocumentKind } | Document | Skip;
 
 export interface SourceServices {
   readonly store: DocumentStore;

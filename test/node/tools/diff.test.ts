@@ -95,7 +95,7 @@ test('says why there is no diff', async () => {
   const root = committed({ 'a.txt': 'a\n' });
   const call = toolsIn(root);
   expect(await call('diff', { ref: '--output=x' })).toMatch(/^! .*cannot start with "-"/);
-  for (const ref of ['nope', 'HEAD:a.txt', '^HEAD', 'HEAD..HEAD', 'a\0'])
+  for (const ref of ['nope', 'HEAD:a.txt', '^HEAD', 'a\0'])
     expect(await call('diff', { ref })).toMatch(/^! git knows no commit/);
   expect(await toolsIn(folderWith({ 'a.txt': 'a' }))('diff')).toMatch(/^! .*not in a git repository/);
   expect(await toolsIn(repositoryWith({ 'a.txt': 'a' }))('diff')).toMatch(
@@ -107,4 +107,30 @@ test('says why there is no diff', async () => {
   vi.stubEnv('PATH', folderWith());
   onTestFinished(() => void vi.unstubAllEnvs());
   expect(await call('diff')).toBe('! There is no diff. Git is not installed, or not on PATH.');
+});
+
+test('shows a range or one commit as it was, under the same rules', async () => {
+  const token = fakeGithubToken();
+  const root = committed({ 'a.txt': 'one\n', 'gone.txt': 'bye\n' });
+  rmSync(join(root, 'gone.txt'));
+  committed({ 'a.txt': `two ${token}\n`, 'later-gone.txt': 'hi\n', id_rsa: 'k\n', '.env': 'A=b\n' }, root);
+  runGit(root, 'rm', '--quiet', 'later-gone.txt', '.env');
+  committed({ 'a.txt': 'three\n', '.gitignore': '.env\n' }, root);
+  writeFiles(root, { 'a.txt': 'four\n', 'new.txt': 'new\n' });
+  const call = toolsIn(root);
+  expect((await call('diff', { ref: 'HEAD~2..HEAD~1' })).split('\n')).toEqual([
+    'Changed in "HEAD~2..HEAD~1". Give a path for its diff.',
+    'a.txt (modified, +1 -1)',
+    'gone.txt (deleted, +0 -1)',
+    'later-gone.txt (added, +1 -0)',
+    '(2 changed files not available to tools)',
+  ]);
+  const hunks = await call('diff', { ref: 'HEAD~1^!', path: 'a.txt' });
+  expect(hunks).toContain('\n-one\n+two ');
+  expect(hunks).not.toContain(token);
+  expect(await call('diff', { ref: 'HEAD~1^!', path: 'later-gone.txt' })).toContain('\n+hi');
+  expect(await call('diff', { ref: 'HEAD~1^!', path: 'id_rsa' })).toMatch(/^! .*not available/);
+  expect(await call('diff', { ref: 'HEAD..HEAD' })).toBe('No changes in "HEAD..HEAD".');
+  expect(await call('diff', { ref: 'HEAD..--all' })).toMatch(/^! .*cannot start with "-"/);
+  expect(await call('diff', { ref: 'nope..HEAD' })).toMatch(/^! .*no branch, tag or commit "nope"/);
 });

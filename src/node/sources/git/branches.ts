@@ -55,3 +55,20 @@ export async function latestTags(repository: Repository): Promise<Pick<Branch, '
   ]);
   return Array.from(output.matchAll(/^([^-\n].*)\0(.*)$/gm), ([, name = '', age = '']) => ({ name, age }));
 }
+
+const MOST_COMMITS = 200;
+
+/** Those of the current branch, the latest first. */
+export async function latestCommits(
+  repository: Repository,
+): Promise<{ readonly id: string; readonly subject: string; readonly age: string }[]> {
+  const output = await repository.run([
+    ...['log', `--max-count=${MOST_COMMITS}`, '--format=%h%x00%s%x00%ar', '--encoding=UTF-8'],
+    ...['--no-show-signature', '--no-notes', '--no-color', await repository.head(), '--'],
+  ]);
+  return Array.from(output.matchAll(/^(\w+)\0(.*)\0(.*)$/gm), ([, id = '', subject = '', age = '']) => ({
+    id,
+    subject,
+    age,
+  }));
+}

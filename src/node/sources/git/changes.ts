@@ -6,6 +6,7 @@ import { childUri, isWithin, relativePath } from '../../../engine/model/uris';
 import { pathOfUri } from '../../platform/disk';
 import { PackError } from '../../platform/packError';
 import type { Repository } from '../../platform/repository';
+import { type CommitRange, isRange, resolveRange } from './commitRange';
 import type { GitScope } from './scope';
 
 /** One side of a change. */
@@ -27,6 +28,8 @@ export interface Change {
   readonly after?: Version;
   /** Such as "+3 -1". */
   readonly size?: string;
+  /** Of a change between two commits: git does not track the file now, so the ignore rules apply to it. */
+  readonly isUntrackedNow?: boolean;
 }
 
 interface Comparison {
@@ -42,6 +45,8 @@ interface Comparison {
 export const SUBMODULE = '160000';
 export const LINK = '120000';
 
+const LISTING = ['-z', '--raw', '--numstat', '--no-abbrev', '--relative', '--ignore-submodules=dirty'];
+
 /** Few enough for a command line on Windows. */
 const PATHS_PER_CALL = 100;
 
@@ -50,6 +55,8 @@ export async function changesOf(
   scope: GitScope,
   unsaved: readonly string[] = [],
 ): Promise<Change[]> {
+  if (scope.of === 'since' && isRange(scope.ref))
+    return changesBetween(repository, await resolveRange(repository, scope.ref), { renames: true });
   const commit = scope.of === 'since' ? await repository.mergeBase(scope.ref) : await repository.head();
   return changesIn(repository, { commit, staged: scope.of === 'staged', renames: true, unsaved });
 }
@@ -79,6 +86,23 @@ export async function changesIn(repository: Repository, comparison: Comparison):
   return [...changes.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
+/** In the order of their paths. Every version has an id, and the working files play no part. */
+export async function changesBetween(
+  repository: Repository,
+  { from, to }: CommitRange,
+  { renames }: Pick<Comparison, 'renames'> = {},
+): Promise<Change[]> {
+  const start = from ?? (await repository.run(['hash-object', '-t', 'tree', '--stdin'])).trim();
+  const output = await repository.run([
+    ...['diff-tree', '-r', ...LISTING, renames ? '--find-renames' : '--no-renames'],
+    ...[start, to, '--'],
+  ]);
+  const tracked = new Set((await repository.run(['ls-files', '-z'])).split('\0'));
+  return parseListing(repository, output)
+    .map((change) => ({ ...change, isUntrackedNow: !tracked.has(change.path) }))
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
 async function trackedChanges(
   repository: Repository,
   commit: string,
@@ -87,11 +111,18 @@ async function trackedChanges(
   // Unlike `git diff`, this never writes the index, and it heeds no setting for external diffs or textconv.
   const noFilters = await withoutFilters(repository);
   const output = await repository.run([
-    ...noFilters,
-    ...['diff-index', '-z', '--raw', '--numstat', '--no-abbrev', '--relative', '--ignore-submodules=dirty'],
+    ...[...noFilters, 'diff-index', ...LISTING],
     ...(staged ? ['--cached', '--ita-invisible-in-index'] : []),
     ...[renames ? '--find-renames' : '--no-renames', commit, '--'],
   ]);
+  const changes = parseListing(repository, output);
+  const touched = await unchangedBinaries(repository, changes, noFilters);
+  for (const change of await unchangedInLfs(repository, changes)) touched.add(change);
+  return changes.filter((change) => !touched.has(change));
+}
+
+/** Reads what git prints under the `LISTING` options. */
+function parseListing(repository: Repository, output: string): Change[] {
   const fields = output.split('\0').values();
   const next = (): string => fields.next().value ?? '';
   const version = (path: string, mode = '', id = ''): Version | undefined =>
@@ -115,9 +146,7 @@ async function trackedChanges(
     const change = listed.get(path || ([next(), next()][1] ?? ''));
     if (change) changes.push({ ...change, size: added === '-' ? undefined : `+${added} -${removed}` });
   }
-  const touched = await unchangedBinaries(repository, changes, noFilters);
-  for (const change of await unchangedInLfs(repository, changes)) touched.add(change);
-  return changes.filter((change) => !touched.has(change));
+  return changes;
 }
 
 /** Git lists a binary whose times differ from the index's without comparing its bytes. */

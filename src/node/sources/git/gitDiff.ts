@@ -1,12 +1,15 @@
 import * as z from 'zod/mini';
-import { IGNORE_FILE } from '../../../engine/model/skipRules';
-import { baseName, childUri, isWithin, nearest } from '../../../engine/model/uris';
-import { isLeftOut } from '../../../engine/selection/accessScope';
-import type { LabelledOrigin } from '../../../engine/selection/origin';
+import { baseName, childUri, nearest } from '../../../engine/model/uris';
+import {
+  fileAfterDiff,
+  isOriginPick,
+  type LabelledOrigin,
+  RANGE_LABELS,
+} from '../../../engine/selection/origin';
 import { addOrigin, choiceFor, type Selection } from '../../../engine/selection/selection';
 import { Document } from '../../../engine/text/document';
 import { createDocument, FileContent, type Redacted, SCAN_FAILED } from '../../documents/fileContent';
-import type { FileChange, Skip } from '../../platform/fileSystem';
+import type { Skip } from '../../platform/fileSystem';
 import { checkFileCount } from '../../platform/limits';
 import { Repository } from '../../platform/repository';
 import { createCheckpoint } from '../../platform/yieldToEventLoop';
@@ -20,10 +23,20 @@ import {
   type SourceServices,
   uriSchema,
 } from '../source';
+import { LEFT_OUT, REUSE_IN_FOLDER, skipOfChange } from './changeRules';
 import { type Change, changesOf } from './changes';
+import { rangeName } from './commitRange';
 import { fileDiff, type Sides } from './fileDiff';
 import { listNotShown, NOT_SHOWN } from './notShown';
-import { describeScope, type GitScope, labelInFolder, scopeOfFlags, scopeSchema, sinceSchema } from './scope';
+import {
+  describeScope,
+  type GitScope,
+  labelInFolder,
+  rangeOf,
+  scopeOfFlags,
+  scopeSchema,
+  sinceSchema,
+} from './scope';
 import { VersionReader } from './versionReader';
 
 type DiffOrigin = z.infer<typeof originSchema>;
@@ -88,8 +101,13 @@ export function addDiff(selection: Selection, ...pick: Parameters<typeof diffPic
 }
 
 function diffPick(folder: string, scope: GitScope, folderName?: string): LabelledOrigin<DiffOrigin> {
-  const label = scope.of === 'since' ? `diff since ${scope.ref}` : `${describeScope(scope)} diff`;
-  return { label: labelInFolder(label, folderName), origin: { kind: 'diff', folder, scope } };
+  return { label: labelInFolder(labelOf(scope), folderName), origin: { kind: 'diff', folder, scope } };
+}
+
+function labelOf(scope: GitScope): string {
+  const range = rangeOf(scope);
+  if (range !== undefined) return RANGE_LABELS.diff + rangeName(range);
+  return scope.of === 'since' ? `diff since ${scope.ref}` : `${describeScope(scope)} diff`;
 }
 
 interface FileDiff extends Sides {
@@ -104,14 +122,7 @@ class DiffReader implements PickReader<DiffOrigin> {
   private diffs = new Map<string, FileDiff>();
   private notShown?: FileContent;
 
-  readonly reuse = {
-    dependsOn({ folder }: DiffOrigin, { selection, workspace, skipRules }: Input): unknown {
-      const unsaved = Object.entries(workspace.unsaved).filter(([uri]) => isWithin(uri, folder));
-      return [selection, skipRules, { ...workspace, unsaved }];
-    },
-    isOutdatedBy: ({ folder }: DiffOrigin, { uri }: FileChange): boolean =>
-      isWithin(uri, folder) || isWithin(folder, uri) || IGNORE_FILE.test(uri),
-  };
+  readonly reuse = REUSE_IN_FOLDER;
 
   constructor(
     private readonly pick: string,
@@ -135,14 +146,14 @@ class DiffReader implements PickReader<DiffOrigin> {
     for (const change of changes) {
       await checkpoint();
       const uri = this.uriOf(change);
-      const skip = selection[uri]?.picked ? undefined : await skipOf(change, input, rules);
+      const skip = selection[uri]?.picked ? undefined : await skipOf(uri, change, selection, rules);
       if (skip) parts.set(uri, skip);
       else open.set(uri, change);
     }
 
     const wanted = [...open.values()].flatMap(({ before, after }) => [
       ...(before ? [{ version: before, working: false }] : []),
-      ...(after ? [{ version: after, working: scope.of !== 'staged' }] : []),
+      ...(after ? [{ version: after, working: scope.of !== 'staged' && !rangeOf(scope) }] : []),
     ]);
     const texts = await this.versions.read(wanted, repository, workspace, checkpoint);
     const diffs = new Map<string, FileDiff>();
@@ -184,7 +195,7 @@ class DiffReader implements PickReader<DiffOrigin> {
 
   private async diffOf(uri: string, change: Change, sides: Sides, input: Input): Promise<FileDiff> {
     const { selection, skipRules } = input;
-    const isPicked = selection[uri]?.picked ?? selection[change.uri]?.picked;
+    const isPicked = [uri, change.uri, fileAfterDiff(uri) ?? uri].some((at) => selection[at]?.picked);
     // Against a pointer, the whole file would seem new, so picking the file does not overrule that.
     const pointer = [sides.before, sides.after]
       .map((side) => side?.skipReason())
@@ -204,16 +215,15 @@ class DiffReader implements PickReader<DiffOrigin> {
   }
 }
 
-/** A diff is skipped if its file would be, under the new name or the old, unless the file was picked by name. */
+/** What the user chose for a file as it was after some commits holds for its diff too, unless it is for all such files. */
 async function skipOf(
-  { before, after }: Change,
-  { selection }: Input,
+  diff: string,
+  change: Change,
+  selection: Selection,
   rules: PathRules,
 ): Promise<Skip | undefined> {
-  for (const uri of new Set([after, before].flatMap((side) => side?.uri ?? []))) {
-    if (isLeftOut(selection, uri)) return { reason: 'excluded', detail: 'its file is unticked or removed' };
-    const skip = selection[uri]?.picked ? undefined : await rules(uri, { deleted: !after });
-    if (skip) return skip;
-  }
-  return undefined;
+  const file = fileAfterDiff(diff);
+  const state = file && nearest(file, (at) => (isOriginPick(at) ? undefined : selection[at]?.state));
+  if (state === 'unticked' || state === 'removed') return LEFT_OUT;
+  return file && selection[file]?.picked ? undefined : skipOfChange(change, selection, rules);
 }

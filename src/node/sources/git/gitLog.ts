@@ -6,6 +6,7 @@ import { FileContent } from '../../documents/fileContent';
 import { PackError } from '../../platform/packError';
 import { Repository } from '../../platform/repository';
 import { countSchema, type PickReader, type Source, uriSchema } from '../source';
+import { isRange, rangeName, resolveRange } from './commitRange';
 import { labelInFolder, sinceSchema } from './scope';
 
 type GitLogOrigin = z.infer<typeof originSchema>;
@@ -17,7 +18,7 @@ const originSchema = z.lazy(() =>
     folder: uriSchema,
     /** The most to bring, newest first. */
     commits: countSchema,
-    /** Only the commits that this ref lacks. */
+    /** Only the commits that this ref lacks, or those of this range. */
     since: z.optional(z.string()),
   }),
 );
@@ -56,7 +57,9 @@ export function addGitLog(selection: Selection, ...pick: Parameters<typeof gitLo
 }
 
 function gitLogPick(folder: string, range: GitLogRange, folderName?: string): LabelledOrigin<GitLogOrigin> {
-  const label = range.since === undefined ? 'git log' : `commits since ${range.since}`;
+  const { since } = range;
+  const label =
+    since === undefined ? 'git log' : `commits ${isRange(since) ? 'of' : 'since'} ${rangeName(since)}`;
   return { label: labelInFolder(label, folderName), origin: { kind: 'log', folder, ...range } };
 }
 
@@ -89,9 +92,16 @@ export async function gitLogOf(repository: Repository, { commits, since }: GitLo
   const log = await repository.run([
     ...['log', `--max-count=${Math.min(commits, 2 ** 31 - 1)}`, `--format=${FORMAT}`, '--date=short'],
     ...['--no-show-signature', '--no-notes', '--no-color', '--no-follow', '--encoding=UTF-8'],
-    await repository.head(),
-    ...(since === undefined ? [] : [`^${await repository.commit(since)}`]),
+    ...(await revisions(repository, since)),
     ...(isTop ? ['--'] : ['--', '.']),
   ]);
   return log.replace(/^ +$/gm, '').replace(/\n+$/, '\n');
+}
+
+async function revisions(repository: Repository, since: string | undefined): Promise<string[]> {
+  const { from, to } =
+    since !== undefined && isRange(since)
+      ? await resolveRange(repository, since)
+      : { to: await repository.head(), from: since === undefined ? since : await repository.commit(since) };
+  return from === undefined ? [to] : [to, `^${from}`];
 }

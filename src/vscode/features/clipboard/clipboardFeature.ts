@@ -8,6 +8,7 @@ import { addFound } from '../../../engine/citations/selectMentioned';
 import { plural } from '../../../engine/model/numbers';
 import { originUri } from '../../../engine/selection/origin';
 import { addOrigin, type Selection } from '../../../engine/selection/selection';
+import { dependencyFrames } from '../../../node/sources/files/dependencyFrames';
 import { PASTED_TEXT, textPick } from '../../../node/sources/pastedText';
 import { isOriginOf } from '../../../node/sources/source';
 import type { Feature } from '../../feature';
@@ -16,6 +17,7 @@ import type { Services } from '../../services/services';
 import { clipboardText } from '../../services/ui/input';
 import { confirmAdded, inform } from '../../services/ui/notifications';
 import { listed } from '../../services/ui/wording';
+import { workspaceFileSystem } from '../../services/workspace/editorFileSystem';
 import { workspaceUris } from '../../services/workspace/editorUris';
 
 /** Adds the clipboard's text, or the files that it names. */
@@ -41,7 +43,10 @@ async function addClipboardPaths(services: Services, given: unknown): Promise<vo
   const text = await clipboardText(given);
   if (text === undefined) return;
   const named = await findInWorkspace(services, { mentionedIn: text });
-  if (named.length === 0) {
+  const frames = isTrace(text)
+    ? await dependencyFrames(text, named, workspaceUris(), workspaceFileSystem)
+    : [];
+  if (named.length + frames.length === 0) {
     return inform('The clipboard names no file of this workspace. Copy a stack trace or a list of paths.', {
       'Add as Text': 'contextFit.addClipboardText',
     });
@@ -62,11 +67,24 @@ async function addClipboardPaths(services: Services, given: unknown): Promise<vo
       what: `the trace and ${files}${hasPrompt ? ', with the prompt to find the bug' : ''}${describeFrames(text, named)}`,
       addTo: (selection) => addText(addFound(selection, found), 'Stack trace', text),
     });
+    if (frames.length > 0) offerFrames(services, frames);
   } else {
     store.editSelection((selection) => addFound(selection, found));
     const unfound = unresolvedPaths(text, named);
     confirmAdded(unfound.length > 0 ? `${files}. Found no single file for ${listed(unfound)}` : files);
   }
+}
+
+function offerFrames({ store }: Services, frames: readonly MentionedFile[]): void {
+  const names = (files: readonly MentionedFile[]): string => listed(files.map(({ path }) => path));
+  inform(`The trace ends in an installed package: ${names(frames)}.`, {
+    'Add Those Frames': () => {
+      const added = foundUnlessLeftOut(store, frames);
+      if (added.length === 0) return;
+      store.editSelection((selection) => addFound(selection, added));
+      confirmAdded(`the lines around the frames in ${names(added)}`);
+    },
+  });
 }
 
 function describeFrames(text: string, found: readonly MentionedFile[]): string {

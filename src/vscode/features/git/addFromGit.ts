@@ -6,9 +6,11 @@ import { PackError } from '../../../node/platform/packError';
 import { Repository } from '../../../node/platform/repository';
 import { type ChangedFiles, describeLeftOut, worthPicking } from '../../../node/sources/git/changedFiles';
 import { type Change, changesOf } from '../../../node/sources/git/changes';
+import { addCommitFiles } from '../../../node/sources/git/commitFiles';
+import { isRange, rangeName } from '../../../node/sources/git/commitRange';
 import { addDiff } from '../../../node/sources/git/gitDiff';
 import { addGitLog, gitLogOf } from '../../../node/sources/git/gitLog';
-import { describeScope, type GitScope } from '../../../node/sources/git/scope';
+import { describeScope, type GitScope, rangeOf } from '../../../node/sources/git/scope';
 import { addBundle, unlessLeftOut } from '../../services/addPicks';
 import type { Services } from '../../services/services';
 import { Configuration } from '../../services/settings/configuration';
@@ -41,6 +43,7 @@ export const addReviewOf: GitAction = async (services, folder, argument) => {
   const { ref } = scope;
   const changes = await changesOrInform(folder, scope);
   if (!changes) return;
+  if (isRange(ref)) return addReviewOfCommits(services, folder, ref, changes);
   const files = await filesOf(folder, changes, configuration);
   const range = { commits: MOST_REVIEWED_COMMITS, since: ref };
   const hasCommits = (await gitLogOf(folder.repository, { ...range, commits: 1 })) !== '';
@@ -50,11 +53,7 @@ export const addReviewOf: GitAction = async (services, folder, argument) => {
   const uris = files.uris.filter((uri) => !isExcluded(uri));
   const excluded = files.uris.filter(isExcluded).map((uri) => ({ uri, reason: 'excluded' as const }));
   const added = { uris, leftOut: [...files.leftOut, ...excluded] };
-  // Files that the user left out stay out when the review replaces the selection.
-  const places = changes.flatMap(({ uri, before }) => [uri, before?.uri ?? uri]);
-  const unticked: Selection = Object.fromEntries(
-    places.filter(isExcluded).map((uri) => [uri, { state: 'unticked' }]),
-  );
+  const unticked = leftOutAmong(changes, store.state.selection);
   await addBundle(services, {
     name: `the review against ${ref}`,
     what: `the diff${hasCommits ? ' and commits' : ''} since ${ref}, the review prompt and ${describeAdded(added)}`,
@@ -67,10 +66,50 @@ export const addReviewOf: GitAction = async (services, folder, argument) => {
   });
 };
 
+function addReviewOfCommits(
+  services: Services,
+  { uri, name }: OpenFolder,
+  range: string,
+  changes: readonly Change[],
+): Promise<void> {
+  const unticked = leftOutAmong(changes, services.store.state.selection);
+  return addBundle(services, {
+    name: `the review of ${rangeName(range)}`,
+    what: `the diff and log of ${rangeName(range)}, the review prompt and ${describePastFiles(changes)}`,
+    prompt: 'review',
+    addTo(selection) {
+      const start = selection === EMPTY_SELECTION ? unticked : selection;
+      const withDiff = addDiff(
+        addCommitFiles(start, uri, range, name),
+        uri,
+        { of: 'since', ref: range },
+        name,
+      );
+      return addGitLog(withDiff, uri, { commits: MOST_REVIEWED_COMMITS, since: range }, name);
+    },
+  });
+}
+
+/** Files that the user left out stay out when a review replaces the selection. */
+function leftOutAmong(changes: readonly Change[], selection: Selection): Selection {
+  const places = changes.flatMap(({ uri, before }) => [uri, before?.uri ?? uri]);
+  return Object.fromEntries(
+    places.filter((uri) => isLeftOut(selection, uri)).map((uri) => [uri, { state: 'unticked' }]),
+  );
+}
+
+function describePastFiles(changes: readonly Change[]): string {
+  return `${plural(changes.filter(({ after }) => after).length, 'changed file')} as of then`;
+}
+
 export const addFilesOf: GitAction = async ({ configuration, store }, folder, argument) => {
   const scope = argument.scope ?? (await askForScope('Add Changed Files', folder.repository));
   const changes = scope && (await changesOrInform(folder, scope));
-  if (changes) addFiles(store, await filesOf(folder, changes, configuration));
+  if (!changes) return;
+  const range = rangeOf(scope);
+  if (range === undefined) return addFiles(store, await filesOf(folder, changes, configuration));
+  store.editSelection((selection) => addCommitFiles(selection, folder.uri, range, folder.name));
+  confirmAdded(describePastFiles(changes));
 };
 
 export function addFiles(store: Store, files: ChangedFiles): void {
@@ -114,7 +153,7 @@ async function changesOrInform({ repository }: OpenFolder, scope: GitScope): Pro
   if (changes.length > 0) return changes;
   inform(
     scope.of === 'since'
-      ? `Nothing has changed since ${scope.ref}.`
+      ? `Nothing has changed ${describeScope(scope)}.`
       : `There are no ${describeScope(scope)} changes.`,
   );
   return undefined;

@@ -6,7 +6,8 @@ import { PackError } from '../../../node/platform/packError';
 import type { GitOptions, Repository } from '../../../node/platform/repository';
 import { repositoryTop } from '../../../node/sources/files/gitRules';
 import type { RuleOptions } from '../../../node/sources/files/pathFilter';
-import { baseBranches, latestTags } from '../../../node/sources/git/branches';
+import { baseBranches, latestCommits, latestTags } from '../../../node/sources/git/branches';
+import { isRange } from '../../../node/sources/git/commitRange';
 import type { GitScope } from '../../../node/sources/git/scope';
 import type { Root } from '../../../node/sources/source';
 import { Configuration } from '../../services/settings/configuration';
@@ -95,12 +96,38 @@ const UNCOMMITTED: readonly Item[] = [
 
 export async function askForScope(title: string, repository: Repository): Promise<GitScope | undefined> {
   const items = [...UNCOMMITTED, ...(await refItems(repository))];
-  return ask(title, 'Which changes? For those since a commit, type it', items);
+  return askOrPickCommit(
+    title,
+    'Which changes? You can also type a commit to start from, or A..B',
+    items,
+    repository,
+  );
 }
 
 /** The likely base comes first, so that Enter accepts it. */
 export async function askForBase(title: string, repository: Repository): Promise<GitScope | undefined> {
-  return ask(title, 'Against which branch or tag? You can also type a commit', await refItems(repository));
+  const placeholder = 'Against which branch or tag? You can also type a commit, or A..B';
+  return askOrPickCommit(title, placeholder, await refItems(repository), repository);
+}
+
+/** Stands for the second question, since a list with every commit's subject would match most of what is typed. */
+const ONE_COMMIT: GitScope = { of: 'since', ref: '' };
+
+async function askOrPickCommit(
+  title: string,
+  placeholder: string,
+  items: readonly Item[],
+  repository: Repository,
+): Promise<GitScope | undefined> {
+  const oneCommit = { label: 'One Commit…', iconPath: new vscode.ThemeIcon('git-commit'), scope: ONE_COMMIT };
+  const scope = await ask(title, placeholder, [...items, oneCommit]);
+  if (scope !== ONE_COMMIT) return scope;
+  const commits = (await latestCommits(repository)).map(({ id, subject, age }) => ({
+    ...since(id, age, 'git-commit'),
+    label: withoutIcons(`${id} ${subject}`),
+  }));
+  const chosen = await ask(title, 'Which commit? You can also type one', commits);
+  return chosen?.of === 'since' && !isRange(chosen.ref) ? { ...chosen, ref: `${chosen.ref}^!` } : chosen;
 }
 
 async function refItems(repository: Repository): Promise<Item[]> {

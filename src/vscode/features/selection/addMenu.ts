@@ -43,6 +43,8 @@ async function menuItems(): Promise<MenuItem[]> {
         ),
       editor !== undefined && item('addImports', '$(references) Imports', 'of the active file'),
       editor !== undefined && item('addUsers', '$(references) Users', 'files that use the active file'),
+      vscode.workspace.isTrusted &&
+        item('addRemote', '$(repo) Remote Repository…', 'by its address, or owner/name'),
     ],
     'clipboard and problems': [
       hasFolder &&

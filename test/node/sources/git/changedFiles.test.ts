@@ -100,7 +100,7 @@ test('says why git cannot answer', async () => {
   };
   const root = onMain();
   await refuses(changed(root, { of: 'since', ref: '--all' }), /cannot start with "-"/);
-  for (const ref of ['nope', '', 'main..main', '^main', 'a\0'])
+  for (const ref of ['nope', '', 'nope..HEAD', '^main', 'a\0'])
     await refuses(changed(root, { of: 'since', ref }), /^Git knows no branch, tag or commit/);
   for (const scope of [WORKING, STAGED, SINCE_MAIN])
     await refuses(changed(repositoryWith({ a: '' }), scope), /has no commits yet/);

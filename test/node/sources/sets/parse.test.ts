@@ -77,11 +77,11 @@ test.each([
   [{ include: [], adjust: [{ cap: 1 }] }, '"path" is missing.'],
   [
     { include: [5] },
-    'This entry must be a path, or an object with exactly one of path, set, problems, diff, log.',
+    'This entry must be a path, or an object with exactly one of path, set, filesAfter, problems, diff, log.',
   ],
   [
     { include: [{ path: 'a', log: 1 }] },
-    'An entry is a path, or an object with exactly one of path, set, problems, diff, log.',
+    'An entry is a path, or an object with exactly one of path, set, filesAfter, problems, diff, log.',
   ],
   [{ include: [{ path: 'a', pinned: 1 }] }, '"pinned" must be true or false.'],
   [{ include: [{ path: 'a', lines: '0' }] }, '"lines" must be ranges such as "10-40, 55".'],
