@@ -5,8 +5,11 @@ import type * as esbuild from 'esbuild';
  * be parsed at every start.
  */
 export const LAZY_PACKAGES: Readonly<Record<string, string>> = {
+  excel: 'read-excel-file/universal',
   iconv: 'iconv-lite',
+  pdf: 'unpdf/pdfjs',
   secretlint: '@secretlint/secretlint-rule-preset-recommend',
+  word: 'mammoth',
 };
 
 /** Turns an import of such a package into one of its bundle. */

@@ -19,6 +19,10 @@ export function describeReading({ files, skipped }: Counted): string[] {
     ...describeEncodings(files, nameOf),
     ...listLine('Replaced bytes that are not text', damaged),
     ...listLine('Left out the data of data URIs in', files.filter(({ dataUris }) => dataUris).map(nameOf)),
+    ...listLine(
+      'Not read',
+      files.flatMap((file) => (file.notExtracted ? `${nameOf(file)} (${file.notExtracted})` : [])),
+    ),
     ...describeSecrets(files),
   ];
 }

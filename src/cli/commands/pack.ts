@@ -18,6 +18,7 @@ import { DISK } from '../../node/platform/disk';
 import { promptFiles } from '../../node/prompts/prompts';
 import type { Workspace } from '../../node/sources/source';
 import { readSent, updateSent } from '../../node/library/remembered';
+import { copyPack } from '../clipboard';
 import { describeIdleExcludes } from '../excludes';
 import {
   addFlags,
@@ -60,6 +61,7 @@ const EMBEDDINGS_FLAGS = {
 };
 const OUTPUT_FLAGS = {
   '-o, --output <file>': 'Write the pack to a file.',
+  '--copy': 'Put the pack on the clipboard in place of standard output.',
   '--split <tokens>': 'Cut nothing: write numbered parts of this size, named after -o.',
   '--report <file>': 'Write what was kept of each file, as JSON.',
 };
@@ -135,7 +137,8 @@ async function pack(given: string[], flags: Values): Promise<void> {
 
   if (report.secretsInTask) tell(describeTaskSecrets(report));
   const reports = values.report === undefined ? [] : [[values.report, reportJson(report)] as const];
-  await writeTogether([...reports, ...texts]);
+  await writeTogether([...reports, ...(values.copy && values.output === undefined ? [] : texts)]);
+  if (values.copy) await copyPack(texts.get(output) ?? '', values.output);
   const isRemembered =
     sent &&
     (values.cache || values.followUp) &&
@@ -145,6 +148,7 @@ async function pack(given: string[], flags: Values): Promise<void> {
   );
   tell([
     `${summary} for ${model.id}. ${describeFiles(report)}.`,
+    ...(values.copy ? ['Copied to the clipboard.'] : []),
     ...(largest > model.inputLimit ? [`The budget is ${budget.origin}.`] : []),
     ...(record ? describeFollowUp(record, report, model, isRemembered) : []),
     ...(owesChanges(sent) ? ['Not all the changes fit the budget: the next follow-up has more.'] : []),
@@ -223,11 +227,12 @@ async function promptsNamed(names: readonly string[], { roots }: Workspace): Pro
   });
 }
 
-function checkOutputs({ output = '-', report, split, budget, followUp }: Values): void {
+function checkOutputs({ output = '-', report, split, budget, followUp, copy }: Values): void {
   if (report !== undefined && resolve(report) === resolve(output)) {
     throw new UsageError('The pack and the report cannot go to the same place.');
   }
   if (split === undefined) return;
+  if (copy) throw new UsageError('Give --split or --copy, not both: the clipboard holds one text.');
   if (followUp) throw new UsageError('Give --split or --follow-up, not both.');
   if (budget !== undefined)
     throw new UsageError('Give --split or --budget, not both: --split is the size of a part.');

@@ -1,4 +1,5 @@
 import { fileMap, type FileMap } from '../map/fileMap';
+import { otherFilesMap } from '../map/otherFilesMap';
 import { type MapEntry, sourceMap } from '../map/sourceMap';
 import type { MapInput } from '../map/unfold';
 import type { Passage } from '../rank/passage';
@@ -9,6 +10,9 @@ import type { FitContext } from './fitContext';
 
 /** Of the budget, when anything is cut. */
 export const MAP_SHARE = 0.12;
+
+/** Of the budget: the most for the files that are not selected. They never take over half of the map's room. */
+const OTHER_FILES_SHARE = 0.05;
 
 const HOW_TO_ASK = 'If you need more, reply with a list of path:A-B, or of whole paths.';
 
@@ -52,14 +56,29 @@ export async function packMap(
     overviewEntries ? `${text.trimEnd()} ${ON_NAMES}\n\n` : text,
   );
   const legend = legends.find((text) => counter.count(text) * 2.5 <= limit) ?? '';
+  const others = await otherFilesWithin(context, Math.min(context.limit * OTHER_FILES_SHARE, limit / 2));
   const mapWithin = (available: number): FileMap & { tokens: number } => {
     const map = overviewEntries ? sourceMap(input, overviewEntries, available) : fileMap(input, available);
-    const text = legend + map.text;
+    const text = legend + map.text + others;
     return { ...map, text, tokens: counter.count(layout.part('map', text)) };
   };
   return (
-    (await shrinkToFit(limit - counter.count(layout.part('map', legend)), limit, mapWithin)) ?? mapWithin(0)
+    (await shrinkToFit(limit - counter.count(layout.part('map', legend + others)), limit, mapWithin)) ??
+    mapWithin(0)
   );
+}
+
+async function otherFilesWithin(
+  { settings, otherFiles, tree, counter }: FitContext,
+  limit: number,
+): Promise<string> {
+  const others = settings.workspaceMap && limit > 0 ? await otherFiles?.() : undefined;
+  if (!others) return '';
+  const map = await shrinkToFit(Math.floor(limit), limit, (available) => {
+    const text = otherFilesMap(others, tree, counter, available);
+    return { text, tokens: counter.count(text) };
+  });
+  return map?.text ?? '';
 }
 
 /** The longest first. In a chat the model has tools to ask with. */

@@ -1,3 +1,4 @@
+import type { Folder, NamedFile } from '../map/folderTree';
 import type { Checkpoint } from '../model/checkpoint';
 import type { Counter } from '../model/tokenizer';
 import type { Reranker } from '../rank/passage';
@@ -14,6 +15,8 @@ export interface EngineRuntime {
   readonly reranker?: Reranker;
   /** The diffs of what is not committed, if git can tell. Asked for only when a test has failed. */
   readonly uncommittedDiffs?: () => Promise<readonly Item[]>;
+  /** The workspace's files that are not selected, and may be named. Asked for only with `workspaceMap`. */
+  readonly otherFiles?: () => Promise<Folder<NamedFile> | undefined>;
   /** Without one, the fit starts from nothing but what the documents hold. */
   readonly cache?: FitCache;
   readonly checkpoint?: Checkpoint;

@@ -216,6 +216,8 @@ export const LANGUAGES = {
   otherAsset: { extensions: 'eps ps xpm xbm pbm pgm ppm obj stl ply gltf excalidraw', isAsset: true },
 
   markdown: { extensions: 'md mdx markdown', role: 'prose', structure: 'markdown', cut: 'prose' },
+  // What is packed of these is their text, as Markdown.
+  document: { extensions: 'pdf docx docm xlsx xlsm', role: 'prose', structure: 'markdown', cut: 'prose' },
   markdownWithCode: { extensions: 'mdc rmd qmd', structure: 'markdown' },
   restructuredText: { extensions: 'rst', role: 'prose', structure: 'restructuredText', cut: 'prose' },
   asciidoc: { extensions: 'adoc asciidoc', role: 'prose', structure: 'asciidoc', cut: 'prose' },

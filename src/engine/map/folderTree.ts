@@ -1,24 +1,27 @@
 import type { Item } from '../text/item';
 
-export interface Folder {
+/** The least that a tree needs of a file. */
+export type NamedFile = Pick<Item, 'path'> & Partial<Pick<Item, 'document'>>;
+
+export interface Folder<File = Item> {
   /** Several segments where folders hold nothing but the next one. */
   readonly name: string;
-  readonly files: readonly Item[];
-  readonly folders: readonly Folder[];
+  readonly files: readonly File[];
+  readonly folders: readonly Folder<File>[];
   /** At any depth. */
   readonly fileCount: number;
 }
 
-interface MutableFolder {
-  readonly files: Item[];
-  readonly folders: Map<string, MutableFolder>;
+interface MutableFolder<File> {
+  readonly files: File[];
+  readonly folders: Map<string, MutableFolder<File>>;
 }
 
 const MAX_PATCHED_FILES = 100;
 
 /** Sorted by code unit, not by locale, so that the order is the same on every machine. */
-export function folderTree(items: readonly Item[]): Folder {
-  const root: MutableFolder = { files: [], folders: new Map() };
+export function folderTree<File extends NamedFile = Item>(items: readonly File[]): Folder<File> {
+  const root: MutableFolder<File> = { files: [], folders: new Map() };
   let [current, prefix] = [root, ''];
   for (const item of items) {
     const { path } = item;
@@ -35,7 +38,7 @@ export function folderTree(items: readonly Item[]): Folder {
 /** Builds the tree of a list by patching the last list's tree, where only a few files have new texts. */
 export class FolderTreeCache {
   private items: readonly Item[] = [];
-  private tree = folderTree([]);
+  private tree: Folder = folderTree([]);
 
   treeOf(items: readonly Item[]): Folder {
     this.tree = this.patched(items) ?? folderTree(items);
@@ -81,15 +84,15 @@ function withReplaced(folder: Folder, path: string, before: Item, after: Item): 
   return { ...folder, folders };
 }
 
-function childOf(current: MutableFolder, name: string): MutableFolder {
-  const child: MutableFolder = current.folders.get(name) ?? { files: [], folders: new Map() };
+function childOf<File>(current: MutableFolder<File>, name: string): MutableFolder<File> {
+  const child: MutableFolder<File> = current.folders.get(name) ?? { files: [], folders: new Map() };
   current.folders.set(name, child);
   return child;
 }
 
-function toFolder(name: string, current: MutableFolder): Folder {
+function toFolder<File extends NamedFile>(name: string, current: MutableFolder<File>): Folder<File> {
   const files = current.files.sort(
-    (a, b) => compare(a.path, b.path) || compare(a.document.uri, b.document.uri),
+    (a, b) => compare(a.path, b.path) || compare(a.document?.uri ?? '', b.document?.uri ?? ''),
   );
   const folders = [...current.folders]
     .sort(([a], [b]) => compare(a, b))
@@ -102,7 +105,7 @@ function toFolder(name: string, current: MutableFolder): Folder {
   };
 }
 
-function joinOnlyChild(folder: Folder): Folder {
+function joinOnlyChild<File>(folder: Folder<File>): Folder<File> {
   const [child, ...others] = folder.folders;
   if (!child || others.length > 0 || folder.files.length > 0) return folder;
   return { ...child, name: `${folder.name}/${child.name}` };

@@ -1,16 +1,16 @@
 import { plural, sum } from '../model/numbers';
 import { safeName } from '../render/layout';
 import type { Item } from '../text/item';
-import type { Folder } from './folderTree';
+import type { Folder, NamedFile } from './folderTree';
 
 /** The files and folders that have a line of their own in the map. The others are folded into counts. */
-export type VisibleEntries = ReadonlySet<Item | Folder>;
+export type VisibleEntries<File = Item> = ReadonlySet<File | Folder<File>>;
 
 /** The map's lines inside `folder`, each file with its list of `symbols`; '' if nothing in it is visible. */
-export function renderFolder(
-  folder: Folder,
-  visible: VisibleEntries,
-  symbols: ReadonlyMap<Item, string>,
+export function renderFolder<File extends NamedFile>(
+  folder: Folder<File>,
+  visible: VisibleEntries<File>,
+  symbols: ReadonlyMap<File, string>,
   depth = 0,
 ): string {
   const files = folder.files.filter((file) => visible.has(file));
@@ -27,16 +27,16 @@ export function renderFolder(
   ].join('');
 }
 
-export function fileLine({ path }: Item, depth: number, symbols = ''): string {
+export function fileLine({ path }: NamedFile, depth: number, symbols = ''): string {
   const name = safeName(path.slice(path.lastIndexOf('/') + 1));
   return indentedLine(symbols === '' ? name : `${name}: ${symbols}`, depth);
 }
 
-function folderLine({ name }: Folder, depth: number): string {
+function folderLine({ name }: Folder<unknown>, depth: number): string {
   return indentedLine(`${safeName(name)}/`, depth);
 }
 
-export function foldedLine({ name, fileCount }: Folder, depth: number): string {
+export function foldedLine({ name, fileCount }: Folder<unknown>, depth: number): string {
   return indentedLine(`${safeName(name)}/ (${plural(fileCount, 'file')})`, depth);
 }
 

@@ -39,6 +39,12 @@ export const PACK_OPTIONS = {
     schema: z.optional(trueOrFalse),
     description: "Pack only the map, with each file's symbols and their lines, and what is pinned.",
   },
+  workspaceMap: {
+    schema: z._default(trueOrFalse, false),
+    description:
+      'Also name the files of the workspace that are not selected, in up to 5% of the budget. What is ignored, unticked or removed is never named.',
+    setting: 'workspaceMap',
+  },
   format: {
     schema: z._default(oneOf(FORMATS), 'xml'),
     description: 'How the files are set off from each other in the pack, the text that you copy or send.',

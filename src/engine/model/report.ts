@@ -29,10 +29,16 @@ export interface ReadNotes {
   readonly badBytes?: number;
   /** The text is a notebook's cells, and line numbers refer to that text. */
   readonly notebook?: true;
+  /** The text was taken from such a document, and line numbers refer to that text. */
+  readonly extractedFrom?: DocumentFormat;
+  /** What of the document gave no text, such as "2 of 9 pages: blank or scanned". */
+  readonly notExtracted?: string;
   /** How many long data URIs have a placeholder for their data. */
   readonly dataUris?: number;
   readonly secrets?: readonly SecretFinding[];
 }
+
+export type DocumentFormat = 'PDF' | 'Word' | 'Excel';
 
 export type EncodingDoubt = 'not-utf-8' | 'no-byte-order-mark' | 'valid-utf-8';
 

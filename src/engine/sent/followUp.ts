@@ -154,7 +154,7 @@ export async function followUp(
     const reduced = { ...settings, instructions, omitTask: !isNewTask, mapOnly: undefined };
     const result =
       wanted.length > 0
-        ? await fit(wanted, reduced, { ...runtime, cache: new FitCache() })
+        ? await fit(wanted, reduced, { ...runtime, cache: new FitCache(), otherFiles: undefined })
         : withoutFiles(reduced, runtime);
     const kept = new Map(result.files.map((file) => [file.uri, file.kept]));
     const files = updates.map(({ item, seen, due }) => {

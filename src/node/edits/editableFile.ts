@@ -3,6 +3,7 @@ import { RedactedText } from '../../engine/edits/restore';
 import { baseName, nearest } from '../../engine/model/uris';
 import { notebookText } from '../../engine/text/notebook';
 import { decode, encode } from '../documents/decode';
+import { documentFormatOf } from '../documents/extract/formats';
 import { FileContent } from '../documents/fileContent';
 import { isEnvFile } from '../documents/secrets/envValues';
 import type { KnownSecrets } from '../documents/secrets/knownSecrets';
@@ -31,6 +32,8 @@ export async function openEditable(
   services: SourceServices,
   known: KnownSecrets,
 ): Promise<EditableFile> {
+  const format = documentFormatOf(uri) ?? documentFormatOf(real);
+  if (format) throw new Refusal(`${format} files are sent as text, and edits to them are not written back.`);
   const unsaved = workspace.unsaved[uri] ?? workspace.unsaved[real];
   const isUnsaved = unsaved !== undefined;
   const stated = isUnsaved ? undefined : nearest(uri, (at) => workspace.encodings?.[at]);

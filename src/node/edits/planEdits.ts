@@ -73,7 +73,8 @@ export async function planEdits(request: EditRequest, services: SourceServices):
   const paths = new EditPaths(workspace.roots, services.fileSystem, sent.files, listed);
   const shareable = [...sent.files, ...listed].map(({ uri }) => uri);
   const sources = [...secretSourcesOf(sent), ...(request.secretSources ?? [])];
-  const secrets = new KnownSecrets(await secretValuesAt(sources, workspace, services.store));
+  const extract = services.extractor?.forRequest();
+  const secrets = new KnownSecrets(await secretValuesAt(sources, workspace, services.store, extract));
   const planner = new Planner(request, services, paths, new Set(shareable), secrets);
   const { edits, examples } = parseAnswer(answer, paths.isKnown);
   for (const file of await planner.group(edits)) await planner.plan(file);

@@ -24,6 +24,7 @@ import type { Item } from '../../engine/text/item';
 import { SummaryCache } from '../documents/cache/summaryCache';
 import type { embed } from '../../providers/embeddings';
 import { DocumentStore } from '../documents/documentStore';
+import { Extractor } from '../documents/extract/extractor';
 import { secretKindsIn } from '../documents/fileContent';
 import { parserFrom } from '../documents/parser';
 import type { EditPlan, EditRequest } from '../edits/planEdits';
@@ -43,6 +44,7 @@ import {
   type FoundFile,
 } from '../sources/files/findFiles';
 import { addDiff } from '../sources/git/gitDiff';
+import { OtherFiles } from '../sources/otherFiles';
 import { SelectionLoader } from '../sources/selectionLoader';
 import type { Input, Loaded, LoadRequest, SourceServices } from '../sources/source';
 import type { ToolRequest } from '../tools/accessScope';
@@ -86,6 +88,7 @@ export class LocalPacker implements Packer {
   /** For the user's selection. A request about other files gets a loader of its own, over the same store. */
   private readonly loader: SelectionLoader;
   private readonly upkeep: Upkeep;
+  private readonly otherFiles: OtherFiles;
   private liveCache = new FitCache();
   private liveTask?: string;
   /** For chat turns and tool calls, whose tasks must not displace the live view's search. */
@@ -98,7 +101,9 @@ export class LocalPacker implements Packer {
       const folder = options.cacheFolder ?? (await cacheFolder('summaries').catch(() => undefined));
       return folder === undefined ? undefined : new SummaryCache(folder, assets);
     });
-    this.services = { store, fileSystem, limits, countingThread: resolve(assets, 'counting.js') };
+    const extractor = new Extractor(fileSystem, limits, resolve(assets, 'extract.js'));
+    this.services = { store, fileSystem, limits, extractor, countingThread: resolve(assets, 'counting.js') };
+    this.otherFiles = new OtherFiles(this.services);
     this.loader = new SelectionLoader(this.services);
     this.upkeep = new Upkeep({
       onFileChanged: () => {
@@ -252,6 +257,8 @@ export class LocalPacker implements Packer {
 
   notify(changes: readonly FileChange[]): void {
     this.services.store.notify(changes);
+    this.services.extractor?.notify(changes);
+    this.otherFiles.notify(changes);
     this.loader.notify(changes);
   }
 
@@ -287,6 +294,7 @@ export class LocalPacker implements Packer {
       uncommittedDiffs: once(() =>
         this.uncommittedDiffs({ ...request, signal: options.signal, counter, fresh: true }),
       ),
+      otherFiles: once(() => this.otherFiles.treeFor(request, options, onNotice)),
       reranker:
         embeddings &&
         (async (...ranking) =>

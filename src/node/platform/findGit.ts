@@ -9,11 +9,16 @@ const IS_WINDOWS = process.platform === 'win32';
  * Relative entries of PATH lead there too, so they do not count.
  */
 export function findGit(preferred: readonly string[] = []): string | undefined {
-  const onPath = searchPath()
-    .split(delimiter)
-    .map((folder) => (IS_WINDOWS ? join(folder.replaceAll('"', ''), 'git.exe') : join(folder, 'git')));
   const named = IS_WINDOWS ? preferred.flatMap((path) => [path, `${path}.exe`]) : preferred;
-  return [...named, ...onPath].find((path) => isAbsolute(path) && isProgram(path));
+  return named.find(isProgram) ?? findOnPath(IS_WINDOWS ? 'git.exe' : 'git');
+}
+
+/** The absolute path of a program in an absolute folder of PATH. On Windows, `name` has its extension. */
+export function findOnPath(name: string): string | undefined {
+  return searchPath()
+    .split(delimiter)
+    .map((folder) => join(IS_WINDOWS ? folder.replaceAll('"', '') : folder, name))
+    .find(isProgram);
 }
 
 function searchPath(): string {
@@ -23,6 +28,7 @@ function searchPath(): string {
 }
 
 function isProgram(path: string): boolean {
+  if (!isAbsolute(path)) return false;
   try {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();

@@ -10,6 +10,11 @@ export interface Limits {
   readonly files: number;
   /** How much text stays in memory of files outside the live selection, such as those that tools read. */
   readonly unwatchedBytes: number;
+  /** Of the XML in one Word or Excel file. */
+  readonly unpackedBytes: number;
+  /** For turning one PDF, Word or Excel file into text. */
+  readonly extractionMemory: number;
+  readonly extractionSeconds: number;
 }
 
 const MB = 1024 * 1024;
@@ -21,6 +26,9 @@ export const LIMITS: Limits = {
   totalBytes: 1024 * MB,
   files: 200_000,
   unwatchedBytes: 256 * MB,
+  unpackedBytes: 200 * MB,
+  extractionMemory: 1024 * MB,
+  extractionSeconds: 120,
 };
 
 /** Of a file that an answer edits. Matching and undo hold several copies of each line. */

@@ -49,7 +49,8 @@ export class SelectionLoader {
     const skipped = files.skipped.concat(others?.skipped ?? []).sort((a, b) => (a.path < b.path ? -1 : 1));
     const unticked = others?.unticked.length ? files.unticked.concat(others.unticked) : files.unticked;
     const { selection, workspace, secretSources = [], signal } = request;
-    const outside = await secretValuesAt(secretSources, workspace, this.services.store);
+    const { store, extractor } = this.services;
+    const outside = await secretValuesAt(secretSources, workspace, store, extractor?.forRequest(signal));
     const known = new KnownSecrets([...secretValuesOf(items), ...outside]);
     const redacted = await withoutKnownSecrets(items, known, selection, createCheckpoint(signal));
     return { items: redacted, skipped, unticked, known, notices: files.notices };
@@ -60,8 +61,9 @@ export class SelectionLoader {
   }
 
   /** The files that a `load` under way is working through. */
-  async resolveFiles(input: Input, signal?: AbortSignal): Promise<ResolvedSelection> {
-    return this.files.resolve(await this.expand(input), { fresh: false, signal });
+  async resolveFiles(input: Input, signal?: AbortSignal, fresh = false): Promise<ResolvedSelection> {
+    if (fresh) this.spelling = undefined;
+    return this.files.resolve(await this.expand(input), { fresh, signal });
   }
 
   notify(changes: readonly FileChange[]): void {

@@ -6,6 +6,7 @@ import type { CacheSlot, Document } from '../../engine/text/document';
 import { type Item, itemOf } from '../../engine/text/item';
 import { StoredSummary } from '../documents/cache/shard';
 import type { DocumentStore } from '../documents/documentStore';
+import type { Extract } from '../documents/extract/extractor';
 import { createDocument } from '../documents/fileContent';
 import type { Secret } from '../documents/secrets/findSecrets';
 import type { KnownSecrets } from '../documents/secrets/knownSecrets';
@@ -27,11 +28,13 @@ export async function secretValuesAt(
   sources: readonly SecretSource[],
   { unsaved, encodings }: Workspace,
   store: DocumentStore,
+  extract?: Extract,
 ): Promise<string[]> {
   const values: string[] = [];
   for (const { uri, text = unsaved[uri] } of sources) {
     const encoding = nearest(uri, (at) => encodings?.[at]);
-    const content = await (await store.open(uri, { fresh: true, unsaved: text, encoding })).read();
+    const stored = await (await store.open(uri, { fresh: true, unsaved: text, encoding })).read();
+    const content = extract ? await extract(uri, stored, true) : stored;
     if (!('reason' in content)) for (const value of await content.secretValues()) values.push(value);
   }
   return values;

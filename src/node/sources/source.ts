@@ -7,6 +7,7 @@ import type { Selection } from '../../engine/selection/selection';
 import type { Document, DocumentKind } from '../../engine/text/document';
 import type { Item } from '../../engine/text/item';
 import type { DocumentStore } from '../documents/documentStore';
+import type { Extractor } from '../documents/extract/extractor';
 import type { FileContent } from '../documents/fileContent';
 import type { FileChange, FileSystem, Skip } from '../platform/fileSystem';
 import type { Limits } from '../platform/limits';
@@ -106,6 +107,8 @@ export interface SourceServices {
   readonly limits: Limits;
   /** The bundle of the second counting thread. Without it, one thread counts. */
   readonly countingThread?: string;
+  /** Without it, PDF, Word and Excel files are binary like any other. */
+  readonly extractor?: Extractor;
 }
 
 export interface LoadRequest extends Input, RunOptions {

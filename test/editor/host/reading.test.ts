@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import iconv from 'iconv-lite';
 import * as vscode from 'vscode';
+import { docxOf, paragraph, pdfOf, xlsxOf } from '../../support/documents';
 import { fakeCharacters, fakeGithubToken, fakePrivateKey } from '../../support/secrets';
 import {
   code,
@@ -30,6 +31,29 @@ describe('Skipped files', () => {
     await run('includeAnyway', uri('yarn.lock'));
     await run('includeAnyway', uri('node_modules'));
     await untilShown({ 'yarn.lock': 2, 'node_modules/x/index.js': 3 });
+  });
+
+  it('include a document as its text, and follow its changes', async () => {
+    write({
+      'a.pdf': pdfOf([['First draft']]),
+      'b.docx': docxOf(paragraph('Minutes')),
+      'c.xlsx': xlsxOf({ S: [[42]] }),
+    });
+    await run('add', uri());
+    await untilShown({ 'a.pdf': 'binary', 'b.docx': 'binary', 'c.xlsx': 'binary' });
+    for (const name of ['a.pdf', 'b.docx', 'c.xlsx']) await run('includeAnyway', uri(name));
+    assert.match(await copied(), /# Page 1\n\nFirst draft[^]*Minutes[^]*\| 42 \|/);
+    write({ 'a.pdf': pdfOf([['Second draft'], []]) });
+    await eventually(() => assert.match(reported('a.pdf')?.notExtracted ?? '', /^1 of 2 pages/));
+  });
+
+  it('are not named in the map of the rest of the workspace', async () => {
+    write({ 'a.txt': words(1), 'b.txt': words(1), 'yarn.lock': words(1) });
+    await configure('workspaceMap', true);
+    await run('add', uri('a.txt'));
+    const pack = await copied();
+    assert.match(pack, /also in the workspace:\n(.*\n)*b\.txt\n/);
+    assert.doesNotMatch(pack, /yarn\.lock/);
   });
 
   it('follow the settings', async () => {

@@ -129,6 +129,7 @@ export class FileLoader {
     }
 
     const unreadBytes = sum(toRead.map(({ opened }) => opened.unreadBytes));
+    const extract = this.services.extractor?.forRequest(signal);
     const counting = new ParallelCounter(
       counter,
       unreadBytes,
@@ -139,7 +140,10 @@ export class FileLoader {
       for (const [done, { index, file, opened }] of toRead.entries()) {
         await checkpoint();
         onProgress?.({ activity: 'Reading files', done, total: toRead.length });
-        const content = await opened.read();
+        const stored = await opened.read();
+        const content = extract
+          ? await extract(file.uri, stored, !!request.selection[file.uri]?.picked)
+          : stored;
         const row =
           file.last?.content === content ? file.last.row : await rowOf(file, content, resolved, request);
         // Counted here, between pauses, so that a newer request need not wait for all of it.

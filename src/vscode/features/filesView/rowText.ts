@@ -78,7 +78,14 @@ function fileText(file: FileReport, fit: Fit): RowText {
   };
 }
 
-function readNotes({ encoding, encodingDoubt, badBytes, notebook, secrets = [] }: ReadNotes): string[] {
+function readNotes({
+  encoding,
+  encodingDoubt,
+  badBytes,
+  notebook,
+  secrets = [],
+  ...notes
+}: ReadNotes): string[] {
   const doubt = encodingDoubt ? ` (${DOUBT_EXPLANATIONS[encodingDoubt]})` : '';
   const allowed = secrets.filter((secret) => secret.allowed).length;
   const redacted = secrets.length - allowed;
@@ -87,6 +94,8 @@ function readNotes({ encoding, encodingDoubt, badBytes, notebook, secrets = [] }
     encodingDoubt && HOW_TO_SET_ENCODING,
     badBytes && `${plural(badBytes, 'invalid byte')} replaced by \ufffd.`,
     notebook && 'A notebook, packed as the text of its cells.',
+    notes.extractedFrom && `Packed as the text of the ${notes.extractedFrom} file.`,
+    notes.notExtracted && `Not read: ${notes.notExtracted}.`,
     redacted > 0 && `${plural(redacted, 'secret')} redacted.`,
     allowed > 0 && `${plural(allowed, 'secret')} allowed.`,
   ].filter((note) => typeof note === 'string');

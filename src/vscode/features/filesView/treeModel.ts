@@ -3,6 +3,7 @@ import { baseName, childUri, parentUri } from '../../../engine/model/uris';
 import { isOriginPick, isOriginUri } from '../../../engine/selection/origin';
 import { picksOf } from '../../../engine/selection/picks';
 import { isCovered } from '../../../engine/selection/selection';
+import { documentFormatOf } from '../../../node/documents/extract/formats';
 import { sourceOf } from '../../../node/sources/registry';
 import { SAVED_SET } from '../../../node/sources/savedSet';
 import type { Root, SourceRow } from '../../../node/sources/source';
@@ -79,7 +80,8 @@ export function isFolder(node: TreeNode): boolean {
 }
 
 export function canIncludeAnyway(node: TreeNode): boolean {
-  return node.kind === 'skipped' && OVERRULED_BY_PICKING.has(node.reason);
+  if (node.kind !== 'skipped') return false;
+  return node.reason === 'binary' ? !!documentFormatOf(node.uri) : OVERRULED_BY_PICKING.has(node.reason);
 }
 
 /** Folders are expanded down to the picks, to show what was just added. A diff or a set starts collapsed. */

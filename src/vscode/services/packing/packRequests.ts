@@ -42,6 +42,8 @@ export class PackRequests {
     const settings = this.configuration.read();
     const picks = watchedOf(selection);
     const stored = this.store.state.selection;
+    // Another selection lacks what the user unticked or removed, and its map would name that.
+    const workspaceMap = settings.fit.workspaceMap && selection === stored;
     return {
       selection,
       workspace: {
@@ -55,7 +57,7 @@ export class PackRequests {
       // What the user's own pack hides must not leave by another way, such as a tool or a requested range.
       secretSources: selection === stored ? undefined : secretSourcesIn(stored, this.liveReport()),
       prompts: prompts.map((id) => promptFor(id, settings.prompts)),
-      settings: { ...settings.fit, ...overrides, mapOnly, task: task.trim() || undefined },
+      settings: { ...settings.fit, workspaceMap, ...overrides, mapOnly, task: task.trim() || undefined },
     };
   }
 
