@@ -1,3 +1,5 @@
+import { Client as CurrentClient } from '@modelcontextprotocol/client';
+import { StdioClientTransport as CurrentTransport } from '@modelcontextprotocol/client/stdio';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { readFileSync } from 'node:fs';
@@ -42,11 +44,46 @@ test('a client lists the tools and calls each', async () => {
   );
 });
 
+test.each([
+  [{ pin: '2026-07-28' }, 'modern'],
+  ['auto', 'modern'],
+  ['legacy', 'legacy'],
+] as const)('a client of the current SDK that negotiates by %j is served', async (mode, era) => {
+  const client = new CurrentClient({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
+  onTestFinished(() => client.close());
+  const args = [CLI, 'mcp', folderWith({ 'a.py': 'def greet():\n    return 1\n' })];
+  await client.connect(new CurrentTransport({ command: process.execPath, args }));
+  expect(client.getProtocolEra()).toBe(era);
+  expect((await client.listTools()).tools).toMatchObject(AGENT_TOOLS.map(listingOf));
+  expect(await client.callTool({ name: 'read', arguments: { symbol: 'greet' } })).toMatchObject(
+    answer('2|    return 1'),
+  );
+  expect(await client.callTool({ name: 'read', arguments: {} })).toMatchObject(answer('is required', true));
+});
+
+test.each(['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25'])(
+  'revision %s is served, and a call is answered though the input has ended',
+  (protocolVersion) => {
+    const clientInfo = { name: 'test', version: '1' };
+    const input = [
+      { id: 1, method: 'initialize', params: { protocolVersion, capabilities: {}, clientInfo } },
+      { method: 'notifications/initialized' },
+      { id: 2, method: 'tools/call', params: { name: 'read', arguments: { path: 'a.txt' } } },
+    ].map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+    const { code, out } = cli(repositoryWith({ 'a.txt': 'alpha\n' }), ['mcp'], { input: input.join('') });
+    const results = out
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).result);
+    expect([code, ...results]).toMatchObject([0, { protocolVersion }, answer('1|alpha')]);
+  },
+);
+
 test('flags set the caps and keep files out', async () => {
   const root = folderWith({ 'a.txt': 'hit\n'.repeat(30), 'b.txt': 'hit\n' });
   const client = await connect(root, '--max-lines', '10', '--exclude', 'b.*');
   expect(await client.callTool({ name: 'search', arguments: { query: 'hit' } })).toEqual(
-    answer('[21 more lines.'),
+    answer('[22 more lines.'),
   );
 });
 

@@ -78,6 +78,17 @@ describe('reading', () => {
     const { out } = run(folderWith(PROJECT), ['mcp'], { input });
     expect(JSON.parse(out).result.content[0].text).toContain('23|  return 7;');
   });
+
+  test('the MCP configuration in the manual starts without a shell', () => {
+    const manual = read(join(CLI, '../../docs'), 'tools.md');
+    const blocks = [...manual.matchAll(/```json\n([^`]*)```/g)].map(([, json]) => JSON.parse(json));
+    const { command, args } = blocks.at(-1).mcpServers['context-fit'];
+    expect([command, args[0]]).toEqual(['node', expect.stringMatching(/^C:\/.*\/dist\/cli\.js$/)]);
+    const params = { name: 'read', arguments: { symbol: 'alpha7' } };
+    const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })}\n`;
+    const { out } = run(folderWith(), [...args.slice(1, -1), `Z:${folderWith(PROJECT)}`], { input });
+    expect(JSON.parse(out).result.content[0].text).toContain('23|  return 7;');
+  });
 });
 
 describe('writing', () => {

@@ -37,16 +37,3 @@ export function onlyAccessRules(selection: Selection): Selection {
     ),
   );
 }
-
-/** Unticks all but `places`, without picking them: a pick would overrule the ignore rules. */
-export function narrowed(selection: Selection, places: ReadonlySet<string>): Selection {
-  const rules: Record<string, Rule> = {};
-  for (const uri of new Set([...Object.keys(selection), ...places])) {
-    const state = choiceFor(selection, uri, 'state') ?? 'ticked';
-    rules[uri] = {
-      ...selection[uri],
-      state: state === 'ticked' && !isCovered(uri, places) ? 'unticked' : state,
-    };
-  }
-  return rules;
-}

@@ -1,7 +1,7 @@
 // Names and arguments are a public contract. Descriptions are short because every chat request carries them.
 import * as z from 'zod/mini';
 
-// Small models quote numbers, and give one string for a list of one. Both are accepted.
+// Small models quote numbers and booleans, and give one string for a list of one. All are accepted.
 const wholeNumber = (least: number): z.ZodMiniType<number> =>
   z.pipe(
     z.transform((value) => (typeof value === 'string' ? Number(value) : value)),
@@ -12,6 +12,10 @@ const texts = z.pipe(
   z.transform((value) => [value].flat()),
   z.array(z.string('must be a list of strings')),
 );
+const flag = z.pipe(
+  z.transform((value) => (value === 'true' || value === 'false' ? value === 'true' : value)),
+  z.boolean('must be true or false'),
+);
 const count = wholeNumber(1);
 const offset = optional(wholeNumber(0));
 
@@ -19,19 +23,26 @@ export const TOOLS = {
   search: {
     title: 'Search Files',
     description:
-      'Find workspace code by words, an exact string or a file name. Gives path:line, range and snippet, best first.',
-    input: z.strictObject({ query: text, path: optional(text, 'Only in this folder or file'), offset }),
+      "Find a symbol's definitions and uses, a string, a file name, or code by words. Counts exact hits apart from related ones.",
+    input: z.strictObject({
+      query: text,
+      path: optional(text, 'Folder, file or glob'),
+      regex: optional(flag, 'query is a regular expression'),
+      offset,
+    }),
   },
   outline: {
     title: 'Outline a File or Folder',
-    description: "List a file's symbols with their lines, or a folder's files. Default: the workspace.",
-    input: z.strictObject({ path: optional(text), offset }),
+    description:
+      "List a file's symbols with their lines, or the files of a folder or glob. Default: the workspace.",
+    input: z.strictObject({ path: optional(text), symbol: optional(text, 'Only its members'), offset }),
   },
   read: {
     title: 'Read a File',
-    description: 'Read a workspace file, a range of its lines or one symbol, with line numbers.',
+    description:
+      'Read a workspace file, a range of its lines or one symbol, with line numbers. A symbol needs no path.',
     input: z.strictObject({
-      path: text,
+      path: optional(text),
       startLine: optional(count),
       endLine: optional(count),
       symbol: optional(text, 'name or Class.method'),
@@ -53,7 +64,7 @@ export const TOOLS = {
     description:
       'Fit many workspace files into a token budget: a map, the code that the task needs, and the gist of the rest, with every cut marked. A good first call in unfamiliar code.',
     input: z.strictObject({
-      paths: optional(texts, 'Files and folders. Default: the workspace'),
+      paths: optional(texts, 'Files, folders and globs. Default: the workspace'),
       task: optional(text, 'The question or goal'),
       budget: optional(count, 'Most tokens of the whole pack. Default: 8000'),
       offset,
@@ -67,12 +78,14 @@ export type ToolName = keyof typeof TOOLS;
 export const CHAT_TOOLS: readonly ToolName[] = ['search', 'outline', 'read', 'diff'];
 export const AGENT_TOOLS: readonly ToolName[] = [...CHAT_TOOLS, 'pack'];
 
+type PropertySchema = Readonly<{ type: string; items?: { type: string }; description?: string }>;
+
 interface ToolListing {
   readonly name: ToolName;
   readonly description: string;
   readonly inputSchema: {
     readonly type: 'object';
-    readonly properties: Record<string, object>;
+    readonly properties: Record<string, PropertySchema>;
     readonly required?: string[];
   };
 }
@@ -81,10 +94,12 @@ interface ToolListing {
 export function listingOf(name: ToolName): ToolListing {
   const { description, input } = TOOLS[name];
   const json = z.toJSONSchema(input);
-  const properties = Object.entries(json.properties ?? {}).map(([key, property]): [string, object] => {
-    const { type, items, description } = property as z.core.JSONSchema.JSONSchema;
-    return [key, { type, ...(items && { items }), ...(description && { description }) }];
-  });
+  const properties = Object.entries(json.properties ?? {}).map(
+    ([key, property]): [string, PropertySchema] => {
+      const { type, items, description } = property as PropertySchema;
+      return [key, { type, ...(items && { items }), ...(description && { description }) }];
+    },
+  );
   const { required } = json;
   return {
     name,

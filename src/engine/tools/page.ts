@@ -13,17 +13,26 @@ export interface PageLimits extends Caps {
 /** A page has this much even where there is no room for it, so that paging always ends. */
 const MIN_PAGE_LENGTH = 32;
 
-/** The part of a result from character `offset` on that fits, and a marker that says how to go on. */
-export function page(text: string, offset: number | undefined, limits: PageLimits): string {
+/**
+ * The part of a result from character `offset` on that fits, and a marker that says how to go on. Only the first page
+ * has the `heading`, which offsets do not count.
+ */
+export function page(text: string, offset: number | undefined, limits: PageLimits, heading = ''): string {
   const from = offset ?? 0;
   if (from > 0 && from >= text.length) {
     throw new ToolInputError(`offset ${from} is past the end of this result. Leave it out to start again.`);
   }
-  const rest = text.slice(from);
-  return firstPage(rest, limits, (shown) => {
+  const top = from === 0 && heading !== '' ? `${heading}\n` : '';
+  const rest = top + text.slice(from);
+  const marker = (shown: number): string => {
     const lines = countLineBreaks(rest.slice(shown, -1)) + 1;
-    return `[${plural(lines, 'more line')}. Repeat this call with offset=${from + shown}.]`;
-  });
+    return `[${plural(lines, 'more line')}. Repeat this call with offset=${from + shown - top.length}.]`;
+  };
+  return text === '' ? heading : firstPage(rest, limits, marker, top.length);
+}
+
+export function fitsOnePage(text: string, { maxLines, maxCharacters, tokens, counter }: PageLimits): boolean {
+  return text.length <= maxCharacters && countLineBreaks(text) < maxLines && counter.count(text) <= tokens;
 }
 
 /**

@@ -49,6 +49,7 @@ import { SelectionLoader } from '../sources/selectionLoader';
 import type { Input, Loaded, LoadRequest, SourceServices } from '../sources/source';
 import type { ToolRequest } from '../tools/accessScope';
 import type { ToolResult } from '../tools/runTool';
+import { WorkspaceListing } from '../tools/workspaceListing';
 import type {
   Comparison,
   Counted,
@@ -94,6 +95,7 @@ export class LocalPacker implements Packer {
   /** For chat turns and tool calls, whose tasks must not displace the live view's search. */
   private otherCache?: FitCache;
   private embeddings?: EmbeddingsReranker;
+  private toolListing?: WorkspaceListing;
 
   constructor(private readonly options: LocalPackerOptions) {
     const { fileSystem, assets, limits = LIMITS } = options;
@@ -241,7 +243,8 @@ export class LocalPacker implements Packer {
     return this.upkeep.run(async () => {
       const { runTool } = await import('../tools/runTool');
       const runtime = this.runtimeFor(request.settings.tokenizer, false, signal);
-      return runTool(request, { services: this.services, runtime, signal });
+      const listing = (this.toolListing ??= new WorkspaceListing(this.services));
+      return runTool(request, { services: this.services, listing, runtime, signal });
     });
   }
 

@@ -29,14 +29,14 @@ interface PickState {
 
 /** Turns a selection into items, through every source. Keep one for a series of requests about one selection. */
 export class SelectionLoader {
-  private readonly files: FileLoader;
   private readonly picks = new Map<string, PickState>();
   private last?: { readonly selection: Selection; readonly json: () => string };
   private spelling?: Spelling;
 
-  constructor(private readonly services: SourceServices) {
-    this.files = new FileLoader(services);
-  }
+  constructor(
+    private readonly services: SourceServices,
+    private readonly files = new FileLoader(services),
+  ) {}
 
   /** Throws `PackError`. */
   async load(given: LoadRequest): Promise<Loaded & { readonly known: KnownSecrets }> {

@@ -1,27 +1,33 @@
 import { isAbsolute, sep } from 'node:path';
 import type { EngineRuntime } from '../../engine/fit/runtime';
-import { roleOf } from '../../engine/languages/roles';
 import { filesInOrder, folderTree } from '../../engine/map/folderTree';
 import type { Caps, FitSettings } from '../../engine/model/options';
 import { childUri, isWithin } from '../../engine/model/uris';
 import { safeName } from '../../engine/render/layout';
-import { isLeftOut, narrowed, accessScopeOf } from '../../engine/selection/accessScope';
+import { accessScopeOf, isLeftOut } from '../../engine/selection/accessScope';
 import { pickedUris } from '../../engine/selection/picks';
-import type { Selection } from '../../engine/selection/selection';
+import { isCovered, type Selection } from '../../engine/selection/selection';
 import type { Item } from '../../engine/text/item';
 import type { ToolName } from '../../engine/tools/definitions';
 import { quoted, ToolInputError } from '../../engine/tools/toolInputError';
 import type { KnownSecrets } from '../documents/secrets/knownSecrets';
 import { uriOfPath } from '../platform/disk';
 import { realUri } from '../platform/fileSystem';
+import { PackError } from '../platform/packError';
 import { createCheckpoint } from '../platform/yieldToEventLoop';
+import { FileLoader } from '../sources/files/fileLoader';
+import { globTest } from '../sources/files/findFiles';
 import { namerFor } from '../sources/files/packPaths';
+import { ResolvedSelection } from '../sources/files/resolvedSelection';
 import { SelectionLoader } from '../sources/selectionLoader';
-import { secretValuesAt, withoutKnownSecrets } from '../sources/sharedSecrets';
-import type { Input, Loaded, SourceServices } from '../sources/source';
+import { withoutKnownSecrets } from '../sources/sharedSecrets';
+import type { Input, Loaded, LoadRequest, SourceServices } from '../sources/source';
+import { createTimeLimit } from './timeLimit';
+import type { WorkspaceListing } from './workspaceListing';
 
 export interface ToolContext {
   readonly services: SourceServices;
+  readonly listing: WorkspaceListing;
   readonly runtime: EngineRuntime;
   readonly signal?: AbortSignal;
 }
@@ -35,8 +41,7 @@ export interface Scope extends ToolContext {
 }
 
 const MAX_SUGGESTIONS = 3;
-const MAX_SECRET_SOURCES = 1_000;
-const SETTINGS_PATH = /(?:^|\/)\.[^/]*$|(?:\.env|config|settings|secret|credential|compose)[^/]*$/i;
+const GLOB = /[*?{[]|^!/;
 
 export function scopeOf(request: ToolRequest, context: ToolContext): Scope {
   const { roots } = request.workspace;
@@ -54,30 +59,52 @@ export async function filesAt(places: readonly Place[], scope: Scope): Promise<I
   return filesInOrder(folderTree(loaded.items));
 }
 
-/** Walks the whole workspace, so that every rule applies, but reads only at `uris`. The rest is `unticked`. */
+/** Lists the whole workspace, so that every rule applies, but reads only at `uris`. The rest is `unticked`. */
 export async function loadAt(
   uris: readonly string[],
   scope: Scope,
 ): Promise<Loaded & { known: KnownSecrets }> {
-  const { services, request, allowed, runtime, signal } = scope;
-  const input = { ...request, selection: narrowed(allowed, new Set(uris)), counter: runtime.counter };
-  const loaded = await new SelectionLoader(services).load({ ...input, fresh: true, signal });
-  const others = uris.length > 0 ? likeliestToHoldSecrets(loaded.unticked, allowed) : [];
-  const known = loaded.known.with(await secretValuesAt(others, request.workspace, services.store));
-  const items = await withoutKnownSecrets(loaded.items, known, allowed, createCheckpoint(signal));
+  const { services, listing, request, allowed, runtime, signal } = scope;
+  const input = { ...request, selection: allowed, counter: runtime.counter, fresh: true, signal };
+  const files = new PartLoader(uris, scope);
+  const loaded = await new SelectionLoader(services, files).load(input);
+  const { whole } = files;
+  const isPart = whole && uris.length > 0 && loaded.unticked.length > whole.unticked.length;
+  const known = isPart
+    ? loaded.known.with(await listing.secretValues(whole, request.workspace))
+    : loaded.known;
+  const items = isPart
+    ? await withoutKnownSecrets(loaded.items, known, allowed, createCheckpoint(signal))
+    : loaded.items;
   return { ...loaded, known, items: await withoutLinksToLeftOut(items, scope) };
 }
 
-/** A call for one file must not read a huge workspace. Settings come first, and files near the root. */
-function likeliestToHoldSecrets(files: Loaded['unticked'], allowed: Selection): Loaded['unticked'] {
-  const rankOf = (path: string): number =>
-    path.split('/').length + (SETTINGS_PATH.test(path) ? 0 : roleOf(path) === 'other' ? 100 : 200);
-  return files
-    .filter(({ uri }) => !isLeftOut(allowed, uri))
-    .map((file) => ({ file, rank: rankOf(file.path) }))
-    .sort((a, b) => a.rank - b.rank)
-    .slice(0, MAX_SECRET_SOURCES)
-    .map(({ file }) => file);
+/** Loads the files at `uris`, of those that the workspace's listing has. */
+class PartLoader extends FileLoader {
+  whole?: ResolvedSelection;
+
+  constructor(
+    private readonly uris: readonly string[],
+    private readonly scope: Scope,
+  ) {
+    super(scope.services);
+  }
+
+  override async resolve(input: Input, { signal }: Pick<LoadRequest, 'signal'>): Promise<ResolvedSelection> {
+    const whole = (this.whole = await this.scope.listing.of(input, signal));
+    const places = new Set(this.uris);
+    const only = places.size === 1 ? this.uris[0] : undefined;
+    const part = new ResolvedSelection(input);
+    for (const file of whole.skipped) part.skipped.push(file);
+    for (const file of whole.unticked) part.unticked.push(file);
+    for (const file of whole.wanted) {
+      // A copy, since loading leaves the text on it, and only the store may hold texts between calls.
+      if (only === undefined ? isCovered(file.uri, places) : isWithin(file.uri, only))
+        part.wanted.push({ ...file });
+      else part.unticked.push(file);
+    }
+    return part;
+  }
 }
 
 async function withoutLinksToLeftOut(
@@ -95,7 +122,8 @@ async function withoutLinksToLeftOut(
   });
 }
 
-function whyEmpty({ path, uris }: Place, { skipped, unticked }: Loaded, { allowed }: Scope): string {
+function whyEmpty({ path, uris, glob }: Place, { skipped, unticked }: Loaded, { allowed }: Scope): string {
+  if (glob !== undefined) return noMatch(glob);
   if (path === '') return 'The workspace has no readable files.';
   if (uris.some((uri) => isLeftOut(allowed, uri)))
     return `The user left ${quoted(path)} out. Do without it, or ask.`;
@@ -119,6 +147,31 @@ export interface Place {
   /** As in the pack's map; '' for the whole workspace. */
   readonly path: string;
   readonly uris: readonly string[];
+  /** The glob that `uris` match. `path` is then the workspace's. */
+  readonly glob?: string;
+}
+
+/** Like `placeOf`, but a path that names nothing and has the form of a glob stands for the files that match it. */
+export async function placeOrGlob(given: string | undefined, scope: Scope): Promise<Place> {
+  const place = placeOf(given, scope);
+  if (given === undefined || !GLOB.test(place.path)) return place;
+  const { unticked, skipped } = await loadAt([], scope);
+  if ([...unticked, ...skipped].some(({ path }) => containsPath(place.path, path))) return place;
+  const files = unticked.filter(({ uri }) => !isLeftOut(scope.allowed, uri));
+  // Without a slash, a glob matches at any depth.
+  const isAnchored = isAbsolute(given) || /^\.[/\\]/.test(given);
+  try {
+    const matches = globTest([isAnchored ? `./${place.path}` : place.path], files);
+    const uris = createTimeLimit()(() => files.filter(({ path }) => matches(path)).map(({ uri }) => uri));
+    if (uris.length > 0) return { path: '', uris, glob: given };
+  } catch (error) {
+    throw error instanceof PackError ? new ToolInputError(error.message) : error;
+  }
+  throw new ToolInputError(noMatch(given));
+}
+
+function noMatch(glob: string): string {
+  return `No readable file matches ${quoted(glob)}. A glob with a slash starts at the workspace, as in src/**/*.ts.`;
 }
 
 export function placeOf(given = '', { allowed, nameOf }: Scope): Place {

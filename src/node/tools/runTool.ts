@@ -1,15 +1,27 @@
 import { fit } from '../../engine/fit/fit';
 import { toCounterTokens } from '../../engine/model/tokenizer';
-import { itemOf } from '../../engine/text/item';
-import { outlineFile, outlineFolder } from '../../engine/tools/outline';
+import { type Item, itemOf } from '../../engine/text/item';
+import type { Section } from '../../engine/text/sections/section';
+import { symbolsNamed } from '../../engine/text/symbols';
+import type { DefinitionHit } from '../../engine/tools/findDefinitions';
+import { outlineFile, outlineFolder, outlineList } from '../../engine/tools/outline';
 import { page, type PageLimits } from '../../engine/tools/page';
 import { type Call, parseCall } from '../../engine/tools/parseCall';
-import { read } from '../../engine/tools/read';
+import { locate, read } from '../../engine/tools/read';
 import { search } from '../../engine/tools/search';
 import { quoted, ToolInputError } from '../../engine/tools/toolInputError';
 import { PackError } from '../platform/packError';
-import { filesAt, placeOf, type Scope, scopeOf, type ToolContext, type ToolRequest } from './accessScope';
+import {
+  filesAt,
+  type Place,
+  placeOrGlob,
+  type Scope,
+  scopeOf,
+  type ToolContext,
+  type ToolRequest,
+} from './accessScope';
 import { diff } from './diff';
+import { createTimeLimit } from './timeLimit';
 
 const READ_BUDGET = 2_000;
 const PACK_BUDGET = 8_000;
@@ -31,30 +43,36 @@ async function answer(call: Call, scope: Scope): Promise<string> {
   const limits = limitsFor(call, scope);
   switch (call.name) {
     case 'search': {
-      const files = await filesAt([placeOf(call.path, scope)], scope);
-      return page(await search(files, call.query, runtime), call.offset, limits);
+      const files = await filesAt([await placeOrGlob(call.path, scope)], scope);
+      const { heading, text } = await search(files, call, runtime, createTimeLimit());
+      return page(text, call.offset, limits, heading);
     }
     case 'outline': {
-      const place = placeOf(call.path, scope);
-      const files = await filesAt([place], scope);
-      const file = files.find(({ path }) => path === place.path);
+      const { place, files, file } = await targetOf(call, scope);
       const text = file
-        ? outlineFile(file, await file.document.parsedSections(runtime.parser))
-        : outlineFolder(files, place.path);
+        ? outlineFile(file, await sectionsOf(file, call.symbol, scope), call.symbol, limits)
+        : place.glob === undefined
+          ? outlineFolder(files, place.path, limits)
+          : outlineList(files, limits);
       return page(text, call.offset, limits);
     }
     case 'read': {
-      const place = placeOf(call.path, scope);
-      const file = (await filesAt([place], scope)).find(({ path }) => path === place.path);
-      if (!file) throw new ToolInputError(`${quoted(call.path)} is a folder. Use outline for its files.`);
-      const sections = call.symbol === undefined ? [] : await file.document.parsedSections(runtime.parser);
-      return read(file, sections, call, limits);
+      if (call.path === undefined && call.symbol === undefined)
+        throw new ToolInputError('path or symbol is required.');
+      const { place, file, elsewhere } = await targetOf(call, scope);
+      if (!file) {
+        const kind = place.glob === undefined ? 'folder' : 'glob';
+        throw new ToolInputError(`${quoted(call.path ?? '')} is a ${kind}. Use outline for its files.`);
+      }
+      const sections = call.symbol === undefined ? [] : await sectionsOf(file, call.symbol, scope);
+      return read(file, sections, call, limits, elsewhere);
     }
     case 'diff':
       return page(await diff(call, scope), call.offset, limits);
     case 'pack': {
       const { paths = [], task, budget = PACK_BUDGET } = call;
-      const places = (paths.length > 0 ? paths : ['.']).map((path) => placeOf(path, scope));
+      const places: Place[] = [];
+      for (const path of paths.length > 0 ? paths : ['.']) places.push(await placeOrGlob(path, scope));
       const named = new Set(places.map(({ path }) => path));
       const files = (await filesAt(places, scope)).map((file) =>
         itemOf(file.document, file.path, { ...file, picked: named.has(file.path) }),
@@ -65,6 +83,30 @@ async function answer(call: Call, scope: Scope): Promise<string> {
       return page(text, call.offset, limits);
     }
   }
+}
+
+/** The files at `path`, and among them the one that it names, or else the one that defines `symbol`. */
+async function targetOf(
+  { path, symbol }: { path?: string; symbol?: string },
+  scope: Scope,
+): Promise<{ place: Place; files: Item[]; file?: Item; elsewhere?: DefinitionHit[] }> {
+  const place = await placeOrGlob(path, scope);
+  const files = await filesAt([place], scope);
+  const file = files.find((candidate) => candidate.path === place.path);
+  if (file || symbol === undefined) return { place, files, file };
+  return { place, files, ...(await locate(symbol, files, scope.runtime.checkpoint)) };
+}
+
+/** By the grammar, unless only the line scan knows `symbol`, as it is the scan that `search` goes by. */
+async function sectionsOf(
+  file: Item,
+  symbol: string | undefined,
+  { runtime }: Scope,
+): Promise<readonly Section[]> {
+  const parsed = await file.document.parsedSections(runtime.parser);
+  return symbol === undefined || symbolsNamed(file, parsed, symbol).length > 0
+    ? parsed
+    : file.document.sections;
 }
 
 function limitsFor(call: Call, { request: { caps, ceiling, settings }, runtime }: Scope): PageLimits {

@@ -10,6 +10,7 @@ import { type Text, textsOf } from './corpus';
 import { counting, hardTexts } from './counting';
 import { inEditor } from './editor';
 import type { Row } from './figures';
+import { mcp } from './mcp';
 import { packing, refitting, scaling } from './packing';
 
 export interface Bench {
@@ -27,6 +28,7 @@ const PARTS: Record<string, (bench: Bench) => Iterable<Row> | AsyncIterable<Row>
   refit: refitting,
   scale: scaling,
   editor: inEditor,
+  mcp,
 };
 
 const USAGE = `Usage: npm run bench -- REPO... [options]

@@ -21,7 +21,7 @@ describe('The language-model tools', () => {
 
   it('search, outline, read and pack the workspace', async () => {
     write({ 'a.ts': 'export function greetVisitor() {\n  return 1;\n}\n' });
-    assert.ok((await invoke('search', { query: 'greetVisitor' })).startsWith(`${named('a.ts')}:1 (1-3)`));
+    assert.ok((await invoke('search', { query: 'greetVisitor' })).includes(`\n${named('a.ts')}:1 (1-3)`));
     assert.match(await invoke('outline', { path: named('a.ts') }), /1-3 export function greetVisitor\(\)/);
     assert.match(
       await invoke('read', { path: uri('a.ts').fsPath, symbol: 'greetVisitor' }),

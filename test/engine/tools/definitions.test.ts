@@ -27,10 +27,11 @@ test("the chat's tools take under 450 tokens", () => {
 
 test.each([
   ['pack', {}, 'There is no tool "pack". Use one of: search, outline, read, diff.'],
-  ['search', {}, 'query is required. search takes a JSON object with: query, path, offset.'],
+  ['search', {}, 'query is required. search takes a JSON object with: query, path, regex, offset.'],
   ['search', { query: ' ' }, 'query is required.'],
   ['search', '{"query":', 'search takes a JSON object'],
   ['search', ['a'], 'search takes a JSON object'],
+  ['search', { query: 'a', regex: 'yes' }, 'regex must be true or false.'],
   ['search', { query: 5 }, 'query must be a string.'],
   ['read', { file: 'a' }, 'Unknown argument "file". read takes'],
   ['read', { path: 'a', constructor: 1 }, 'Unknown argument "constructor"'],
@@ -48,6 +49,7 @@ test('what a small model plainly means is taken', () => {
     path: 'a',
     startLine: 3,
   });
+  expect(parseCall('search', { query: 'a', regex: 'false' }, CHAT_TOOLS)).toMatchObject({ regex: false });
   expect(parseCall('pack', { paths: 'src' }, AGENT_TOOLS)).toEqual({ name: 'pack', paths: ['src'] });
   expect(parseCall('diff', undefined, CHAT_TOOLS)).toEqual({ name: 'diff' });
 });

@@ -56,6 +56,9 @@ test('no tool gives what is outside, ignored or a key, though it is named', asyn
     }
   }
   expect(await call('search', { query: 'marmalade' })).toMatch(/^Nothing matches/);
+  expect(await call('search', { query: 'marm.*', regex: true, path: '**' })).toMatch(/^Nothing matches/);
+  for (const path of ['build/*', '*.env', 'id_*', 'to-*', '../*'])
+    expect(await call('outline', { path })).toMatch(/^! /);
   expect(await call('pack')).not.toContain(HIDDEN);
   expect(await call('read', { path: join(root, 'src/a.txt') })).toBe('src/a.txt (1 line)\n1|alpha');
 }, 30_000);
@@ -89,6 +92,7 @@ test('what the user unticked or removed is not, also through a link', async () =
   expect(await call('read', { path: 'link.txt' })).toMatch(/^! /);
   expect(await call('read', { path: 'c.txt' })).not.toContain('off/');
   expect(await call('search', { query: 'marmalade' })).toMatch(/^Nothing matches/);
+  expect(await call('outline', { path: '*.txt' })).toBe('1 file:\noff/d.txt (1 line)');
   expect(await call('outline', { path: 'off' })).toBe('off/d.txt (1 line)');
 });
 
@@ -107,7 +111,7 @@ test("with several roots, paths start with the root's name", async () => {
     { uri: uriOfPath(two), name: 'two' },
   ];
   const call = toolsIn(one, { workspace: { roots, trusted: true, unsaved: {} } });
-  expect(await call('outline')).toBe('one/ (1 file)\ntwo/ (1 file)');
+  expect(await call('outline')).toBe('one/ (1 file): a b.txt\ntwo/ (1 file): a b.txt');
   expect(await call('read', { path: 'two/a b.txt' })).toContain('1|second');
   expect(await call('read', { path: 'a b.txt' })).toContain('Did you mean one/a b.txt or two/a b.txt?');
 });
