@@ -38,6 +38,6 @@ interface CachedRow {
   readonly row: FileReport;
 }
 
-export function hasLookalike(document: Document): boolean {
+function hasLookalike(document: Document): boolean {
   return document.summarised('lookalike', () => hasFileTag(document) || hasMarkerLookalike(document));
 }

@@ -2,7 +2,7 @@ import { baseName } from '../../engine/model/uris';
 import { isCovered } from '../../engine/selection/selection';
 import { type FileChange, type FileSystem, type Skip, skipForError } from '../platform/fileSystem';
 import { type Limits, skipIfTooLarge, skipIfTooManyLines } from '../platform/limits';
-import { FileVersion, isSettled } from './cache/fileVersion';
+import { FileVersion, isSettled } from './fileVersion';
 import type { SummaryCache } from './cache/summaryCache';
 import { decode, type Decoded } from './decode';
 import { FileContent } from './fileContent';

@@ -83,7 +83,7 @@ export function createLibrary(host: LibraryHost): ContextFit {
     async pack(options = {}) {
       check(options, packOptions());
       const { task, instructions, mapOnly, prompts = [], signal } = options;
-      const { format = DEFAULT_SETTINGS.format, lineNumbers = prompts.includes('review') } = options;
+      const { format = DEFAULT_SETTINGS.format, lineNumbers = DEFAULT_SETTINGS.lineNumbers } = options;
       const { cwd, ...input } = inputOf(options);
       const model = modelNamed(options.model);
       const budget = resolveBudget(model, { profile: 'question', tokens: options.budget }).tokens;

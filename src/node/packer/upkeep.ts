@@ -1,4 +1,4 @@
-import { FileChangedError } from '../documents/cache/fileVersion';
+import { FileChangedError } from '../documents/fileVersion';
 
 interface Tasks {
   /** A file changed with no event, so nothing that was read may be taken on trust. */

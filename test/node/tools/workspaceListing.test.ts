@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { DISK } from '../../../src/node/platform/disk';
 import { folderWith, writeFiles } from '../../support/folders';
@@ -53,15 +52,20 @@ test.each(Object.keys(CHANGES))('the list is kept between calls, yet follows %s'
     await call('read', { path: 'src/deep/a.txt' }),
     await call('search', { query: 'hit' }),
   ];
-  // A list is not kept while its files are new.
-  await setTimeout(100);
   const warm = toolsIn(root);
   const before = await results(warm);
 
   const list = vi.spyOn(DISK, 'list');
   onTestFinished(() => list.mockRestore());
-  expect(await results(warm)).toEqual(before);
-  expect(list).not.toHaveBeenCalled();
+  // A list is not kept while its files are new.
+  await vi.waitFor(
+    async () => {
+      list.mockClear();
+      expect(await results(warm)).toEqual(before);
+      expect(list).not.toHaveBeenCalled();
+    },
+    { timeout: 10_000 },
+  );
 
   CHANGES[change](root, outside);
   const after = await results(warm);

@@ -8,7 +8,7 @@ import { pathOfUri } from '../../platform/disk';
 import { writeAtomically } from '../../platform/writeAtomically';
 import { type CacheEntry, decodeShard, encodeShard, type StoredSummary } from './shard';
 
-export const MAX_CACHE_BYTES = 512 * 1024 * 1024;
+const MAX_CACHE_BYTES = 512 * 1024 * 1024;
 /** For each workspace folder. An edit rewrites one, and a small selection reads few. */
 const SHARDS = 32;
 /** What computes summaries. With another build of any of them, the cache starts over. */

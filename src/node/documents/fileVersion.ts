@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { pathOfUri, statOf } from '../../platform/disk';
-import type { Skip, Stat } from '../../platform/fileSystem';
-import { decode, type Decoded } from '../decode';
-import { FileContent } from '../fileContent';
-import { StoredSummary } from './shard';
-import type { SummaryCache } from './summaryCache';
+import { pathOfUri, statOf } from '../platform/disk';
+import type { Skip, Stat } from '../platform/fileSystem';
+import { decode, type Decoded } from './decode';
+import { FileContent } from './fileContent';
+import { StoredSummary } from './cache/shard';
+import type { SummaryCache } from './cache/summaryCache';
 
 /** A file was no longer as it had been summarised when its text was needed. The work must start again. */
 export class FileChangedError extends Error {}
