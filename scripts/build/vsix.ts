@@ -1,5 +1,5 @@
 import { createVSIX, listFiles, PackageManager } from '@vscode/vsce';
-import { cp, mkdtemp, rm } from 'node:fs/promises';
+import { cp, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { ROOT } from '../paths';
@@ -14,7 +14,7 @@ export async function writeVsix(packagePath: string): Promise<void> {
       cwd: stage,
       packagePath,
       dependencies: false,
-      // Without a public repository there is no address to rewrite the README's links to.
+      // There is no public repository for links to lead to, and the page has none.
       allowMissingRepository: true,
       rewriteRelativeLinks: false,
     });
@@ -23,11 +23,19 @@ export async function writeVsix(packagePath: string): Promise<void> {
   }
 }
 
-/** Fills `stage` with the files that .vscodeignore allows and a fresh build. */
+/** Fills `stage` with the files that .vscodeignore allows, the extension's page and a fresh build. */
 export async function stageExtension(stage: string): Promise<void> {
   const allowed = await listFiles({ cwd: ROOT, packageManager: PackageManager.None });
   for (const file of ['.vscodeignore', ...allowed.filter((name) => !name.startsWith('dist/'))]) {
     await cp(path.join(ROOT, file), path.join(stage, file));
   }
+  await writeFile(path.join(stage, 'README.md'), await extensionPage());
   await build(path.join(stage, 'dist'));
+}
+
+/** The editor shows only `https:` and `data:` pictures on an extension's page. */
+async function extensionPage(): Promise<string> {
+  const page = await readFile(path.join(ROOT, 'scripts/build/extensionPage.md'), 'utf8');
+  const picture = await readFile(path.join(ROOT, 'media/screenshot.png'), 'base64');
+  return page.replace('../../media/screenshot.png', `data:image/png;base64,${picture}`);
 }

@@ -21,6 +21,10 @@ export class WorkspaceFile<T> {
     );
   }
 
+  exists(): boolean {
+    return fs.existsSync(this.path);
+  }
+
   /** Undefined if there is none, or it is damaged or of another version. */
   read(): T | undefined {
     try {
@@ -31,7 +35,7 @@ export class WorkspaceFile<T> {
   }
 
   write(value: T): void {
-    const isNew = !fs.existsSync(this.path);
+    const isNew = !this.exists();
     fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     writeAtomically(this.path, JSON.stringify(value), { mode: 0o600 });
     if (isNew) this.dropOldest();

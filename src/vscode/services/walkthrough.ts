@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { picksOf } from '../../engine/selection/picks';
 import { errorMessage } from '../../node/platform/fileSystem';
+import { setContextKey } from './contextKeys';
 import type { Store } from './state/store';
 import type { State } from './state/storedState';
 
@@ -25,7 +26,7 @@ export class Walkthrough {
   complete(step: Step): void {
     if (this.completed.has(step)) return;
     this.completed.add(step);
-    void vscode.commands.executeCommand('setContext', `contextFit.tour.${step}`, true);
+    setContextKey(`tour.${step}`, true);
   }
 
   async open(): Promise<void> {

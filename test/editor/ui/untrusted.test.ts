@@ -123,11 +123,10 @@ describe('an untrusted folder', () => {
   });
 
   it('has started no git, and asks git once the folder is trusted', async () => {
-    await editor.workbench.runCommand('Context Fit: Review Branch…');
-    await editor.workbench
-      .notification('Git does not run')
-      .getByRole('button', { name: 'Manage Trust' })
-      .click();
+    expect(await editor.workbench.commandsMatching('Context Fit: Review')).toEqual([
+      'Context Fit: Review Secrets',
+    ]);
+    await editor.workbench.runCommand('Workspaces: Manage Workspace Trust');
     expect(gitCalls()).toBe('');
     await editor.page
       .getByRole('button', { name: /^Trust\b/ })

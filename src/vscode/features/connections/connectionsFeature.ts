@@ -4,6 +4,7 @@ import { MODELS_AS_OF } from '../../../engine/budget/modelTable';
 import { compact, grouped } from '../../../engine/model/numbers';
 import type { DiscoveredModel } from '../../../providers/connection';
 import type { Feature } from '../../feature';
+import { setContextKey } from '../../services/contextKeys';
 import { lm } from '../../services/models/chatModels';
 import type { Services } from '../../services/services';
 import { writeSetting } from '../../services/settings/configuration';
@@ -106,7 +107,14 @@ export function connectionsFeature({ configuration, models }: Services): Feature
     inform(`Removed the connection ${name}.`);
   }
 
-  return { commands: { 'contextFit.connectModel': connect, 'contextFit.disconnectModel': disconnect } };
+  const updateContext = (): void =>
+    setContextKey('hasConnections', configuration.read().connections.length > 0);
+  updateContext();
+
+  return {
+    commands: { 'contextFit.connectModel': connect, 'contextFit.disconnectModel': disconnect },
+    subscriptions: [configuration.onDidChange(updateContext)],
+  };
 }
 
 /** The user's own connections come first, for another model or a new key. */

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { pickedUris } from '../../../engine/selection/picks';
 import type { PackRequest, Parts } from '../../../node/packer/packer';
 import type { Feature } from '../../feature';
+import { setContextKey } from '../../services/contextKeys';
 import { confirmPack, requirePicks } from '../../services/packOutput';
 import { redactedSince, withDecision } from '../../services/secretFindings';
 import type { Services } from '../../services/services';
@@ -84,7 +85,7 @@ export function copyInParts(services: Services): Required<Feature> {
 
   function setPending(next: typeof pending): void {
     pending = next;
-    void vscode.commands.executeCommand('setContext', 'contextFit.hasNextPart', pending !== undefined);
+    setContextKey('hasNextPart', pending !== undefined);
     if (!pending) return item?.hide();
     item ??= vscode.window.createStatusBarItem('parts', vscode.StatusBarAlignment.Right);
     item.name = 'Context Fit: Next Part';

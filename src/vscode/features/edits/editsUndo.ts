@@ -5,6 +5,7 @@ import { journalOf, journalSchema, undo, type UndoJournal } from '../../../node/
 import type { Write } from '../../../node/edits/writeAll';
 import { errorMessage } from '../../../node/platform/fileSystem';
 import { WorkspaceFile } from '../../../node/platform/workspaceFile';
+import { setContextKey } from '../../services/contextKeys';
 import type { Services } from '../../services/services';
 import { inform, warn } from '../../services/ui/notifications';
 import { listed } from '../../services/ui/wording';
@@ -22,11 +23,14 @@ export class EditsUndo implements vscode.Disposable {
     if (document.isDirty && this.keyedUris.includes(document.uri.toString())) this.bindKeyIn([]);
   });
 
-  constructor(private readonly services: Services) {}
+  constructor(private readonly services: Services) {
+    setContextKey('canUndoEdits', this.file().exists());
+  }
 
   /** `writes` take the answer back. The result is what a button for this very answer passes to `undo`. */
   remember(writes: readonly Write[]): UndoJournal {
     this.journal = journalOf(writes);
+    setContextKey('canUndoEdits', true);
     this.bindKeyIn(writes.map(({ uri }) => uri));
     try {
       this.file().write(this.journal);
@@ -52,6 +56,7 @@ export class EditsUndo implements vscode.Disposable {
     if (journal === last) {
       this.journal = undefined;
       this.file().remove();
+      setContextKey('canUndoEdits', false);
     }
     await closeTabsOf(journal.files.filter(({ splices }) => !splices).map(({ uri }) => uri));
   }
@@ -64,7 +69,7 @@ export class EditsUndo implements vscode.Disposable {
     this.keyedUris = uris;
     // `resourcePath` is the one on a local disk, and the other in a remote or virtual workspace.
     const paths = uris.map((uri) => vscode.Uri.parse(uri)).flatMap(({ fsPath, path }) => [fsPath, path]);
-    void vscode.commands.executeCommand('setContext', 'contextFit.justEditedPaths', paths);
+    setContextKey('justEditedPaths', paths);
   }
 
   private file(): WorkspaceFile<UndoJournal> {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { picksOf } from '../../../engine/selection/picks';
 import { addChosen } from '../../services/addPicks';
+import { setContextKey } from '../../services/contextKeys';
 import type { Fit } from '../../services/liveFit/fit';
 import type { FitStatus, LiveFit } from '../../services/liveFit/liveFit';
 import type { Store } from '../../services/state/store';
@@ -155,7 +156,7 @@ export class FilesView
   private setContext(key: string, value: unknown): void {
     if (this.contextKeys.get(key) === value) return;
     this.contextKeys.set(key, value);
-    void vscode.commands.executeCommand('setContext', `contextFit.${key}`, value);
+    setContextKey(key, value);
   }
 }
 

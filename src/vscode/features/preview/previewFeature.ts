@@ -3,6 +3,7 @@ import { baseName } from '../../../engine/model/uris';
 import { picksOf } from '../../../engine/selection/picks';
 import { choiceFor, setTicked } from '../../../engine/selection/selection';
 import type { Feature } from '../../feature';
+import { setContextKey } from '../../services/contextKeys';
 import { comparisonUri, openItem, PACK_SCHEME, previewUri } from '../../services/documentUris';
 import { isCut } from '../../services/liveFit/fit';
 import { requirePicks } from '../../services/packOutput';
@@ -60,7 +61,7 @@ function trackPinnedDiffs({ store }: Services): vscode.Disposable {
       .map(({ uri }) => uri.toString());
     if (uris.join(' ') === last) return;
     last = uris.join(' ');
-    void vscode.commands.executeCommand('setContext', 'contextFit.pinnedDiffs', uris);
+    setContextKey('pinnedDiffs', uris);
   }
   return vscode.Disposable.from(store.onDidChange(update), vscode.workspace.onDidOpenTextDocument(update));
 }

@@ -8,6 +8,7 @@ import { parseSets, type SetsFile } from '../../../node/sources/sets/readSets';
 import { SETS_FILE, setsFileUri } from '../../../node/sources/sets/schema';
 import { setWarnings } from '../../../node/sources/sets/setWarnings';
 import type { Feature } from '../../feature';
+import { setContextKey } from '../../services/contextKeys';
 import { currentSets, unsavedSetsFile } from '../../services/savedSets';
 import type { Services } from '../../services/services';
 import { confirm, confirmAdded, inform, warn } from '../../services/ui/notifications';
@@ -24,6 +25,7 @@ export function setsFeature({ store }: Services): Feature {
 
   async function save(argument: SetArgument): Promise<void> {
     lastUsed = (await saveSet(editor, store.state, argument, lastUsed)) ?? lastUsed;
+    await updateContext();
   }
 
   async function load(argument: SetArgument): Promise<void> {
@@ -83,8 +85,27 @@ export function setsFeature({ store }: Services): Feature {
       'contextFit.renameSet': command(rename),
       'contextFit.deleteSet': command(remove),
     },
-    subscriptions: [vscode.workspace.onDidRenameFiles((event) => followRenames(editor, event))],
+    subscriptions: [
+      vscode.workspace.onDidRenameFiles((event) => followRenames(editor, event)),
+      ...watchSetsFiles(),
+    ],
   };
+}
+
+function watchSetsFiles(): vscode.Disposable[] {
+  // The folder too: when it comes or goes as a whole, its files may raise no event.
+  const watcher = vscode.workspace.createFileSystemWatcher(`**/{.vscode,${SETS_FILE}}`, false, true);
+  const events = [watcher.onDidCreate, watcher.onDidDelete, vscode.workspace.onDidChangeWorkspaceFolders];
+  void updateContext();
+  return [watcher, ...events.map((event) => event(updateContext))];
+}
+
+async function updateContext(): Promise<void> {
+  const stats = await Promise.allSettled(
+    workspaceFolders().map((folder) => workspaceFileSystem.stat(setsFileUri(folder))),
+  );
+  const hasFile = stats.some(({ status }) => status === 'fulfilled');
+  setContextKey('hasSetsFile', hasFile);
 }
 
 async function warnAbout({ folder, name }: SetRef): Promise<void> {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Selection } from '../../../engine/selection/selection';
+import { setContextKey } from '../contextKeys';
 import { type Buttons, inform, warn } from '../ui/notifications';
 import { loadState, saveState, type State } from './storedState';
 import { stateAfterUndo, type Step } from './undo';
@@ -61,6 +62,6 @@ export class Store {
 
   private setSteps(steps: readonly Step[]): void {
     this.steps = steps;
-    void vscode.commands.executeCommand('setContext', 'contextFit.canUndo', steps.length > 0);
+    setContextKey('canUndo', steps.length > 0);
   }
 }

@@ -40,6 +40,19 @@ export class Workbench {
     });
   }
 
+  /** The palette's commands that start with `prefix`. They must be few enough to be in view together. */
+  async commandsMatching(prefix: string) {
+    const palette = new QuickInput(this.page);
+    await this.page.keyboard.press('F1');
+    await palette.input.fill(`>${prefix}`);
+    const labels = palette.rows.locator('.label-name');
+    // The rows of the unfiltered list have no highlight.
+    await labels.locator('.highlight').or(palette.row('No matching commands')).first().waitFor();
+    const titles = await labels.allTextContents();
+    await palette.cancel();
+    return titles.filter((title) => title.startsWith(prefix)).sort();
+  }
+
   showViewContainer(title: string) {
     return showViewContainer(this.page, title);
   }
