@@ -18,6 +18,8 @@ export interface CodeServerOptions {
   readonly workspaceTrust: boolean;
   /** Default: any free port. */
   readonly port?: number;
+  /** The editor's `XDG_CACHE_HOME`. Default: the user's. */
+  readonly cacheHome?: string;
 }
 
 export interface CodeServer {
@@ -68,7 +70,7 @@ export async function startCodeServer(options: CodeServerOptions): Promise<CodeS
 async function prepareCommand(
   options: CodeServerOptions,
 ): Promise<{ node: string; args: string[]; env: NodeJS.ProcessEnv }> {
-  const { home, password } = options;
+  const { home, password, cacheHome = process.env.XDG_CACHE_HOME } = options;
   const prefix = await ensureCodeServer();
   const config = path.join(home, 'config.yaml');
   await mkdir(home, { recursive: true });
@@ -87,7 +89,7 @@ async function prepareCommand(
       ...['--user-data-dir', path.join(home, 'data')],
       ...['--extensions-dir', path.join(home, 'extensions')],
     ],
-    env: { ...Object.fromEntries(inherited), EXTENSIONS_GALLERY: '{}' },
+    env: { ...Object.fromEntries(inherited), EXTENSIONS_GALLERY: '{}', XDG_CACHE_HOME: cacheHome },
   };
 }
 

@@ -64,6 +64,8 @@ function asUsageError({ message }: CommanderError): UsageError {
 
 // A closed standard error must not end the run: the pack can still be written.
 process.stderr.on('error', () => undefined);
+// Node ignores this signal until a library has listened to it. A write past the limit on file sizes should only fail.
+if (process.platform !== 'win32') process.on('SIGXFSZ', () => undefined);
 
 main(process.argv.slice(2)).catch((error: unknown) => {
   tell([`context-fit: ${errorMessage(error)}`]);

@@ -209,7 +209,7 @@ describe('apply', () => {
     expect(text('a.ts')).toBe(theirs(mine(original)));
     const [record] = cached().filter((path) => path.includes('sent'));
     expect(readFileSync(record, 'utf8')).not.toMatch(/ghp_|compute/);
-    expect(cached().map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o600]);
+    expect(new Set(cached().map((path) => statSync(path).mode & 0o777))).toEqual(new Set([0o600]));
   });
 
   test('says when an answer has no edits, and when it is used wrongly', () => {

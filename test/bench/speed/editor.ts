@@ -19,8 +19,6 @@ export async function* inEditor({ scratch, runs, texts }: Bench): AsyncGenerator
   const folder = join(scratch, 'editor');
   const [edited] = writeProject(folder, texts(), 50_000);
   const commandLine = packer(scratch, folder, 128_000, 'cold')().ms;
-  // The editor inherits it.
-  process.env.XDG_CACHE_HOME = join(scratch, 'editor-cache');
   yield* rowsOf(await measure(scratch, { folder, edited, runs }), commandLine);
 
   const vsix = join(scratch, 'context-fit.vsix');

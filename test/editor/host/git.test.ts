@@ -60,7 +60,12 @@ describe('Git, in one of several folders', () => {
 
   it('reviews a branch: its diff, files and commits, under the review prompt', async () => {
     await run('reviewBranch', { folder, ref: 'main' });
-    await untilPacked(['(commits since main in app)', '(diff since main in app)/a.txt.diff', 'app/a.txt']);
+    await untilPacked([
+      '(commits since main in app)',
+      '(diff since main in app)/Other changes',
+      '(diff since main in app)/a.txt.diff',
+      'app/a.txt',
+    ]);
     const pack = await copied();
     assert.match(pack, /^<instructions>\nReview/);
     assert.match(pack, /^-one\n\+two$/m);

@@ -52,7 +52,7 @@ describe('Skipped files', () => {
     await configure('workspaceMap', true);
     await run('add', uri('a.txt'));
     const pack = await copied();
-    assert.match(pack, /also in the workspace:\n(.*\n)*b\.txt\n/);
+    assert.match(pack, /also in the workspace:\n(.*\n)* *b\.txt\n/);
     assert.doesNotMatch(pack, /yarn\.lock/);
   });
 

@@ -18,7 +18,13 @@ export interface HostRun {
 type Runner = <T>(run: HostRun, follow: (editorEnded: Promise<unknown>) => Promise<T>) => Promise<T>;
 
 export const runInCodeServer: Runner = async ({ home, workspace, extension, testsEntry }, follow) => {
-  const server = await startCodeServer({ home, password: false, vsixFiles: [], workspaceTrust: false });
+  const server = await startCodeServer({
+    home,
+    password: false,
+    vsixFiles: [],
+    workspaceTrust: false,
+    cacheHome: path.join(home, 'cache'),
+  });
   try {
     const remote = (file: string) =>
       `vscode-remote://${new URL(server.origin).host}${pathToFileURL(file).pathname}`;

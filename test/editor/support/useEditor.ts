@@ -70,7 +70,13 @@ async function launchEditor(vsix: string, options: EditorOptions = {}) {
       cpSync(extension, path.join(home, 'extensions', `extra-${index}`), { recursive: true });
     }
     const workspaceTrust = options.trusted === false;
-    const server = await startCodeServer({ home, password: false, vsixFiles: [vsix], workspaceTrust });
+    const server = await startCodeServer({
+      home,
+      password: false,
+      vsixFiles: [vsix],
+      workspaceTrust,
+      cacheHome: path.join(home, 'cache'),
+    });
     cleanups.push(server.stop);
     const { browser, page } = await openBrowser(options.viewport);
     cleanups.push(() => browser.close());

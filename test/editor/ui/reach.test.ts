@@ -1,15 +1,12 @@
 // Code that is not among the open files: another repository's, a past commit's, and an installed package's.
-import { afterAll, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { uriOfPath } from '../../../src/node/platform/disk';
 import { commit, onMain } from '../../node/sources/git/repositories';
-import { createTemporaryFolder, removeFolder, writeFiles } from '../../support/files';
+import { writeFiles } from '../../support/files';
 import { blocksOf } from '../../support/packs';
 import { useEditor } from '../support/useEditor';
 
-const cache = createTemporaryFolder();
-vi.stubEnv('XDG_CACHE_HOME', cache);
 vi.stubEnv('GIT_ALLOW_PROTOCOL', 'file');
-afterAll(() => removeFolder(cache));
 
 const editor = useEditor({ files: { 'src/cart.js': 'one();\n' } });
 

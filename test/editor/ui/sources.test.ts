@@ -37,10 +37,19 @@ test('offers the related code of a trace that leaves room', async () => {
   await workbench.runCommand('Context Fit: Add Files Named in Clipboard');
   const added = workbench.notification('Not found here: src/gone.js');
   await added.waitFor();
+  await added.getByRole('button', { name: 'Add Related Code' }).waitFor();
   await workbench.screenshot('offer-related');
-  await added.getByRole('button', { name: 'Add Related Code' }).click();
+});
+
+test('adds that code', async () => {
+  const { workbench } = editor;
+  await workbench.notification('Not found here').getByRole('button', { name: 'Add Related Code' }).click();
   await workbench.notification('Added callers in src/shop.js.').waitFor();
   await workbench.screenshot('added-related');
+});
+
+test('finds no more the second time', async () => {
+  const { workbench } = editor;
   await workbench.runCommand('Context Fit: Add Related Code');
   await workbench.notification('Found no related code that is not selected already.').waitFor();
 });

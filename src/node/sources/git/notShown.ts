@@ -7,8 +7,8 @@ import type { Change } from './changes';
 /** The name of the list within a diff. It lacks the `.diff` that every file's part ends in, so none can clash. */
 export const NOT_SHOWN = 'Other changes';
 
-/** What the user keeps out stays out by name too. */
-const UNNAMED: readonly SkipReason[] = ['excluded', 'ignored'];
+/** What the user keeps out stays out by name too, and a saved pack is no change to review. */
+const UNNAMED: readonly SkipReason[] = ['excluded', 'ignored', 'earlier-pack'];
 
 /** A line for each change that has no diff, so that a reviewer does not take the rest for all. '' if there is none. */
 export function listNotShown(skipped: readonly (readonly [Change, Skip])[]): string {

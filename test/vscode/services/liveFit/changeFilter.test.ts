@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { add, remove, setPinned } from '../../../../src/engine/selection/selection';
+import { add, bringBack, remove, setPinned } from '../../../../src/engine/selection/selection';
 import { addDiff } from '../../../../src/node/sources/git/gitDiff';
 import {
   ChangeFilter,
@@ -41,9 +41,9 @@ it.each([
 });
 
 it('names what comes under watch: new picks, and what was removed and is back', () => {
-  expect(newlyWatched(selection, add(selection, ['apps/web', 'b.ts'].map(uriOf)))).toEqual(
-    ['b.ts', 'apps/web/old'].map(uriOf),
-  );
+  expect(
+    newlyWatched(selection, bringBack(add(selection, [uriOf('b.ts')]), [uriOf('apps/web/old')])),
+  ).toEqual(['b.ts', 'apps/web/old'].map(uriOf));
   expect(newlyWatched(selection, setPinned(selection, [uriOf('apps/web')], true))).toEqual([]);
 });
 
