@@ -63,7 +63,7 @@ describe('git', () => {
       '(commits since main)': expect.stringContaining('Double the total'),
       '(diff since main)/Other changes': expect.stringContaining('yarn.lock: added (lock file)'),
       '(diff since main)/src/cart.ts.diff': expect.stringContaining('-export const total = 1;'),
-      'src/cart.ts': 'export const total = 2;\n',
+      'src/cart.ts': '1|export const total = 2;\n',
     });
   });
 
