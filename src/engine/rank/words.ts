@@ -2,6 +2,9 @@
 const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー';
 const RUN = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{M}]){1,80}|\\d{1,20}`, 'gu');
 const CAMEL_BOUNDARY = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
+/** The same words, several times as fast, for a text without `NOT_PLAIN`. */
+const ASCII_WORD = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d{1,20}/g;
+const NOT_PLAIN = /[^\0-\x7f]|[A-Za-z]{81}/;
 const ENGLISH_ENDING =
   /(?<=...)(?:(?<=....)at(?:ions?|e[sd]?|ing|ors?)|ions?|ings?|ers?|ors?|ie[sd]|ed|es|ly|(?<!s)s|e|y)$/;
 const CYRILLIC_ENDING = /(?<=...)(?:ами|ями|ого|его|ому|ему|[аеиоуыя][вмх]|[аеиоуыьэюяі]{1,3})$/;
@@ -18,6 +21,7 @@ export const NOT_ASCII = /[^\0-\x7f]/;
 
 /** The words of prose or code in lower case, without accents: "parseURL_2" gives parse, url and 2. */
 export function wordsOf(text: string): string[] {
+  if (!NOT_PLAIN.test(text)) return (text.match(ASCII_WORD) ?? []).map((word) => word.toLowerCase());
   const words: string[] = [];
   for (const [run, unspaced] of text.matchAll(RUN)) {
     if (unspaced) addBigrams(Array.from(unspaced.normalize('NFC')), words);

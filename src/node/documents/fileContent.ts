@@ -14,9 +14,10 @@ import { LIMITS, skipIfTooManyLines } from '../platform/limits';
 import { StoredSummary } from './cache/shard';
 import { decode, type Decoded } from './decode';
 import { isTerraformState } from './secrets/credentialFiles';
-import { findSecrets, type Secret } from './secrets/findSecrets';
+import { asSecrets, findSecrets, type Secret } from './secrets/findSecrets';
 import { distinctiveValues, type KnownSecrets } from './secrets/knownSecrets';
 import { type AllowedSecrets, type Redacted, withSecretsHidden } from './secrets/redaction';
+import type { SecretMatch } from './secrets/secretMatch';
 
 /** What reading tells of a text. The usual values are left out, since the cache has this for every file. */
 interface Traits {
@@ -91,6 +92,20 @@ export class FileContent {
     return this.summary.get('plain') === true;
   }
 
+  private scan(): Promise<Secret[]> {
+    return (this.secrets ??= this.recallOrFindSecrets(this.text));
+  }
+
+  /** The summary keeps where secrets lie, but not their ids, from which a weak password could be guessed. */
+  private async recallOrFindSecrets(text: string): Promise<Secret[]> {
+    const known = this.summary.get('secrets') as SecretMatch[] | undefined;
+    if (known) return asSecrets(text, known);
+    const secrets = await findSecrets(text, this.name);
+    const places = secrets.map(({ start, end, kind, isPrecaution }) => ({ start, end, kind, isPrecaution }));
+    if (places.length > 0) this.summary.set('secrets', places);
+    return secrets;
+  }
+
   /** Frees the text, if it can be read again. */
   release(): void {
     if (!this.reread) return;
@@ -100,7 +115,7 @@ export class FileContent {
 
   /** The text with a placeholder for each data URI, and each secret that is not allowed. Rejects if the scan fails. */
   async redact(allowed: AllowedSecrets = []): Promise<Redacted> {
-    const secrets = await (this.secrets ??= findSecrets(this.text, this.name));
+    const secrets = await this.scan();
     const payloads = dataUriPayloads(this.text);
     if (secrets.length + payloads.length === 0) {
       if (!this.isPlain) this.summary.set('plain', true);
@@ -120,7 +135,7 @@ export class FileContent {
   /** The values to redact in other texts too. */
   async secretValues(): Promise<string[]> {
     if (this.isPlain) return [];
-    return distinctiveValues(this.text, await (this.secrets ??= findSecrets(this.text, this.name)));
+    return distinctiveValues(this.text, await this.scan());
   }
 
   /** `path` is the name in the pack. The same arguments give the same document. */
@@ -129,9 +144,7 @@ export class FileContent {
     path: string,
     { kind, allowedSecrets }: { kind?: DocumentKind; allowedSecrets?: AllowedSecrets },
   ): Promise<Document | Skip> {
-    const secrets = this.isPlain
-      ? []
-      : await (this.secrets ??= findSecrets(this.text, this.name)).catch(() => undefined);
+    const secrets = this.isPlain ? [] : await this.scan().catch(() => undefined);
     if (!secrets) return SCAN_FAILED;
     const name = path.slice(path.lastIndexOf('/') + 1);
     const key = secrets.length === 0 && !kind ? name : `${name}/${kind}/${String(allowedSecrets ?? '')}`;

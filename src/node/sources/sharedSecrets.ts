@@ -64,7 +64,7 @@ export async function withoutKnownSecrets(
       result.push(item);
       continue;
     }
-    const { uri, kind, storage } = document;
+    const { uri, kind, storage, summary } = document;
     const allowed = choiceFor(selection, uri, 'allowedSecrets');
     const redacted = document.cached(REDACTED, JSON.stringify([found, allowed]), () =>
       createDocument({
@@ -73,6 +73,7 @@ export async function withoutKnownSecrets(
         kind,
         storage,
         ...known.redact(document, allowed, found),
+        summary: summary instanceof StoredSummary && !allowed ? summary.variant(known.storedKey) : undefined,
       }),
     );
     result.push(itemOf(redacted, path, item));

@@ -15,6 +15,7 @@ type Row = readonly [uri: string, key: string, small: Record<string, unknown>, p
 const FORMAT_VERSION = 1;
 const HEADER_START = 12;
 const MAX_INLINE_LENGTH = 200;
+const VARIANT = '~';
 
 /** Its larger values are decoded only when they are asked for. */
 export class StoredSummary implements Summary {
@@ -39,6 +40,14 @@ export class StoredSummary implements Summary {
   set(name: string, value: unknown): void {
     this.values[name] = value;
     this.isChanged = true;
+  }
+
+  /** A summary of the text with more redacted, stored within this one. Only the last variant is kept. */
+  variant(key: string): Summary {
+    const prefix = `${VARIANT}${key} `;
+    for (const name of Object.keys({ ...this.places, ...this.values }))
+      if (name.startsWith(VARIANT) && !name.startsWith(prefix)) this.delete(name);
+    return { get: (name) => this.get(prefix + name), set: (name, value) => this.set(prefix + name, value) };
   }
 
   delete(name: string): void {

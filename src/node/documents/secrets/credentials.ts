@@ -1,13 +1,12 @@
+import type { Hinted } from './hints';
 import { isPlaceholder, isPlaceholderToken, isDefaultPassword } from './placeholders';
 import type { SecretMatch } from './secretMatch';
 import { isGenerated, isSecretLiteral } from './secretNames';
 
-interface CredentialRule {
+export interface CredentialRule extends Hinted {
   readonly kind: string;
   /** Its group `value` is the secret. Every repeat is bounded, so that a giant line takes linear time. */
   readonly pattern: RegExp;
-  /** A cheap test of whether `pattern` is worth running. */
-  readonly hint: RegExp;
   readonly isSecret: (value: string, user?: string) => boolean;
 }
 
@@ -19,16 +18,16 @@ const NOT_A_PASSWORD =
   /^(?:\d{1,5}|port|PORT|[$#]?\{[^}]*\}+|\$\w+|%[sdv]|<\w+>)[/?#,;'"]|"[,:;)\]}>+]|@[\w.:-]*[/"]/;
 
 /** Rules for the secrets that secretlint misses in part, or reports with a wrong range. */
-const CREDENTIAL_RULES: readonly CredentialRule[] = [
+export const CREDENTIAL_RULES: readonly CredentialRule[] = [
   {
     kind: 'GitHub token',
-    hint: /:x-oauth/,
+    hints: [':x-oauth'],
     pattern: /:\/\/(?<value>[^\s:/@]{1,256}):x-oauth-basic@/dg,
     isSecret: (value) => !isPlaceholder(value),
   },
   {
     kind: 'URL password',
-    hint: /:\/\/[^\s:/]{0,256}:\S/,
+    hints: ['://'],
     pattern:
       /:\/\/(?<user>[^\s:/?#"`[]{0,256}):(?!\d{1,5}[?#,;'])(?<value>[^\s/"`]{1,2000})@(?!sha\d{3}:)(?=[\w[/$%{<(\u00c0-\uffff])/dg,
     isSecret: isUrlPassword,
@@ -36,7 +35,7 @@ const CREDENTIAL_RULES: readonly CredentialRule[] = [
   {
     // A password with a slash or a quote. More often those end a URL: `host:80/a@2x.png`, `"//a:b","me@c"`.
     kind: 'URL password',
-    hint: /:\/\/[^\s:/]{0,256}:\S/,
+    hints: ['://'],
     pattern:
       /:\/\/(?<user>[^\s:/?#"`[]{0,256}):(?<value>(?:(?!:\/\/)[^\s`]){1,256}?)@(?!sha\d{3}:)(?=[\w[$%{<(\u00c0-\uffff][^\s@/"]{0,256}(?:[\s/"]|$))/dg,
     isSecret: (value, user = '') =>
@@ -47,101 +46,100 @@ const CREDENTIAL_RULES: readonly CredentialRule[] = [
   },
   {
     kind: 'AWS secret key',
-    hint: /[Ss](?:ecret|ECRET)[_.-]?[AaKk]/,
+    hints: ['ecret', 'ECRET'],
     pattern: keyAssignedTo('secret[_.-]?access[_.-]?key'),
     isSecret: isRandomKey,
   },
   {
     kind: 'secret key',
-    hint: /[Ss](?:ecret|ECRET)[_.-]?[AaKk]/,
+    hints: ['ecret', 'ECRET'],
     pattern: keyAssignedTo('secret[_.-]?key'),
     isSecret: isRandomKey,
   },
   {
     // An unnamed key, as in the AWS console's CSV file or a call's arguments, is recognised by its key ID.
     kind: 'AWS secret key',
-    hint: /A[KS]IA/,
+    hints: ['AKIA', 'ASIA'],
     pattern:
       /(?:AKIA|ASIA)[A-Z0-9]{16}\b[^]{0,80}?[^A-Za-z0-9/+](?<value>[A-Za-z0-9/+]{40})(?![A-Za-z0-9/+])/dg,
     isSecret: (value) => isRandomKey(value) && /[A-Z]/.test(value),
   },
   {
     kind: 'npm token',
-    hint: /_(?:auth|pass)/,
+    hints: ['_auth', '_pass'],
     pattern:
       /_(?<=(?:^|\/:|[#;] ?)_)(?:authToken|auth|password) ?= ?["']?(?<value>[\w+/=.~-]{8,8000})["']?(?=\s|$)/dgm,
     isSecret: (value) => !isPlaceholder(value) && !/^[a-z_.]+(?:[A-Z][a-z]+)*$/.test(value),
   },
   {
     kind: 'SendGrid API key',
-    hint: /SG\./,
+    hints: ['SG.'],
     pattern: /(?<value>SG\.[\w-]{22}\.[\w-]{43})/dg,
     isSecret: (value) => !isPlaceholderToken(value),
   },
   {
     kind: 'authorization token',
-    hint: /[Bb]earer |[Aa]uthorization|AUTHORIZATION/,
+    hints: ['earer ', 'uthoriz', 'AUTHORIZ'],
     pattern:
       /(?:Bearer|Authorization\\?["'\]]{0,2} ?(?:=>|[:=, ]) ?\[?\\?["'`]?[a-z-]{3,12}) {1,4}(?<value>[\w+/.~:|-]{8,8000}={0,2})/dgi,
     isSecret: (value) => isSecretLiteral(value, 'token'),
   },
   {
     kind: 'session cookie',
-    hint: /[Cc]ookie: /,
+    hints: ['ookie:'],
     pattern:
       /Cookie: (?:[^\s=;]{1,80}=[^\s;]{0,400}; ){0,20}?[\w.-]{0,40}(?:sess|sid)[\w.-]{0,40}=(?<value>[^\s;"'`]{16,4000})/dgi,
     isSecret: (value) => isSecretLiteral(value, 'token'),
   },
   {
     kind: 'webhook or bot token',
-    hint: /\/api\/webhooks\/|\d:AA/,
+    hints: ['/api/webhook', ':AA'],
     pattern: /(?:discord(?:app)?\.com\/api\/webhooks\/\d{1,20}\/|\d{8}:(?=AA))(?<value>[\w-]{33,100})/dg,
     isSecret: isGenerated,
   },
   // Commands, calls and tags in which no name leads to the password.
   ...[
-    { hint: /curl /, lead: String.raw`curl (?:.|\\\n){0,300}?(?:-u ?|--user[ =])["']?[^\s:"']{0,80}:` },
+    { hints: ['curl'], lead: String.raw`curl (?:.|\\\n){0,300}?(?:-u ?|--user[ =])["']?[^\s:"']{0,80}:` },
     {
-      hint: /mysql|mariadb|sshpass|docker login/,
+      hints: ['mysql', 'mariadb', 'sshpass', 'docker login'],
       lead: String.raw`(?:(?:mysql|mariadb)\w{0,5} (?:.{0,200}? )?-p|(?:sshpass|docker login(?: .{0,200}?)?) -p ?)["']?`,
     },
-    { hint: /IDENTIFIED |identified by/, lead: String.raw`IDENTIFIED (?:WITH \w{1,40} )?BY ["']` },
-    { hint: /chpasswd/, lead: String.raw`echo ["']?(?=\S{1,300} ?\| ?chpasswd)[\w-]{1,40}:` },
-    { hint: /getConnection\(/, lead: String.raw`getConnection\([^,\n]{1,300}, ?[^,\n]{1,80}, ?"` },
+    { hints: ['IDENTIFIED ', 'identified by'], lead: String.raw`IDENTIFIED (?:WITH \w{1,40} )?BY ["']` },
+    { hints: ['chpasswd'], lead: String.raw`echo ["']?(?=\S{1,300} ?\| ?chpasswd)[\w-]{1,40}:` },
+    { hints: ['getConnection('], lead: String.raw`getConnection\([^,\n]{1,300}, ?[^,\n]{1,80}, ?"` },
     {
-      hint: /assword" ?\/?>/,
+      hints: ['assword"'],
       lead: String.raw`value="(?=[^"]{1,256}" (?:name|key)="[\w.-]{0,40}password")`,
     },
-    { hint: /-SecureString/, lead: String.raw`ConvertTo-SecureString (?:-String )?["']` },
+    { hints: ['-SecureStr'], lead: String.raw`ConvertTo-SecureString (?:-String )?["']` },
     {
-      hint: /[Aa]uth ?= ?\(|(?:Auth|Credentials?|login)\(["']/,
+      hints: ['uth=', 'uth =', 'Auth(', 'Credential(', 'Credentials(', 'login('],
       lead: String.raw`(?:auth ?= ?|BasicAuth|(?:Network|Password)Credentials?|\.login)\(["'][^"'\n]{1,80}["'], ?["']`,
     },
-  ].map(({ hint, lead }) => ({
+  ].map(({ hints, lead }) => ({
     kind: 'password',
-    hint,
+    hints,
     pattern: new RegExp(String.raw`${lead}(?<value>[^\s"'\x60]{4,256})`, 'dgi'),
     isSecret: (value: string) => isSecretLiteral(value, 'password'),
   })),
   {
     kind: 'URL password',
-    hint: /:\/\/[\w-]{16,256}@/,
+    hints: ['://'],
     pattern: /:\/\/(?<value>[\w-]{16,256})@/dg,
     isSecret: (value) => isSecretLiteral(value, 'token'),
   },
   {
     // Go's MySQL driver and Oracle's JDBC driver have no `://`.
     kind: 'URL password',
-    hint: /@tcp\(|:thin:/,
+    hints: ['@tcp(', ':thin:'],
     pattern: /(?:\w:(?=[^\s:"'`]{1,256}@tcp\()|:thin:\w{1,80}\/)(?<value>[^\s"'`]{1,256})@/dg,
     isSecret: isUrlPassword,
   },
 ];
 
-export function findCredentials(text: string): SecretMatch[] {
+export function findCredentials(text: string, rules = CREDENTIAL_RULES): SecretMatch[] {
   const spans: SecretMatch[] = [];
-  for (const { kind, pattern, hint, isSecret } of CREDENTIAL_RULES) {
-    if (!hint.test(text)) continue;
+  for (const { kind, pattern, isSecret } of rules) {
     for (const match of text.matchAll(pattern)) {
       const [start, end] = match.indices?.groups?.value ?? [];
       if (start === undefined || end === undefined) throw new Error(`The rule for "${kind}" gave no value.`);

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { findStoredCredentials } from './credentialFiles';
-import { findCredentials } from './credentials';
+import { CREDENTIAL_RULES, findCredentials } from './credentials';
 import { findEnvLines, findEnvValues, isEnvFile } from './envValues';
+import { createRuleFilter } from './hints';
 import { findNamedValues } from './namedValues';
-import { findTokens } from './presetTokens';
+import { findTokens, PRESET_RULES } from './presetTokens';
 import { findPrivateKeys } from './privateKeys';
 import type { SecretMatch } from './secretMatch';
 import { MIN_VALUE_LENGTH, ValueFinder } from './valueFinder';
@@ -16,15 +17,24 @@ export interface Secret extends SecretMatch {
   readonly id: string;
 }
 
+const rulesFor = createRuleFilter([...PRESET_RULES, ...CREDENTIAL_RULES]);
+
 /**
  * The secrets in a text with `\n` line ends, in order and never overlapping. It depends on its arguments alone.
  * Rejects if the scan fails: the text must then not be used.
  */
 export async function findSecrets(text: string, fileName: string): Promise<Secret[]> {
+  const rules = rulesFor(text);
   const found = [
     ...findPrivateKeys(text),
-    ...(await findTokens(text)),
-    ...findCredentials(text),
+    ...(await findTokens(
+      text,
+      rules.filter((rule) => 'name' in rule),
+    )),
+    ...findCredentials(
+      text,
+      rules.filter((rule) => 'pattern' in rule),
+    ),
     ...(isEnvFile(fileName) ? findEnvValues(text, fileName) : findEnvLines(text)),
     ...findVendorKeys(text),
     ...findStoredCredentials(text, fileName),

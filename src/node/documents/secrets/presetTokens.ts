@@ -1,13 +1,12 @@
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
+import type { Hinted } from './hints';
 import { isPlaceholderToken } from './placeholders';
 import { endOfMatch, type SecretMatch } from './secretMatch';
 
-interface PresetRule {
+export interface PresetRule extends Hinted {
   /** The rule's id after `@secretlint/secretlint-rule-`. */
   readonly name: string;
   readonly kind: string;
-  /** A cheap test that matches every text in which the rule finds something. The rule runs only then. */
-  readonly hint: RegExp;
 }
 
 /**
@@ -18,30 +17,32 @@ interface PresetRule {
  * - `filter-comments` would let a comment in a repository turn redaction off.
  */
 export const PRESET_RULES: readonly PresetRule[] = [
-  { name: '1password', kind: '1Password token', hint: /ops_ey/ },
-  { name: 'anthropic', kind: 'Anthropic API key', hint: /sk-ant-/ },
-  { name: 'aws', kind: 'AWS access key ID', hint: /A(?:3T.|KIA|GPA|IDA|ROA|IPA|NPA|NVA|SIA)[A-Z0-9]{16}/ },
-  { name: 'databricks', kind: 'Databricks token', hint: /dapi[A-Fa-f0-9]{32}/ },
-  { name: 'docker', kind: 'Docker token', hint: /dckr_pat_/ },
-  { name: 'figma', kind: 'Figma token', hint: /figd_/ },
-  { name: 'github', kind: 'GitHub token', hint: /gh[pousr]_\w{36}|github_pat_/ },
-  { name: 'gitlab', kind: 'GitLab token', hint: /glpat-/ },
-  { name: 'grafana', kind: 'Grafana token', hint: /glc_|glsa_/ },
-  { name: 'groq', kind: 'Groq API key', hint: /gsk_/ },
-  { name: 'hashicorp-vault', kind: 'Vault token', hint: /hv[sbr]\./ },
-  { name: 'huggingface', kind: 'Hugging Face token', hint: /hf_[A-Za-z]{34}/ },
-  { name: 'linear', kind: 'Linear API key', hint: /lin_api_/ },
-  { name: 'notion', kind: 'Notion token', hint: /ntn_/ },
-  { name: 'npm', kind: 'npm token', hint: /npm_\w{36}/ },
-  { name: 'openai', kind: 'OpenAI API key', hint: /T3BlbkFJ/ },
-  { name: 'privatekey', kind: 'private key', hint: /PRIVATE KEY/ },
-  { name: 'sendgrid', kind: 'SendGrid API key', hint: /SG\.\w/ },
-  { name: 'shopify', kind: 'Shopify token', hint: /shp(?:pa|ca|at|ss)_/ },
-  { name: 'slack', kind: 'Slack token', hint: /xox[bpaor]-|xapp-|\.[Ss][Ll][Aa][Cc][Kk]\./ },
-  { name: 'vercel', kind: 'Vercel token', hint: /vc[piark]_/ },
+  { name: '1password', kind: '1Password token', hints: ['ops_ey'] },
+  { name: 'anthropic', kind: 'Anthropic API key', hints: ['sk-ant-'] },
+  {
+    name: 'aws',
+    kind: 'AWS access key ID',
+    hints: ['A3T', 'AKIA', 'AGPA', 'AIDA', 'AROA', 'AIPA', 'ANPA', 'ANVA', 'ASIA'],
+  },
+  { name: 'databricks', kind: 'Databricks token', hints: ['dapi'] },
+  { name: 'docker', kind: 'Docker token', hints: ['dckr_pat_'] },
+  { name: 'figma', kind: 'Figma token', hints: ['figd_'] },
+  { name: 'github', kind: 'GitHub token', hints: ['ghp_', 'gho_', 'ghu_', 'ghs_', 'ghr_', 'github_pat_'] },
+  { name: 'gitlab', kind: 'GitLab token', hints: ['glpat-'] },
+  { name: 'grafana', kind: 'Grafana token', hints: ['glc_', 'glsa_'] },
+  { name: 'groq', kind: 'Groq API key', hints: ['gsk_'] },
+  { name: 'hashicorp-vault', kind: 'Vault token', hints: ['hvs.', 'hvb.', 'hvr.'] },
+  { name: 'huggingface', kind: 'Hugging Face token', hints: ['hf_'] },
+  { name: 'linear', kind: 'Linear API key', hints: ['lin_api_'] },
+  { name: 'notion', kind: 'Notion token', hints: ['ntn_'] },
+  { name: 'npm', kind: 'npm token', hints: ['npm_'] },
+  { name: 'openai', kind: 'OpenAI API key', hints: ['T3BlbkFJ'] },
+  { name: 'privatekey', kind: 'private key', hints: ['PRIVATE KEY'] },
+  { name: 'sendgrid', kind: 'SendGrid API key', hints: ['SG.'] },
+  { name: 'shopify', kind: 'Shopify token', hints: ['shppa_', 'shpca_', 'shpat_', 'shpss_'] },
+  { name: 'slack', kind: 'Slack token', hints: ['xox', 'xapp-', '.slack.', '.Slack.', '.SLACK.'] },
+  { name: 'vercel', kind: 'Vercel token', hints: ['vcp_', 'vci_', 'vca_', 'vcr_', 'vck_'] },
 ];
-
-const ANY_HINT = new RegExp(PRESET_RULES.map(({ hint }) => hint.source).join('|'));
 
 /** An account ID is not a secret. The rule gives a wrong range for a secret key, so `findCredentials` finds those. */
 const IGNORED_MESSAGES = new Set(['AWSAccountID', 'AWSSecretAccessKey']);
@@ -53,11 +54,10 @@ const IGNORED_MESSAGES = new Set(['AWSAccountID', 'AWSSecretAccessKey']);
 const MASKED_LETTERS =
   /\[[\d;:]{0,40}[mK](?<=(?:[^ -~]|\\(?:e|0?33|x1[bB]|u001[bB])|\^\[)\[[\d;:]*.)|\\[nrt]|\\u[\dA-Fa-f]{4}|%[\dA-Fa-f]{2}|[\u0080-\uffff]/g;
 
-/** The tokens that secretlint's rules find. The rules load only once a text has a hint of a token. */
-export async function findTokens(text: string): Promise<SecretMatch[]> {
-  if (!ANY_HINT.test(text)) return [];
+/** The tokens that these rules of secretlint find. It loads at first use. */
+export async function findTokens(text: string, rules: readonly PresetRule[]): Promise<SecretMatch[]> {
+  if (rules.length === 0) return [];
   const content = text.replace(MASKED_LETTERS, (letters) => ' '.repeat(letters.length));
-  const rules = PRESET_RULES.filter(({ hint }) => hint.test(text));
   const spans = await Promise.all(rules.map((rule) => runRule(rule, content)));
   return spans.flat().filter(({ start, end }) => !isPlaceholderToken(text.slice(start, end)));
 }

@@ -59,7 +59,10 @@ const IN_KEY = Uint8Array.from({ length: 128 }, (_, code) =>
 
 /** Searches only long runs of a key's characters, which can be found without looking at most of a text. */
 function prefixesIn(text: string): number[] {
-  const isInKey = (at: number): boolean => IN_KEY[text.charCodeAt(at)] === 1;
+  const isInKey = (at: number): boolean => {
+    const code = text.charCodeAt(at);
+    return code < IN_KEY.length && IN_KEY[code] === 1;
+  };
   const starts: number[] = [];
   for (let start = 0; start + MIN_LENGTH <= text.length;) {
     let at = start + MIN_LENGTH - 1;

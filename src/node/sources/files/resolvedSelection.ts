@@ -35,7 +35,7 @@ export class ResolvedSelection {
   readonly skipped: SkippedFile[] = [];
   readonly unticked: UntickedFile[] = [];
   private readonly nameOf: (uri: string) => string;
-  private shared?: { readonly prefix: string; readonly settings: FileSettings };
+  private shared?: { readonly prefix: string; readonly owner?: string; readonly settings: FileSettings };
 
   constructor(private readonly input: Input) {
     this.nameOf = namerFor(input.workspace.roots, pickedUris(input.selection));
@@ -47,8 +47,8 @@ export class ResolvedSelection {
     const { state } = settings;
     if (state === 'removed') return undefined;
     const path = this.nameOf(uri);
-    if (skip) this.skipped.push({ ...this.rowOf({ uri, path }), ...skip });
-    else if (state === 'unticked') this.unticked.push(this.rowOf({ uri, path }));
+    if (skip) this.skipped.push({ ...this.rowOf({ uri, path, settings }), ...skip });
+    else if (state === 'unticked') this.unticked.push(this.rowOf({ uri, path, settings }));
     else {
       const wanted = { uri, path, target, settings, last: undefined };
       this.wanted.push(wanted);
@@ -57,18 +57,21 @@ export class ResolvedSelection {
     return undefined;
   }
 
-  rowOf({ uri, path }: Pick<WantedFile, 'uri' | 'path'>): UntickedFile {
-    const { sets } = this.settingsOf(uri).choices;
+  rowOf({ uri, path, settings }: Pick<WantedFile, 'uri' | 'path' | 'settings'>): UntickedFile {
+    const { sets } = settings.choices;
     return sets ? { uri, path, sets } : { uri, path };
   }
 
-  /** Files of one folder that have no rule of their own share one result, which keeps a tick in a large tree fast. */
+  /** Files under one rule that have none of their own share one result, which keeps a tick in a large tree fast. */
   private settingsOf(uri: string): FileSettings {
     const { selection, workspace } = this.input;
-    const isPlain = !selection[uri] && !workspace.encodings?.[uri];
+    const ruledAt = (at: string): string | undefined => (selection[at] ?? workspace.encodings?.[at]) && at;
+    const isPlain = !ruledAt(uri);
     const { shared } = this;
     if (isPlain && shared && uri.startsWith(shared.prefix) && !uri.includes('/', shared.prefix.length))
       return shared.settings;
+    const [prefix, owner] = [uri.slice(0, uri.lastIndexOf('/') + 1), nearest(uri, ruledAt)];
+    if (isPlain && shared && shared.owner === owner) return (this.shared = { ...shared, prefix }).settings;
     const settings: FileSettings = {
       state: choiceFor(selection, uri, 'state'),
       allowedSecrets: choiceFor(selection, uri, 'allowedSecrets'),
@@ -76,8 +79,7 @@ export class ResolvedSelection {
       choices: choicesFor(selection, uri),
     };
     // A set keeps its caps for single files under other keys.
-    if (isPlain && !settings.choices.sets)
-      this.shared = { prefix: uri.slice(0, uri.lastIndexOf('/') + 1), settings };
+    if (isPlain && !settings.choices.sets) this.shared = { prefix, owner, settings };
     return settings;
   }
 }
