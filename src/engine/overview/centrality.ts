@@ -19,6 +19,7 @@ export interface CodeRanking {
 
 /** Bounds the time for a huge selection, of which a pack can name only a small part anyway. */
 const MAX_SCANNED_CHARACTERS = 6_000_000;
+const MAX_SCANNED_FILES = 5_000;
 /** A longer file is seldom written by hand, and gains nothing more by its length. */
 const LONG_FILE_CHARACTERS = 60_000;
 const MAX_FILE_CHARACTERS = 1_000_000;
@@ -84,13 +85,18 @@ export function rankCode(sources: readonly Item[], readme: Item | undefined): Co
 
 /** All of them, or the long and shallow ones. */
 function filesToScan(sources: readonly Item[]): Item[] {
-  const lengthOf = ({ document }: Item): number => document.length;
-  const candidates = sources
-    .filter((file) => lengthOf(file) <= MAX_FILE_CHARACTERS)
-    .map((file) => ({ file, promise: Math.min(lengthOf(file), LONG_FILE_CHARACTERS) / file.depth ** 2 }))
-    .sort((a, b) => b.promise - a.promise);
+  const lengths = sources.map(({ document }) => document.length);
+  const promises = Float64Array.from(sources, ({ depth }, at) => {
+    const length = lengths[at] ?? 0;
+    return length > MAX_FILE_CHARACTERS ? -1 : Math.min(length, LONG_FILE_CHARACTERS) / (depth * depth);
+  });
+  // Sorting plain numbers is cheap, and spares sorting the files that cannot be among the first.
+  const least = Math.max(0, promises.toSorted().at(-MAX_SCANNED_FILES) ?? 0);
+  const order = Array.from(promises.keys())
+    .filter((at) => (promises[at] ?? 0) >= least)
+    .sort((a, b) => (promises[b] ?? 0) - (promises[a] ?? 0));
   let left = MAX_SCANNED_CHARACTERS;
-  return candidates.filter(({ file }) => (left -= lengthOf(file)) >= 0).map(({ file }) => file);
+  return order.filter((at) => (left -= lengths[at] ?? 0) >= 0).flatMap((at) => sources[at] ?? []);
 }
 
 /** How much a reader gains from a definition's name in the map. Long ones hold the logic, and change most. */

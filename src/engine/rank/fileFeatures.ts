@@ -156,7 +156,7 @@ export function fileSignals(all: readonly FileFeatures[]): Signals<FileFeatures>
     fileFrame: relative(({ frames }) => maxOf(frames.map(({ weight }) => weight))),
     namedLikeBestTests: absolute(({ file, path }) => (file.role === 'source' ? tested(path.nameStems) : 0)),
     placedLikeBestTests: absolute(({ file, path }) =>
-      file.role === 'source' ? tested(path.folderStems.slice(-1)) : 0,
+      file.role === 'source' ? testedStems.get(path.folderStems.at(-1) ?? '') : 0,
     ),
     fileSize: absolute(({ tokens }) => Math.log(tokens + 50)),
     hugeFile: absolute(({ tokens }) => Math.max(0, Math.log(tokens / 30_000))),

@@ -118,6 +118,9 @@ export class KeywordRanker {
     const signals = fileSignals(matching);
     const files = this.stage(matching, columnsOf(matching, signals), WEIGHTS.files);
 
+    const order = bestFirst(files.scores);
+    const rankedFiles = order.map((at) => matching[at] as FileFeatures);
+
     const pool = new Map<Item, PieceFeatures[]>();
     const rankPieces = async (more: readonly FileFeatures[]): Promise<Stage<PieceFeatures>> => {
       for (const features of more) {
@@ -133,16 +136,13 @@ export class KeywordRanker {
       );
     };
     const first = await rankPieces([
-      ...bestFiles(files, wantedTokens),
+      ...bestFiles(files, order, wantedTokens),
       ...bestTests(matching).slice(0, MAX_TESTS),
-      ...askedFiles(ranked(files), this.query),
+      ...askedFiles(rankedFiles, this.query),
     ]);
     const feedback = new Feedback(chancesOf(first));
 
-    const sources = new Set(
-      [...ranked(files).map(({ file }) => file), ...items].filter(({ role }) => role === 'source'),
-    );
-    const definers = [...definersOf(feedback.used, sources)].filter(
+    const definers = [...definersOf(feedback.used, sourcesOf(rankedFiles, items))].filter(
       ([file, chance]) => chance >= MIN_CALLER_CHANCE && !pool.has(file),
     );
     const added = definers
@@ -151,12 +151,12 @@ export class KeywordRanker {
     const pieces = added.length > 0 ? await rankPieces(added) : first;
     known.pieces = pool;
 
-    const order = bestFirst(pieces.scores);
+    const pieceOrder = bestFirst(pieces.scores);
     const isCalled = (at: number): boolean =>
       (feedback.used.get(pieces.candidates[at]?.owner?.name ?? '') ?? 0) >= MIN_CALLER_CHANCE;
     const rows = [
-      ...order.slice(0, SHORTLIST_LENGTH),
-      ...order.slice(SHORTLIST_LENGTH).filter(isCalled).slice(0, MAX_CALLED_PIECES),
+      ...pieceOrder.slice(0, SHORTLIST_LENGTH),
+      ...pieceOrder.slice(SHORTLIST_LENGTH).filter(isCalled).slice(0, MAX_CALLED_PIECES),
     ];
     const best = rows.flatMap((at) => pieces.candidates[at] ?? []);
     const own = [...pieces.columns].map(
@@ -191,6 +191,14 @@ function ranked<T>({ candidates, scores }: Stage<T>): T[] {
   return bestFirst(scores).map((at) => candidates[at] as T);
 }
 
+/** Those that match come first. Lazy, since only the first of a large selection are wanted. */
+function* sourcesOf(matching: readonly FileFeatures[], all: readonly Item[]): Generator<Item> {
+  const sources = matching.map(({ file }) => file).filter(({ role }) => role === 'source');
+  yield* sources;
+  const given = new Set(sources);
+  yield* all.filter((file) => file.role === 'source' && !given.has(file));
+}
+
 function inOrderOfWorth(stage: Stage<PieceFeatures>): PieceFeatures[] {
   const chances = [...chancesOf(stage)];
   const order = byWorth(
@@ -208,15 +216,19 @@ function askedFiles(ranked: readonly FileFeatures[], query: Query): FileFeatures
   );
 }
 
-function bestFiles({ candidates, scores }: Stage<FileFeatures>, wantedTokens: number): FileFeatures[] {
-  const order = bestFirst(scores);
+function bestFiles(
+  { candidates, scores }: Stage<FileFeatures>,
+  order: readonly number[],
+  wantedTokens: number,
+): FileFeatures[] {
   const best = scores[order[0] ?? 0] ?? 0;
   let left = wantedTokens * OVERFETCH_FACTOR;
-  return order.flatMap((at, place) => {
+  const wanted = order.filter((at, place) => {
     const isWanted = (place < MAX_CLOSE_FILES && best - (scores[at] ?? 0) < MAX_SCORE_GAP) || left > 0;
     left -= Math.min(candidates[at]?.tokens ?? 0, wantedTokens / 4);
-    return isWanted ? (candidates[at] ?? []) : [];
+    return isWanted;
   });
+  return wanted.flatMap((at) => candidates[at] ?? []);
 }
 
 /** For each piece of the pool, the signals of its file and how far that file's score is below the best. */

@@ -15,6 +15,7 @@ export class CountedText {
   readonly #read?: () => string;
   readonly summary: Summary;
   #lineStarts?: Uint32Array;
+  #length?: number;
   readonly #totals: Record<Encoding, Uint32Array | undefined> = {
     o200k_base: undefined,
     cl100k_base: undefined,
@@ -34,7 +35,7 @@ export class CountedText {
 
   /** In characters. */
   get length(): number {
-    return this.summarised('length', () => this.text.length);
+    return (this.#length ??= this.summarised('length', () => this.text.length));
   }
 
   /** A result that is needed of many files that do not end up in the pack. It must hold no text but names. */

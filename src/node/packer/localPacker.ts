@@ -112,7 +112,7 @@ export class LocalPacker implements Packer {
         store.distrustAll();
         [this.liveCache, this.otherCache] = [new FitCache(), undefined];
       },
-      onIdle: () => this.loader.releaseTexts().finally(() => this.flush()),
+      onIdle: (checkpoint) => this.loader.releaseTexts(checkpoint).finally(() => this.flush()),
     });
   }
 

@@ -1,10 +1,12 @@
+import type { Checkpoint } from '../../engine/model/checkpoint';
 import { FileChangedError } from '../documents/fileVersion';
+import { createCheckpoint } from '../platform/yieldToEventLoop';
 
 interface Tasks {
   /** A file changed with no event, so nothing that was read may be taken on trust. */
   onFileChanged(): void;
-  /** Work that no request waits for. */
-  onIdle(): Promise<void>;
+  /** Work that no request waits for. It calls `checkpoint` often, which holds it while one runs. */
+  onIdle(checkpoint: Checkpoint): Promise<void>;
 }
 
 const MAX_ATTEMPTS = 4;
@@ -14,6 +16,7 @@ const IDLE_MS = 1_000;
 export class Upkeep {
   private timer?: NodeJS.Timeout;
   private running = 0;
+  private resume?: () => void;
   private idleWork: Promise<void> = Promise.resolve();
 
   constructor(private readonly tasks: Tasks) {}
@@ -31,12 +34,23 @@ export class Upkeep {
         }
       }
     } finally {
-      if (--this.running === 0) this.timer = setTimeout(() => this.onIdle(), IDLE_MS).unref();
+      if (--this.running === 0) {
+        this.resume?.();
+        this.timer = setTimeout(() => this.onIdle(), IDLE_MS).unref();
+      }
     }
   }
 
   private onIdle(): void {
+    const letRequestsIn = createCheckpoint(undefined);
+    const checkpoint: Checkpoint = async () => {
+      await letRequestsIn();
+      if (this.running === 0) return;
+      await new Promise<void>((resolve) => (this.resume = resolve));
+      // The answer must be sent first.
+      await letRequestsIn();
+    };
     // A file that changes meanwhile ends it, and brings another request.
-    this.idleWork = this.idleWork.then(() => this.tasks.onIdle()).catch(() => undefined);
+    this.idleWork = this.idleWork.then(() => this.tasks.onIdle(checkpoint)).catch(() => undefined);
   }
 }

@@ -1,3 +1,4 @@
+import type { Checkpoint } from '../../engine/model/checkpoint';
 import { isDeepStrictEqual } from 'node:util';
 import { once } from '../../engine/model/memoize';
 import { baseName } from '../../engine/model/uris';
@@ -56,8 +57,8 @@ export class SelectionLoader {
     return { items: redacted, skipped, unticked, known, notices: files.notices };
   }
 
-  releaseTexts(): Promise<void> {
-    return this.files.releaseTexts();
+  releaseTexts(checkpoint: Checkpoint): Promise<void> {
+    return this.files.releaseTexts(checkpoint);
   }
 
   /** The files that a `load` under way is working through. */

@@ -1,3 +1,4 @@
+import type { Checkpoint } from '../../../engine/model/checkpoint';
 import { sum } from '../../../engine/model/numbers';
 import type { SkippedFile } from '../../../engine/model/report';
 import { isWithin } from '../../../engine/model/uris';
@@ -57,12 +58,12 @@ export class FileLoader {
 
   /**
    * Of a large live selection, summarises the files that were read and frees their texts. A task typed later then
-   * reads only its best files. It pauses often, since requests come first.
+   * reads only its best files.
    */
-  async releaseTexts(): Promise<void> {
+  async releaseTexts(checkpoint: Checkpoint): Promise<void> {
     const wanted = this.watched?.wanted ?? [];
     if (sum(wanted.map(({ last }) => last?.bytes ?? 0)) < MAX_HELD_BYTES) return;
-    const [indexer, checkpoint] = [new WordIndexer(), createCheckpoint(undefined)];
+    const indexer = new WordIndexer();
     for (const { last } of wanted) {
       if (!last || last.isReleased || !(last.content instanceof FileContent)) continue;
       await checkpoint();
