@@ -1,5 +1,5 @@
 import { createVSIX, listFiles, PackageManager } from '@vscode/vsce';
-import { cp, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { ROOT } from '../paths';
@@ -29,13 +29,6 @@ export async function stageExtension(stage: string): Promise<void> {
   for (const file of ['.vscodeignore', ...allowed.filter((name) => !name.startsWith('dist/'))]) {
     await cp(path.join(ROOT, file), path.join(stage, file));
   }
-  await writeFile(path.join(stage, 'README.md'), await extensionPage());
+  await cp(path.join(ROOT, 'scripts/build/extensionPage.md'), path.join(stage, 'README.md'));
   await build(path.join(stage, 'dist'));
-}
-
-/** The editor shows only `https:` and `data:` pictures on an extension's page. */
-async function extensionPage(): Promise<string> {
-  const page = await readFile(path.join(ROOT, 'scripts/build/extensionPage.md'), 'utf8');
-  const picture = await readFile(path.join(ROOT, 'media/screenshot.png'), 'base64');
-  return page.replace('../../media/screenshot.png', `data:image/png;base64,${picture}`);
 }

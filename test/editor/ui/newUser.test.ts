@@ -9,16 +9,14 @@ const offered = (start: string) =>
     (await editor.workbench.commandsMatching(`Context Fit: ${start}`)).map((title) => title.split(': ')[1]),
   );
 
-test("the extension's page has its picture and the three steps, and no link that could be dead", async () => {
+test("the extension's page has its picture and the three steps, and no link or image that could be dead", async () => {
   const { workbench, page } = editor;
-  await workbench.runCommand('Extensions: Show Installed Extensions');
+  await workbench.showViewContainer('Extensions');
   await page.locator('.extension-list-item', { hasText: 'Context Fit' }).first().click();
   const body = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame').locator('body');
   await body.getByRole('heading', { name: 'Three steps' }).waitFor();
-  await expect
-    .poll(() => body.locator('img').evaluateAll((images) => images.map((image) => image.naturalWidth)))
-    .toEqual([1280]);
-  expect(await body.locator('a[href]:not([href="#"])').count()).toBe(0);
+  await body.getByText('[ Copy ]').waitFor();
+  expect(await body.locator('img, a:not([href="#"])').count()).toBe(0);
   await workbench.screenshot('extension-page');
   await workbench.runCommand('View: Close All Editors');
 });

@@ -47,7 +47,11 @@ export class Workbench {
     await palette.input.fill(`>${prefix}`);
     const labels = palette.rows.locator('.label-name');
     // The rows of the unfiltered list have no highlight.
-    await labels.locator('.highlight').or(palette.row('No matching commands')).first().waitFor();
+    await labels
+      .locator('.highlight')
+      .or(palette.widget.getByText(/^(?:similar|No matching) commands$/))
+      .first()
+      .waitFor();
     const titles = await labels.allTextContents();
     await palette.cancel();
     return titles.filter((title) => title.startsWith(prefix)).sort();
