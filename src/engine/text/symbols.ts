@@ -31,12 +31,24 @@ export function symbolsNamed(file: Item, sections: readonly Section[], name: str
     ({ names }) => loosely(names.join('.')).endsWith(loosely(wanted)),
     // A Go method stands outside its type, which only its signature names.
     ({ section }) => section.name === own && GO_RECEIVER.exec(signatureOf(file, section))?.[1] === owner,
+    // So does a function that is assigned to an object or its prototype.
+    ({ section }) =>
+      owner !== undefined && assignedTo(signatureOf(file, section)) === withoutPrototype(wanted),
   ];
   const found = tests.map((test) => symbols.filter(test)).find((some) => some.length > 0) ?? [];
   const size = ({ section }: FileSymbol): number => section.end - section.start;
   return found
     .sort((a, b) => a.names.length - b.names.length || size(b) - size(a))
     .map(({ section }) => section);
+}
+
+/** "res.json" for `res.json = function (body)`. */
+function assignedTo(signature: string): string {
+  return withoutPrototype(/^([\w$.]+) ?=/.exec(signature)?.[1] ?? '');
+}
+
+function withoutPrototype(name: string): string {
+  return name.replace(/\.prototype\.|#/, '.');
 }
 
 /** A definition's header on one line; '' for anything else. */

@@ -58,7 +58,7 @@ export async function search(
     return resultOf(
       hits.length > 0
         ? `Matches of ${quoted(call.query)}: ${countOf(hits)}.`
-        : `Nothing matches ${quoted(call.query)} in ${plural(files.length, 'file')}. Start with (?i) for any case.`,
+        : `Nothing matches ${quoted(call.query)} in ${plural(files.length, 'file')}. ${regexAdvice(call.query)}`.trim(),
       [{ rows: rowsOf(hits) }],
     );
   }
@@ -106,6 +106,12 @@ export async function search(
     laterPaths,
     { label: 'Related, not exact (they only share words with it)', rows: relatedRows },
   ]);
+}
+
+/** Grep's operators are plain characters in JavaScript, where they may be meant as such. */
+function regexAdvice(query: string): string {
+  if (/\\[|<>]/.test(query)) return String.raw`Unlike grep, write | for "or" and \b for a word's edge.`;
+  return query.startsWith('(?i)') ? '' : 'Start with (?i) for any case.';
 }
 
 /** Uses are found by name, so those of two symbols with one name are not told apart. */

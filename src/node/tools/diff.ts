@@ -67,6 +67,9 @@ export async function diff({ path, ref }: Arguments<'diff'>, scope: Scope): Prom
       ? ['There are no commits yet, so every file is new.']
       : []),
     changes.length > 0 ? `Changed ${since}. Give a path for its diff.` : `No changes ${since}.`,
+    ...(changes.length === 0 && ref?.includes('..')
+      ? ['A..B has what B adds to A, so the older end goes first.']
+      : []),
     ...files.map(row),
     ...(hidden > 0 ? [`(${plural(hidden, 'changed file')} not available to tools)`] : []),
   ].join('\n');

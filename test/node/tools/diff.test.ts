@@ -130,7 +130,7 @@ test('shows a range or one commit as it was, under the same rules', async () => 
   expect(hunks).not.toContain(token);
   expect(await call('diff', { ref: 'HEAD~1^!', path: 'later-gone.txt' })).toContain('\n+hi');
   expect(await call('diff', { ref: 'HEAD~1^!', path: 'id_rsa' })).toMatch(/^! .*not available/);
-  expect(await call('diff', { ref: 'HEAD..HEAD' })).toBe('No changes in "HEAD..HEAD".');
+  expect(await call('diff', { ref: 'HEAD..HEAD~1' })).toMatch(/^No changes in "HEAD..HEAD~1".\n.*older end/);
   expect(await call('diff', { ref: 'HEAD..--all' })).toMatch(/^! .*cannot start with "-"/);
   expect(await call('diff', { ref: 'nope..HEAD' })).toMatch(/^! .*no branch, tag or commit "nope"/);
 });

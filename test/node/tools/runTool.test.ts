@@ -240,3 +240,20 @@ test('pack fits its budget, keeps what the task needs, and pages without loss', 
   expect(pages.map((page) => page.replace(MARKER, '')).join('')).toBe(whole);
   expect(await paged('pack', { budget: 1 })).toMatch(/^! Cannot fit/);
 });
+
+test.each([
+  ['res.json', '1|res.json = function json(body) {'],
+  ['View.render', '4|View.prototype.render = function render() {'],
+  ['View.prototype.render', '4|View.prototype.render = function render() {'],
+  ['req.json', 'Found no definition'],
+])('read takes %s, of functions that are assigned to an object', async (symbol, expected) => {
+  const text = ['res.json = function json(body) {', 'View.prototype.render = function render() {']
+    .map((header) => `${header}\n  return 1;\n};\n`)
+    .join('');
+  expect(await toolsIn(folderWith({ 'a.js': text }))('read', { symbol })).toContain(expected);
+});
+
+test("a regular expression with grep's operators that matches nothing says how to write them", async () => {
+  const call = toolsIn(folderWith(FILES));
+  expect(await call('search', { query: 'Cart\\|Order', regex: true })).toContain('write | for "or"');
+});
