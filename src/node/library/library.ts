@@ -7,8 +7,11 @@ import { tokenizerOf } from '../../engine/budget/model';
 import { sum } from '../../engine/model/numbers';
 import { DEFAULT_SETTINGS, PACK_OPTIONS } from '../../engine/model/options';
 import { promptFor } from '../../engine/model/prompts';
+import type { Problem, Report } from '../../engine/model/report';
+import { SKIP_EXPLANATIONS } from '../../engine/model/reportSummary';
 import { DEFAULT_SKIP_RULES } from '../../engine/model/skipRules';
 import { mustBe, text, trueOrFalse, wholeNumber } from '../../engine/model/validation';
+import { safeName } from '../../engine/render/layout';
 import { EMPTY_SELECTION } from '../../engine/selection/selection';
 import { withPack } from '../../engine/sent/record';
 import type { Writer } from '../edits/writeAll';
@@ -92,7 +95,7 @@ export function createLibrary(host: LibraryHost): ContextFit {
       const request = { ...input, settings, prompts: prompts.map((id) => promptFor(id)) };
       const packed = await host.withPacker((packer) => packer.pack(request, { signal }));
       const { problem, sent, report, notices = [] } = packed;
-      if (problem) throw Object.assign(new Error(problem.message), { code: problem.kind });
+      if (problem) throw Object.assign(new Error(messageOf(problem, report)), { code: problem.kind });
       if (sent && input.workspace.usesCache)
         await updateSent(input.workspace, (old) => withPack(old, sent, 'aside'));
       return { text: packed.text, report: publicReport(report, cwd), notices };
@@ -126,6 +129,19 @@ export function createLibrary(host: LibraryHost): ContextFit {
       return progressiveTax(sizes, target);
     },
   };
+}
+
+const MAX_CAUSES = 3;
+
+/** A failure has no report, so it names the files that could not be read. */
+function messageOf({ kind, message }: Problem, { skipped }: Report): string {
+  const causes = (kind === 'nothing-to-pack' ? skipped : [])
+    .slice(0, MAX_CAUSES)
+    .map(
+      ({ path, reason, detail }) =>
+        `Skipped ${safeName(path)}: ${SKIP_EXPLANATIONS[reason]}${detail === undefined ? '' : ` (${safeName(detail)})`}.`,
+    );
+  return [message, ...causes].join(' ');
 }
 
 /** A mistyped option must not be passed over: it may be the one that keeps a file out. */

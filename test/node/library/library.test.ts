@@ -54,3 +54,10 @@ test.each([
 test('the bare tax refuses what is no count', () => {
   expect(() => progressiveTax([1, NaN], 1)).toThrow('whole numbers');
 });
+
+test('a pack of only a damaged document says that it is damaged', async () => {
+  const cwd = folderWith({ 'cut.docx': 'PK\x03\x04\0\0\0\0' });
+  await expect(pack({ cwd, paths: ['cut.docx'], cache: false })).rejects.toThrow(
+    /cut\.docx: .*it is damaged/,
+  );
+});
