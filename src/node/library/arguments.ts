@@ -41,6 +41,9 @@ export function requireExisting(path: string, cwd = '.'): void {
   try {
     statSync(path === '' ? path : resolve(cwd, path));
   } catch (error) {
+    // It is not repeated, since it may hold a password.
+    if (/^[a-z][\w+]+:\/\//i.test(path))
+      throw new UsageError('A URL is no path. For a repository, use "context-fit pack --remote URL".');
     const { reason, detail } = skipForError(error);
     const cause = reason === 'missing' ? 'No such file or folder' : `Cannot open (${detail ?? reason})`;
     throw new UsageError(`${cause}: ${JSON.stringify(path)}.`);

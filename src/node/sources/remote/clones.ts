@@ -11,7 +11,7 @@ import { describeBytes } from '../../platform/limits';
 import { PackError } from '../../platform/packError';
 import { git, GitFailure, type GitOptions, Repository, UNTRUSTED } from '../../platform/repository';
 import type { RunOptions } from '../../platform/yieldToEventLoop';
-import { type RemoteAddress, withoutCredentials } from './remoteAddress';
+import { hasPassword, type RemoteAddress, withoutCredentials } from './remoteAddress';
 
 export interface CloneOptions extends GitOptions, RunOptions {
   /** Whether git may ask for a password on the terminal. */
@@ -146,7 +146,9 @@ function gitOnline(folder: string, args: readonly string[], options: CloneOption
     const [, activity, done, total] = [...text.matchAll(PROGRESS)].at(-1) ?? [];
     if (activity) onProgress?.({ activity, done: Number(done), total: Number(total) });
   };
-  return git(folder, args, { gitPaths, signal, network: { mayPrompt, onMessage } });
+  // Git hands a password that worked to the user's helper, which would store it in place of their own.
+  const helpers = args.some(hasPassword) ? ['-c', 'credential.helper='] : [];
+  return git(folder, [...helpers, ...args], { gitPaths, signal, network: { mayPrompt, onMessage } });
 }
 
 /** The cause often stands before git's own line, as ssh's "Permission denied" does. */

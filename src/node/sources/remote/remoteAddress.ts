@@ -14,6 +14,10 @@ export interface RemoteAddress {
 const NOT_AN_ADDRESS =
   'That is no address of a repository. Give a git URL, a web address, or owner/name for GitHub.';
 
+const UNESCAPED_PASSWORD = 'In a password, write # as %23, / as %2F and ? as %3F.';
+
+/** Such a character ends the host's name early, so the user's name would be shown and contacted as the host. */
+const CUT_USER_INFO = /^\w+:\/\/[^/#?]*(?:[#?].*|\/[^/#]*[^/#])@/;
 /** Others, such as `ext::`, name a program to run. */
 const PROTOCOL = /^(?:https?|ssh|git|file):\/\//i;
 const GITHUB_NAME = /^\w[\w-]*\/[\w.-]+\/?$/;
@@ -38,6 +42,8 @@ export function parseRemoteAddress(given: string): RemoteAddress {
   const full = withProtocol(typed);
   if (!PROTOCOL.test(full)) throw new PackError(NOT_AN_ADDRESS);
   if (/^file:/i.test(full)) return { url: full, shown: withoutUserInfo(full), refAndPath };
+  if (CUT_USER_INFO.test(withProtocol(given.trim())))
+    throw new PackError(`${NOT_AN_ADDRESS} ${UNESCAPED_PASSWORD}`);
   if (!URL.canParse(full)) throw new PackError(NOT_AN_ADDRESS);
   const url = new URL(full);
   if (/^(?:-|%2d|$)/i.test(url.username + url.host) || url.host.startsWith('-'))
@@ -69,6 +75,10 @@ export function withoutCredentials(text: string, { url }: RemoteAddress): string
   const [, userInfo, password] = /^\w+:\/\/([^/:]*(?::([^/]+))?@)/.exec(url) ?? [];
   const secrets = [userInfo, password].flatMap((secret) => (secret ? [secret, unescape(secret)] : []));
   return secrets.reduce((rest, secret) => rest.replaceAll(secret, ''), withoutUserInfo(text));
+}
+
+export function hasPassword(url: string): boolean {
+  return URL.canParse(url) && new URL(url).password !== '';
 }
 
 /** Such as "express". */

@@ -19,6 +19,7 @@ test.each<[string, string, string?]>([
   ['https://example.com/ann/shop/src/branch/main/src', 'https://example.com/ann/shop', 'main/src'],
   ['https://example.com/a/b/src/shop.git', 'https://example.com/a/b/src/shop.git'],
   ['https://ann:p%40ss@example.com/shop.git#dev', 'https://example.com/shop.git', 'dev'],
+  ['https://example.com:8443/ann/shop#pkg@1.0', 'https://example.com:8443/ann/shop', 'pkg@1.0'],
   ['ssh://git@example.com:2222/ann/shop.git', 'ssh://example.com:2222/ann/shop.git'],
   ['git@example.com:ann/shop.git#pkg@1.0', 'example.com:ann/shop.git', 'pkg@1.0'],
   ['file:///srv/shop/.git', 'file:///srv/shop/.git'],
@@ -40,6 +41,7 @@ test.each([
     'ssh://a@-x/a',
     'ext::x y',
   ],
+  ...['https://ann:12#3@example.com/a', 'https://ann:12/3@example.com/a', 'https://ann:a@b?c@example.com/a'],
   ...['ftp://example.com/a', 'ann/shop\nx', 'https://ann:hunter#2@example.com/a', 'ann:hunter@example.com/a'],
 ])('%j is refused, and not repeated', (given) => {
   expect(() => parseRemoteAddress(given)).toThrow(/^That is no address of a repository\. [^:]*$/);
