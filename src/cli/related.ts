@@ -5,6 +5,7 @@ import { describeRelated } from '../engine/related/relatedCode';
 import { safeName } from '../engine/render/layout';
 import type { Selection } from '../engine/selection/selection';
 import type { PackRequest } from '../node/packer/packer';
+import { describeNoRelatedCode } from '../node/sources/noRelatedCode';
 import { tell } from './output';
 import type { Run } from './packer';
 
@@ -13,9 +14,7 @@ export async function withRelatedCode({ packer, options }: Run, request: PackReq
   const related = await packer.related(request, options);
   if (related.problem) throw new Error(related.problem.message);
   const added = describeRelated(related, (paths) => paths.map(safeName).join(', '));
-  tell([
-    related.files.length > 0 ? `Added ${added}.` : 'Found no related code that is not selected already.',
-  ]);
+  tell([related.files.length > 0 ? `Added ${added}.` : describeNoRelatedCode(request.selection)]);
   return addFound(request.selection, related.files);
 }
 

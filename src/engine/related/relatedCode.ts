@@ -2,6 +2,7 @@ import { plural } from '../model/numbers';
 import { joinRanges, type LineRange, type Span } from '../model/ranges';
 import { mentionsIn, mentionsOf } from '../rank/mentions';
 import { taskLines } from '../rank/taskLines';
+import { isPastFile } from '../selection/origin';
 import { surroundingsOf } from '../text/definitions';
 import type { Item } from '../text/item';
 import { moduleName } from '../text/names';
@@ -31,6 +32,9 @@ const MAX_PLACES_PER_FILE = { definitions: 8, callers: 3, tests: 4 };
 /** The code of the `workspace` that the `selected` code uses or is used by, and that is not selected yet. */
 export function relatedCode(selected: readonly Item[], workspace: readonly Item[]): RelatedCode {
   const byUri = new Map(workspace.map((file) => [file.document.uri, file]));
+  // A file of a past commit is no part of the workspace, but its names lead there.
+  const past = selected.filter(({ document }) => isPastFile(document.uri));
+  for (const file of past) byUri.set(file.document.uri, file);
   const chosen = selected.flatMap(({ document, kind, lines = [[1, document.lineCount]] }): Region[] => {
     const file = kind ? undefined : byUri.get(document.uri);
     return file ? lines.map(([first, last]) => ({ file, start: first - 1, end: last })) : [];
@@ -39,7 +43,7 @@ export function relatedCode(selected: readonly Item[], workspace: readonly Item[
   const places = [
     ...changedRegions(
       selected.filter(({ kind }) => kind === 'diff'),
-      workspace,
+      [...workspace, ...past],
     ),
     ...citedRegions(selected, workspace),
   ];
@@ -51,9 +55,11 @@ export function relatedCode(selected: readonly Item[], workspace: readonly Item[
     name: '',
     certainty: 1,
   }));
-  const uses = usesOf([...places, ...others], workspace);
+  const pastPaths = new Set(past.map(({ path }) => path.slice(path.indexOf('/') + 1)));
+  const sought = [...workspace.filter(({ path }) => !pastPaths.has(path)), ...past];
+  const uses = usesOf([...places, ...others], sought);
   const found = {
-    definitions: [...around, ...definitionsUsedIn([...around, ...others], workspace)],
+    definitions: [...around, ...definitionsUsedIn([...around, ...others], sought)],
     callers: uses.filter(({ file }) => file.role !== 'test'),
     tests: testsOf(uses, [...places, ...others]),
   };

@@ -41,3 +41,8 @@ export function fileAfterDiff(uri: string): string | undefined {
   if (!uri.startsWith(start)) return undefined;
   return originUri(RANGE_LABELS.files) + uri.slice(start.length).replace(/\.diff$/, '');
 }
+
+/** Whether this is a file as a range of commits left it. */
+export function isPastFile(uri: string): boolean {
+  return uri.startsWith(originUri(RANGE_LABELS.files));
+}

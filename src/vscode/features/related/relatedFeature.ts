@@ -5,6 +5,7 @@ import { baseName } from '../../../engine/model/uris';
 import { describeRelated } from '../../../engine/related/relatedCode';
 import { pickedUris } from '../../../engine/selection/picks';
 import { add } from '../../../engine/selection/selection';
+import { describeNoRelatedCode } from '../../../node/sources/noRelatedCode';
 import type { Feature } from '../../feature';
 import { findInWorkspace, foundUnlessLeftOut } from '../../services/addPicks';
 import type { Services } from '../../services/services';
@@ -42,7 +43,7 @@ async function addRelatedCode({ packer, requests, store }: Services): Promise<vo
   );
   if (!related) return;
   if (related.problem) return warn(`No related code was added. ${related.problem.message}`);
-  if (related.files.length === 0) return inform('Found no related code that is not selected already.');
+  if (related.files.length === 0) return inform(describeNoRelatedCode(selection));
   store.editSelection((latest) => addFound(latest, related.files));
   confirmAdded(describeRelated(related, listed));
 }
