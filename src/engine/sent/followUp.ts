@@ -57,7 +57,7 @@ export function sentPack(
     instructions: shortHash(settings.instructions ?? ''),
     selected: selected.map(({ document }) => shortHash(document.uri)).join(''),
     fingerprints: selected.map(({ document }) => fingerprint(document)).join(''),
-    secretsIn: files.filter(({ uri, secrets }) => secrets && !isOriginUri(uri)).map(({ uri }) => uri),
+    secretsIn: files.filter(({ secrets }) => secrets).map(({ uri }) => uri),
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../../engine/model/checkpoint';
 import { isDeepStrictEqual } from 'node:util';
 import { once } from '../../engine/model/memoize';
-import { baseName } from '../../engine/model/uris';
+import { baseName, isWithin } from '../../engine/model/uris';
 import type { Origin } from '../../engine/selection/origin';
 import { originsOf } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
@@ -47,12 +47,16 @@ export class SelectionLoader {
     const items = [...files.items];
     const picks = this.picksOf(request);
     const others = picks.length > 0 ? await addPicks(items, picks, request) : undefined;
-    const skipped = files.skipped.concat(others?.skipped ?? []).sort((a, b) => (a.path < b.path ? -1 : 1));
-    const unticked = others?.unticked.length ? files.unticked.concat(others.unticked) : files.unticked;
+    const skipped = files.skipped
+      .concat(others?.resolved.skipped ?? [])
+      .sort((a, b) => (a.path < b.path ? -1 : 1));
+    const unticked = others?.resolved.unticked.length
+      ? files.unticked.concat(others.resolved.unticked)
+      : files.unticked;
     const { selection, workspace, secretSources = [], signal } = request;
     const { store, extractor } = this.services;
     const outside = await secretValuesAt(secretSources, workspace, store, extractor?.forRequest(signal));
-    const known = new KnownSecrets([...secretValuesOf(items), ...outside]);
+    const known = new KnownSecrets([...secretValuesOf(items), ...outside, ...(others?.secretValues ?? [])]);
     const redacted = await withoutKnownSecrets(items, known, selection, createCheckpoint(signal));
     return { items: redacted, skipped, unticked, known, notices: files.notices };
   }
@@ -115,12 +119,19 @@ export class SelectionLoader {
   }
 }
 
-/** Appends the picks' texts to `items`. The result has those that are skipped or unticked. */
-async function addPicks(items: Item[], picks: PickState[], request: LoadRequest): Promise<ResolvedSelection> {
+/** Appends the picks' texts to `items`. `resolved` has those that are skipped or unticked. */
+async function addPicks(
+  items: Item[],
+  picks: PickState[],
+  request: LoadRequest,
+): Promise<{ resolved: ResolvedSelection; secretValues: string[] }> {
+  const secretValues: string[] = [];
   const resolved = new ResolvedSelection(request);
   const checkpoint = createCheckpoint(request.signal);
   for (const pick of picks) {
-    for (const [uri, text] of await readPick(pick, request, items)) {
+    const texts = await readPick(pick, request, items);
+    for (const value of await secretValuesBelow(pick, texts, request)) secretValues.push(value);
+    for (const [uri, text] of texts) {
       await checkpoint();
       const file = resolved.add({ uri, skip: 'reason' in text ? text : undefined });
       if (!file) continue;
@@ -131,7 +142,23 @@ async function addPicks(items: Item[], picks: PickState[], request: LoadRequest)
       else items.push(itemOf(document, path, settings.choices));
     }
   }
-  return resolved;
+  return { resolved, secretValues };
+}
+
+/** Those of the request's secret sources that are parts of the pick, whether or not they are packed. */
+async function secretValuesBelow(
+  { uri: pick, reader, origin }: PickState,
+  texts: PickTexts,
+  request: LoadRequest,
+): Promise<string[]> {
+  const uris = new Set(request.secretSources?.map(({ uri }) => uri).filter((uri) => isWithin(uri, pick)));
+  const found = texts.filter(([uri, text]) => !('reason' in text) && uris.delete(uri));
+  const others = uris.size > 0 ? await reader.readOthers?.(origin, request, uris) : undefined;
+  const values: (readonly string[])[] = [];
+  for (const [, text] of [...found, ...(others ?? [])])
+    if (!('reason' in text))
+      values.push('content' in text ? await text.content.secretValues() : text.secretValues);
+  return values.flat();
 }
 
 async function readPick(pick: PickState, request: LoadRequest, earlier: readonly Item[]): Promise<PickTexts> {

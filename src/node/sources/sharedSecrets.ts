@@ -1,6 +1,7 @@
 // Gathers the secrets of everything that leaves together, and redacts them in each document.
 import type { Checkpoint } from '../../engine/model/checkpoint';
 import { nearest } from '../../engine/model/uris';
+import { isOriginUri } from '../../engine/selection/origin';
 import { choiceFor, type Selection } from '../../engine/selection/selection';
 import type { CacheSlot, Document } from '../../engine/text/document';
 import { type Item, itemOf } from '../../engine/text/item';
@@ -23,7 +24,7 @@ export function secretValuesOf(items: readonly Item[]): string[] {
   return values;
 }
 
-/** A source that is gone or cannot be read has none. */
+/** A source that is gone or cannot be read has none. Nor has a part of a pick, which only the pick's reader can read. */
 export async function secretValuesAt(
   sources: readonly SecretSource[],
   { unsaved, encodings }: Workspace,
@@ -32,6 +33,7 @@ export async function secretValuesAt(
 ): Promise<string[]> {
   const values: string[] = [];
   for (const { uri, text = unsaved[uri] } of sources) {
+    if (text === undefined && isOriginUri(uri)) continue;
     const encoding = nearest(uri, (at) => encodings?.[at]);
     const stored = await (await store.open(uri, { fresh: true, unsaved: text, encoding })).read();
     const content = extract ? await extract(uri, stored, true) : stored;

@@ -87,6 +87,8 @@ export interface FlagContext {
 export interface PickReader<O extends Origin = Origin> {
   /** `earlier` has the items of the files, and of the sources before this one. Throws `PackError`. */
   read(origin: O, request: LoadRequest, earlier: readonly Item[]): Promise<PickTexts>;
+  /** The texts at URIs that `read` now leaves out or skips. An earlier pack may have hidden their secrets. */
+  readOthers?(origin: O, request: LoadRequest, uris: ReadonlySet<string>): Promise<PickTexts>;
   /** For a read that is slow: when its result may be used again. Without this, every request reads anew. */
   readonly reuse?: {
     /** All of the request that the result depends on, as JSON data. */

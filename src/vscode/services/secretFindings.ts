@@ -1,5 +1,4 @@
 import type { Finding, Report } from '../../engine/model/report';
-import { isOriginUri } from '../../engine/selection/origin';
 import { choiceFor, type Selection, setAllowedSecrets } from '../../engine/selection/selection';
 import type { SecretSource } from '../../node/sources/source';
 
@@ -28,14 +27,13 @@ export function onlyAllowedSecrets(selection: Selection): Selection {
   );
 }
 
-/** The selected files and pasted texts in which the report has secrets. */
+/** The selected files and other texts in which the report has secrets. */
 export function secretSourcesIn(selection: Selection, report: Report | undefined): SecretSource[] {
   return (report?.files ?? [])
     .filter(({ secrets }) => secrets)
-    .flatMap(({ uri }) => {
+    .map(({ uri }) => {
       const text = selection[uri]?.origin?.text;
-      if (typeof text === 'string') return { uri, text };
-      return isOriginUri(uri) ? [] : { uri };
+      return typeof text === 'string' ? { uri, text } : { uri };
     });
 }
 

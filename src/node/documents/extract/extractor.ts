@@ -18,7 +18,15 @@ export type Extract = (
   uri: string,
   stored: FileContent | Skip,
   isPicked: boolean,
+  source?: DocumentSource,
 ) => Promise<FileContent | Skip>;
+
+/** For a document that is not in the file system. */
+interface DocumentSource {
+  /** Changes when the bytes do. */
+  readonly stamp: string;
+  read(): Promise<Uint8Array>;
+}
 
 interface Result {
   readonly content: FileContent | Skip;
@@ -51,12 +59,12 @@ export class Extractor {
   /** For the files of one request, whose texts together are held to the limit. Throws `PackError`. */
   forRequest(signal?: AbortSignal): Extract {
     let total = 0;
-    return async (uri, stored, isPicked) => {
+    return async (uri, stored, isPicked, source) => {
       if (stored instanceof FileContent || stored.reason !== 'binary') return stored;
       const format = documentFormatOf(uri);
       if (!format) return isPicked && /\.(doc|xls)$/i.test(uri) ? OLD_DOCUMENT : stored;
       if (!isPicked) return NOT_PICKED;
-      const reading = this.read(uri, format).catch((error: unknown) => {
+      const reading = this.read(uri, format, source).catch((error: unknown) => {
         this.entries.delete(uri);
         return { content: skipForError(error), bytes: 0 };
       });
@@ -72,10 +80,11 @@ export class Extractor {
     for (const { uri } of changes) this.entries.delete(uri);
   }
 
-  private async read(uri: string, format: DocumentFormat): Promise<Result> {
-    const { stamp } = await this.fileSystem.stat(uri);
+  private async read(uri: string, format: DocumentFormat, source?: DocumentSource): Promise<Result> {
+    const { stamp } = source ?? (await this.fileSystem.stat(uri));
     const known = this.entries.get(uri);
-    const entry = known?.stamp === stamp ? known : { stamp, result: this.extract(uri, format), bytes: 0 };
+    const entry =
+      known?.stamp === stamp ? known : { stamp, result: this.extract(uri, format, source), bytes: 0 };
     this.entries.delete(uri);
     this.entries.set(uri, entry);
     const result = await entry.result;
@@ -93,9 +102,9 @@ export class Extractor {
     }
   }
 
-  private async extract(uri: string, format: DocumentFormat): Promise<Result> {
+  private async extract(uri: string, format: DocumentFormat, source?: DocumentSource): Promise<Result> {
     const { limits } = this;
-    const bytes = new Uint8Array(await this.fileSystem.read(uri));
+    const bytes = new Uint8Array(await (source?.read() ?? this.fileSystem.read(uri)));
     const extracted = await inThread(this.threadPath, { format, bytes, limits });
     if ('reason' in extracted) return { content: extracted, bytes: 0 };
     const { text, ...gaps } = extracted;

@@ -5,7 +5,14 @@ import { addOrigin, type Selection } from '../../../engine/selection/selection';
 import { checkFileCount } from '../../platform/limits';
 import { Repository } from '../../platform/repository';
 import { pathRules } from '../files/pathFilter';
-import { type PickReader, type Source, type SourceServices, uriSchema } from '../source';
+import {
+  type LoadRequest,
+  type PickReader,
+  type PickTexts,
+  type Source,
+  type SourceServices,
+  uriSchema,
+} from '../source';
 import { REUSE_IN_FOLDER, skipOfChange } from './changeRules';
 import { changesOf } from './changes';
 import { isRange, rangeName } from './commitRange';
@@ -63,28 +70,43 @@ function commitFilesPick(
   return { label, origin: { kind: 'commitFiles', folder, range } };
 }
 
-function commitFilesReader(
-  pick: string,
-  { store, fileSystem, limits }: SourceServices,
-): PickReader<CommitFilesOrigin> {
+function commitFilesReader(pick: string, services: SourceServices): PickReader<CommitFilesOrigin> {
+  const { store, fileSystem, limits } = services;
   const versions = new VersionReader(store, limits);
-  return {
-    async read({ folder, range }, request) {
-      const { selection, workspace, skipRules, signal } = request;
-      const repository = await Repository.open(folder, { ...workspace, signal });
-      const changes = await changesOf(repository, { of: 'since', ref: range });
-      checkFileCount(changes.length, limits);
-      const roots = workspace.roots.map(({ uri }) => uri);
-      const rules = await pathRules(folder, { fileSystem, roots, skipRules });
-      const files: StoredFile[] = [];
-      for (const change of changes) {
-        if (!change.after) continue;
-        const uri = change.path.split('/').reduce(childUri, pick);
+
+  async function read(
+    { folder, range }: CommitFilesOrigin,
+    request: LoadRequest,
+    only?: ReadonlySet<string>,
+  ): Promise<PickTexts> {
+    const { selection, workspace, skipRules, signal } = request;
+    const repository = await Repository.open(folder, { ...workspace, signal });
+    const changes = await changesOf(repository, { of: 'since', ref: range });
+    checkFileCount(changes.length, limits);
+    const roots = workspace.roots.map(({ uri }) => uri);
+    const rules = await pathRules(folder, { fileSystem, roots, skipRules });
+    const files: StoredFile[] = [];
+    for (const change of changes) {
+      if (!change.after) continue;
+      const uri = change.path.split('/').reduce(childUri, pick);
+      if (only?.has(uri)) files.push({ uri, version: change.after, isNamed: true });
+      else if (!only)
         files.push({ uri, version: change.after, skip: await skipOfChange(change, selection, rules) });
-      }
-      if (files.length === 0) return [[pick, { reason: 'no-changes' }]];
-      return readStoredFiles(files, repository, versions, request);
-    },
+    }
+    if (files.length === 0) return [[pick, { reason: 'no-changes' }]];
+    // A reader forgets what it is not asked for again.
+    return readStoredFiles(
+      files,
+      repository,
+      only ? new VersionReader(store, limits) : versions,
+      request,
+      services,
+    );
+  }
+
+  return {
+    read: (origin, request) => read(origin, request),
+    readOthers: read,
     reuse: REUSE_IN_FOLDER,
   };
 }

@@ -13,7 +13,14 @@ import { globTest } from '../files/findFiles';
 import { pathRules } from '../files/pathFilter';
 import { readStoredFiles, type StoredFile } from '../git/storedFiles';
 import { VersionReader } from '../git/versionReader';
-import { isOriginOf, type PickReader, type Source, type SourceServices } from '../source';
+import {
+  isOriginOf,
+  type LoadRequest,
+  type PickReader,
+  type PickTexts,
+  type Source,
+  type SourceServices,
+} from '../source';
 import { type CloneOptions, cloneRemote, COMMIT_ID, openClone } from './clones';
 import { type RemoteAddress, repositoryName } from './remoteAddress';
 
@@ -91,32 +98,48 @@ function notFound(): Promise<never> {
   return Promise.reject(Object.assign(new Error('No such file.'), { code: 'ENOENT' }));
 }
 
-function remoteReader(pick: string, { store, limits }: SourceServices): PickReader<RemoteOrigin> {
+function remoteReader(pick: string, services: SourceServices): PickReader<RemoteOrigin> {
+  const { store, limits } = services;
   const versions = new VersionReader(store, limits);
-  return {
-    async read(origin, request) {
-      const { workspace, skipRules, signal } = request;
-      const repository = await openClone(origin.commit, { ...workspace, signal });
-      const listed = await filesIn(repository, origin);
-      checkFileCount(listed.length, limits);
-      const rules = await pathRules(pick, { fileSystem: NO_FILES, skipRules });
-      const checkpoint = createCheckpoint(signal);
-      const files: StoredFile[] = [];
-      for (const file of listed) {
-        await checkpoint();
-        const uri = file.path.split('/').reduce(childUri, pick);
-        files.push({
-          uri,
-          version: { ...file, uri },
-          skip: file.path === origin.path ? undefined : await rules(uri),
-        });
-      }
-      const encodings = origin.encoding === undefined ? {} : { [pick]: origin.encoding };
-      return readStoredFiles(files, repository, versions, {
-        ...request,
-        workspace: { ...workspace, encodings },
+  const uriOf = (path: string): string => path.split('/').reduce(childUri, pick);
+
+  async function read(
+    origin: RemoteOrigin,
+    request: LoadRequest,
+    only?: ReadonlySet<string>,
+  ): Promise<PickTexts> {
+    const { workspace, skipRules, signal } = request;
+    const repository = await openClone(origin.commit, { ...workspace, signal });
+    const listed = (await filesIn(repository, origin)).filter(({ path }) => only?.has(uriOf(path)) ?? true);
+    checkFileCount(listed.length, limits);
+    const rules = await pathRules(pick, { fileSystem: NO_FILES, skipRules });
+    const checkpoint = createCheckpoint(signal);
+    const files: StoredFile[] = [];
+    for (const file of listed) {
+      await checkpoint();
+      const uri = uriOf(file.path);
+      files.push({
+        uri,
+        version: { ...file, uri },
+        skip: only || file.path === origin.path ? undefined : await rules(uri),
+        isNamed: only !== undefined || file.path === origin.path || origin.globs !== undefined,
       });
-    },
+    }
+    const encodings = origin.encoding === undefined ? {} : { [pick]: origin.encoding };
+    // A reader forgets what it is not asked for again.
+    const reader = only ? new VersionReader(store, limits) : versions;
+    return readStoredFiles(
+      files,
+      repository,
+      reader,
+      { ...request, workspace: { ...workspace, encodings } },
+      services,
+    );
+  }
+
+  return {
+    read: (origin, request) => read(origin, request),
+    readOthers: (origin, request, uris) => read({ ...origin, path: '', globs: undefined }, request, uris),
     reuse: {
       dependsOn: (_, { selection, workspace, skipRules }) => [
         workspace.trusted,

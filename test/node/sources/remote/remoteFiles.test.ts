@@ -1,11 +1,15 @@
 import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { add, type Selection } from '../../../../src/engine/selection/selection';
 import { cacheFolder, sizeOnDisk } from '../../../../src/node/platform/cacheFolder';
 import { uriOfPath } from '../../../../src/node/platform/disk';
 import { isOrigin } from '../../../../src/node/sources/registry';
 import { parseRemoteAddress } from '../../../../src/node/sources/remote/remoteAddress';
 import { fetchRemote } from '../../../../src/node/sources/remote/remoteFiles';
+import { docxOf, paragraph } from '../../../support/documents';
 import { folderWith, runGit } from '../../../support/folders';
 import { localPacker, requestFor } from '../../../support/product';
 import { fakeGithubToken } from '../../../support/secrets';
@@ -111,6 +115,34 @@ test('credentials are in no message, selection or file of the cache', async () =
   const failure = await fetched(address).catch((error) => error.stack);
   expect(failure).toMatch(/Cannot fetch file:.*does not appear to be a git repository/);
   expect(JSON.stringify([remote, selection, stored, failure])).not.toContain('hunter2');
+});
+
+test("a password in the address does not reach the user's credential helper", async () => {
+  const server = createServer((request, response) =>
+    response.writeHead(request.headers.authorization ? 200 : 401, { 'www-authenticate': 'Basic' }).end(),
+  );
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => void server.close());
+  const home = folderWith({ '.gitconfig': '[credential]\nhelper = store\n' });
+  vi.stubEnv('HOME', home);
+  vi.stubEnv('GIT_CONFIG_GLOBAL', join(home, '.gitconfig'));
+  vi.stubEnv('GIT_ALLOW_PROTOCOL', 'http');
+  vi.stubEnv('no_proxy', '127.0.0.1');
+  const { port } = server.address() as AddressInfo;
+  await expect(fetched(`http://ann:hunter2@127.0.0.1:${port}/shop`)).rejects.toThrow('It is empty');
+  expect(readdirSync(home)).toEqual(['.gitconfig']);
+});
+
+test('a document becomes text when the address, a glob or Include Anyway names it', async () => {
+  const url = uriOfPath(onMain({ 'spec.docx': docxOf(paragraph('Totals')) }));
+  const request = await requestOf(url);
+  const textsIn = (selection: Selection) => textsOf({ ...request, selection });
+  const asText = { 'spec.docx': 'Totals\n' };
+  expect(await textsOf(request)).toEqual({ 'spec.docx': 'binary' });
+  expect(await textsAt(`${url}#main/spec.docx`)).toEqual(asText);
+  expect(await textsIn((await fetched(url, { globs: ['*.docx'] })).addTo({}))).toEqual(asText);
+  const [pick] = Object.keys(request.selection);
+  expect(await textsIn(add(request.selection, [`${pick}/spec.docx`]))).toEqual(asText);
 });
 
 test('Cancel leaves nothing behind', async () => {
