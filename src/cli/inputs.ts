@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { DEFAULT_MODEL_ID } from '../engine/budget/modelTable';
 import { DEFAULT_SKIP_RULES } from '../engine/model/skipRules';
-import { isWithin } from '../engine/model/uris';
+import { childUri, isWithin, nearest } from '../engine/model/uris';
+import { originUri } from '../engine/selection/origin';
 import {
   add,
   EMPTY_SELECTION,
@@ -15,6 +16,7 @@ import {
 import { isKnownEncoding } from '../node/documents/decode';
 import { addPicks, modelNamed } from '../node/library/arguments';
 import { isOnDisk, pathOfUri } from '../node/platform/disk';
+import { GIT_DIFF } from '../node/sources/git/gitDiff';
 import type { Input } from '../node/sources/source';
 import { excludePatterns } from './excludes';
 import { type FlagValues, parseTokens, UsageError } from './flags';
@@ -76,10 +78,31 @@ function rootFor(picks: readonly string[]): string {
 /** `place` is a file or folder, or `FILE:LINE` as the summary prints it. */
 function allowSecret(selection: Selection, place: string): Selection {
   const [, path, line] = (!existsSync(place) && /^([^]+):(\d+)$/.exec(place)) || [];
-  const uri = existingUri(path ?? place);
+  const uri = uriInPick(path ?? place) ?? existingUri(path ?? place);
   const before = selection[uri]?.allowedSecrets ?? [];
   const allowed = line === undefined || before === 'all' ? 'all' : [...before, Number(line)];
   return setAllowedSecrets(selection, uri, allowed);
+}
+
+/** For a path of the pack that is none on the disk, such as `(express)/lib/router.js`. */
+function uriInPick(path: string): string | undefined {
+  const [, label, rest] = (!existsSync(path) && /^\((.+?)\)(?:\/(.*))?$/s.exec(path)) || [];
+  if (label === undefined) return undefined;
+  return (rest ?? '').split('/').filter(Boolean).reduce(childUri, originUri(label));
+}
+
+/** Such paths can be checked only once the sources are known. */
+export function checkAllowedSecrets(selection: Selection, places: readonly string[] = []): void {
+  for (const place of places) {
+    const path = place.replace(/:\d+$/, '');
+    const uri = uriInPick(path);
+    if (uri === undefined) continue;
+    const origin = nearest(uri, (at) => selection[at]?.origin);
+    if (!origin) throw new UsageError(`No such file or folder: ${JSON.stringify(path)}.`);
+    // Its two sides are redacted before they are compared, so a line of the diff is none of theirs.
+    if (origin.kind === GIT_DIFF.kind && path !== place)
+      throw new UsageError(`A diff's secrets can only be allowed together: give ${JSON.stringify(path)}.`);
+  }
 }
 
 /** The flags that say how to treat a file or a folder. */

@@ -1,8 +1,10 @@
 import { Option } from 'commander';
+import { tokenizerOf } from '../engine/budget/model';
 import { isTrace } from '../engine/citations/citations';
 import { unresolvedFrames } from '../engine/citations/mentionedFiles';
 import { describeRequest, type RequestedFiles } from '../engine/citations/requestedFiles';
 import { plural } from '../engine/model/numbers';
+import { nearest } from '../engine/model/uris';
 import { safeName } from '../engine/render/layout';
 import { pickedUris } from '../engine/selection/picks';
 import { add, type Selection } from '../engine/selection/selection';
@@ -21,7 +23,7 @@ import { setWarnings } from '../node/sources/sets/setWarnings';
 import type { FlagContext, Input } from '../node/sources/source';
 import { readSent } from '../node/library/remembered';
 import { type FlagValues, UsageError } from './flags';
-import { addPicks } from './inputs';
+import { addPicks, modelNamed } from './inputs';
 import { tell } from './output';
 import type { Run } from './packer';
 import { isFolder } from './paths';
@@ -63,6 +65,7 @@ export async function withSources(
   const { include, staged, since } = values;
   if (values.dependencyFrames && !values.filesFrom)
     throw new UsageError('--dependency-frames needs --files-from.');
+  if (staged && since !== undefined) throw new UsageError('Give --staged or --since, not both.');
   const addresses = (values.remote ?? []).map(addressOf);
   const sets = valuesOf('--set', values);
   for (const name of sets) tell(await setWarnings(root, name, fileSystem));
@@ -93,6 +96,23 @@ export async function withSources(
     const unpicked = Object.fromEntries(folders.map((uri) => [uri, { picked: undefined }]));
     selection = addPicks(mergeRules(selection, unpicked), found);
   }
+
+  const context: FlagContext = {
+    folder: root,
+    staged,
+    since,
+    readText: (path) => readText(path, fileSystem, encoding),
+    usageError: (message) => new UsageError(message),
+  };
+  const scope = scopeOfFlags(context);
+  const range = rangeOf(scope);
+  const hasGitSource = SOURCES.some(
+    ({ flag, usesGit }) => usesGit && flag && valuesOf(flag.usage, values).length > 0,
+  );
+  const wantsChanged = values.changed || (scope.of !== 'working' && !hasGitSource);
+  if (wantsChanged && range !== undefined) selection = addCommitFiles(selection, root, range);
+
+  const besides = values.filesFrom ? await storedFilesOf({ ...input, selection }, packer) : [];
   for (const path of values.filesFrom ?? []) {
     const { text } = await readText(path, fileSystem, encoding);
     const selected = pickedUris(selection).filter(isOnDisk);
@@ -106,39 +126,25 @@ export async function withSources(
       selection: add({}, [root]),
       answer: text,
       packPaths,
+      besides,
     });
     const { files: found, notAskedFor } = requested;
     // Beside other sources that is no failure, as when the same output is also the log.
     const verb = notAskedFor.length > 0 ? 'asks for' : 'names';
     if (found.length === 0) tell([`--files-from ${JSON.stringify(path)} ${verb} no file of this folder.`]);
-    selection = addPicks(selection, found);
+    selection = addRequested(selection, found);
     tell(describeRequested(text, requested));
     const frames = isTrace(text) ? await dependencyFrames(text, found, [root], DISK) : [];
     if (values.dependencyFrames) selection = addPicks(selection, frames);
     tell(describeDependencyFrames(frames, values));
   }
 
-  if (staged && since !== undefined) throw new UsageError('Give --staged or --since, not both.');
-  const context: FlagContext = {
-    folder: root,
-    staged,
-    since,
-    readText: (path) => readText(path, fileSystem, encoding),
-    usageError: (message) => new UsageError(message),
-  };
-  let hasGitSource = false;
-  for (const { flag, usesGit = false } of SOURCES) {
+  for (const { flag } of SOURCES) {
     if (!flag) continue;
-    for (const value of valuesOf(flag.usage, values)) {
-      selection = await flag.add(selection, value, context);
-      hasGitSource ||= usesGit;
-    }
+    for (const value of valuesOf(flag.usage, values)) selection = await flag.add(selection, value, context);
   }
 
-  const scope = scopeOfFlags(context);
-  const range = rangeOf(scope);
-  if (values.changed || (scope.of !== 'working' && !hasGitSource)) {
-    if (range !== undefined) return { selection: addCommitFiles(selection, root, range) };
+  if (wantsChanged && range === undefined) {
     const options = { trusted: true, fileSystem: DISK, skipRules: input.skipRules };
     const { uris, leftOut } = await changedFiles(root, scope, options);
     selection = add(selection, uris);
@@ -147,6 +153,26 @@ export async function withSources(
     if (uris.length + leftOut.length === 0) tell(['No file has changed.']);
   }
   return { selection };
+}
+
+/** The files of the remote repositories and past commits, which a text may name as the pack does. */
+async function storedFilesOf(input: Input, packer: Run['packer']): Promise<FoundFile[]> {
+  const rules = Object.entries(input.selection).filter(([, { origin }]) => origin);
+  if (rules.length === 0) return [];
+  const { files } = await packer.count(
+    { ...input, selection: Object.fromEntries(rules) },
+    tokenizerOf(modelNamed()),
+  );
+  return files.map(({ uri, path }) => ({ uri, path }));
+}
+
+/** A repository or range of commits whose files are named gives only those, since no flag could leave the rest out. */
+function addRequested(selection: Selection, found: readonly FoundFile[]): Selection {
+  const picks = found.flatMap(
+    ({ uri }) => nearest(uri, (at) => (selection[at]?.origin ? at : undefined)) ?? [],
+  );
+  const narrowed = Object.fromEntries(picks.map((uri) => [uri, { state: 'unticked' } as const]));
+  return addPicks(mergeRules(selection, narrowed), found);
 }
 
 function addressOf(given: string): RemoteAddress {

@@ -30,6 +30,7 @@ import {
   UsageError,
 } from '../flags';
 import {
+  checkAllowedSecrets,
   INPUT_FLAGS,
   inputsOf,
   MODEL_FLAG,
@@ -119,6 +120,7 @@ async function pack(given: string[], flags: Values): Promise<void> {
 
   const { texts, report, largest, summary, notices, sent } = await withPacker(async (run) => {
     const sourced = await withSources(input, values, run);
+    checkAllowedSecrets(sourced.selection, values.allowSecret);
     const request: PackRequest = {
       ...input,
       selection: withoutOutputs(withRules(sourced.selection, values), outputs),

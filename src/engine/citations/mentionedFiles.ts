@@ -21,6 +21,8 @@ export const WEB_ADDRESS = /^https?:\/\/(?!localhost\b|127\.)/;
 const FOREIGN_PREFIX = /^(?:~?\/|\.\.\/|[\w-]+:\/|\w[\w-]*\.[a-z]+\/)/i;
 /** `Citation.path` stops at the space in "C:/Users/Jo Smith/". */
 const PREFIX_WITH_SPACE = /(?:\b[A-Za-z]:|["(]|file:\/\/)\/[^"():]* [^\s"():]*$/;
+/** How a pack names what is not in the workspace, as in `(express)/lib/a.js`. A shell's `$(pwd)/` is no such name. */
+const PICK_PREFIX = /(?:^|[\s`'"*[])\([^()]+\)\/(?:[\w.@-]+\/)*$/;
 const LIST_ITEM = /^\s*(?:[-*+•|]|\d+[.)])?\s*[`*[]*$/;
 
 /** The files that a text such as a stack trace or a model's answer names, in order of first mention. */
@@ -82,6 +84,7 @@ export function unresolvedFrames(
 export function refersTo(citation: Citation, file: NamedFile, suffix: string): boolean {
   const { path, name, before } = citation;
   if (isInDependency(path, suffix.length)) return false;
+  if (PICK_PREFIX.test((before + name).slice(0, -suffix.length))) return false;
   if (suffix === name && !hasExtension(name) && !path.includes('/')) {
     // A bare name such as "run" or "test" is more often an ordinary word.
     return hasLines(citation) || isListEntry(citation) || /^(?:[A-Z]\w+file|[A-Z]{6,}|\..+)$/.test(name);

@@ -246,3 +246,14 @@ test.each([
   expect(asked(`Send c.py:1-2.\n\n${piece.repeat(100_000 / piece.length)}`)).toContain('c.py:1-');
   expect(performance.now() - start).toBeLessThan(10_000);
 });
+
+test.each([
+  ['(shop)/src/a.ts', []],
+  ['(files after main..feature)/src/a.ts', []],
+  ['$(pwd)/src/a.ts', ['src/a.ts']],
+  ['(admin)/page.tsx', ['app/(admin)/page.tsx']],
+])('only a path that does not start with the name of another source is a file here: %s', (cited, paths) => {
+  const files = ['src/a.ts', 'app/(admin)/page.tsx'].map((path) => ({ uri: `file:///w/${path}`, path }));
+  const found = requestedFiles(`Please show me \`${cited}\`.`, files).files;
+  expect(found.map(({ path }) => path)).toEqual(paths);
+});
