@@ -36,7 +36,14 @@ export class Workbench {
     await eventually(async () => {
       await this.page.keyboard.press('F1');
       await palette.input.fill(`>${title}`, { timeout: 3000 });
-      await palette.row(title).click({ timeout: 3000, noWaitAfter: true });
+      await palette
+        .row(title)
+        .click({ timeout: 3000, noWaitAfter: true })
+        .catch(async (error) => {
+          // F1 does not open an open palette anew.
+          await this.page.keyboard.press('Escape');
+          throw error;
+        });
     });
   }
 
