@@ -92,7 +92,7 @@ export function activate(context: vscode.ExtensionContext): ContextFit & Partial
   const features = [
     filesView,
     help,
-    cacheFeature(() => worker.release()),
+    cacheFeature(services, () => worker.release()),
     ...FEATURES.map((create) => create(services)),
   ];
   context.subscriptions.push(

@@ -35,7 +35,7 @@ async function textOf(prompt: Prompt, roots: readonly string[], fileSystem: File
   if (file) return readPrompt(file.uri, roots, fileSystem);
   if ('text' in prompt) return prompt.text;
   throw new PackError(
-    `The prompt ${JSON.stringify(prompt.name)} no longer exists. Bring it back, or choose other prompts.`,
+    `The prompt ${JSON.stringify(prompt.name)} does not exist. Add its file to .github/prompts, or choose other prompts.`,
   );
 }
 

@@ -28,6 +28,9 @@ test('adds a remote repository by its address', async () => {
   await workbench.runCommand('Context Fit: Add Remote Repository…');
   await quickInput.widget.getByText('A git URL').waitFor();
   await quickInput.submit(`${uriOfPath(remote)}#main`);
+  await workbench.notification('(2 files)').waitFor();
+  await workbench.runCommand('Context Fit: Clear Cache');
+  await workbench.notification('Remote repositories stay').waitFor();
   expect(await packedAfter('(2 files)', 'remote')).toEqual([
     [expect.stringMatching(/@main\)\/lib\/a\.js$/), 'remote();\n'],
   ]);

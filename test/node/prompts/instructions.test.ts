@@ -56,7 +56,7 @@ describe('prompts', () => {
 
   it.each(['gone', 'constructor', '../../notes'])('say that %s does not exist', async (id) => {
     const folder = folderWith({ [FILE]: 'Ours.', 'notes.prompt.md': 'Elsewhere.' });
-    await expect(instructions(folder, [id])).rejects.toThrow(`The prompt "${id}" no longer exists.`);
+    await expect(instructions(folder, [id])).rejects.toThrow(`The prompt "${id}" does not exist.`);
   });
 
   it('follow a link only within the workspace', async () => {

@@ -1,13 +1,21 @@
+import { originsOf } from '../../../engine/selection/picks';
 import { clearCache } from '../../../node/documents/cache/clearCache';
 import { describeBytes } from '../../../node/platform/limits';
+import { REMOTE } from '../../../node/sources/remote/remoteFiles';
+import { isOriginOf } from '../../../node/sources/source';
 import type { Feature } from '../../feature';
+import type { Services } from '../../services/services';
 import { inform } from '../../services/ui/notifications';
 
 /** `endWorker` drops the summaries in memory, which would otherwise be written again. */
-export function cacheFeature(endWorker: () => void): Feature {
+export function cacheFeature({ store }: Services, endWorker: () => void): Feature {
   async function clear(): Promise<void> {
     endWorker();
-    inform(`Cleared the cache (${describeBytes(await clearCache())}).`);
+    const keepsRemotes = originsOf(store.state.selection).some(({ origin }) => isOriginOf(REMOTE, origin));
+    const freed = describeBytes(await clearCache({ keepsRemotes }));
+    inform(
+      `Cleared the cache (${freed}).${keepsRemotes ? ' Remote repositories stay while one is selected.' : ''}`,
+    );
   }
   return { commands: { 'contextFit.clearCache': clear } };
 }
