@@ -37,7 +37,7 @@ export function findStoredCredentials(text: string, fileName: string): SecretMat
   );
 }
 
-const SECRET_KIND = /^[ -]{0,40}"?kind"?: ?["']?Secret["']?,?[ \t]*$/m;
+const SECRET_KIND = /^[ -]{0,40}"?kind"?: ?["']?Secret["']?,?[ \t]*$|[{,] ?"kind": ?"Secret"[,}]/m;
 const YAML_DATA = /^( {0,40})(?:data|stringData): *\n(?:(?:\1 .*)?(?:\n|$)){1,5000}/gm;
 const YAML_ENTRY =
   /^( {1,80})["']?[\w.-]+["']?: +(?:[|>][+-]?\n +((?:.*\n\1 ){0,5000}.*)|"(.+)"|'(.+)'|([^\s#]\S*(?: [^\s#]+){0,50}))/dgm;

@@ -12,7 +12,8 @@ const PLAIN_TEXT_FILE = /^[^.]*$|\.(?:txt|log|out|md|rst|diff|patch)$/i;
 
 const CLOSE = String.raw`(?:\\?["'\x60])?`;
 const GAP = String.raw`[ \t]{0,80}`;
-const TYPE = String.raw`(?:\??: ?[\w&'.<>[\]|? ]{1,40}?| (?:string|As String)|\[\d*\])`;
+const TYPE = String.raw`(?:\??: ?[\w&'.<>[\]|? ]{1,40}?| (?:string|As String)|\[\d*\]| \{ ?get;[\w; ]{0,30}\})`;
+const FALLBACK = String.raw`(?:\|\||\?\?|\?:|or)`;
 
 /**
  * The ways from a name to its value, tried in order. After a `sure` link even a word is the value. After the others
@@ -21,14 +22,21 @@ const TYPE = String.raw`(?:\??: ?[\w&'.<>[\]|? ]{1,40}?| (?:string|As String)|\[
 const LINKS = (
   [
     // name="…" value="…", and the same in YAML, JSON and a Terraform variable
-    [String.raw`${CLOSE},?\s{1,80}(?:\{[^{}]{0,300}?)?["']?(?:value|default)["']?${GAP}[:=]${GAP}`, 'sure'],
+    [
+      String.raw`${CLOSE}(?:,|,?\s{1,80})(?:\{[^{}]{0,300}?)?["']?(?:value|default)["']?${GAP}[:=]${GAP}`,
+      'sure',
+    ],
     // <password>…<, name="password">…<, <key>password</key><string>…<
     [
       String.raw`(?:["']?>(?:\s{0,80}<value>)?|</key>\s{0,80}<string>)(?:<!\[CDATA\[)?(?=[^<\n]{1,2000}<\/)`,
       'element',
     ],
     // password: string = "…"
-    [String.raw`${TYPE} {1,8}= {1,8}(?=\w{0,2}["'\x60])`, 'sure'],
+    [String.raw`${TYPE} {1,8}= {1,8}(?=\w{0,2}#?["'\x60])`, 'sure'],
+    // password = options.pw || "…"
+    [String.raw`(?:${TYPE} ?=|${CLOSE} ?[:=]) ?[\w$][\w$.?[\]()"']{0,60} ${FALLBACK} (?=["'])`, 'loose'],
+    // "apiKeys": ["…"], and **Password:** …
+    [String.raw`(?<=s)${CLOSE} ?[:=] ?\[\s{0,80}(?=["'])|(?::\*\*|\*\*:) `, 'loose'],
     // password: |
     [String.raw`: [|>][+-]?\n[ \t]{1,80}`, 'sure'],
     // A value or a list's first entry on the next line
@@ -40,7 +48,7 @@ const LINKS = (
     ],
     // env.PASSWORD || "…", password == "…", define("PASSWORD", "…"), setPassword("…")
     [
-      String.raw`(?:${CLOSE}[\])]? ?(?:\|\||\?\?|\?:|or|[=!]==?) ?|\\?["'],\s{0,80}(?:default ?= ?)?|\()(?=\w{0,2}\\?["'])`,
+      String.raw`(?:${CLOSE}[\])]? ?(?:${FALLBACK}|[=!]==?) ?|["']\) \{ |\\?["'],\s{0,80}(?:default ?= ?)?|\()(?=\w{0,2}\\?["'])`,
       'loose',
     ],
     // --password …, ENV PASSWORD …, requirepass …
@@ -58,7 +66,7 @@ const NAME_BEFORE = /(?<=([\w.-]{1,80}))/y;
 
 /** After these, a name and a space are an assignment. */
 const DECLARATION = /(?:\b(?:ENV|setx|setenv|set -\w+)|#\s?define)[ \t]+$/;
-const OPENING_QUOTE = /(?:[bruBRLN@]|\[\]byte\()?(?:"""|'''|\\?["'`])/y;
+const OPENING_QUOTE = /(?:r#|[bruBRLN@]|\[\]byte\()?(?:"""|'''|\\?["'`])/y;
 /** A value is judged by its start, which keeps a giant line linear. */
 const JUDGED_LENGTH = 200;
 
@@ -75,9 +83,28 @@ export function findNamedValues(text: string, fileName: string): SecretMatch[] {
     const nameClass = classOf(name);
     const span = nameClass && valueAfter(text, { start, end: from }, nameClass, fileName);
     if (!span) continue;
-    spans.push(span);
-    from = span.end;
+    const isList = LIST_START.test(text.slice(from, span.start));
+    for (const found of isList ? listFrom(text, span, nameClass) : [span]) {
+      spans.push(found);
+      from = found.end;
+    }
   }
+}
+
+const LIST_START = /(?:[:=] ?\[\s*|\n[ \t]*- )["']?$/;
+const NEXT_ENTRY = /["']?(?:,\s{0,80}["']|\n[ \t]{1,80}- ["']?)([^\s"']+)(?=["'\n]|$)/y;
+
+/** The first entry of a list under a secret's name, and the later ones that are secrets too. */
+function listFrom(text: string, first: SecretMatch, nameClass: NameClass): SecretMatch[] {
+  const entries = [first];
+  NEXT_ENTRY.lastIndex = first.end;
+  for (let match; (match = NEXT_ENTRY.exec(text));) {
+    const [end, entry = ''] = [NEXT_ENTRY.lastIndex, match[1]];
+    const value = entry.slice(0, JUDGED_LENGTH);
+    if (isSecretLiteral(value, nameClass) && isGenerated(value))
+      entries.push({ ...first, start: end - entry.length, end });
+  }
+  return entries;
 }
 
 function valueAfter(
@@ -114,6 +141,8 @@ function valueAfter(
   const head = text.slice(start, start + JUDGED_LENGTH);
   const value = head.slice(0, endOf(head, 0, stop)).trimEnd();
   if (!isSecretLiteral(value, nameClass, name)) return undefined;
+  // In `"password": { "format": …` the string is an object's first key.
+  if (/\{\s*$/.test(place.link) && /^\\?["'] ?(?::|=>)/.test(head.slice(value.length))) return undefined;
 
   const isSure =
     link.type === 'sure' || link.type === 'element' || DECLARATION.test(lead) || /define\(["']$/.test(lead);

@@ -18,6 +18,10 @@ const CERTAIN = [
   ['a.json', '{"db": {"password": "§", "port": 1}}'],
   ['a.json', '{"Shop": "Server=db;User Id=app;Password=§;Encrypt=true"}'],
   ['a.json', '[{"name": "DB_PASSWORD", "value": "§"}]'],
+  ['a.json', '[{"name":"DB_PASSWORD","value":"§"}]'],
+  ['a.json', '{"apiVersion":"v1","data":{"url":"§"},"kind":"Secret"}'],
+  ['a.cs', 'public string ApiKey { get; set; } = "§";'],
+  ['a.rs', 'const PASSWORD: &str = r#"§"#;'],
   ['a.yml', 'environment:\n  POSTGRES_PASSWORD: §\n  POSTGRES_USER: app'],
   ['a.yml', 'environment:\n  - DB_PASS=§ # live'],
   ['a.yml', 'db: {user: app, password: §}'],
@@ -69,6 +73,11 @@ const GENERATED_ONLY = [
   ['a.js', "fetch(url, { headers: { Authorization: 'Basic §' } });"],
   ['a.xml', '<property value="§" name="password"/>\n<Password>\n  §\n</Password>'],
   ['a.yml', 'passwords:\n  - §\n'],
+  ['a.ts', 'const apiKey: string = process.env.K ?? "§";'],
+  ['a.py', 'connect(password=args.p or "§")'],
+  ['a.rb', "ENV.fetch('SECRET_KEY_BASE') { '§' }"],
+  ['a.json', '{"apiKeys": ["§"]}'],
+  ['a.md', '**Password:** `§`'],
   ['a.jsx', '<Map apiKey={"§"} />'],
   ['A.java', 'DriverManager.getConnection(url, "app", "§");'],
   ['a.md', 'Set `API_TOKEN=§` first.'],
@@ -83,6 +92,16 @@ test.each(GENERATED_ONLY)('%s hides a generated value in %j', async (file, aroun
   for (let seed = 0; seed < 20; seed++)
     for (const value of [`${any(9, seed)}7${any(8, seed)}`, hex(40, seed), base64(`me:${any(20, seed)}`)])
       await expectHidden(file, around, value);
+});
+
+test.each([
+  ['a.json', '{"apiKeys": ["§", "none", "§",\n  "§"], "build": "x7Kq2mVb9Lw4"}'],
+  ['a.py', "PASSWORDS = [\n    '§',\n    '§',\n]"],
+  ['a.yml', 'api_keys:\n  - §\n  - "§"\n  - §\nbuilds:\n  - x7Kq2mVb9Lw4\n'],
+])('%s hides every entry of the list in %j', async (file, around) => {
+  let seed = 0;
+  const text = around.replaceAll('§', () => `${any(9, ++seed)}7${any(8, seed)}`);
+  expect((await redacted(text, file)).replace(/\[REDACTED: [^\]]+\]/g, '§')).toBe(around);
 });
 
 test('a password may hold any punctuation, or spaces', async () => {
@@ -128,6 +147,10 @@ describe('harmless text stays', () => {
     ['a.ts', 'headers.Authorization = `Bearer ${token}`; // Bearer authentication'],
     ['a.py', 'connect(password=password, token=args.token, secret=os.environ["SECRET"])\npassword = "%s"'],
     ['a.js', "if (key === 'dangerouslySetInnerHTML') hashPassword('sha256'); // `x-api-key` or `sha256Key`"],
+    ['a.js', "token = next.type || 'identifier'; secrets = ['db-login', 'smtp']; apiKey = a.b ?? 'not-set';"],
+    ['a.json', '{"password": {\n  "description": "To sign in"\n}, "auth-token": {"version": "6.0.0"}}'],
+    ['a.rb', "{ api_key: { 'source' => 'vault' } }"],
+    ['bun.lock', '"registry-auth-token": ["registry-auth-token@5.0.3", "", {}]'],
     ['.env', 'HELP=https://a.test/docs#sign-in'],
     [
       'netrc.py',
