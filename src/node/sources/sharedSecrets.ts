@@ -88,8 +88,7 @@ function findIn(document: Document, known: KnownSecrets): readonly Secret[] {
   const lacks = (summary.get('lacks') ?? '') as string;
   if (lacks.includes(known.storedKey)) return NONE;
   const found = known.find(document);
-  // One of the names might be the secret.
-  if (found.length > 0) for (const names of ['defines', 'definitions']) summary.delete(names);
+  if (found.length > 0) summary.withholdNames();
   else summary.set('lacks', [known.storedKey, ...lacks.split(' ', 2)].join(' '));
   return found;
 }

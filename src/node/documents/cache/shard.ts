@@ -16,6 +16,9 @@ const FORMAT_VERSION = 1;
 const HEADER_START = 12;
 const MAX_INLINE_LENGTH = 200;
 const VARIANT = '~';
+/** The values that quote the file's names, also within a variant. */
+const NAMES = /(?:^| )(?:defines|definitions)$/;
+const HAS_SECRET_NAME = 'hasSecretName';
 
 /** Its larger values are decoded only when they are asked for. */
 export class StoredSummary implements Summary {
@@ -39,7 +42,7 @@ export class StoredSummary implements Summary {
 
   set(name: string, value: unknown): void {
     this.values[name] = value;
-    this.isChanged = true;
+    this.isChanged ||= this.mayStore(name);
   }
 
   /** A summary of the text with more redacted, stored within this one. Only the last variant is kept. */
@@ -50,7 +53,17 @@ export class StoredSummary implements Summary {
     return { get: (name) => this.get(prefix + name), set: (name, value) => this.set(prefix + name, value) };
   }
 
-  delete(name: string): void {
+  /** For a file that holds another's secret, which may be one of its names. It also holds for later packs without that other file. */
+  withholdNames(): void {
+    if (!this.values[HAS_SECRET_NAME]) this.set(HAS_SECRET_NAME, true);
+  }
+
+  /** Whether this value may go to the disk. */
+  mayStore(name: string): boolean {
+    return !this.values[HAS_SECRET_NAME] || !NAMES.test(name);
+  }
+
+  private delete(name: string): void {
     this.isChanged ||= name in this.values || name in (this.places ?? {});
     for (const held of [this.values, this.places ?? {}]) Reflect.deleteProperty(held, name);
   }
@@ -81,9 +94,10 @@ export function encodeShard(entries: ReadonlyMap<string, CacheEntry>): Buffer {
       size = aligned(size + bytes.length);
     };
     for (const [name, [start, end, isNumbers]] of Object.entries(summary.places ?? {}))
-      if (summary.bytes && !(name in summary.values))
+      if (summary.bytes && !(name in summary.values) && summary.mayStore(name))
         place(name, summary.bytes.subarray(start, end), isNumbers);
     for (const [name, value] of Object.entries(summary.values)) {
+      if (!summary.mayStore(name)) continue;
       const isNumbers = value instanceof Uint32Array;
       const json = typeof value === 'object' && !isNumbers ? JSON.stringify(value) : '';
       if (isNumbers) place(name, new Uint8Array(value.buffer, value.byteOffset, value.byteLength), 1);

@@ -129,6 +129,21 @@ test('the cache is private, and holds no secret and no text', async () => {
   );
 });
 
+test("a name that another file shows to be a secret stays out of the cache, also in that file's absence", async () => {
+  const root = folderWith({ ...FILES, 'src/key.py': `def ${PASSWORD}():\n    pass\n` });
+  const cache = folderWith();
+  const isStoredAfterPack = async () => {
+    await settled();
+    await packWith(cache, requestFor(root, { settings: { budget: 1_300, task: 'Why does parse_a fail?' } }));
+    return cachedFiles(cache).some((path) => fs.readFileSync(path, 'latin1').includes(PASSWORD));
+  };
+  expect(await isStoredAfterPack()).toBe(true);
+  writeFiles(root, { '.env': `PASSWORD=${PASSWORD}\n` });
+  expect(await isStoredAfterPack()).toBe(false);
+  fs.rmSync(join(root, '.env'));
+  expect(await isStoredAfterPack()).toBe(false);
+});
+
 test('a file that changes with no event before its text is needed is read anew', async () => {
   const [root, cache] = [folderWith(FILES), folderWith()];
   await settled();
