@@ -83,6 +83,8 @@ describe('apply', () => {
     writeFiles(folder, { 'a.txt': 'mine\n' });
     expect(apply('', '--undo')).toMatchObject({ code: 1, err: expect.stringContaining('a.txt has changed') });
     expect(['a.txt', 'b.txt'].map(text)).toEqual(['mine\n', 'second\n']);
+    rmSync(join(folder, 'a.txt'));
+    expect(apply('', '--undo').err).toContain('a.txt has been moved or deleted');
   });
 
   test('is all or nothing, unless --partial, and quotes the nearest lines', () => {

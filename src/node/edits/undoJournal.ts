@@ -45,7 +45,7 @@ export async function undo({ files }: UndoJournal, writer: Writer): Promise<stri
   const writes: Write[] = [];
   for (const { hash, splices, ...file } of files) {
     const before = await writer.read(file);
-    if (hashOf(before) !== hash) throw changedMeanwhile(file.path);
+    if (hashOf(before) !== hash) throw changedMeanwhile(file.path, before);
     const lines = linesOf(before);
     for (const [start, end, old] of splices?.toReversed() ?? [])
       lines.splice(start, end - start, Buffer.from(old, 'base64').toString('latin1'));

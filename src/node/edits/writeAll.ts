@@ -34,7 +34,7 @@ export async function writeAll(writes: readonly Write[], writer: Writer): Promis
   for (const write of writes) {
     const [now, { before }] = [await writer.read(write), write];
     if (now && before ? Buffer.compare(now, before) !== 0 : now !== before)
-      throw changedMeanwhile(write.path);
+      throw changedMeanwhile(write.path, now);
   }
   const undo: Write[] = [];
   for (const write of writes) {
@@ -63,8 +63,10 @@ export async function writeAll(writes: readonly Write[], writer: Writer): Promis
   return undo;
 }
 
-export function changedMeanwhile(path: string): Error {
-  return new Error(`${safeName(path)} has changed in the meantime. No file was changed.`);
+/** `now` is what the file holds, if it is there. */
+export function changedMeanwhile(path: string, now: Uint8Array | undefined): Error {
+  const change = now ? 'has changed' : 'has been moved or deleted';
+  return new Error(`${safeName(path)} ${change} in the meantime. No file was changed.`);
 }
 
 export const DISK_WRITER: Writer = {
