@@ -10,7 +10,8 @@ import { describeProgress } from '../../services/ui/wording';
 import { droppedUris } from '../../services/workspace/editorUris';
 import type { FileLeaves } from './leaves';
 import { withTicks } from './rowEdits';
-import { registerDimming, treeItem, withFiguresFirst } from './treeItem';
+import { withFiguresFirst } from './rowText';
+import { registerDimming, treeItem } from './treeItem';
 import { childNodes, idOf, nameOf, topNodes, type TreeNode } from './treeModel';
 
 const VIEW_ID = 'contextFit.files';
@@ -100,7 +101,9 @@ export class FilesView
   getTreeItem(node: TreeNode): vscode.TreeItem {
     if (!this.fit) return new vscode.TreeItem('');
     const item = treeItem(node, this.fit, picksOf(this.fit.request.selection));
-    return this.isNarrow ? withFiguresFirst(item, nameOf(node)) : item;
+    return this.isNarrow
+      ? Object.assign(item, withFiguresFirst(nameOf(node), String(item.description)))
+      : item;
   }
 
   async handleDrop(_target: TreeNode | undefined, data: vscode.DataTransfer): Promise<void> {

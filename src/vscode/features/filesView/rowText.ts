@@ -129,6 +129,17 @@ function folderText(totals: FolderTotals, fit: Fit): RowText {
   };
 }
 
+/** The editor cuts a row off at its end, so in a narrow view the tokens kept go before the name. */
+export function withFiguresFirst(name: string, description: string): { label: string; description: string } {
+  const [figures = '', ...labels] = description.split(' · ');
+  if (!/^≈?\d/.test(figures)) return { label: name, description };
+  const kept = figures.replace(/^(≈?).* → /, '→$1').replace(/^→≈0$/, '→0');
+  return {
+    label: kept === figures ? `${figures} · ${name}` : `${kept} ${name}`,
+    description: labels.join(' · '),
+  };
+}
+
 function tokensText(
   { tokens, keptTokens }: Pick<FileReport, 'tokens' | 'keptTokens'>,
   cut: boolean,

@@ -36,16 +36,6 @@ export function treeItem(node: TreeNode, fit: Fit, picks: ReadonlySet<string>): 
   return item;
 }
 
-/** The editor cuts a row off at its end, so in a narrow view the tokens kept go before the name. */
-export function withFiguresFirst(item: vscode.TreeItem, name: string): vscode.TreeItem {
-  const [figures = '', ...labels] = String(item.description).split(' · ');
-  if (!/^≈?\d/.test(figures)) return item;
-  return Object.assign(item, {
-    label: figures.includes('→') ? `${figures.replace(/\d.* → /, '→')} ${name}` : `${figures} · ${name}`,
-    description: labels.join(' · '),
-  });
-}
-
 function hasText(node: TreeNode, fit: Fit): boolean {
   return ['file', 'pending', 'unticked'].includes(node.kind) && !sourceRow(node, fit)?.isGroup;
 }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { rowText } from '../../../../src/vscode/features/filesView/rowText';
+import { rowText, withFiguresFirst } from '../../../../src/vscode/features/filesView/rowText';
 import { topNodes } from '../../../../src/vscode/features/filesView/treeModel';
 import { file, fitOf, uriOf } from '../../fits';
 
@@ -100,4 +100,14 @@ describe('a row', () => {
       'Pin it to keep it whole.',
     ]);
   });
+});
+
+it.each([
+  ['12.4k → 3.1k · cap 4k', '→3.1k a.ts', 'cap 4k'],
+  ['≈12.4k → 3.1k', '→≈3.1k a.ts', ''],
+  ['≈12.4k → 0', '→0 a.ts', ''],
+  ['≈950 · pinned', '≈950 · a.ts', 'pinned'],
+  ['binary file', 'a.ts', 'binary file'],
+])('in a narrow view, %j goes before the name', (wide, label, description) => {
+  expect(withFiguresFirst('a.ts', wide)).toEqual({ label, description });
 });
