@@ -72,7 +72,7 @@ export function chatFeature(services: Services): Feature {
       case 'showAnswer':
         return session.showAnswer(message.position);
       case 'setObjective':
-        return session.edit((old) => ({ ...old, objective: message.text }));
+        return session.setObjective(message.text);
       case 'removeConstraint':
         return session.edit((old) => ({
           ...old,

@@ -27,6 +27,7 @@ export type SessionState = Omit<ChatState, 'modelName' | 'sidebarBudget' | 'conc
 const NO_MODEL = 'No model is connected for chat. Choose or connect one, then send again.';
 const PIN_SET_ASIDE =
   'The pinned answer is set aside, so requests do not carry it until you step back to it.';
+const SECRET_IN_OBJECTIVE = 'The objective seems to hold a secret, and every request carries it unredacted.';
 const FORKED = 'Another window changed this chat, so this is now a copy. Earlier Chats has both.';
 /** A crash loses at most this much of a draft or of an answer that is streaming. */
 const SAVE_INTERVAL_MS = 500;
@@ -75,6 +76,8 @@ export class ChatSession {
     } catch (error) {
       return this.fail(error);
     }
+    // The user has gone to another chat, where they would neither see this turn nor be able to stop it.
+    if (this.closed) return;
     this.clarification = warning ?? clarificationFor(text, this.host.selectedPaths());
     if (this.clarification) this.host.show();
     else await this.ask(text, text);
@@ -138,6 +141,14 @@ export class ChatSession {
   edit(edit: (conversation: Conversation) => Conversation): void {
     if (this.turn) this.edits.push(edit);
     this.change({ conversation: edit(this.chat.conversation) });
+    this.host.show();
+  }
+
+  async setObjective(objective: string): Promise<void> {
+    this.notices = this.notices.filter((text) => text !== SECRET_IN_OBJECTIVE);
+    this.edit((old) => ({ ...old, objective }));
+    if (!(await this.host.secretWarning(objective)) || this.chat.conversation.objective !== objective) return;
+    this.notices = [...this.notices, SECRET_IN_OBJECTIVE];
     this.host.show();
   }
 

@@ -68,6 +68,22 @@ test.each([
   expect([texts(), session.chat.draft]).toEqual([[sent, 'An answer.'], '']);
 });
 
+test('a message stays a draft if its chat is left while it is scanned for secrets', async () => {
+  const { session, saved, texts } = sessionWith([answers]);
+  const sending = session.send('Why?');
+  session.close();
+  await sending;
+  expect([texts(), saved.at(-1)?.draft]).toEqual([[], 'Why?']);
+});
+
+test('a secret in the objective gets a notice, until it is taken out', async () => {
+  const { session } = sessionWith([]);
+  await session.setObjective('Ship with §');
+  expect(session.state.notices).toEqual([expect.stringContaining('seems to hold a secret')]);
+  await session.setObjective('Ship');
+  expect(session.state).toMatchObject({ notices: [], conversation: { objective: 'Ship' } });
+});
+
 test('a second message during a turn stays a draft, and edits made meanwhile outlast the turn', async () => {
   const { session, texts, streamed } = sessionWith([hangs]);
   const turn = session.send('Why?');
