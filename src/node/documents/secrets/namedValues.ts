@@ -13,6 +13,7 @@ const PLAIN_TEXT_FILE = /^[^.]*$|\.(?:txt|log|out|md|rst|diff|patch)$/i;
 const CLOSE = String.raw`(?:\\?["'\x60])?`;
 const GAP = String.raw`[ \t]{0,80}`;
 const TYPE = String.raw`(?:\??: ?[\w&'.<>[\]|? ]{1,40}?| (?:string|As String)|\[\d*\]| \{ ?get;[\w; ]{0,30}\})`;
+const CONVERSION = String.raw`(?:new )?(?:[\w.:()]{1,30}[.:])?(?:String|from|Some|of|encode|bytes)`;
 const FALLBACK = String.raw`(?:\|\||\?\?|\?:|or)`;
 
 /**
@@ -23,12 +24,17 @@ const LINKS = (
   [
     // name="…" value="…", and the same in YAML, JSON and a Terraform variable
     [
-      String.raw`${CLOSE}(?:,|,?\s{1,80})(?:\{[^{}]{0,300}?)?["']?(?:value|default)["']?${GAP}[:=]${GAP}`,
+      String.raw`${CLOSE}(?:,|,?\s{1,80}|: ?(?=\{))(?:\{[^{}]{0,300}?)?["']?(?:\w{1,12}:|Parameter)?(?:value|default)["']?${GAP}[:=]${GAP}`,
+      'sure',
+    ],
+    // A parameter's default in YAML, after its other fields
+    [
+      String.raw`:\n(?: {1,40}(?:type|description|noecho|required): .{1,200}\n){0,4} {1,40}(?:value|default): `,
       'sure',
     ],
     // <password>…<, name="password">…<, <key>password</key><string>…<
     [
-      String.raw`(?:["']?>(?:\s{0,80}<value>)?|</key>\s{0,80}<string>)(?:<!\[CDATA\[)?(?=[^<\n]{1,2000}<\/)`,
+      String.raw`(?:["']?>(?:\s{0,80}<value>)?|["'][^<>\n]{1,80}>\s{0,80}<value>|</key>\s{0,80}<string>)(?:<!\[CDATA\[)?(?=[^<\n]{1,2000}<\/)`,
       'element',
     ],
     // password: string = "…"
@@ -38,7 +44,9 @@ const LINKS = (
     // "apiKeys": ["…"], and **Password:** …
     [String.raw`(?<=s)${CLOSE} ?[:=] ?\[\s{0,80}(?=["'])|(?::\*\*|\*\*:) `, 'loose'],
     // password: |
-    [String.raw`: [|>][+-]?\n[ \t]{1,80}`, 'sure'],
+    [String.raw`: [|>][+-]?\n[ \t]{1,80}|: !!str `, 'sure'],
+    // password = String::from("…"), password{"…"}
+    [String.raw`(?:(?:${TYPE} ?=|${CLOSE} ?(?::=|[:=])) ?${CONVERSION}\(|\{)(?=["'])`, 'loose'],
     // A value or a list's first entry on the next line
     [String.raw`(?::\n[ \t]{1,80}(?:- )?|>\n[ \t]{0,80})(?=[^\s:<]{1,200}(?:\n|$))`, 'loose'],
     // password = …, "password": …, ${PASSWORD:-…}
@@ -66,7 +74,7 @@ const NAME_BEFORE = /(?<=([\w.-]{1,80}))/y;
 
 /** After these, a name and a space are an assignment. */
 const DECLARATION = /(?:\b(?:ENV|setx|setenv|set -\w+)|#\s?define)[ \t]+$/;
-const OPENING_QUOTE = /(?:r#|[bruBRLN@]|\[\]byte\()?(?:"""|'''|\\?["'`])/y;
+const OPENING_QUOTE = /(?:r#|[bfruBRLN@$]|\[\]byte\()?(?:"""|'''|\\?["'`])/y;
 /** A value is judged by its start, which keeps a giant line linear. */
 const JUDGED_LENGTH = 200;
 
@@ -149,6 +157,8 @@ function valueAfter(
   if (!quote && /^\*[\w-]+$|^![a-zA-Z!][a-zA-Z]+(?: |$)/.test(value)) return undefined;
   // A getter's argument says which secret is wanted.
   if (place.link === '(' && /(?:^|\.)(?:get|has|find|load|read|fetch)[^.]*$/i.test(name)) return undefined;
+  // In "pass n_jobs=4" the name is a verb, and what follows is an argument.
+  if (link.type === 'space' && !isSure && /^[a-z_]{3,}=[^=]/.test(value)) return undefined;
   if (!isLiteral && !isBareSecret(value, fileName)) return undefined;
   if (!isSure && !isGenerated(value) && !/^[A-Za-z]{4,}\d{2,}$/.test(value)) return undefined;
   if (
