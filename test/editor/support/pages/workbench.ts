@@ -31,9 +31,11 @@ export class Workbench {
   /** Runs a command by its full title in the palette, such as "View: Close All Editors". */
   async runCommand(title: string) {
     const palette = new QuickInput(this.page);
+    let tries = 0;
     // An open palette does not learn of commands that become available, so each try opens it anew.
     // It also closes when something else takes the focus.
     await eventually(async () => {
+      if (tries++ > 0 && (await palette.widget.isVisible())) await this.page.keyboard.press('Escape');
       await this.page.keyboard.press('F1');
       await palette.input.fill(`>${title}`, { timeout: 3000 });
       await palette.row(title).click({ timeout: 3000, noWaitAfter: true });
