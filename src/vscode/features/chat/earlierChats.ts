@@ -39,6 +39,8 @@ async function pickChat(
   list.title = 'Open Earlier Chat';
   list.placeholder = 'The chats of this workspace, newest first';
   list.matchOnDetail = true;
+  // When the palette or a dialog closes, the chat panel takes the focus back a moment later.
+  list.ignoreFocusOut = true;
   list.items = entries.map((entry) => {
     const time = new Date(entry.savedAt).toLocaleString(undefined, {
       dateStyle: 'medium',
