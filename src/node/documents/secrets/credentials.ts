@@ -105,6 +105,14 @@ export const CREDENTIAL_RULES: readonly CredentialRule[] = [
       lead: String.raw`(?:(?:mysql|mariadb)\w{0,5} (?:.{0,200}? )?-p|(?:sshpass|docker login(?: .{0,200}?)?) -p ?)["']?`,
     },
     { hints: ['IDENTIFIED ', 'identified by'], lead: String.raw`IDENTIFIED (?:WITH \w{1,40} )?BY ["']` },
+    { hints: ['redis-cli'], lead: String.raw`redis-cli (?:.{0,200}? )?-a ["']?` },
+    { hints: ['-stdin'], lead: String.raw`echo (?:-n )?["']?(?=\S{1,300} ?\|.{0,200}--password-stdin)` },
+    { hints: ['psk='], lead: String.raw`(?<=^|[\s_])psk=["']?` },
+    {
+      // The value stands before its name, as where JSON or YAML is written with sorted or reversed keys.
+      hints: ['ASSWORD', 'assword', 'SECRET', 'TOKEN', 'API_KEY'],
+      lead: String.raw`(?:\{\s{0,80}|- )"?value"?: ?["']?(?=[^\s"']{4,256}["']?,?\s{0,80}"?(?:name|key)"?: ?["']?\w{0,40}(?:password|secret|token|api_key)["'\n])`,
+    },
     { hints: ['chpasswd'], lead: String.raw`echo ["']?(?=\S{1,300} ?\| ?chpasswd)[\w-]{1,40}:` },
     { hints: ['getConnection('], lead: String.raw`getConnection\([^,\n]{1,300}, ?[^,\n]{1,80}, ?"` },
     {

@@ -18,6 +18,19 @@ const CERTAIN = [
   ['a.json', '{"db": {"password": "§", "port": 1}}'],
   ['a.json', '{"Shop": "Server=db;User Id=app;Password=§;Encrypt=true"}'],
   ['a.json', '[{"name": "DB_PASSWORD", "value": "§"}]'],
+  ['a.json', '[{"name":"DB_PASSWORD","value":"§"}]'],
+  ['a.json', '{"apiVersion":"v1","data":{"url":"§"},"kind":"Secret"}'],
+  ['a.json', '{"adminPassword": {\n  "value": "§"\n}}'],
+  ['a.json', '{"adminPassword": {"type": "securestring", "defaultValue": "§"}}'],
+  ['a.json', '[{"ParameterKey": "DBPassword", "ParameterValue": "§"}]'],
+  ['a.yml', 'DBPassword:\n  Type: String\n  NoEcho: true\n  Default: §\n'],
+  ['a.yml', 'password: !!str §'],
+  ['a.xml', '<meta-data android:name="com.shop.API_KEY" android:value="§"/>'],
+  ['App.config', '<setting name="ApiKey" serializeAs="String">\n  <value>§</value>'],
+  ['a.py', 'password = f"§"'],
+  ['a.sh', "PASSWORD=$'§'"],
+  ['a.cs', 'public string ApiKey { get; set; } = "§";'],
+  ['a.rs', 'const PASSWORD: &str = r#"§"#;'],
   ['a.yml', 'environment:\n  POSTGRES_PASSWORD: §\n  POSTGRES_USER: app'],
   ['a.yml', 'environment:\n  - DB_PASS=§ # live'],
   ['a.yml', 'db: {user: app, password: §}'],
@@ -69,6 +82,15 @@ const GENERATED_ONLY = [
   ['a.js', "fetch(url, { headers: { Authorization: 'Basic §' } });"],
   ['a.xml', '<property value="§" name="password"/>\n<Password>\n  §\n</Password>'],
   ['a.yml', 'passwords:\n  - §\n'],
+  ['a.ts', 'const apiKey: string = process.env.K ?? "§";'],
+  ['a.py', 'connect(password=args.p or "§")'],
+  ['a.rb', "ENV.fetch('SECRET_KEY_BASE') { '§' }"],
+  ['a.json', '{"apiKeys": ["§"]}'],
+  ['a.rs', 'let api_key = String::from("§");\nLogin { password: Some("§".into()) }'],
+  ['a.go', 'Password: aws.String("§"),'],
+  ['a.js', 'const secret = new TextEncoder().encode("§");'],
+  ['a.cpp', 'std::string password{"§"};'],
+  ['a.md', '**Password:** `§`'],
   ['a.jsx', '<Map apiKey={"§"} />'],
   ['A.java', 'DriverManager.getConnection(url, "app", "§");'],
   ['a.md', 'Set `API_TOKEN=§` first.'],
@@ -83,6 +105,16 @@ test.each(GENERATED_ONLY)('%s hides a generated value in %j', async (file, aroun
   for (let seed = 0; seed < 20; seed++)
     for (const value of [`${any(9, seed)}7${any(8, seed)}`, hex(40, seed), base64(`me:${any(20, seed)}`)])
       await expectHidden(file, around, value);
+});
+
+test.each([
+  ['a.json', '{"apiKeys": ["§", "none", "§",\n  "§"], "build": "x7Kq2mVb9Lw4"}'],
+  ['a.py', "PASSWORDS = [\n    '§',\n    '§',\n]"],
+  ['a.yml', 'api_keys:\n  - §\n  - "§"\n  - §\nbuilds:\n  - x7Kq2mVb9Lw4\n'],
+])('%s hides every entry of the list in %j', async (file, around) => {
+  let seed = 0;
+  const text = around.replaceAll('§', () => `${any(9, ++seed)}7${any(8, seed)}`);
+  expect((await redacted(text, file)).replace(/\[REDACTED: [^\]]+\]/g, '§')).toBe(around);
 });
 
 test('a password may hold any punctuation, or spaces', async () => {
@@ -128,6 +160,13 @@ describe('harmless text stays', () => {
     ['a.ts', 'headers.Authorization = `Bearer ${token}`; // Bearer authentication'],
     ['a.py', 'connect(password=password, token=args.token, secret=os.environ["SECRET"])\npassword = "%s"'],
     ['a.js', "if (key === 'dangerouslySetInnerHTML') hashPassword('sha256'); // `x-api-key` or `sha256Key`"],
+    ['a.js', "token = next.type || 'identifier'; secrets = ['db-login', 'smtp']; apiKey = a.b ?? 'not-set';"],
+    ['a.json', '{"password": {\n  "description": "To sign in"\n}, "auth-token": {"version": "6.0.0"}}'],
+    ['a.rb', "{ api_key: { 'source' => 'vault' } }"],
+    ['bun.lock', '"registry-auth-token": ["registry-auth-token@5.0.3", "", {}]'],
+    ['a.py', '# Do not pass min_weight=0\npassword = form.get("password12")\ntoken = f"{kind}-v2"'],
+    ['a.js', "form = { password: { value: '', label: 'enter' }, token: { defaultValue: 'none' } };"],
+    ['action.yml', 'token:\n  required: false\n  default: ${{ github.token }}'],
     ['.env', 'HELP=https://a.test/docs#sign-in'],
     [
       'netrc.py',
