@@ -107,7 +107,11 @@ export const CREDENTIAL_RULES: readonly CredentialRule[] = [
     { hints: ['IDENTIFIED ', 'identified by'], lead: String.raw`IDENTIFIED (?:WITH \w{1,40} )?BY ["']` },
     { hints: ['redis-cli'], lead: String.raw`redis-cli (?:.{0,200}? )?-a ["']?` },
     { hints: ['-stdin'], lead: String.raw`echo (?:-n )?["']?(?=\S{1,300} ?\|.{0,200}--password-stdin)` },
-    { hints: ['psk='], lead: String.raw`(?<=^|[\s_])psk=["']?` },
+    { hints: ['psk='], lead: String.raw`(?:psk=["']|(?<=\n)psk=|psk=(?=[\da-f]{64}))` },
+    {
+      hints: ['assword = ', 'ASSWORD = '],
+      lead: String.raw`password = (?:"""|\x27{3})\n(?=\S{4,256}\n?["']{3})`,
+    },
     {
       // The value stands before its name, as where JSON or YAML is written with sorted or reversed keys.
       hints: ['ASSWORD', 'assword', 'SECRET', 'TOKEN', 'API_KEY'],

@@ -45,8 +45,8 @@ const LINKS = (
     [String.raw`(?<=s)${CLOSE} ?[:=] ?\[\s{0,80}(?=["'])|(?::\*\*|\*\*:) `, 'loose'],
     // password: |
     [String.raw`: [|>][+-]?\n[ \t]{1,80}|: !!str `, 'sure'],
-    // password = """ and a new line, and a #define that goes on in the next line
-    [String.raw` ?= ?(?:"""|''')\n(?=\S{1,200}\n?(?:"""|'''))| {1,40}\\\n${GAP}(?=")`, 'sure'],
+    // A #define that goes on in the next line
+    [String.raw` {1,40}\\\n${GAP}(?=")`, 'sure'],
     // password = String::from("…"), password{"…"}
     [String.raw`(?:(?:${TYPE} ?=|${CLOSE} ?(?::=|[:=])) ?${CONVERSION}\(|\{)(?=["'])`, 'loose'],
     // A value or a list's first entry on the next line
