@@ -12,7 +12,7 @@ export function createRuleFilter<Rule extends Hinted>(rules: readonly Rule[]): (
   const byEnding = new Map<number, string[]>();
   const isEnding = new Uint8Array(HASH_MASK + 1);
   for (const hint of new Set(rules.flatMap(({ hints }) => hints))) {
-    const hash = [...hint].reduce((before, character) => nextHash(before, character.charCodeAt(0)), 0);
+    const hash = Buffer.from(hint).reduce(nextHash, 0);
     append(byEnding, hash, hint);
     isEnding[hash] = 1;
   }
