@@ -101,7 +101,7 @@ describe('Prompts', () => {
     });
     rmSync(path.join(root.fsPath, FILE));
     assert.equal(await copied(), 'untouched');
-    await eventually(() => assert.match(fit().problem!.message, /"house" no longer exists/));
+    await eventually(() => assert.match(fit().problem!.message, /"house" does not exist/));
     await run('choosePrompts', []);
     await untilShown({ 'a.txt': 1 });
   });
