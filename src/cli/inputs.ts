@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { DEFAULT_MODEL_ID } from '../engine/budget/modelTable';
 import { DEFAULT_SKIP_RULES } from '../engine/model/skipRules';
-import { childUri, isWithin, nearest } from '../engine/model/uris';
+import { isWithin, nearest, uriBelow } from '../engine/model/uris';
 import { originUri } from '../engine/selection/origin';
 import {
   add,
@@ -88,7 +88,7 @@ function allowSecret(selection: Selection, place: string): Selection {
 function uriInPick(path: string): string | undefined {
   const [, label, rest] = (!existsSync(path) && /^\((.+?)\)(?:\/(.*))?$/s.exec(path)) || [];
   if (label === undefined) return undefined;
-  return (rest ?? '').split('/').filter(Boolean).reduce(childUri, originUri(label));
+  return uriBelow(originUri(label), rest ?? '');
 }
 
 /** Such paths can be checked only once the sources are known. */

@@ -9,6 +9,11 @@ export function childUri(folder: string, name: string): string {
   return withSlash(folder) + encoded;
 }
 
+/** The URI at a `/`-separated path below `folder`. Empty names are passed over. */
+export function uriBelow(folder: string, path: string): string {
+  return path.split('/').filter(Boolean).reduce(childUri, folder);
+}
+
 /** The folder that contains `uri`; undefined for a root. */
 export function parentUri(uri: string): string | undefined {
   return parentBelowRoot(rootLength(uri), uri);

@@ -1,4 +1,5 @@
 import { roleOf } from '../languages/roles';
+import { once } from '../model/memoize';
 import type { Span } from '../model/ranges';
 import { fileAfterDiff, isOriginUri } from '../selection/origin';
 import type { Document } from '../text/document';
@@ -11,7 +12,7 @@ const HUNK_CONTEXT_LINES = 3;
 export function changedRegions(diffs: readonly Item[], files: readonly Item[]): Region[] {
   if (diffs.length === 0) return [];
   const byPath = new Map(files.map((file) => [file.path, file]));
-  const byUri = new Map(files.map((file) => [file.document.uri, file]));
+  const byUri = once(() => new Map(files.map((file) => [file.document.uri, file])));
   const hunks = diffs.flatMap((diff) => {
     const path = diff.path.slice(diff.path.indexOf('/') + 1, -'.diff'.length);
     const role = roleOf(path);
@@ -23,7 +24,7 @@ export function changedRegions(diffs: readonly Item[], files: readonly Item[]): 
       !isOriginUri(other.document.uri) &&
       !other.kind &&
       other.path.slice(other.path.indexOf('/') + 1) === path;
-    const file = past === undefined ? (byPath.get(path) ?? files.find(isInFolder)) : byUri.get(past);
+    const file = past === undefined ? (byPath.get(path) ?? files.find(isInFolder)) : byUri().get(past);
     return file
       ? diff.document.derived(hunksOf).map((hunk, index) => ({ file, hunk, index, isTest: role === 'test' }))
       : [];

@@ -90,12 +90,12 @@ export class LocalPacker implements Packer {
   private readonly loader: SelectionLoader;
   private readonly upkeep: Upkeep;
   private readonly otherFiles: OtherFiles;
+  private readonly toolListing: WorkspaceListing;
   private liveCache = new FitCache();
   private liveTask?: string;
   /** For chat turns and tool calls, whose tasks must not displace the live view's search. */
   private otherCache?: FitCache;
   private embeddings?: EmbeddingsReranker;
-  private toolListing?: WorkspaceListing;
 
   constructor(private readonly options: LocalPackerOptions) {
     const { fileSystem, assets, limits = LIMITS } = options;
@@ -106,6 +106,7 @@ export class LocalPacker implements Packer {
     const extractor = new Extractor(fileSystem, limits, resolve(assets, 'extract.js'));
     this.services = { store, fileSystem, limits, extractor, countingThread: resolve(assets, 'counting.js') };
     this.otherFiles = new OtherFiles(this.services);
+    this.toolListing = new WorkspaceListing(this.services);
     this.loader = new SelectionLoader(this.services);
     this.upkeep = new Upkeep({
       onFileChanged: () => {
@@ -243,8 +244,7 @@ export class LocalPacker implements Packer {
     return this.upkeep.run(async () => {
       const { runTool } = await import('../tools/runTool');
       const runtime = this.runtimeFor(request.settings.tokenizer, false, signal);
-      const listing = (this.toolListing ??= new WorkspaceListing(this.services));
-      return runTool(request, { services: this.services, listing, runtime, signal });
+      return runTool(request, { services: this.services, listing: this.toolListing, runtime, signal });
     });
   }
 

@@ -2,7 +2,7 @@ import { isAbsolute, sep } from 'node:path';
 import type { EngineRuntime } from '../../engine/fit/runtime';
 import { filesInOrder, folderTree } from '../../engine/map/folderTree';
 import type { Caps, FitSettings } from '../../engine/model/options';
-import { childUri, isWithin } from '../../engine/model/uris';
+import { isWithin, uriBelow } from '../../engine/model/uris';
 import { safeName } from '../../engine/render/layout';
 import { accessScopeOf, isLeftOut } from '../../engine/selection/accessScope';
 import { pickedUris } from '../../engine/selection/picks';
@@ -189,7 +189,7 @@ export function placeOf(given = '', { allowed, nameOf }: Scope): Place {
     const name = normalize(nameOf(pick));
     if (containsPath(path, name)) return [pick];
     if (!containsPath(name, path)) return [];
-    const uri = path.slice(name.length).split('/').filter(Boolean).reduce(childUri, pick);
+    const uri = uriBelow(pick, path.slice(name.length));
     // A root inside another one names its files itself.
     return nameOf(uri) === path ? [uri] : [];
   });

@@ -4,6 +4,7 @@ import type { Problem, Report } from '../../engine/model/report';
 import { pickedUris } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
 import type { Packed, PackRequest } from '../../node/packer/packer';
+import { PackError } from '../../node/platform/packError';
 import { UNTRUSTED } from '../../node/platform/repository';
 import type { Services } from './services';
 import { type Buttons, inform, warn, withWindowProgress } from './ui/notifications';
@@ -59,4 +60,15 @@ export function remedyFor({ kind, message }: Problem): Buttons {
   if (message === UNTRUSTED) return { 'Manage Trust': 'workbench.trust.manage' };
   if (kind === 'bad-source') return { 'Show Selection': 'workbench.view.extension.contextFit' };
   return kind === 'cannot-fit' ? { 'Choose Budget': 'contextFit.chooseBudget' } : {};
+}
+
+/** A refusal is about the user's input or repository, not a bug, so it is not logged. */
+export function withPackErrorAsWarning(
+  handler: (...given: unknown[]) => Promise<void>,
+): (...given: unknown[]) => Promise<void> {
+  return (...given) =>
+    handler(...given).catch((error: unknown) => {
+      if (!(error instanceof PackError)) throw error;
+      warn(error.message, error.message === UNTRUSTED ? remedyFor(error) : {});
+    });
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { childUri, parentUri } from '../../engine/model/uris';
+import { parentUri, uriBelow } from '../../engine/model/uris';
 import { watchedOf } from '../../engine/selection/picks';
 import type { FileChange } from '../../node/platform/fileSystem';
 import { ChangeFilter } from './liveFit/changeFilter';
@@ -84,5 +84,5 @@ async function ignoredIn(folder: string): Promise<ReadonlySet<string>> {
   const paths = listing.split('\0').filter(Boolean);
   // Git also lists a folder that is not ignored but holds only ignored files, followed by those files.
   const ignored = paths.filter((path, at) => !(path.endsWith('/') && paths[at + 1]?.startsWith(path)));
-  return new Set(ignored.map((path) => path.split('/').filter(Boolean).reduce(childUri, folder)));
+  return new Set(ignored.map((path) => uriBelow(folder, path)));
 }

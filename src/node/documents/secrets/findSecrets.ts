@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { once } from '../../../engine/model/memoize';
 import { findStoredCredentials } from './credentialFiles';
 import { CREDENTIAL_RULES, findCredentials } from './credentials';
 import { findEnvLines, findEnvValues, isEnvFile } from './envValues';
@@ -17,14 +18,15 @@ export interface Secret extends SecretMatch {
   readonly id: string;
 }
 
-const rulesFor = createRuleFilter([...PRESET_RULES, ...CREDENTIAL_RULES]);
+// Lazy, so that activation does not pay for building it.
+const ruleFilter = once(() => createRuleFilter([...PRESET_RULES, ...CREDENTIAL_RULES]));
 
 /**
  * The secrets in a text with `\n` line ends, in order and never overlapping. It depends on its arguments alone.
  * Rejects if the scan fails: the text must then not be used.
  */
 export async function findSecrets(text: string, fileName: string): Promise<Secret[]> {
-  const rules = rulesFor(text);
+  const rules = ruleFilter()(text);
   const found = [
     ...findPrivateKeys(text),
     ...(await findTokens(

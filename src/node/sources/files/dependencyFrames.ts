@@ -3,7 +3,7 @@ import { isFrame, isInDependency, sampleFileCitations } from '../../../engine/ci
 import type { MentionedFile } from '../../../engine/citations/mentionedFiles';
 import { plainLog } from '../../../engine/citations/plainLog';
 import { joinRanges, type LineRange } from '../../../engine/model/ranges';
-import { childUri } from '../../../engine/model/uris';
+import { childUri, uriBelow } from '../../../engine/model/uris';
 import { uriOfPath } from '../../platform/disk';
 import { type FileSystem, realUri } from '../../platform/fileSystem';
 
@@ -75,13 +75,12 @@ async function* candidates(
 
   const inPackages = /-packages\/(.+)/.exec(path)?.[1];
   if (inPackages === undefined) return;
-  const below = (folder: string, rest: string): string => rest.split('/').reduce(childUri, folder);
   for (const environment of roots.flatMap((root) =>
     VIRTUAL_ENVIRONMENTS.map((name) => childUri(root, name)),
   )) {
     const versions = await fileSystem.list(childUri(environment, 'lib')).catch(() => []);
     // On Windows there is no folder for Python's version.
     for (const library of [...versions.map(({ name }) => `lib/${name}`), 'Lib'])
-      yield below(environment, `${library}/site-packages/${inPackages}`);
+      yield uriBelow(environment, `${library}/site-packages/${inPackages}`);
   }
 }

@@ -6,8 +6,8 @@ import { childUri, isWithin, relativePath } from '../../../engine/model/uris';
 import { pathOfUri } from '../../platform/disk';
 import { PackError } from '../../platform/packError';
 import type { Repository } from '../../platform/repository';
-import { type CommitRange, isRange, resolveRange } from './commitRange';
-import type { GitScope } from './scope';
+import { type CommitRange, resolveRange } from './commitRange';
+import { type GitScope, rangeOf } from './scope';
 
 /** One side of a change. */
 export interface Version {
@@ -55,8 +55,9 @@ export async function changesOf(
   scope: GitScope,
   unsaved: readonly string[] = [],
 ): Promise<Change[]> {
-  if (scope.of === 'since' && isRange(scope.ref))
-    return changesBetween(repository, await resolveRange(repository, scope.ref), { renames: true });
+  const range = rangeOf(scope);
+  if (range !== undefined)
+    return changesBetween(repository, await resolveRange(repository, range), { renames: true });
   const commit = scope.of === 'since' ? await repository.mergeBase(scope.ref) : await repository.head();
   return changesIn(repository, { commit, staged: scope.of === 'staged', renames: true, unsaved });
 }

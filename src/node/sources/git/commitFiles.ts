@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { childUri } from '../../../engine/model/uris';
+import { uriBelow } from '../../../engine/model/uris';
 import { type LabelledOrigin, RANGE_LABELS } from '../../../engine/selection/origin';
 import { addOrigin, type Selection } from '../../../engine/selection/selection';
 import { checkFileCount } from '../../platform/limits';
@@ -88,7 +88,7 @@ function commitFilesReader(pick: string, services: SourceServices): PickReader<C
     const files: StoredFile[] = [];
     for (const change of changes) {
       if (!change.after) continue;
-      const uri = change.path.split('/').reduce(childUri, pick);
+      const uri = uriBelow(pick, change.path);
       if (only?.has(uri)) files.push({ uri, version: change.after, isNamed: true });
       else if (!only)
         files.push({ uri, version: change.after, skip: await skipOfChange(change, selection, rules) });

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { baseName, childUri, nearest } from '../../../engine/model/uris';
+import { baseName, childUri, nearest, uriBelow } from '../../../engine/model/uris';
 import {
   fileAfterDiff,
   isOriginPick,
@@ -171,7 +171,7 @@ class DiffReader implements PickReader<DiffOrigin> {
   }
 
   private uriOf({ path }: Change): string {
-    return `${path}.diff`.split('/').reduce(childUri, this.pick);
+    return uriBelow(this.pick, `${path}.diff`);
   }
 
   private listOfSkipped(

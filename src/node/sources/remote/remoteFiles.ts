@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { childUri, isWithin } from '../../../engine/model/uris';
+import { isWithin, uriBelow } from '../../../engine/model/uris';
 import { originUri } from '../../../engine/selection/origin';
-import { pickedUris } from '../../../engine/selection/picks';
+import { originsOf, pickedUris } from '../../../engine/selection/picks';
 import { addOrigin, type Selection } from '../../../engine/selection/selection';
 import { quoted } from '../../../engine/tools/toolInputError';
 import type { FileSystem } from '../../platform/fileSystem';
@@ -53,6 +53,10 @@ export const REMOTE: Source<RemoteOrigin> = {
   createReader: remoteReader,
 };
 
+export function hasRemote(selection: Selection): boolean {
+  return originsOf(selection).some(({ origin }) => isOriginOf(REMOTE, origin));
+}
+
 export interface FetchedRemote {
   /** Such as "https://github.com/expressjs/express at 1a2b3c4". */
   readonly description: string;
@@ -101,7 +105,6 @@ function notFound(): Promise<never> {
 function remoteReader(pick: string, services: SourceServices): PickReader<RemoteOrigin> {
   const { store, limits } = services;
   const versions = new VersionReader(store, limits);
-  const uriOf = (path: string): string => path.split('/').reduce(childUri, pick);
 
   async function read(
     origin: RemoteOrigin,
@@ -110,14 +113,16 @@ function remoteReader(pick: string, services: SourceServices): PickReader<Remote
   ): Promise<PickTexts> {
     const { workspace, skipRules, signal } = request;
     const repository = await openClone(origin.commit, { ...workspace, signal });
-    const listed = (await filesIn(repository, origin)).filter(({ path }) => only?.has(uriOf(path)) ?? true);
+    const listed = (await filesIn(repository, origin)).filter(
+      ({ path }) => only?.has(uriBelow(pick, path)) ?? true,
+    );
     checkFileCount(listed.length, limits);
     const rules = await pathRules(pick, { fileSystem: NO_FILES, skipRules });
     const checkpoint = createCheckpoint(signal);
     const files: StoredFile[] = [];
     for (const file of listed) {
       await checkpoint();
-      const uri = uriOf(file.path);
+      const uri = uriBelow(pick, file.path);
       files.push({
         uri,
         version: { ...file, uri },

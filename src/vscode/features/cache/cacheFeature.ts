@@ -1,8 +1,6 @@
-import { originsOf } from '../../../engine/selection/picks';
 import { clearCache } from '../../../node/documents/cache/clearCache';
 import { describeBytes } from '../../../node/platform/limits';
-import { REMOTE } from '../../../node/sources/remote/remoteFiles';
-import { isOriginOf } from '../../../node/sources/source';
+import { hasRemote } from '../../../node/sources/remote/remoteFiles';
 import type { Feature } from '../../feature';
 import type { Services } from '../../services/services';
 import { inform } from '../../services/ui/notifications';
@@ -11,7 +9,7 @@ import { inform } from '../../services/ui/notifications';
 export function cacheFeature({ store }: Services, endWorker: () => void): Feature {
   async function clear(): Promise<void> {
     endWorker();
-    const keepsRemotes = originsOf(store.state.selection).some(({ origin }) => isOriginOf(REMOTE, origin));
+    const keepsRemotes = hasRemote(store.state.selection);
     const freed = describeBytes(await clearCache({ keepsRemotes }));
     inform(
       `Cleared the cache (${freed}).${keepsRemotes ? ' Remote repositories stay while one is selected.' : ''}`,

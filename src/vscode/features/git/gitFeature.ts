@@ -1,14 +1,12 @@
 import * as vscode from 'vscode';
 import { parentUri } from '../../../engine/model/uris';
-import { PackError } from '../../../node/platform/packError';
-import { UNTRUSTED } from '../../../node/platform/repository';
 import { unlessPlainFile } from '../../../node/sources/files/pathFilter';
 import { worthPicking } from '../../../node/sources/git/changedFiles';
 import { arrayAt, valueAt } from '../../../providers/json';
 import type { Feature } from '../../feature';
-import { remedyFor } from '../../services/packOutput';
+import { withPackErrorAsWarning } from '../../services/packOutput';
 import type { Services } from '../../services/services';
-import { inform, warn } from '../../services/ui/notifications';
+import { inform } from '../../services/ui/notifications';
 import {
   addDiffOf,
   addFiles,
@@ -47,15 +45,6 @@ function inFolder(services: Services, title: string, action: GitAction): Handler
       : folderOfRepository(title, top));
     if (folder) await action(services, await openRepository(folder), argument);
   });
-}
-
-/** A refusal is about the user's input or repository, not a bug, so it is not logged. */
-function withPackErrorAsWarning(handler: Handler): Handler {
-  return (...given) =>
-    handler(...given).catch((error: unknown) => {
-      if (!(error instanceof PackError)) throw error;
-      warn(error.message, error.message === UNTRUSTED ? remedyFor(error) : {});
-    });
 }
 
 /** The git extension's id for Staged Changes. */

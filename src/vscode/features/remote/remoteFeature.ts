@@ -5,20 +5,16 @@ import { UNTRUSTED } from '../../../node/platform/repository';
 import { parseRemoteAddress } from '../../../node/sources/remote/remoteAddress';
 import { fetchRemote } from '../../../node/sources/remote/remoteFiles';
 import type { Feature } from '../../feature';
-import { remedyFor } from '../../services/packOutput';
+import { withPackErrorAsWarning } from '../../services/packOutput';
 import type { Services } from '../../services/services';
-import { confirmAdded, warn, withCancellableProgress } from '../../services/ui/notifications';
+import { confirmAdded, withCancellableProgress } from '../../services/ui/notifications';
 import { gitAccess } from '../../services/workspace/editorUris';
 
 /** Adds the files of a repository that is not open. */
 export function remoteFeature(services: Services): Feature {
   return {
     commands: {
-      'contextFit.addRemote': (given: unknown) =>
-        addRemote(services, given).catch((error: unknown) => {
-          if (!(error instanceof PackError)) throw error;
-          warn(error.message, error.message === UNTRUSTED ? remedyFor(error) : {});
-        }),
+      'contextFit.addRemote': withPackErrorAsWarning((given) => addRemote(services, given)),
     },
   };
 }
