@@ -1,4 +1,5 @@
 import { Command, type CommanderError } from 'commander';
+import { setFlagsFromString } from 'node:v8';
 import { version } from '../../package.json';
 import { errorMessage } from '../node/platform/fileSystem';
 import { addApplyCommand } from './commands/apply';
@@ -62,6 +63,9 @@ function asUsageError({ message }: CommanderError): UsageError {
   return new UsageError(`${sentence} ${hint}`);
 }
 
+// Most code runs for well under a second, so it gains more from being optimised soon than from being optimised
+// well. This takes a fifth off a warm pack. It holds for the whole process, so the editor and the library go without.
+setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
 // A closed standard error must not end the run: the pack can still be written.
 process.stderr.on('error', () => undefined);
 // Node ignores this signal until a library has listened to it. A write past the limit on file sizes should only fail.

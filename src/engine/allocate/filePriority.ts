@@ -1,5 +1,5 @@
 import type { FileRole } from '../languages/roles';
-import { sum } from '../model/numbers';
+import { memoize } from '../model/memoize';
 import type { Item } from '../text/item';
 
 /** A diff, a log or problems, which the files are usually there to explain. */
@@ -42,9 +42,11 @@ export class FilePriority {
       : base;
   }
 
-  meanTier(files: readonly Item[]): number {
-    return sum(files.map((file) => this.tierOf(file))) / files.length;
-  }
+  /** Remembered, since a map is tried at several sizes. */
+  readonly meanTier = memoize(
+    (files: readonly Item[]): number =>
+      files.reduce((total, file) => total + this.tierOf(file), 0) / files.length,
+  );
 
   /** By tier, and within one shallow before deep. */
   sorted(files = this.files): Item[] {

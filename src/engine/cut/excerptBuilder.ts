@@ -148,10 +148,11 @@ function addWithContext(spans: Span[], span: Span, sections: readonly Section[])
   spans.push(span);
   for (const line of span.end - span.start > 1 ? [span.start, span.end - 1] : [span.start]) {
     for (let at = sectionAt(sections, line); at; at = innerSectionAt(at, line)) {
+      if (at.opener) spans.push(at.opener);
+      if (span.start <= at.start && at.end <= span.end) break;
       if (at.header) spans.push(at.header);
       // A guard is of no use without its statement.
       if (at.safetyComment) spans.push(at.header || at.children.length > 0 ? at.safetyComment : at);
-      if (at.opener) spans.push(at.opener);
     }
   }
 }

@@ -35,11 +35,11 @@ export function markersFor(documents: readonly Document[], counter: Counter): Ma
   };
 }
 
-export function hasMarkerLookalike(document: Document): boolean {
-  return document.derived(lookalikeDepth) > 0;
+export function hasMarkerLookalike(text: string): boolean {
+  return lookalikeDepth({ text }) > 0;
 }
 
-function lookalikeDepth({ text }: Document): number {
+function lookalikeDepth({ text }: Pick<Document, 'text'>): number {
   if (!text.includes(' omitted]')) return 0;
   let max = 0;
   for (const match of text.matchAll(/\[(?:rest of |part of |start of )?lines? [\d-]+ omitted(\]+)/g)) {

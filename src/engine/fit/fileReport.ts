@@ -20,6 +20,8 @@ export function countedFileOf(file: Item, tokenizer: Tokenizer, counter: Counter
 
 type Outcome = Pick<Draft, 'map' | 'excerpts'>;
 
+const NO_LINES: FileReport['kept'] = [];
+
 type ByFile = Map<Item, Deduction[]>;
 
 /**
@@ -68,12 +70,20 @@ function rowOf(
 ): FileReport {
   const { settings, counter } = context;
   const excerpt = draft?.excerpts.get(file);
+  const { path, document, pinned = false } = file;
+  // Most rows of a large selection are such, and one literal takes half the time and memory.
+  if (!excerpt && !deductions && !file.lines && !file.caps && !file.sets && !context.isMapOnly(file)) {
+    const tokens = toModelTokens(document.tokens(counter), settings.tokenizer);
+    const status = statusOf(file, excerpt, draft);
+    if (Object.keys(document.notes).length === 0)
+      return { uri: document.uri, path, tokens, keptTokens: 0, status, kept: NO_LINES, pinned };
+  }
   // Not a spread, which would give each row a hidden class of its own.
   return Object.assign(countedFileOf(file, settings.tokenizer, counter), {
     keptTokens: toModelTokens(excerpt ? ownTokens(file, excerpt, counter) : 0, settings.tokenizer),
     status: statusOf(file, excerpt, draft),
-    kept: excerpt?.kept ?? [],
-    pinned: file.pinned === true,
+    kept: excerpt?.kept ?? NO_LINES,
+    pinned,
     ...(context.isMapOnly(file) && { mapOnly: true }),
     ...(file.lines && { lines: file.lines }),
     ...(draft && isAsAsked(context, file, excerpt) && { asAsked: true }),

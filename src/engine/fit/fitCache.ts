@@ -3,6 +3,7 @@ import { FolderTreeCache } from '../map/folderTree';
 import { ListCache } from '../model/listCache';
 import type { FileReport } from '../model/report';
 import type { Counter } from '../model/tokenizer';
+import { FileFactsCache } from '../rank/fileFacts';
 import { KeywordRanker } from '../rank/keywordRanker';
 import { hasFileTag } from '../render/layout';
 import type { Document } from '../text/document';
@@ -21,12 +22,14 @@ export class FitCache {
     conditions: '',
     entries: [],
   };
+  private facts?: FileFactsCache;
   private ranker?: KeywordRanker;
 
   /** The same ranker, with all that it has found, for as long as the task and the counter stay. */
   rankerFor(task: string, counter: Counter): KeywordRanker {
+    if (this.facts?.counter !== counter) this.facts = new FileFactsCache(counter);
     if (this.ranker?.task !== task || this.ranker.counter !== counter)
-      this.ranker = new KeywordRanker(task, counter);
+      this.ranker = new KeywordRanker(task, counter, this.facts);
     return this.ranker;
   }
 }
@@ -38,6 +41,9 @@ interface CachedRow {
   readonly row: FileReport;
 }
 
-function hasLookalike(document: Document): boolean {
-  return document.summarised('lookalike', () => hasFileTag(document) || hasMarkerLookalike(document));
+export function hasLookalike(document: Document): boolean {
+  return document.summarised('lookalike', () => {
+    const text = document.peek();
+    return hasFileTag(text) || hasMarkerLookalike(text);
+  });
 }

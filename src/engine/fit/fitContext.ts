@@ -101,7 +101,8 @@ export function narrowContext(context: FitContext, files: readonly Item[], limit
 /** Parsing is slow, so it is for files that keep bodies; an outline needs only the scan. */
 export async function cutInputOf(context: FitContext, file: Item, keepsBodies: boolean): Promise<CutInput> {
   const { path, document } = file;
-  const sections = keepsBodies ? await document.parsedSections(context.parser) : document.sections;
+  const parses = keepsBodies && !document.language.grammar?.isIndented;
+  const sections = parses ? await document.parsedSections(context.parser) : document.sections;
   const max = context.maxExcerpt(file);
   const bounds = max ? boundsOf(max) : [];
   const { markers, searchText } = context;

@@ -11,6 +11,8 @@ export interface Grammar {
   readonly imports: ReadonlySet<string>;
   /** Its bodies start at their first statement, not at a brace. */
   readonly braceless: boolean;
+  /** Indentation is its syntax, so the line scan finds the same headers and a cut needs no parse. */
+  readonly isIndented: boolean;
 }
 
 /** Node types, separated by spaces. */
@@ -28,7 +30,11 @@ export const JAVASCRIPT_NODES: NodeTypes = {
   imports: 'import_statement',
 };
 
-export function grammar(name: string, nodes: NodeTypes, { braceless = false } = {}): Grammar {
+export function grammar(
+  name: string,
+  nodes: NodeTypes,
+  { braceless = false, isIndented = false } = {},
+): Grammar {
   const { types, functions, variables, imports } = nodes;
   return {
     name,
@@ -37,6 +43,7 @@ export function grammar(name: string, nodes: NodeTypes, { braceless = false } = 
     variables: words(variables),
     imports: words(imports),
     braceless,
+    isIndented,
   };
 }
 

@@ -79,7 +79,7 @@ export const LANGUAGES = {
         functions: 'function_definition',
         imports: 'import_statement import_from_statement future_import_statement',
       },
-      { braceless: true },
+      { braceless: true, isIndented: true },
     ),
   },
   cython: { extensions: 'pyx', role: 'source', syntax: LIKE_PYTHON },

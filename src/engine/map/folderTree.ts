@@ -1,3 +1,4 @@
+import { startsWith } from '../model/uris';
 import type { Item } from '../text/item';
 
 /** The least that a tree needs of a file. */
@@ -26,7 +27,7 @@ export function folderTree<File extends NamedFile = Item>(items: readonly File[]
   for (const item of items) {
     const { path } = item;
     // Most files follow one of the same folder.
-    if (!path.startsWith(prefix) || path.includes('/', prefix.length)) {
+    if (path.lastIndexOf('/') + 1 !== prefix.length || !startsWith(path, prefix)) {
       prefix = path.slice(0, path.lastIndexOf('/') + 1);
       current = prefix.split('/').slice(0, -1).reduce(childOf, root);
     }
@@ -63,9 +64,10 @@ export class FolderTreeCache {
 
 /** The order of the pack: a folder's files, then its folders. */
 export function filesInOrder(tree: Folder): Item[] {
-  const all: Item[] = [];
+  const all = new Array<Item>(tree.fileCount);
+  let at = 0;
   const visit = ({ files, folders }: Folder): void => {
-    for (const file of files) all.push(file);
+    for (const file of files) all[at++] = file;
     folders.forEach(visit);
   };
   visit(tree);

@@ -60,9 +60,10 @@ export function unfold({ tree, priority, counter, relevantSpans }: MapInput, lim
 
   const top: FolderNode = { folder: tree, depth: 0 };
   const nodes = nodesBelow(top).filter(({ folder }) => folder.files.length > 0);
-  const nodeOf = new Map<Item, FolderNode>();
-  for (const node of relevantSpans.size > 0 ? nodes : []) {
-    for (const file of node.folder.files) if (relevantSpans.has(file)) nodeOf.set(file, node);
+  const nodeOf = new Map<Item, FolderNode | undefined>();
+  if (relevantSpans.size > 0) {
+    const byFolder = new Map(nodes.map((node) => [folderOf(node.folder.files[0]), node]));
+    for (const file of relevantSpans.keys()) nodeOf.set(file, byFolder.get(folderOf(file)));
   }
   for (const files of [
     relevantSpans.keys(),
@@ -102,7 +103,12 @@ export function unfold({ tree, priority, counter, relevantSpans }: MapInput, lim
   return visible;
 }
 
-function nodesBelow(parent: FolderNode): FolderNode[] {
-  const depth = parent.depth + 1;
-  return [parent, ...parent.folder.folders.flatMap((folder) => nodesBelow({ folder, parent, depth }))];
+function folderOf(file: Item | undefined): string | undefined {
+  return file?.path.slice(0, file.path.lastIndexOf('/') + 1);
+}
+
+function nodesBelow(parent: FolderNode, nodes: FolderNode[] = []): FolderNode[] {
+  nodes.push(parent);
+  for (const folder of parent.folder.folders) nodesBelow({ folder, parent, depth: parent.depth + 1 }, nodes);
+  return nodes;
 }

@@ -1,8 +1,7 @@
 import type { FileRole } from '../languages/roles';
 import { maxOf, sum } from '../model/numbers';
-import type { Counter } from '../model/tokenizer';
-import type { Item } from '../text/item';
-import { pathTerms } from './paths';
+import type { FileFacts } from './fileFacts';
+import type { PathTerms } from './paths';
 import { asksFor, type Query } from './query';
 
 /** What the files are like as a whole. Sizes are rounded, so that an edit seldom changes it. */
@@ -23,15 +22,19 @@ const MAIN_LANGUAGE_SHARE = 0.25;
 /** With so much more prose than source, the prose is the project. */
 const PROSE_PROJECT_RATIO = 10;
 
-export function corpusStats(files: readonly FileProfile[], query: Query): CorpusStats {
+export function corpusStats(
+  { files, paths, tokens }: FileFacts,
+  pathStems: readonly PathStems[],
+  query: Query,
+): CorpusStats {
   const byRole = new Map<FileRole, number>();
   const byLanguage = new Map<string, number>();
   const pathCounts = new Map<string, number>();
-  for (const { role, extension, tokens, stems } of files) {
-    addTo(byRole, role, tokens);
-    if (role === 'source') addTo(byLanguage, extension, tokens);
-    if (stems) for (const stem of stems) addTo(pathCounts, stem, 1);
-  }
+  files.forEach(({ role }, at) => {
+    addTo(byRole, role, tokens[at] ?? 0);
+    if (role === 'source') addTo(byLanguage, paths[at]?.extension ?? '', tokens[at] ?? 0);
+    pathStems[at]?.forEach((stem) => addTo(pathCounts, stem, 1));
+  });
   const mainTokens = maxOf(byLanguage.values()) * MAIN_LANGUAGE_SHARE || 1;
   const isProse = (byRole.get('prose') ?? 0) > (byRole.get('source') ?? 0) * PROSE_PROJECT_RATIO;
   return {
@@ -43,24 +46,14 @@ export function corpusStats(files: readonly FileProfile[], query: Query): Corpus
   };
 }
 
-/** What one file adds to the statistics. */
-export interface FileProfile {
-  readonly role: FileRole;
-  readonly extension: string;
-  readonly tokens: number;
-  /** The query's words that its path has, if any. */
-  readonly stems: readonly string[] | undefined;
-}
+/** The query's words that a path has, if any. */
+export type PathStems = readonly string[] | undefined;
 
-export function fileProfile(file: Item, query: Query, counter: Counter): FileProfile {
-  const { extension, nameStems, folderStems } = pathTerms(file);
-  const stems = [...nameStems, ...folderStems].filter((stem) => query.words.has(stem));
-  return {
-    role: file.role,
-    extension,
-    tokens: file.document.tokens(counter),
-    stems: stems.length > 0 ? stems : undefined,
-  };
+export function pathStemsOf({ nameStems, folder }: PathTerms, { words }: Query): PathStems {
+  let stems: string[] | undefined;
+  for (const stem of nameStems) if (words.has(stem)) (stems ??= []).push(stem);
+  for (const stem of folder.stems) if (words.has(stem)) (stems ??= []).push(stem);
+  return stems;
 }
 
 function rounded(value: number): number {

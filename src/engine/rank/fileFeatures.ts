@@ -1,11 +1,12 @@
 import type { FileRole } from '../languages/roles';
+import { memoize } from '../model/memoize';
 import { maxOf } from '../model/numbers';
-import type { Counter } from '../model/tokenizer';
 import type { Item } from '../text/item';
-import type { CorpusStats } from './corpusStats';
+import type { CorpusStats, PathStems } from './corpusStats';
+import type { TermCounts } from './hits';
 import { type Frame, type Mention, mentionsOf } from './mentions';
 import { absolute, relative, type Signal, type Signals } from './model';
-import { type PathTerms, pathTerms } from './paths';
+import type { PathTerms } from './paths';
 import { bm25, byPart, type Part, type WeightedQuery } from './termIndex';
 
 /** How one file matches a task. */
@@ -43,32 +44,36 @@ export interface FileFeatures {
   readonly inMainLanguage: number;
 }
 
-/** Undefined if the file has none of the task's terms, and the task does not name it. */
-export function matchingFileFeatures(
-  file: Item,
+const NO_STEMS: readonly string[] = [];
+const NO_FRAMES: readonly Frame[] = [];
+
+/** By BM25, of all the task's terms. */
+export function textScore(
+  tokens: number,
+  terms: TermCounts,
   search: WeightedQuery,
   corpus: CorpusStats,
-  counter: Counter,
-): FileFeatures | undefined {
-  const { nameStems, folderStems } = pathTerms(file);
-  const { words, mentions } = search.query;
-  const matches =
-    search.countsOf(file).counts.size > 0 ||
-    [...nameStems, ...folderStems].some((stem) => words.has(stem)) ||
-    mentionsOf(file.path, mentions).length > 0;
-  return matches ? fileFeatures(file, search, corpus, counter) : undefined;
+): number {
+  return bm25(terms, search.weights.all, saturationOf(tokens, corpus));
+}
+
+function saturationOf(tokens: number, { meanTokens }: CorpusStats): number {
+  return 1.2 * (0.4 + (0.6 * tokens) / meanTokens);
 }
 
 export function fileFeatures(
   file: Item,
+  path: PathTerms,
+  tokens: number,
+  stems: PathStems,
+  terms: TermCounts,
   search: WeightedQuery,
   corpus: CorpusStats,
-  counter: Counter,
 ): FileFeatures {
   const { query, weights, taskWeights, definers } = search;
-  const { counts, defined } = search.countsOf(file);
-  const path = pathTerms(file);
-  const { nameStems, folderStems } = path;
+  // Most paths have none of the task's words.
+  const nameStems = stems ? path.nameStems : NO_STEMS;
+  const folderStems = stems ? path.folder.stems : NO_STEMS;
   const inTask = (stem: string): number => taskWeights[query.words.get(stem) ?? -1] ?? 0;
   const worthOf = (stems: readonly string[]): number =>
     stems.reduce(
@@ -76,12 +81,14 @@ export function fileFeatures(
       0,
     );
   const mentions = mentionsOf(file.path, query.mentions);
-  const fileName = file.path.slice(file.path.lastIndexOf('/') + 1);
-  const tokens = file.document.tokens(counter);
-  const saturation = 1.2 * (0.4 + (0.6 * tokens) / corpus.meanTokens);
-  const scoped = query.scope.filter((stem) => nameStems.includes(stem) || folderStems.includes(stem));
-  let [defines, definesTitle, definesBest] = [0, 0, 0];
-  for (const term of defined) {
+  const saturation = saturationOf(tokens, corpus);
+  const scoped = query.scope.filter(
+    (stem) => path.nameStems.includes(stem) || path.folder.stems.includes(stem),
+  );
+  let defines = 0;
+  let definesTitle = 0;
+  let definesBest = 0;
+  for (const term of terms.defined) {
     const worth =
       ((taskWeights[term] ?? 0) * (query.terms[term]?.kind === 'name' ? 1 : 0.5)) /
       Math.sqrt(definers[term] ?? 1);
@@ -94,14 +101,16 @@ export function fileFeatures(
     ({ pattern }) => pattern !== undefined || query.subject.toLowerCase().includes(path.nameStems[0] ?? ''),
   );
   const isAskedFor = file.role !== 'source' && (isNamedAlone || corpus.demand[file.role] === 1);
+  const isQualified = (outer: string, inner: string): boolean =>
+    query.qualifiedNames.size > 0 && query.qualifiedNames.has(`${outer}.${inner}`);
   return {
     file,
     path,
     tokens,
-    text: byPart((part) => bm25(counts, weights[part], saturation)),
-    repeats: bm25(counts, weights.all, saturation * 6),
-    titleRepeats: bm25(counts, weights.title, saturation * 6),
-    coverage: bm25(counts, weights.all, 0),
+    text: byPart((part) => bm25(terms, weights[part], saturation)),
+    repeats: bm25(terms, weights.all, saturation * 6),
+    titleRepeats: bm25(terms, weights.title, saturation * 6),
+    coverage: bm25(terms, weights.all, 0),
     defines,
     definesTitle,
     definesBest,
@@ -111,21 +120,22 @@ export function fileFeatures(
       nameStems.reduce((total, stem) => total + Math.min(1, inTask(stem)), 0) / (nameStems.length || 1),
     named: taskWeights[query.names.get(path.name) ?? -1] ?? 0,
     inScope: scoped.length / (query.scope.length || 1),
-    isModule: query.qualifiedNames.has(path.module),
-    isInPackage: query.qualifiedNames.has(path.package),
+    isModule: isQualified(path.isFolderEntry ? path.folder.parent : path.folder.name, path.name),
+    isInPackage: isQualified(path.folder.parent, path.folder.name),
     mentions,
-    frames: mentions.length > 0 ? query.frames.filter(({ text }) => text.includes(fileName)) : [],
+    frames:
+      mentions.length > 0
+        ? query.frames.filter(({ text }) => text.includes(file.path.slice(file.path.lastIndexOf('/') + 1)))
+        : NO_FRAMES,
     isAskedFor,
     inMainLanguage: mentions.length > 0 || isAskedFor ? 1 : (corpus.inMainLanguage[path.extension] ?? 0),
   };
 }
 
-/** The tests whose names are compared with each file's. */
-const MAX_BEST_TESTS = 5;
-
-/** The signals of one file among `all` that match. */
-export function fileSignals(all: readonly FileFeatures[]): Signals<FileFeatures> {
-  const testedStems = stemsOfBestTests(all);
+/** The signals of a file, given the paths of the tests that match best. */
+export function fileSignals(bestTests: readonly PathTerms[]): Signals<FileFeatures> {
+  const testedStems = stemsOfTests(bestTests);
+  const isHeader = memoize((extension: string) => /^\.(?:h\w*|pyi)$/.test(extension));
   const tested = (stems: readonly string[]): number =>
     stems.reduce((total, stem) => total + (testedStems.get(stem) ?? 0), 0) / (stems.length || 1);
   const isUnasked = (...roles: FileRole[]): Signal<FileFeatures> =>
@@ -153,10 +163,10 @@ export function fileSignals(all: readonly FileFeatures[]): Signals<FileFeatures>
     isInPackage: absolute(({ isInPackage }) => isInPackage),
     mentioned: absolute(({ mentions }) => mentions.length > 0),
     mentionedWithFolder: absolute(({ mentions }) => mentions.some(({ path }) => path.includes('/'))),
-    fileFrame: relative(({ frames }) => maxOf(frames.map(({ weight }) => weight))),
+    fileFrame: relative(({ frames }) => frames.length && maxOf(frames.map(({ weight }) => weight))),
     namedLikeBestTests: absolute(({ file, path }) => (file.role === 'source' ? tested(path.nameStems) : 0)),
     placedLikeBestTests: absolute(({ file, path }) =>
-      file.role === 'source' ? testedStems.get(path.folderStems.at(-1) ?? '') : 0,
+      file.role === 'source' ? testedStems.get(path.folder.stems.at(-1) ?? '') : 0,
     ),
     fileSize: absolute(({ tokens }) => Math.log(tokens + 50)),
     hugeFile: absolute(({ tokens }) => Math.max(0, Math.log(tokens / 30_000))),
@@ -165,22 +175,17 @@ export function fileSignals(all: readonly FileFeatures[]): Signals<FileFeatures>
     unaskedProse: isUnasked('prose', 'guide'),
     unaskedOther: isUnasked('other'),
     auxiliaryCode: absolute(({ file }) => file.role === 'other' && file.document.language.role === 'source'),
-    isHeader: absolute(({ path }) => /^\.(?:h\w*|pyi)$/.test(path.extension)),
+    isHeader: absolute(({ path }) => isHeader(path.extension)),
     askedTest: absolute(({ file, isAskedFor }) => file.role === 'test' && isAskedFor),
     language: absolute(({ inMainLanguage }) => inMainLanguage),
   };
 }
 
-export function bestTests(all: readonly FileFeatures[]): FileFeatures[] {
-  const tests = all.filter(({ file, inMainLanguage }) => file.role === 'test' && inMainLanguage > 0);
-  return tests.sort((a, b) => b.text.all - a.text.all).slice(0, MAX_BEST_TESTS);
-}
-
 /** A test is named after what it tests. Each stem has the weight of the best test with it in its name or folder. */
-function stemsOfBestTests(all: readonly FileFeatures[]): Map<string, number> {
+function stemsOfTests(best: readonly PathTerms[]): Map<string, number> {
   const stems = new Map<string, number>();
-  for (const [place, { path }] of bestTests(all).entries()) {
-    for (const stem of [...path.nameStems, ...path.folderStems.slice(-1)])
+  for (const [place, path] of best.entries()) {
+    for (const stem of [...path.nameStems, ...path.folder.stems.slice(-1)])
       if (!stems.has(stem)) stems.set(stem, 1 / (1 + place / 2));
   }
   return stems;

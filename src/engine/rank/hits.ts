@@ -17,20 +17,27 @@ import {
 
 /** How much of a query a text has. A term counts once a line. */
 export interface TermCounts {
-  /** How many lines have each term. */
-  readonly counts: ReadonlyMap<number, number>;
+  /** In turn a term, and how many lines have it. A `Map` for each of 50,000 files takes too long and too much memory. */
+  readonly counts: readonly number[];
   /** The names that stand after a word such as `def` or `class`. */
-  readonly defined: ReadonlySet<number>;
+  readonly defined: readonly number[];
 }
 
 /** Where it has them. */
-export interface Hits extends TermCounts {
+export interface Hits {
   /** In order, with the term found there at the same index of `terms`. */
   readonly lines: readonly number[];
   readonly terms: readonly number[];
+  /** How many lines have each term. */
+  readonly counts: ReadonlyMap<number, number>;
+  readonly defined: ReadonlySet<number>;
 }
 
-export const NONE: ReadonlySet<number> = new Set();
+export const NO_TERMS: TermCounts = { counts: [], defined: [] };
+
+export function termCountsOf({ counts, defined }: Hits): TermCounts {
+  return counts.size > 0 ? { counts: [...counts].flat(), defined: [...defined] } : NO_TERMS;
+}
 
 /** Only the query's terms are looked for, in one pass. */
 export function createHitFinder(query: Query): (text: string) => Hits {
@@ -90,8 +97,7 @@ export function createHitFinder(query: Query): (text: string) => Hits {
       }
     }
     const { lines, terms, counts, defined } = found;
-    // Copies drop the room that arrays keep for growth, which adds up over many files.
-    return { lines: lines.slice(), terms: terms.slice(), counts, defined: defined.size > 0 ? defined : NONE };
+    return { lines, terms, counts, defined };
   };
 }
 

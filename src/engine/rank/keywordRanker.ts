@@ -1,19 +1,14 @@
 import { ListCache } from '../model/listCache';
+import { sum } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
 import type { Item } from '../text/item';
 import { byWorth, candidateOf } from './byWorth';
-import { type CorpusStats, corpusStats, type FileProfile, fileProfile } from './corpusStats';
 import { definersOf } from './definers';
 import { explainPiece } from './explainPiece';
 import { withFairShares } from './fairShares';
 import { Feedback } from './feedback';
-import {
-  bestTests,
-  type FileFeatures,
-  fileFeatures,
-  fileSignals,
-  matchingFileFeatures,
-} from './fileFeatures';
+import { FileFactsCache } from './fileFacts';
+import { FileRanker, type FileRanking } from './fileRanker';
 import { mentionsOf } from './mentions';
 import { bestFirst, type Columns, columnsOf, type Model, scoresOf } from './model';
 import type { Passage, RankOptions } from './passage';
@@ -33,8 +28,7 @@ export interface Stage<T> {
 /** Files are ranked, then the pieces of the best files, and last the best pieces again in the light of each other. */
 export interface Stages {
   readonly search: WeightedQuery;
-  readonly corpus: CorpusStats;
-  readonly files: Stage<FileFeatures>;
+  readonly files: FileRanking;
   readonly pieces: Stage<PieceFeatures>;
   readonly shortlist: Stage<PieceFeatures>;
   readonly feedback: Feedback;
@@ -58,30 +52,31 @@ const OVERFETCH_FACTOR = 2;
 export class KeywordRanker {
   readonly query: Query;
   private index?: TermIndex;
-  private readonly profiles: ListCache<Item, FileProfile>;
+  private readonly fileRanker: FileRanker;
   private readonly mentioned: ListCache<Item, boolean>;
-  /** Features hold while the search and the corpus statistics do. */
-  private known?: {
-    readonly search: WeightedQuery;
-    readonly corpus: CorpusStats;
-    readonly files: ListCache<Item, FileFeatures | undefined>;
-    /** The features of the pieces of the last call's best files. */
-    pieces: ReadonlyMap<Item, PieceFeatures[]>;
-  };
+  /** The features of the pieces of the last call's best files, which hold while the search does. */
+  private known?: { readonly search: WeightedQuery; readonly pieces: ReadonlyMap<Item, PieceFeatures[]> };
 
   constructor(
     readonly task: string,
     readonly counter: Counter,
+    private readonly facts = new FileFactsCache(counter),
   ) {
     const query = (this.query = parseQuery(task));
-    this.profiles = new ListCache((file) => fileProfile(file, query, counter));
+    this.fileRanker = new FileRanker(query, WEIGHTS.files);
     this.mentioned = new ListCache((file) => !file.kind && mentionsOf(file.path, query.mentions).length > 0);
   }
 
   /** The passages that matter to the task, best first; none if it matches nothing. */
   async rank(files: readonly Item[], options: RankOptions): Promise<Passage[]> {
     if (this.query.terms.length + this.query.mentions.length === 0) return [];
-    const { search, corpus, pieces, shortlist, feedback } = await this.stages(files, options);
+    const {
+      search,
+      files: { stats: corpus },
+      pieces,
+      shortlist,
+      feedback,
+    } = await this.stages(files, options);
     const byScore = [...new Set([...inOrderOfWorth(shortlist), ...ranked(pieces)])];
     const passages: Passage[] = [];
     let left = options.wantedTokens * OVERFETCH_FACTOR;
@@ -112,23 +107,23 @@ export class KeywordRanker {
     const { counter } = this;
     const usesWordIndex = suitsWordIndex(this.query, items);
     if (this.index?.usesWordIndex !== usesWordIndex) this.index = new TermIndex(this.query, usesWordIndex);
-    const search = await this.index.search(items, checkpoint);
-    const known = this.featuresFor(items, search);
-    const matching = known.files.map(items).filter((features) => features !== undefined);
-    const signals = fileSignals(matching);
-    const files = this.stage(matching, columnsOf(matching, signals), WEIGHTS.files);
+    const { search, counts } = await this.index.search(items, checkpoint);
+    const files = this.fileRanker.rank(this.facts.of(items), counts, search);
+    const known = this.known?.search === search ? this.known.pieces : undefined;
 
-    const order = bestFirst(files.scores);
-    const rankedFiles = order.map((at) => matching[at] as FileFeatures);
-
-    const pool = new Map<Item, PieceFeatures[]>();
-    const rankPieces = async (more: readonly FileFeatures[]): Promise<Stage<PieceFeatures>> => {
-      for (const features of more) {
+    /** By a file's index. */
+    const pool = new Map<number, PieceFeatures[]>();
+    const rankPieces = async (more: readonly number[]): Promise<Stage<PieceFeatures>> => {
+      for (const at of more) {
         await checkpoint();
-        const { file } = features;
-        pool.set(file, pool.get(file) ?? known.pieces.get(file) ?? pieceFeatures(features, search, counter));
+        pool.set(
+          at,
+          pool.get(at) ??
+            known?.get(items[at] as Item) ??
+            pieceFeatures(files.featuresOf(at), search, counter),
+        );
       }
-      const all = [...pool.values()].flat();
+      const all = new Array<PieceFeatures>().concat(...pool.values());
       return this.stage(
         all,
         new Map([...columnsOf(all, PIECE_SIGNALS), ...fileColumns(files, pool)]),
@@ -136,20 +131,19 @@ export class KeywordRanker {
       );
     };
     const first = await rankPieces([
-      ...bestFiles(files, order, wantedTokens),
-      ...bestTests(matching).slice(0, MAX_TESTS),
-      ...askedFiles(rankedFiles, this.query),
+      ...bestFiles(files, (at) => items[at]?.document.tokens(counter) ?? 0, wantedTokens),
+      ...files.bestTests.slice(0, MAX_TESTS),
+      ...askedFiles(files, items, this.query),
     ]);
     const feedback = new Feedback(chancesOf(first));
 
-    const definers = [...definersOf(feedback.used, sourcesOf(rankedFiles, items))].filter(
-      ([file, chance]) => chance >= MIN_CALLER_CHANCE && !pool.has(file),
+    const pooled = new Set(Array.from(pool.keys(), (at) => items[at]));
+    const definers = [...definersOf(feedback.used, sourcesOf(files, items))].filter(
+      ([file, chance]) => chance >= MIN_CALLER_CHANCE && !pooled.has(file),
     );
-    const added = definers
-      .slice(0, MAX_DEFINERS)
-      .map(([file]) => fileFeatures(file, search, known.corpus, counter));
+    const added = definers.slice(0, MAX_DEFINERS).map(([file]) => items.indexOf(file));
     const pieces = added.length > 0 ? await rankPieces(added) : first;
-    known.pieces = pool;
+    this.known = { search, pieces: new Map(Array.from(pool, ([at, own]) => [items[at] as Item, own])) };
 
     const pieceOrder = bestFirst(pieces.scores);
     const isCalled = (at: number): boolean =>
@@ -165,7 +159,6 @@ export class KeywordRanker {
     const columns = new Map([...own, ...columnsOf(best, feedback.signals(pieces.candidates, best))]);
     return {
       search,
-      corpus: known.corpus,
       files,
       pieces,
       shortlist: this.stage(best, columns, WEIGHTS.shortlist),
@@ -176,15 +169,6 @@ export class KeywordRanker {
   private stage<T>(candidates: readonly T[], columns: Columns, model: Model): Stage<T> {
     return { candidates, columns, scores: scoresOf(columns, model, this.query.kind) };
   }
-
-  private featuresFor(items: readonly Item[], search: WeightedQuery): NonNullable<KeywordRanker['known']> {
-    const corpus = corpusStats(this.profiles.map(items), this.query);
-    if (this.known?.search === search && JSON.stringify(this.known.corpus) === JSON.stringify(corpus))
-      return this.known;
-    const files = new ListCache((file: Item) => matchingFileFeatures(file, search, corpus, this.counter));
-    const pieces = this.known?.search === search ? this.known.pieces : new Map();
-    return (this.known = { search, corpus, files, pieces });
-  }
 }
 
 function ranked<T>({ candidates, scores }: Stage<T>): T[] {
@@ -192,11 +176,9 @@ function ranked<T>({ candidates, scores }: Stage<T>): T[] {
 }
 
 /** Those that match come first. Lazy, since only the first of a large selection are wanted. */
-function* sourcesOf(matching: readonly FileFeatures[], all: readonly Item[]): Generator<Item> {
-  const sources = matching.map(({ file }) => file).filter(({ role }) => role === 'source');
-  yield* sources;
-  const given = new Set(sources);
-  yield* all.filter((file) => file.role === 'source' && !given.has(file));
+function* sourcesOf({ order, scores }: FileRanking, items: readonly Item[]): Generator<Item> {
+  for (const at of order) if (items[at]?.role === 'source') yield items[at];
+  yield* items.filter(({ role }, at) => role === 'source' && scores[at] === -Infinity);
 }
 
 function inOrderOfWorth(stage: Stage<PieceFeatures>): PieceFeatures[] {
@@ -208,47 +190,48 @@ function inOrderOfWorth(stage: Stage<PieceFeatures>): PieceFeatures[] {
 }
 
 /** The pages that the task names, and the best files of each kind that it asks for. */
-function askedFiles(ranked: readonly FileFeatures[], query: Query): FileFeatures[] {
-  const named = ranked.filter(({ isAskedFor, mentions }) => isAskedFor && mentions.length > 0);
-  const ofRoles = askedRoles(query).map((roles) => ranked.filter(({ file }) => roles.includes(file.role)));
-  return [named.sort((a, b) => a.file.depth - b.file.depth), ...ofRoles].flatMap((some) =>
-    some.slice(0, MAX_ASKED_FILES),
-  );
+function askedFiles({ order, featuresOf }: FileRanking, items: readonly Item[], query: Query): number[] {
+  const fileAt = (at: number): Item => items[at] as Item;
+  const named = (query.mentions.length > 0 ? order : [])
+    .filter((at) => mentionsOf(fileAt(at).path, query.mentions).length > 0 && featuresOf(at).isAskedFor)
+    .sort((a, b) => fileAt(a).depth - fileAt(b).depth);
+  const ofRoles = askedRoles(query).map((roles) => order.filter((at) => roles.includes(fileAt(at).role)));
+  return [named, ...ofRoles].flatMap((some) => some.slice(0, MAX_ASKED_FILES));
 }
 
 function bestFiles(
-  { candidates, scores }: Stage<FileFeatures>,
-  order: readonly number[],
+  { order, scores }: FileRanking,
+  tokensOf: (at: number) => number,
   wantedTokens: number,
-): FileFeatures[] {
+): number[] {
   const best = scores[order[0] ?? 0] ?? 0;
   let left = wantedTokens * OVERFETCH_FACTOR;
-  const wanted = order.filter((at, place) => {
+  const end = order.findIndex((at, place) => {
     const isWanted = (place < MAX_CLOSE_FILES && best - (scores[at] ?? 0) < MAX_SCORE_GAP) || left > 0;
-    left -= Math.min(candidates[at]?.tokens ?? 0, wantedTokens / 4);
-    return isWanted;
+    left -= Math.min(tokensOf(at), wantedTokens / 4);
+    return !isWanted;
   });
-  return wanted.flatMap((at) => candidates[at] ?? []);
+  return order.slice(0, end < 0 ? undefined : end);
 }
 
 /** For each piece of the pool, the signals of its file and how far that file's score is below the best. */
 function fileColumns(
-  { candidates, columns, scores }: Stage<FileFeatures>,
-  pool: ReadonlyMap<Item, readonly unknown[]>,
+  { order, scores, columnsOf }: FileRanking,
+  pool: ReadonlyMap<number, readonly unknown[]>,
 ): Columns {
-  const rows = new Map<Item, number>();
-  candidates.forEach(({ file }, at) => pool.has(file) && rows.set(file, at));
-  const best = scores.reduce((a, b) => Math.max(a, b), -Infinity);
-  const length = [...pool.values()].reduce((total, pieces) => total + pieces.length, 0);
-  const spread = (valueAt: (row: number) => number): Float32Array => {
+  const files = [...pool.keys()];
+  const sizes = Array.from(pool.values(), ({ length }) => length);
+  const best = scores[order[0] ?? 0] ?? 0;
+  const length = sum(sizes);
+  const spread = (values: ArrayLike<number>): Float32Array => {
     const column = new Float32Array(length);
     let at = 0;
-    for (const [file, pieces] of pool) column.fill(valueAt(rows.get(file) ?? -1), at, (at += pieces.length));
+    sizes.forEach((size, row) => column.fill(values[row] ?? 0, at, (at += size)));
     return column;
   };
   return new Map([
-    ...[...columns].map(([name, column]) => [name, spread((row) => column[row] ?? 0)] as const),
-    ['fileGap', spread((row) => fileGap(best, scores[row]))],
+    ...Array.from(columnsOf(files), ([name, column]) => [name, spread(column)] as const),
+    ['fileGap', spread(files.map((at) => fileGap(best, scores[at])))],
   ]);
 }
 

@@ -74,7 +74,8 @@ export function mentionsIn(lines: readonly TaskLine[]): Mention[] {
 }
 
 /** Either path may be the longer: a task says `user.ts`, a stack trace `/app/src/user.ts`. */
-export function mentionsOf(path: string, mentions: readonly Mention[]): Mention[] {
+export function mentionsOf(path: string, mentions: readonly Mention[]): readonly Mention[] {
+  if (mentions.length === 0) return mentions;
   return mentions.filter((mention) =>
     mention.pattern
       ? mention.pattern.test(path)

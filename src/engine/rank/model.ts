@@ -2,15 +2,15 @@ import type { Query } from './query';
 
 /** One thing that tells whether a file or a piece is needed. */
 export interface Signal<T> {
-  readonly value: (candidate: T) => number;
+  readonly value: (candidate: T) => number | boolean | undefined;
   /** Taken as a share of the best candidate's value, so that its weight holds for any task and repository. */
-  readonly isRelative?: true;
+  readonly isRelative: boolean;
 }
 
 export type Signals<T> = Readonly<Record<string, Signal<T>>>;
 
-export function absolute<T>(value: (candidate: T) => number | boolean | undefined): Signal<T> {
-  return { value: (candidate) => Number(value(candidate) ?? 0) };
+export function absolute<T>(value: Signal<T>['value']): Signal<T> {
+  return { value, isRelative: false };
 }
 
 export function relative<T>(value: (candidate: T) => number): Signal<T> {
@@ -33,26 +33,52 @@ export interface Model {
 
 export function columnsOf<T>(candidates: readonly T[], signals: Signals<T>): Columns {
   const columns = new Map<string, Float32Array>();
-  for (const [name, { value, isRelative }] of Object.entries(signals)) {
+  for (const [name, signal] of Object.entries(signals)) {
     const column = new Float32Array(candidates.length);
-    let best = 0;
-    for (let at = 0; at < column.length; at++)
-      best = Math.max(best, (column[at] = value(candidates[at] as T)));
-    if (isRelative && best > 0)
-      for (let at = 0; at < column.length; at++) column[at] = (column[at] ?? 0) / best;
+    writeSignal(signal, candidates, column);
+    if (signal.isRelative) divide(column, bestOf(column));
     columns.set(name, column);
   }
   return columns;
 }
 
-/** For each candidate, the logarithm of its chance, up to a constant. */
-export function scoresOf(columns: Columns, model: Model, kind: Query['kind']): Float64Array {
+/** Writes each candidate's raw value at its index, or at its entry of `rows`. */
+export function writeSignal<T>(
+  { value }: Signal<T>,
+  candidates: readonly T[],
+  column: Float32Array,
+  rows?: readonly number[],
+): void {
+  for (let at = 0; at < candidates.length; at++) {
+    const result = value(candidates[at] as T);
+    column[rows ? (rows[at] ?? 0) : at] = typeof result === 'number' ? result : result ? 1 : 0;
+  }
+}
+
+/** What a relative signal's values are shares of. */
+export function bestOf(column: Float32Array): number {
+  let best = 0;
+  for (let at = 0; at < column.length; at++) best = Math.max(best, column[at] ?? 0);
+  return best || 1;
+}
+
+export function divide(column: Float32Array, divisor: number): void {
+  for (let at = 0; at < column.length; at++) column[at] = (column[at] ?? 0) / divisor;
+}
+
+/** For each candidate, the logarithm of its chance, up to a constant. A column of raw values needs its divisor. */
+export function scoresOf(
+  columns: Columns,
+  model: Model,
+  kind: Query['kind'],
+  divisors?: ReadonlyMap<string, number>,
+): Float64Array {
   const [{ length } = []] = columns.values();
   const weighted = (weightOf: (weights: Model['signals'][string]) => number, bias = 0): Float64Array => {
     const sums = new Float64Array(length).fill(bias);
     for (const [name, column] of columns) {
       const weights = model.signals[name];
-      if (weights) addScaled(sums, column, weightOf(weights));
+      if (weights) addScaled(sums, column, weightOf(weights) / (divisors?.get(name) ?? 1));
     }
     return sums;
   };
@@ -71,5 +97,24 @@ function addScaled(sums: Float64Array, column: Float32Array, weight: number): vo
 
 /** The candidates' indexes, best first. Ties keep their order. */
 export function bestFirst(scores: Float64Array): number[] {
-  return Array.from(scores.keys()).sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
+  // Sorting plain numbers and finding each one's place is several times as fast as sorting with a comparer.
+  const rising = scores.toSorted();
+  const ties = new Uint32Array(scores.length + 1);
+  const order = new Array<number>(scores.length).fill(0);
+  for (let at = 0; at < scores.length; at++) {
+    const better = scores.length - countUpTo(rising, scores[at] ?? 0);
+    order[better + (ties[better] ?? 0)] = at;
+    ties[better] = (ties[better] ?? 0) + 1;
+  }
+  return order;
+}
+
+function countUpTo(rising: Float64Array, score: number): number {
+  let [low, high] = [0, rising.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((rising[middle] ?? 0) <= score) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

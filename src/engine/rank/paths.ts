@@ -1,43 +1,63 @@
-import type { CacheSlot } from '../text/document';
-import type { Item } from '../text/item';
-import { qualifiedKey } from './mentions';
+import { memoize } from '../model/memoize';
+import { startsWith } from '../model/uris';
 import { nameKey, stemOf, wordsOf } from './words';
 
 export interface PathTerms {
   readonly extension: string;
-  /** The stems of its name, which is "user" for `user/index.ts` too, and of its folders. */
+  /** The stems of its name, which is "user" for `user/index.ts` too. */
   readonly nameStems: readonly string[];
-  readonly folderStems: readonly string[];
   /** By `nameKey`. */
   readonly name: string;
-  /** By `qualifiedKey`: its name after its folder's, and its folder's after the one above. */
-  readonly module: string;
-  readonly package: string;
   /** It stands for its folder, as `index.ts` does. */
   readonly isFolderEntry: boolean;
+  readonly folder: FolderTerms;
+}
+
+export interface FolderTerms {
+  /** Of the whole path. */
+  readonly stems: readonly string[];
+  /** By `nameKey`: its name, and that of the folder above it. */
+  readonly name: string;
+  readonly parent: string;
 }
 
 const FOLDER_ENTRY = /^(?:index|mod|__init__)$/;
 
-const PATH_TERMS: CacheSlot<PathTerms> = { size: 1 };
-
-export function pathTerms({ path, document }: Item): PathTerms {
-  return document.cached(PATH_TERMS, path, () => parsePath(path));
+/** For many paths. They share their strings, and the files of one folder that come in turn share its terms. */
+export function createPathParser(): (path: string) => PathTerms {
+  const [stem, shared] = [memoize(stemOf), memoize((text: string) => text)];
+  const stemsOf = (text: string): string[] => distinct(wordsOf(text).map(stem));
+  const stemsOfFolder = memoize(stemsOf);
+  let [prefix, names] = ['', new Array<string>()];
+  let folder: FolderTerms = { stems: [], name: '', parent: '' };
+  return (path) => {
+    const nameStart = path.lastIndexOf('/') + 1;
+    if (nameStart !== prefix.length || !startsWith(path, prefix)) {
+      prefix = path.slice(0, nameStart);
+      names = prefix.split('/').slice(0, -1);
+      const stems: string[] = [];
+      for (const name of names) stems.push(...stemsOfFolder(name));
+      folder = {
+        stems: distinct(stems),
+        name: nameKey(names.at(-1) ?? ''),
+        parent: nameKey(names.at(-2) ?? ''),
+      };
+    }
+    const dot = path.lastIndexOf('.');
+    const nameEnd = dot > nameStart ? dot : path.length;
+    const base = path.slice(nameStart, nameEnd);
+    const isFolderEntry = FOLDER_ENTRY.test(base);
+    const name = isFolderEntry ? (names.at(-1) ?? base) : base;
+    return {
+      extension: shared(path.slice(nameEnd)),
+      nameStems: stemsOf(name),
+      name: nameKey(name),
+      isFolderEntry,
+      folder,
+    };
+  };
 }
 
-function parsePath(path: string): PathTerms {
-  const folders = path.split('/');
-  const [, base = '', extension = ''] = /^(.+?)(\.[^.]*)?$/s.exec(folders.pop() ?? '') ?? [];
-  const isFolderEntry = FOLDER_ENTRY.test(base);
-  const [name = base, parent = ''] = (isFolderEntry ? folders : [...folders, base]).slice(-2).reverse();
-  const stems = (text: string): string[] => [...new Set(wordsOf(text).map(stemOf))];
-  return {
-    extension,
-    nameStems: stems(name),
-    folderStems: stems(folders.join('/')),
-    name: nameKey(name),
-    module: qualifiedKey(parent, name),
-    package: qualifiedKey(folders.at(-2) ?? '', folders.at(-1) ?? ''),
-    isFolderEntry,
-  };
+function distinct(stems: string[]): string[] {
+  return stems.every((stem, at) => stems.indexOf(stem) === at) ? stems : [...new Set(stems)];
 }

@@ -4,13 +4,14 @@ import type { Span } from '../model/ranges';
 import type { Counter } from '../model/tokenizer';
 import type { CacheSlot } from '../text/document';
 import type { Item } from '../text/item';
+import { isType } from '../text/sections/patterns';
 import type { Section } from '../text/sections/section';
 import type { FileFeatures } from './fileFeatures';
 import { qualifiedKey } from './mentions';
-import { type Piece, piecesOf } from './pieces';
+import { MAX_WHOLE_SECTION_TOKENS, type Piece, piecesOf } from './pieces';
 import { lineKey } from './query';
 import { byPart, lowerBound, type Part, spanScorer, type WeightedQuery } from './termIndex';
-import { nameKey, stemOf, wordsOf } from './words';
+import { nameKey, wordsOf } from './words';
 
 /** How a definition or a heading matches a task. */
 export interface OwnerFeatures {
@@ -130,21 +131,31 @@ export function pieceFeatures(
 function ownerFeatures(
   section: Section,
   { file, frames }: FileFeatures,
-  { query, weights, taskWeights, definers }: WeightedQuery,
+  search: WeightedQuery,
   counter: Counter,
   score: ReturnType<typeof spanScorer>,
 ): OwnerFeatures {
+  const { query, weights, taskWeights, definers } = search;
   const { start, end, header, doc } = section;
   const name =
     section.kind === 'definition'
       ? (/[\w$]+(?=\W*$)/.exec(section.name ?? '')?.[0] ?? '')
       : (section.name ?? '');
   const tokens = file.document.lines(counter).tokens(start, end);
-  const stems = [...new Set(wordsOf(name).map(stemOf))];
+  const stems = [...new Set(wordsOf(name).map(search.stemOf))];
   const terms = stems.flatMap((stem) => query.words.get(stem) ?? []);
   const term = query.names.get(nameKey(name)) ?? -1;
   const named = taskWeights[term] ?? 0;
   const ownFrames = named ? frames.filter(({ text }) => text.split(/\W+/).includes(name)) : [];
+  // Scanning the body of every small function would take as long as the rest of the ranking.
+  const mayHaveMembers =
+    tokens > MAX_WHOLE_SECTION_TOKENS ||
+    isType(
+      file.document
+        .line(header?.start ?? start)
+        .trim()
+        .slice(0, 200),
+    );
   return {
     section,
     name,
@@ -159,7 +170,7 @@ function ownerFeatures(
     namedAndRare: named / Math.sqrt(definers[term] || 1),
     isNamedAsCode: query.terms[term]?.kind === 'name',
     frame: maxOf(ownFrames.map(({ weight }) => weight)),
-    hasMembers: section.children.some(({ kind }) => kind === 'definition'),
+    hasMembers: mayHaveMembers && section.children.some(({ kind }) => kind === 'definition'),
     isTest: file.role === 'source' && TEST_NAME.test(name),
   };
 }

@@ -16,7 +16,7 @@ export interface Piece extends Span {
 }
 
 /** A section up to this size comes whole. */
-const MAX_WHOLE_SECTION_TOKENS = 220;
+export const MAX_WHOLE_SECTION_TOKENS = 220;
 /** A longer doc comment is ranked apart from its code. */
 const MAX_ATTACHED_DOC_TOKENS = 50;
 /** Only a giant line makes a larger piece, and of that the fit keeps a part. */
@@ -33,7 +33,6 @@ const EXIT = /^\s*(?:return|raise|throw|yield)\b/;
 export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
   const pieces: Piece[] = [];
   const isComment = new Uint8Array(lines.count);
-  markComments(sections, isComment);
   const lineAt = (index: number): string => lines.text(index, index + 1).slice(0, 200);
 
   const add = (start: number, end: number, owners: readonly Section[], isImports = false): void => {
@@ -77,6 +76,7 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
   };
 
   const divide = (span: Span, children: readonly Section[], owners: readonly Section[]): void => {
+    markComments(children, isComment);
     let from = span.start;
     for (const child of children) {
       const isOwner = child.kind === 'definition' || child.kind === 'heading';
@@ -121,10 +121,10 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
   return pieces;
 }
 
+/** Not those within the sections, which would mean scanning the body of every small function. */
 function markComments(sections: readonly Section[], isComment: Uint8Array): void {
   for (const section of sections) {
     const span = section.kind === 'comment' || section.kind === 'licence' ? section : section.doc;
     if (span) isComment.fill(1, span.start, span.end);
-    markComments(section.children, isComment);
   }
 }

@@ -1,18 +1,21 @@
 import type { Checkpoint } from '../model/checkpoint';
+import { ListCache } from '../model/listCache';
+import { memoize, once } from '../model/memoize';
 import { maxOf } from '../model/numbers';
 import type { Document } from '../text/document';
 import type { Item } from '../text/item';
-import { createHitFinder, type Hits, type TermCounts } from './hits';
+import { createHitFinder, type Hits, type TermCounts, termCountsOf } from './hits';
 import type { Query, Term } from './query';
 import type { Field } from './taskLines';
+import { stemOf } from './words';
 import { createTermCounter, WordIndexer } from './wordIndex';
 
 /** A query, and how much each of its terms tells in these files. */
 export interface WeightedQuery {
   readonly query: Query;
   readonly hitsOf: (file: Item) => Hits;
-  /** Enough to rank files by. It reads no text where the file's word index will do. */
-  readonly countsOf: (file: Item) => TermCounts;
+  /** It remembers the words that it has met. */
+  readonly stemOf: (word: string) => string;
   /** By term: its weight in the task times its rarity. Each but `all` is zero for the terms of other parts. */
   readonly weights: Readonly<Record<Part, Float64Array>>;
   /** By term: its weight in the task alone. */
@@ -71,62 +74,52 @@ export function suitsWordIndex({ isAscii, isEnglish }: Query, files: readonly It
 export class TermIndex {
   private readonly findHits: (text: string) => Hits;
   private readonly hits = new WeakMap<Document, Hits>();
-  private readonly counts = new WeakMap<Document, TermCounts>();
-  private readonly countTerms?: (document: Document) => TermCounts;
-  private files: readonly Item[] = [];
-  /** By term, how many of `files` have it. */
-  private readonly frequencies: Int32Array;
-  private readonly definers: Int32Array;
+  private readonly counts: ListCache<Item, TermCounts>;
   private lastSearch?: WeightedQuery;
 
   constructor(
     readonly query: Query,
     readonly usesWordIndex = false,
   ) {
-    if (usesWordIndex) {
-      const [count, indexer] = [createTermCounter(query), new WordIndexer()];
-      this.countTerms = (document) => count(indexer.indexOf(document));
-    }
     this.findHits = createHitFinder(query);
-    this.frequencies = new Int32Array(query.terms.length);
-    this.definers = new Int32Array(query.terms.length);
+    const [count, indexer] = [createTermCounter(query), once(() => new WordIndexer())];
+    this.counts = new ListCache(({ document }) =>
+      usesWordIndex ? count(indexer().indexOf(document)) : termCountsOf(this.findHits(document.peek())),
+    );
   }
 
-  /** The same object while no term's worth changes, which is so after most edits. */
-  async search(files: readonly Item[], checkpoint: Checkpoint): Promise<WeightedQuery> {
-    for (const [at, file] of files.entries()) {
-      if (file === this.files[at] || this.counts.has(file.document)) continue;
-      await checkpoint();
-      this.countsOf(file);
-    }
-    // Nothing is awaited from here on, so another search cannot come between.
-    for (let at = 0; at < Math.max(files.length, this.files.length); at++) {
-      if (files[at] === this.files[at]) continue;
-      this.tally(this.files[at], -1);
-      this.tally(files[at], 1);
-    }
-    this.files = files.slice();
+  /**
+   * `search` is the same object while no term's worth changes, which is so after most edits. `counts` are by file, and
+   * enough to rank files by. They need no text where a file's word index will do.
+   */
+  async search(
+    files: readonly Item[],
+    checkpoint: Checkpoint,
+  ): Promise<{ search: WeightedQuery; counts: readonly TermCounts[] }> {
+    const counts = await this.counts.mapInSteps(files, checkpoint);
+    return { search: this.weigh(counts), counts };
+  }
 
-    const { query, lastSearch, hitsOf, countsOf } = this;
+  private weigh(files: readonly TermCounts[]): WeightedQuery {
+    const { query, lastSearch, hitsOf } = this;
+    const frequencies = new Int32Array(query.terms.length);
+    const definers = new Int32Array(query.terms.length);
+    for (const { counts, defined } of files) {
+      tally(frequencies, counts, 2);
+      tally(definers, defined, 1);
+    }
     const taskWeights = Float64Array.from(query.terms, taskWeight);
     const all = taskWeights.map((weight, term) => {
-      const count = this.frequencies[term] ?? 0;
+      const count = frequencies[term] ?? 0;
       return count === 0 ? 0 : weight * Math.log(1 + (files.length - count + 0.5) / (count + 0.5));
     });
     const isSame = (weight: number, term: number): boolean =>
-      weight === all[term] && lastSearch?.definers[term] === this.definers[term];
+      weight === all[term] && lastSearch?.definers[term] === definers[term];
     if (lastSearch?.weights.all.every(isSame)) return lastSearch;
     const weights = byPart((part) =>
       Float64Array.from(query.terms, (term, at) => (PARTS[part](term) ? (all[at] ?? 0) : 0)),
     );
-    return (this.lastSearch = {
-      query,
-      weights,
-      taskWeights,
-      definers: this.definers.slice(),
-      hitsOf,
-      countsOf,
-    });
+    return (this.lastSearch = { query, weights, taskWeights, definers, hitsOf, stemOf: memoize(stemOf) });
   }
 
   private readonly hitsOf = ({ document }: Item): Hits => {
@@ -134,30 +127,23 @@ export class TermIndex {
     if (!hits) this.hits.set(document, (hits = this.findHits(document.text)));
     return hits;
   };
+}
 
-  private readonly countsOf = (file: Item): TermCounts => {
-    let counts = this.counts.get(file.document);
-    if (!counts)
-      this.counts.set(file.document, (counts = this.countTerms?.(file.document) ?? this.hitsOf(file)));
-    return counts;
-  };
-
-  private tally(file: Item | undefined, change: number): void {
-    if (!file) return;
-    const { counts, defined } = this.countsOf(file);
-    for (const term of counts.keys()) this.frequencies[term] = (this.frequencies[term] ?? 0) + change;
-    for (const term of defined) this.definers[term] = (this.definers[term] ?? 0) + change;
+/** Counts every `step`th entry of `terms`. */
+function tally(totals: Int32Array, terms: readonly number[], step: number): void {
+  for (let at = 0; at < terms.length; at += step) {
+    const term = terms[at] ?? 0;
+    totals[term] = (totals[term] ?? 0) + 1;
   }
 }
 
 /** BM25: a term's worth is half earned at `saturation` lines that have it. */
-export function bm25(
-  counts: ReadonlyMap<number, number>,
-  termWeights: Float64Array,
-  saturation: number,
-): number {
+export function bm25({ counts }: TermCounts, termWeights: Float64Array, saturation: number): number {
   let score = 0;
-  for (const [term, count] of counts) score += ((termWeights[term] ?? 0) * count) / (count + saturation);
+  for (let at = 0; at < counts.length; at += 2) {
+    const count = counts[at + 1] ?? 0;
+    score += ((termWeights[counts[at] ?? 0] ?? 0) * count) / (count + saturation);
+  }
   return score;
 }
 

@@ -2,11 +2,16 @@
 // of lines that have it. The index has no order of words, so the text cannot be read back from it.
 import { append } from '../model/multimap';
 import type { Document } from '../text/document';
-import { NONE, type TermCounts } from './hits';
+import { encode, widthOf } from '../tokens/utf8';
+import { NO_TERMS, type TermCounts } from './hits';
+import { COUNT_BITS, countOf, LineCounts, type WordIndex } from './lineCounts';
 import { type Query, termsOfPair } from './query';
 import { nameKey, stemOf, STOP_WORDS, wordsOf } from './words';
 import {
+  DIGIT,
   isDefinedAt,
+  LOWER,
+  UPPER,
   LATIN_CLASSES,
   MAX_PAIR_GAP,
   MAX_WORD_LENGTH,
@@ -15,15 +20,8 @@ import {
   nonAsciiWordEnd,
   OTHER,
   UNDERSCORE,
-  wordEnd,
 } from './wordScan';
 
-/** Each entry is a key of 26 bits above a count of 6. */
-type WordIndex = Uint32Array;
-
-const COUNT_BITS = 6;
-/** Larger counts are kept to a fifth or so. */
-const MAX_EXACT_COUNT = 40;
 const [STEM, SIMPLE_NAME, COMPOUND_NAME, DEFINED_NAME, PAIR] = [1, 2, 3, 4, 5];
 
 const FNV_OFFSET = 0x811c9dc5 | 0;
@@ -35,84 +33,142 @@ const DEFINING_WORDS = hashesOf(
 );
 const DEFINING_STARTS = hashesOf('func public protected private static');
 
+/** A byte of a character outside ASCII is `NON_ASCII`, though only the text tells whether that is a Latin letter. */
+const BYTE_CLASSES = LATIN_CLASSES.slice(0, 256).fill(NON_ASCII, 128).fill(OTHER, 255);
+/** Further back than any gap. */
+const NOWHERE = -100;
+const MAX_KNOWN_WORDS = 50_000;
+
 /** Builds indexes. Keep one for many files, since it remembers the stems of the words that it has met. */
 export class WordIndexer {
   /** By slot: a word's hash, and its stem's, whose last bit marks a stop word. */
   private readonly stems = new Int32Array(2 * STEM_SLOTS);
+  /** The same for words with letters outside ASCII, which may each be several. */
+  private readonly otherStems = new Map<string, readonly number[]>();
   private readonly table = new LineCounts();
   private previousStem = 0;
-  private previousEnd = -Infinity;
+  private previousEnd = NOWHERE;
   private significantStem = 0;
-  private significantEnd = -Infinity;
+  private significantEnd = NOWHERE;
+  /** How far the place in the bytes is beyond that in the text. Bytes are read several times as fast as a string. */
+  private shift = 0;
+  /** The hashes of the last name, and of the first on its line. */
+  private previousName = 0;
+  private firstName = 0;
 
-  /** `built` is the result of `build` in another thread. */
-  indexOf(document: Document, built?: WordIndex): WordIndex {
-    return document.summarised('words', () => built ?? this.build(document.text));
+  /** The next read of the cache may overwrite the result. */
+  indexOf(document: Document): WordIndex {
+    return (
+      document.summary.peek?.('words') ?? document.summarised('words', () => this.build(document.peek()))
+    );
   }
 
   build(text: string): WordIndex {
-    const { table, stems } = this;
-    const { length } = text;
-    let [firstName, previousName] = [0, 0];
-    this.significantEnd = -Infinity;
+    const { bytes, length } = encode(text);
+    this.table.clear(text.length);
+    this.shift = this.previousName = this.firstName = 0;
+    this.significantEnd = NOWHERE;
+    this.addNames(text, bytes, length);
+    return this.table.take();
+  }
+
+  /** Nothing follows its loop: V8 compiles a long loop before it has seen the exit, and would then deoptimise there. */
+  private addNames(text: string, bytes: Uint8Array, length: number): void {
     for (let at = 0; at < length;) {
-      const code = text.charCodeAt(at);
-      if (LATIN_CLASSES[code] === OTHER) {
-        if (code === NEWLINE) {
-          table.line++;
-          firstName = 0;
-          this.significantEnd = -Infinity;
+      const byte = bytes[at] ?? 0;
+      const kind = BYTE_CLASSES[byte];
+      if (kind === OTHER) {
+        if (byte === NEWLINE) {
+          this.table.line++;
+          this.firstName = 0;
+          this.significantEnd = NOWHERE;
         }
+        at++;
+      } else if (kind === NON_ASCII && !this.isLatin(text, at)) at = this.pastCharacter(bytes, at);
+      else at = this.addName(text, bytes, at);
+    }
+  }
+
+  /** Adds the name that starts at `start` and its words, which are split as `wordsOf` does. Gives its end. */
+  private addName(text: string, bytes: Uint8Array, start: number): number {
+    const textStart = start - this.shift;
+    let at = start;
+    let name = FNV_OFFSET;
+    let words = 0;
+    let isAscii = true;
+    this.previousEnd = NOWHERE;
+    for (let kind = BYTE_CLASSES[bytes[at] ?? 0]; kind !== OTHER; kind = BYTE_CLASSES[bytes[at] ?? 0]) {
+      if (kind === UNDERSCORE) {
         at++;
         continue;
       }
-      const start = at;
-      let name = FNV_OFFSET;
-      let words = 0;
-      let isAscii = true;
-      this.previousEnd = -Infinity;
-      while (at < length) {
-        const kind = LATIN_CLASSES[text.charCodeAt(at)];
-        if (kind === OTHER) break;
-        if (kind === UNDERSCORE) {
-          at++;
-          continue;
+      const wordStart = at;
+      let word = FNV_OFFSET;
+      if (kind !== NON_ASCII) {
+        const end = kind === UPPER ? capitalsEnd(bytes, at) : 0;
+        const rest = kind === DIGIT ? DIGIT : LOWER;
+        for (let byte = bytes[at] ?? 0; at < end || BYTE_CLASSES[byte] === rest; byte = bytes[++at] ?? 0) {
+          // Digits have this bit already.
+          word = Math.imul(word ^ (byte | 32), FNV_PRIME);
+          name = Math.imul(name ^ (byte | 32), FNV_PRIME);
         }
-        let end = kind === NON_ASCII ? at : wordEnd(text, at);
-        if (end < length && LATIN_CLASSES[text.charCodeAt(end)] === NON_ASCII) {
-          end = nonAsciiWordEnd(text, end);
-          isAscii = false;
-          for (const word of wordsOf(text.slice(at, end))) this.addWord(stemHash(word), at, end);
-        } else {
-          let word = FNV_OFFSET;
-          for (let index = at; index < end; index++) {
-            // Digits have this bit already.
-            const lower = text.charCodeAt(index) | 32;
-            word = Math.imul(word ^ lower, FNV_PRIME);
-            name = Math.imul(name ^ lower, FNV_PRIME);
-          }
-          if (end - at > 1 && end - at <= MAX_WORD_LENGTH) {
-            const slot = 2 * (word >>> 15);
-            if (stems[slot] !== word) {
-              stems[slot] = word;
-              stems[slot + 1] = stemHash(text.slice(at, end).toLowerCase());
-            }
-            this.addWord(stems[slot + 1] ?? 0, at, end);
-          }
-        }
-        words++;
-        at = end;
       }
-      if (at - start > 2) {
-        if (!isAscii) name = hashOf(nameKey(text.slice(start, at)));
-        table.add(keyOf(words > 1 ? COMPOUND_NAME : SIMPLE_NAME, name));
-        const mayBeDefined = DEFINING_WORDS.has(previousName >> 2) || DEFINING_STARTS.has(firstName >> 2);
-        if (mayBeDefined && isDefinedAt(text, start)) table.add(keyOf(DEFINED_NAME, name));
-      }
-      previousName = name;
-      firstName ||= name;
+      if (BYTE_CLASSES[bytes[at] ?? 0] === NON_ASCII && this.isLatin(text, at)) {
+        at = this.addAccentedWord(text, bytes, wordStart, at);
+        isAscii = false;
+      } else if (at === wordStart) break;
+      else if (at - wordStart > 1 && at - wordStart <= MAX_WORD_LENGTH)
+        this.addAsciiWord(text, word, wordStart - this.shift, at - this.shift);
+      words++;
     }
-    return table.take();
+    const textEnd = at - this.shift;
+    if (textEnd - textStart > 2) {
+      if (!isAscii) name = hashOf(nameKey(text.slice(textStart, textEnd)));
+      this.table.add(keyOf(words > 1 ? COMPOUND_NAME : SIMPLE_NAME, name));
+      const mayBeDefined =
+        DEFINING_WORDS[this.previousName >>> 20] === 1 || DEFINING_STARTS[this.firstName >>> 20] === 1;
+      if (mayBeDefined && isDefinedAt(text, textStart)) this.table.add(keyOf(DEFINED_NAME, name));
+    }
+    this.previousName = name;
+    this.firstName ||= name;
+    return at;
+  }
+
+  private addAsciiWord(text: string, word: number, start: number, end: number): void {
+    const { stems } = this;
+    const slot = 2 * (word >>> 15);
+    if (stems[slot] !== word) {
+      stems[slot] = word;
+      stems[slot + 1] = stemHash(text.slice(start, end).toLowerCase());
+    }
+    this.addWord(stems[slot + 1] ?? 0, start, end);
+  }
+
+  /** `accent` is the place of its first letter outside ASCII. Gives its end. */
+  private addAccentedWord(text: string, bytes: Uint8Array, start: number, accent: number): number {
+    const [from, to] = [start - this.shift, nonAsciiWordEnd(text, accent - this.shift)];
+    const word = text.slice(from, to);
+    let stems = this.otherStems.get(word);
+    if (!stems) {
+      if (this.otherStems.size === MAX_KNOWN_WORDS) this.otherStems.clear();
+      stems = wordsOf(word).map(stemHash);
+      // A longer slice would keep its whole text in memory.
+      if (word.length <= 12) this.otherStems.set(word, stems);
+    }
+    for (const stem of stems) this.addWord(stem, from, to);
+    let at = accent;
+    while (at - this.shift < to) at = this.pastCharacter(bytes, at);
+    return at;
+  }
+
+  private isLatin(text: string, at: number): boolean {
+    return LATIN_CLASSES[text.charCodeAt(at - this.shift)] === NON_ASCII;
+  }
+
+  private pastCharacter(bytes: Uint8Array, at: number): number {
+    const width = widthOf(bytes[at] ?? 0);
+    this.shift += width === 4 ? 2 : width - 1;
+    return at + width;
   }
 
   /** A stop word is part of a pair only within a name, as in `beforeMount`. */
@@ -130,6 +186,13 @@ export class WordIndexer {
     this.significantStem = stem;
     this.significantEnd = end;
   }
+}
+
+/** The capitals of a word that starts with one: all of a run, but for the last if small letters follow it. */
+function capitalsEnd(bytes: Uint8Array, start: number): number {
+  let end = start + 1;
+  while (BYTE_CLASSES[bytes[end] ?? 0] === UPPER) end++;
+  return end - start > 1 && BYTE_CLASSES[bytes[end] ?? 0] === LOWER ? end - 1 : end;
 }
 
 /** Gives a query's counts from an index. They are close to those of its hits, but know nothing of inflections. */
@@ -154,85 +217,42 @@ export function createTermCounter(query: Query): (index: WordIndex) => TermCount
   const mayBeWanted = new Uint8Array(1 << 16);
   for (const key of termsByKey.keys()) mayBeWanted[key >>> (16 - COUNT_BITS)] = 1;
 
+  const totals = new Float64Array(query.terms.length);
+
   return (index) => {
-    const counts = new Map<number, number>();
-    let defined: Set<number> | undefined;
-    for (let at = 0; at < index.length; at++) {
+    const counts: number[] = [];
+    let defined = NO_TERMS.defined;
+    for (
+      let at = nextWanted(index, 0, mayBeWanted);
+      at < index.length;
+      at = nextWanted(index, at + 1, mayBeWanted)
+    ) {
       const entry = index[at] ?? 0;
-      const terms = mayBeWanted[entry >>> 16] ? termsByKey.get(entry >>> COUNT_BITS) : undefined;
+      const terms = termsByKey.get(entry >>> COUNT_BITS);
       if (!terms) continue;
-      const stored = entry & ((1 << COUNT_BITS) - 1);
-      const count =
-        stored <= MAX_EXACT_COUNT ? stored : MAX_EXACT_COUNT * 2 ** ((stored - MAX_EXACT_COUNT) / 4);
+      const count = countOf(entry);
       for (const term of terms) {
-        if (term < 0) (defined ??= new Set()).add(~term);
-        else counts.set(term, (counts.get(term) ?? 0) + count);
+        if (term < 0) defined = defined.concat(~term);
+        else {
+          if (totals[term] === 0) counts.push(term, 0);
+          totals[term] = (totals[term] ?? 0) + count;
+        }
       }
     }
-    return { counts, defined: defined ?? NONE };
+    for (let at = 0; at < counts.length; at += 2) {
+      const term = counts[at] ?? 0;
+      counts[at + 1] = totals[term] ?? 0;
+      totals[term] = 0;
+    }
+    // A copy drops the room that an array keeps for growth, which adds up over many files.
+    return counts.length + defined.length > 0 ? { counts: counts.slice(), defined } : NO_TERMS;
   };
 }
 
-/** A hash table of how many lines have each key. */
-class LineCounts {
-  line = 1;
-  /** By slot: the key, its count and its last line. */
-  private slots = new Int32Array(3 << 12);
-  private mask = (1 << 12) - 1;
-  private used: number[] = [];
-
-  add(key: number): void {
-    const { slots } = this;
-    const slot = this.slotOf(key);
-    if (slots[slot + 1] === 0) {
-      slots[slot] = key;
-      slots[slot + 1] = 1;
-      slots[slot + 2] = this.line;
-      if (2 * this.used.push(slot) > this.mask) this.grow();
-    } else if (slots[slot + 2] !== this.line) {
-      slots[slot + 1] = (slots[slot + 1] ?? 0) + 1;
-      slots[slot + 2] = this.line;
-    }
-  }
-
-  /** Empties the table. */
-  take(): WordIndex {
-    const { slots, used } = this;
-    const index = new Uint32Array(used.length);
-    for (let at = 0; at < used.length; at++) {
-      const slot = used[at] ?? 0;
-      const count = slots[slot + 1] ?? 0;
-      const stored =
-        count <= MAX_EXACT_COUNT
-          ? count
-          : MAX_EXACT_COUNT + Math.round(4 * Math.log2(count / MAX_EXACT_COUNT));
-      index[at] = ((slots[slot] ?? 0) << COUNT_BITS) | Math.min(stored, (1 << COUNT_BITS) - 1);
-      slots[slot + 1] = 0;
-    }
-    this.used = [];
-    // A small table stays in the processor's cache.
-    this.mask = (1 << 12) - 1;
-    // Sorted, since the order of first use would tell much of the text.
-    return index.sort();
-  }
-
-  private slotOf(key: number): number {
-    const { slots, mask } = this;
-    let at = key & mask;
-    while (slots[3 * at + 1] !== 0 && slots[3 * at] !== key) at = (at + 1) & mask;
-    return 3 * at;
-  }
-
-  private grow(): void {
-    const { slots: old, used } = this;
-    this.mask = this.mask * 4 + 3;
-    const slots = (this.slots = new Int32Array(3 * (this.mask + 1)));
-    this.used = used.map((from) => {
-      const to = this.slotOf(old[from] ?? 0);
-      for (let field = 0; field < 3; field++) slots[to + field] = old[from + field] ?? 0;
-      return to;
-    });
-  }
+function nextWanted(index: WordIndex, from: number, mayBeWanted: Uint8Array): number {
+  let at = from;
+  while (at < index.length && mayBeWanted[(index[at] ?? 0) >>> 16] === 0) at++;
+  return at;
 }
 
 function keyOf(kind: number, hash: number): number {
@@ -254,7 +274,9 @@ function hashOf(text: string): number {
   return hash;
 }
 
-/** Without their last two bits, so that they are small integers to the engine. */
-function hashesOf(words: string): ReadonlySet<number> {
-  return new Set(words.split(' ').map((word) => hashOf(word) >> 2));
+/** A filter by the first 12 bits of a hash. */
+function hashesOf(words: string): Uint8Array {
+  const filter = new Uint8Array(1 << 12);
+  for (const word of words.split(' ')) filter[hashOf(word) >>> 20] = 1;
+  return filter;
 }

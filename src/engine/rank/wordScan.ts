@@ -1,9 +1,9 @@
 // Finds words and names by character codes, without making strings of them.
 
 export const OTHER = 0;
-const LOWER = 1;
-const UPPER = 2;
-const DIGIT = 3;
+export const LOWER = 1;
+export const UPPER = 2;
+export const DIGIT = 3;
 export const UNDERSCORE = 4;
 export const NON_ASCII = 5;
 export const CHARACTER_CLASSES = new Uint8Array(0x10000)

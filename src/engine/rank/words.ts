@@ -5,6 +5,7 @@ const CAMEL_BOUNDARY = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
 /** The same words, several times as fast, for a text without `NOT_PLAIN`. */
 const ASCII_WORD = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d{1,20}/g;
 const NOT_PLAIN = /[^\0-\x7f]|[A-Za-z]{81}/;
+const IS_KEY = /^[a-z\d.]*$/;
 const ENGLISH_ENDING =
   /(?<=...)(?:(?<=....)at(?:ions?|e[sd]?|ing|ors?)|ions?|ings?|ers?|ors?|ie[sd]|ed|es|ly|(?<!s)s|e|y)$/;
 const CYRILLIC_ENDING = /(?<=...)(?:ами|ями|ого|его|ому|ему|[аеиоуыя][вмх]|[аеиоуыьэюяі]{1,3})$/;
@@ -32,13 +33,14 @@ export function wordsOf(text: string): string[] {
 
 /** One form for "parse", "parser" and "parsing". It always starts with the word's first three letters. */
 export function stemOf(word: string): string {
+  if (word.length < 3 || /^\d+$/.test(word)) return word;
   if (NOT_ASCII.test(word)) return word.replace(CYRILLIC_ENDING, '');
   return word.replace(ENGLISH_ENDING, '').replace(/(?<=..)([a-z])\1$/, '$1');
 }
 
 /** One form for `parseUser`, `PARSE_USER` and `parse-user`. */
 export function nameKey(identifier: string): string {
-  return foldCaseAndAccents(identifier).replace(/[_-]/g, '');
+  return IS_KEY.test(identifier) ? identifier : foldCaseAndAccents(identifier).replace(/[_-]/g, '');
 }
 
 function addBigrams(characters: readonly string[], words: string[]): void {

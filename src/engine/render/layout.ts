@@ -69,8 +69,8 @@ function xmlLayout(usedTags: ReadonlySet<string>): Layout {
   };
 }
 
-export function hasFileTag(document: Document): boolean {
-  return document.derived(fileTagsIn).length > 0;
+export function hasFileTag(text: string): boolean {
+  return fileTagsIn({ text }).length > 0;
 }
 
 function fileTagsIn({ text }: Pick<Document, 'text'>): string[] {

@@ -23,7 +23,11 @@ interface Entry {
   /** Shared with the selection that it was made from, if that has the same picks. */
   readonly index: PickIndex;
   readonly madeFrom?: { readonly entry: WeakRef<Entry>; readonly changes: RuleChanges };
+  /** A copy of its rules that was made ahead, for the next `withChanges` to take. */
+  spare?: Record<string, Rule>;
 }
+
+const RULES_PER_SLICE = 2_000;
 
 /** A selection never changes, so its entry cannot go stale. */
 const ENTRIES = new WeakMap<Selection, Entry>();
@@ -71,15 +75,40 @@ export function withChanges(selection: Selection, changes: RuleChanges): Selecti
         ...entry.ruled.filter((uri) => !changes.has(uri) || changes.get(uri)),
         ...changed.filter((uri) => !selection[uri] && changes.get(uri)),
       ];
-  const rules: Record<string, Rule> = {};
-  for (const uri of ruled) rules[uri] = selection[uri] as Rule;
-  for (const [uri, rule] of changes) if (rule) rules[uri] = rule;
+  const rules = entry.spare ?? copyRules(selection, entry.ruled, {});
+  entry.spare = undefined;
+  for (const [uri, rule] of changes) {
+    if (rule) rules[uri] = rule;
+    else Reflect.deleteProperty(rules, uri);
+  }
   const hasSamePicks = changed.every(
     (uri) => selection[uri]?.picked === rules[uri]?.picked && selection[uri]?.origin === rules[uri]?.origin,
   );
   const index = hasSamePicks ? entry.index : indexOf(rules, ruled);
   ENTRIES.set(rules, { ruled, index, madeFrom: { entry: new WeakRef(entry), changes } });
   return rules;
+}
+
+/** Copying 50,000 rules takes 50 ms, so for a large selection this does it between pauses, ahead of the next change. */
+export async function prepareForChanges(
+  selection: Selection,
+  pause: () => Promise<unknown>,
+  isCurrent: () => boolean,
+): Promise<void> {
+  const entry = entryOf(selection);
+  if (entry.spare || entry.ruled.length <= RULES_PER_SLICE) return;
+  const spare = {};
+  for (let start = 0; start < entry.ruled.length; start += RULES_PER_SLICE) {
+    await pause();
+    if (!isCurrent()) return;
+    copyRules(selection, entry.ruled.slice(start, start + RULES_PER_SLICE), spare);
+  }
+  entry.spare = spare;
+}
+
+function copyRules(from: Selection, uris: readonly string[], to: Record<string, Rule>): Record<string, Rule> {
+  for (const uri of uris) to[uri] = from[uri] as Rule;
+  return to;
 }
 
 /** Undefined unless `withChanges` made `after` straight from `before`. */

@@ -1,5 +1,5 @@
 import { joinRanges, type LineRange } from '../model/ranges';
-import { foldersAbove, isWithin, nearest } from '../model/uris';
+import { foldersAbove, isWithin, nearest, startsWith } from '../model/uris';
 import { type LabelledOrigin, originUri } from './origin';
 import { ruledUris, withChanges } from './picks';
 import type { Rule, Selection } from './rule';
@@ -155,7 +155,7 @@ function choose<K extends Choice>(
   const [only, other] = uris;
   const below = only?.endsWith('/') ? only : `${only}/`;
   const isBelow = (uri: string): boolean =>
-    other === undefined ? uri.startsWith(below) : isCovered(uri, targets);
+    other === undefined ? startsWith(uri, below) : isCovered(uri, targets);
   const changes = new Map<string, Rule | undefined>();
   for (const uri of ruledUris(selection).filter(isBelow)) {
     const rule = selection[uri] ?? {};

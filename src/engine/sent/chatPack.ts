@@ -138,5 +138,5 @@ function hashesOf(items: readonly Item[], settings: FitSettings): Omit<SeenFiles
 }
 
 function versionOf(document: Document): string {
-  return document.summarised('version', () => `${document.length}:${shortHash(document.text)}`);
+  return document.summarised('version', () => `${document.length}:${shortHash(document.peek())}`);
 }

@@ -137,9 +137,9 @@ export function fitsRecord({ lineCount }: Document): boolean {
 /** Of the size and the end alone, since every selected file gets one. */
 export function fingerprint(document: Document): string {
   return document.summarised('fingerprint', () => {
-    const { text, lineCount, notes } = document;
-    const end = notes.secrets?.some(({ allowed }) => allowed) ? '' : text.slice(-200);
-    return shortHash(`${text.length} ${lineCount} ${end}`);
+    const text = document.peek();
+    const end = document.notes.secrets?.some(({ allowed }) => allowed) ? '' : text.slice(-200);
+    return shortHash(`${text.length} ${document.lineCount} ${end}`);
   });
 }
 

@@ -8,7 +8,7 @@ const MIN_LENGTH = 200;
 
 /** The payloads of a text's long data URIs, in characters. A model can read nothing from them. */
 export function dataUriPayloads(text: string): Span[] {
-  if (!text.includes('data:')) return [];
+  if (!text.includes(';base64,') && !text.includes('"data:')) return [];
   return [...text.matchAll(DATA_URI)].flatMap(({ 0: uri, 1: base64, 2: written = '', index }) => {
     const { length } = base64 ?? written;
     const end = index + uri.length;

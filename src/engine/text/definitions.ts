@@ -110,6 +110,10 @@ export function definitionsOf(document: Document): Definition[] {
 }
 
 export function definitionSummaries(document: Document): DefinitionSummary[] {
+  return document.derived(summarisedDefinitions);
+}
+
+function summarisedDefinitions(document: Document): DefinitionSummary[] {
   return document.summarised('definitions', () =>
     document.derived(definitionsOf).map((definition) => {
       const { start, end, header } = definition.section;
@@ -156,11 +160,16 @@ export function definitionAround(
 
 /** A quick guess at the names that a text defines, several times faster than finding its sections. */
 export function definedNames(document: Document): string[] {
-  return document.summarised('defines', () => [
-    ...new Set(
-      Array.from(document.text.matchAll(DEFINITION), (match) => match[1] ?? match[2] ?? match[3] ?? ''),
-    ),
-  ]);
+  return document.derived(summarisedNames);
+}
+
+function summarisedNames(document: Document): string[] {
+  // One string, since a name that is a slice of the text would keep all of that in memory.
+  const names = document.summarised('defines', () => {
+    const matches = document.peek().matchAll(DEFINITION);
+    return ['', ...new Set(Array.from(matches, (match) => match[1] ?? match[2] ?? match[3]))].join(' ');
+  });
+  return names.split(' ').slice(1);
 }
 
 const LINES_AROUND = 15;

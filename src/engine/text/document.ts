@@ -1,8 +1,9 @@
 import { detectLanguage, type Language, LANGUAGES } from '../languages/languages';
 import type { ReadNotes } from '../model/report';
-import { CountedText, type Summary } from './lines';
+import { CountedText, type TextSource } from './lines';
 import { scanSections } from './sections/scan';
 import type { Section } from './sections/section';
+import type { Summary } from './summary';
 
 /**
  * One version of one text, with its secrets redacted. It never changes, and all that is computed from the text
@@ -19,8 +20,7 @@ export class Document extends CountedText {
 
   readonly #digest: (text: string) => string;
   #hash?: string;
-  #sections?: readonly Section[];
-  #derived?: Map<object, unknown>;
+  #results?: Result;
 
   constructor({
     uri,
@@ -38,7 +38,7 @@ export class Document extends CountedText {
     this.uri = uri;
     this.kind = kind;
     const detected = (): string =>
-      LANGUAGE_IDS.get(detectLanguage(name, this.text, kind === 'output')) ?? 'plainText';
+      LANGUAGE_IDS.get(detectLanguage(name, this.peek(), kind === 'output')) ?? 'plainText';
     this.language =
       kind === 'diff' || kind === 'gitLog'
         ? LANGUAGES[kind]
@@ -57,7 +57,7 @@ export class Document extends CountedText {
 
   /** By the line scan, which is cheap. A `Parser` gives exact ones. */
   get sections(): readonly Section[] {
-    return (this.#sections ??= scanSections(this));
+    return this.derived(scanSections);
   }
 
   /** Exact sections from the syntax tree, or the line scan's where there is no parser or the text does not parse. */
@@ -67,24 +67,62 @@ export class Document extends CountedText {
 
   /** The result of `compute`, which runs once for this document. Pass a named function, not a new closure. */
   derived<V>(compute: (document: Document) => V): V {
-    const results = (this.#derived ??= new Map());
-    const known = results.get(compute) as V | undefined;
-    if (known !== undefined) return known;
-    const result = compute(this);
-    results.set(compute, result);
-    return result;
+    this.isInUse = true;
+    const known = this.#find(compute, '');
+    return known ? (known.value as V) : this.#keep(compute, '', compute(this));
   }
 
   /** The same for a result that depends on more than the document. `key` must spell out all of that. */
   cached<V>(slot: CacheSlot<V>, key: string, compute: () => V): V {
-    const results = (this.#derived ??= new Map());
-    const recent = (results.get(slot) ?? []) as readonly { key: string; result: V }[];
-    const found = recent.find((entry) => entry.key === key);
-    if (found) return found.result;
-    const result = compute();
-    results.set(slot, [{ key, result }].concat(recent.slice(0, slot.size - 1)));
+    if (!slot.isLasting) this.isInUse = true;
+    const known = this.#find(slot, key);
+    if (known) return known.value as V;
+    const value = compute();
+    let left = slot.size;
+    this.#drop((kind) => kind === slot && --left <= 0);
+    return this.#keep(slot, key, value);
+  }
+
+  /** What `cached` has kept, if anything. */
+  recall<V>(slot: CacheSlot<V>, key: string): V | undefined {
+    return this.#find(slot, key)?.value as V | undefined;
+  }
+
+  override forget(): void {
+    super.forget();
+    this.#drop(isPassing);
+  }
+
+  #find(kind: Result['kind'], key: string): Result | undefined {
+    let result = this.#results;
+    while (result && (result.kind !== kind || result.key !== key)) result = result.next;
     return result;
   }
+
+  #keep<V>(kind: Result['kind'], key: string, value: V): V {
+    this.#results = { kind, key, value, next: this.#results };
+    return value;
+  }
+
+  #drop(isDropped: (kind: Result['kind']) => boolean): void {
+    for (let result = this.#results, last: Result | undefined; result; result = result.next) {
+      if (!isDropped(result.kind)) last = result;
+      else if (last) last.next = result.next;
+      else this.#results = result.next;
+    }
+  }
+}
+
+/** A linked list, the newest first. Most documents have one result, and a `Map` takes six times the memory for that. */
+interface Result {
+  readonly kind: CacheSlot<unknown> | ((document: Document) => unknown);
+  readonly key: string;
+  readonly value: unknown;
+  next: Result | undefined;
+}
+
+function isPassing(kind: Result['kind']): boolean {
+  return typeof kind === 'function' || !kind.isLasting;
 }
 
 export interface DocumentInit {
@@ -92,7 +130,7 @@ export interface DocumentInit {
   /** The file name that tells the language. */
   readonly name: string;
   /** Redacted, with `\n` line ends. */
-  readonly text: string | (() => string);
+  readonly text: string | TextSource;
   readonly summary?: Summary;
   readonly kind?: DocumentKind;
   readonly storage?: TextStorage;
@@ -126,6 +164,8 @@ export interface Redaction {
 /** Names one kind of result in `Document.cached`, and says how many of them a document keeps. */
 export interface CacheSlot<V> {
   readonly size: number;
+  /** It outlasts `forget`, since others tell by its identity that nothing has changed. */
+  readonly isLasting?: true;
   /** Never set: it only carries the type. */
   readonly result?: V;
 }

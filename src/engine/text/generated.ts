@@ -17,7 +17,9 @@ const MINIFIED_LINE_LENGTH = 500;
 /** Whether the comments that open the file say so. A mention further down, as in a generator, is no sign. */
 export function isGenerated(name: string, text: string): boolean {
   if (PROSE_NAME.test(name) && !text.startsWith('<!--')) return false;
-  const lines = text.slice(0, HEADER_LENGTH).split('\n');
+  const start = text.slice(0, HEADER_LENGTH);
+  if (!/generated/i.test(start)) return false;
+  const lines = start.split('\n');
   const firstCode = lines.findIndex((line) => line.trim() !== '' && !COMMENT.test(line));
   const header = lines.slice(0, firstCode < 0 ? undefined : firstCode).join('\n');
   return GENERATED_TAG.test(header) || (SAYS_DO_NOT_EDIT.test(header) && SAYS_GENERATED.test(header));

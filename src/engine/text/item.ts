@@ -37,20 +37,24 @@ export interface Cap {
 }
 
 /** One for the live view, and one for a tool call beside it. */
-const ITEMS: CacheSlot<Item> = { size: 2 };
+const ITEMS: CacheSlot<Item> = { size: 2, isLasting: true };
 
 /** Items are frozen, and equal arguments give the same one, so a refit tells what changed by comparing items. */
-export function itemOf(document: Document, path: string, choices: ItemChoices = {}): Item {
+export function itemOf(document: Document, path: string, choices: ItemChoices = {}, findRole = roleOf): Item {
   const { pinned, mapOnly, picked, lines, caps, sets } = choices;
-  const isPlain = !(pinned || mapOnly || picked || lines || caps || sets);
-  const key = isPlain ? path : `\0${JSON.stringify([path, pinned, mapOnly, picked, lines, caps, sets])}`;
+  const isPlain = !(pinned || mapOnly || lines || caps || sets);
+  const key = isPlain
+    ? picked
+      ? `\0${path}`
+      : path
+    : `\0\0${JSON.stringify([path, pinned, mapOnly, picked, lines, caps, sets])}`;
   return document.cached(ITEMS, key, () =>
     Object.freeze({
       document,
       path,
       kind: document.kind,
-      role: roleOf(path),
-      depth: path.split('/').length,
+      role: findRole(path),
+      depth: depthOf(path),
       isEmptyOrLicence: document.length === 0 || isLicenceFile(path),
       isAsset: document.language.isAsset === true && !picked,
       pinned,
@@ -61,6 +65,12 @@ export function itemOf(document: Document, path: string, choices: ItemChoices = 
       sets,
     }),
   );
+}
+
+function depthOf(path: string): number {
+  let depth = 1;
+  for (let at = path.indexOf('/'); at !== -1; at = path.indexOf('/', at + 1)) depth++;
+  return depth;
 }
 
 /** Source in a programming language, and not markup or a style sheet. */

@@ -1,45 +1,53 @@
 import type { Counter, Encoding } from '../model/tokenizer';
+import type { Summary, SummaryName } from './summary';
 
 const BATCH_LINES = 4096;
 const BATCH_LENGTH = 1 << 16;
 
-/** What is known of a text without reading it, by name: JSON data or a `Uint32Array`. The cache on disk keeps it. */
-export interface Summary {
-  get(name: string): unknown;
-  set(name: string, value: unknown): unknown;
+const BY_LINE = { o200k_base: 'o200k_base by line', cl100k_base: 'cl100k_base by line' } as const;
+
+/** A text that need not be in memory. */
+export interface TextSource {
+  /** With `keeps`, a text that had to be read stays in memory. */
+  readText(keeps: boolean): string;
 }
 
 /** A text with `\n` line ends, and its line starts and token counts, each computed at first use. */
 export class CountedText {
-  #text?: string;
-  readonly #read?: () => string;
+  readonly #text: string | TextSource;
   readonly summary: Summary;
+  /** Set whenever the text or something made of it is asked for. Whoever frees idle texts clears it. */
+  isInUse = false;
   #lineStarts?: Uint32Array;
-  #length?: number;
-  readonly #totals: Record<Encoding, Uint32Array | undefined> = {
-    o200k_base: undefined,
-    cl100k_base: undefined,
-  };
+  #totals?: Partial<Record<Encoding, Uint32Array>>;
   #numbered?: CountedText;
 
-  /** A function in place of the text is called when the text is needed, which `summary` may spare. */
-  constructor(text: string | (() => string), summary: Summary = new Map()) {
-    if (typeof text === 'string') this.#text = text;
-    else this.#read = text;
+  /** A source is asked when the text is needed, which `summary` may spare. */
+  constructor(text: string | TextSource, summary: Summary = new Map()) {
+    this.#text = text;
     this.summary = summary;
   }
 
   get text(): string {
-    return this.#text ?? this.#read?.() ?? '';
+    this.isInUse = true;
+    return typeof this.#text === 'string' ? this.#text : this.#text.readText(true);
+  }
+
+  /** For a pass over all files, which must not bring them all into memory. */
+  peek(): string {
+    return typeof this.#text === 'string' ? this.#text : this.#text.readText(false);
   }
 
   /** In characters. */
   get length(): number {
-    return (this.#length ??= this.summarised('length', () => this.text.length));
+    return (
+      (this.summary.get('length') as number | undefined) ??
+      this.summarised('length', () => this.peek().length)
+    );
   }
 
   /** A result that is needed of many files that do not end up in the pack. It must hold no text but names. */
-  summarised<V>(name: string, compute: () => V): V {
+  summarised<V>(name: SummaryName, compute: () => V): V {
     let value = this.summary.get(name) as V | undefined;
     if (value === undefined) this.summary.set(name, (value = compute()));
     return value;
@@ -51,7 +59,10 @@ export class CountedText {
   }
 
   get lineCount(): number {
-    return this.summarised('lines', () => this.lineStarts.length - 1);
+    return (
+      (this.summary.get('lines') as number | undefined) ??
+      this.summarised('lines', () => countLines(this.peek()))
+    );
   }
 
   /** Lines by 0-based index; `end` is exclusive. */
@@ -80,27 +91,29 @@ export class CountedText {
   }
 
   isCounted({ encoding }: Counter): boolean {
-    return this.summary.get(encoding) !== undefined;
+    return this.summary.has(encoding);
   }
 
-  /** Takes the result of `countByLine` from another thread. */
+  /** Takes the result of `countByLine`, which may come from another thread. */
   setCounts({ encoding }: Counter, totals: Uint32Array): void {
-    this.#totals[encoding] = totals;
-    this.summarised(encoding, () => totals.at(-1) ?? 0);
-    this.summarised('lines', () => totals.length - 1);
+    const { summary } = this;
+    summary.set(encoding, totals.at(-1) ?? 0);
+    summary.set('lines', totals.length - 1);
+    summary.set(BY_LINE[encoding], totals);
   }
 
   /** By line, the tokens before it, and last those of the whole text. */
   runningTotals(counter: Counter): Uint32Array {
-    const known = this.#totals[counter.encoding];
-    const totals = known ?? counter.countByLine(this.text);
-    if (!known) this.setCounts(counter, totals);
-    return totals;
+    const { encoding } = counter;
+    this.isInUse = true;
+    let totals = this.#totals?.[encoding] ?? (this.summary.get(BY_LINE[encoding]) as Uint32Array | undefined);
+    if (!totals) this.setCounts(counter, (totals = counter.countByLine(this.text)));
+    return ((this.#totals ??= {})[encoding] = totals);
   }
 
-  /** Frees what can be computed again from the text. */
-  forgetLines(): void {
-    this.#lineStarts = this.#numbered = this.#totals.o200k_base = this.#totals.cl100k_base = undefined;
+  /** Frees what can be computed again. */
+  forget(): void {
+    this.#lineStarts = this.#numbered = this.#totals = undefined;
   }
 }
 

@@ -3,7 +3,7 @@ import type { Document } from './document';
 /** Names are counted in tables of this size, by hash. A collision only adds a little to a count. */
 export const NAME_BUCKETS = 1 << 20;
 
-const FNV_OFFSET = 0x811c9dc5;
+const FNV_OFFSET = 0x811c9dc5 | 0;
 const FNV_PRIME = 0x01000193;
 const COMMENT_LINE = /[ \t]*(?:\/[/*]|\*[ \n/]|# |#\n|-- )/y;
 
@@ -15,7 +15,11 @@ export function bucketOf(name: string): number {
 
 /** The buckets of the identifiers in a text, each once. Lines of comment are passed over. */
 export function namesUsedIn(document: Document): Uint32Array {
-  return document.summarised('uses', () => bucketsIn(document.text));
+  return document.derived(summarisedUses);
+}
+
+function summarisedUses(document: Document): Uint32Array {
+  return document.summarised('uses', () => bucketsIn(document.peek()));
 }
 
 function bucketsIn(text: string): Uint32Array {
@@ -33,7 +37,7 @@ function bucketsIn(text: string): Uint32Array {
     COMMENT_LINE.lastIndex = at + 1;
     if (COMMENT_LINE.test(text)) at = (text.indexOf('\n', at + 1) + 1 || text.length + 1) - 2;
   }
-  return Uint32Array.from(buckets).sort();
+  return new Uint32Array([...buckets]).sort();
 }
 
 function isNameCharacter(code: number): boolean {

@@ -1,4 +1,4 @@
-// Counts the texts that a `ParallelCounter` sends, and answers in the same order.
+// Counts the batches of texts that a `ParallelCounter` sends, and answers in the same order.
 import { type MessagePort, workerData } from 'node:worker_threads';
 import type { Encoding } from '../../engine/model/tokenizer';
 import { WordIndexer } from '../../engine/rank/wordIndex';
@@ -10,14 +10,22 @@ export interface ThreadData {
   readonly indexesWords: boolean;
 }
 
-export interface ThreadAnswer {
-  readonly totals: Uint32Array;
-  readonly words?: Uint32Array;
-}
-
 const { port, encoding, indexesWords } = workerData as ThreadData;
 const counter = loadCounter(__dirname, encoding);
 const indexer = indexesWords ? new WordIndexer() : undefined;
-port.on('message', (text: string) =>
-  port.postMessage({ totals: counter.countByLine(text), words: indexer?.build(text) } satisfies ThreadAnswer),
-);
+
+// For each text its running totals and, if wanted, its word index. Each stands after its length.
+port.on('message', (texts: readonly string[]) => {
+  const lists = texts.flatMap((text) => [
+    counter.countByLine(text),
+    ...(indexer ? [indexer.build(text)] : []),
+  ]);
+  const answer = new Uint32Array(lists.reduce((size, { length }) => size + 1 + length, 0));
+  let end = 0;
+  for (const list of lists) {
+    answer[end++] = list.length;
+    answer.set(list, end);
+    end += list.length;
+  }
+  port.postMessage(answer, [answer.buffer]);
+});

@@ -1,8 +1,16 @@
 import { baseName } from '../../engine/model/uris';
 import { isCovered } from '../../engine/selection/selection';
-import { type FileChange, type FileSystem, type Skip, skipForError } from '../platform/fileSystem';
+import {
+  type FileChange,
+  type FileSystem,
+  type Skip,
+  skipForError,
+  type Stamp,
+  type Stat,
+} from '../platform/fileSystem';
 import { type Limits, skipIfTooLarge, skipIfTooManyLines } from '../platform/limits';
 import { FileVersion, isSettled } from './fileVersion';
+import { StoredSummary } from './cache/storedSummary';
 import type { SummaryCache } from './cache/summaryCache';
 import { decode, type Decoded } from './decode';
 import { FileContent } from './fileContent';
@@ -15,7 +23,7 @@ import { HEAD_BYTES, startsBinary } from './sniff';
  */
 export class DocumentStore {
   private readonly entries = new Map<string, Entry>();
-  private watched: ReadonlySet<string> = new Set();
+  private watched: readonly Entry[] = [];
   /** The entries that are not watched, with their sizes. The least recently used comes first. */
   private readonly unwatched = new Map<string, number>();
   private unwatchedBytes = 0;
@@ -34,6 +42,11 @@ export class DocumentStore {
     this.cache = isOn ? (this.cache ?? (await this.openCache?.())) : undefined;
   }
 
+  /** For a root whose every file is about to be opened. */
+  async preloadCache(root: string): Promise<void> {
+    await this.cache?.preload(root);
+  }
+
   async flushCache(): Promise<void> {
     await this.cache?.flush();
   }
@@ -43,71 +56,49 @@ export class DocumentStore {
     for (const entry of this.entries.values()) entry.isTrusted = false;
   }
 
-  /** Learns a file's size without reading it, so that limits can be checked first. */
-  async open(uri: string, options: ReadOptions): Promise<OpenFile> {
+  /** Learns a file's size without reading it, so that limits can be checked first. For a file on disk there is no wait. */
+  open(uri: string, options: ReadOptions, watched?: WatchedFile): OpenFile | Promise<OpenFile> {
     const { fresh, unsaved, encoding, target = uri } = options;
-    const entry = this.entryFor(uri);
+    this.applyFolderChanges();
+    const entry = watched instanceof Entry && !watched.isDropped ? watched : this.entryFor(uri);
     if (unsaved !== undefined) {
       const content = skipIfTooLarge(unsaved.length, this.limits) ?? this.contentOf(uri, unsaved, target);
-      return alreadyRead(this.keep(uri, entry, { content, bytes: unsaved.length, target }));
+      return this.keep(uri, entry, content, { size: unsaved.length }, { target });
     }
-    const known = entry.read?.encoding === encoding ? entry.read : undefined;
-    if (known?.stamp !== undefined && entry.isTrusted && !fresh) return alreadyRead(known);
+    if (entry.content && entry.isTrusted && !fresh && entry.encoding === encoding)
+      return new KnownFile(entry.content, entry.bytes);
 
     const { events } = entry;
     try {
-      const stat = await this.fileSystem.stat(uri);
-      const { kind, size: bytes, stamp } = stat;
-      const keep = (content: FileContent | Skip): Read => {
-        // After an event in between, the stamp may be that of an older text.
-        const isCurrent = events === entry.events;
-        return this.keep(uri, entry, {
-          content,
-          bytes,
-          encoding,
-          target,
-          stamp: isCurrent ? stamp : undefined,
-        });
-      };
-      if (known?.stamp === stamp && known.target === target) return alreadyRead(keep(known.content));
-      const skip = kind === 'file' ? skipIfTooLarge(bytes, this.limits) : { reason: 'special-file' as const };
-      if (skip) return alreadyRead(keep(skip));
-      const version = isSettled(stat) ? new FileVersion(uri, stamp, options, this.cache) : undefined;
-      const cached = version?.cachedContent(nameOf(uri, target));
-      if (cached) return alreadyRead(keep(cached));
-      return {
-        bytes,
-        unreadBytes: bytes,
-        isBinary: () => this.startsBinary(uri),
-        read: () =>
-          this.load(uri, bytes, options).then((content) => {
-            if (content instanceof FileContent) content.reread = undefined;
-            version?.attach(content);
-            return keep(content).content;
-          }, skipForError),
-      };
+      const stat = this.fileSystem.statNow?.(uri);
+      if (stat) return this.openVersion(uri, entry, events, stat, options);
     } catch (error) {
-      this.forget(uri);
-      const skip = skipForError(error);
-      // A name that is not UTF-8 is listed with U+FFFD in it, and cannot be opened by that name.
-      const isMisnamed = skip.reason === 'missing' && baseName(uri).includes('\uFFFD');
-      const content: Skip = isMisnamed ? { reason: 'unreadable', detail: 'its name is not UTF-8' } : skip;
-      return alreadyRead({ content, bytes: 0, target });
+      return this.failed(uri, error);
     }
-  }
-
-  /** The content of a watched file that has had no event since it was read. The disk is not touched. */
-  unchanged(uri: string, encoding: string | undefined): FileContent | Skip | undefined {
-    this.applyFolderChanges();
-    const entry = this.entries.get(uri);
-    return entry?.isTrusted && entry.read?.encoding === encoding ? entry.read?.content : undefined;
+    return this.fileSystem.stat(uri).then(
+      (stat) => this.openVersion(uri, entry, events, stat, options),
+      (error: unknown) => this.failed(uri, error),
+    );
   }
 
   /** From now on, `notify` hears of every change to these files. Others that were watched are dropped. */
-  watch(uris: ReadonlySet<string>): void {
-    for (const uri of this.watched) if (!uris.has(uri)) this.entries.delete(uri);
-    for (const uri of this.unwatched.keys()) if (uris.has(uri)) this.setUnwatched(uri, undefined);
-    this.watched = uris;
+  watch(uris: readonly string[]): readonly WatchedFile[] {
+    const before = this.watched;
+    for (const entry of before) entry.isWatched = false;
+    this.watched = uris.map((uri) => {
+      const entry = this.entryFor(uri);
+      entry.isWatched = true;
+      if (this.unwatched.size > 0) this.setUnwatched(uri, undefined);
+      return entry;
+    });
+    for (const entry of before) if (!entry.isWatched) this.forget(entry.uri);
+    return this.watched;
+  }
+
+  /** The content of a watched file that has had no event since it was read. The disk is not touched. */
+  unchanged(file: WatchedFile | undefined, encoding: string | undefined): FileContent | Skip | undefined {
+    this.applyFolderChanges();
+    return file instanceof Entry && file.isTrusted && file.encoding === encoding ? file.content : undefined;
   }
 
   /** A change to a folder stands for all that it holds. */
@@ -118,9 +109,9 @@ export class DocumentStore {
         entry.events++;
         entry.isTrusted = false;
         // A virtual file system's stamp can miss a change, so the file is read again.
-        entry.read &&= { ...entry.read, stamp: undefined };
+        entry.stamp = undefined;
       }
-      if (kind !== 'changed' && !entry?.read) this.changedFolders.add(uri);
+      if (kind !== 'changed' && !entry?.content) this.changedFolders.add(uri);
     }
   }
 
@@ -137,32 +128,98 @@ export class DocumentStore {
 
   /** An entry exists before the file is read, so that an event during the read is not missed. */
   private entryFor(uri: string): Entry {
-    this.applyFolderChanges();
     let entry = this.entries.get(uri);
     if (entry) return entry;
-    this.entries.set(uri, (entry = { read: undefined, isTrusted: false, events: 0 }));
-    if (!this.watched.has(uri)) this.setUnwatched(uri, ENTRY_BYTES);
+    this.entries.set(uri, (entry = new Entry(uri)));
     return entry;
   }
 
-  private keep(uri: string, entry: Entry, read: Read): Read {
-    if (this.entries.get(uri) !== entry) return read;
-    const isWatched = this.watched.has(uri);
-    entry.read = read;
+  /** `events` is how many the file had had when `stat` was asked for. */
+  private openVersion(uri: string, entry: Entry, events: number, stat: Stat, options: ReadOptions): OpenFile {
+    const { encoding, root, target = uri } = options;
+    const { kind, size, stamp } = stat;
+    // After an event in between, the stamp may be that of an older text.
+    const keep = (content: FileContent | Skip): KnownFile =>
+      this.keep(uri, entry, content, events === entry.events ? stat : { size }, options);
+    if (entry.content && entry.stamp === stamp && entry.encoding === encoding && entry.target === target)
+      return keep(entry.content);
+    const skip = kind === 'file' ? skipIfTooLarge(size, this.limits) : { reason: 'special-file' as const };
+    if (skip) return keep(skip);
+
+    const version = isSettled(stat) ? new FileVersion(uri, stat, encoding) : undefined;
+    const cache = version && root !== undefined ? this.cache : undefined;
+    const key = encoding === undefined && target === uri ? stamp : `${stamp} ${encoding} ${target}`;
+    const summary = cache?.get(root ?? '', uri, key);
+    if (summary)
+      return keep(
+        summary.get('traits') === BINARY.reason
+          ? BINARY
+          : new FileContent(nameOf(uri, target), summary, version),
+      );
+
+    if (!entry.isWatched) this.setUnwatched(uri, ENTRY_BYTES + heldBytes(entry.content, entry.bytes));
+    const read = async (): Promise<FileContent | Skip> => {
+      const content = await this.load(uri, size, options);
+      if (content instanceof FileContent) {
+        content.version = version;
+        cache?.set(root ?? '', uri, key, content.summary);
+      } else if (content === BINARY) cache?.set(root ?? '', uri, key, binarySummary());
+      return keep(content).content;
+    };
+    return {
+      bytes: size,
+      hasChanged: entry.content !== undefined,
+      isBinary: () => this.startsBinary(uri),
+      read: () => read().catch(skipForError),
+    };
+  }
+
+  private failed(uri: string, error: unknown): OpenFile {
+    this.forget(uri);
+    const skip = skipForError(error);
+    // A name that is not UTF-8 is listed with U+FFFD in it, and cannot be opened by that name.
+    const isMisnamed = skip.reason === 'missing' && baseName(uri).includes('\uFFFD');
+    return new KnownFile(isMisnamed ? { reason: 'unreadable', detail: 'its name is not UTF-8' } : skip, 0);
+  }
+
+  private keep(
+    uri: string,
+    entry: Entry,
+    content: FileContent | Skip,
+    { size, stamp }: { readonly size: number; readonly stamp?: Stamp },
+    { encoding, target = uri }: Pick<ReadOptions, 'encoding' | 'target'>,
+  ): KnownFile {
+    const known = new KnownFile(content, size);
+    if (entry.isDropped) return known;
+    const { isWatched } = entry;
+    entry.content = content;
+    entry.bytes = size;
+    entry.stamp = stamp;
+    entry.encoding = encoding;
+    entry.target = target;
     // An edit to a link's target raises no event for the link.
-    entry.isTrusted = isWatched && read.stamp !== undefined && read.target === uri;
-    if (!isWatched) this.setUnwatched(uri, ENTRY_BYTES + heldBytes(read));
-    return read;
+    entry.isTrusted = isWatched && stamp !== undefined && target === uri;
+    if (!isWatched) this.setUnwatched(uri, ENTRY_BYTES + known.bytes);
+    return known;
   }
 
   private forget(uri: string): void {
+    const entry = this.entries.get(uri);
+    if (entry) {
+      entry.content = entry.stamp = undefined;
+      entry.isTrusted = false;
+      // A watched file may come back.
+      if (entry.isWatched) return;
+      entry.isDropped = true;
+    }
     this.entries.delete(uri);
     this.setUnwatched(uri, undefined);
   }
 
   private setUnwatched(uri: string, bytes: number | undefined): void {
-    this.unwatchedBytes += (bytes ?? 0) - (this.unwatched.get(uri) ?? 0);
-    this.unwatched.delete(uri);
+    const before = this.unwatched.get(uri);
+    this.unwatchedBytes += (bytes ?? 0) - (before ?? 0);
+    if (before !== undefined) this.unwatched.delete(uri);
     if (bytes === undefined) return;
     this.unwatched.set(uri, bytes);
     if (this.unwatchedBytes <= this.limits.unwatchedBytes) return;
@@ -174,9 +231,9 @@ export class DocumentStore {
   }
 
   private async load(uri: string, bytes: number, options: ReadOptions): Promise<FileContent | Skip> {
-    if (bytes > LARGE_FILE_BYTES && (await this.startsBinary(uri))) return { reason: 'binary' };
+    if (bytes > LARGE_FILE_BYTES && (await this.startsBinary(uri))) return BINARY;
     const decoded = decode(await this.fileSystem.read(uri), options.encoding);
-    return decoded ? this.contentOf(uri, decoded, options.target) : { reason: 'binary' };
+    return decoded ? this.contentOf(uri, decoded, options.target) : BINARY;
   }
 
   private async startsBinary(uri: string): Promise<boolean> {
@@ -187,7 +244,7 @@ export class DocumentStore {
   private contentOf(uri: string, read: Decoded | string, target = uri): FileContent | Skip {
     const tooLong = skipIfTooManyLines(typeof read === 'string' ? read : read.text, this.limits);
     if (tooLong) return tooLong;
-    const earlier = this.entries.get(uri)?.read?.content;
+    const earlier = this.entries.get(uri)?.content;
     return FileContent.of(nameOf(uri, target), read, earlier instanceof FileContent ? earlier : undefined);
   }
 }
@@ -204,48 +261,76 @@ export interface ReadOptions {
   readonly root?: string;
 }
 
+/** Spares a look-up by URI, of which 50,000 take 25 ms. */
+export interface WatchedFile {
+  readonly uri: string;
+}
+
 export interface OpenFile {
   readonly bytes: number;
-  /** Zero if its text is known already. */
-  readonly unreadBytes: number;
+  /** Absent if it has to be read. */
+  readonly content?: FileContent | Skip;
+  /** An earlier version was read, so it may well change again. */
+  readonly hasChanged?: boolean;
   /** Judged by the first bytes, where they can be had alone. */
   isBinary(): Promise<boolean>;
   read(): Promise<FileContent | Skip>;
 }
 
-interface Entry {
-  read: Read | undefined;
-  /** The file has been watched, with no event, since `read` was checked. */
-  isTrusted: boolean;
-  /** Counts the file's events, so that a read can tell whether one came meanwhile. */
-  events: number;
+class KnownFile implements OpenFile {
+  readonly bytes: number;
+
+  constructor(
+    readonly content: FileContent | Skip,
+    size: number,
+  ) {
+    this.bytes = heldBytes(content, size);
+  }
+
+  isBinary(): Promise<boolean> {
+    return Promise.resolve(false);
+  }
+
+  read(): Promise<FileContent | Skip> {
+    return Promise.resolve(this.content);
+  }
 }
 
-interface Read extends Pick<ReadOptions, 'encoding'> {
-  /** The URI itself, unless it is a link. */
-  readonly target: string;
-  readonly content: FileContent | Skip;
-  readonly bytes: number;
+/** A file, and the result of its last read. */
+class Entry implements WatchedFile {
+  content?: FileContent | Skip;
+  bytes = 0;
   /** Of the stored file that the content came from; absent when that is unknown or out of date. */
-  readonly stamp?: string;
+  stamp?: Stamp;
+  encoding?: string;
+  /** The URI itself, unless it is a link. */
+  target?: string;
+  /** The file has been watched, with no event, since it was checked. */
+  isTrusted = false;
+  /** Counts the file's events, so that a read can tell whether one came meanwhile. */
+  events = 0;
+  isWatched = false;
+  /** The store no longer has it, so a read that was under way is not kept. */
+  isDropped = false;
+
+  constructor(readonly uri: string) {}
 }
+
+const BINARY: Skip = { reason: 'binary' };
 
 /** Below this, a look at the first bytes costs about as much as the whole read. */
 const LARGE_FILE_BYTES = 256 * 1024;
 /** About what an entry takes besides its text. */
 const ENTRY_BYTES = 1024;
 
-function heldBytes({ content, bytes }: Read): number {
-  return content instanceof FileContent ? bytes : 0;
+function heldBytes(content: FileContent | Skip | undefined, size: number): number {
+  return content instanceof FileContent ? size : 0;
 }
 
-function alreadyRead(read: Read): OpenFile {
-  return {
-    bytes: heldBytes(read),
-    unreadBytes: 0,
-    isBinary: () => Promise.resolve(false),
-    read: () => Promise.resolve(read.content),
-  };
+function binarySummary(): StoredSummary {
+  const summary = new StoredSummary();
+  summary.set('traits', BINARY.reason);
+  return summary;
 }
 
 /** A link to a `.env` file holds its secrets, whatever the link is called. */

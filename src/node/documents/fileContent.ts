@@ -7,19 +7,20 @@ import { isPack } from '../../engine/render/layout';
 import { Document, type DocumentInit, type DocumentKind, type TextStorage } from '../../engine/text/document';
 import { dataUriPayloads } from '../../engine/text/dataUris';
 import { isGenerated, isLfsPointer, isMinified } from '../../engine/text/generated';
-import { withLineFeeds } from '../../engine/text/lines';
+import { type TextSource, withLineFeeds } from '../../engine/text/lines';
 import { notebookText } from '../../engine/text/notebook';
 import type { Skip } from '../platform/fileSystem';
 import { LIMITS, skipIfTooManyLines } from '../platform/limits';
-import { StoredSummary } from './cache/shard';
+import { StoredSummary } from './cache/storedSummary';
 import { decode, type Decoded } from './decode';
+import type { FileVersion } from './fileVersion';
 import { isTerraformState } from './secrets/credentialFiles';
 import { asSecrets, findSecrets, type Secret } from './secrets/findSecrets';
 import { distinctiveValues, type KnownSecrets } from './secrets/knownSecrets';
 import { type AllowedSecrets, type Redacted, withSecretsHidden } from './secrets/redaction';
 import type { SecretMatch } from './secrets/secretMatch';
 
-/** What reading tells of a text. The usual values are left out, since the cache has this for every file. */
+/** What reading tells of a text. The usual values are left out, and a text with only those has no traits. */
 interface Traits {
   /** Set if a program wrote the text. */
   readonly machineMade?: 'earlier-pack' | 'lfs-pointer' | 'generated' | 'minified';
@@ -30,20 +31,23 @@ interface Traits {
 
 const USUAL_STORAGE: TextStorage = { encoding: 'utf-8', hasByteOrderMark: false, lineEnd: '\n' };
 const NO_NOTES: ReadNotes = {};
+const USUAL_TRAITS: Traits = {};
 
 /** A text as it was read, secrets and all. It is the only way to a `Document`, so nothing leaves unscanned. */
-export class FileContent {
-  /** Reads the same version of the file again, or throws. With this, the text need not stay in memory. */
-  reread?: () => Decoded;
+export class FileContent implements TextSource {
   private heldText?: string;
   private secrets?: Promise<Secret[]>;
-  /** The last two, since a tool call may hide a secret that the user has allowed in their own pack. */
-  private documents: readonly { readonly key: string; readonly document: Document }[] = [];
+  /** The document that `summary` is of, for a text with nothing to hide. */
+  private plain?: Document;
+  /** The last two others, since a tool call may hide a secret that the user has allowed in their own pack. */
+  private documents?: readonly { readonly key: string; readonly document: Document }[];
 
   /** `summary` has the traits, and all that is known of the text with every secret redacted. */
   constructor(
     private readonly name: string,
     readonly summary: StoredSummary,
+    /** Where the text can be read again. With this, it need not stay in memory. */
+    public version?: FileVersion,
   ) {}
 
   /**
@@ -65,17 +69,29 @@ export class FileContent {
       notes: Object.keys(notes).length > 0 ? notes : undefined,
       storage: storage === USUAL_STORAGE ? undefined : (storage ?? null),
     };
-    const content = new FileContent(name, new StoredSummary({ traits }));
+    const content = new FileContent(name, new StoredSummary());
+    if (traits.machineMade || traits.notes || traits.storage !== undefined)
+      content.summary.set('traits', traits);
     content.heldText = text;
     return content;
   }
 
+  /** Only for its own document. */
+  readText(keeps: boolean): string {
+    if (!this.isPlain) throw new Error('A text was asked for before its scan for secrets.');
+    return keeps ? this.text : this.peek();
+  }
+
   private get text(): string {
-    return (this.heldText ??= shownText(this.name, this.reread?.().text ?? '').text);
+    return (this.heldText ??= this.peek());
+  }
+
+  private peek(): string {
+    return this.heldText ?? shownText(this.name, this.version?.read().text ?? '').text;
   }
 
   private get traits(): Traits {
-    return this.summary.get('traits') as Traits;
+    return (this.summary.get('traits') as Traits | undefined) ?? USUAL_TRAITS;
   }
 
   private get notes(): ReadNotes {
@@ -106,19 +122,22 @@ export class FileContent {
     return secrets;
   }
 
-  /** Frees the text, if it can be read again. */
+  /** Frees the text and what was computed from it, if it can be read again. */
   release(): void {
-    if (!this.reread) return;
+    if (!this.version) return;
     this.heldText = undefined;
-    for (const { document } of this.documents) document.forgetLines();
+    this.plain?.forget();
+    this.documents?.forEach(({ document }) => document.forget());
   }
 
   /** The text with a placeholder for each data URI, and each secret that is not allowed. Rejects if the scan fails. */
   async redact(allowed: AllowedSecrets = []): Promise<Redacted> {
+    if (this.isPlain) return { text: this.text, notes: this.notes };
     const secrets = await this.scan();
     const payloads = dataUriPayloads(this.text);
     if (secrets.length + payloads.length === 0) {
-      if (!this.isPlain) this.summary.set('plain', true);
+      this.summary.set('plain', true);
+      this.secrets = undefined;
       return { text: this.text, notes: this.notes };
     }
     const data = payloads.map((span) => ({
@@ -138,6 +157,15 @@ export class FileContent {
     return distinctiveValues(this.text, await this.scan());
   }
 
+  /** What `toDocument` gives, if the text is known to have nothing to hide. That takes no read and no wait. */
+  plainDocument(uri: string, path: string): Document | undefined {
+    const { name, plain } = this;
+    const isOwnName = path.endsWith(name) && path.lastIndexOf('/') + 1 + name.length === path.length;
+    if (!isOwnName || (plain ? plain.uri !== uri : !this.isPlain)) return undefined;
+    const { storage, notes, summary } = this;
+    return (this.plain ??= new Document({ uri, name, text: this, storage, notes, summary, digest: sha256 }));
+  }
+
   /** `path` is the name in the pack. The same arguments give the same document. */
   async toDocument(
     uri: string,
@@ -148,9 +176,11 @@ export class FileContent {
     if (!secrets) return SCAN_FAILED;
     const name = path.slice(path.lastIndexOf('/') + 1);
     const key = secrets.length === 0 && !kind ? name : `${name}/${kind}/${String(allowedSecrets ?? '')}`;
-    const known = this.documents.find((entry) => entry.key === key && entry.document.uri === uri);
+    const known = this.documents?.find((entry) => entry.key === key && entry.document.uri === uri);
     if (known) return known.document;
     const redacted = this.isPlain ? { notes: this.notes } : await this.redact(allowedSecrets);
+    const plain = kind ? undefined : this.plainDocument(uri, path);
+    if (plain) return plain;
     const isAsSummarised =
       name === this.name && !kind && !redacted.notes.secrets?.some(({ allowed }) => allowed);
     const document = createDocument({
@@ -159,10 +189,10 @@ export class FileContent {
       kind,
       storage: this.storage,
       ...redacted,
-      text: 'text' in redacted && !this.isPlain ? redacted.text : () => this.text,
+      text: 'text' in redacted && !this.isPlain ? redacted.text : this,
       summary: isAsSummarised ? this.summary : undefined,
     });
-    this.documents = [{ key, document }].concat(this.documents.slice(0, 1));
+    this.documents = [{ key, document }].concat(this.documents?.slice(0, 1) ?? []);
     return document;
   }
 

@@ -1,10 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { pathOfUri, statOf } from '../platform/disk';
-import type { Skip, Stat } from '../platform/fileSystem';
+import { readVersion } from '../platform/disk';
+import type { Stamp, Stat } from '../platform/fileSystem';
 import { decode, type Decoded } from './decode';
-import { FileContent } from './fileContent';
-import { StoredSummary } from './cache/shard';
-import type { SummaryCache } from './cache/summaryCache';
 
 /** A file was no longer as it had been summarised when its text was needed. The work must start again. */
 export class FileChangedError extends Error {}
@@ -20,52 +16,26 @@ export function isSettled({ changedMs }: Stat): boolean {
   );
 }
 
-/** A file on disk as long as its stamp stays the same: its summary can be cached, and its text read again. */
+/** A file on disk as long as its stamp stays the same, so that its text can be read again. */
 export class FileVersion {
-  private readonly key: string;
-  private readonly encoding?: string;
-  private readonly root?: string;
+  readonly stamp: Stamp;
+  readonly size: number;
 
   constructor(
     private readonly uri: string,
-    private readonly stamp: string,
-    { encoding, root, target = uri }: { encoding?: string; root?: string; target?: string },
-    private readonly cache: SummaryCache | undefined,
+    { stamp, size }: Stat,
+    private readonly encoding: string | undefined,
   ) {
-    this.key = encoding === undefined && target === uri ? stamp : `${stamp} ${encoding} ${target}`;
-    this.encoding = encoding;
-    this.root = root;
+    this.stamp = stamp;
+    this.size = size;
   }
 
-  cachedContent(name: string): FileContent | Skip | undefined {
-    const summary = this.root === undefined ? undefined : this.cache?.get(this.root, this.uri, this.key);
-    if (!summary) return undefined;
-    if (summary.get('binary')) return { reason: 'binary' };
-    const content = new FileContent(name, summary);
-    content.reread = () => this.read();
-    return content;
-  }
-
-  /** `content` was read from this version. */
-  attach(content: FileContent | Skip): void {
-    const isText = content instanceof FileContent;
-    if (isText) content.reread = () => this.read();
-    if (this.root !== undefined && (isText || content.reason === 'binary'))
-      this.cache?.set(
-        this.root,
-        this.uri,
-        this.key,
-        isText ? content.summary : new StoredSummary({ binary: true }),
-      );
-  }
-
-  private read(): Decoded {
-    const path = pathOfUri(this.uri);
-    const isSame = (): boolean => statOf(path).stamp === this.stamp;
+  /** Throws `FileChangedError`. */
+  read(): Decoded {
     try {
-      // Checked before too, since the file may have become a pipe, or huge.
-      const decoded = isSame() ? decode(readFileSync(path), this.encoding) : undefined;
-      if (decoded && isSame()) return decoded;
+      const bytes = readVersion(this.uri, this);
+      const decoded = bytes && decode(bytes, this.encoding);
+      if (decoded) return decoded;
     } catch {
       // It is gone, or can no longer be read.
     }

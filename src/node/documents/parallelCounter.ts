@@ -1,87 +1,112 @@
 import { availableParallelism } from 'node:os';
-import {
-  isMainThread,
-  MessageChannel,
-  type MessagePort,
-  receiveMessageOnPort,
-  Worker,
-} from 'node:worker_threads';
+import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import type { Counter } from '../../engine/model/tokenizer';
-import type { WordIndexer } from '../../engine/rank/wordIndex';
+import { WordIndexer } from '../../engine/rank/wordIndex';
 import type { Document } from '../../engine/text/document';
-import type { ThreadAnswer, ThreadData } from './countingThread';
+import type { ThreadData } from './countingThread';
 
 /** Below this, the work is done before a thread has warmed up. */
 const MIN_BYTES_FOR_THREAD = 8_000_000;
-/** In the editor, one core must stay free for the extension host. */
-const MIN_CORES = isMainThread ? 2 : 3;
 /** With so much waiting for the thread, the caller does better to count a text itself. */
-const MAX_WAITING_CHARACTERS = 3_000_000;
+const MAX_WAITING_CHARACTERS = 2_000_000;
+/** A message costs as much as counting a small file. */
+const BATCH_CHARACTERS = 100_000;
+
+interface Thread {
+  readonly worker: Worker;
+  readonly port: MessagePort;
+}
+
+interface Batch {
+  readonly documents: Document[];
+  readonly texts: string[];
+  characters: number;
+}
 
 /**
- * Counts documents as they are read. A second thread takes what it can of a large selection, which takes a fifth
- * off its first fit. Nothing waits for that thread, so it may be slow or fail.
+ * Counts documents as they are read. A second thread takes what it can of a large selection, so the two cores
+ * share its first fit. Nothing waits for that thread, so it may be slow or fail.
  */
 export class ParallelCounter {
-  private readonly thread?: { readonly worker: Worker; readonly port: MessagePort };
-  private readonly waiting: Document[] = [];
+  /** It starts when there is something for it to count. */
+  private thread?: Thread;
+  private readonly threadPath?: string;
+  private indexer?: WordIndexer;
+  private readonly waiting: Batch[] = [];
+  private batch: Batch = { documents: [], texts: [], characters: 0 };
   private waitingCharacters = 0;
 
-  /** `bytes` is how much there is to count, and `threadPath` the bundle of `countingThread.ts`. */
+  /** `bytes` is the most that there may be to count, and `threadPath` the bundle of `countingThread.ts`. */
   constructor(
     private readonly counter: Counter,
     bytes: number,
     threadPath?: string,
     /** For a task: the words of each text are indexed along with its count. */
-    private readonly indexer?: WordIndexer,
+    private readonly indexesWords = false,
   ) {
-    if (threadPath === undefined || bytes < MIN_BYTES_FOR_THREAD || availableParallelism() < MIN_CORES)
-      return;
-    const { port1, port2 } = new MessageChannel();
-    const workerData: ThreadData = {
-      port: port2,
-      encoding: counter.encoding,
-      indexesWords: indexer !== undefined,
-    };
-    const worker = new Worker(threadPath, { workerData, transferList: [port2] }).on('error', () => undefined);
-    this.thread = { worker, port: port1 };
+    if (bytes >= MIN_BYTES_FOR_THREAD && availableParallelism() > 1) this.threadPath = threadPath;
   }
 
+  /** The document may let go of its text after this. */
   add(document: Document): void {
     if (document.isCounted(this.counter)) return;
+    const text = document.peek();
+    if (this.threadPath === undefined) return this.countHere(document, text);
+    const { port } = (this.thread ??= this.start(this.threadPath));
+    const { batch } = this;
+    batch.documents.push(document);
+    batch.texts.push(text);
+    if ((batch.characters += text.length) < BATCH_CHARACTERS) return;
+    this.batch = { documents: [], texts: [], characters: 0 };
     this.collect();
-    if (this.thread && this.waitingCharacters + document.text.length <= MAX_WAITING_CHARACTERS) {
-      this.thread.port.postMessage(document.text);
-      this.waiting.push(document);
-      this.waitingCharacters += document.text.length;
-    } else {
-      this.countHere(document);
-    }
+    if (this.waitingCharacters + batch.characters > MAX_WAITING_CHARACTERS) return this.countBatch(batch);
+    port.postMessage(batch.texts);
+    this.waiting.push(batch);
+    this.waitingCharacters += batch.characters;
   }
 
   /** Counts what the thread has not, from the other end, and stops it. */
   finish(): void {
-    for (let own = 0; own < this.waiting.length; own++) {
-      this.countHere(this.waiting.at(-1 - own));
-      this.collect();
-    }
+    this.countBatch(this.batch);
+    for (let own = 0; this.collect(), own < this.waiting.length; own++)
+      this.countBatch(this.waiting.at(-1 - own));
     void this.thread?.worker.terminate();
   }
 
-  private countHere(document: Document | undefined): void {
-    document?.tokens(this.counter);
-    // Without a thread to share the work with, the ranker can as well do it when it needs it.
-    if (document && this.thread) this.indexer?.indexOf(document);
+  private start(path: string): Thread {
+    const { port1, port2 } = new MessageChannel();
+    const workerData: ThreadData = {
+      port: port2,
+      encoding: this.counter.encoding,
+      indexesWords: this.indexesWords,
+    };
+    return {
+      worker: new Worker(path, { workerData, transferList: [port2] }).on('error', () => undefined),
+      port: port1,
+    };
+  }
+
+  private countBatch(batch: Batch | undefined): void {
+    batch?.documents.forEach((document, at) => this.countHere(document, batch.texts[at] ?? ''));
+  }
+
+  private countHere(document: Document, text: string): void {
+    document.setCounts(this.counter, this.counter.countByLine(text));
+    if (this.indexesWords) document.summary.set('words', (this.indexer ??= new WordIndexer()).build(text));
   }
 
   private collect(): void {
     for (let answer; this.thread && (answer = receiveMessageOnPort(this.thread.port));) {
-      const document = this.waiting.shift();
-      if (!document) return;
-      this.waitingCharacters -= document.text.length;
-      const { totals, words } = answer.message as ThreadAnswer;
-      document.setCounts(this.counter, totals);
-      this.indexer?.indexOf(document, words);
+      const batch = this.waiting.shift();
+      if (!batch) return;
+      this.waitingCharacters -= batch.characters;
+      const lists = answer.message as Uint32Array;
+      let end = 0;
+      const next = (): Uint32Array => lists.subarray(end + 1, (end += 1 + (lists[end] ?? 0)));
+      for (const document of batch.documents) {
+        document.setCounts(this.counter, next());
+        if (this.indexesWords) document.summary.set('words', next());
+      }
     }
   }
 }

@@ -7,6 +7,7 @@ import { memoize } from '../../engine/model/memoize';
 import { type CacheSlot, Document, type Parser } from '../../engine/text/document';
 import type { Section } from '../../engine/text/sections/section';
 import { treeSections } from '../../engine/text/sections/tree';
+import { StoredSummary } from './cache/storedSummary';
 
 const MAX_TEXT_LENGTH = 1_000_000;
 /** Longer lines on average mean minified code or data. */
@@ -23,8 +24,39 @@ export function parserFrom(folder: string): Parser {
     // Whatever goes wrong, the line scan stands in.
     return (
       grammar &&
-      document.cached(PARSED, folder, () => parse(document, grammar, folder).catch(() => undefined))
+      document.cached(PARSED, folder, () => recallOrParse(document, grammar, folder).catch(() => undefined))
     );
+  };
+}
+
+async function recallOrParse(
+  document: Document,
+  grammar: Grammar,
+  folder: string,
+): Promise<Section[] | undefined> {
+  const { summary } = document;
+  const known = summary.get('parsed') as Section[] | null | undefined;
+  if (known !== undefined) return known ?? undefined;
+  const sections = await parse(document, grammar, folder);
+  if (summary instanceof StoredSummary && summary.isCached)
+    summary.set('parsed', sections?.map(asData) ?? null);
+  return sections;
+}
+
+function asData({ kind, name, start, end, header, doc, safetyComment, opener, children }: Section): Section {
+  const [headerSpan, docSpan, commentSpan, openerSpan] = [header, doc, safetyComment, opener].map(
+    (span) => span && { start: span.start, end: span.end },
+  );
+  return {
+    kind,
+    name,
+    start,
+    end,
+    header: headerSpan,
+    doc: docSpan,
+    safetyComment: commentSpan,
+    opener: openerSpan,
+    children: children.map(asData),
   };
 }
 

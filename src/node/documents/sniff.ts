@@ -11,7 +11,9 @@ const SIGNATURE = /^(?:%PDF-\d\.\d ?[\r\n%]|!<arch>\n|[^]{257}ustar(?:\0| {2}\0)
 /** MPEG-TS has a G every 188 bytes, and may open with packets that hold little else. */
 const VIDEO = /^(?:G[^]{187}){4}/;
 /** Control codes, but for those of terminals and old editors: bell to carriage return, Ctrl-Z and escape. */
-const CONTROLS = /\0+|[\x01-\x06\x0e-\x19\x1c-\x1f]/g;
+const ANY_CONTROL = /[\0-\x06\x0e-\x19\x1c-\x1f]/;
+/** The same, as a bit for each code. */
+const CONTROL_BITS = 0xf3ffc07f;
 
 /** Whether a file is binary by its first `HEAD_BYTES` alone, which spares reading the rest. */
 export function startsBinary(start: Uint8Array): boolean {
@@ -25,19 +27,32 @@ export function startsBinary(start: Uint8Array): boolean {
   }
   const raw = head.toString('latin1');
   if (SIGNATURE.test(raw)) return true;
-  const controls = raw.match(CONTROLS);
-  if (!controls || unmarkedUtf16(head)) return false;
+  if (!ANY_CONTROL.test(raw) || unmarkedUtf16(head)) return false;
 
-  const nulRuns = controls.filter((run) => run.startsWith('\0'));
-  const length = raw.length - nulRuns.join('').length;
+  const { controls, nulRuns, nuls } = controlsIn(head);
+  const length = raw.length - nuls;
   // In a padded log, NULs follow whole lines; in a binary header, they follow a few bytes of signature.
-  if (nulRuns.length > 0 && !raw.includes('\n') && length < 16) return true;
+  if (nulRuns > 0 && !raw.includes('\n') && length < 16) return true;
   if (!isUtf8Head(head)) {
     if (VIDEO.test(raw)) return true;
-    return controls.length > Math.max(length < 32 ? 0 : 2, length * 0.02) || nulRuns.length > 4;
+    return controls > Math.max(length < 32 ? 0 : 2, length * 0.02) || nulRuns > 4;
   }
   // Valid UTF-8 with many control codes but no NULs is a delimited record, as in FIX logs.
-  return controls.length > (nulRuns.length > 0 ? Math.max(2, length * 0.02) : length * 0.3);
+  return controls > (nulRuns > 0 ? Math.max(2, length * 0.02) : length * 0.3);
+}
+
+/** A run of NULs counts as one control code. */
+function controlsIn(bytes: Uint8Array): { controls: number; nulRuns: number; nuls: number } {
+  const found = { controls: 0, nulRuns: 0, nuls: 0 };
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at] ?? 0;
+    if (byte >= 32 || !((CONTROL_BITS >> byte) & 1)) continue;
+    if (byte === 0) found.nuls++;
+    if (byte === 0 && at > 0 && bytes[at - 1] === 0) continue;
+    found.controls++;
+    if (byte === 0) found.nulRuns++;
+  }
+  return found;
 }
 
 /** Whether binary data follows a head of text, as in a self-extracting script. */
@@ -46,7 +61,7 @@ export function hasBinaryPayload(bytes: Buffer): boolean {
   if (valid && !bytes.includes(0)) return false;
   let total = 0;
   for (let start = 0; start < bytes.length; start += BLOCK_BYTES) {
-    const controls = count(bytes.toString('latin1', start, start + BLOCK_BYTES), CONTROLS);
+    const { controls } = controlsIn(bytes.subarray(start, start + BLOCK_BYTES));
     // About 9% of compressed data is control codes.
     if (!valid && controls > BLOCK_BYTES * 0.04) return true;
     total += controls;

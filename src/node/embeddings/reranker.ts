@@ -11,7 +11,6 @@ import { redactText } from '../documents/fileContent';
 import { KnownSecrets } from '../documents/secrets/knownSecrets';
 import { errorCode, errorMessage } from '../platform/fileSystem';
 import { createCheckpoint, type RunOptions } from '../platform/yieldToEventLoop';
-import { secretValuesOf } from '../sources/sharedSecrets';
 import { keyOf, VectorCache } from './vectorCache';
 
 export interface EmbeddingsEndpoint {
@@ -75,7 +74,9 @@ export class EmbeddingsReranker {
 
     const { chunks, isAll } = await chooseChunks(files, byWords, createCheckpoint(options.signal));
     if (chunks.length === 0) return byWords;
-    const query = (await redactText(task, new KnownSecrets(secretValuesOf(files)))).slice(0, TASK_LENGTH);
+    const query = (
+      await redactText(task, new KnownSecrets(files.flatMap(({ document }) => document.secretValues)))
+    ).slice(0, TASK_LENGTH);
     const texts = new Set(chunks.map(({ text }) => text));
     const started = Date.now();
     try {

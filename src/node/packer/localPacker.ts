@@ -72,6 +72,8 @@ export interface LocalPackerOptions {
   readonly cacheFolder?: string;
   /** Asks the embeddings endpoint. By default this thread does. */
   readonly embed?: typeof embed;
+  /** Called when a request, or the upkeep between two, has ended. */
+  readonly afterWork?: () => void;
 }
 
 interface Prepared extends Loaded {
@@ -93,6 +95,8 @@ export class LocalPacker implements Packer {
   private readonly toolListing: WorkspaceListing;
   private liveCache = new FitCache();
   private liveTask?: string;
+  /** The rows of the last partial overview. Those that have not changed are given again, and need not be sent. */
+  private pending?: { readonly of: object; readonly rows: PendingFile[] };
   /** For chat turns and tool calls, whose tasks must not displace the live view's search. */
   private otherCache?: FitCache;
   private embeddings?: EmbeddingsReranker;
@@ -109,11 +113,16 @@ export class LocalPacker implements Packer {
     this.toolListing = new WorkspaceListing(this.services);
     this.loader = new SelectionLoader(this.services);
     this.upkeep = new Upkeep({
+      afterWork: options.afterWork,
       onFileChanged: () => {
         store.distrustAll();
         [this.liveCache, this.otherCache] = [new FitCache(), undefined];
       },
-      onIdle: (checkpoint) => this.loader.releaseTexts(checkpoint).finally(() => this.flush()),
+      // Tidying a large selection takes seconds, and the counts must not wait for that to reach the disk.
+      onIdle: (checkpoint) =>
+        this.flush()
+          .then(() => this.loader.tidy(checkpoint))
+          .finally(() => this.flush()),
     });
   }
 
@@ -123,6 +132,7 @@ export class LocalPacker implements Packer {
       // Dropped, since it would keep old versions of files in memory.
       this.otherCache = undefined;
       const prepared = await this.prepare(request, { ...options, fresh: false, isLive: true }, this.loader);
+      this.pending = undefined;
       return overviewOf(prepared, await fit(prepared.items, prepared.settings, prepared.runtime));
     });
   }
@@ -133,12 +143,19 @@ export class LocalPacker implements Packer {
     const resolved = await this.loader.resolveFiles(request, signal);
     const pending: PendingFile[] = [];
     const skipped = [...resolved.skipped];
-    for (const file of resolved.wanted) {
-      const row = file.last?.row;
+    const { rows } = (this.pending =
+      this.pending?.of === resolved ? this.pending : { of: resolved, rows: [] });
+    for (const [at, file] of resolved.wanted.entries()) {
+      const { row } = file;
       if (row && 'reason' in row) skipped.push(row);
       else {
-        const tokens = row && toModelTokens(row.document.tokens(counter), tokenizer);
-        pending.push({ tokens, ...resolved.rowOf(file) });
+        const tokens = row?.document.isCounted(counter)
+          ? toModelTokens(row.document.tokens(counter), tokenizer)
+          : undefined;
+        const known = rows[at];
+        pending.push(
+          known && known.tokens === tokens ? known : (rows[at] = { tokens, ...resolved.rowOf(file) }),
+        );
       }
     }
     const report = { budget, tokens: 0, exact: tokenizer.exact, files: [], skipped };

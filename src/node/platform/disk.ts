@@ -23,6 +23,7 @@ export function isOnDisk(uri: string): boolean {
  */
 export const DISK: Required<FileSystem> = {
   stat: onPath(statOf),
+  statNow: (uri) => statOf(pathOfUri(uri)),
   list: onPath((path) =>
     fs
       .readdirSync(path, { withFileTypes: true })
@@ -36,10 +37,39 @@ export const DISK: Required<FileSystem> = {
   resolve: onPath((path) => uriOfPath(fs.realpathSync.native(path))),
 };
 
-export function statOf(path: string): Stat {
+function statOf(path: string): Stat {
   const stats = fs.statSync(path);
-  const stamp = `${stats.mtimeMs}:${stats.ctimeMs}:${stats.size}:${stats.ino}`;
-  return { kind: kindOf(stats), size: stats.size, stamp, changedMs: stats.ctimeMs };
+  return { kind: kindOf(stats), size: stats.size, stamp: stampOf(stats), changedMs: stats.ctimeMs };
+}
+
+/** Undefined if the file no longer has this stamp. */
+export function readVersion(uri: string, { stamp, size }: Pick<Stat, 'stamp' | 'size'>): Buffer | undefined {
+  return withDescriptor(pathOfUri(uri), (descriptor) => {
+    const bytes = Buffer.allocUnsafe(size);
+    for (let at = 0, read = 1; at < size && read > 0; at += read)
+      read = fs.readSync(descriptor, bytes, at, size - at, at);
+    return stampOf(fs.fstatSync(descriptor)) === stamp ? bytes : undefined;
+  });
+}
+
+/** Reused to avoid an allocation for each file. It carries nothing from one call to the next. */
+const fields = new Float64Array(4);
+const fieldWords = new Int32Array(fields.buffer);
+
+/** A hash of 53 bits. Writing the times out as text would take longer than the `stat`. */
+function stampOf({ mtimeMs, ctimeMs, size, ino }: fs.Stats): number {
+  fields[0] = mtimeMs;
+  fields[1] = ctimeMs;
+  fields[2] = size;
+  fields[3] = ino;
+  let [low, high] = [1, 2];
+  for (let at = 0; at < fieldWords.length; at++) {
+    low = Math.imul(low ^ (fieldWords[at] ?? 0), 0x85ebca6b);
+    low ^= low >>> 15;
+    high = Math.imul(high ^ (fieldWords[at] ?? 0), 0xc2b2ae35);
+    high ^= high >>> 13;
+  }
+  return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
 
 /** Reads `file:` URIs from the disk and leaves the rest to `other`. */
@@ -47,6 +77,7 @@ export function diskAnd(other: FileSystem): FileSystem {
   const owner = (uri: string): FileSystem => (isOnDisk(uri) ? DISK : other);
   return {
     stat: (uri) => owner(uri).stat(uri),
+    statNow: (uri) => owner(uri).statNow?.(uri),
     list: (uri) => owner(uri).list(uri),
     read: (uri) => owner(uri).read(uri),
     readStart: async (uri, length) => owner(uri).readStart?.(uri, length),
@@ -59,7 +90,7 @@ function onPath<Args extends unknown[], T>(operation: (path: string, ...args: Ar
     new Promise((resolve) => resolve(operation(pathOfUri(uri), ...args)));
 }
 
-function withDescriptor<T>(path: string, use: (descriptor: number) => T): T {
+export function withDescriptor<T>(path: string, use: (descriptor: number) => T): T {
   // Non-blocking: if the file has become a FIFO since it was checked, opening it would wait forever.
   const descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   try {

@@ -9,11 +9,13 @@ export interface Entry {
   readonly kind: EntryKind;
 }
 
+export type Stamp = string | number;
+
 export interface Stat {
   readonly kind: Exclude<EntryKind, 'link'>;
   readonly size: number;
   /** Changes whenever the content may have changed, so an equal stamp spares a read. */
-  readonly stamp: string;
+  readonly stamp: Stamp;
   /** When its content or attributes last changed. Only for a file on this machine's disk. */
   readonly changedMs?: number;
 }
@@ -22,6 +24,8 @@ export interface Stat {
 export interface FileSystem {
   /** Follows links. */
   stat(uri: string): Promise<Stat>;
+  /** The same without a promise, which costs as much as the call itself. Undefined where the answer takes time. */
+  statNow?(uri: string): Stat | undefined;
   list(uri: string): Promise<Entry[]>;
   read(uri: string): Promise<Uint8Array>;
   /** The first `length` bytes. Absent, or resolving to undefined, where only whole files can be read. */

@@ -10,6 +10,8 @@ export interface Limits {
   readonly files: number;
   /** How much text stays in memory of files outside the live selection, such as those that tools read. */
   readonly unwatchedBytes: number;
+  /** Of a selection with more text than this, a text stays in memory only while fits use it. */
+  readonly heldBytes: number;
   /** Of the XML in one Word or Excel file. */
   readonly unpackedBytes: number;
   /** For turning one PDF, Word or Excel file into text. */
@@ -26,6 +28,7 @@ export const LIMITS: Limits = {
   totalBytes: 1024 * MB,
   files: 200_000,
   unwatchedBytes: 256 * MB,
+  heldBytes: 64 * MB,
   unpackedBytes: 200 * MB,
   extractionMemory: 1024 * MB,
   extractionSeconds: 120,

@@ -6,12 +6,15 @@ const SLICE_MS = 20;
 /** Call the result between steps of long work: it lets messages in now and then, and throws once cancelled. */
 export function createCheckpoint(signal: AbortSignal | undefined): Checkpoint {
   let sliceEnd = performance.now() + SLICE_MS;
-  return async () => {
-    if (performance.now() > sliceEnd) {
-      await setImmediate();
-      sliceEnd = performance.now() + SLICE_MS;
-    }
+  const pause = async (): Promise<void> => {
+    await setImmediate();
+    sliceEnd = performance.now() + SLICE_MS;
     signal?.throwIfAborted();
+  };
+  return () => {
+    if (performance.now() > sliceEnd) return pause();
+    signal?.throwIfAborted();
+    return undefined;
   };
 }
 

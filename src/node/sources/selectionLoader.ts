@@ -3,10 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { once } from '../../engine/model/memoize';
 import { baseName, isWithin } from '../../engine/model/uris';
 import type { Origin } from '../../engine/selection/origin';
-import { originsOf } from '../../engine/selection/picks';
+import { changesBetween, originsOf } from '../../engine/selection/picks';
 import type { Selection } from '../../engine/selection/selection';
 import { type Item, itemOf } from '../../engine/text/item';
-import { KnownSecrets } from '../documents/secrets/knownSecrets';
+import type { KnownSecrets } from '../documents/secrets/knownSecrets';
 import type { FileChange } from '../platform/fileSystem';
 import { PackError } from '../platform/packError';
 import { createCheckpoint } from '../platform/yieldToEventLoop';
@@ -15,7 +15,7 @@ import { ResolvedSelection } from './files/resolvedSelection';
 import { Spelling } from './files/spelling';
 import { SOURCES } from './registry';
 import { withSetMembers } from './sets/openSets';
-import { secretValuesAt, secretValuesOf, withoutKnownSecrets } from './sharedSecrets';
+import { secretValuesAt, SharedSecrets } from './sharedSecrets';
 import type { Input, Loaded, LoadRequest, PickReader, PickTexts, SourceServices } from './source';
 
 /** What is remembered about a pick that is no file or folder. */
@@ -33,6 +33,7 @@ export class SelectionLoader {
   private readonly picks = new Map<string, PickState>();
   private last?: { readonly selection: Selection; readonly json: () => string };
   private spelling?: Spelling;
+  private readonly secrets = new SharedSecrets();
 
   constructor(
     private readonly services: SourceServices,
@@ -56,13 +57,13 @@ export class SelectionLoader {
     const { selection, workspace, secretSources = [], signal } = request;
     const { store, extractor } = this.services;
     const outside = await secretValuesAt(secretSources, workspace, store, extractor?.forRequest(signal));
-    const known = new KnownSecrets([...secretValuesOf(items), ...outside, ...(others?.secretValues ?? [])]);
-    const redacted = await withoutKnownSecrets(items, known, selection, createCheckpoint(signal));
+    const known = this.secrets.knownIn(items, [...outside, ...(others?.secretValues ?? [])]);
+    const redacted = await this.secrets.redact(items, known, selection, createCheckpoint(signal));
     return { items: redacted, skipped, unticked, known, notices: files.notices };
   }
 
-  releaseTexts(checkpoint: Checkpoint): Promise<void> {
-    return this.files.releaseTexts(checkpoint);
+  tidy(checkpoint: Checkpoint): Promise<void> {
+    return this.files.tidy(checkpoint);
   }
 
   /** The files that a `load` under way is working through. */
@@ -85,8 +86,12 @@ export class SelectionLoader {
   private async expand<T extends Input>(input: T): Promise<T> {
     const selection = await withSetMembers(input, this.services.fileSystem);
     const next = { selection, json: once(() => JSON.stringify(selection)) };
-    if (!this.last || (this.last.selection !== selection && this.last.json() !== next.json()))
-      this.last = next;
+    const { last } = this;
+    const isNew =
+      !last ||
+      (last.selection !== selection &&
+        (changesBetween(last.selection, selection) !== undefined || last.json() !== next.json()));
+    const { selection: current } = (this.last = isNew ? next : last);
     const { workspace } = input;
     const roots = workspace.roots.map(({ uri }) => uri);
     if (!this.spelling || !isDeepStrictEqual(this.spelling.roots, roots))
@@ -94,7 +99,7 @@ export class SelectionLoader {
     const { spelling } = this;
     return {
       ...input,
-      selection: await spelling.ofSelection(this.last.selection),
+      selection: await spelling.ofSelection(current),
       workspace: {
         ...workspace,
         unsaved: await spelling.ofKeys(workspace.unsaved),

@@ -20,7 +20,7 @@ import { globTest } from '../sources/files/findFiles';
 import { namerFor } from '../sources/files/packPaths';
 import { ResolvedSelection } from '../sources/files/resolvedSelection';
 import { SelectionLoader } from '../sources/selectionLoader';
-import { withoutKnownSecrets } from '../sources/sharedSecrets';
+import { SharedSecrets } from '../sources/sharedSecrets';
 import type { Input, Loaded, LoadRequest, SourceServices } from '../sources/source';
 import { createTimeLimit } from './timeLimit';
 import type { WorkspaceListing } from './workspaceListing';
@@ -74,7 +74,7 @@ export async function loadAt(
     ? loaded.known.with(await listing.secretValues(whole, request.workspace))
     : loaded.known;
   const items = isPart
-    ? await withoutKnownSecrets(loaded.items, known, allowed, createCheckpoint(signal))
+    ? await new SharedSecrets().redact(loaded.items, known, allowed, createCheckpoint(signal))
     : loaded.items;
   return { ...loaded, known, items: await withoutLinksToLeftOut(items, scope) };
 }

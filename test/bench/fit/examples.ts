@@ -57,9 +57,16 @@ export async function examplesOf(repository: string, tasks: Task[], assets: stri
     const { items } = await loader.load({ ...WHOLE_TREE, counter, fresh: true });
     const ranker = new KeywordRanker(text, counter);
     const options = { wantedTokens: WANTED_TOKENS, checkpoint: NO_CHECKPOINT };
-    const { files, pieces, shortlist } = await ranker.stages(filesInOrder(folderTree(items)), options);
+    const ordered = filesInOrder(folderTree(items));
+    const { files: ranking, pieces, shortlist } = await ranker.stages(ordered, options);
+    const matching = ranking.order.toSorted((a, b) => a - b);
+    const files = {
+      candidates: matching.map((at) => ordered[at]),
+      columns: ranking.columnsOf(matching),
+      scores: Float64Array.from(matching, (at) => ranking.scores[at]),
+    };
     const fileLabels = files.candidates.map(
-      ({ file }) => sites.filter(({ path }) => path === file.path).length / sites.length,
+      (file) => sites.filter(({ path }) => path === file.path).length / sites.length,
     );
     examples.push({
       id,

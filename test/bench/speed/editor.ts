@@ -1,25 +1,51 @@
 // The extension in a real editor, with its views in sight. probes/editor.ts is the side in the extension host.
 import * as esbuild from 'esbuild';
-import { existsSync, mkdtempSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { stageExtension, writeVsix } from '../../../scripts/build/vsix';
 import { runInCodeServer } from '../../editor/support/hostRunners';
 import { writeUserSettings } from '../../editor/support/settings';
 import { writeProject } from './corpus';
-import { duration, mebibytes, type Row, times } from './figures';
+import { duration, mebibytes, median, ratio, type Row, times } from './figures';
 import type { Bench } from './main';
 import { packer } from './packing';
 import type { Job, Measured, Step } from './probes/editor';
 
 const MOST_BLOCKED_MS = 50;
 const MOST_GROWTH = 1.1;
+const ROUNDS = 3;
+
+/** Times in turn, for the same files. */
+interface Round {
+  commandLine: number;
+  first: number;
+  afterRest: number;
+  afterReload: number;
+}
 
 export async function* inEditor({ scratch, runs, texts }: Bench): AsyncGenerator<Row> {
   const folder = join(scratch, 'editor');
   const [edited] = writeProject(folder, texts(), 50_000);
-  const commandLine = packer(scratch, folder, 128_000, 'cold')().ms;
-  yield* rowsOf(await measure(scratch, { folder, edited, runs }), commandLine);
+  const newHome = () => mkdtempSync(join(scratch, 'home-'));
+  const extension = await stage(join(scratch, 'extension'));
+  const job = { folder, edited, runs };
+  const rounds: Round[] = [];
+  while (rounds.length < Math.min(runs, ROUNDS)) {
+    const commandLine = packer(scratch, folder, 128_000, 'cold')().ms;
+    const [cold, warm] = [newHome(), newHome()];
+    const first = await measure(cold, extension, { ...job, upTo: 'rest' });
+    // A window under test stores no selection, so a reload is a new window that is given the folder and the cache.
+    renameSync(join(cold, 'cache'), join(warm, 'cache'));
+    const second = await measure(warm, extension, { ...job, upTo: 'count' });
+    rounds.push({
+      commandLine,
+      first: timeOf(first, 'The first count'),
+      afterRest: timeOf(first, 'Typing once the idle worker has ended'),
+      afterReload: timeOf(second, 'The first count'),
+    });
+  }
+  yield* rowsOf(await measure(newHome(), extension, job), rounds);
 
   const vsix = join(scratch, 'context-fit.vsix');
   // vsce lists the files, which would break the table.
@@ -31,17 +57,28 @@ export async function* inEditor({ scratch, runs, texts }: Bench): AsyncGenerator
   yield { work: 'The VSIX', ours, peer: '', result: '', target: '12 MB', met: megabytes < 12 };
 }
 
-function* rowsOf({ steps, loadedAtStart, memory }: Measured, commandLine: number): Generator<Row> {
+function timeOf({ steps }: Measured, work: string) {
+  return steps.find((step) => step.work === work)!.ms;
+}
+
+function* rowsOf(measured: Measured, rounds: readonly Round[]): Generator<Row> {
+  const { steps, loadedAtStart, memory } = measured;
   yield* steps.map(stepRow);
-  const timeOf = (work: string) => steps.find((step) => step.work === work)!.ms;
-  const first = timeOf('The first count');
-  yield shareRow('The first count', first, 'The command line', commandLine, 1.3);
+  const all = (field: keyof Round) => rounds.map((round) => round[field]);
+  yield shareRow('The first count', all('first'), 'The command line', all('commandLine'), 1.3);
+  yield shareRow('Counts after a reload', all('afterReload'), 'The first count', all('first'), 0.15);
   yield shareRow(
     'Counts once the idle worker has ended',
-    timeOf('Typing once the idle worker has ended'),
+    all('afterRest'),
     'The first count',
-    first,
+    all('first'),
     0.15,
+  );
+  yield shareRow(
+    'The same with a task',
+    [timeOf(measured, 'Typing with a task once the idle worker has ended')],
+    'The first count, with none',
+    [timeOf(measured, 'The first count')],
   );
   yield {
     work: 'Threads and bundles that activation loads',
@@ -51,7 +88,7 @@ function* rowsOf({ steps, loadedAtStart, memory }: Measured, commandLine: number
     target: 'extension.js alone',
     met: loadedAtStart.join() === 'extension.js',
   };
-  const { unused, early, late, refits, idle } = memory;
+  const { unused, early, late, refits, idle } = memory!;
   yield {
     work: `Memory after 1,000 edits (${refits} refits)`,
     ours: mebibytes(late),
@@ -69,14 +106,14 @@ function* rowsOf({ steps, loadedAtStart, memory }: Measured, commandLine: number
   };
 }
 
-function shareRow(work: string, ms: number, peer: string, peerMs: number, most: number): Row {
+function shareRow(work: string, ms: number[], peer: string, peerMs: number[], most?: number): Row {
   return {
     work,
-    ours: duration(ms),
-    peer: `${peer}: ${duration(peerMs)}`,
-    result: times(ms / peerMs),
-    target: `${most}×`,
-    met: ms / peerMs <= most,
+    ours: duration(median(ms)),
+    peer: `${peer}: ${duration(median(peerMs))}`,
+    result: times(ratio(ms, peerMs)),
+    target: most === undefined ? '' : `${most}×`,
+    met: most === undefined ? undefined : ratio(ms, peerMs) <= most,
   };
 }
 
@@ -94,14 +131,16 @@ function stepRow({ work, ms, blockedMs, busyMs, mostMs }: Step): Row {
   };
 }
 
-async function measure(scratch: string, job: Job): Promise<Measured> {
-  const home = mkdtempSync(join(scratch, 'home-'));
-  const extension = join(home, 'extension');
+/** Once for all windows, since another copy would have a cache of its own. */
+async function stage(extension: string) {
   await stageExtension(extension);
   // The probe activates it, to time that.
   const manifest = JSON.parse(readFileSync(join(extension, 'package.json'), 'utf8'));
   writeFileSync(join(extension, 'package.json'), JSON.stringify({ ...manifest, activationEvents: [] }));
+  return extension;
+}
 
+async function measure(home: string, extension: string, job: Job): Promise<Measured> {
   const [testsEntry, answer] = [join(extension, 'probe.js'), join(home, 'answer.json')];
   await esbuild.build({
     entryPoints: [join(import.meta.dirname, 'probes/editor.ts')],

@@ -11,3 +11,14 @@ test('computes only what differs from the last list, even if that was changed in
   expect(cache.filter(words)).toEqual(['a', 'ccc']);
   expect(compute.mock.calls).toEqual([['a'], ['bb'], ['ccc'], ['']]);
 });
+
+test('finds the entries of a long list that have moved', async () => {
+  const compute = vi.fn((number: number) => number * 2);
+  const cache = new ListCache(compute);
+  const numbers = Array.from({ length: 1_000 }, (_, at) => at);
+  cache.map(numbers);
+  compute.mockClear();
+  const moved = [-1, -2, ...numbers.slice(0, 500), ...numbers.slice(600)];
+  expect(await cache.mapInSteps(moved, () => undefined)).toEqual(moved.map((number) => number * 2));
+  expect(compute.mock.calls.length).toBeLessThanOrEqual(100);
+});

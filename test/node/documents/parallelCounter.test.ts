@@ -1,6 +1,5 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { isMainThread } from 'node:worker_threads';
 import { expect, test, vi } from 'vitest';
 import { ParallelCounter } from '../../../src/node/documents/parallelCounter';
 import { counterFor } from '../../support/counters';
@@ -12,7 +11,7 @@ const real = counterFor('o200k_base');
 const documentOf = (number: number) => item('a.txt', `naïve 日本語 ${number}\n`.repeat(number % 7)).document;
 const spied = () => ({ ...real, countByLine: vi.fn(real.countByLine) });
 
-test.skipIf(availableParallelism() < (isMainThread ? 2 : 3))(
+test.skipIf(availableParallelism() < 2)(
   'a second thread takes over, and gives each text its own count',
   async () => {
     const counter = spied();

@@ -109,7 +109,10 @@ test('files that cannot be read are rows in the report, never a failed pack', as
       broken.includes(uri.slice(uri.lastIndexOf('/') + 1))
         ? Promise.reject(Object.assign(new Error(uri), { code }))
         : DISK[step](uri);
-    const packer = new LocalPacker({ fileSystem: { ...DISK, [step]: failing }, assets: DIST });
+    const packer = new LocalPacker({
+      fileSystem: { ...DISK, statNow: undefined, [step]: failing },
+      assets: DIST,
+    });
     const { text, report } = await packer.pack(requestFor(root));
     expect(report.skipped.map((file) => file.path)).toEqual(broken);
     expect([...blocksOf(text).keys()]).toEqual([...names.filter((name) => !broken.includes(name)), 'good']);

@@ -2,11 +2,13 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { shortHash } from '../../../engine/sent/record';
+import { startsWith } from '../../../engine/model/uris';
+import { bucketOf } from '../../../engine/text/names';
 import { dropLeastUsed } from '../../platform/cacheFolder';
-import { pathOfUri } from '../../platform/disk';
-import { writeAtomically } from '../../platform/writeAtomically';
-import { type CacheEntry, decodeShard, encodeShard, type StoredSummary } from './shard';
+import type { Stamp } from '../../platform/fileSystem';
+import { Shard } from './shard';
+import { aligned, ShardWriter } from './shardFile';
+import type { StoredSummary } from './storedSummary';
 
 const MAX_CACHE_BYTES = 512 * 1024 * 1024;
 /** For each workspace folder. An edit rewrites one, and a small selection reads few. */
@@ -14,19 +16,27 @@ const SHARDS = 32;
 /** What computes summaries. With another build of any of them, the cache starts over. */
 const BUNDLES = ['cli.js', 'worker.js', 'index.js', 'secretlint.js'];
 
-interface Shard {
-  readonly path: string;
-  readonly entries: Map<string, CacheEntry>;
-  /** The URIs that this process has asked about. */
-  readonly used: Set<string>;
-  isChanged: boolean;
+/**
+ * New values wait for the disk in blocks of these sizes: a small one for the changes of an edit, and then large
+ * ones, whose memory the allocator gives back to the system.
+ */
+const [FIRST_BLOCK_BYTES, BLOCK_BYTES] = [256 * 1024, 33 * 1024 * 1024];
+
+interface Folder {
+  readonly root: string;
+  /** It ends in a slash. */
+  readonly uri: string;
+  readonly shard: Shard;
+  readonly files: Map<string, StoredSummary>;
 }
 
 /** The summaries of files, on disk. No failure of it is an error: what is not found is computed again. */
 export class SummaryCache {
-  private readonly shards = new Map<string, Shard>();
+  private readonly shards = new Map<string, Shard[]>();
   private readonly build: string;
-  private last?: { readonly root: string; readonly folder: string; readonly shard: Shard };
+  private last?: Folder;
+  private block?: Buffer;
+  private blockUsed = 0;
 
   /** `assets` is the folder of our bundles. */
   constructor(
@@ -38,68 +48,78 @@ export class SummaryCache {
     this.build = JSON.stringify([process.versions.unicode, stats.map((file) => [file?.size, file?.ctimeMs])]);
   }
 
-  get(root: string, uri: string, key: string): StoredSummary | undefined {
-    const entry = this.shardOf(root, uri).entries.get(uri);
-    return entry?.key === key ? entry.summary : undefined;
+  get(root: string, uri: string, key: Stamp): StoredSummary | undefined {
+    const folder = this.folderOf(root, uri);
+    const summary = folder.files.get(uri.slice(folder.uri.length));
+    if (summary) summary.isUsed = true;
+    return summary?.row[1] === key ? summary : undefined;
   }
 
   /** What is added to the summary later is stored too. */
-  set(root: string, uri: string, key: string, summary: StoredSummary): void {
-    const shard = this.shardOf(root, uri);
-    shard.entries.set(uri, { key, summary });
-    shard.isChanged = true;
+  set(root: string, uri: string, key: Stamp, summary: StoredSummary): void {
+    const folder = this.folderOf(root, uri);
+    const name = uri.slice(folder.uri.length);
+    summary.moveTo(folder.shard, name, key);
+    folder.files.set(name, summary);
+  }
+
+  /** Reads ahead all that is known of a root's files, between other work. */
+  async preload(root: string): Promise<void> {
+    for (let number = 0; number < SHARDS; number++) {
+      if (this.shards.get(root)?.[number]) continue;
+      await setImmediate();
+      this.shardOf(root, number);
+    }
   }
 
   async flush(): Promise<void> {
-    let hasWritten = false;
+    let writer: ShardWriter | undefined;
     try {
-      for (const shard of [...this.shards.values()]) {
-        const { path, entries, used } = shard;
-        for (const { summary } of entries.values()) {
-          shard.isChanged ||= summary.isChanged;
-          summary.isChanged = false;
-        }
+      for (const shard of [...this.shards.values()].flat()) {
         if (!shard.isChanged) continue;
-        shard.isChanged = false;
-        for (const uri of entries.keys())
-          if (!used.has(uri) && !fs.existsSync(pathOfUri(uri))) entries.delete(uri);
         fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-        hasWritten = true;
-        writeAtomically(path, encodeShard(entries), { mode: 0o600 });
+        shard.write((writer ??= new ShardWriter()));
         await setImmediate();
       }
-      if (hasWritten) dropLeastUsed(this.folder, this.maxBytes);
+      this.block = undefined;
+      if (writer) dropLeastUsed(this.folder, this.maxBytes);
     } catch {
       // A read-only or full disk costs only the next start's time.
     }
   }
 
   /** The files of one folder share a shard, and come one after another. */
-  private shardOf(root: string, uri: string): Shard {
-    const folder = uri.slice(0, uri.lastIndexOf('/'));
-    if (this.last?.folder !== folder || this.last.root !== root) {
-      const id = `${parseInt(shortHash(folder), 36) % SHARDS} ${root}`;
-      const shard = this.shards.get(id) ?? this.load(id);
-      this.shards.set(id, shard);
-      this.last = { root, folder, shard };
-    }
-    this.last.shard.used.add(uri);
-    return this.last.shard;
+  private folderOf(root: string, file: string): Folder {
+    const { last } = this;
+    const end = file.lastIndexOf('/') + 1;
+    if (last?.uri.length === end && last.root === root && startsWith(file, last.uri)) return last;
+    const uri = file.slice(0, end);
+    const shard = this.shardOf(root, bucketOf(uri) % SHARDS);
+    return (this.last = { root, uri, shard, files: shard.filesIn(uri) });
   }
 
-  private load(id: string): Shard {
-    const path = join(
-      this.folder,
-      createHash('sha256').update(`${id} ${this.build}`).digest('hex').slice(0, 32),
-    );
-    let entries = new Map<string, CacheEntry>();
-    try {
-      entries = decodeShard(fs.readFileSync(path));
-      // The time of a file says when it was last used.
-      fs.utimesSync(path, new Date(), new Date());
-    } catch {
-      // It is missing, or cannot be read or touched.
-    }
-    return { path, entries, used: new Set(), isChanged: false };
+  private shardOf(root: string, number: number): Shard {
+    const shards = this.shards.get(root) ?? [];
+    this.shards.set(root, shards);
+    return (shards[number] ??= new Shard(
+      join(
+        this.folder,
+        createHash('sha256').update(`${number} ${root} ${this.build}`).digest('hex').slice(0, 32),
+      ),
+      this.hold,
+    ));
   }
+
+  private readonly hold = (bytes: Uint8Array): Uint8Array => {
+    if (!this.block || this.blockUsed + bytes.length > this.block.length) {
+      this.block = Buffer.allocUnsafeSlow(
+        Math.max(bytes.length, this.block ? BLOCK_BYTES : FIRST_BLOCK_BYTES),
+      );
+      this.blockUsed = 0;
+    }
+    const copy = new Uint8Array(this.block.buffer, this.blockUsed, bytes.length);
+    copy.set(bytes);
+    this.blockUsed = aligned(this.blockUsed + bytes.length);
+    return copy;
+  };
 }

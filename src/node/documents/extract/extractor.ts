@@ -6,6 +6,7 @@ import {
   type FileChange,
   type FileSystem,
   type Skip,
+  type Stamp,
   skipForError,
 } from '../../platform/fileSystem';
 import { checkTotalBytes, describeBytes, type Limits, skipIfTooManyLines } from '../../platform/limits';
@@ -34,7 +35,7 @@ interface Result {
 }
 
 interface Entry {
-  readonly stamp: string;
+  readonly stamp: Stamp;
   readonly result: Promise<Result>;
   /** Zero until it is read. */
   bytes: number;

@@ -42,7 +42,7 @@ export class KnownSecrets {
 
   /** Like `key`, but for the disk, where a fast hash would let a weak password be guessed. */
   get storedKey(): string {
-    return (this.slowHash ??= scryptSync(this.key, 'context-fit', 9, { N: 2_048 }).toString('base64'));
+    return (this.slowHash ??= scryptSync(this.key, 'context-fit', 6, { N: 2_048 }).toString('base64'));
   }
 
   get isEmpty(): boolean {

@@ -4,6 +4,7 @@ import { EMPTY_SELECTION } from '../../../engine/selection/selection';
 import { Channel } from '../../platform/channel';
 import { diskAnd } from '../../platform/disk';
 import { LocalPacker } from '../localPacker';
+import { createHeapTrimmer } from './heap';
 import { ReportSender } from './reportTransfer';
 import type { HostMethods, WorkerMethods } from './workerPacker';
 
@@ -11,6 +12,7 @@ if (!parentPort) throw new Error('This file runs as a worker thread.');
 
 const packer: LocalPacker = new LocalPacker({
   assets: __dirname,
+  afterWork: createHeapTrimmer(),
   fileSystem: diskAnd({
     stat: (uri) => channel.call('stat', uri),
     list: (uri) => channel.call('list', uri),
@@ -20,14 +22,18 @@ const packer: LocalPacker = new LocalPacker({
     channel.call('embed', { server, texts, timeoutMs }, { signal }),
 });
 
-const reports = new ReportSender();
+const [reports, partials] = [new ReportSender(), new ReportSender()];
 let selection = EMPTY_SELECTION;
 
 const channel = new Channel<WorkerMethods, HostMethods>(parentPort, {
   select: (latest) => void (selection = latest),
   reselect: (changes) => void (selection = withChanges(selection, changes)),
-  report: async ({ method, request, since }, options) =>
-    reports.send(await packer[method]({ ...request, selection }, options), since, method === 'overview'),
+  async report({ method, request, since }, options) {
+    const answer = await packer[method]({ ...request, selection }, options);
+    if (method === 'partialOverview') return partials.send(answer, since, true);
+    if (method === 'overview') partials.forget();
+    return reports.send(answer, since, method === 'overview');
+  },
   find: (request, options) => packer.find(request, options),
   compare: (args) => packer.compare(...args),
   count: ([input, tokenizer], options) => packer.count(input, tokenizer, options),

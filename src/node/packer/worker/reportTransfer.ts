@@ -1,5 +1,7 @@
-// A report crosses to the extension host as its changes since an overview that both sides hold.
+// A report crosses to the extension host as its changes since an overview, whole or partial, that both sides hold.
 import { setImmediate } from 'node:timers/promises';
+import { joinLists } from '../../../engine/model/multimap';
+import type { FileReport, FileStatus } from '../../../engine/model/report';
 import type { Overview } from '../packer';
 
 /** An answer with a report. */
@@ -20,6 +22,11 @@ export class ReportSender {
   private overviews = new Map<number | undefined, Reported | undefined>();
   private nextId = 0;
 
+  /** Frees the overviews that it holds. */
+  forget(): void {
+    this.overviews.clear();
+  }
+
   /** `since` is the id of the overview that the receiver holds. If that is forgotten, all rows are sent. */
   send(answer: Reported, since: number | undefined, isOverview: boolean): Sent {
     const id = this.nextId++;
@@ -33,7 +40,7 @@ export class ReportSender {
       files: patchFrom(earlier?.report.files ?? [], report.files),
       skipped: patchFrom(earlier?.report.skipped ?? [], report.skipped),
       unticked: unticked && patchFrom(earlier?.unticked ?? [], unticked),
-      pending: pending && patchFrom([], pending),
+      pending: pending && patchFrom(earlier?.pending ?? [], pending),
     };
   }
 }
@@ -41,6 +48,10 @@ export class ReportSender {
 /** The extension host's side. A row that has not changed stays the same object. */
 export class ReportReceiver {
   private held?: { readonly id: number; readonly overview: Reported };
+
+  forget(): void {
+    this.held = undefined;
+  }
 
   async receive(ask: (since: number | undefined) => Promise<Sent>, isOverview: boolean): Promise<Reported> {
     const { id: since, overview: earlier } = this.held ?? {};
@@ -51,7 +62,7 @@ export class ReportReceiver {
       ...rest,
       report: { ...rest.report, files, skipped },
       ...(patches.unticked && { unticked: await patched(earlier?.unticked ?? [], patches.unticked) }),
-      ...(patches.pending && { pending: await patched([], patches.pending) }),
+      ...(patches.pending && { pending: await patched(earlier?.pending ?? [], patches.pending) }),
     };
     if (isOverview) this.held = { id, overview: answer };
     return answer;
@@ -77,7 +88,7 @@ export function patchFrom<Row>(earlier: readonly Row[], rows: readonly Row[]): P
     const start = placeOf(at++);
     if (start === undefined) {
       while (at < rows.length && at - first < ROWS_PER_SLICE && placeOf(at) === undefined) at++;
-      patch.push(JSON.stringify(rows.slice(first, at)));
+      patch.push(JSON.stringify(rows.slice(first, at).map(packRow)));
     } else {
       while (at < rows.length && rows[at] === earlier[start + at - first]) at++;
       patch.push([start, start + at - first]);
@@ -88,12 +99,39 @@ export function patchFrom<Row>(earlier: readonly Row[], rows: readonly Row[]): P
 
 /** `earlier` itself, if nothing has changed. */
 export async function patched<Row>(earlier: readonly Row[], patch: Patch): Promise<readonly Row[]> {
-  const rows: Row[] = [];
+  const parts: (readonly Row[])[] = [];
   for (const piece of patch) {
-    if (typeof piece === 'string') {
-      rows.push(...(JSON.parse(piece) as Row[]));
+    if (typeof piece !== 'string')
+      parts.push(piece[1] - piece[0] === earlier.length ? earlier : earlier.slice(...piece));
+    else {
+      parts.push((JSON.parse(piece) as unknown[]).map(unpackRow) as Row[]);
       await setImmediate();
-    } else for (let at = piece[0]; at < piece[1]; at++) rows.push(earlier[at] as Row);
+    }
   }
-  return rows.length === earlier.length && rows.every((row, at) => row === earlier[at]) ? earlier : rows;
+  return parts.length + earlier.length === 0 ? earlier : joinLists(parts);
+}
+
+/** Nearly all rows of a large selection are of a file that is not in the pack, or is still to be counted. */
+type ShortRow = readonly [uri: string, pathLength: number, tokens?: number, status?: FileStatus];
+
+const NO_LINES: FileReport['kept'] = [];
+const [PENDING_FIELDS, LEFT_OUT_FIELDS] = [3, 7];
+
+function packRow(row: unknown): unknown {
+  const { uri, path, tokens, keptTokens, status, kept, pinned } = row as Partial<FileReport>;
+  if (uri === undefined || path === undefined || uri.slice(-path.length) !== path) return row;
+  const fields = Object.keys(row as object).length;
+  if (fields === PENDING_FIELDS && 'tokens' in (row as object))
+    return tokens === undefined ? [uri, path.length] : [uri, path.length, tokens];
+  const isLeftOut = fields === LEFT_OUT_FIELDS && keptTokens === 0 && kept?.length === 0 && pinned === false;
+  return isLeftOut ? [uri, path.length, tokens, status] : row;
+}
+
+function unpackRow(row: unknown): unknown {
+  if (!Array.isArray(row)) return row;
+  const [uri, pathLength, tokens, status] = row as unknown as ShortRow;
+  const path = uri.slice(-pathLength);
+  return status
+    ? { uri, path, tokens, keptTokens: 0, status, kept: NO_LINES, pinned: false }
+    : { tokens, uri, path };
 }

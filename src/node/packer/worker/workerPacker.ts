@@ -48,6 +48,7 @@ interface Running {
   readonly worker: Worker;
   readonly channel: Channel<HostMethods, WorkerMethods>;
   readonly reports: ReportReceiver;
+  readonly partials: ReportReceiver;
   /** The selection that the worker holds. */
   selection?: Selection;
 }
@@ -120,7 +121,7 @@ export class WorkerPacker implements Packer {
     options?: RunOptions,
   ): ReturnType<Packer[K]> {
     return this.use((running) => {
-      const { channel, reports } = running;
+      const { channel, reports, partials } = running;
       // A selection is sent once: a clone of 50,000 picks takes 80 ms, and its index would be built again.
       // If this fails the worker is gone, and the request fails too.
       const changes = running.selection && changesBetween(running.selection, selection);
@@ -131,7 +132,9 @@ export class WorkerPacker implements Packer {
       running.selection = selection;
       const ask = (since?: number): Promise<Sent> =>
         channel.call('report', { method, request, since }, options);
-      return reports.receive(ask, method === 'overview');
+      if (method === 'partialOverview') return partials.receive(ask, true);
+      if (method !== 'overview') return reports.receive(ask, false);
+      return reports.receive(ask, true).finally(() => partials.forget());
     }) as ReturnType<Packer[K]>;
   }
 
@@ -185,7 +188,7 @@ export class WorkerPacker implements Packer {
     };
     worker.on('error', (error) => stopped(error.message));
     worker.on('exit', (code) => stopped(`exit code ${code}`));
-    this.running = { worker, channel, reports: new ReportReceiver() };
+    this.running = { worker, channel, reports: new ReportReceiver(), partials: new ReportReceiver() };
     return this.running;
   }
 }

@@ -1,4 +1,5 @@
 import type { Checkpoint } from '../../../engine/model/checkpoint';
+import { hasLookalike } from '../../../engine/fit/fitCache';
 import { sum } from '../../../engine/model/numbers';
 import type { SkippedFile } from '../../../engine/model/report';
 import { isWithin } from '../../../engine/model/uris';
@@ -6,6 +7,7 @@ import { WordIndexer } from '../../../engine/rank/wordIndex';
 import { picksOf } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
 import { fingerprint } from '../../../engine/sent/record';
+import type { Document } from '../../../engine/text/document';
 import { type Item, itemOf } from '../../../engine/text/item';
 import type { OpenFile } from '../../documents/documentStore';
 import { FileContent } from '../../documents/fileContent';
@@ -17,8 +19,6 @@ import type { Input, Loaded, LoadRequest, SourceServices } from '../source';
 import { ListingCache } from './listingCache';
 import { ResolvedSelection, type WantedFile } from './resolvedSelection';
 import type { Found } from './walk';
-
-const MAX_HELD_BYTES = 32 * 1024 * 1024;
 
 /** Loads the picked files and folders, with their line ranges. Only files that may have changed are opened. */
 export class FileLoader {
@@ -37,11 +37,20 @@ export class FileLoader {
   }
 
   async load(request: LoadRequest): Promise<Loaded> {
-    const resolved = await this.resolve(request, request);
+    const { store } = this.services;
+    await store.useCache(request.workspace.usesCache === true);
+    // The cache is read while git lists the files.
+    const wholeRoots = request.workspace.roots.filter(({ uri }) => request.selection[uri]?.picked);
+    const [resolved] = await Promise.all([
+      this.resolve(request, request),
+      ...wholeRoots.map(({ uri }) => store.preloadCache(uri)),
+    ]);
     if (request.isLive && resolved !== this.watched) {
       this.watched = resolved;
       this.listings.keepOnly(picksOf(request.selection));
-      this.services.store.watch(new Set([...resolved.wanted, ...resolved.unticked].map(({ uri }) => uri)));
+      const { wanted, unticked } = resolved;
+      const watched = store.watch([...wanted, ...unticked].map(({ uri }) => uri));
+      wanted.forEach((file, at) => (file.watched = watched[at]));
     }
     const items: Item[] = [];
     const skipped = [...resolved.skipped];
@@ -57,22 +66,22 @@ export class FileLoader {
   }
 
   /**
-   * Of a large live selection, summarises the files that were read and frees their texts. A task typed later then
-   * reads only its best files.
+   * Indexes the words of the live selection, so that a task typed later reads only its best files. Of a large one,
+   * it frees the texts that no fit has used since the last call.
    */
-  async releaseTexts(checkpoint: Checkpoint): Promise<void> {
+  async tidy(checkpoint: Checkpoint): Promise<void> {
     const wanted = this.watched?.wanted ?? [];
-    if (sum(wanted.map(({ last }) => last?.bytes ?? 0)) < MAX_HELD_BYTES) return;
-    const indexer = new WordIndexer();
-    for (const { last } of wanted) {
-      if (!last || last.isReleased || !(last.content instanceof FileContent)) continue;
-      await checkpoint();
-      last.isReleased = true;
-      if ('document' in last.row) {
-        indexer.indexOf(last.row.document);
-        fingerprint(last.row.document);
+    const isLarge = sum(wanted.map(({ bytes }) => bytes)) > this.services.limits.heldBytes;
+    let indexer: WordIndexer | undefined;
+    for (const { content, row } of wanted) {
+      if (!(content instanceof FileContent) || !row || 'reason' in row) continue;
+      const { document } = row;
+      if (!document.summary.has('words')) {
+        await checkpoint();
+        (indexer ??= new WordIndexer()).indexOf(document);
       }
-      last.content.release();
+      if (isLarge && !document.isInUse) content.release();
+      document.isInUse = false;
     }
   }
 
@@ -90,7 +99,8 @@ export class FileLoader {
     const resolved = new ResolvedSelection(input);
     const checkpoint = createCheckpoint(signal);
     for (const file of found) {
-      await checkpoint();
+      const pause = checkpoint();
+      if (pause) await pause;
       resolved.add(file);
     }
     this.last = { selection, found, conditions, resolved };
@@ -102,25 +112,41 @@ export class FileLoader {
     const { counter, fresh, signal, onProgress } = request;
     const checkpoint = createCheckpoint(signal);
     const roots = request.workspace.roots.map(({ uri }) => uri);
-    await store.useCache(request.workspace.usesCache === true);
-    const unsavedTexts = new Map(Object.entries(request.workspace.unsaved));
-    const rows = new Array<Item | SkippedFile>(resolved.wanted.length);
-    const toRead: { index: number; file: WantedFile; opened: OpenFile }[] = [];
+    const unsavedTexts = new Map(
+      Object.entries(request.workspace.unsaved).map(([uri, text]) => [resolved.indexOf(uri), text]),
+    );
+    const { wanted } = resolved;
+    const rows = new Array<Item | SkippedFile>(wanted.length);
+    const toRead: { index: number; opened: OpenFile }[] = [];
     let textBytes = 0;
-    for (const [index, file] of resolved.wanted.entries()) {
-      const { uri, target, last } = file;
+    for (let index = 0; index < wanted.length; index++) {
+      const file = wanted[index] as WantedFile;
+      const { uri, target, watched } = file;
       const { encoding } = file.settings;
-      const unsaved = unsavedTexts.get(uri);
-      if (last && !fresh && unsaved === undefined && last.content === store.unchanged(uri, encoding)) {
-        rows[index] = last.row;
-        textBytes += last.bytes;
-        continue;
+      const unsaved = unsavedTexts.size > 0 ? unsavedTexts.get(index) : undefined;
+      if (
+        !file.row ||
+        fresh ||
+        unsaved !== undefined ||
+        file.content !== store.unchanged(watched, encoding)
+      ) {
+        const pause = checkpoint();
+        if (pause) await pause;
+        const root = roots.find((folder) => isWithin(uri, folder));
+        const opening = store.open(uri, { fresh, unsaved, encoding, target, root }, watched);
+        const opened = opening instanceof Promise ? await opening : opening;
+        if (!takeIfSummarised(file, opened, resolved, request)) {
+          toRead.push({ index, opened });
+          continue;
+        }
       }
-      const root = roots.find((folder) => isWithin(uri, folder));
-      await checkpoint();
-      toRead.push({ index, file, opened: await store.open(uri, { fresh, unsaved, encoding, target, root }) });
+      rows[index] = file.row as Item | SkippedFile;
+      textBytes += file.bytes;
     }
-    if (textBytes + sum(toRead.map(({ opened }) => opened.bytes)) > limits.totalBytes) {
+    const bytesToRead = sum(toRead.map(({ opened }) => opened.bytes));
+    const allBytes = textBytes + bytesToRead;
+    if (allBytes > limits.totalBytes) {
+      checkTotalBytes(textBytes, limits);
       // Binaries are never held, so they do not count. Telling them apart is slow, and needed only here.
       for (const { opened } of toRead) {
         await checkpoint();
@@ -129,28 +155,40 @@ export class FileLoader {
       }
     }
 
-    const unreadBytes = sum(toRead.map(({ opened }) => opened.unreadBytes));
+    const isLarge = allBytes > limits.heldBytes;
     const extract = this.services.extractor?.forRequest(signal);
-    const counting = new ParallelCounter(
-      counter,
-      unreadBytes,
-      countingThread,
-      request.hasTask && unreadBytes > 0 ? new WordIndexer() : undefined,
-    );
+    const counting = new ParallelCounter(counter, bytesToRead, countingThread, request.hasTask);
     try {
-      for (const [done, { index, file, opened }] of toRead.entries()) {
-        await checkpoint();
+      for (const [done, { index, opened }] of toRead.entries()) {
+        const pause = checkpoint();
+        if (pause) await pause;
         onProgress?.({ activity: 'Reading files', done, total: toRead.length });
-        const stored = await opened.read();
-        const content = extract
-          ? await extract(file.uri, stored, !!request.selection[file.uri]?.picked)
-          : stored;
+        const file = wanted[index] as WantedFile;
+        const { uri, path, settings } = file;
+        const stored = opened.content ?? (await opened.read());
+        const content =
+          extract && 'reason' in stored ? await extract(uri, stored, !!settings.picked) : stored;
+        const isText = content instanceof FileContent;
         const row =
-          file.last?.content === content ? file.last.row : await rowOf(file, content, resolved, request);
-        // Counted here, between pauses, so that a newer request need not wait for all of it.
-        if ('document' in row) counting.add(row.document);
-        file.last = { content, row, bytes: content instanceof FileContent ? opened.bytes : 0 };
-        rows[index] = row;
+          (file.content === content ? file.row : undefined) ??
+          rowOf(
+            file,
+            isText
+              ? (skipOf(file, content, request) ?? (await content.toDocument(uri, path, settings)))
+              : content,
+            resolved,
+          );
+        if ('document' in row) {
+          // Counted here, between pauses, so that a newer request need not wait for all of it.
+          counting.add(row.document);
+          hasLookalike(row.document);
+          if (isLarge) fingerprint(row.document);
+        }
+        // A file that keeps changing, such as a log, could not be read again in time.
+        if (isText && isLarge && !opened.hasChanged) content.release();
+        file.content = content;
+        file.bytes = isText ? opened.bytes : 0;
+        rows[index] = file.row = row;
       }
     } finally {
       counting.finish();
@@ -159,16 +197,29 @@ export class FileLoader {
   }
 }
 
-async function rowOf(
+/** Gives a file its row at once, if that needs neither a read nor a count. So it is with most files of a second run. */
+function takeIfSummarised(
   file: WantedFile,
-  content: FileContent | Skip,
+  { content, bytes }: OpenFile,
   resolved: ResolvedSelection,
-  input: Input,
-): Promise<Item | SkippedFile> {
-  const { uri, path, settings } = file;
-  const result = !(content instanceof FileContent)
-    ? content
-    : ((input.selection[uri]?.picked ? undefined : content.skipReason(input.skipRules)) ??
-      (await content.toDocument(uri, path, settings)));
-  return 'reason' in result ? { ...resolved.rowOf(file), ...result } : itemOf(result, path, settings.choices);
+  request: LoadRequest,
+): boolean {
+  if (!(content instanceof FileContent)) return false;
+  if (file.content !== content) {
+    const result = skipOf(file, content, request) ?? content.plainDocument(file.uri, file.path);
+    if (!result || !('reason' in result || result.isCounted(request.counter))) return false;
+    file.row = rowOf(file, result, resolved);
+    file.content = content;
+    file.bytes = bytes;
+  } else if (file.row && 'document' in file.row) return file.row.document.isCounted(request.counter);
+  return true;
+}
+
+function skipOf({ settings }: WantedFile, content: FileContent, { skipRules }: Input): Skip | undefined {
+  return settings.picked ? undefined : content.skipReason(skipRules);
+}
+
+function rowOf(file: WantedFile, result: Document | Skip, resolved: ResolvedSelection): Item | SkippedFile {
+  if ('reason' in result) return { ...resolved.rowOf(file), ...result };
+  return itemOf(result, file.path, file.settings.choices, resolved.roleOf);
 }

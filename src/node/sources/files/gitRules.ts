@@ -5,6 +5,7 @@ import {
   isWithin,
   parentUri,
   relativePath,
+  startsWith,
 } from '../../../engine/model/uris';
 import { isOnDisk, pathOfUri } from '../../platform/disk';
 import type { FileSystem, Skip } from '../../platform/fileSystem';
@@ -37,7 +38,7 @@ export async function gitRules(folder: string, context: GitContext): Promise<Ign
   }
   const base = top === undefined ? [] : await gitExcludes(top, context.fileSystem);
   const from = top ?? context.roots.find((root) => isWithin(folder, root)) ?? folder;
-  const tracked = pathsAndFolders(top === undefined ? [] : await trackedFiles(top, context.fileSystem));
+  const tracked = namesByFolder(top === undefined ? [] : await trackedFiles(top, context.fileSystem));
   let rules = exceptTracked(await ignoreFileRules(from, context.fileSystem, base), tracked, '');
   for (const name of relativePath(folder, from).split('/').filter(Boolean)) {
     if (rules.verdict(name, true)) return undefined;
@@ -61,7 +62,7 @@ async function askGit(folder: string, context: GitContext): Promise<IgnoreRules 
   if (output === '' && (await git(path, ['check-ignore', '.'], context).catch(() => '')) !== '')
     return undefined;
 
-  return listedRules(pathsAndFolders(output.split('\0')), '');
+  return listedRules(namesByFolder(output.split('\0')), '');
 }
 
 /** Git's answer, for as long as git can read each `.gitignore` that it rests on. */
@@ -84,19 +85,34 @@ async function checkingIgnoreFiles(
   return checking(rules, folder);
 }
 
-function pathsAndFolders(files: readonly string[]): Set<string> {
-  const paths = new Set<string>();
+/** By a folder's path with its last slash, the names in it. Short names are far quicker to look up than paths. */
+type Names = ReadonlyMap<string, ReadonlySet<string>>;
+
+function namesByFolder(files: readonly string[]): Names {
+  const folders = new Map<string, Set<string>>([['', new Set()]]);
+  const namesIn = (folder: string): Set<string> => {
+    let names = folders.get(folder);
+    if (names) return names;
+    const start = folder.lastIndexOf('/', folder.length - 2) + 1;
+    namesIn(start < folder.length ? folder.slice(0, start) : '').add(folder.slice(start, -1));
+    folders.set(folder, (names = new Set()));
+    return names;
+  };
+  let [folder, names] = ['', namesIn('')];
   for (const file of files.map(comparable)) {
-    for (let end = file.length; end > 0; end = file.lastIndexOf('/', end - 1)) paths.add(file.slice(0, end));
+    const start = file.lastIndexOf('/') + 1;
+    if (start !== folder.length || !startsWith(file, folder))
+      names = namesIn((folder = file.slice(0, start)));
+    names.add(file.slice(start));
   }
-  return paths;
+  return folders;
 }
 
 /** No rule applies to a tracked file. In an ignored folder, those are all that stays. */
-function exceptTracked(rules: IgnoreRules, tracked: ReadonlySet<string>, prefix: string): IgnoreRules {
+function exceptTracked(rules: IgnoreRules, tracked: Names, prefix: string): IgnoreRules {
   return {
     verdict: (name, isFolder) =>
-      tracked.has(prefix + comparable(name)) ? undefined : rules.verdict(name, isFolder),
+      tracked.get(prefix)?.has(comparable(name)) ? undefined : rules.verdict(name, isFolder),
     async enter(name, entries) {
       const inside = `${prefix}${comparable(name)}/`;
       if (rules.verdict(name, true)) return listedRules(tracked, inside);
@@ -106,9 +122,10 @@ function exceptTracked(rules: IgnoreRules, tracked: ReadonlySet<string>, prefix:
 }
 
 /** Git lists what it does not ignore. */
-function listedRules(listed: ReadonlySet<string>, prefix: string): IgnoreRules {
+function listedRules(listed: Names, prefix: string): IgnoreRules {
+  const names = listed.get(prefix);
   return {
-    verdict: (name) => (listed.has(prefix + comparable(name)) ? undefined : IGNORED),
+    verdict: (name) => (names?.has(comparable(name)) ? undefined : IGNORED),
     enter: (name) => Promise.resolve(listedRules(listed, `${prefix}${comparable(name)}/`)),
   };
 }

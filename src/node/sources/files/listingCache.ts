@@ -70,6 +70,7 @@ export class ListingCache {
     )
       return last.found;
 
+    if (listings.length === 1) return (this.last = { listings, found: listings[0] ?? [] }).found;
     const found = new Map<string, Found>();
     for (const [index, pick] of picks.entries()) {
       found.delete(pick);

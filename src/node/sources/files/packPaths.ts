@@ -32,7 +32,8 @@ export function namerFor(roots: readonly Root[], picks: readonly string[]): (uri
   return (uri) => {
     const base = innermostFirst.find((candidate) => isWithin(uri, candidate.uri));
     if (!base) return baseName(uri);
-    return [base.name, relativePath(uri, base.uri)].filter(Boolean).join('/') || '.';
+    const path = relativePath(uri, base.uri);
+    return (base.name && path ? `${base.name}/${path}` : base.name + path) || '.';
   };
 }
 

@@ -1,9 +1,12 @@
+import { createRoleFinder } from '../../../engine/languages/roles';
+import { memoize } from '../../../engine/model/memoize';
 import type { SkippedFile } from '../../../engine/model/report';
-import { nearest } from '../../../engine/model/uris';
+import { childUri, nearest, parentUri, startsWith } from '../../../engine/model/uris';
 import { capKey } from '../../../engine/selection/mergeSets';
-import { pickedUris } from '../../../engine/selection/picks';
+import { pickedUris, ruledUris } from '../../../engine/selection/picks';
 import { choiceFor, type Rule, type Selection } from '../../../engine/selection/selection';
 import type { Cap, Item, ItemChoices } from '../../../engine/text/item';
+import type { WatchedFile } from '../../documents/documentStore';
 import { FileContent } from '../../documents/fileContent';
 import type { Skip } from '../../platform/fileSystem';
 import type { Input, UntickedFile } from '../source';
@@ -11,7 +14,7 @@ import { namerFor } from './packPaths';
 import type { Found } from './walk';
 
 /** All that the request says about one file. */
-interface FileSettings extends Pick<Rule, 'state' | 'allowedSecrets'> {
+interface FileSettings extends Pick<Rule, 'state' | 'allowedSecrets' | 'picked'> {
   readonly encoding?: string;
   readonly choices: ItemChoices;
 }
@@ -21,12 +24,11 @@ export interface WantedFile extends Omit<Found, 'skip'> {
   readonly path: string;
   readonly settings: FileSettings;
   /** The result of the last read, reused while the file has not changed. */
-  last?: {
-    readonly content: FileContent | Skip;
-    readonly bytes: number;
-    readonly row: Item | SkippedFile;
-    isReleased?: boolean;
-  };
+  content?: FileContent | Skip;
+  row?: Item | SkippedFile;
+  bytes: number;
+  /** Set while the live view has the file. */
+  watched?: WatchedFile;
 }
 
 /** The files of a selection, named and sorted before any is read. It stays valid while only their texts change. */
@@ -34,11 +36,18 @@ export class ResolvedSelection {
   readonly wanted: WantedFile[] = [];
   readonly skipped: SkippedFile[] = [];
   readonly unticked: UntickedFile[] = [];
+  readonly roleOf = createRoleFinder();
   private readonly nameOf: (uri: string) => string;
-  private shared?: { readonly prefix: string; readonly owner?: string; readonly settings: FileSettings };
+  /** The folders that directly hold something with a rule, each with its last slash. */
+  private readonly ruledFolders = new Set<string>();
+  /** By folder, for its files without a rule of their own. */
+  private readonly inherited = new Map<string, FileSettings | undefined>();
+  private folder?: { readonly prefix: string; readonly hasRules: boolean; readonly settings?: FileSettings };
 
   constructor(private readonly input: Input) {
     this.nameOf = namerFor(input.workspace.roots, pickedUris(input.selection));
+    for (const uri of [...ruledUris(input.selection), ...Object.keys(input.workspace.encodings ?? {})])
+      this.ruledFolders.add(prefixOf(uri));
   }
 
   /** Undefined if the file is not to be packed. */
@@ -50,12 +59,24 @@ export class ResolvedSelection {
     if (skip) this.skipped.push({ ...this.rowOf({ uri, path, settings }), ...skip });
     else if (state === 'unticked') this.unticked.push(this.rowOf({ uri, path, settings }));
     else {
-      const wanted = { uri, path, target, settings, last: undefined };
+      const wanted = {
+        uri,
+        path,
+        target,
+        settings,
+        content: undefined,
+        row: undefined,
+        bytes: 0,
+        watched: undefined,
+      };
       this.wanted.push(wanted);
       return wanted;
     }
     return undefined;
   }
+
+  /** In `wanted`, once that is complete; -1 if it is not there. For a few files. */
+  readonly indexOf = memoize((uri: string) => this.wanted.findIndex((file) => file.uri === uri));
 
   rowOf({ uri, path, settings }: Pick<WantedFile, 'uri' | 'path' | 'settings'>): UntickedFile {
     const { sets } = settings.choices;
@@ -64,24 +85,46 @@ export class ResolvedSelection {
 
   /** Files under one rule that have none of their own share one result, which keeps a tick in a large tree fast. */
   private settingsOf(uri: string): FileSettings {
-    const { selection, workspace } = this.input;
-    const ruledAt = (at: string): string | undefined => (selection[at] ?? workspace.encodings?.[at]) && at;
-    const isPlain = !ruledAt(uri);
-    const { shared } = this;
-    if (isPlain && shared && uri.startsWith(shared.prefix) && !uri.includes('/', shared.prefix.length))
-      return shared.settings;
-    const [prefix, owner] = [uri.slice(0, uri.lastIndexOf('/') + 1), nearest(uri, ruledAt)];
-    if (isPlain && shared && shared.owner === owner) return (this.shared = { ...shared, prefix }).settings;
-    const settings: FileSettings = {
-      state: choiceFor(selection, uri, 'state'),
-      allowedSecrets: choiceFor(selection, uri, 'allowedSecrets'),
-      encoding: nearest(uri, (at) => workspace.encodings?.[at]),
-      choices: choicesFor(selection, uri),
-    };
-    // A set keeps its caps for single files under other keys.
-    if (isPlain && !settings.choices.sets) this.shared = { prefix, owner, settings };
-    return settings;
+    let { folder } = this;
+    if (!folder || uri.lastIndexOf('/') + 1 !== folder.prefix.length || !startsWith(uri, folder.prefix)) {
+      const prefix = prefixOf(uri);
+      const settings = this.inheritedIn(parentUri(uri));
+      folder = this.folder = { prefix, hasRules: this.ruledFolders.has(prefix), settings };
+    }
+    return folder.settings && !(folder.hasRules && this.hasRule(uri))
+      ? folder.settings
+      : settingsAt(uri, this.input);
   }
+
+  private inheritedIn(folder: string | undefined): FileSettings | undefined {
+    if (folder === undefined) return undefined;
+    if (this.inherited.has(folder)) return this.inherited.get(folder);
+    const settings = this.hasRule(folder)
+      ? settingsAt(childUri(folder, '.'), this.input)
+      : this.inheritedIn(parentUri(folder));
+    // A set keeps its caps for single files under other keys.
+    this.inherited.set(folder, settings?.choices.sets ? undefined : settings);
+    return this.inherited.get(folder);
+  }
+
+  private hasRule(uri: string): boolean {
+    const { selection, workspace } = this.input;
+    return (selection[uri] ?? workspace.encodings?.[uri]) !== undefined;
+  }
+}
+
+function prefixOf(uri: string): string {
+  return uri.slice(0, uri.lastIndexOf('/') + 1);
+}
+
+function settingsAt(uri: string, { selection, workspace }: Input): FileSettings {
+  return {
+    picked: selection[uri]?.picked,
+    state: choiceFor(selection, uri, 'state'),
+    allowedSecrets: choiceFor(selection, uri, 'allowedSecrets'),
+    encoding: nearest(uri, (at) => workspace.encodings?.[at]),
+    choices: choicesFor(selection, uri),
+  };
 }
 
 /** What the selection says about one of its files. */

@@ -1,4 +1,3 @@
-import { sum } from '../../../engine/model/numbers';
 import { promptLabel } from '../../../engine/model/prompts';
 import type { FileReport, Report } from '../../../engine/model/report';
 import { describeTaskSecrets, totalsOf } from '../../../engine/model/reportSummary';
@@ -61,10 +60,9 @@ function figuresOf({ report, request, problem }: Fit): BudgetFigures {
   const byKept =
     request.settings.task !== undefined && !problem && totals.cut + totals.listed + totals.folded > 0;
   const sizeOf = (file: FileReport): number => (byKept ? file.keptTokens : requestedTokens(file));
-  const candidates = report.files.filter(
-    (file) => !file.mapOnly && (file.keptTokens > 0 || !(byKept || file.asAsked)),
-  );
-  const largest = largestOf(candidates, sizeOf).map((file) => ({
+  const isCandidate = (file: FileReport): boolean =>
+    !file.mapOnly && (file.keptTokens > 0 || !(byKept || file.asAsked));
+  const largest = largestOf(report.files, isCandidate, sizeOf).map((file) => ({
     uri: file.uri,
     path: file.path,
     tokens: requestedTokens(file),
@@ -72,16 +70,20 @@ function figuresOf({ report, request, problem }: Fit): BudgetFigures {
     asAsked: file.asAsked,
     why: file.deductions?.[0]?.why,
   }));
-  const selectedTokens = sum(report.files.map(requestedTokens));
+  const selectedTokens = report.files.reduce((total, file) => total + requestedTokens(file), 0);
   return { ...totals, packedTokens: report.tokens, selectedTokens, largest, byKept };
 }
 
 /** In one pass, because sorting 50,000 files would block the extension host too long. */
-function largestOf(files: readonly FileReport[], sizeOf: (file: FileReport) => number): FileReport[] {
+function largestOf(
+  files: readonly FileReport[],
+  isCandidate: (file: FileReport) => boolean,
+  sizeOf: (file: FileReport) => number,
+): FileReport[] {
   let largest: FileReport[] = [];
   for (const file of files) {
     const last = largest[LARGEST_FILES - 1];
-    if (last && sizeOf(file) <= sizeOf(last)) continue;
+    if (!isCandidate(file) || (last && sizeOf(file) <= sizeOf(last))) continue;
     largest = [...largest, file].sort((a, b) => sizeOf(b) - sizeOf(a)).slice(0, LARGEST_FILES);
   }
   return largest;

@@ -163,7 +163,7 @@ export class FilesView
   }
 }
 
-/** A partial fit is never compared: its rows are new objects each time, and comparing 50,000 takes 100 ms. */
+/** A partial fit is never compared: some of its rows are always new. */
 function hasSameRows(a: Fit | undefined, b: Fit | undefined): boolean {
   return !!a && !!b && !a.pending && !b.pending && isDeepStrictEqual(rowInputs(a), rowInputs(b));
 }

@@ -33,7 +33,7 @@ export interface FolderTotals {
 }
 
 /** Lets an unchanged report row keep its leaf: 50,000 new ones for each keystroke would be much garbage. */
-export type FileLeaves = WeakMap<FileReport, Leaf>;
+export type FileLeaves = WeakMap<FileReport | PendingFile, Leaf>;
 
 /** About as many as take a few milliseconds. */
 const ROWS_PER_BATCH = 2_000;
@@ -42,16 +42,24 @@ export async function leavesOf(
   { report, unticked, pending = [] }: Fit,
   fileLeaves: FileLeaves,
 ): Promise<Leaf[]> {
-  const leaves: Leaf[] = [];
+  // Sized beforehand, since a growing list leaves much garbage.
+  const leaves = new Array<Leaf>(
+    report.files.length + pending.length + unticked.length + report.skipped.length,
+  );
+  let at = 0;
   // `kind` comes first: after a spread, V8 gives each leaf its own hidden class, and the tree is 4 times slower.
   await forEachInBatches(report.files, (file) => {
     let leaf = fileLeaves.get(file);
     if (!leaf) fileLeaves.set(file, (leaf = { kind: 'file', ...file }));
-    leaves.push(leaf);
+    leaves[at++] = leaf;
   });
-  await forEachInBatches(pending, (file) => leaves.push({ kind: 'pending', ...file }));
-  await forEachInBatches(unticked, (file) => leaves.push({ kind: 'unticked', ...file }));
-  await forEachInBatches(report.skipped, (file) => leaves.push({ kind: 'skipped', ...file }));
+  await forEachInBatches(pending, (file) => {
+    let leaf = fileLeaves.get(file);
+    if (!leaf) fileLeaves.set(file, (leaf = { kind: 'pending', ...file }));
+    leaves[at++] = leaf;
+  });
+  await forEachInBatches(unticked, (file) => (leaves[at++] = { kind: 'unticked', ...file }));
+  await forEachInBatches(report.skipped, (file) => (leaves[at++] = { kind: 'skipped', ...file }));
   return leaves;
 }
 
@@ -116,13 +124,14 @@ export function totalsOfLeaves(leaves: readonly Leaf[]): FolderTotals {
 
 /** Visits each item, and yields to the event loop after each batch of rows. */
 export async function forEachInBatches<T>(
-  items: Iterable<T>,
-  visit: (item: T) => void,
+  items: readonly T[],
+  visit: (item: T, at: number) => void,
   rowsIn: (item: T) => number = () => 1,
 ): Promise<void> {
   let rows = 0;
-  for (const item of items) {
-    visit(item);
+  for (let at = 0; at < items.length; at++) {
+    const item = items[at] as T;
+    visit(item, at);
     if ((rows += rowsIn(item)) < ROWS_PER_BATCH) continue;
     rows = 0;
     await setImmediate();

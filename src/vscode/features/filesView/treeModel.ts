@@ -1,5 +1,6 @@
+import { append, joinLists } from '../../../engine/model/multimap';
 import { OVERRULED_BY_PICKING } from '../../../engine/model/reportSummary';
-import { baseName, childUri, parentUri } from '../../../engine/model/uris';
+import { baseName, childUri, parentUri, startsWith } from '../../../engine/model/uris';
 import { isOriginPick, isOriginUri } from '../../../engine/selection/origin';
 import { picksOf } from '../../../engine/selection/picks';
 import { isCovered } from '../../../engine/selection/selection';
@@ -59,7 +60,7 @@ export async function childNodes(
   if (roots) return arrange(leaves, { roots, picks: new Set(), sets: [...sets, uri], order });
   const nodes: TreeNode[] = [];
   await forEachInBatches(
-    await groupByChild(folder),
+    [...(await groupByChild(folder))],
     ([child, within]) => nodes.push(nodeAt(child, within, sets)),
     ([, within]) => within.length,
   );
@@ -111,7 +112,7 @@ async function arrange(all: readonly Leaf[], { roots, picks, sets, order }: Leve
   }
   const groups = await groupBy(all, (leaf) => setOf(leaf) ?? rootOf(leaf) ?? outermostPick(leaf.uri, picks));
   const inside = await Promise.all(
-    roots.map(async ({ uri, name }): Promise<TreeNode[]> => {
+    roots.map(async ({ uri, name }): Promise<readonly TreeNode[]> => {
       const leaves = groups.get(uri);
       groups.delete(uri);
       if (!leaves) return [];
@@ -170,7 +171,7 @@ function onlySubfolder({ uri, leaves }: Folder): string | undefined {
   return leaves.every((leaf) => startsWith(leaf.uri, prefix)) ? child : undefined;
 }
 
-function groupByChild(folder: Pick<Folder, 'uri' | 'leaves'>): Promise<Map<string, Leaf[]>> {
+function groupByChild(folder: Pick<Folder, 'uri' | 'leaves'>): Promise<Map<string, readonly Leaf[]>> {
   let child = '';
   return groupBy(folder.leaves, ({ uri }) => {
     // Neighbours mostly share a child, so its string is reused: one for each of 50,000 leaves would be much
@@ -211,21 +212,24 @@ function tokensOf(node: TreeNode): number {
   return node.kind === 'file' ? requestedTokens(node) : 0;
 }
 
-async function groupBy(leaves: readonly Leaf[], keyOf: (leaf: Leaf) => string): Promise<Map<string, Leaf[]>> {
-  const groups = new Map<string, Leaf[]>();
-  let lastKey: string | undefined;
-  let group: Leaf[] = [];
-  await forEachInBatches(leaves, (leaf) => {
-    const key = keyOf(leaf);
-    if (key !== lastKey) groups.set((lastKey = key), (group = groups.get(key) ?? []));
-    group.push(leaf);
+async function groupBy(
+  leaves: readonly Leaf[],
+  keyOf: (leaf: Leaf) => string,
+): Promise<Map<string, readonly Leaf[]>> {
+  const runs = new Map<string, (readonly Leaf[])[]>();
+  let [key, start] = ['', 0];
+  const endRun = (end: number): void => {
+    if (end > start) append(runs, key, end - start === leaves.length ? leaves : leaves.slice(start, end));
+    start = end;
+  };
+  await forEachInBatches(leaves, (leaf, at) => {
+    const own = keyOf(leaf);
+    if (own === key) return;
+    endRun(at);
+    key = own;
   });
-  return groups;
-}
-
-/** Four times as fast as `String.startsWith`, which takes 10 ms for each pass over 50,000 URIs. */
-function startsWith(text: string, prefix: string): boolean {
-  return text.lastIndexOf(prefix, 0) === 0;
+  endRun(leaves.length);
+  return new Map(Array.from(runs, ([own, lists]) => [own, joinLists(lists)]));
 }
 
 /** How the row of a pick that is no file or folder looks. Undefined for any other row. */

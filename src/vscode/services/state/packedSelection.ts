@@ -4,7 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { ruledUris } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
 
-const RULES_PER_SLICE = 5_000;
+const RULES_PER_SLICE = 2_000;
 
 /** One line for each rule: how much of the URI above it shares, the rest, and the rule unless it is the same. */
 export async function packSelection(selection: Selection): Promise<string> {

@@ -1,5 +1,7 @@
+import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import { prepareForChanges } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
 import { setContextKey } from '../contextKeys';
 import { type Buttons, inform, warn } from '../ui/notifications';
@@ -22,6 +24,7 @@ export class Store {
   ) {
     const { state, problem } = loadState(storage);
     this.current = state;
+    this.prepare(state.selection);
     if (problem !== undefined) {
       log.warn(problem);
       warn(problem);
@@ -37,6 +40,7 @@ export class Store {
     saveState(this.storage, state, () => state === this.current).then(undefined, (error: unknown) => {
       this.log.error('The selection could not be saved.', error);
     });
+    if (change.selection) this.prepare(change.selection);
     this.changed.fire(change);
   }
 
@@ -58,6 +62,10 @@ export class Store {
     if (!step || !this.steps.includes(step)) return inform('There is nothing to undo.');
     this.setSteps(this.steps.filter((other) => other !== step));
     this.update(stateAfterUndo(step, this.current));
+  }
+
+  private prepare(selection: Selection): void {
+    void prepareForChanges(selection, setImmediate, () => selection === this.current.selection);
   }
 
   private setSteps(steps: readonly Step[]): void {

@@ -13,6 +13,8 @@ export interface Job {
   /** The first file in the tree. */
   edited: string;
   runs: number;
+  /** `count` ends after the first count, and `rest` after one more by a new worker. */
+  upTo?: 'count' | 'rest';
 }
 
 export interface Step extends Timed {
@@ -24,7 +26,7 @@ export interface Measured {
   steps: Step[];
   loadedAtStart: string[];
   /** Resident bytes of the extension host, with its threads. */
-  memory: { unused: number; early: number; late: number; refits: number; idle: number };
+  memory?: { unused: number; early: number; late: number; refits: number; idle: number };
 }
 
 declare const JOB: Job;
@@ -80,7 +82,15 @@ async function measure(): Promise<Measured> {
   await step('Opening two folders meanwhile', expandFirst, { settled: () => undefined });
   steps.push({ work: 'The first count', ...(await firstCount) });
 
-  const { runs } = JOB;
+  const { runs, upTo } = JOB;
+  if (upTo === 'rest') {
+    await quiet();
+    worker.release();
+    await quiet();
+    await step('Typing once the idle worker has ended', type);
+  }
+  if (upTo) return { steps, loadedAtStart };
+
   await step('Typing, until the row has its count', type, { runs: runs * 3, mostMs: 500 });
   let ticked = true;
   const tick = () => files['tick'](row(), (ticked = !ticked));
@@ -114,7 +124,7 @@ async function measure(): Promise<Measured> {
   worker.release();
   await setTimeout(5_000);
   const idle = process.memoryUsage.rss();
-  await step('Typing once the idle worker has ended', type);
+  await step('Typing with a task once the idle worker has ended', type);
 
   for (const [work, globs] of PATTERNS) {
     await command('contextFit.clear');
@@ -187,6 +197,15 @@ async function settle() {
   await setTimeout(300);
   await counted();
   await setTimeout(500);
+}
+
+/** Until the host has nearly stopped computing, as when the worker has written the cache. */
+async function quiet() {
+  await until(async () => {
+    const before = process.cpuUsage();
+    await setTimeout(2_000);
+    return process.cpuUsage(before).user < 200_000;
+  });
 }
 
 async function until(isDone: () => unknown) {

@@ -4,10 +4,11 @@ import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { StoredSummary } from '../../../../src/node/documents/cache/shard';
+import { StoredSummary } from '../../../../src/node/documents/cache/storedSummary';
 import { SummaryCache } from '../../../../src/node/documents/cache/summaryCache';
 import { LocalPacker } from '../../../../src/node/packer/localPacker';
 import { DISK, uriOfPath } from '../../../../src/node/platform/disk';
+import { LIMITS } from '../../../../src/node/platform/limits';
 import { eventually } from '../../../support/eventually';
 import { folderWith, repositoryWith, runGit, writeFiles } from '../../../support/folders';
 import { CLI, cli, DIST, localPacker, requestFor } from '../../../support/product';
@@ -21,9 +22,18 @@ const python = (name) =>
 const FILES = {
   'README.md': '# Shop\n\nSells things.\n',
   ...Object.fromEntries([...'abcdefghijkl'].map((name) => [`src/${name}/mod.py`, python(`parse_${name}`)])),
+  'src/app.ts': 'export function total(rows) {\n  if (rows) {\n    return parse_x(rows);\n  }\n}\n'.repeat(
+    60,
+  ),
   'logo.bin': '\0\0\0\x01\x02\0\0',
 };
 const cachedFiles = (folder) => fs.readdirSync(folder).map((name) => join(folder, name));
+
+function summaryWith(words) {
+  const summary = new StoredSummary();
+  summary.set('words', words);
+  return summary;
+}
 
 /** Waits until the clock has moved on, as a file is not cached within one tick of its last change. */
 async function settled() {
@@ -32,8 +42,8 @@ async function settled() {
 }
 
 /** A new packer, as in a new process. */
-async function packWith(cacheFolder, request, { assets = DIST, fileSystem = DISK } = {}) {
-  const packer = new LocalPacker({ fileSystem, assets, cacheFolder });
+async function packWith(cacheFolder, request, { assets = DIST, limits = LIMITS } = {}) {
+  const packer = new LocalPacker({ fileSystem: DISK, assets, cacheFolder, limits });
   const packed = await packer.pack({ ...request, workspace: { ...request.workspace, usesCache: true } });
   await packer.flush();
   return packed;
@@ -65,34 +75,39 @@ test('a warm pack is a cold one, whatever has changed', async () => {
     }),
     fc.record({ version: fc.nat() }),
   );
-  const property = fc.asyncProperty(fc.array(step, { minLength: 8, maxLength: 10 }), async (steps) => {
-    const [root, cache, assets] = [repositoryWith(), folderWith(), folderWith({ 'cli.js': '' })];
-    for (const name of ['vocab', 'syntax']) fs.symlinkSync(join(DIST, name), join(assets, name));
-    commit(root, FILES);
-    runGit(root, 'branch', 'one');
-    commit(root, { 'src/d/mod.py': python('parse_z') });
-    runGit(root, 'branch', 'two');
-    let [settings, workspace] = [{ budget: 1_300 } as object, {}];
-    for (const one of [{}, ...steps]) {
-      if ('write' in one) {
-        // The same size and time stamp, as after `touch -r`.
-        writeFiles(root, { [one.write]: Buffer.from(one.text, 'latin1') });
-        fs.utimesSync(join(root, one.write), 1e9, 1e9);
-      } else if ('rename' in one && fs.existsSync(join(root, one.rename)))
-        fs.renameSync(join(root, one.rename), join(root, one.to));
-      else if ('ignore' in one) writeFiles(root, { '.gitignore': one.ignore });
-      else if ('branch' in one) runGit(root, 'checkout', '--quiet', '--force', one.branch);
-      else if ('task' in one) settings = { ...settings, ...one };
-      else if ('version' in one) writeFiles(assets, { 'cli.js': `${one.version}` });
-      else if ('encoding' in one) {
-        settings = { ...settings, tokenizer: { encoding: one.encoding, factor: 1, exact: true } };
-        workspace = { encodings: { [uriOfPath(root)]: one.charset } };
+  const property = fc.asyncProperty(
+    fc.array(step, { minLength: 8, maxLength: 10 }),
+    fc.boolean(),
+    async (steps, holdsTexts) => {
+      const limits = holdsTexts ? LIMITS : { ...LIMITS, heldBytes: 0 };
+      const [root, cache, assets] = [repositoryWith(), folderWith(), folderWith({ 'cli.js': '' })];
+      for (const name of ['vocab', 'syntax']) fs.symlinkSync(join(DIST, name), join(assets, name));
+      commit(root, FILES);
+      runGit(root, 'branch', 'one');
+      commit(root, { 'src/d/mod.py': python('parse_z') });
+      runGit(root, 'branch', 'two');
+      let [settings, workspace] = [{ budget: 1_300 } as object, {}];
+      for (const one of [{}, ...steps]) {
+        if ('write' in one) {
+          // The same size and time stamp, as after `touch -r`.
+          writeFiles(root, { [one.write]: Buffer.from(one.text, 'latin1') });
+          fs.utimesSync(join(root, one.write), 1e9, 1e9);
+        } else if ('rename' in one && fs.existsSync(join(root, one.rename)))
+          fs.renameSync(join(root, one.rename), join(root, one.to));
+        else if ('ignore' in one) writeFiles(root, { '.gitignore': one.ignore });
+        else if ('branch' in one) runGit(root, 'checkout', '--quiet', '--force', one.branch);
+        else if ('task' in one) settings = { ...settings, ...one };
+        else if ('version' in one) writeFiles(assets, { 'cli.js': `${one.version}` });
+        else if ('encoding' in one) {
+          settings = { ...settings, tokenizer: { encoding: one.encoding, factor: 1, exact: true } };
+          workspace = { encodings: { [uriOfPath(root)]: one.charset } };
+        }
+        await settled();
+        const request = requestFor(root, { settings, workspace });
+        expect(await packWith(cache, request, { assets, limits })).toEqual(await localPacker().pack(request));
       }
-      await settled();
-      const request = requestFor(root, { settings, workspace });
-      expect(await packWith(cache, request, { assets })).toEqual(await localPacker().pack(request));
-    }
-  });
+    },
+  );
   await fc.assert(property, { seed: 16, numRuns: Number(process.env.PROPERTY_RUNS ?? 6) });
 });
 
@@ -106,7 +121,7 @@ test('a second count opens only what has changed', async () => {
   const packer = new LocalPacker({ fileSystem, assets: DIST, cacheFolder: cache });
   const request = requestFor(root, { workspace: { usesCache: true } });
   const { files } = await packer.count(request, request.settings.tokenizer);
-  expect([files.length, read]).toEqual([14, [uriOfPath(join(root, 'src/a/mod.py'))]]);
+  expect([files.length, read]).toEqual([15, [uriOfPath(join(root, 'src/a/mod.py'))]]);
 });
 
 test('the cache is private, and holds no secret and no text', async () => {
@@ -155,21 +170,93 @@ test('a file that changes with no event before its text is needed is read anew',
   expect(await packer.overview(request)).toEqual(await localPacker().overview(requestFor(root)));
 });
 
+test('in a selection too large to hold, a file that keeps changing is still packed', async () => {
+  const root = folderWith({ 'busy.log': 'one\n', 'z.txt': 'z\n' });
+  let lines = 'one\n';
+  const stat = async (uri) => {
+    await settled();
+    return DISK.stat(uri);
+  };
+  const read = async (uri) => {
+    const bytes = await DISK.read(uri);
+    if (uri.endsWith('busy.log')) writeFiles(root, { 'busy.log': (lines += 'more\n') });
+    return bytes;
+  };
+  const fileSystem = { ...DISK, statNow: undefined, stat, read };
+  const packer = new LocalPacker({ fileSystem, assets: DIST, limits: { ...LIMITS, heldBytes: 0 } });
+  expect((await packer.pack(requestFor(root))).text).toContain('one\nmore\n</file>');
+});
+
 test.each([
   ['cut short', (path) => fs.truncateSync(path, fs.statSync(path).size >> 1)],
   ['empty', (path) => fs.truncateSync(path)],
   [
     'changed in one figure',
     (path) =>
-      fs.writeFileSync(path, fs.readFileSync(path, 'latin1').replace(/(?<="o200k_base":)\d/, '9'), 'latin1'),
+      fs.writeFileSync(path, fs.readFileSync(path, 'latin1').replace(/(?<="python",)\d/, '9'), 'latin1'),
+  ],
+  [
+    'overwritten in its large values',
+    (path) => fs.writeFileSync(path, fs.readFileSync(path).fill(7, 20, 120)),
   ],
   ['a folder, so that it can be neither read nor written', (path) => (fs.rmSync(path), fs.mkdirSync(path))],
 ])('a cache file that is %s changes nothing', async (_, damage) => {
   const [root, cache] = [folderWith(FILES), folderWith()];
   await settled();
-  const first = await packWith(cache, requestFor(root));
+  const request = requestFor(root, { settings: { budget: 1_300, task: 'Why does parse_c fail?' } });
+  const first = await packWith(cache, request);
+  const bytes = () => cachedFiles(cache).map((path) => fs.statSync(path).isFile() && fs.readFileSync(path));
+  const whole = bytes();
   cachedFiles(cache).forEach(damage);
-  expect(await packWith(cache, requestFor(root))).toEqual(first);
+  expect(bytes()).not.toEqual(whole);
+  expect(await packWith(cache, request)).toEqual(first);
+});
+
+test("once another process has rewritten a shard, a value there is lost, and never another version's", async () => {
+  const root = uriOfPath(folderWith({ a: '' }));
+  const folder = folderWith();
+  const write = async (key, word) => {
+    const cache = new SummaryCache(folder, DIST);
+    cache.set(root, `${root}/a`, key, summaryWith(new Uint32Array(50_000).fill(word)));
+    await cache.flush();
+  };
+  await write(1, 11);
+  const opened = () => new SummaryCache(folder, DIST).get(root, `${root}/a`, 1)!;
+  const [before, after] = [opened(), opened()];
+  expect(before.get('words')?.[9_999]).toBe(11);
+  await write(2, 22);
+  expect(after.get('words')).toBeUndefined();
+  expect(opened()).toBeUndefined();
+});
+
+test('every kind of value comes back as it was set, before and after it is written', async () => {
+  const numbers = fc.uint32Array({ maxLength: 50 });
+  const steps = fc.array(fc.oneof(fc.nat(300), fc.nat(20_000_000)), { maxLength: 100 });
+  const property = fc.asyncProperty(
+    numbers,
+    steps,
+    fc.string({ unit: 'binary' }),
+    async (uses, byLine, defines) => {
+      let total = 0;
+      const values = {
+        uses,
+        words: new Uint32Array(40_000).fill(uses.length),
+        defines,
+        'o200k_base by line': Uint32Array.from([0, ...byLine], (step) => (total += step)),
+      };
+      const [root, folder] = ['file:///root', folderWith()];
+      const [cache, summary] = [new SummaryCache(folder, DIST), new StoredSummary()];
+      cache.set(root, `${root}/a`, 1, summary);
+      for (const [name, value] of Object.entries(values)) summary.set(name as never, value);
+      const read = (from) => Object.keys(values).map((name) => String(from.get(name)));
+      const expected = Object.values(values).map(String);
+      expect(read(summary)).toEqual(expected);
+      await cache.flush();
+      expect(read(summary)).toEqual(expected);
+      expect(read(new SummaryCache(folder, DIST).get(root, `${root}/a`, 1))).toEqual(expected);
+    },
+  );
+  await fc.assert(property, { seed: 16, numRuns: 15 });
 });
 
 test('past its size, the cache drops the workspace that was used longest ago', async () => {
@@ -180,7 +267,7 @@ test('past its size, the cache drops the workspace that was used longest ago', a
     await settled();
     has('file:///one');
     const cache = open();
-    cache.set(root, `${root}/a`, 'key', new StoredSummary({ words: new Uint32Array(2_500) }));
+    cache.set(root, `${root}/a`, 'key', summaryWith(new Uint32Array(2_500)));
     await cache.flush();
   }
   expect(['file:///one', 'file:///two', 'file:///three'].map(has)).toEqual([true, false, true]);

@@ -55,6 +55,32 @@ test('new rows go in slices, and after that only the one that changed', async ()
   expect(patchFrom(rows, rows.with(7, { n: -1 }))).toEqual([[0, 7], '[{"n":-1}]', [8, 2_500]]);
 });
 
+test('the usual rows cross in a short form, and come out as they went in', async () => {
+  const row = {
+    uri: 'file:///a/b.ts',
+    path: 'a/b.ts',
+    tokens: 5,
+    keptTokens: 0,
+    status: 'folded',
+    kept: [],
+    pinned: false,
+  };
+  const { uri, path } = row;
+  const rows = [
+    row,
+    { ...row, path: 'root/a/b.ts' },
+    { ...row, pinned: true },
+    { ...row, encoding: 'koi8-r' },
+    { ...row, status: 'cut', keptTokens: 2, kept: [[1, 1]] },
+    { tokens: 0, uri, path },
+    { tokens: undefined, uri, path },
+    { uri, path, reason: 'binary' },
+    { uri, path },
+  ];
+  expect(await patched([], patchFrom([], rows))).toEqual(rows);
+  expect(patchFrom([], [row])).toEqual(['[["file:///a/b.ts",6,5,"folded"]]']);
+});
+
 function workerPacker() {
   const packer = new WorkerPacker({ workerPath: join(DIST, 'worker.js'), fileSystem: DISK });
   onTestFinished(() => packer.dispose());

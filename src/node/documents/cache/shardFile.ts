@@ -1,0 +1,117 @@
+// One file of the cache is a series of records, each a checksum, a length and its bytes. The first says where the
+// last lies, which is the index. The large values between them are read only when they are asked for.
+import * as fs from 'node:fs';
+import { crc32 } from 'node:zlib';
+import { withDescriptor } from '../../platform/disk';
+
+/** It seeds the checksums of the first record and the index, so that a file of another version fails them. */
+const FORMAT_VERSION = 2;
+const RECORD_HEAD_BYTES = 8;
+const FIRST_RECORD_BYTES = RECORD_HEAD_BYTES + 4;
+/** Neighbouring files are mostly asked about in turn, so one read serves many. */
+const WINDOW_BYTES = 128 * 1024;
+/** A record that lies further than this from the last read is taken for a single one, and little is read ahead. */
+const NEAR_BYTES = 8 * 1024;
+
+/** A record that is damaged, missing or unreadable is undefined. The file is never held open, so it can be replaced. */
+export class ShardReader {
+  private window?: ArrayBuffer;
+  private start = 0;
+  private end = 0;
+
+  constructor(private readonly path: string) {}
+
+  index(): unknown {
+    const first = this.read(0, FORMAT_VERSION);
+    const index = first && this.read(wordAt(first, 0), FORMAT_VERSION);
+    return index && JSON.parse(new TextDecoder().decode(index));
+  }
+
+  /** The next call may overwrite the result. */
+  read(offset: number, seed: number): Uint8Array | undefined {
+    try {
+      const head = this.bytesAt(offset, RECORD_HEAD_BYTES);
+      if (!head) return undefined;
+      const checksum = wordAt(head, 0);
+      const length = wordAt(head, 4) >>> 0;
+      const record = this.bytesAt(offset + RECORD_HEAD_BYTES, length);
+      return record && checksumOf(record, seed) === checksum ? record : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** After the file was replaced. */
+  forget(): void {
+    this.start = this.end = 0;
+  }
+
+  private bytesAt(offset: number, length: number): Uint8Array | undefined {
+    if (this.window && offset >= this.start && offset + length <= this.end)
+      return new Uint8Array(this.window, offset - this.start, length);
+    return withDescriptor(this.path, (descriptor) => {
+      if (length > WINDOW_BYTES) {
+        // A damaged length must not cost gigabytes.
+        if (offset + length > fs.fstatSync(descriptor).size) return undefined;
+        const bytes = new Uint8Array(length);
+        return fs.readSync(descriptor, bytes, 0, length, offset) === length ? bytes : undefined;
+      }
+      const isNear = this.end > 0 && offset >= this.start && offset < this.end + NEAR_BYTES;
+      const bytes = new Uint8Array((this.window ??= new ArrayBuffer(WINDOW_BYTES)));
+      this.forget();
+      this.end =
+        offset +
+        fs.readSync(descriptor, bytes, 0, isNear ? WINDOW_BYTES : Math.max(length, NEAR_BYTES), offset);
+      this.start = offset;
+      return offset + length <= this.end ? bytes.subarray(0, length) : undefined;
+    });
+  }
+}
+
+function wordAt(bytes: Uint8Array, at: number): number {
+  return (
+    (bytes[at] ?? 0) |
+    ((bytes[at + 1] ?? 0) << 8) |
+    ((bytes[at + 2] ?? 0) << 16) |
+    ((bytes[at + 3] ?? 0) << 24)
+  );
+}
+
+function checksumOf(bytes: Uint8Array, seed: number): number {
+  return (bytes.length > 0 ? crc32(bytes, seed) : ~seed) | 0;
+}
+
+/** Builds one file after another in the same memory. */
+export class ShardWriter {
+  private buffer = Buffer.allocUnsafeSlow(WINDOW_BYTES);
+  private size = FIRST_RECORD_BYTES;
+
+  /** Gives the record's offset. */
+  readonly add = (bytes: Uint8Array, seed: number): number => {
+    const offset = this.size;
+    const end = offset + RECORD_HEAD_BYTES + bytes.length;
+    this.size = aligned(end);
+    if (this.size > this.buffer.length) this.buffer = Buffer.concat([this.buffer], 2 * this.size);
+    const { buffer } = this;
+    buffer.writeUInt32LE(bytes.length, offset + 4);
+    buffer.set(bytes, offset + RECORD_HEAD_BYTES);
+    for (let at = end; at < this.size; at++) buffer[at] = 0;
+    buffer.writeInt32LE(checksumOf(bytes, seed), offset);
+    return offset;
+  };
+
+  /** The whole file, which the next one overwrites. */
+  finish(index: unknown): Buffer {
+    const place = Buffer.alloc(4);
+    place.writeUInt32LE(this.add(Buffer.from(JSON.stringify(index)), FORMAT_VERSION));
+    const { size } = this;
+    this.size = 0;
+    this.add(place, FORMAT_VERSION);
+    return this.buffer.subarray(0, size);
+  }
+}
+
+/** A `Uint32Array` must start at a multiple of four. */
+export function aligned(offset: number): number {
+  return Math.ceil(offset / 4) * 4;
+}

@@ -1,0 +1,171 @@
+import { bucketOf } from '../../../engine/text/names';
+import type { Summary, SummaryName } from '../../../engine/text/summary';
+import type { Stamp } from '../../platform/fileSystem';
+import { decodeValue, encodeValue, type LargeKind } from './values';
+
+/**
+ * A summary as its shard's index has it: the file's name, the version that it is of, and the values at their `SLOTS`.
+ * In place of a large value that is on the disk stands its offset there.
+ */
+export type Row = [name: string, key: Stamp, ...values: unknown[]];
+
+/** What a summary needs of the shard that holds it. */
+export interface Home {
+  isChanged: boolean;
+  /** A copy that lasts until it is written. */
+  hold(bytes: Uint8Array): Uint8Array;
+  /** Undefined unless the value was stored with this seed, and is whole. The next call may overwrite the result. */
+  read(offset: number, seed: number): Uint8Array | undefined;
+}
+
+/** Those that every file has come first, which keeps rows short. */
+const SLOTS: Readonly<Record<SummaryName, number>> = {
+  traits: 2,
+  plain: 3,
+  language: 4,
+  length: 5,
+  lines: 6,
+  lookalike: 7,
+  fingerprint: 8,
+  o200k_base: 9,
+  'o200k_base by line': 10,
+  words: 11,
+  lacks: 12,
+  defines: 13,
+  definitions: 14,
+  uses: 15,
+  cl100k_base: 16,
+  'cl100k_base by line': 17,
+  version: 18,
+  secrets: 19,
+  parsed: 20,
+};
+const [VARIANT_SLOT, HAS_SECRET_NAME_SLOT] = [21, 22];
+const USUAL_SLOTS = SLOTS.lacks + 1;
+
+const LARGE_VALUES: readonly (readonly [slot: number, kind: LargeKind])[] = [
+  [SLOTS.words, 'numbers'],
+  [SLOTS['o200k_base by line'], 'totals'],
+  [SLOTS['cl100k_base by line'], 'totals'],
+  [SLOTS.uses, 'numbers'],
+  [SLOTS.defines, 'names'],
+  [SLOTS.definitions, 'names'],
+  [SLOTS.parsed, 'names'],
+];
+const KINDS = Array.from(
+  { length: VARIANT_SLOT },
+  (_, at) => LARGE_VALUES.find(([slot]) => slot === at)?.[1],
+);
+
+/** A summary in the form that the cache keeps. Its large values leave memory once they are written. */
+export class StoredSummary implements Summary {
+  /** This process has asked for it, so its file exists. */
+  isUsed = false;
+
+  constructor(
+    readonly row: Row = new Array<unknown>(USUAL_SLOTS).fill(null) as Row,
+    private home?: Home,
+  ) {}
+
+  /** What is set will reach the disk. */
+  get isCached(): boolean {
+    return this.home !== undefined;
+  }
+
+  has(name: SummaryName): boolean {
+    return this.at(SLOTS[name]) !== undefined;
+  }
+
+  get(name: SummaryName): unknown {
+    const slot = SLOTS[name];
+    const kind = KINDS[slot];
+    if (!kind) return this.at(slot);
+    const bytes = this.bytesAt(slot);
+    return bytes && decodeValue(kind, bytes);
+  }
+
+  peek(name: 'words'): Uint32Array | undefined {
+    const bytes = this.bytesAt(SLOTS[name]);
+    return bytes && new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+  }
+
+  set(name: SummaryName, value: unknown): void {
+    const slot = SLOTS[name];
+    const kind = KINDS[slot];
+    if (kind === 'names' && this.at(HAS_SECRET_NAME_SLOT)) return;
+    const bytes = kind && encodeValue(kind, value);
+    this.put(slot, bytes ? (this.home?.hold(bytes) ?? bytes) : value);
+  }
+
+  /** A summary of the text with more redacted, stored within this one. Only the last variant is kept. */
+  variant(key: string): Summary {
+    let row = this.at(VARIANT_SLOT) as Row | undefined;
+    if (row?.[0] !== key) this.put(VARIANT_SLOT, (row = [key, this.row[1]]));
+    const variant = new StoredSummary(row, this.home);
+    variant.withholdNames();
+    return variant;
+  }
+
+  /** For a file that holds another's secret, which may be one of its names. It also holds for later packs without that other file. */
+  withholdNames(): void {
+    if (this.at(HAS_SECRET_NAME_SLOT)) return;
+    this.put(HAS_SECRET_NAME_SLOT, true);
+    for (const [slot, kind] of LARGE_VALUES) if (kind === 'names') this.put(slot, null);
+  }
+
+  /** From now on it stands for this version of a file. */
+  moveTo(home: Home, name: string, key: Stamp): void {
+    for (const [slot] of LARGE_VALUES)
+      if (typeof this.at(slot) === 'number') {
+        const bytes = this.bytesAt(slot);
+        this.row[slot] = bytes ? home.hold(bytes) : null;
+      }
+    if (this.at(VARIANT_SLOT)) this.row[VARIANT_SLOT] = null;
+    this.row[0] = name;
+    this.row[1] = key;
+    this.home = home;
+    this.isUsed = home.isChanged = true;
+  }
+
+  /** The row to write. `place` stores a large value, and gives its offset. */
+  written(place: (bytes: Uint8Array, seed: number) => number): Row {
+    const row = this.row.slice() as Row;
+    for (const [slot] of LARGE_VALUES) {
+      if (this.at(slot) === undefined) continue;
+      const bytes = this.bytesAt(slot);
+      row[slot] = bytes ? place(bytes, this.seedOf(slot)) : null;
+    }
+    const variant = this.at(VARIANT_SLOT) as Row | undefined;
+    if (variant) row[VARIANT_SLOT] = new StoredSummary(variant, this.home).written(place);
+    return row;
+  }
+
+  /** Takes the offsets of a row that has reached the disk. */
+  adopt(written: Row): void {
+    for (const [slot] of LARGE_VALUES) if (slot < written.length) this.row[slot] = written[slot];
+    const variant = this.at(VARIANT_SLOT) as Row | undefined;
+    if (variant) new StoredSummary(variant).adopt(written[VARIANT_SLOT] as Row);
+  }
+
+  private at(slot: number): unknown {
+    return slot < this.row.length ? (this.row[slot] ?? undefined) : undefined;
+  }
+
+  private put(slot: number, value: unknown): void {
+    if (this.at(slot) === (value ?? undefined)) return;
+    while (this.row.length < slot) this.row.push(null);
+    this.row[slot] = value;
+    if (this.home) this.home.isChanged = true;
+  }
+
+  private bytesAt(slot: number): Uint8Array | undefined {
+    const held = this.at(slot) as Uint8Array | number | undefined;
+    return typeof held === 'number' ? this.home?.read(held, this.seedOf(slot)) : held;
+  }
+
+  /** Another process may have replaced the shard, with another file's value at the same offset. */
+  private seedOf(slot: number): number {
+    const [name, key] = this.row;
+    return ((typeof key === 'number' ? key : bucketOf(key)) ^ (bucketOf(name) << 8) ^ slot) >>> 0;
+  }
+}
