@@ -32,25 +32,28 @@ export function fileReports(
   context: FitContext,
   draft: Outcome | undefined,
   passages: readonly Passage[],
-): FileReport[] {
+): readonly FileReport[] {
   const deductions = deductionsByFile(passages);
   const { files, cache, settings } = context;
   const conditions = JSON.stringify([settings.tokenizer, settings.mapOnly, draft !== undefined]);
-  const last = conditions === cache.rows.conditions ? cache.rows.entries : [];
+  const last = conditions === cache.rows?.conditions ? cache.rows : undefined;
   // Only needed once files have moved within the list.
-  const lastByFile = once(() => new Map(last.map((entry) => [entry.file, entry])));
-  const entries = files.map((file, at) => {
+  const places = once(() => new Map(last?.files.map((file, at) => [file, at])));
+  const keys = new Map<Item, string>();
+  const rows = files.map((file, at) => {
     const excerpt = draft?.excerpts.get(file);
     const status = statusOf(file, excerpt, draft);
     const key =
-      excerpt || file.caps ? rowKeyOf(context, file, excerpt, status, deductions.get(file)) : status;
-    const known =
-      last[at]?.file === file || last[at]?.file.path === file.path ? last[at] : lastByFile().get(file);
-    if (known?.file === file && known.key === key) return known;
-    return { file, key, row: rowOf(context, file, draft, deductions.get(file)) };
+      excerpt || file.caps ? rowKeyOf(context, file, excerpt, status, deductions.get(file)) : undefined;
+    if (key !== undefined) keys.set(file, key);
+    const before = last?.files[at];
+    const place = before === file ? at : !last || before?.path === file.path ? undefined : places().get(file);
+    const known = place === undefined ? undefined : last?.rows[place];
+    const isSame = known?.status === status && (key === undefined || last?.keys.get(file) === key);
+    return isSame ? known : rowOf(context, file, draft, deductions.get(file));
   });
-  cache.rows = { conditions, entries };
-  return entries.map(({ row }) => row);
+  cache.rows = { conditions, files, rows, keys };
+  return rows;
 }
 
 function rowKeyOf(context: FitContext, file: Item, excerpt: Excerpt | undefined, ...more: unknown[]): string {

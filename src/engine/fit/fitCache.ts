@@ -3,7 +3,7 @@ import { FolderTreeCache } from '../map/folderTree';
 import { ListCache } from '../model/listCache';
 import type { FileReport } from '../model/report';
 import type { Counter } from '../model/tokenizer';
-import { FileFactsCache } from '../rank/fileFacts';
+import { FileRanker } from '../rank/fileRanker';
 import { KeywordRanker } from '../rank/keywordRanker';
 import { hasFileTag } from '../render/layout';
 import type { Document } from '../text/document';
@@ -17,28 +17,27 @@ export class FitCache {
   readonly folders = new FolderTreeCache();
   /** Whether a file holds text that looks like one of our tags or markers. */
   readonly lookalikes = new ListCache(({ document }: Item) => hasLookalike(document));
-  /** The last report's rows, and the settings that they were made under. */
-  rows: { readonly conditions: string; readonly entries: readonly CachedRow[] } = {
-    conditions: '',
-    entries: [],
-  };
-  private facts?: FileFactsCache;
+  rows?: CachedRows;
+  private fileRanker?: FileRanker;
   private ranker?: KeywordRanker;
 
   /** The same ranker, with all that it has found, for as long as the task and the counter stay. */
   rankerFor(task: string, counter: Counter): KeywordRanker {
-    if (this.facts?.counter !== counter) this.facts = new FileFactsCache(counter);
+    if (this.fileRanker?.counter !== counter) this.fileRanker = new FileRanker(counter);
     if (this.ranker?.task !== task || this.ranker.counter !== counter)
-      this.ranker = new KeywordRanker(task, counter, this.facts);
+      this.ranker = new KeywordRanker(task, counter, this.fileRanker);
     return this.ranker;
   }
 }
 
-interface CachedRow {
-  readonly file: Item;
-  /** All that the row depends on, besides the file and the settings. */
-  readonly key: string;
-  readonly row: FileReport;
+/** The last report's rows, with their files at the same index. */
+interface CachedRows {
+  /** The settings that they were made under. */
+  readonly conditions: string;
+  readonly files: readonly Item[];
+  readonly rows: readonly FileReport[];
+  /** For a file with an excerpt or a cap, all that its row depends on besides the file and the settings. */
+  readonly keys: ReadonlyMap<Item, string>;
 }
 
 export function hasLookalike(document: Document): boolean {

@@ -1,3 +1,4 @@
+import { copyInto } from '../model/listCache';
 import { startsWith } from '../model/uris';
 import type { Item } from '../text/item';
 
@@ -38,12 +39,12 @@ export function folderTree<File extends NamedFile = Item>(items: readonly File[]
 
 /** Builds the tree of a list by patching the last list's tree, where only a few files have new texts. */
 export class FolderTreeCache {
-  private items: readonly Item[] = [];
+  private readonly items: Item[] = [];
   private tree: Folder = folderTree([]);
 
   treeOf(items: readonly Item[]): Folder {
     this.tree = this.patched(items) ?? folderTree(items);
-    this.items = items.slice();
+    copyInto(this.items, items);
     return this.tree;
   }
 

@@ -9,26 +9,32 @@ const FEW_ENTRIES = 100;
  * or two replaced, and comparing the lists is far cheaper than visiting each file. The entries must be immutable.
  */
 export class ListCache<T, R> {
-  private entries: readonly T[] = [];
+  private readonly entries: T[] = [];
   private results: readonly R[] = [];
 
   constructor(private readonly compute: (entry: T) => R) {}
 
+  /** The last call's array, if no result differs. */
   map(entries: readonly T[]): readonly R[] {
     const { results, missing } = this.recall(entries);
-    for (const at of missing) results[at] = this.compute(entries[at] as T);
-    return this.keep(entries, results);
+    return this.keep(
+      entries,
+      results,
+      missing,
+      missing.map((at) => this.compute(entries[at] as T)),
+    );
   }
 
   /** For entries that take long. */
   async mapInSteps(entries: readonly T[], checkpoint: Checkpoint): Promise<readonly R[]> {
     const { results, missing } = this.recall(entries);
+    const computed: R[] = [];
     for (const at of missing) {
       const pause = checkpoint();
       if (pause) await pause;
-      results[at] = this.compute(entries[at] as T);
+      computed.push(this.compute(entries[at] as T));
     }
-    return this.keep(entries, results);
+    return this.keep(entries, results, missing, computed);
   }
 
   /** The entries whose result is truthy. */
@@ -37,19 +43,23 @@ export class ListCache<T, R> {
     return entries.filter((_, at) => results[at]);
   }
 
-  private recall(entries: readonly T[]): { results: R[]; missing: number[] } {
+  /** `results` are right but for the `missing` indexes. */
+  private recall(entries: readonly T[]): { results: readonly R[]; missing: number[] } {
     const { entries: before, results: known } = this;
-    const results = new Array<R>(entries.length);
+    const replaced: number[] = [];
+    if (entries.length === before.length) {
+      for (let at = 0; at < entries.length && replaced.length < FEW_ENTRIES; at++)
+        if (entries[at] !== before[at]) replaced.push(at);
+      if (replaced.length < FEW_ENTRIES) return { results: known, missing: replaced };
+    }
     const places = once(() => new Map(before.map((entry, at) => [entry, at])));
+    const results = new Array<R>(entries.length);
     const missing: number[] = [];
     for (let at = 0, shift = 0; at < entries.length; at++) {
       const entry = entries[at] as T;
       const isInPlace = at + shift < before.length && before[at + shift] === entry;
-      const place = isInPlace
-        ? at + shift
-        : missing.length < FEW_ENTRIES || before.length === 0
-          ? undefined
-          : places().get(entry);
+      const isSought = missing.length >= FEW_ENTRIES && before.length > 0;
+      const place = isInPlace ? at + shift : isSought ? places().get(entry) : undefined;
       if (place === undefined) missing.push(at);
       else {
         results[at] = known[place] as R;
@@ -59,8 +69,22 @@ export class ListCache<T, R> {
     return { results, missing };
   }
 
-  private keep(entries: readonly T[], results: readonly R[]): readonly R[] {
-    this.entries = entries.slice();
-    return (this.results = results);
+  private keep(
+    entries: readonly T[],
+    results: readonly R[],
+    missing: readonly number[],
+    computed: readonly R[],
+  ): readonly R[] {
+    copyInto(this.entries, entries);
+    if (missing.every((at, index) => results[at] === computed[index])) return (this.results = results);
+    const changed = results.slice();
+    missing.forEach((at, index) => (changed[at] = computed[index] as R));
+    return (this.results = changed);
   }
+}
+
+/** A new copy of a long list at each keystroke would outlive the young generation, and pile up. */
+export function copyInto<T>(copy: T[], list: readonly T[]): void {
+  copy.length = list.length;
+  for (let at = 0; at < list.length; at++) if (copy[at] !== list[at]) copy[at] = list[at] as T;
 }

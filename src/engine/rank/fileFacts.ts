@@ -10,16 +10,15 @@ export interface FileFacts {
   readonly tokens: readonly number[];
 }
 
-/** Keep one from task to task. */
 export class FileFactsCache {
   private parse?: (path: string) => PathTerms;
-  private readonly paths = new ListCache(({ path }: Item) => (this.parse ??= createPathParser())(path));
+  private readonly paths = new ListCache((path: string) => (this.parse ??= createPathParser())(path));
   private readonly tokens = new ListCache(({ document }: Item) => document.tokens(this.counter));
 
-  constructor(readonly counter: Counter) {}
+  constructor(private readonly counter: Counter) {}
 
   of(files: readonly Item[]): FileFacts {
-    const paths = this.paths.map(files);
+    const paths = this.paths.map(files.map(({ path }) => path));
     // It remembers every word that it has met.
     this.parse = undefined;
     return { files, paths, tokens: this.tokens.map(files) };

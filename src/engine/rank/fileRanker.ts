@@ -1,23 +1,16 @@
 import { ListCache } from '../model/listCache';
+import type { Counter } from '../model/tokenizer';
 import type { Item } from '../text/item';
 import { type CorpusStats, corpusStats, type PathStems, pathStemsOf } from './corpusStats';
-import type { FileFacts } from './fileFacts';
+import { FileFactsCache } from './fileFacts';
 import { type FileFeatures, fileFeatures, fileSignals, textScore } from './fileFeatures';
 import { NO_TERMS, type TermCounts } from './hits';
 import { mentionsOf } from './mentions';
-import {
-  bestFirst,
-  bestOf,
-  type Columns,
-  divide,
-  type Model,
-  scoresOf,
-  type Signals,
-  writeSignal,
-} from './model';
+import { bestFirst, bestOf, type Columns, divide, scoresOf, type Signals, writeSignal } from './model';
 import type { PathTerms } from './paths';
 import type { Query } from './query';
 import type { WeightedQuery } from './termIndex';
+import WEIGHTS from './weights.json';
 
 /** Files are given by their index in the list. */
 export interface FileRanking {
@@ -37,28 +30,36 @@ const MAX_BEST_TESTS = 5;
 /** Features are large, so only this many exist at a time. */
 const BATCH_FILES = 256;
 
-/** Scores files for one query. It keeps their signals, so that after an edit only the edited files' are computed. */
+/**
+ * Scores files. Keep one from task to task. It keeps their signals for the last search, so that after an edit only the
+ * edited files' are computed.
+ */
 export class FileRanker {
-  private readonly pathStems = new ListCache((path: PathTerms): PathStems => pathStemsOf(path, this.query));
+  private readonly facts: FileFactsCache;
+  private pathStems?: { readonly query: Query; readonly stems: ListCache<PathTerms, PathStems> };
   private known?: {
     readonly search: WeightedQuery;
     /** All else that the signals depend on. */
     readonly conditions: string;
-    files: readonly Item[];
+    /** Those whose rows are up to date. */
+    readonly files: (Item | undefined)[];
     /** Raw values. */
     readonly columns: Columns;
     readonly matches: Uint8Array;
   };
 
-  constructor(
-    private readonly query: Query,
-    private readonly model: Model,
-  ) {}
+  constructor(readonly counter: Counter) {
+    this.facts = new FileFactsCache(counter);
+  }
 
-  rank(facts: FileFacts, counts: readonly TermCounts[], search: WeightedQuery): FileRanking {
-    const { query } = this;
-    const { files, paths, tokens } = facts;
-    const stems = this.pathStems.map(paths);
+  /** `counts` are by file. */
+  rank(files: readonly Item[], counts: readonly TermCounts[], search: WeightedQuery): FileRanking {
+    const { query } = search;
+    const facts = this.facts.of(files);
+    const { paths, tokens } = facts;
+    if (this.pathStems?.query !== query)
+      this.pathStems = { query, stems: new ListCache((path) => pathStemsOf(path, query)) };
+    const stems = this.pathStems.stems.map(paths);
     const stats = corpusStats(facts, stems, query);
     const termsOf = (at: number): TermCounts => counts[at] ?? NO_TERMS;
     const featuresOf = (at: number): FileFeatures =>
@@ -94,7 +95,7 @@ export class FileRanker {
     const divisors = new Map(
       Array.from(columns, ([name, column]) => [name, signals[name]?.isRelative ? bestOf(column) : 1]),
     );
-    const scores = scoresOf(columns, this.model, query.kind, divisors);
+    const scores = scoresOf(columns, WEIGHTS.files, query.kind, divisors);
     let matching = 0;
     for (let at = 0; at < scores.length; at++) {
       if (matches[at]) matching++;
@@ -131,16 +132,23 @@ export class FileRanker {
         (isSameSize && this.known?.columns) ||
         new Map(Object.keys(signals).map((name) => [name, new Float32Array(files.length)]));
       for (const column of columns.values()) column.fill(0);
-      this.known = { search, conditions, files: [], columns, matches: new Uint8Array(files.length) };
+      this.known = {
+        search,
+        conditions,
+        files: new Array<Item>(files.length),
+        columns,
+        matches: new Uint8Array(files.length),
+      };
     }
     const { known } = this;
-    const { files: before, columns, matches } = known;
     // If this throws, no row is taken for done.
-    known.files = [];
+    this.known = undefined;
+    const { files: before, columns, matches } = known;
     for (let at = 0; at < files.length;) {
       const [features, rows]: [FileFeatures[], number[]] = [[], []];
       for (; at < files.length && rows.length < BATCH_FILES; at++) {
-        if (at < before.length && files[at] === before[at]) continue;
+        if (files[at] === before[at]) continue;
+        before[at] = files[at];
         const own = matchingFeaturesOf(at);
         const hadMatched = matches[at] === 1;
         matches[at] = own ? 1 : 0;
@@ -152,7 +160,6 @@ export class FileRanker {
       for (const [name, column] of columns)
         writeSignal(signals[name] as Signals<FileFeatures>[string], features, column, rows);
     }
-    known.files = files.slice();
-    return known;
+    return (this.known = known);
   }
 }

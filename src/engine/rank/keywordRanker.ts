@@ -7,7 +7,6 @@ import { definersOf } from './definers';
 import { explainPiece } from './explainPiece';
 import { withFairShares } from './fairShares';
 import { Feedback } from './feedback';
-import { FileFactsCache } from './fileFacts';
 import { FileRanker, type FileRanking } from './fileRanker';
 import { mentionsOf } from './mentions';
 import { bestFirst, type Columns, columnsOf, type Model, scoresOf } from './model';
@@ -52,7 +51,6 @@ const OVERFETCH_FACTOR = 2;
 export class KeywordRanker {
   readonly query: Query;
   private index?: TermIndex;
-  private readonly fileRanker: FileRanker;
   private readonly mentioned: ListCache<Item, boolean>;
   /** The features of the pieces of the last call's best files, which hold while the search does. */
   private known?: { readonly search: WeightedQuery; readonly pieces: ReadonlyMap<Item, PieceFeatures[]> };
@@ -60,10 +58,9 @@ export class KeywordRanker {
   constructor(
     readonly task: string,
     readonly counter: Counter,
-    private readonly facts = new FileFactsCache(counter),
+    private readonly fileRanker = new FileRanker(counter),
   ) {
     const query = (this.query = parseQuery(task));
-    this.fileRanker = new FileRanker(query, WEIGHTS.files);
     this.mentioned = new ListCache((file) => !file.kind && mentionsOf(file.path, query.mentions).length > 0);
   }
 
@@ -108,7 +105,7 @@ export class KeywordRanker {
     const usesWordIndex = suitsWordIndex(this.query, items);
     if (this.index?.usesWordIndex !== usesWordIndex) this.index = new TermIndex(this.query, usesWordIndex);
     const { search, counts } = await this.index.search(items, checkpoint);
-    const files = this.fileRanker.rank(this.facts.of(items), counts, search);
+    const files = this.fileRanker.rank(items, counts, search);
     const known = this.known?.search === search ? this.known.pieces : undefined;
 
     /** By a file's index. */

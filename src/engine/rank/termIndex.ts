@@ -8,7 +8,7 @@ import { createHitFinder, type Hits, type TermCounts, termCountsOf } from './hit
 import type { Query, Term } from './query';
 import type { Field } from './taskLines';
 import { stemOf } from './words';
-import { createTermCounter, WordIndexer } from './wordIndex';
+import { createTermCounter, storedIndexOf, WordIndexer } from './wordIndex';
 
 /** A query, and how much each of its terms tells in these files. */
 export interface WeightedQuery {
@@ -84,7 +84,9 @@ export class TermIndex {
     this.findHits = createHitFinder(query);
     const [count, indexer] = [createTermCounter(query), once(() => new WordIndexer())];
     this.counts = new ListCache(({ document }) =>
-      usesWordIndex ? count(indexer().indexOf(document)) : termCountsOf(this.findHits(document.peek())),
+      usesWordIndex
+        ? count(storedIndexOf(document) ?? indexer().indexOf(document))
+        : termCountsOf(this.findHits(document.peek())),
     );
   }
 

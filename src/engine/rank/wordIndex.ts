@@ -39,6 +39,11 @@ const BYTE_CLASSES = LATIN_CLASSES.slice(0, 256).fill(NON_ASCII, 128).fill(OTHER
 const NOWHERE = -100;
 const MAX_KNOWN_WORDS = 50_000;
 
+/** The next read of the cache may overwrite the result. */
+export function storedIndexOf({ summary }: Document): WordIndex | undefined {
+  return summary.peek?.('words');
+}
+
 /** Builds indexes. Keep one for many files, since it remembers the stems of the words that it has met. */
 export class WordIndexer {
   /** By slot: a word's hash, and its stem's, whose last bit marks a stop word. */
@@ -56,11 +61,8 @@ export class WordIndexer {
   private previousName = 0;
   private firstName = 0;
 
-  /** The next read of the cache may overwrite the result. */
   indexOf(document: Document): WordIndex {
-    return (
-      document.summary.peek?.('words') ?? document.summarised('words', () => this.build(document.peek()))
-    );
+    return document.summarised('words', () => this.build(document.peek()));
   }
 
   build(text: string): WordIndex {

@@ -164,12 +164,16 @@ export function definedNames(document: Document): string[] {
 }
 
 function summarisedNames(document: Document): string[] {
-  // One string, since a name that is a slice of the text would keep all of that in memory.
-  const names = document.summarised('defines', () => {
-    const matches = document.peek().matchAll(DEFINITION);
-    return ['', ...new Set(Array.from(matches, (match) => match[1] ?? match[2] ?? match[3]))].join(' ');
-  });
-  return names.split(' ').slice(1);
+  return document
+    .summarised('defines', () => namesDefinedIn(document.peek()))
+    .split(' ')
+    .slice(1);
+}
+
+/** Each after a space. One string, since a name that is a slice of the text would keep all of that in memory. */
+export function namesDefinedIn(text: string): string {
+  const names = Array.from(text.matchAll(DEFINITION), (match) => match[1] ?? match[2] ?? match[3]);
+  return ['', ...new Set(names)].join(' ');
 }
 
 const LINES_AROUND = 15;

@@ -48,8 +48,8 @@ export function itemOf(document: Document, path: string, choices: ItemChoices = 
       ? `\0${path}`
       : path
     : `\0\0${JSON.stringify([path, pinned, mapOnly, picked, lines, caps, sets])}`;
-  return document.cached(ITEMS, key, () =>
-    Object.freeze({
+  return document.cached(ITEMS, key, () => {
+    const item = {
       document,
       path,
       kind: document.kind,
@@ -57,14 +57,10 @@ export function itemOf(document: Document, path: string, choices: ItemChoices = 
       depth: depthOf(path),
       isEmptyOrLicence: document.length === 0 || isLicenceFile(path),
       isAsset: document.language.isAsset === true && !picked,
-      pinned,
-      mapOnly,
       picked,
-      lines,
-      caps,
-      sets,
-    }),
-  );
+    };
+    return Object.freeze(isPlain ? item : Object.assign(item, { pinned, mapOnly, lines, caps, sets }));
+  });
 }
 
 function depthOf(path: string): number {

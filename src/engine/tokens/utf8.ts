@@ -10,7 +10,8 @@ export const END = 0xff;
 
 const PADDING = 16;
 const MAX_BYTES_PER_UNIT = 3;
-const SCRATCH_UNITS = 1 << 18;
+/** Enough for a whole pack of most windows, which each refit counts several times. */
+const SCRATCH_UNITS = 1 << 20;
 
 const encoder = new TextEncoder();
 const scratch = allocate(SCRATCH_UNITS);

@@ -39,7 +39,13 @@ export const DISK: Required<FileSystem> = {
 
 function statOf(path: string): Stat {
   const stats = fs.statSync(path);
-  return { kind: kindOf(stats), size: stats.size, stamp: stampOf(stats), changedMs: stats.ctimeMs };
+  // Node gives the size as a double, which would take an object of its own wherever it is kept.
+  return {
+    kind: kindOf(stats),
+    size: Math.floor(stats.size),
+    stamp: stampOf(stats),
+    changedMs: stats.ctimeMs,
+  };
 }
 
 /** Undefined if the file no longer has this stamp. */

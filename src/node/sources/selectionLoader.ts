@@ -45,9 +45,10 @@ export class SelectionLoader {
     if (given.fresh) this.spelling = undefined;
     const request = await this.expand(given);
     const files = await this.files.load(request);
-    const items = [...files.items];
     const picks = this.picksOf(request);
-    const others = picks.length > 0 ? await addPicks(items, picks, request) : undefined;
+    const withPicks = picks.length > 0 ? [...files.items] : undefined;
+    const others = withPicks && (await addPicks(withPicks, picks, request));
+    const items = withPicks ?? files.items;
     const skipped = files.skipped
       .concat(others?.resolved.skipped ?? [])
       .sort((a, b) => (a.path < b.path ? -1 : 1));

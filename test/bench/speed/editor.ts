@@ -88,9 +88,17 @@ function* rowsOf(measured: Measured, rounds: readonly Round[]): Generator<Row> {
     target: 'extension.js alone',
     met: loadedAtStart.join() === 'extension.js',
   };
-  const { unused, early, late, refits, idle } = memory!;
+  const { unused, atRest, early, late, refits, idle } = memory!;
   yield {
-    work: `Memory after 1,000 edits (${refits} refits)`,
+    work: 'Memory after the first count',
+    ours: mebibytes(atRest),
+    peer: '',
+    result: '',
+    target: '500 MB',
+    met: atRest <= 500e6,
+  };
+  yield {
+    work: `Memory after 1,000 edits with a task (${refits} refits)`,
     ours: mebibytes(late),
     peer: `After 200: ${mebibytes(early)}`,
     result: `${(late / early).toFixed(2)}×`,

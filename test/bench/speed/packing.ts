@@ -6,8 +6,8 @@ import { duration, inTurns, mebibytes, median, ratio, type Row, times } from './
 import type { Bench } from './main';
 import type { Refitting } from './probes/refit';
 import { DIST, ensureRepomix, measured, probe } from './processes';
+import { otherTask, TASK } from './tasks';
 
-const TASK = 'Fix the cache key of a query whose options are changed after the connection is closed';
 const LARGE_REPOSITORY_BYTES = 5_000_000;
 
 /** Shares of the figures of Repomix with no cache. The other repositories have no targets. */
@@ -16,13 +16,6 @@ const TARGETS: Record<string, { time: number; memory?: number; withTask?: number
   sqlalchemy: { time: 0.6, memory: 0.7, withTask: 1 },
   express: { time: 0.4 },
 };
-
-/** A warm run has a task that the cache has not seen. */
-const OTHER_TASKS = [
-  'Why is the error of a form field not shown when the template is rendered twice?',
-  'The session is lost after a redirect when the cookie has a path',
-  'Where is the header of a request parsed, and what happens to a bad value?',
-];
 
 type Runs = ReturnType<typeof measured>[];
 
@@ -51,7 +44,7 @@ export async function* packing({ repositories, scratch, runs }: Bench): AsyncGen
       packer(scratch, folder, budget, 'cold'),
       peerWith({ REPOMIX_TOKEN_CACHE: '0' }),
       packer(scratch, folder, budget, 'cold', '--task', TASK),
-      () => packer(scratch, folder, budget, 'warm', '--task', OTHER_TASKS[turn++ % OTHER_TASKS.length])(),
+      () => packer(scratch, folder, budget, 'warm', '--task', otherTask(turn++))(),
       warmPeer,
     ]);
     const targets = TARGETS[name];

@@ -9,7 +9,7 @@ const FORMAT_VERSION = 2;
 const RECORD_HEAD_BYTES = 8;
 const FIRST_RECORD_BYTES = RECORD_HEAD_BYTES + 4;
 /** Neighbouring files are mostly asked about in turn, so one read serves many. */
-const WINDOW_BYTES = 128 * 1024;
+const WINDOW_BYTES = 64 * 1024;
 /** A record that lies further than this from the last read is taken for a single one, and little is read ahead. */
 const NEAR_BYTES = 8 * 1024;
 

@@ -80,6 +80,7 @@ function findRepeats(text: string, found: readonly SecretMatch[]): SecretMatch[]
     if (value.length >= MIN_VALUE_LENGTH && !PLAIN_WORD.test(value) && !firsts.has(value))
       firsts.set(value, match);
   }
+  if (firsts.size === 0) return [];
   return new ValueFinder(new Set(firsts.keys())).find(text).flatMap((span) => {
     const first = firsts.get(text.slice(span.start, span.end));
     return first ? { ...first, ...span } : [];

@@ -3,17 +3,15 @@ import { measureMemory } from 'node:vm';
 
 /** A smaller heap is not worth a collection. */
 const MIN_BYTES = 48 * 1024 * 1024;
-const MAX_GROWTH = 1.2;
+const MAX_GROWTH = 1.1;
 /** The host first draws the answer. */
 const DELAY_MS = 300;
 
 /**
  * Left alone, V8 collects a large heap only when it has doubled, and keeps the memory meanwhile. Call the result after
- * each request: it starts a collection in the background once the heap has grown by a fifth.
+ * each request: it starts a collection in the background once the heap has grown by a tenth.
  */
 export function createHeapTrimmer(): () => void {
-  // Node would warn that the call below is experimental. These listeners are this thread's alone.
-  process.removeAllListeners('warning');
   let live = MIN_BYTES;
   let isBusy = false;
   const trim = async (): Promise<void> => {

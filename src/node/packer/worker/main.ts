@@ -10,6 +10,9 @@ import type { HostMethods, WorkerMethods } from './workerPacker';
 
 if (!parentPort) throw new Error('This file runs as a worker thread.');
 
+// Node warns that trimming the heap takes an experimental call. These listeners are this thread's alone.
+process.removeAllListeners('warning');
+
 const packer: LocalPacker = new LocalPacker({
   assets: __dirname,
   afterWork: createHeapTrimmer(),

@@ -6,6 +6,7 @@ import { Channel } from '../../platform/channel';
 import type { FileChange, FileSystem } from '../../platform/fileSystem';
 import type { RunOptions } from '../../platform/yieldToEventLoop';
 import type { Packer, PackRequest } from '../packer';
+import { createHeapTrimmer } from './heap';
 import { ReportReceiver, type Sent } from './reportTransfer';
 
 export interface WorkerPackerOptions {
@@ -53,9 +54,11 @@ interface Running {
   selection?: Selection;
 }
 
+/** Each refit of so many leaves the host about a megabyte of garbage. */
+const MANY_ROWS = 20_000;
 const IDLE_MS = 10 * 60_000;
 /** With a limit under 2 GB, V8 collects when the heap has doubled. Without one, it waits for four times. */
-const SMALL_HEAP: ResourceLimits = { maxOldGenerationSizeMb: 2_000 };
+const SMALL_HEAP: ResourceLimits = { maxOldGenerationSizeMb: 2_000, maxYoungGenerationSizeMb: 12 };
 
 class WorkerStopped extends Error {}
 
@@ -63,6 +66,7 @@ class WorkerStopped extends Error {}
 export class WorkerPacker implements Packer {
   private running: Running | undefined;
   private limits = SMALL_HEAP;
+  private readonly trimHeap = createHeapTrimmer();
   private calls = 0;
   private idleTimer?: NodeJS.Timeout;
   private released = false;
@@ -134,7 +138,11 @@ export class WorkerPacker implements Packer {
         channel.call('report', { method, request, since }, options);
       if (method === 'partialOverview') return partials.receive(ask, true);
       if (method !== 'overview') return reports.receive(ask, false);
-      return reports.receive(ask, true).finally(() => partials.forget());
+      return reports.receive(ask, true).then((overview) => {
+        partials.forget();
+        if (overview.report.files.length >= MANY_ROWS) this.trimHeap();
+        return overview;
+      });
     }) as ReturnType<Packer[K]>;
   }
 

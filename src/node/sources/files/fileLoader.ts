@@ -7,6 +7,7 @@ import { WordIndexer } from '../../../engine/rank/wordIndex';
 import { picksOf } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
 import { fingerprint } from '../../../engine/sent/record';
+import { namesDefinedIn } from '../../../engine/text/definitions';
 import type { Document } from '../../../engine/text/document';
 import { type Item, itemOf } from '../../../engine/text/item';
 import type { OpenFile } from '../../documents/documentStore';
@@ -52,12 +53,10 @@ export class FileLoader {
       const watched = store.watch([...wanted, ...unticked].map(({ uri }) => uri));
       wanted.forEach((file, at) => (file.watched = watched[at]));
     }
-    const items: Item[] = [];
-    const skipped = [...resolved.skipped];
-    for (const row of await this.read(resolved, request)) {
-      if ('reason' in row) skipped.push(row);
-      else items.push(row);
-    }
+    const rows = await this.read(resolved, request);
+    const skipped = [...resolved.skipped, ...rows.filter((row) => 'reason' in row)];
+    const items =
+      skipped.length > resolved.skipped.length ? rows.filter((row) => 'document' in row) : (rows as Item[]);
     return { items, skipped, unticked: resolved.unticked, notices: this.listings.notices };
   }
 
@@ -78,7 +77,9 @@ export class FileLoader {
       const { document } = row;
       if (!document.summary.has('words')) {
         await checkpoint();
-        (indexer ??= new WordIndexer()).indexOf(document);
+        const text = document.peek();
+        document.summary.set('words', (indexer ??= new WordIndexer()).build(text));
+        if (row.role === 'source') document.summary.set('defines', namesDefinedIn(text));
       }
       if (isLarge && !document.isInUse) content.release();
       document.isInUse = false;

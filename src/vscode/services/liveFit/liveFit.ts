@@ -167,7 +167,14 @@ export class LiveFit implements vscode.Disposable {
       if (shownFiles > 0 && newFiles < MANY_FILES) return;
       if (newFiles >= fewestFiles) update({ partial: { ...partial, request } });
       const isUnread = partial.pending.some(({ tokens }) => tokens === undefined);
-      if (isUnread) partialTimer = setTimeout(() => void showPartial(0), PARTIAL_INTERVAL_MS);
+      if (isUnread) showPartialLater();
+    };
+    // While the cache gives the counts there is no progress, and more rows would only hold the result up.
+    const showPartialLater = (): void => {
+      partialTimer = setTimeout(
+        () => (progress ? void showPartial(0) : showPartialLater()),
+        PARTIAL_INTERVAL_MS,
+      );
     };
 
     const slowTimer = setTimeout(() => update({ slow: (slow = true), progress }), SLOW_MS);

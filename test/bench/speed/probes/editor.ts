@@ -6,6 +6,7 @@ import * as vscode from 'vscode';
 import type { UnderTest } from '../../../../src/extension';
 import type { TreeNode } from '../../../../src/vscode/features/filesView/treeModel';
 import { median } from '../figures';
+import { otherTask, TASK } from '../tasks';
 import { timed, type Timed } from './eventLoop';
 
 export interface Job {
@@ -26,14 +27,12 @@ export interface Measured {
   steps: Step[];
   loadedAtStart: string[];
   /** Resident bytes of the extension host, with its threads. */
-  memory?: { unused: number; early: number; late: number; refits: number; idle: number };
+  memory?: { unused: number; atRest: number; early: number; late: number; refits: number; idle: number };
 }
 
 declare const JOB: Job;
 declare const ANSWER: string;
 
-const TASK = 'Fix the cache key of a query whose options are changed after the connection is closed';
-const TASKS = ['The session is lost after a redirect when the cookie has a path', TASK];
 const KEYSTROKE_MS = 80;
 /** Each folder has one file whose number ends in an odd digit and 9. */
 const PATTERNS = [
@@ -91,6 +90,8 @@ async function measure(): Promise<Measured> {
   }
   if (upTo) return { steps, loadedAtStart };
 
+  await quiet();
+  const atRest = process.memoryUsage.rss();
   await step('Typing, until the row has its count', type, { runs: runs * 3, mostMs: 500 });
   let ticked = true;
   const tick = () => files['tick'](row(), (ticked = !ticked));
@@ -102,11 +103,10 @@ async function measure(): Promise<Measured> {
   await command('workbench.action.closeActiveEditor');
   await step('Setting a task', () => command('contextFit.setTask', TASK).then(counted));
   let turn = 0;
-  await step(
-    'Changing the task',
-    () => command('contextFit.setTask', TASKS[turn++ % TASKS.length]).then(counted),
-    { runs, mostMs: 1_000 },
-  );
+  await step('Changing the task', () => command('contextFit.setTask', otherTask(turn++)).then(counted), {
+    runs,
+    mostMs: 1_000,
+  });
   await step('Typing with a task', type, { runs: runs * 3, mostMs: 500 });
 
   let refits = 0;
@@ -137,7 +137,7 @@ async function measure(): Promise<Measured> {
   }
 
   const [early, late] = [median(resident.slice(100, 300)), median(resident.slice(-200))];
-  return { steps, loadedAtStart, memory: { unused, early, late, refits, idle } };
+  return { steps, loadedAtStart, memory: { unused, atRest, early, late, refits, idle } };
 }
 
 /** Gives what it loaded. */
