@@ -39,6 +39,12 @@ export function fileReports(
   const last = conditions === cache.rows?.conditions ? cache.rows : undefined;
   // Only needed once files have moved within the list.
   const places = once(() => new Map(last?.files.map((file, at) => [file, at])));
+  const lastRowOf = (file: Item, at: number): FileReport | undefined => {
+    if (!last || last.files[at] === file) return last?.rows[at];
+    // It was edited.
+    if (last.files[at]?.path === file.path) return undefined;
+    return last.rows[places().get(file) ?? -1];
+  };
   const keys = new Map<Item, string>();
   const rows = files.map((file, at) => {
     const excerpt = draft?.excerpts.get(file);
@@ -46,9 +52,7 @@ export function fileReports(
     const key =
       excerpt || file.caps ? rowKeyOf(context, file, excerpt, status, deductions.get(file)) : undefined;
     if (key !== undefined) keys.set(file, key);
-    const before = last?.files[at];
-    const place = before === file ? at : !last || before?.path === file.path ? undefined : places().get(file);
-    const known = place === undefined ? undefined : last?.rows[place];
+    const known = lastRowOf(file, at);
     const isSame = known?.status === status && (key === undefined || last?.keys.get(file) === key);
     return isSame ? known : rowOf(context, file, draft, deductions.get(file));
   });

@@ -1,13 +1,11 @@
-import { hasMarkerLookalike } from '../cut/markers';
 import { FolderTreeCache } from '../map/folderTree';
 import { ListCache } from '../model/listCache';
 import type { FileReport } from '../model/report';
 import type { Counter } from '../model/tokenizer';
 import { FileRanker } from '../rank/fileRanker';
 import { KeywordRanker } from '../rank/keywordRanker';
-import { hasFileTag } from '../render/layout';
-import type { Document } from '../text/document';
 import type { Item } from '../text/item';
+import { hasLookalike } from './lookalike';
 
 /**
  * What one fit leaves for the next, beyond what the documents hold. The caller keeps one for each series of
@@ -15,7 +13,6 @@ import type { Item } from '../text/item';
  */
 export class FitCache {
   readonly folders = new FolderTreeCache();
-  /** Whether a file holds text that looks like one of our tags or markers. */
   readonly lookalikes = new ListCache(({ document }: Item) => hasLookalike(document));
   rows?: CachedRows;
   private fileRanker?: FileRanker;
@@ -38,11 +35,4 @@ interface CachedRows {
   readonly rows: readonly FileReport[];
   /** For a file with an excerpt or a cap, all that its row depends on besides the file and the settings. */
   readonly keys: ReadonlyMap<Item, string>;
-}
-
-export function hasLookalike(document: Document): boolean {
-  return document.summarised('lookalike', () => {
-    const text = document.peek();
-    return hasFileTag(text) || hasMarkerLookalike(text);
-  });
 }

@@ -14,6 +14,7 @@ import { StoredSummary } from './cache/storedSummary';
 import type { SummaryCache } from './cache/summaryCache';
 import { decode, type Decoded } from './decode';
 import { FileContent } from './fileContent';
+import { KnownFile, type OpenFile, type ReadOptions, type WatchedFile } from './openFile';
 import { isEnvFile } from './secrets/envValues';
 import { HEAD_BYTES, startsBinary } from './sniff';
 
@@ -157,7 +158,7 @@ export class DocumentStore {
           : new FileContent(nameOf(uri, target), summary, version),
       );
 
-    if (!entry.isWatched) this.setUnwatched(uri, ENTRY_BYTES + heldBytes(entry.content, entry.bytes));
+    if (!entry.isWatched) this.setUnwatched(uri, ENTRY_BYTES + entry.bytes);
     const read = async (): Promise<FileContent | Skip> => {
       const content = await this.load(uri, size, options);
       if (content instanceof FileContent) {
@@ -193,7 +194,7 @@ export class DocumentStore {
     if (entry.isDropped) return known;
     const { isWatched } = entry;
     entry.content = content;
-    entry.bytes = size;
+    entry.bytes = known.bytes;
     entry.stamp = stamp;
     entry.encoding = encoding;
     entry.target = target;
@@ -249,56 +250,10 @@ export class DocumentStore {
   }
 }
 
-export interface ReadOptions {
-  /** Check the file even if no change to it is known. */
-  readonly fresh: boolean;
-  /** Stands in for what is stored. */
-  readonly unsaved?: string;
-  /** Where the file leads, if it is a link. */
-  readonly target?: string;
-  readonly encoding?: string;
-  /** The workspace folder that holds it. Only then does the cache on disk serve it. */
-  readonly root?: string;
-}
-
-/** Spares a look-up by URI, of which 50,000 take 25 ms. */
-export interface WatchedFile {
-  readonly uri: string;
-}
-
-export interface OpenFile {
-  readonly bytes: number;
-  /** Absent if it has to be read. */
-  readonly content?: FileContent | Skip;
-  /** An earlier version was read, so it may well change again. */
-  readonly hasChanged?: boolean;
-  /** Judged by the first bytes, where they can be had alone. */
-  isBinary(): Promise<boolean>;
-  read(): Promise<FileContent | Skip>;
-}
-
-class KnownFile implements OpenFile {
-  readonly bytes: number;
-
-  constructor(
-    readonly content: FileContent | Skip,
-    size: number,
-  ) {
-    this.bytes = heldBytes(content, size);
-  }
-
-  isBinary(): Promise<boolean> {
-    return Promise.resolve(false);
-  }
-
-  read(): Promise<FileContent | Skip> {
-    return Promise.resolve(this.content);
-  }
-}
-
 /** A file, and the result of its last read. */
 class Entry implements WatchedFile {
   content?: FileContent | Skip;
+  /** Zero unless it is text. */
   bytes = 0;
   /** Of the stored file that the content came from; absent when that is unknown or out of date. */
   stamp?: Stamp;
@@ -322,10 +277,6 @@ const BINARY: Skip = { reason: 'binary' };
 const LARGE_FILE_BYTES = 256 * 1024;
 /** About what an entry takes besides its text. */
 const ENTRY_BYTES = 1024;
-
-function heldBytes(content: FileContent | Skip | undefined, size: number): number {
-  return content instanceof FileContent ? size : 0;
-}
 
 function binarySummary(): StoredSummary {
   const summary = new StoredSummary();

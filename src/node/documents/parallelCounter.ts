@@ -68,8 +68,11 @@ export class ParallelCounter {
   /** Counts what the thread has not, from the other end, and stops it. */
   finish(): void {
     this.countBatch(this.batch);
-    for (let own = 0; this.collect(), own < this.waiting.length; own++)
+    this.collect();
+    for (let own = 0; own < this.waiting.length; own++) {
       this.countBatch(this.waiting.at(-1 - own));
+      this.collect();
+    }
     void this.thread?.worker.terminate();
   }
 
@@ -102,7 +105,11 @@ export class ParallelCounter {
       this.waitingCharacters -= batch.characters;
       const lists = answer.message as Uint32Array;
       let end = 0;
-      const next = (): Uint32Array => lists.subarray(end + 1, (end += 1 + (lists[end] ?? 0)));
+      const next = (): Uint32Array => {
+        const start = end + 1;
+        end = start + (lists[end] ?? 0);
+        return lists.subarray(start, end);
+      };
       for (const document of batch.documents) {
         document.setCounts(this.counter, next());
         if (this.indexesWords) document.summary.set('words', next());

@@ -7,6 +7,7 @@ import { memoize } from '../../engine/model/memoize';
 import { type CacheSlot, Document, type Parser } from '../../engine/text/document';
 import type { Section } from '../../engine/text/sections/section';
 import { treeSections } from '../../engine/text/sections/tree';
+import { fromStored, type StoredSection, toStored } from './cache/storedSections';
 import { StoredSummary } from './cache/storedSummary';
 
 const MAX_TEXT_LENGTH = 1_000_000;
@@ -35,29 +36,15 @@ async function recallOrParse(
   folder: string,
 ): Promise<Section[] | undefined> {
   const { summary } = document;
-  const known = summary.get('parsed') as Section[] | null | undefined;
-  if (known !== undefined) return known ?? undefined;
+  // Null for a text that does not parse.
+  const known = summary.get('parsed') as StoredSection[] | null | undefined;
+  if (known !== undefined) return known ? fromStored(known, document.text) : undefined;
   const sections = await parse(document, grammar, folder);
-  if (summary instanceof StoredSummary && summary.isCached)
-    summary.set('parsed', sections?.map(asData) ?? null);
+  if (summary instanceof StoredSummary && summary.isCached) {
+    const stored = sections ? toStored(sections, document) : null;
+    if (stored !== undefined) summary.set('parsed', stored);
+  }
   return sections;
-}
-
-function asData({ kind, name, start, end, header, doc, safetyComment, opener, children }: Section): Section {
-  const [headerSpan, docSpan, commentSpan, openerSpan] = [header, doc, safetyComment, opener].map(
-    (span) => span && { start: span.start, end: span.end },
-  );
-  return {
-    kind,
-    name,
-    start,
-    end,
-    header: headerSpan,
-    doc: docSpan,
-    safetyComment: commentSpan,
-    opener: openerSpan,
-    children: children.map(asData),
-  };
 }
 
 async function parse(document: Document, grammar: Grammar, folder: string): Promise<Section[] | undefined> {

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { prepareForChanges, ruledUris } from '../../../src/engine/selection/picks';
 import { URI } from 'vscode-uri';
 import { childUri, isWithin, parentUri, relativePath } from '../../../src/engine/model/uris';
 import { leftOutBelow, onlyAccessRules } from '../../../src/engine/selection/accessScope';
@@ -100,4 +101,20 @@ test.each([
 ])('the parent of %s is %s', (uri, parent) => {
   expect(parentUri(uri)).toBe(parent);
   if (parent) expect(isWithin(uri, parent)).toBe(true);
+});
+
+test('a change to a large selection is the same with a copy that was made ahead, and leaves the old one alone', async () => {
+  const uris = Array.from({ length: 4_500 }, (_, at) => `file:///root/${at}`);
+  const edit = (selection) => setPinned(setTicked(selection, ['file:///root'], false), [uris[7]], true);
+  const [selection, twin] = [0, 1].map(() => setTicked(add({}, uris), ['file:///root/other'], false));
+  const before = JSON.stringify(selection);
+  const pause = vi.fn(async () => {});
+  await prepareForChanges(selection, pause, () => true);
+  expect(pause).toHaveBeenCalledTimes(3);
+  for (let turn = 0; turn < 2; turn++) {
+    const changed = edit(selection);
+    expect(JSON.stringify(changed)).toBe(JSON.stringify(edit(twin)));
+    expect(ruledUris(changed)).toEqual(Object.keys(changed));
+  }
+  expect(JSON.stringify(selection)).toBe(before);
 });

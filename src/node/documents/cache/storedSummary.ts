@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import { bucketOf } from '../../../engine/text/names';
 import type { Summary, SummaryName } from '../../../engine/text/summary';
 import type { Stamp } from '../../platform/fileSystem';
@@ -19,7 +20,7 @@ export interface Home {
 }
 
 /** Those that every file has come first, which keeps rows short. */
-const SLOTS: Readonly<Record<SummaryName, number>> = {
+const SLOTS: Readonly<Record<SummaryName | 'variant' | 'hasSecretName', number>> = {
   traits: 2,
   plain: 3,
   language: 4,
@@ -39,8 +40,9 @@ const SLOTS: Readonly<Record<SummaryName, number>> = {
   version: 18,
   secrets: 19,
   parsed: 20,
+  variant: 21,
+  hasSecretName: 22,
 };
-const [VARIANT_SLOT, HAS_SECRET_NAME_SLOT] = [21, 22];
 const USUAL_SLOTS = SLOTS.lacks + 1;
 
 const LARGE_VALUES: readonly (readonly [slot: number, kind: LargeKind])[] = [
@@ -50,10 +52,10 @@ const LARGE_VALUES: readonly (readonly [slot: number, kind: LargeKind])[] = [
   [SLOTS.uses, 'numbers'],
   [SLOTS.defines, 'names'],
   [SLOTS.definitions, 'names'],
-  [SLOTS.parsed, 'names'],
+  [SLOTS.parsed, 'data'],
 ];
 const KINDS = Array.from(
-  { length: VARIANT_SLOT },
+  { length: SLOTS.variant },
   (_, at) => LARGE_VALUES.find(([slot]) => slot === at)?.[1],
 );
 
@@ -92,15 +94,15 @@ export class StoredSummary implements Summary {
   set(name: SummaryName, value: unknown): void {
     const slot = SLOTS[name];
     const kind = KINDS[slot];
-    if (kind === 'names' && this.at(HAS_SECRET_NAME_SLOT)) return;
+    if (kind === 'names' && this.at(SLOTS.hasSecretName)) return;
     const bytes = kind && encodeValue(kind, value);
     this.put(slot, bytes ? (this.home?.hold(bytes) ?? bytes) : value);
   }
 
   /** A summary of the text with more redacted, stored within this one. Only the last variant is kept. */
   variant(key: string): Summary {
-    let row = this.at(VARIANT_SLOT) as Row | undefined;
-    if (row?.[0] !== key) this.put(VARIANT_SLOT, (row = [key, this.row[1]]));
+    let row = this.at(SLOTS.variant) as Row | undefined;
+    if (row?.[0] !== key) this.put(SLOTS.variant, (row = [key, this.row[1]]));
     const variant = new StoredSummary(row, this.home);
     variant.withholdNames();
     return variant;
@@ -108,8 +110,8 @@ export class StoredSummary implements Summary {
 
   /** For a file that holds another's secret, which may be one of its names. It also holds for later packs without that other file. */
   withholdNames(): void {
-    if (this.at(HAS_SECRET_NAME_SLOT)) return;
-    this.put(HAS_SECRET_NAME_SLOT, true);
+    if (this.at(SLOTS.hasSecretName)) return;
+    this.put(SLOTS.hasSecretName, true);
     for (const [slot, kind] of LARGE_VALUES) if (kind === 'names') this.put(slot, null);
   }
 
@@ -120,7 +122,7 @@ export class StoredSummary implements Summary {
         const bytes = this.bytesAt(slot);
         this.row[slot] = bytes ? home.hold(bytes) : null;
       }
-    if (this.at(VARIANT_SLOT)) this.row[VARIANT_SLOT] = null;
+    if (this.at(SLOTS.variant)) this.row[SLOTS.variant] = null;
     this.row[0] = name;
     this.row[1] = key;
     this.home = home;
@@ -135,16 +137,16 @@ export class StoredSummary implements Summary {
       const bytes = this.bytesAt(slot);
       row[slot] = bytes ? place(bytes, this.seedOf(slot)) : null;
     }
-    const variant = this.at(VARIANT_SLOT) as Row | undefined;
-    if (variant) row[VARIANT_SLOT] = new StoredSummary(variant, this.home).written(place);
+    const variant = this.at(SLOTS.variant) as Row | undefined;
+    if (variant) row[SLOTS.variant] = new StoredSummary(variant, this.home).written(place);
     return row;
   }
 
   /** Takes the offsets of a row that has reached the disk. */
   adopt(written: Row): void {
     for (const [slot] of LARGE_VALUES) if (slot < written.length) this.row[slot] = written[slot];
-    const variant = this.at(VARIANT_SLOT) as Row | undefined;
-    if (variant) new StoredSummary(variant).adopt(written[VARIANT_SLOT] as Row);
+    const variant = this.at(SLOTS.variant) as Row | undefined;
+    if (variant) new StoredSummary(variant).adopt(written[SLOTS.variant] as Row);
   }
 
   private at(slot: number): unknown {
@@ -160,12 +162,15 @@ export class StoredSummary implements Summary {
 
   private bytesAt(slot: number): Uint8Array | undefined {
     const held = this.at(slot) as Uint8Array | number | undefined;
-    return typeof held === 'number' ? this.home?.read(held, this.seedOf(slot)) : held;
+    if (typeof held !== 'number') return held;
+    const bytes = this.home?.read(held, this.seedOf(slot));
+    if (!bytes) this.row[slot] = null;
+    return bytes;
   }
 
   /** Another process may have replaced the shard, with another file's value at the same offset. */
   private seedOf(slot: number): number {
     const [name, key] = this.row;
-    return ((typeof key === 'number' ? key : bucketOf(key)) ^ (bucketOf(name) << 8) ^ slot) >>> 0;
+    return ((typeof key === 'number' ? key : crc32(key)) ^ (bucketOf(name) << 8) ^ slot) >>> 0;
   }
 }

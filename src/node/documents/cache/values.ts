@@ -1,13 +1,13 @@
 // The large values of a summary as bytes.
 
-/** `numbers` and `totals` are a `Uint32Array`, the latter a rising one. `names` is JSON data that quotes the file's names. */
-export type LargeKind = 'numbers' | 'totals' | 'names';
+/** `numbers` and `totals` are a `Uint32Array`, the latter a rising one. `data` is JSON, and `names` JSON that quotes the file's names. */
+export type LargeKind = 'numbers' | 'totals' | 'data' | 'names';
 
 /** A step of the totals is one byte, or this byte and then four. */
 const LONG_STEP = 255;
 
 export function encodeValue(kind: LargeKind, value: unknown): Uint8Array {
-  if (kind === 'names') return new TextEncoder().encode(JSON.stringify(value));
+  if (kind === 'data' || kind === 'names') return new TextEncoder().encode(JSON.stringify(value));
   const numbers = value as Uint32Array;
   return kind === 'totals'
     ? stepsOf(numbers)
@@ -16,7 +16,7 @@ export function encodeValue(kind: LargeKind, value: unknown): Uint8Array {
 
 /** The result shares no memory with `bytes`. */
 export function decodeValue(kind: LargeKind, bytes: Uint8Array): unknown {
-  if (kind === 'names')
+  if (kind === 'data' || kind === 'names')
     return JSON.parse(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString());
   return kind === 'totals' ? totalsOf(bytes) : new Uint32Array(new Uint8Array(bytes).buffer);
 }

@@ -1,8 +1,8 @@
 // A report crosses to the extension host as its changes since an overview, whole or partial, that both sides hold.
 import { setImmediate } from 'node:timers/promises';
 import { joinLists } from '../../../engine/model/multimap';
-import type { FileReport, FileStatus } from '../../../engine/model/report';
 import type { Overview } from '../packer';
+import { packRow, unpackRow } from './shortRows';
 
 /** An answer with a report. */
 type Reported = Pick<Overview, 'report'> & Partial<Pick<Overview, 'unticked' | 'pending'>>;
@@ -109,29 +109,4 @@ export async function patched<Row>(earlier: readonly Row[], patch: Patch): Promi
     }
   }
   return parts.length + earlier.length === 0 ? earlier : joinLists(parts);
-}
-
-/** Nearly all rows of a large selection are of a file that is not in the pack, or is still to be counted. */
-type ShortRow = readonly [uri: string, pathLength: number, tokens?: number, status?: FileStatus];
-
-const NO_LINES: FileReport['kept'] = [];
-const [PENDING_FIELDS, LEFT_OUT_FIELDS] = [3, 7];
-
-function packRow(row: unknown): unknown {
-  const { uri, path, tokens, keptTokens, status, kept, pinned } = row as Partial<FileReport>;
-  if (uri === undefined || path === undefined || uri.slice(-path.length) !== path) return row;
-  const fields = Object.keys(row as object).length;
-  if (fields === PENDING_FIELDS && 'tokens' in (row as object))
-    return tokens === undefined ? [uri, path.length] : [uri, path.length, tokens];
-  const isLeftOut = fields === LEFT_OUT_FIELDS && keptTokens === 0 && kept?.length === 0 && pinned === false;
-  return isLeftOut ? [uri, path.length, tokens, status] : row;
-}
-
-function unpackRow(row: unknown): unknown {
-  if (!Array.isArray(row)) return row;
-  const [uri, pathLength, tokens, status] = row as unknown as ShortRow;
-  const path = uri.slice(-pathLength);
-  return status
-    ? { uri, path, tokens, keptTokens: 0, status, kept: NO_LINES, pinned: false }
-    : { tokens, uri, path };
 }

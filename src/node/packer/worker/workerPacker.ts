@@ -57,7 +57,7 @@ interface Running {
 /** Each refit of so many leaves the host about a megabyte of garbage. */
 const MANY_ROWS = 20_000;
 const IDLE_MS = 10 * 60_000;
-/** With a limit under 2 GB, V8 collects when the heap has doubled. Without one, it waits for four times. */
+/** With a limit under 2 GB, V8 collects when the heap has doubled. Without one, it waits for four times. A small young generation saves 25 MB. */
 const SMALL_HEAP: ResourceLimits = { maxOldGenerationSizeMb: 2_000, maxYoungGenerationSizeMb: 12 };
 
 class WorkerStopped extends Error {}

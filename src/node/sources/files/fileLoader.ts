@@ -1,24 +1,17 @@
 import type { Checkpoint } from '../../../engine/model/checkpoint';
-import { hasLookalike } from '../../../engine/fit/fitCache';
 import { sum } from '../../../engine/model/numbers';
-import type { SkippedFile } from '../../../engine/model/report';
-import { isWithin } from '../../../engine/model/uris';
 import { WordIndexer } from '../../../engine/rank/wordIndex';
 import { picksOf } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
-import { fingerprint } from '../../../engine/sent/record';
 import { namesDefinedIn } from '../../../engine/text/definitions';
-import type { Document } from '../../../engine/text/document';
-import { type Item, itemOf } from '../../../engine/text/item';
-import type { OpenFile } from '../../documents/documentStore';
+import type { Item } from '../../../engine/text/item';
 import { FileContent } from '../../documents/fileContent';
-import { ParallelCounter } from '../../documents/parallelCounter';
-import type { FileChange, Skip } from '../../platform/fileSystem';
-import { checkTotalBytes } from '../../platform/limits';
+import type { FileChange } from '../../platform/fileSystem';
 import { createCheckpoint } from '../../platform/yieldToEventLoop';
 import type { Input, Loaded, LoadRequest, SourceServices } from '../source';
 import { ListingCache } from './listingCache';
-import { ResolvedSelection, type WantedFile } from './resolvedSelection';
+import { readRows } from './readRows';
+import { ResolvedSelection } from './resolvedSelection';
 import type { Found } from './walk';
 
 /** Loads the picked files and folders, with their line ranges. Only files that may have changed are opened. */
@@ -53,7 +46,7 @@ export class FileLoader {
       const watched = store.watch([...wanted, ...unticked].map(({ uri }) => uri));
       wanted.forEach((file, at) => (file.watched = watched[at]));
     }
-    const rows = await this.read(resolved, request);
+    const rows = await readRows(resolved, request, this.services);
     const skipped = [...resolved.skipped, ...rows.filter((row) => 'reason' in row)];
     const items =
       skipped.length > resolved.skipped.length ? rows.filter((row) => 'document' in row) : (rows as Item[]);
@@ -107,120 +100,4 @@ export class FileLoader {
     this.last = { selection, found, conditions, resolved };
     return resolved;
   }
-
-  private async read(resolved: ResolvedSelection, request: LoadRequest): Promise<(Item | SkippedFile)[]> {
-    const { store, limits, countingThread } = this.services;
-    const { counter, fresh, signal, onProgress } = request;
-    const checkpoint = createCheckpoint(signal);
-    const roots = request.workspace.roots.map(({ uri }) => uri);
-    const unsavedTexts = new Map(
-      Object.entries(request.workspace.unsaved).map(([uri, text]) => [resolved.indexOf(uri), text]),
-    );
-    const { wanted } = resolved;
-    const rows = new Array<Item | SkippedFile>(wanted.length);
-    const toRead: { index: number; opened: OpenFile }[] = [];
-    let textBytes = 0;
-    for (let index = 0; index < wanted.length; index++) {
-      const file = wanted[index] as WantedFile;
-      const { uri, target, watched } = file;
-      const { encoding } = file.settings;
-      const unsaved = unsavedTexts.size > 0 ? unsavedTexts.get(index) : undefined;
-      if (
-        !file.row ||
-        fresh ||
-        unsaved !== undefined ||
-        file.content !== store.unchanged(watched, encoding)
-      ) {
-        const pause = checkpoint();
-        if (pause) await pause;
-        const root = roots.find((folder) => isWithin(uri, folder));
-        const opening = store.open(uri, { fresh, unsaved, encoding, target, root }, watched);
-        const opened = opening instanceof Promise ? await opening : opening;
-        if (!takeIfSummarised(file, opened, resolved, request)) {
-          toRead.push({ index, opened });
-          continue;
-        }
-      }
-      rows[index] = file.row as Item | SkippedFile;
-      textBytes += file.bytes;
-    }
-    const bytesToRead = sum(toRead.map(({ opened }) => opened.bytes));
-    const allBytes = textBytes + bytesToRead;
-    if (allBytes > limits.totalBytes) {
-      checkTotalBytes(textBytes, limits);
-      // Binaries are never held, so they do not count. Telling them apart is slow, and needed only here.
-      for (const { opened } of toRead) {
-        await checkpoint();
-        if (!(await opened.isBinary())) textBytes += opened.bytes;
-        checkTotalBytes(textBytes, limits);
-      }
-    }
-
-    const isLarge = allBytes > limits.heldBytes;
-    const extract = this.services.extractor?.forRequest(signal);
-    const counting = new ParallelCounter(counter, bytesToRead, countingThread, request.hasTask);
-    try {
-      for (const [done, { index, opened }] of toRead.entries()) {
-        const pause = checkpoint();
-        if (pause) await pause;
-        onProgress?.({ activity: 'Reading files', done, total: toRead.length });
-        const file = wanted[index] as WantedFile;
-        const { uri, path, settings } = file;
-        const stored = opened.content ?? (await opened.read());
-        const content =
-          extract && 'reason' in stored ? await extract(uri, stored, !!settings.picked) : stored;
-        const isText = content instanceof FileContent;
-        const row =
-          (file.content === content ? file.row : undefined) ??
-          rowOf(
-            file,
-            isText
-              ? (skipOf(file, content, request) ?? (await content.toDocument(uri, path, settings)))
-              : content,
-            resolved,
-          );
-        if ('document' in row) {
-          // Counted here, between pauses, so that a newer request need not wait for all of it.
-          counting.add(row.document);
-          hasLookalike(row.document);
-          if (isLarge) fingerprint(row.document);
-        }
-        // A file that keeps changing, such as a log, could not be read again in time.
-        if (isText && isLarge && !opened.hasChanged) content.release();
-        file.content = content;
-        file.bytes = isText ? opened.bytes : 0;
-        rows[index] = file.row = row;
-      }
-    } finally {
-      counting.finish();
-    }
-    return rows;
-  }
-}
-
-/** Gives a file its row at once, if that needs neither a read nor a count. So it is with most files of a second run. */
-function takeIfSummarised(
-  file: WantedFile,
-  { content, bytes }: OpenFile,
-  resolved: ResolvedSelection,
-  request: LoadRequest,
-): boolean {
-  if (!(content instanceof FileContent)) return false;
-  if (file.content !== content) {
-    const result = skipOf(file, content, request) ?? content.plainDocument(file.uri, file.path);
-    if (!result || !('reason' in result || result.isCounted(request.counter))) return false;
-    file.row = rowOf(file, result, resolved);
-    file.content = content;
-    file.bytes = bytes;
-  } else if (file.row && 'document' in file.row) return file.row.document.isCounted(request.counter);
-  return true;
-}
-
-function skipOf({ settings }: WantedFile, content: FileContent, { skipRules }: Input): Skip | undefined {
-  return settings.picked ? undefined : content.skipReason(skipRules);
-}
-
-function rowOf(file: WantedFile, result: Document | Skip, resolved: ResolvedSelection): Item | SkippedFile {
-  if ('reason' in result) return { ...resolved.rowOf(file), ...result };
-  return itemOf(result, file.path, file.settings.choices, resolved.roleOf);
 }

@@ -1,12 +1,11 @@
 import { createRoleFinder } from '../../../engine/languages/roles';
-import { memoize } from '../../../engine/model/memoize';
 import type { SkippedFile } from '../../../engine/model/report';
 import { childUri, nearest, parentUri, startsWith } from '../../../engine/model/uris';
 import { capKey } from '../../../engine/selection/mergeSets';
 import { pickedUris, ruledUris } from '../../../engine/selection/picks';
 import { choiceFor, type Rule, type Selection } from '../../../engine/selection/selection';
 import type { Cap, Item, ItemChoices } from '../../../engine/text/item';
-import type { WatchedFile } from '../../documents/documentStore';
+import type { WatchedFile } from '../../documents/openFile';
 import { FileContent } from '../../documents/fileContent';
 import type { Skip } from '../../platform/fileSystem';
 import type { Input, UntickedFile } from '../source';
@@ -74,9 +73,6 @@ export class ResolvedSelection {
     }
     return undefined;
   }
-
-  /** In `wanted`, once that is complete; -1 if it is not there. For a few files. */
-  readonly indexOf = memoize((uri: string) => this.wanted.findIndex((file) => file.uri === uri));
 
   rowOf({ uri, path, settings }: Pick<WantedFile, 'uri' | 'path' | 'settings'>): UntickedFile {
     const { sets } = settings.choices;

@@ -124,20 +124,41 @@ test('a second count opens only what has changed', async () => {
   expect([files.length, read]).toEqual([15, [uriOfPath(join(root, 'src/a/mod.py'))]]);
 });
 
+test('a second pack cuts by the sections that the first one parsed', async () => {
+  // The line scan is misled by a line at the margin.
+  const method = (n) =>
+    `  run${n}(\n    a,\n  ) {\n    if (a)\nreturn ${n};\n${'    work(a);\n'.repeat(12)}  }\n`;
+  const root = folderWith({
+    'a.ts': `class A {\n${Array.from({ length: 30 }, (_, n) => method(n)).join('')}}\n`,
+  });
+  const [cache, assets] = [folderWith(), folderWith()];
+  for (const name of ['vocab', 'syntax']) fs.symlinkSync(join(DIST, name), join(assets, name));
+  const bare = folderWith();
+  fs.symlinkSync(join(DIST, 'vocab'), join(bare, 'vocab'));
+  await settled();
+  const request = requestFor(root, { settings: { budget: 900 } });
+  const parsed = await packWith(cache, request, { assets });
+  expect((await packWith(folderWith(), request, { assets: bare })).text).not.toBe(parsed.text);
+  expect(await packWith(cache, request, { assets: bare })).toEqual(parsed);
+});
+
 test('the cache is private, and holds no secret and no text', async () => {
   const root = folderWith({
     ...FILES,
     '.env': `PASSWORD=${PASSWORD}\n`,
     'src/key.py': `def ${PASSWORD}():\n    return "${TOKEN}"\n`,
+    'src/a.test.js': "it('Sells for parse_a', () => {\n  check(1);\n  check(2);\n});\n".repeat(200),
   });
   const cache = join(folderWith(), 'summaries');
   await settled();
   for (const task of [undefined, 'Why does parse_a fail?'])
     await packWith(cache, requestFor(root, { settings: { budget: 1_300, task } }));
+  await packWith(cache, requestFor(root, { picks: ['src/a.test.js'], settings: { budget: 2_000 } }));
   const stored = cachedFiles(cache)
     .map((path) => fs.readFileSync(path, 'latin1'))
     .join();
   expect(stored).toContain('parse_b');
+  expect(stored).toContain('"name":{"start":4,');
   for (const text of [PASSWORD, TOKEN, 'quartz', 'split', 'Sells']) expect(stored).not.toContain(text);
   expect(new Set([cache, ...cachedFiles(cache)].map((path) => fs.statSync(path).mode & 0o777))).toEqual(
     new Set([0o700, 0o600]),
