@@ -52,86 +52,91 @@ const step = fc.oneof(
   fc.record({ elsewhere: fc.constantFrom('chat', 'tool') }),
 );
 
-test('after any edits, renames, deletions and changes of ignore rules, a warm packer gives what a cold one does', async () => {
-  let cutPacks = 0;
-  const property = fc.asyncProperty(
-    fc.array(step, { minLength: 8, maxLength: 14 }),
-    fc.boolean(),
-    async (steps, withDiff) => {
-      const root = repositoryWith(Object.fromEntries(FILES.map((path, at) => [path, TEXTS[at + 1]])));
-      const uriOf = (path: string) => uriOfPath(join(root, path));
-      let { selection } = requestFor(root);
-      if (withDiff) {
-        commit(root, { 'kept.txt': 'kept\n' });
-        selection = addDiff(selection, uriOf('.'), { of: 'working' });
-      }
-      let task = TASKS[1];
-      const unsaved = new Map<string, string>();
-      const request = () => ({
-        ...requestFor(root, {
-          settings: { budget: 900, task },
-          workspace: { unsaved: Object.fromEntries(unsaved) },
-        }),
-        selection,
-      });
-      const warm = localPacker();
-      let { report } = await warm.overview(request());
-      // As in the editor, a file that the last report calls ignored has no events, unless a diff covers it.
-      const tell = (path: string, kind: FileChange['kind']) => {
-        const uri = uriOf(path);
-        const isIgnored = report.skipped.some(
-          (skip) => ['ignored', 'excluded'].includes(skip.reason) && isWithin(uri, skip.uri),
-        );
-        if (!isIgnored || withDiff || kind !== 'changed' || IGNORE_FILE.test(uri))
-          warm.notify([{ uri, kind }]);
-      };
-
-      for (const one of steps) {
-        if ('write' in one) {
-          const existed = existsSync(join(root, one.write));
-          writeFiles(root, { [one.write]: one.text });
-          tell(one.write, existed ? 'changed' : 'created');
-        } else if ('remove' in one) {
-          rmSync(join(root, one.remove), { recursive: true, force: true });
-          tell(one.remove, 'deleted');
-        } else if ('rename' in one) {
-          const [from, to] = [join(root, one.rename), join(root, one.to)];
-          if (!existsSync(from) || `${from}/`.startsWith(`${to}/`)) continue;
-          rmSync(to, { recursive: true, force: true });
-          mkdirSync(dirname(to), { recursive: true });
-          renameSync(from, to);
-          tell(one.rename, 'deleted');
-          tell(one.to, 'created');
-        } else if ('type' in one) {
-          if (one.text === undefined) unsaved.delete(uriOf(one.type));
-          else unsaved.set(uriOf(one.type), one.text);
-          tell(one.type, 'changed');
-        } else if ('tick' in one) selection = setTicked(selection, [uriOf(one.tick)], one.on);
-        else if ('task' in one) task = one.task;
-        else if (one.elsewhere === 'tool')
-          await warm.runTool(toolRequest(request(), 'search', { query: 'total' }));
-        else
-          await warm.pack({
-            ...request(),
-            settings: { ...request().settings, task: 'total', omitTask: true },
-          });
-
-        const live = await warm.overview(request());
-        const { text: coldText, ...cold } = await localPacker().pack(request());
-        expect(live).toEqual({ ...cold, sent: undefined });
-        ({ report } = live);
-        // Short texts can differ and have the same count. A comparison shows the live view's own.
-        for (const { uri, path } of report.files.filter(
-          ({ status, tokens }) => status === 'whole' && tokens < 5,
-        )) {
-          const shown = await warm.compare(request(), uri);
-          expect(shown?.kept.trimEnd()).toBe(blocksOf(coldText).get(path)?.trimEnd());
+// It takes 15 s alone, and four times that beside the linter on two cores.
+test(
+  'after any edits, renames, deletions and changes of ignore rules, a warm packer gives what a cold one does',
+  { timeout: 240_000 },
+  async () => {
+    let cutPacks = 0;
+    const property = fc.asyncProperty(
+      fc.array(step, { minLength: 8, maxLength: 14 }),
+      fc.boolean(),
+      async (steps, withDiff) => {
+        const root = repositoryWith(Object.fromEntries(FILES.map((path, at) => [path, TEXTS[at + 1]])));
+        const uriOf = (path: string) => uriOfPath(join(root, path));
+        let { selection } = requestFor(root);
+        if (withDiff) {
+          commit(root, { 'kept.txt': 'kept\n' });
+          selection = addDiff(selection, uriOf('.'), { of: 'working' });
         }
-        if (report.files.some(({ status }) => status === 'cut')) cutPacks++;
-      }
-      expect((await warm.pack(request())).text).toBe((await localPacker().pack(request())).text);
-    },
-  );
-  await fc.assert(property, { seed: 11, numRuns: Number(process.env.PROPERTY_RUNS ?? 12) });
-  expect(cutPacks).toBeGreaterThan(20);
-});
+        let task = TASKS[1];
+        const unsaved = new Map<string, string>();
+        const request = () => ({
+          ...requestFor(root, {
+            settings: { budget: 900, task },
+            workspace: { unsaved: Object.fromEntries(unsaved) },
+          }),
+          selection,
+        });
+        const warm = localPacker();
+        let { report } = await warm.overview(request());
+        // As in the editor, a file that the last report calls ignored has no events, unless a diff covers it.
+        const tell = (path: string, kind: FileChange['kind']) => {
+          const uri = uriOf(path);
+          const isIgnored = report.skipped.some(
+            (skip) => ['ignored', 'excluded'].includes(skip.reason) && isWithin(uri, skip.uri),
+          );
+          if (!isIgnored || withDiff || kind !== 'changed' || IGNORE_FILE.test(uri))
+            warm.notify([{ uri, kind }]);
+        };
+
+        for (const one of steps) {
+          if ('write' in one) {
+            const existed = existsSync(join(root, one.write));
+            writeFiles(root, { [one.write]: one.text });
+            tell(one.write, existed ? 'changed' : 'created');
+          } else if ('remove' in one) {
+            rmSync(join(root, one.remove), { recursive: true, force: true });
+            tell(one.remove, 'deleted');
+          } else if ('rename' in one) {
+            const [from, to] = [join(root, one.rename), join(root, one.to)];
+            if (!existsSync(from) || `${from}/`.startsWith(`${to}/`)) continue;
+            rmSync(to, { recursive: true, force: true });
+            mkdirSync(dirname(to), { recursive: true });
+            renameSync(from, to);
+            tell(one.rename, 'deleted');
+            tell(one.to, 'created');
+          } else if ('type' in one) {
+            if (one.text === undefined) unsaved.delete(uriOf(one.type));
+            else unsaved.set(uriOf(one.type), one.text);
+            tell(one.type, 'changed');
+          } else if ('tick' in one) selection = setTicked(selection, [uriOf(one.tick)], one.on);
+          else if ('task' in one) task = one.task;
+          else if (one.elsewhere === 'tool')
+            await warm.runTool(toolRequest(request(), 'search', { query: 'total' }));
+          else
+            await warm.pack({
+              ...request(),
+              settings: { ...request().settings, task: 'total', omitTask: true },
+            });
+
+          const live = await warm.overview(request());
+          const { text: coldText, ...cold } = await localPacker().pack(request());
+          expect(live).toEqual({ ...cold, sent: undefined });
+          ({ report } = live);
+          // Short texts can differ and have the same count. A comparison shows the live view's own.
+          for (const { uri, path } of report.files.filter(
+            ({ status, tokens }) => status === 'whole' && tokens < 5,
+          )) {
+            const shown = await warm.compare(request(), uri);
+            expect(shown?.kept.trimEnd()).toBe(blocksOf(coldText).get(path)?.trimEnd());
+          }
+          if (report.files.some(({ status }) => status === 'cut')) cutPacks++;
+        }
+        expect((await warm.pack(request())).text).toBe((await localPacker().pack(request())).text);
+      },
+    );
+    await fc.assert(property, { seed: 11, numRuns: Number(process.env.PROPERTY_RUNS ?? 12) });
+    expect(cutPacks).toBeGreaterThan(20);
+  },
+);

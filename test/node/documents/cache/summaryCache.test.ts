@@ -49,7 +49,7 @@ async function packWith(cacheFolder, request, { assets = DIST, limits = LIMITS }
   return packed;
 }
 
-test('a warm pack is a cold one, whatever has changed', async () => {
+test('a warm pack is a cold one, whatever has changed', { timeout: 240_000 }, async () => {
   const file = fc.constantFrom('src/a/mod.py', 'src/b/mod.py', 'src/c/mod.md', '.env');
   const texts = [
     python('parse_x'),
