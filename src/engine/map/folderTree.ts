@@ -1,5 +1,5 @@
 import { copyInto } from '../model/listCache';
-import { startsWith } from '../model/uris';
+import { folderPrefix, isDirectlyIn } from '../model/uris';
 import type { Item } from '../text/item';
 
 /** The least that a tree needs of a file. */
@@ -28,8 +28,8 @@ export function folderTree<File extends NamedFile = Item>(items: readonly File[]
   for (const item of items) {
     const { path } = item;
     // Most files follow one of the same folder.
-    if (path.lastIndexOf('/') + 1 !== prefix.length || !startsWith(path, prefix)) {
-      prefix = path.slice(0, path.lastIndexOf('/') + 1);
+    if (!isDirectlyIn(path, prefix)) {
+      prefix = folderPrefix(path);
       current = prefix.split('/').slice(0, -1).reduce(childOf, root);
     }
     current.files.push(item);

@@ -50,6 +50,16 @@ export function startsWith(text: string, prefix: string): boolean {
   return text.lastIndexOf(prefix, 0) === 0;
 }
 
+/** The folder of a path or a URI, with its last slash; '' if there is none. */
+export function folderPrefix(path: string): string {
+  return path.slice(0, path.lastIndexOf('/') + 1);
+}
+
+/** Whether `prefix` is the `folderPrefix` of `path`, without making a string. */
+export function isDirectlyIn(path: string, prefix: string): boolean {
+  return path.lastIndexOf('/') + 1 === prefix.length && startsWith(path, prefix);
+}
+
 /** The decoded, `/`-separated path from `folder` down to `uri`; '' for the folder itself. */
 export function relativePath(uri: string, folder: string): string {
   return decoded(uri.slice(withSlash(folder).length));

@@ -1,4 +1,5 @@
 import { ListCache } from '../model/listCache';
+import { joinLists } from '../model/multimap';
 import { sum } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
 import type { Item } from '../text/item';
@@ -120,7 +121,7 @@ export class KeywordRanker {
             pieceFeatures(files.featuresOf(at), search, counter),
         );
       }
-      const all = new Array<PieceFeatures>().concat(...pool.values());
+      const all = joinLists([...pool.values()]);
       return this.stage(
         all,
         new Map([...columnsOf(all, PIECE_SIGNALS), ...fileColumns(files, pool)]),

@@ -1,6 +1,6 @@
 import { createRoleFinder } from '../../../engine/languages/roles';
 import type { SkippedFile } from '../../../engine/model/report';
-import { childUri, nearest, parentUri, startsWith } from '../../../engine/model/uris';
+import { childUri, folderPrefix, isDirectlyIn, nearest, parentUri } from '../../../engine/model/uris';
 import { capKey } from '../../../engine/selection/mergeSets';
 import { pickedUris, ruledUris } from '../../../engine/selection/picks';
 import { choiceFor, type Rule, type Selection } from '../../../engine/selection/selection';
@@ -46,7 +46,7 @@ export class ResolvedSelection {
   constructor(private readonly input: Input) {
     this.nameOf = namerFor(input.workspace.roots, pickedUris(input.selection));
     for (const uri of [...ruledUris(input.selection), ...Object.keys(input.workspace.encodings ?? {})])
-      this.ruledFolders.add(prefixOf(uri));
+      this.ruledFolders.add(folderPrefix(uri));
   }
 
   /** Undefined if the file is not to be packed. */
@@ -82,8 +82,8 @@ export class ResolvedSelection {
   /** Files under one rule that have none of their own share one result, which keeps a tick in a large tree fast. */
   private settingsOf(uri: string): FileSettings {
     let { folder } = this;
-    if (!folder || uri.lastIndexOf('/') + 1 !== folder.prefix.length || !startsWith(uri, folder.prefix)) {
-      const prefix = prefixOf(uri);
+    if (!folder || !isDirectlyIn(uri, folder.prefix)) {
+      const prefix = folderPrefix(uri);
       const settings = this.inheritedIn(parentUri(uri));
       folder = this.folder = { prefix, hasRules: this.ruledFolders.has(prefix), settings };
     }
@@ -107,10 +107,6 @@ export class ResolvedSelection {
     const { selection, workspace } = this.input;
     return (selection[uri] ?? workspace.encodings?.[uri]) !== undefined;
   }
-}
-
-function prefixOf(uri: string): string {
-  return uri.slice(0, uri.lastIndexOf('/') + 1);
 }
 
 function settingsAt(uri: string, { selection, workspace }: Input): FileSettings {
