@@ -55,6 +55,8 @@ export interface BudgetState {
   readonly cancelled?: boolean;
   /** Such as "Embedding passages 120 of 900". */
   readonly progress?: string;
+  /** How far that is, in percent. */
+  readonly percent?: number;
   /** Advice on the task. */
   readonly hint?: string;
   /** Absent while nothing is selected, or when the selection is too large to read. */

@@ -1,7 +1,7 @@
 import { joinRanges } from '../model/ranges';
 import { isWithin, nearest } from '../model/uris';
 import { isOriginUri } from '../selection/origin';
-import { pickedUris, picksOf } from '../selection/picks';
+import { pickedUris, picksOf, withChanges } from '../selection/picks';
 import { add, choiceFor, isCovered, type Rule, type Selection } from '../selection/selection';
 import type { MentionedFile } from './mentionedFiles';
 
@@ -9,13 +9,15 @@ import type { MentionedFile } from './mentionedFiles';
 export function addFound(selection: Selection, files: readonly MentionedFile[]): Selection {
   const picks = picksOf(selection);
   const uris = files.map(({ uri }) => uri);
-  const rules: Record<string, Rule> = { ...add(selection, uris) };
+  const added = add(selection, uris);
+  const ranges = new Map<string, Rule>();
   for (const { uri, lines } of files) {
+    if (!lines) continue;
     const earlier = selection[uri]?.lines;
     const isWhole = !earlier && isCovered(uri, picks) && choiceFor(selection, uri, 'state') === 'ticked';
-    if (lines && !isWhole) rules[uri] = { ...rules[uri], lines: joinRanges([...(earlier ?? []), ...lines]) };
+    if (!isWhole) ranges.set(uri, { ...added[uri], lines: joinRanges([...(earlier ?? []), ...lines]) });
   }
-  return rules;
+  return ranges.size > 0 ? withChanges(added, ranges) : added;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { startsWith } from '../model/uris';
+import { folderPrefix, isDirectlyIn } from '../model/uris';
 import { languageOfName } from './languages';
 
 /** What a file is for, judged by its path. A `guide` is a README or a manifest. */
@@ -27,13 +27,12 @@ export function roleOf(path: string): FileRole {
 export function createRoleFinder(): (path: string) => FileRole {
   let [folder, isTests, isAuxiliary] = ['', false, false];
   return (path) => {
-    const nameStart = path.lastIndexOf('/') + 1;
-    if (nameStart !== folder.length || !startsWith(path, folder)) {
-      folder = path.slice(0, nameStart);
+    if (!isDirectlyIn(path, folder)) {
+      folder = folderPrefix(path);
       isTests = TEST_FOLDER.test(folder);
       isAuxiliary = !isTests && (AUXILIARY_FOLDER.test(folder) || AUXILIARY_OUTSIDE_SOURCE.test(folder));
     }
-    const name = path.slice(nameStart);
+    const name = path.slice(folder.length);
     if (isTests || TEST_FILE.test(name)) return 'test';
     const role = languageOfName(path).role ?? (PROSE_NAME.test(name) ? 'prose' : 'other');
     if (isAuxiliary || AUXILIARY_FILE.test(name)) return role === 'prose' ? role : 'other';

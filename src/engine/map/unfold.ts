@@ -1,6 +1,7 @@
 import { type FilePriority, SOURCE_TIER } from '../allocate/filePriority';
 import type { Span } from '../model/ranges';
 import type { Counter } from '../model/tokenizer';
+import { folderPrefix } from '../model/uris';
 import type { Item } from '../text/item';
 import type { Folder } from './folderTree';
 import { fileLine, foldedLine, moreLine, type VisibleEntries } from './mapText';
@@ -104,7 +105,7 @@ export function unfold({ tree, priority, counter, relevantSpans }: MapInput, lim
 }
 
 function folderOf(file: Item | undefined): string | undefined {
-  return file?.path.slice(0, file.path.lastIndexOf('/') + 1);
+  return file && folderPrefix(file.path);
 }
 
 function nodesBelow(parent: FolderNode, nodes: FolderNode[] = []): FolderNode[] {

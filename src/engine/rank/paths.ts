@@ -1,5 +1,5 @@
 import { memoize } from '../model/memoize';
-import { startsWith } from '../model/uris';
+import { folderPrefix, isDirectlyIn } from '../model/uris';
 import { nameKey, stemOf, wordsOf } from './words';
 
 export interface PathTerms {
@@ -31,9 +31,8 @@ export function createPathParser(): (path: string) => PathTerms {
   let [prefix, names] = ['', new Array<string>()];
   let folder: FolderTerms = { stems: [], name: '', parent: '' };
   return (path) => {
-    const nameStart = path.lastIndexOf('/') + 1;
-    if (nameStart !== prefix.length || !startsWith(path, prefix)) {
-      prefix = path.slice(0, nameStart);
+    if (!isDirectlyIn(path, prefix)) {
+      prefix = folderPrefix(path);
       names = prefix.split('/').slice(0, -1);
       const stems: string[] = [];
       for (const name of names) stems.push(...stemsOfFolder(name));
@@ -43,6 +42,7 @@ export function createPathParser(): (path: string) => PathTerms {
         parent: nameKey(names.at(-2) ?? ''),
       };
     }
+    const nameStart = prefix.length;
     const dot = path.lastIndexOf('.');
     const nameEnd = dot > nameStart ? dot : path.length;
     const base = path.slice(nameStart, nameEnd);

@@ -2,6 +2,7 @@
 import { memoize } from '../model/memoize';
 import { append } from '../model/multimap';
 import { overlaps, type Span } from '../model/ranges';
+import { folderPrefix } from '../model/uris';
 import { definedNames, type Definition, definitionAround, definitionsOf } from '../text/definitions';
 import type { Item } from '../text/item';
 import { bucketOf, moduleName, namesUsedIn } from '../text/names';
@@ -142,7 +143,7 @@ interface Use {
 /** `isUnique` says that no other file defines the name. */
 function certaintyRule(): (use: Use, file: Item, definition: Definition, isUnique: boolean) => number {
   const namesIn = memoize((file: Item) => new Set(namesUsedIn(file.document)));
-  const folderOf = ({ path }: Item): string => path.slice(0, path.lastIndexOf('/') + 1);
+  const folderOf = ({ path }: Item): string => folderPrefix(path);
   return (use, file, { isMember, isDistinctive, isPublic, owner, name }, isUnique) => {
     if (use.file === file) return isMember && !use.isMember && !isDistinctive ? 0 : 1;
     if (use.file.document.language.syntax?.comment.source !== file.document.language.syntax?.comment.source)

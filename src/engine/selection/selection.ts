@@ -1,3 +1,4 @@
+import { memoize } from '../model/memoize';
 import { joinRanges, type LineRange } from '../model/ranges';
 import { foldersAbove, isWithin, nearest, startsWith } from '../model/uris';
 import { type LabelledOrigin, originUri } from './origin';
@@ -128,13 +129,15 @@ function withoutEmptiedFolders(selection: Selection, gone: readonly string[]): S
   return Object.fromEntries(Object.entries(selection).filter(([uri]) => !emptied.has(uri)));
 }
 
-/** A field that is `undefined` in `change` is dropped. */
+/** A field that is `undefined` in `change` is dropped. New picks share one rule. */
 function amend(selection: Selection, uris: readonly string[], change: Rule): Selection {
+  const amended = memoize((rule: Rule | undefined): Rule =>
+    Object.fromEntries(
+      Object.entries<unknown>({ ...rule, ...change }).filter(([, value]) => value !== undefined),
+    ),
+  );
   const rules = { ...selection };
-  for (const uri of uris) {
-    const fields = Object.entries<unknown>({ ...rules[uri], ...change });
-    rules[uri] = Object.fromEntries(fields.filter(([, value]) => value !== undefined));
-  }
+  for (const uri of uris) rules[uri] = amended(selection[uri]);
   return rules;
 }
 

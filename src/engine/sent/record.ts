@@ -105,9 +105,17 @@ export const recordSchema: z.ZodMiniType<SentRecord> = z.lazy(() => {
 
 /** FNV-1a, in six characters. */
 export function shortHash(text: string, start = 0, end = text.length): string {
+  return spelled(hashOf(text, start, end));
+}
+
+function hashOf(text: string, start = 0, end = text.length): number {
   let hash = 0x811c9dc5;
   for (let at = start; at < end; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return (hash >>> 1).toString(36).padStart(HASH_LENGTH, '0');
+  return hash >>> 1;
+}
+
+function spelled(hash: number): string {
+  return hash.toString(36).padStart(HASH_LENGTH, '0');
 }
 
 export function splitHashes(joined: string): string[] {
@@ -136,11 +144,12 @@ export function fitsRecord({ lineCount }: Document): boolean {
 
 /** Of the size and the end alone, since every selected file gets one. */
 export function fingerprint(document: Document): string {
-  return document.summarised('fingerprint', () => {
+  const hash = document.summarised('fingerprint', () => {
     const text = document.peek();
     const end = document.notes.secrets?.some(({ allowed }) => allowed) ? '' : text.slice(-200);
-    return shortHash(`${text.length} ${document.lineCount} ${end}`);
+    return hashOf(`${text.length} ${document.lineCount} ${end}`);
   });
+  return spelled(hash);
 }
 
 export function sentFile(

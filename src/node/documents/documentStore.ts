@@ -61,7 +61,7 @@ export class DocumentStore {
   open(uri: string, options: ReadOptions, watched?: WatchedFile): OpenFile | Promise<OpenFile> {
     const { fresh, unsaved, encoding, target = uri } = options;
     this.applyFolderChanges();
-    const entry = watched instanceof Entry && !watched.isDropped ? watched : this.entryFor(uri);
+    const entry = this.entryFor(uri, watched);
     if (unsaved !== undefined) {
       const content = skipIfTooLarge(unsaved.length, this.limits) ?? this.contentOf(uri, unsaved, target);
       return this.keep(uri, entry, content, { size: unsaved.length }, { target });
@@ -83,11 +83,11 @@ export class DocumentStore {
   }
 
   /** From now on, `notify` hears of every change to these files. Others that were watched are dropped. */
-  watch(uris: readonly string[]): readonly WatchedFile[] {
+  watch(files: readonly { readonly uri: string; readonly watched?: WatchedFile }[]): readonly WatchedFile[] {
     const before = this.watched;
     for (const entry of before) entry.isWatched = false;
-    this.watched = uris.map((uri) => {
-      const entry = this.entryFor(uri);
+    this.watched = files.map(({ uri, watched }) => {
+      const entry = this.entryFor(uri, watched);
       entry.isWatched = true;
       if (this.unwatched.size > 0) this.setUnwatched(uri, undefined);
       return entry;
@@ -128,7 +128,8 @@ export class DocumentStore {
   }
 
   /** An entry exists before the file is read, so that an event during the read is not missed. */
-  private entryFor(uri: string): Entry {
+  private entryFor(uri: string, watched?: WatchedFile): Entry {
+    if (watched instanceof Entry && !watched.isDropped) return watched;
     let entry = this.entries.get(uri);
     if (entry) return entry;
     this.entries.set(uri, (entry = new Entry(uri)));

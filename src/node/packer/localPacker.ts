@@ -97,6 +97,8 @@ export class LocalPacker implements Packer {
   private liveTask?: string;
   /** The rows of the last partial overview. Those that have not changed are given again, and need not be sent. */
   private pending?: { readonly of: object; readonly rows: PendingFile[] };
+  /** That of a partial overview. An overview that comes meanwhile waits for it, to spare a second walk. */
+  private listing?: Promise<unknown>;
   /** For chat turns and tool calls, whose tasks must not displace the live view's search. */
   private otherCache?: FitCache;
   private embeddings?: EmbeddingsReranker;
@@ -131,6 +133,7 @@ export class LocalPacker implements Packer {
       this.liveTask = request.settings.task;
       // Dropped, since it would keep old versions of files in memory.
       this.otherCache = undefined;
+      await this.listing;
       const prepared = await this.prepare(request, { ...options, fresh: false, isLive: true }, this.loader);
       this.pending = undefined;
       return overviewOf(prepared, await fit(prepared.items, prepared.settings, prepared.runtime));
@@ -139,8 +142,13 @@ export class LocalPacker implements Packer {
 
   async partialOverview(request: PackRequest, { signal }: RunOptions = {}): Promise<Overview> {
     const { budget, tokenizer } = request.settings;
+    const listing = this.loader.prepareFiles(request, signal);
+    this.listing = listing.then(
+      () => undefined,
+      () => undefined,
+    );
+    const resolved = await listing;
     const counter = loadCounter(this.options.assets, tokenizer.encoding);
-    const resolved = await this.loader.resolveFiles(request, signal);
     const pending: PendingFile[] = [];
     const skipped = [...resolved.skipped];
     const { rows } = (this.pending =

@@ -67,7 +67,12 @@ export class SelectionLoader {
     return this.files.tidy(checkpoint);
   }
 
-  /** The files that a `load` under way is working through. */
+  /** The files that a `load` is about to read, or is working through. */
+  async prepareFiles(input: Input, signal?: AbortSignal): Promise<ResolvedSelection> {
+    return this.files.prepare(await this.expand(input), { fresh: false, signal });
+  }
+
+  /** For files that are only to be named. */
   async resolveFiles(input: Input, signal?: AbortSignal, fresh = false): Promise<ResolvedSelection> {
     if (fresh) this.spelling = undefined;
     return this.files.resolve(await this.expand(input), { fresh, signal });

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { hasRoomToSpare } from '../../engine/model/reportSummary';
 import { baseName } from '../../engine/model/uris';
 import { isLeftOut, leftOutBelow } from '../../engine/selection/accessScope';
-import { picksOf } from '../../engine/selection/picks';
+import { picksOf, ruledUris } from '../../engine/selection/picks';
 import { add, bringBack, EMPTY_SELECTION, type Selection } from '../../engine/selection/selection';
 import type { FileQuery, FoundFile } from '../../node/sources/files/findFiles';
 import type { Services } from './services';
@@ -83,9 +83,10 @@ export function addChosen(store: Store, uris: readonly string[]): void {
 /** For files that were found rather than pointed at: drops those that the user unticked or removed, and says so. */
 export function unlessLeftOut(store: Store, uris: readonly string[]): string[] {
   const { selection } = store.state;
-  const leftOut = [...uris.filter((uri) => isLeftOut(selection, uri)), ...leftOutBelow(selection, uris)];
-  offerLeftOut(store, [...new Set(leftOut)]);
-  return uris.filter((uri) => !isLeftOut(selection, uri));
+  if (!ruledUris(selection).some((uri) => (selection[uri]?.state ?? 'ticked') !== 'ticked')) return [...uris];
+  const dropped = new Set(uris.filter((uri) => isLeftOut(selection, uri)));
+  offerLeftOut(store, [...new Set([...dropped, ...leftOutBelow(selection, uris)])]);
+  return uris.filter((uri) => !dropped.has(uri));
 }
 
 export function foundUnlessLeftOut(store: Store, found: readonly FoundFile[]): FoundFile[] {

@@ -37,6 +37,8 @@ export function usage(cancel: () => void): Component<BudgetState> {
     update(state) {
       const labels = usageLabels(state);
       root.ariaBusy = String(state.counting);
+      progress.classList.toggle('measured', state.percent !== undefined);
+      progress.style.width = state.percent === undefined ? '' : `${state.percent}%`;
       setText(packed, labels.packed);
       setText(budget, labels.budget);
       setPhrases(tokens, labels.summary[0]);

@@ -1,11 +1,12 @@
 import * as fs from 'node:fs';
 import { pathOfUri } from '../../platform/disk';
 import { writeAtomically } from '../../platform/writeAtomically';
+import { type Row, RowTable } from './rowTable';
 import { ShardReader, type ShardWriter } from './shardFile';
-import { type Home, type Row, StoredSummary } from './storedSummary';
+import { type Home, StoredSummary } from './storedSummary';
 
-/** The folders' URIs end in a slash. */
-type Index = readonly (readonly [folder: string, rows: readonly Row[]])[];
+/** The table's label: whose rows it has, in order. The URIs end in a slash. */
+type Folders = [uri: string, rows: number][];
 
 /** The summaries of some folders' files, which one file of the cache holds. */
 export class Shard implements Home {
@@ -18,13 +19,18 @@ export class Shard implements Home {
     readonly hold: Home['hold'],
   ) {
     this.reader = new ShardReader(path);
-    for (const [folder, rows] of (this.reader.index() ?? []) as Index) {
+    const index = this.reader.index();
+    if (!index) return;
+    const table = RowTable.fromBytes(index);
+    let at = 0;
+    for (const [folder, rows] of table.label as Folders) {
       const files = this.filesIn(folder);
-      for (const row of rows) files.set(row[0], new StoredSummary(row, this));
+      for (const end = at + rows; at < end; at++)
+        files.set(table.names[at] ?? '', new StoredSummary(at, this, table));
     }
     try {
       // The time of a file says when it was last used.
-      if (this.folders.size > 0) fs.utimesSync(path, new Date(), new Date());
+      fs.utimesSync(path, new Date(), new Date());
     } catch {
       // It is read-only.
     }
@@ -44,19 +50,19 @@ export class Shard implements Home {
   /** If this throws, the values that were new stay in memory. */
   write(writer: ShardWriter): void {
     this.isChanged = false;
-    const written: [StoredSummary, Row][] = [];
-    const index: Index = Array.from(this.folders, ([folder, files]) => {
-      const rows: Row[] = [];
+    const [folders, summaries, rows]: [Folders, StoredSummary[], Row[]] = [[], [], []];
+    for (const [folder, files] of this.folders) {
+      const start = rows.length;
       for (const [name, summary] of files) {
         if (!summary.isUsed && !fs.existsSync(pathOfUri(folder + name))) continue;
-        const row = summary.written(writer.add);
-        rows.push(row);
-        written.push([summary, row]);
+        summaries.push(summary);
+        rows.push(summary.written(writer.add));
       }
-      return [folder, rows] as const;
-    }).filter(([, rows]) => rows.length > 0);
-    writeAtomically(this.path, writer.finish(index), { mode: 0o600 });
+      if (rows.length > start) folders.push([folder, rows.length - start]);
+    }
+    const table = RowTable.of(rows, folders);
+    writeAtomically(this.path, writer.finish(table.toBytes()), { mode: 0o600 });
     this.reader.forget();
-    for (const [summary, row] of written) summary.adopt(row);
+    summaries.forEach((summary, at) => summary.adopt(table, at));
   }
 }

@@ -5,7 +5,7 @@ import { crc32 } from 'node:zlib';
 import { withDescriptor } from '../../platform/disk';
 
 /** It seeds the checksums of the first record and the index, so that a file of another version fails them. */
-const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 3;
 const RECORD_HEAD_BYTES = 8;
 const FIRST_RECORD_BYTES = RECORD_HEAD_BYTES + 4;
 /** Neighbouring files are mostly asked about in turn, so one read serves many. */
@@ -21,10 +21,10 @@ export class ShardReader {
 
   constructor(private readonly path: string) {}
 
-  index(): unknown {
+  /** The next call may overwrite the result. */
+  index(): Uint8Array | undefined {
     const first = this.read(0, FORMAT_VERSION);
-    const index = first && this.read(wordAt(first, 0), FORMAT_VERSION);
-    return index && JSON.parse(new TextDecoder().decode(index));
+    return first && this.read(wordAt(first, 0), FORMAT_VERSION);
   }
 
   /** The next call may overwrite the result. */
@@ -101,9 +101,9 @@ export class ShardWriter {
   };
 
   /** The whole file, which the next one overwrites. */
-  finish(index: unknown): Buffer {
+  finish(index: Uint8Array): Buffer {
     const place = Buffer.alloc(4);
-    place.writeUInt32LE(this.add(Buffer.from(JSON.stringify(index)), FORMAT_VERSION));
+    place.writeUInt32LE(this.add(index, FORMAT_VERSION));
     const { size } = this;
     this.size = 0;
     this.add(place, FORMAT_VERSION);

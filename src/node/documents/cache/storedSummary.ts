@@ -1,14 +1,7 @@
-import { crc32 } from 'node:zlib';
 import { bucketOf } from '../../../engine/text/names';
 import type { Summary, SummaryName } from '../../../engine/text/summary';
-import type { Stamp } from '../../platform/fileSystem';
+import type { Row, RowTable } from './rowTable';
 import { decodeValue, encodeValue, type LargeKind } from './values';
-
-/**
- * A summary as its shard's index has it: the file's name, the version that it is of, and the values at their `SLOTS`.
- * In place of a large value that is on the disk stands its offset there.
- */
-export type Row = [name: string, key: Stamp, ...values: unknown[]];
 
 /** What a summary needs of the shard that holds it. */
 export interface Home {
@@ -19,7 +12,7 @@ export interface Home {
   read(offset: number, seed: number): Uint8Array | undefined;
 }
 
-/** Those that every file has come first, which keeps rows short. */
+/** Places in a row. Those that most files have come first, which keeps rows short. */
 const SLOTS: Readonly<Record<SummaryName | 'variant' | 'hasSecretName', number>> = {
   traits: 2,
   plain: 3,
@@ -43,7 +36,7 @@ const SLOTS: Readonly<Record<SummaryName | 'variant' | 'hasSecretName', number>>
   variant: 21,
   hasSecretName: 22,
 };
-const USUAL_SLOTS = SLOTS.lacks + 1;
+const USUAL_SLOTS = SLOTS.uses + 1;
 
 const LARGE_VALUES: readonly (readonly [slot: number, kind: LargeKind])[] = [
   [SLOTS.words, 'numbers'],
@@ -59,15 +52,25 @@ const KINDS = Array.from(
   (_, at) => LARGE_VALUES.find(([slot]) => slot === at)?.[1],
 );
 
-/** A summary in the form that the cache keeps. Its large values leave memory once they are written. */
+/**
+ * A summary in the form that the cache keeps. Its large values leave memory once they are written: the row then has
+ * their offsets on the disk.
+ */
 export class StoredSummary implements Summary {
   /** This process has asked for it, so its file exists. */
   isUsed = false;
 
   constructor(
-    readonly row: Row = new Array<unknown>(USUAL_SLOTS).fill(null) as Row,
+    /** Until something is set, only its index in `table`. */
+    private row: Row | number = new Array<unknown>(USUAL_SLOTS).fill(null) as Row,
     private home?: Home,
+    private table?: RowTable,
   ) {}
+
+  /** Stands for the version of the file that it is of. */
+  get key(): number {
+    return typeof this.row === 'number' ? (this.table as RowTable).keyAt(this.row) : this.row[1];
+  }
 
   /** What is set will reach the disk. */
   get isCached(): boolean {
@@ -102,7 +105,7 @@ export class StoredSummary implements Summary {
   /** A summary of the text with more redacted, stored within this one. Only the last variant is kept. */
   variant(key: string): Summary {
     let row = this.at(SLOTS.variant) as Row | undefined;
-    if (row?.[0] !== key) this.put(SLOTS.variant, (row = [key, this.row[1]]));
+    if (row?.[0] !== key) this.put(SLOTS.variant, (row = [key, this.key]));
     const variant = new StoredSummary(row, this.home);
     variant.withholdNames();
     return variant;
@@ -116,22 +119,23 @@ export class StoredSummary implements Summary {
   }
 
   /** From now on it stands for this version of a file. */
-  moveTo(home: Home, name: string, key: Stamp): void {
+  moveTo(home: Home, name: string, key: number): void {
+    const row = this.ownRow();
     for (const [slot] of LARGE_VALUES)
       if (typeof this.at(slot) === 'number') {
         const bytes = this.bytesAt(slot);
-        this.row[slot] = bytes ? home.hold(bytes) : null;
+        row[slot] = bytes ? home.hold(bytes) : null;
       }
-    if (this.at(SLOTS.variant)) this.row[SLOTS.variant] = null;
-    this.row[0] = name;
-    this.row[1] = key;
+    if (this.at(SLOTS.variant)) row[SLOTS.variant] = null;
+    row[0] = name;
+    row[1] = key;
     this.home = home;
     this.isUsed = home.isChanged = true;
   }
 
   /** The row to write. `place` stores a large value, and gives its offset. */
   written(place: (bytes: Uint8Array, seed: number) => number): Row {
-    const row = this.row.slice() as Row;
+    const row = this.copyOfRow();
     for (const [slot] of LARGE_VALUES) {
       if (this.at(slot) === undefined) continue;
       const bytes = this.bytesAt(slot);
@@ -142,21 +146,38 @@ export class StoredSummary implements Summary {
     return row;
   }
 
-  /** Takes the offsets of a row that has reached the disk. */
-  adopt(written: Row): void {
-    for (const [slot] of LARGE_VALUES) if (slot < written.length) this.row[slot] = written[slot];
+  /** Takes its row of a table that has reached the disk. */
+  adopt(table: RowTable, index: number): void {
     const variant = this.at(SLOTS.variant) as Row | undefined;
-    if (variant) new StoredSummary(variant).adopt(written[SLOTS.variant] as Row);
+    this.row = index;
+    this.table = table;
+    // A summary that `variant` has given out works on this very row.
+    if (variant) this.ownRow()[SLOTS.variant] = Object.assign(variant, this.at(SLOTS.variant));
   }
 
   private at(slot: number): unknown {
-    return slot < this.row.length ? (this.row[slot] ?? undefined) : undefined;
+    const { row } = this;
+    if (typeof row === 'number') return (this.table as RowTable).valueAt(row, slot) ?? undefined;
+    return slot < row.length ? (row[slot] ?? undefined) : undefined;
+  }
+
+  private copyOfRow(): Row {
+    const { row } = this;
+    return typeof row === 'number' ? (this.table as RowTable).rowAt(row, USUAL_SLOTS) : (row.slice() as Row);
+  }
+
+  private ownRow(): Row {
+    if (typeof this.row !== 'number') return this.row;
+    this.row = this.copyOfRow();
+    this.table = undefined;
+    return this.row;
   }
 
   private put(slot: number, value: unknown): void {
     if (this.at(slot) === (value ?? undefined)) return;
-    while (this.row.length < slot) this.row.push(null);
-    this.row[slot] = value;
+    const row = this.ownRow();
+    while (row.length < slot) row.push(null);
+    row[slot] = value;
     if (this.home) this.home.isChanged = true;
   }
 
@@ -164,13 +185,14 @@ export class StoredSummary implements Summary {
     const held = this.at(slot) as Uint8Array | number | undefined;
     if (typeof held !== 'number') return held;
     const bytes = this.home?.read(held, this.seedOf(slot));
-    if (!bytes) this.row[slot] = null;
+    if (!bytes) this.ownRow()[slot] = null;
     return bytes;
   }
 
   /** Another process may have replaced the shard, with another file's value at the same offset. */
   private seedOf(slot: number): number {
-    const [name, key] = this.row;
-    return ((typeof key === 'number' ? key : crc32(key)) ^ (bucketOf(name) << 8) ^ slot) >>> 0;
+    const { row } = this;
+    const name = typeof row === 'number' ? this.table?.names[row] : row[0];
+    return (this.key ^ (bucketOf(name ?? '') << 8) ^ slot) >>> 0;
   }
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { startsWith } from '../../../engine/model/uris';
+import { folderPrefix, isDirectlyIn } from '../../../engine/model/uris';
 import { bucketOf } from '../../../engine/text/names';
 import { dropLeastUsed } from '../../platform/cacheFolder';
 import type { Stamp } from '../../platform/fileSystem';
@@ -52,14 +52,14 @@ export class SummaryCache {
     const folder = this.folderOf(root, uri);
     const summary = folder.files.get(uri.slice(folder.uri.length));
     if (summary) summary.isUsed = true;
-    return summary?.row[1] === key ? summary : undefined;
+    return summary?.key === numberOf(key) ? summary : undefined;
   }
 
   /** What is added to the summary later is stored too. */
   set(root: string, uri: string, key: Stamp, summary: StoredSummary): void {
     const folder = this.folderOf(root, uri);
     const name = uri.slice(folder.uri.length);
-    summary.moveTo(folder.shard, name, key);
+    summary.moveTo(folder.shard, name, numberOf(key));
     folder.files.set(name, summary);
   }
 
@@ -91,9 +91,8 @@ export class SummaryCache {
   /** The files of one folder share a shard, and come one after another. */
   private folderOf(root: string, file: string): Folder {
     const { last } = this;
-    const end = file.lastIndexOf('/') + 1;
-    if (last?.uri.length === end && last.root === root && startsWith(file, last.uri)) return last;
-    const uri = file.slice(0, end);
+    if (last?.root === root && isDirectlyIn(file, last.uri)) return last;
+    const uri = folderPrefix(file);
     const shard = this.shardOf(root, bucketOf(uri) % SHARDS);
     return (this.last = { root, uri, shard, files: shard.filesIn(uri) });
   }
@@ -122,4 +121,8 @@ export class SummaryCache {
     this.blockUsed = aligned(this.blockUsed + bytes.length);
     return copy;
   };
+}
+
+function numberOf(key: Stamp): number {
+  return typeof key === 'number' ? key : createHash('sha256').update(key).digest().readUIntLE(0, 6);
 }

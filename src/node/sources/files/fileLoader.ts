@@ -32,18 +32,12 @@ export class FileLoader {
 
   async load(request: LoadRequest): Promise<Loaded> {
     const { store } = this.services;
-    await store.useCache(request.workspace.usesCache === true);
-    // The cache is read while git lists the files.
-    const wholeRoots = request.workspace.roots.filter(({ uri }) => request.selection[uri]?.picked);
-    const [resolved] = await Promise.all([
-      this.resolve(request, request),
-      ...wholeRoots.map(({ uri }) => store.preloadCache(uri)),
-    ]);
+    const resolved = await this.prepare(request, request);
     if (request.isLive && resolved !== this.watched) {
       this.watched = resolved;
       this.listings.keepOnly(picksOf(request.selection));
       const { wanted, unticked } = resolved;
-      const watched = store.watch([...wanted, ...unticked].map(({ uri }) => uri));
+      const watched = store.watch([...wanted, ...unticked]);
       wanted.forEach((file, at) => (file.watched = watched[at]));
     }
     const rows = await readRows(resolved, request, this.services);
@@ -51,6 +45,19 @@ export class FileLoader {
     const items =
       skipped.length > resolved.skipped.length ? rows.filter((row) => 'document' in row) : (rows as Item[]);
     return { items, skipped, unticked: resolved.unticked, notices: this.listings.notices };
+  }
+
+  /** Lists the files that `load` will read. The cache is read while git lists them. */
+  async prepare(input: Input, options: Pick<LoadRequest, 'fresh' | 'signal'>): Promise<ResolvedSelection> {
+    const { store } = this.services;
+    const { workspace, selection } = input;
+    await store.useCache(workspace.usesCache === true);
+    const wholeRoots = workspace.roots.filter(({ uri }) => selection[uri]?.picked);
+    const [resolved] = await Promise.all([
+      this.resolve(input, options),
+      ...wholeRoots.map(({ uri }) => store.preloadCache(uri)),
+    ]);
+    return resolved;
   }
 
   notify(changes: readonly FileChange[]): void {
@@ -87,16 +94,9 @@ export class FileLoader {
     const { selection, workspace, skipRules } = input;
     const found = await this.listings.of(input, fresh, signal);
     const conditions = JSON.stringify([workspace.roots, workspace.encodings, skipRules]);
-    const { last } = this;
-    if (last?.found === found && last.conditions === conditions && last.selection === selection)
-      return last.resolved;
-    const resolved = new ResolvedSelection(input);
-    const checkpoint = createCheckpoint(signal);
-    for (const file of found) {
-      const pause = checkpoint();
-      if (pause) await pause;
-      resolved.add(file);
-    }
+    const last = this.last?.found === found && this.last.conditions === conditions ? this.last : undefined;
+    if (last?.selection === selection) return last.resolved;
+    const resolved = await ResolvedSelection.of(input, found, createCheckpoint(signal), last?.resolved);
     this.last = { selection, found, conditions, resolved };
     return resolved;
   }

@@ -1,11 +1,12 @@
 import {
   childUri,
   foldedName,
+  folderPrefix,
   foldersAbove,
+  isDirectlyIn,
   isWithin,
   parentUri,
   relativePath,
-  startsWith,
 } from '../../../engine/model/uris';
 import { isOnDisk, pathOfUri } from '../../platform/disk';
 import type { FileSystem, Skip } from '../../platform/fileSystem';
@@ -100,10 +101,8 @@ function namesByFolder(files: readonly string[]): Names {
   };
   let [folder, names] = ['', namesIn('')];
   for (const file of files.map(comparable)) {
-    const start = file.lastIndexOf('/') + 1;
-    if (start !== folder.length || !startsWith(file, folder))
-      names = namesIn((folder = file.slice(0, start)));
-    names.add(file.slice(start));
+    if (!isDirectlyIn(file, folder)) names = namesIn((folder = folderPrefix(file)));
+    names.add(file.slice(folder.length));
   }
   return folders;
 }

@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
+import { once } from '../../../engine/model/memoize';
 import { DEFAULT_SKIP_RULES, IGNORE_FILE, OWN_IGNORE_FILE } from '../../../engine/model/skipRules';
 import { nearest } from '../../../engine/model/uris';
 import { isOriginUri } from '../../../engine/selection/origin';
-import { pickedUris } from '../../../engine/selection/picks';
+import { pickedUris, ruledUris } from '../../../engine/selection/picks';
 import { isCovered, type Selection } from '../../../engine/selection/selection';
 import type { FileChange, FileSystem } from '../../platform/fileSystem';
 import { checkFileCount, type Limits } from '../../platform/limits';
@@ -24,6 +26,8 @@ export class ListingCache {
   notices: readonly string[] = [];
   private readonly byPick = new Map<string, Listing>();
   private last?: { readonly listings: readonly (readonly Found[])[]; readonly found: readonly Found[] };
+  /** The last entries of each picked folder, also where they may be out of date. */
+  private readonly earlier = new Map<string, readonly Found[]>();
   private readonly changed = new Set<string>();
   private revision = 0;
   private places?: { readonly selection: Selection; readonly picks: string[]; readonly removed: string[] };
@@ -38,10 +42,14 @@ export class ListingCache {
     const { selection, workspace, skipRules = DEFAULT_SKIP_RULES } = input;
     const roots = workspace.roots.map((root) => root.uri);
     if (this.places?.selection !== selection) {
-      const picks = pickedUris(selection).filter((pick) => !isOriginUri(pick));
-      const removed = Object.keys(selection).filter((uri) => selection[uri]?.state === 'removed');
+      const all = pickedUris(selection);
       // Outer picks sort first, so that a pick inside one overrules its verdict.
-      this.places = { selection, picks: picks.sort(), removed };
+      const picks =
+        this.places && pickedUris(this.places.selection) === all
+          ? this.places.picks
+          : all.filter((pick) => !isOriginUri(pick)).sort();
+      const removed = ruledUris(selection).filter((uri) => selection[uri]?.state === 'removed');
+      this.places = { selection, picks, removed };
     }
     const { picks, removed } = this.places;
     const rules = { roots, mayRunGit: workspace.trusted, gitPaths: workspace.gitPaths, ...skipRules };
@@ -90,7 +98,8 @@ export class ListingCache {
   }
 
   keepOnly(picks: ReadonlySet<string>): void {
-    for (const pick of this.byPick.keys()) if (!picks.has(pick)) this.byPick.delete(pick);
+    for (const known of [this.byPick, this.earlier])
+      for (const pick of known.keys()) if (!picks.has(pick)) known.delete(pick);
   }
 
   /** One pass over the picks serves a whole burst of changes, such as a branch switch. */
@@ -113,7 +122,9 @@ export class ListingCache {
   private async walk(pick: string, context: WalkContext, conditions: string): Promise<Listing> {
     const { revision } = this;
     const doubtful: DoubtfulPattern[] = [];
-    const found = await walk(pick, { ...context, onDoubtfulPattern: (pattern) => doubtful.push(pattern) });
+    const walked = await walk(pick, { ...context, onDoubtfulPattern: (pattern) => doubtful.push(pattern) });
+    const found = sharedWith(this.earlier.get(pick) ?? [], walked);
+    if (found.length > 1) this.earlier.set(pick, found);
     const skippedFolders = new Set(found.filter(({ skip }) => skip?.folder).map(({ uri }) => uri));
     const listing = { found, skippedFolders, doubtful, conditions };
     if (revision === this.revision) this.byPick.set(pick, listing);
@@ -135,6 +146,23 @@ function describeDoubtful(
   ];
 }
 
+/** With the entries of `earlier` where they are equal, or each URI would be held twice. `earlier` itself if all are. */
+function sharedWith(earlier: readonly Found[], found: readonly Found[]): readonly Found[] {
+  if (earlier.length === 0) return found;
+  const byUri = once(() => new Map(earlier.map((entry) => [entry.uri, entry])));
+  const shared = found.map((entry, at) => {
+    const known = earlier[at]?.uri === entry.uri ? earlier[at] : byUri().get(entry.uri);
+    return known && isSameEntry(known, entry) ? known : entry;
+  });
+  return shared.length === earlier.length && shared.every((entry, at) => entry === earlier[at])
+    ? earlier
+    : shared;
+}
+
 function isSame(a: readonly Found[], b: readonly Found[] | undefined): boolean {
-  return a === b || (a.length === 1 && JSON.stringify(a) === JSON.stringify(b?.slice(0, 2)));
+  return a === b || (a.length === 1 && b?.length === 1 && isSameEntry(a[0] as Found, b[0] as Found));
+}
+
+function isSameEntry(a: Found, b: Found): boolean {
+  return a.uri === b.uri && a.target === b.target && (a.skip === b.skip || isDeepStrictEqual(a.skip, b.skip));
 }

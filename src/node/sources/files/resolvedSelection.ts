@@ -1,8 +1,16 @@
 import { createRoleFinder } from '../../../engine/languages/roles';
 import type { SkippedFile } from '../../../engine/model/report';
-import { childUri, folderPrefix, isDirectlyIn, nearest, parentUri } from '../../../engine/model/uris';
+import type { Checkpoint } from '../../../engine/model/checkpoint';
+import {
+  childUri,
+  folderPrefix,
+  isDirectlyIn,
+  isWithin,
+  nearest,
+  parentUri,
+} from '../../../engine/model/uris';
 import { capKey } from '../../../engine/selection/mergeSets';
-import { pickedUris, ruledUris } from '../../../engine/selection/picks';
+import { changesBetween, pickedUris, ruledUris } from '../../../engine/selection/picks';
 import { choiceFor, type Rule, type Selection } from '../../../engine/selection/selection';
 import type { Cap, Item, ItemChoices } from '../../../engine/text/item';
 import type { WatchedFile } from '../../documents/openFile';
@@ -30,23 +38,49 @@ export interface WantedFile extends Omit<Found, 'skip'> {
   watched?: WatchedFile;
 }
 
+/** Each file is compared with each change. */
+const MAX_PATCHED_CHANGES = 20;
+
 /** The files of a selection, named and sorted before any is read. It stays valid while only their texts change. */
 export class ResolvedSelection {
   readonly wanted: WantedFile[] = [];
   readonly skipped: SkippedFile[] = [];
   readonly unticked: UntickedFile[] = [];
   readonly roleOf = createRoleFinder();
-  private readonly nameOf: (uri: string) => string;
   /** The folders that directly hold something with a rule, each with its last slash. */
   private readonly ruledFolders = new Set<string>();
   /** By folder, for its files without a rule of their own. */
   private readonly inherited = new Map<string, FileSettings | undefined>();
   private folder?: { readonly prefix: string; readonly hasRules: boolean; readonly settings?: FileSettings };
 
-  constructor(private readonly input: Input) {
-    this.nameOf = namerFor(input.workspace.roots, pickedUris(input.selection));
-    for (const uri of [...ruledUris(input.selection), ...Object.keys(input.workspace.encodings ?? {})])
-      this.ruledFolders.add(folderPrefix(uri));
+  constructor(
+    private readonly input: Input,
+    private readonly nameOf = namerFor(input.workspace.roots, pickedUris(input.selection)),
+  ) {
+    let prefix: string | undefined;
+    for (const uri of ruledUris(input.selection).concat(Object.keys(input.workspace.encodings ?? {})))
+      if (prefix === undefined || !isDirectlyIn(uri, prefix))
+        this.ruledFolders.add((prefix = folderPrefix(uri)));
+  }
+
+  /** `earlier` must be of the same `found` and workspace. After a tick or a pin, it lends the files that were not touched. */
+  static async of(
+    input: Input,
+    found: readonly Found[],
+    checkpoint: Checkpoint,
+    earlier?: ResolvedSelection,
+  ): Promise<ResolvedSelection> {
+    const changed = earlier && fewChanges(earlier.input.selection, input.selection);
+    const resolved = new ResolvedSelection(input, changed && earlier.nameOf);
+    let next = 0;
+    for (const file of found) {
+      const pause = checkpoint();
+      if (pause) await pause;
+      const known = changed && earlier.wanted[next]?.uri === file.uri ? earlier.wanted[next++] : undefined;
+      if (known && !changed?.some((place) => isWithin(file.uri, place))) resolved.wanted.push(known);
+      else resolved.add(file);
+    }
+    return resolved;
   }
 
   /** Undefined if the file is not to be packed. */
@@ -107,6 +141,13 @@ export class ResolvedSelection {
     const { selection, workspace } = this.input;
     return (selection[uri] ?? workspace.encodings?.[uri]) !== undefined;
   }
+}
+
+/** The URIs whose rules differ, if they are few and the picks are the same. */
+function fewChanges(before: Selection, after: Selection): string[] | undefined {
+  const changes = changesBetween(before, after);
+  const isFew = changes && changes.size <= MAX_PATCHED_CHANGES && pickedUris(before) === pickedUris(after);
+  return isFew ? [...changes.keys()] : undefined;
 }
 
 function settingsAt(uri: string, { selection, workspace }: Input): FileSettings {

@@ -2,6 +2,7 @@ import { memoize } from '../../../engine/model/memoize';
 import { joinRanges } from '../../../engine/model/ranges';
 import { baseName, childUri, foldedName, parentUri } from '../../../engine/model/uris';
 import { isOriginUri } from '../../../engine/selection/origin';
+import { ruledUris } from '../../../engine/selection/picks';
 import type { Rule, Selection } from '../../../engine/selection/selection';
 import type { FileSystem } from '../../platform/fileSystem';
 import { createCheckpoint } from '../../platform/yieldToEventLoop';
@@ -23,7 +24,7 @@ export class Spelling {
   /** The same object if it is spelled right. Throws `PackError` for a path that is too deep. */
   async ofSelection(given: Selection): Promise<Selection> {
     if (this.last?.given === given) return this.last.result;
-    const moves = await this.misspelled(Object.keys(given));
+    const moves = await this.misspelled(ruledUris(given));
     let result = given;
     if (moves.size > 0) {
       const rules = Object.fromEntries(Object.entries(given).filter(([uri]) => !moves.has(uri)));

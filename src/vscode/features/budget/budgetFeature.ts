@@ -7,7 +7,7 @@ import type { FitStatus, LiveFit } from '../../services/liveFit/liveFit';
 import { chooseModel } from '../../services/modelPicker';
 import type { Services } from '../../services/services';
 import { showPage } from '../../services/ui/webviewPage';
-import { describePack } from '../../services/ui/wording';
+import { describePack, percentOf } from '../../services/ui/wording';
 import { budgetState, type FitSummary, summaryOf } from './budgetState';
 import { chooseBudget } from './chooseBudget';
 
@@ -104,11 +104,11 @@ function createStatusBar(live: LiveFit): vscode.Disposable {
   item.name = 'Context Fit';
   item.command = 'workbench.view.extension.contextFit';
 
-  function show({ fit, counting, cancelled, failure }: FitStatus): void {
+  function show({ fit, counting, cancelled, failure, progress }: FitStatus): void {
     const problem = cancelled ? 'Counting was cancelled.' : (failure ?? fit?.problem?.message);
     if (!fit && !counting && problem === undefined) return item.hide();
     let summary = 'counting tokens';
-    let figures = 'Context Fit';
+    let figures = progress ? `Context Fit ${percentOf(progress)}%` : 'Context Fit';
     if (fit) {
       const { tokens, budget, exact } = fit.report;
       summary = describePack(fit.report, fit.request.settings.task);
@@ -118,7 +118,7 @@ function createStatusBar(live: LiveFit): vscode.Disposable {
     const notices = fit?.notices ?? [];
     const icon = problem === undefined && notices.length === 0 ? 'layers' : 'warning';
     const tooltip = [`Context Fit: ${problem ?? summary}`, ...new Set(notices)].join('\n');
-    item.text = `$(${counting && !fit ? 'loading~spin' : icon}) ${figures}`;
+    item.text = `$(${counting && !fit && !progress ? 'loading~spin' : icon}) ${figures}`;
     item.tooltip = tooltip;
     item.accessibilityInformation = { label: tooltip, role: 'button' };
     item.show();

@@ -7,7 +7,7 @@ import type { FitStatus } from '../../services/liveFit/liveFit';
 import { findingsOf } from '../../services/secretFindings';
 import type { Settings } from '../../services/settings/parseSettings';
 import type { State } from '../../services/state/storedState';
-import { describeProgress } from '../../services/ui/wording';
+import { describeProgress, percentOf } from '../../services/ui/wording';
 
 const LARGEST_FILES = 8;
 const LISTED_SECRETS = 50;
@@ -41,6 +41,7 @@ export function budgetState(
     slow,
     cancelled,
     progress: progress && describeProgress(progress),
+    percent: progress && percentOf(progress),
     ...summary,
     problem: problems.length > 0 ? problems.join('\n') : undefined,
   };

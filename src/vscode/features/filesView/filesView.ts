@@ -9,6 +9,7 @@ import type { Store } from '../../services/state/store';
 import { describeProgress } from '../../services/ui/wording';
 import { droppedUris } from '../../services/workspace/editorUris';
 import type { FileLeaves } from './leaves';
+import { ProgressBar } from './progressBar';
 import { withTicks } from './rowEdits';
 import { withFiguresFirst } from './rowText';
 import { registerDimming, treeItem } from './treeItem';
@@ -30,9 +31,9 @@ export class FilesView
   private readonly contextKeys = new Map<string, unknown>();
   private readonly fileLeaves: FileLeaves = new WeakMap();
   private readonly parents = new WeakMap<TreeNode, TreeNode>();
+  private readonly progressBar = new ProgressBar(VIEW_ID);
   private fit?: Fit;
   private isNarrow = false;
-  private endProgress?: () => void;
 
   constructor(
     private readonly store: Store,
@@ -48,6 +49,7 @@ export class FilesView
     this.subscriptions = vscode.Disposable.from(
       this.view,
       this.changed,
+      this.progressBar,
       registerDimming(),
       this.view.onDidChangeCheckboxState(({ items }) => {
         for (const [node, state] of items) this.tick(node, state === vscode.TreeItemCheckboxState.Checked);
@@ -112,7 +114,6 @@ export class FilesView
   }
 
   dispose(): void {
-    this.endProgress?.();
     this.subscriptions.dispose();
   }
 
@@ -123,13 +124,13 @@ export class FilesView
   }
 
   private show(status: FitStatus): void {
-    const { counting, slow = false, cancelled = false, progress } = status;
+    const { slow = false, cancelled = false, progress } = status;
     const message = messageFor(status);
     // Setting the message counts as a change of the tree, after which the editor delays the next by 200 ms.
     if ((this.view.message || undefined) !== message) this.view.message = message;
     // Progress goes in the description: a message that comes and goes would move the rows under the pointer.
     this.view.description = progress && describeProgress(progress);
-    this.showProgress(counting);
+    this.progressBar.show(status);
     this.setContext('countIsSlow', slow);
     this.setContext('countIsCancelled', cancelled);
     const fit = status.partial ?? status.fit;
@@ -138,16 +139,6 @@ export class FilesView
     const before = this.fit;
     this.fit = fit;
     if (!hasSameRows(before, fit)) this.changed.fire(undefined);
-  }
-
-  private showProgress(counting: boolean): void {
-    if (!counting) {
-      this.endProgress?.();
-      this.endProgress = undefined;
-    } else if (!this.endProgress) {
-      const counted = new Promise<void>((resolve) => (this.endProgress = resolve));
-      void vscode.window.withProgress({ location: { viewId: VIEW_ID } }, () => counted);
-    }
   }
 
   private setMenuContext(): void {

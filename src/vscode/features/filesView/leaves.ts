@@ -64,8 +64,12 @@ export async function leavesOf(
 }
 
 /** Adds a leaf for each pick that has no row in the report. */
-export function withEmptyPicks(leaves: Leaf[], { request }: Fit, picks: ReadonlySet<string>): Leaf[] {
-  const empty = picksWithoutLeaves(picks, leaves).map((uri): Leaf =>
+export async function withEmptyPicks(
+  leaves: Leaf[],
+  { request }: Fit,
+  picks: ReadonlySet<string>,
+): Promise<Leaf[]> {
+  const empty = (await picksWithoutLeaves(picks, leaves)).map((uri): Leaf =>
     // An unticked diff or set may not have been read, and needs its checkbox all the same.
     isOriginUri(uri) && request.selection[uri]?.state === 'unticked'
       ? { kind: 'unticked', uri, path: baseName(uri) }
@@ -74,9 +78,11 @@ export function withEmptyPicks(leaves: Leaf[], { request }: Fit, picks: Readonly
   return empty.length > 0 ? leaves.concat(empty) : leaves;
 }
 
-function picksWithoutLeaves(picks: ReadonlySet<string>, leaves: readonly Leaf[]): string[] {
+async function picksWithoutLeaves(picks: ReadonlySet<string>, leaves: readonly Leaf[]): Promise<string[]> {
   // A shortcut for when every file is picked by name, as after a glob: the loop takes 50 ms for 50,000 picks.
-  if (leaves.length === picks.size && leaves.every(({ uri }) => picks.has(uri))) return [];
+  let picked = 0;
+  if (leaves.length === picks.size) await forEachInBatches(leaves, ({ uri }) => picks.has(uri) && picked++);
+  if (picked === picks.size) return [];
   const remaining = new Set(picks);
   const folders = new Set<string>();
   for (const { uri, sets = [] } of leaves) {

@@ -48,7 +48,7 @@ export async function topNodes(
   fileLeaves: FileLeaves = new WeakMap(),
 ): Promise<TreeNode[]> {
   const picks = picksOf(fit.request.selection);
-  const leaves = withEmptyPicks(await leavesOf(fit, fileLeaves), fit, picks);
+  const leaves = await withEmptyPicks(await leavesOf(fit, fileLeaves), fit, picks);
   return arrange(leaves, { roots: fit.request.workspace.roots, picks, sets: [], order });
 }
 

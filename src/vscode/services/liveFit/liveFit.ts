@@ -28,6 +28,8 @@ export interface FitStatus {
 const EDIT_DELAY_MS = 100;
 const SLOW_MS = 1_000;
 const PARTIAL_INTERVAL_MS = 1_000;
+/** Drawing a partial fit takes from the count, so one of many files is drawn less often. */
+const PARTIAL_FILES_PER_MS = 15;
 /** Fewer files are counted too quickly for a partial fit to be of use. */
 const MANY_FILES = 500;
 
@@ -167,20 +169,17 @@ export class LiveFit implements vscode.Disposable {
       if (shownFiles > 0 && newFiles < MANY_FILES) return;
       if (newFiles >= fewestFiles) update({ partial: { ...partial, request } });
       const isUnread = partial.pending.some(({ tokens }) => tokens === undefined);
-      if (isUnread) showPartialLater();
+      if (isUnread)
+        showPartialLater(Math.max(PARTIAL_INTERVAL_MS, partial.pending.length / PARTIAL_FILES_PER_MS));
     };
     // While the cache gives the counts there is no progress, and more rows would only hold the result up.
-    const showPartialLater = (): void => {
-      partialTimer = setTimeout(
-        () => (progress ? void showPartial(0) : showPartialLater()),
-        PARTIAL_INTERVAL_MS,
-      );
+    const showPartialLater = (ms: number): void => {
+      partialTimer = setTimeout(() => (progress ? void showPartial(0) : showPartialLater(ms)), ms);
     };
 
     const slowTimer = setTimeout(() => update({ slow: (slow = true), progress }), SLOW_MS);
     try {
-      if (lastPartial || hasNewPicks(request.selection, fit?.request.selection))
-        await showPartial(MANY_FILES);
+      if (lastPartial || hasNewPicks(request.selection, fit?.request.selection)) void showPartial(MANY_FILES);
       return { ...(await this.packer.overview(request, { signal, onProgress })), request };
     } finally {
       isOver = true;

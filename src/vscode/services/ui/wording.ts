@@ -24,6 +24,10 @@ export function describeProgress({ activity, done, total }: Progress): string {
   return `${activity} ${grouped(done)} of ${grouped(total)}`;
 }
 
+export function percentOf({ done, total }: Progress): number {
+  return Math.floor((100 * done) / total);
+}
+
 /** Adds doubts about encodings, and secrets: those first, since a notification may cut off its end. */
 export function withReadNotes(message: string, report: Report): string {
   const redacted = findingsOf(report).filter(({ allowed }) => !allowed).length;

@@ -214,7 +214,7 @@ test.each([
   [
     'changed in one figure',
     (path) =>
-      fs.writeFileSync(path, fs.readFileSync(path, 'latin1').replace(/(?<="python",)\d/, '9'), 'latin1'),
+      fs.writeFileSync(path, fs.readFileSync(path, 'latin1').replace(/.(?=.{27}\[\[")/s, '9'), 'latin1'),
   ],
   [
     'overwritten in its large values',
