@@ -66,6 +66,8 @@ function asUsageError({ message }: CommanderError): UsageError {
 // Most code runs for well under a second, so it gains more from being optimised soon than from being optimised
 // well. This takes a fifth off a warm pack. It holds for the whole process, so the editor and the library go without.
 setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
+// Node 20 also optimises hundreds of functions that are soon done with, which costs a tenth. Later ones lack this flag.
+if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=300000');
 // A closed standard error must not end the run: the pack can still be written.
 process.stderr.on('error', () => undefined);
 // Node ignores this signal until a library has listened to it. A write past the limit on file sizes should only fail.

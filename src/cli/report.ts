@@ -36,7 +36,8 @@ export function describeSkipped(skipped: readonly SkippedFile[]): string[] {
   return [...new Set(skipped.map((file) => file.reason))].flatMap((reason) =>
     listLine(
       `Skipped (${SKIP_EXPLANATIONS[reason]})`,
-      skipped.filter((file) => file.reason === reason).map(nameAndDetail),
+      skipped.filter((file) => file.reason === reason),
+      nameAndDetail,
     ),
   );
 }
@@ -72,9 +73,9 @@ function describeSecrets(files: readonly CountedFile[]): string[] {
 }
 
 /** One line with the first few names; none without names. */
-export function listLine(label: string, names: readonly string[]): string[] {
-  const more = names.length > MAX_NAMES ? ` and ${grouped(names.length - MAX_NAMES)} more` : '';
-  return names.length === 0 ? [] : [`${label}: ${names.slice(0, MAX_NAMES).join(', ')}${more}`];
+export function listLine<T>(label: string, all: readonly T[], name: (one: T) => string = String): string[] {
+  const more = all.length > MAX_NAMES ? ` and ${grouped(all.length - MAX_NAMES)} more` : '';
+  return all.length === 0 ? [] : [`${label}: ${all.slice(0, MAX_NAMES).map(name).join(', ')}${more}`];
 }
 
 export function nameOf(file: CountedFile | SkippedFile): string {

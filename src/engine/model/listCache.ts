@@ -57,9 +57,8 @@ export class ListCache<T, R> {
     const missing: number[] = [];
     for (let at = 0, shift = 0; at < entries.length; at++) {
       const entry = entries[at] as T;
-      const isInPlace = at + shift < before.length && before[at + shift] === entry;
       const isSought = missing.length >= FEW_ENTRIES && before.length > 0;
-      const place = isInPlace ? at + shift : isSought ? places().get(entry) : undefined;
+      const place = placeNear(before, at + shift, entry) ?? (isSought ? places().get(entry) : undefined);
       if (place === undefined) missing.push(at);
       else {
         results[at] = known[place] as R;
@@ -81,6 +80,13 @@ export class ListCache<T, R> {
     missing.forEach((at, index) => (changed[at] = computed[index] as R));
     return (this.results = changed);
   }
+}
+
+/** At `expected`, or beside it, as after one entry has come or gone. */
+function placeNear<T>(list: readonly T[], expected: number, entry: T): number | undefined {
+  if (expected < list.length && list[expected] === entry) return expected;
+  if (expected + 1 < list.length && list[expected + 1] === entry) return expected + 1;
+  return expected > 0 && expected <= list.length && list[expected - 1] === entry ? expected - 1 : undefined;
 }
 
 /** A new copy of a long list at each keystroke would outlive the young generation, and pile up. */

@@ -86,15 +86,17 @@ export function rankCode(sources: readonly Item[], readme: Item | undefined): Co
 /** All of them, or the long and shallow ones. */
 function filesToScan(sources: readonly Item[]): Item[] {
   const lengths = sources.map(({ document }) => document.length);
-  const promises = Float64Array.from(sources, ({ depth }, at) => {
+  const promises = new Float64Array(sources.length);
+  sources.forEach(({ depth }, at) => {
     const length = lengths[at] ?? 0;
-    return length > MAX_FILE_CHARACTERS ? -1 : Math.min(length, LONG_FILE_CHARACTERS) / (depth * depth);
+    promises[at] =
+      length > MAX_FILE_CHARACTERS ? -1 : Math.min(length, LONG_FILE_CHARACTERS) / (depth * depth);
   });
   // Sorting plain numbers is cheap, and spares sorting the files that cannot be among the first.
   const least = Math.max(0, promises.toSorted().at(-MAX_SCANNED_FILES) ?? 0);
-  const order = Array.from(promises.keys())
-    .filter((at) => (promises[at] ?? 0) >= least)
-    .sort((a, b) => (promises[b] ?? 0) - (promises[a] ?? 0));
+  const order: number[] = [];
+  promises.forEach((promise, at) => promise >= least && order.push(at));
+  order.sort((a, b) => (promises[b] ?? 0) - (promises[a] ?? 0));
   let left = MAX_SCANNED_CHARACTERS;
   return order.filter((at) => (left -= lengths[at] ?? 0) >= 0).flatMap((at) => sources[at] ?? []);
 }

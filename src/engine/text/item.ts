@@ -39,7 +39,7 @@ export interface Cap {
 /** One for the live view, and one for a tool call beside it. */
 const ITEMS: CacheSlot<Item> = { size: 2, isLasting: true };
 
-/** Items are frozen, and equal arguments give the same one, so a refit tells what changed by comparing items. */
+/** Items never change, and equal arguments give the same one, so a refit tells what changed by comparing items. */
 export function itemOf(document: Document, path: string, choices: ItemChoices = {}, findRole = roleOf): Item {
   const { pinned, mapOnly, picked, lines, caps, sets } = choices;
   const isPlain = !(pinned || mapOnly || lines || caps || sets);
@@ -59,7 +59,7 @@ export function itemOf(document: Document, path: string, choices: ItemChoices = 
       isAsset: document.language.isAsset === true && !picked,
       picked,
     };
-    return Object.freeze(isPlain ? item : Object.assign(item, { pinned, mapOnly, lines, caps, sets }));
+    return isPlain ? item : Object.assign(item, { pinned, mapOnly, lines, caps, sets });
   });
 }
 

@@ -14,7 +14,13 @@ import { StoredSummary } from './cache/storedSummary';
 import type { SummaryCache } from './cache/summaryCache';
 import { decode, type Decoded } from './decode';
 import { FileContent } from './fileContent';
-import { KnownFile, type OpenFile, type ReadOptions, type WatchedFile } from './openFile';
+import {
+  KnownFile,
+  type OpenFile,
+  type ReadOptions,
+  type TrustedVersion,
+  type WatchedFile,
+} from './openFile';
 import { isEnvFile } from './secrets/envValues';
 import { HEAD_BYTES, startsBinary } from './sniff';
 
@@ -69,6 +75,9 @@ export class DocumentStore {
     if (entry.content && entry.isTrusted && !fresh && entry.encoding === encoding)
       return new KnownFile(entry.content, entry.bytes);
 
+    const inherited = entry.isTrusted && !entry.content && !fresh && this.openInherited(entry, options);
+    if (inherited) return inherited;
+
     const { events } = entry;
     try {
       const stat = this.fileSystem.statNow?.(uri);
@@ -100,6 +109,35 @@ export class DocumentStore {
   unchanged(file: WatchedFile | undefined, encoding: string | undefined): FileContent | Skip | undefined {
     this.applyFolderChanges();
     return file instanceof Entry && file.isTrusted && file.encoding === encoding ? file.content : undefined;
+  }
+
+  /** The version of a watched file that has had no event since it was checked. */
+  trustedVersion(uri: string): TrustedVersion | undefined {
+    this.applyFolderChanges();
+    const entry = this.entries.get(uri);
+    return entry?.isTrusted && typeof entry.stamp === 'number'
+      ? { stamp: entry.stamp, size: entry.bytes }
+      : undefined;
+  }
+
+  /** For a new store: watches files that another has watched until now, and trusts what that one trusted. */
+  inherit(
+    files: readonly { readonly uri: string }[],
+    versionAt: (at: number) => TrustedVersion | undefined,
+  ): void {
+    this.watch(files);
+    this.watched.forEach((entry, at) => {
+      const version = versionAt(at);
+      if (!version) return;
+      entry.stamp = version.stamp;
+      entry.bytes = version.size;
+      entry.isTrusted = true;
+    });
+  }
+
+  /** Whether the cache has a summary of some version of the file. */
+  isInCache(root: string, uri: string): boolean {
+    return this.cache?.has(root, uri) ?? false;
   }
 
   /** A change to a folder stands for all that it holds. */
@@ -149,16 +187,11 @@ export class DocumentStore {
     if (skip) return keep(skip);
 
     const version = isSettled(stat) ? new FileVersion(uri, stat, encoding) : undefined;
-    const cache = version && root !== undefined ? this.cache : undefined;
-    const key = encoding === undefined && target === uri ? stamp : `${stamp} ${encoding} ${target}`;
-    const summary = cache?.get(root ?? '', uri, key);
-    if (summary)
-      return keep(
-        summary.get('traits') === BINARY.reason
-          ? BINARY
-          : new FileContent(nameOf(uri, target), summary, version),
-      );
+    const recalled = version && this.recall(uri, version, options);
+    if (recalled) return keep(recalled);
 
+    const cache = version && root !== undefined ? this.cache : undefined;
+    const key = keyOf(uri, stamp, options);
     if (!entry.isWatched) this.setUnwatched(uri, ENTRY_BYTES + entry.bytes);
     const read = async (): Promise<FileContent | Skip> => {
       const content = await this.load(uri, size, options);
@@ -174,6 +207,25 @@ export class DocumentStore {
       isBinary: () => this.startsBinary(uri),
       read: () => read().catch(skipForError),
     };
+  }
+
+  /** Only the cache can serve it: a file that must be read is checked first. */
+  private openInherited(entry: Entry, options: ReadOptions): KnownFile | undefined {
+    const { uri, stamp, bytes: size } = entry;
+    if (stamp === undefined) return undefined;
+    const version = new FileVersion(uri, { stamp, size }, options.encoding);
+    const content = this.recall(uri, version, options);
+    return content && this.keep(uri, entry, content, version, options);
+  }
+
+  private recall(uri: string, version: FileVersion, options: ReadOptions): FileContent | Skip | undefined {
+    const { root, target = uri } = options;
+    const summary =
+      root === undefined ? undefined : this.cache?.get(root, uri, keyOf(uri, version.stamp, options));
+    if (!summary) return undefined;
+    return summary.get('traits') === BINARY.reason
+      ? BINARY
+      : new FileContent(nameOf(uri, target), summary, version);
   }
 
   private failed(uri: string, error: unknown): OpenFile {
@@ -278,6 +330,10 @@ const BINARY: Skip = { reason: 'binary' };
 const LARGE_FILE_BYTES = 256 * 1024;
 /** About what an entry takes besides its text. */
 const ENTRY_BYTES = 1024;
+
+function keyOf(uri: string, stamp: Stamp, { encoding, target = uri }: ReadOptions): Stamp {
+  return encoding === undefined && target === uri ? stamp : `${stamp} ${encoding} ${target}`;
+}
 
 function binarySummary(): StoredSummary {
   const summary = new StoredSummary();

@@ -23,7 +23,7 @@ export class FileVersion {
 
   constructor(
     private readonly uri: string,
-    { stamp, size }: Stat,
+    { stamp, size }: Pick<Stat, 'stamp' | 'size'>,
     private readonly encoding: string | undefined,
   ) {
     this.stamp = stamp;

@@ -18,6 +18,11 @@ export interface WatchedFile {
   readonly uri: string;
 }
 
+export interface TrustedVersion {
+  readonly stamp: number;
+  readonly size: number;
+}
+
 /** A file whose size is known. */
 export interface OpenFile {
   readonly bytes: number;

@@ -36,6 +36,7 @@ import { PackError } from '../platform/packError';
 import { loadCounter } from '../platform/vocabulary';
 import { createCheckpoint, type RunOptions } from '../platform/yieldToEventLoop';
 import { instructionsOf } from '../prompts/prompts';
+import { FileLoader } from '../sources/files/fileLoader';
 import {
   type AnswerQuery,
   type FileQuery,
@@ -43,6 +44,7 @@ import {
   findRequested,
   type FoundFile,
 } from '../sources/files/findFiles';
+import type { Handover } from '../sources/files/handover';
 import { addDiff } from '../sources/git/gitDiff';
 import { OtherFiles } from '../sources/otherFiles';
 import { SelectionLoader } from '../sources/selectionLoader';
@@ -57,6 +59,7 @@ import type {
   Packed,
   Packer,
   PackRequest,
+  PartialRequest,
   Parts,
   PendingFile,
   Suggestions,
@@ -90,6 +93,7 @@ export class LocalPacker implements Packer {
   private readonly services: SourceServices;
   /** For the user's selection. A request about other files gets a loader of its own, over the same store. */
   private readonly loader: SelectionLoader;
+  private readonly files: FileLoader;
   private readonly upkeep: Upkeep;
   private readonly otherFiles: OtherFiles;
   private readonly toolListing: WorkspaceListing;
@@ -113,7 +117,8 @@ export class LocalPacker implements Packer {
     this.services = { store, fileSystem, limits, extractor, countingThread: resolve(assets, 'counting.js') };
     this.otherFiles = new OtherFiles(this.services);
     this.toolListing = new WorkspaceListing(this.services);
-    this.loader = new SelectionLoader(this.services);
+    this.files = new FileLoader(this.services);
+    this.loader = new SelectionLoader(this.services, this.files);
     this.upkeep = new Upkeep({
       afterWork: options.afterWork,
       onFileChanged: () => {
@@ -123,7 +128,7 @@ export class LocalPacker implements Packer {
       // Tidying a large selection takes seconds, and the counts must not wait for that to reach the disk.
       onIdle: (checkpoint) =>
         this.flush()
-          .then(() => this.loader.tidy(checkpoint))
+          .then(() => this.files.tidy(checkpoint))
           .finally(() => this.flush()),
     });
   }
@@ -140,7 +145,7 @@ export class LocalPacker implements Packer {
     });
   }
 
-  async partialOverview(request: PackRequest, { signal }: RunOptions = {}): Promise<Overview> {
+  async partialOverview(request: PartialRequest, { signal }: RunOptions = {}): Promise<Overview> {
     const { budget, tokenizer } = request.settings;
     const listing = this.loader.prepareFiles(request, signal);
     this.listing = listing.then(
@@ -148,6 +153,9 @@ export class LocalPacker implements Packer {
       () => undefined,
     );
     const resolved = await listing;
+    const empty = { budget, tokens: 0, exact: tokenizer.exact, files: [], skipped: [] };
+    if (request.unlessCached && this.files.isCached(resolved, request))
+      return { report: empty, unticked: [] };
     const counter = loadCounter(this.options.assets, tokenizer.encoding);
     const pending: PendingFile[] = [];
     const skipped = [...resolved.skipped];
@@ -166,8 +174,7 @@ export class LocalPacker implements Packer {
         );
       }
     }
-    const report = { budget, tokens: 0, exact: tokenizer.exact, files: [], skipped };
-    return { report, unticked: resolved.unticked, pending };
+    return { report: { ...empty, skipped }, unticked: resolved.unticked, pending };
   }
 
   pack(request: PackRequest, options: RunOptions = {}): Promise<Packed> {
@@ -281,6 +288,14 @@ export class LocalPacker implements Packer {
   /** Writes what is new to the cache on disk. That also happens by itself, soon after a request. */
   flush(): Promise<void> {
     return this.services.store.flushCache();
+  }
+
+  handOver(): Handover {
+    return this.files.handOver();
+  }
+
+  takeOver(handover: Handover): void {
+    this.files.takeOver(handover);
   }
 
   notify(changes: readonly FileChange[]): void {

@@ -28,6 +28,11 @@ export interface PackRequest extends Input {
   readonly chat?: { readonly seen?: SeenFiles };
 }
 
+export interface PartialRequest extends PackRequest {
+  /** Give no `pending` if the cache has the files: their rows would only hold up the overview. */
+  readonly unlessCached?: boolean;
+}
+
 /** A file that is to be packed, while the count goes on. */
 export interface PendingFile extends UntickedFile {
   /** Absent until it is read. */
@@ -85,7 +90,7 @@ export interface Packer {
   /** For live views: trusts what was read before, except where `notify` says otherwise. */
   overview(request: PackRequest, options?: RunOptions): Promise<Overview>;
   /** Lists the files and reads none. Those that an `overview` under way has read have their tokens. */
-  partialOverview(request: PackRequest, options?: RunOptions): Promise<Overview>;
+  partialOverview(request: PartialRequest, options?: RunOptions): Promise<Overview>;
   /** For text that is copied or sent: checks every file afresh, so it is never stale. */
   pack(request: PackRequest, options?: RunOptions): Promise<Packed>;
   /** Like `pack`, but nothing is cut for want of room. */

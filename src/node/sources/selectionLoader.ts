@@ -1,4 +1,3 @@
-import type { Checkpoint } from '../../engine/model/checkpoint';
 import { isDeepStrictEqual } from 'node:util';
 import { once } from '../../engine/model/memoize';
 import { baseName, isWithin } from '../../engine/model/uris';
@@ -61,10 +60,6 @@ export class SelectionLoader {
     const known = this.secrets.knownIn(items, [...outside, ...(others?.secretValues ?? [])]);
     const redacted = await this.secrets.redact(items, known, selection, createCheckpoint(signal));
     return { items: redacted, skipped, unticked, known, notices: files.notices };
-  }
-
-  tidy(checkpoint: Checkpoint): Promise<void> {
-    return this.files.tidy(checkpoint);
   }
 
   /** The files that a `load` is about to read, or is working through. */

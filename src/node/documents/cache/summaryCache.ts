@@ -55,6 +55,11 @@ export class SummaryCache {
     return summary?.key === numberOf(key) ? summary : undefined;
   }
 
+  has(root: string, uri: string): boolean {
+    const folder = this.folderOf(root, uri);
+    return folder.files.has(uri.slice(folder.uri.length));
+  }
+
   /** What is added to the summary later is stored too. */
   set(root: string, uri: string, key: Stamp, summary: StoredSummary): void {
     const folder = this.folderOf(root, uri);

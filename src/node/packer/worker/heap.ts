@@ -5,7 +5,7 @@ import { measureMemory } from 'node:vm';
 const MIN_BYTES = 48 * 1024 * 1024;
 const MAX_GROWTH = 1.1;
 /** The host first draws the answer. */
-const DELAY_MS = 300;
+const DELAY_MS = 700;
 
 /**
  * Left alone, V8 collects a large heap only when it has doubled, and keeps the memory meanwhile. Call the result after

@@ -47,4 +47,6 @@ const channel = new Channel<WorkerMethods, HostMethods>(parentPort, {
   runTool: (request, options) => packer.runTool(request, options),
   planEdits: (request) => packer.planEdits(request),
   notify: (changes) => packer.notify(changes),
+  handOver: () => packer.handOver(),
+  takeOver: (handover) => packer.takeOver(handover),
 });

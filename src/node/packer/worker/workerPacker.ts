@@ -5,6 +5,7 @@ import { embed, type EmbeddingsServer } from '../../../providers/embeddings';
 import { Channel } from '../../platform/channel';
 import type { FileChange, FileSystem } from '../../platform/fileSystem';
 import type { RunOptions } from '../../platform/yieldToEventLoop';
+import type { Handover } from '../../sources/files/handover';
 import type { Packer, PackRequest } from '../packer';
 import { createHeapTrimmer } from './heap';
 import { ReportReceiver, type Sent } from './reportTransfer';
@@ -26,6 +27,8 @@ export type WorkerMethods = Pick<
   compare(args: Parameters<Packer['compare']>): ReturnType<Packer['compare']>;
   count(args: Parameters<Packer['count']>, options: RunOptions): ReturnType<Packer['count']>;
   select(selection: Selection): void;
+  handOver(nothing: undefined): Handover;
+  takeOver(handover: Handover): void;
   reselect(changes: RuleChanges): void;
   /** About the selection of the last `select`. `since` is the id of the overview that the host holds. */
   report(
@@ -54,6 +57,14 @@ interface Running {
   selection?: Selection;
 }
 
+/** What an idle worker has left for the next, and the changes since it was asked for that. */
+interface Rest {
+  handover?: Handover;
+  readonly changes: FileChange[];
+}
+
+/** After more changes than this, the next worker starts without a handover. */
+const MAX_MISSED_CHANGES = 10_000;
 /** Each refit of so many leaves the host about a megabyte of garbage. */
 const MANY_ROWS = 20_000;
 const IDLE_MS = 10 * 60_000;
@@ -65,6 +76,7 @@ class WorkerStopped extends Error {}
 /** Runs the pipeline in a worker thread, which starts when it is needed and ends when it is idle. */
 export class WorkerPacker implements Packer {
   private running: Running | undefined;
+  private rested?: Rest;
   private limits = SMALL_HEAP;
   private readonly trimHeap = createHeapTrimmer();
   private calls = 0;
@@ -99,7 +111,10 @@ export class WorkerPacker implements Packer {
     this.use(({ channel }) => channel.call('planEdits', request));
 
   notify(changes: readonly FileChange[]): void {
-    // A worker that is not running, or stops first, has nothing to forget.
+    const missed = this.rested?.changes;
+    if (missed && missed.length + changes.length > MAX_MISSED_CHANGES) this.rested = undefined;
+    else missed?.push(...changes);
+    // A worker that stops first has nothing to forget.
     this.running?.channel.call('notify', changes).catch(() => undefined);
   }
 
@@ -108,8 +123,18 @@ export class WorkerPacker implements Packer {
     this.idleTimer?.refresh();
   }
 
-  /** Ends the worker as soon as it has nothing to do. */
+  /** Ends an idle worker, which gives its memory back. `notify` must go on, since the next one trusts what it knew. */
+  async rest(): Promise<void> {
+    const { running } = this;
+    if (!running || this.calls > 0) return;
+    const rest: Rest = (this.rested = { changes: [] });
+    rest.handover = await running.channel.call('handOver', undefined).catch(() => undefined);
+    if (this.rested === rest) this.stop();
+  }
+
+  /** Ends the worker as soon as it has nothing to do. The next one trusts nothing. */
   release(): void {
+    this.rested = undefined;
     this.released = true;
     if (this.calls === 0) this.stop();
   }
@@ -166,7 +191,8 @@ export class WorkerPacker implements Packer {
 
   private onIdle(): void {
     if (this.released) this.stop();
-    else if (this.running) this.idleTimer = setTimeout(() => this.stop(), this.options.idleMs ?? IDLE_MS);
+    else if (this.running)
+      this.idleTimer = setTimeout(() => void this.rest(), this.options.idleMs ?? IDLE_MS);
   }
 
   private stop(): void {
@@ -181,6 +207,8 @@ export class WorkerPacker implements Packer {
   }
 
   private start(): Running {
+    const { rested } = this;
+    this.rested = undefined;
     if (this.running) return this.running;
     const { workerPath, fileSystem } = this.options;
     const worker = new Worker(workerPath, { resourceLimits: this.limits });
@@ -196,6 +224,12 @@ export class WorkerPacker implements Packer {
     };
     worker.on('error', (error) => stopped(error.message));
     worker.on('exit', (code) => stopped(`exit code ${code}`));
+    if (rested?.handover)
+      // If these fail the worker is gone, and the request fails too.
+      void Promise.allSettled([
+        channel.call('takeOver', rested.handover),
+        channel.call('notify', rested.changes),
+      ]);
     this.running = { worker, channel, reports: new ReportReceiver(), partials: new ReportReceiver() };
     return this.running;
   }

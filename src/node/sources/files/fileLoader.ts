@@ -1,5 +1,6 @@
 import type { Checkpoint } from '../../../engine/model/checkpoint';
 import { sum } from '../../../engine/model/numbers';
+import { isWithin } from '../../../engine/model/uris';
 import { WordIndexer } from '../../../engine/rank/wordIndex';
 import { picksOf } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
@@ -9,10 +10,14 @@ import { FileContent } from '../../documents/fileContent';
 import type { FileChange } from '../../platform/fileSystem';
 import { createCheckpoint } from '../../platform/yieldToEventLoop';
 import type { Input, Loaded, LoadRequest, SourceServices } from '../source';
+import { handOver, type Handover, takeOver } from './handover';
 import { ListingCache } from './listingCache';
 import { readRows } from './readRows';
 import { ResolvedSelection } from './resolvedSelection';
 import type { Found } from './walk';
+
+const SAMPLED_FILES = 100;
+const MAX_MISSING_SHARE = 0.05;
 
 /** Loads the picked files and folders, with their line ranges. Only files that may have changed are opened. */
 export class FileLoader {
@@ -62,6 +67,26 @@ export class FileLoader {
 
   notify(changes: readonly FileChange[]): void {
     this.listings.notify(changes);
+  }
+
+  handOver(): Handover {
+    return handOver(this.listings, this.services.store);
+  }
+
+  /** Before the first request. */
+  takeOver(handover: Handover): void {
+    takeOver(handover, this.listings, this.services.store);
+  }
+
+  /** Whether the cache has nearly all of the files, judged by a sample. */
+  isCached({ wanted }: ResolvedSelection, { workspace }: Input): boolean {
+    const step = Math.ceil(wanted.length / SAMPLED_FILES);
+    const sample = wanted.filter((_, at) => at % step === 0);
+    const missing = sample.filter(({ uri }) => {
+      const root = workspace.roots.find((folder) => isWithin(uri, folder.uri));
+      return !root || !this.services.store.isInCache(root.uri, uri);
+    });
+    return missing.length < sample.length * MAX_MISSING_SHARE;
   }
 
   /**

@@ -12,9 +12,8 @@ import type { Input } from '../source';
 import { describeUnmatched, type DoubtfulPattern } from './exclusions';
 import { type Found, walk, type WalkContext } from './walk';
 
-interface Listing {
+export interface Listing {
   readonly found: readonly Found[];
-  readonly skippedFolders: ReadonlySet<string>;
   readonly doubtful: readonly DoubtfulPattern[];
   /** What the walk depended on besides the files. */
   readonly conditions: string;
@@ -24,7 +23,7 @@ interface Listing {
 export class ListingCache {
   /** About the last listing: the exclusions that look mistaken, and match nothing. */
   notices: readonly string[] = [];
-  private readonly byPick = new Map<string, Listing>();
+  private readonly byPick = new Map<string, Listing & { readonly skippedFolders: ReadonlySet<string> }>();
   private last?: { readonly listings: readonly (readonly Found[])[]; readonly found: readonly Found[] };
   /** The last entries of each picked folder, also where they may be out of date. */
   private readonly earlier = new Map<string, readonly Found[]>();
@@ -97,6 +96,19 @@ export class ListingCache {
     }
   }
 
+  /** Those of picked folders that are up to date, by pick. */
+  ofFolders(): [string, Listing][] {
+    this.applyChanges();
+    return [...this.byPick].filter(([, { found }]) => found.length > 1);
+  }
+
+  keep(pick: string, listing: Listing): void {
+    const { found } = listing;
+    const skippedFolders = new Set(found.filter(({ skip }) => skip?.folder).map(({ uri }) => uri));
+    this.byPick.set(pick, { ...listing, skippedFolders });
+    if (found.length > 1) this.earlier.set(pick, found);
+  }
+
   keepOnly(picks: ReadonlySet<string>): void {
     for (const known of [this.byPick, this.earlier])
       for (const pick of known.keys()) if (!picks.has(pick)) known.delete(pick);
@@ -124,11 +136,9 @@ export class ListingCache {
     const doubtful: DoubtfulPattern[] = [];
     const walked = await walk(pick, { ...context, onDoubtfulPattern: (pattern) => doubtful.push(pattern) });
     const found = sharedWith(this.earlier.get(pick) ?? [], walked);
-    if (found.length > 1) this.earlier.set(pick, found);
-    const skippedFolders = new Set(found.filter(({ skip }) => skip?.folder).map(({ uri }) => uri));
-    const listing = { found, skippedFolders, doubtful, conditions };
-    if (revision === this.revision) this.byPick.set(pick, listing);
-    else this.byPick.delete(pick);
+    const listing = { found, doubtful, conditions };
+    this.keep(pick, listing);
+    if (revision !== this.revision) this.byPick.delete(pick);
     return listing;
   }
 }

@@ -8,7 +8,7 @@ import type { FitStatus, LiveFit } from '../../services/liveFit/liveFit';
 import type { Store } from '../../services/state/store';
 import { describeProgress } from '../../services/ui/wording';
 import { droppedUris } from '../../services/workspace/editorUris';
-import type { FileLeaves } from './leaves';
+import { LeafCache } from './leaves';
 import { ProgressBar } from './progressBar';
 import { withTicks } from './rowEdits';
 import { withFiguresFirst } from './rowText';
@@ -29,7 +29,7 @@ export class FilesView
   private readonly view: vscode.TreeView<TreeNode>;
   private readonly subscriptions: vscode.Disposable;
   private readonly contextKeys = new Map<string, unknown>();
-  private readonly fileLeaves: FileLeaves = new WeakMap();
+  private leaves = new LeafCache();
   private readonly parents = new WeakMap<TreeNode, TreeNode>();
   private readonly progressBar = new ProgressBar(VIEW_ID);
   private fit?: Fit;
@@ -72,7 +72,7 @@ export class FilesView
 
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
     const { sortBy } = this.store.state;
-    if (!node) return this.fit ? topNodes(this.fit, sortBy, this.fileLeaves) : [];
+    if (!node) return this.fit ? topNodes(this.fit, sortBy, this.leaves) : [];
     const children = node.kind === 'folder' ? await childNodes(node, sortBy) : [];
     for (const child of children) this.parents.set(child, node);
     return children;
@@ -138,6 +138,7 @@ export class FilesView
     // The editor drops a click that comes while it redraws, so a count that changes no row must cause no redraw.
     const before = this.fit;
     this.fit = fit;
+    if (!fit) this.leaves = new LeafCache();
     if (!hasSameRows(before, fit)) this.changed.fire(undefined);
   }
 

@@ -1,4 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
+import type { Checkpoint } from '../../../engine/model/checkpoint';
+import { ListCache } from '../../../engine/model/listCache';
+import { joinLists } from '../../../engine/model/multimap';
 import type { FileReport, SkippedFile } from '../../../engine/model/report';
 import { baseName, parentUri } from '../../../engine/model/uris';
 import { isOriginUri } from '../../../engine/selection/origin';
@@ -32,43 +35,33 @@ export interface FolderTotals {
   readonly uncounted: number;
 }
 
-/** Lets an unchanged report row keep its leaf: 50,000 new ones for each keystroke would be much garbage. */
-export type FileLeaves = WeakMap<FileReport | PendingFile, Leaf>;
-
 /** About as many as take a few milliseconds. */
 const ROWS_PER_BATCH = 2_000;
 
-export async function leavesOf(
-  { report, unticked, pending = [] }: Fit,
-  fileLeaves: FileLeaves,
-): Promise<Leaf[]> {
-  // Sized beforehand, since a growing list leaves much garbage.
-  const leaves = new Array<Leaf>(
-    report.files.length + pending.length + unticked.length + report.skipped.length,
-  );
-  let at = 0;
+/** Lets an unchanged report row keep its leaf: 50,000 new ones for each keystroke would be much garbage. */
+export class LeafCache {
   // `kind` comes first: after a spread, V8 gives each leaf its own hidden class, and the tree is 4 times slower.
-  await forEachInBatches(report.files, (file) => {
-    let leaf = fileLeaves.get(file);
-    if (!leaf) fileLeaves.set(file, (leaf = { kind: 'file', ...file }));
-    leaves[at++] = leaf;
-  });
-  await forEachInBatches(pending, (file) => {
-    let leaf = fileLeaves.get(file);
-    if (!leaf) fileLeaves.set(file, (leaf = { kind: 'pending', ...file }));
-    leaves[at++] = leaf;
-  });
-  await forEachInBatches(unticked, (file) => (leaves[at++] = { kind: 'unticked', ...file }));
-  await forEachInBatches(report.skipped, (file) => (leaves[at++] = { kind: 'skipped', ...file }));
-  return leaves;
+  private readonly files = new ListCache((file: FileReport): Leaf => ({ kind: 'file', ...file }));
+  private readonly pending = new ListCache((file: PendingFile): Leaf => ({ kind: 'pending', ...file }));
+
+  async leavesOf({ report, unticked, pending = [] }: Fit): Promise<readonly Leaf[]> {
+    let rows = 0;
+    const pause: Checkpoint = () => (++rows % ROWS_PER_BATCH === 0 ? setImmediate() : undefined);
+    const counted = await this.files.mapInSteps(report.files, pause);
+    const uncounted = await this.pending.mapInSteps(pending, pause);
+    const others: Leaf[] = [];
+    await forEachInBatches(unticked, (file) => others.push({ kind: 'unticked', ...file }));
+    await forEachInBatches(report.skipped, (file) => others.push({ kind: 'skipped', ...file }));
+    return joinLists([counted, uncounted, others].filter(({ length }) => length > 0));
+  }
 }
 
 /** Adds a leaf for each pick that has no row in the report. */
 export async function withEmptyPicks(
-  leaves: Leaf[],
+  leaves: readonly Leaf[],
   { request }: Fit,
   picks: ReadonlySet<string>,
-): Promise<Leaf[]> {
+): Promise<readonly Leaf[]> {
   const empty = (await picksWithoutLeaves(picks, leaves)).map((uri): Leaf =>
     // An unticked diff or set may not have been read, and needs its checkbox all the same.
     isOriginUri(uri) && request.selection[uri]?.state === 'unticked'

@@ -11,11 +11,10 @@ import type { Root, SourceRow } from '../../../node/sources/source';
 import { type Fit, requestedTokens } from '../../services/liveFit/fit';
 import type { SortOrder } from '../../services/state/storedState';
 import {
-  type FileLeaves,
   type FolderTotals,
   forEachInBatches,
   type Leaf,
-  leavesOf,
+  LeafCache,
   totalsOfLeaves,
   withEmptyPicks,
 } from './leaves';
@@ -42,13 +41,9 @@ const MOST_PICKS_TO_EXPAND = 300;
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-export async function topNodes(
-  fit: Fit,
-  order: SortOrder,
-  fileLeaves: FileLeaves = new WeakMap(),
-): Promise<TreeNode[]> {
+export async function topNodes(fit: Fit, order: SortOrder, cache = new LeafCache()): Promise<TreeNode[]> {
   const picks = picksOf(fit.request.selection);
-  const leaves = await withEmptyPicks(await leavesOf(fit, fileLeaves), fit, picks);
+  const leaves = await withEmptyPicks(await cache.leavesOf(fit), fit, picks);
   return arrange(leaves, { roots: fit.request.workspace.roots, picks, sets: [], order });
 }
 

@@ -30,6 +30,8 @@ const SLOW_MS = 1_000;
 const PARTIAL_INTERVAL_MS = 1_000;
 /** Drawing a partial fit takes from the count, so one of many files is drawn less often. */
 const PARTIAL_FILES_PER_MS = 15;
+/** If the cache takes longer than this, as on a slow disk, the rows are shown without waiting for it. */
+const CACHED_WAIT_MS = 3_000;
 /** Fewer files are counted too quickly for a partial fit to be of use. */
 const MANY_FILES = 500;
 
@@ -160,10 +162,14 @@ export class LiveFit implements vscode.Disposable {
       progress = latest.done < latest.total ? latest : undefined;
       if (slow) update({ progress });
     };
-    const showPartial = async (fewestFiles: number): Promise<void> => {
+    const showPartial = async (fewestFiles: number, unlessCached = false): Promise<void> => {
       // Any error here also fails the overview, which reports it.
-      const partial = await this.packer.partialOverview(request, { signal }).catch(() => undefined);
-      if (!partial?.pending || isOver) return;
+      const partial = await this.packer
+        .partialOverview({ ...request, unlessCached }, { signal })
+        .catch(() => undefined);
+      if (!partial || isOver) return;
+      if (!partial.pending)
+        return void (partialTimer = setTimeout(() => void showPartial(fewestFiles), CACHED_WAIT_MS));
       const newFiles = partial.pending.length - shownFiles;
       // A few more files are no reason to blank the figures of all the others.
       if (shownFiles > 0 && newFiles < MANY_FILES) return;
@@ -172,14 +178,15 @@ export class LiveFit implements vscode.Disposable {
       if (isUnread)
         showPartialLater(Math.max(PARTIAL_INTERVAL_MS, partial.pending.length / PARTIAL_FILES_PER_MS));
     };
-    // While the cache gives the counts there is no progress, and more rows would only hold the result up.
+    // Without progress no file is being read, so the rows would be the same.
     const showPartialLater = (ms: number): void => {
       partialTimer = setTimeout(() => (progress ? void showPartial(0) : showPartialLater(ms)), ms);
     };
 
     const slowTimer = setTimeout(() => update({ slow: (slow = true), progress }), SLOW_MS);
     try {
-      if (lastPartial || hasNewPicks(request.selection, fit?.request.selection)) void showPartial(MANY_FILES);
+      if (lastPartial || hasNewPicks(request.selection, fit?.request.selection))
+        void showPartial(MANY_FILES, !lastPartial);
       return { ...(await this.packer.overview(request, { signal, onProgress })), request };
     } finally {
       isOver = true;

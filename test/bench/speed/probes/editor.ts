@@ -78,13 +78,15 @@ async function measure(): Promise<Measured> {
       settled: () => undefined,
     },
   );
-  await step('Opening two folders meanwhile', expandFirst, { settled: () => undefined });
+  // A count that is compared with another is left undisturbed.
+  if (!JOB.upTo) await step('Opening two folders meanwhile', expandFirst, { settled: () => undefined });
   steps.push({ work: 'The first count', ...(await firstCount) });
 
   const { runs, upTo } = JOB;
   if (upTo === 'rest') {
+    await expandFirst();
     await quiet();
-    worker.release();
+    await worker.rest();
     await quiet();
     await step('Typing once the idle worker has ended', type);
   }
@@ -121,7 +123,7 @@ async function measure(): Promise<Measured> {
   listener.dispose();
 
   // As its timer does after some minutes.
-  worker.release();
+  await worker.rest();
   await setTimeout(5_000);
   const idle = process.memoryUsage.rss();
   await step('Typing with a task once the idle worker has ended', type);
