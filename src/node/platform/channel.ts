@@ -19,7 +19,7 @@ interface Pending extends RunOptions {
   reject(error: unknown): void;
 }
 
-const PROGRESS_INTERVAL_MS = 250;
+const PROGRESS_INTERVAL_MS = 500;
 
 /** Calls between two threads, with cancellation and progress. This end serves `Ours` and calls `Theirs`. */
 export class Channel<Ours extends Methods, Theirs extends Methods> {

@@ -118,9 +118,13 @@ export class WorkerPacker implements Packer {
     this.running?.channel.call('notify', changes).catch(() => undefined);
   }
 
-  /** Puts off the end of an idle worker. */
+  /** Puts off the end of an idle worker, or starts one. */
   stayAwake(): void {
-    this.idleTimer?.refresh();
+    if (this.disposed || this.calls > 0) return;
+    this.clearIdleTimer();
+    this.released = false;
+    this.start();
+    this.onIdle();
   }
 
   /** Ends an idle worker, which gives its memory back. `notify` must go on, since the next one trusts what it knew. */

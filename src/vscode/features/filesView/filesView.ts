@@ -9,7 +9,6 @@ import type { Store } from '../../services/state/store';
 import { describeProgress } from '../../services/ui/wording';
 import { droppedUris } from '../../services/workspace/editorUris';
 import { LeafCache } from './leaves';
-import { ProgressBar } from './progressBar';
 import { withTicks } from './rowEdits';
 import { withFiguresFirst } from './rowText';
 import { registerDimming, treeItem } from './treeItem';
@@ -31,9 +30,9 @@ export class FilesView
   private readonly contextKeys = new Map<string, unknown>();
   private leaves = new LeafCache();
   private readonly parents = new WeakMap<TreeNode, TreeNode>();
-  private readonly progressBar = new ProgressBar(VIEW_ID);
   private fit?: Fit;
   private isNarrow = false;
+  private endProgress?: () => void;
 
   constructor(
     private readonly store: Store,
@@ -49,7 +48,6 @@ export class FilesView
     this.subscriptions = vscode.Disposable.from(
       this.view,
       this.changed,
-      this.progressBar,
       registerDimming(),
       this.view.onDidChangeCheckboxState(({ items }) => {
         for (const [node, state] of items) this.tick(node, state === vscode.TreeItemCheckboxState.Checked);
@@ -114,6 +112,7 @@ export class FilesView
   }
 
   dispose(): void {
+    this.endProgress?.();
     this.subscriptions.dispose();
   }
 
@@ -124,13 +123,14 @@ export class FilesView
   }
 
   private show(status: FitStatus): void {
-    const { slow = false, cancelled = false, progress } = status;
+    const { counting, slow = false, cancelled = false, progress } = status;
     const message = messageFor(status);
     // Setting the message counts as a change of the tree, after which the editor delays the next by 200 ms.
     if ((this.view.message || undefined) !== message) this.view.message = message;
     // Progress goes in the description: a message that comes and goes would move the rows under the pointer.
     this.view.description = progress && describeProgress(progress);
-    this.progressBar.show(status);
+    // Figures say more than a moving bar, whose drawing can take a fifth of a core from the count.
+    this.showBusy(counting && !progress);
     this.setContext('countIsSlow', slow);
     this.setContext('countIsCancelled', cancelled);
     const fit = status.partial ?? status.fit;
@@ -140,6 +140,16 @@ export class FilesView
     this.fit = fit;
     if (!fit) this.leaves = new LeafCache();
     if (!hasSameRows(before, fit)) this.changed.fire(undefined);
+  }
+
+  private showBusy(isBusy: boolean): void {
+    if (!isBusy) {
+      this.endProgress?.();
+      this.endProgress = undefined;
+    } else if (!this.endProgress) {
+      const counted = new Promise<void>((resolve) => (this.endProgress = resolve));
+      void vscode.window.withProgress({ location: { viewId: VIEW_ID } }, () => counted);
+    }
   }
 
   private setMenuContext(): void {

@@ -102,8 +102,8 @@ export class LiveFit implements vscode.Disposable {
   }
 
   /** Counts after a burst of edits. A running count finishes first, or a busy log file would starve the views. */
-  refreshSoon(): void {
-    this.edits++;
+  refreshSoon({ isEdit = true } = {}): void {
+    if (isEdit) this.edits++;
     this.outdated = true;
     if (!this.running && !this.current.cancelled) this.schedule();
   }

@@ -6,7 +6,7 @@ import type { Store } from '../state/store';
 import type { LiveFit } from './liveFit';
 
 /**
- * Ends the worker when the last pick is removed. A new worker must list and check every file, so moving the cursor
+ * Ends the worker when the last pick is removed. A new worker must load every file's summary, so moving the cursor
  * in a selected file keeps an idle worker alive, or starts one ahead of the first keystroke.
  */
 export function manageWorkerLifetime(worker: WorkerPacker, store: Store, live: LiveFit): vscode.Disposable {
@@ -18,8 +18,8 @@ export function manageWorkerLifetime(worker: WorkerPacker, store: Store, live: L
       const { fit, counting, cancelled, failure } = live.status;
       if (!fit || counting || cancelled || failure !== undefined) return;
       if (!isCovered(document.uri.toString(), watchedOf(store.state.selection))) return;
-      if (worker.isRunning) worker.stayAwake();
-      else live.refresh();
+      if (!worker.isRunning) live.refreshSoon({ isEdit: false });
+      worker.stayAwake();
     }),
   );
 }

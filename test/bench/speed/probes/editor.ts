@@ -69,17 +69,23 @@ async function measure(): Promise<Measured> {
   const unused = process.memoryUsage.rss();
 
   const type = () => changing('tokens', () => press('total = weigh(item)\n'));
-  const firstCount = timed(() => until(() => live.status.fit), settle);
-  const add = () => command('contextFit.add', vscode.Uri.file(JOB.folder));
-  await step(
-    'Adding a folder of 50,000 files, until rows show',
-    () => add().then(() => until(() => drawn.size > 0)),
-    {
-      settled: () => undefined,
-    },
+  const firstCount = timed(
+    () => new Promise<void>((done) => live.onDidChange(({ fit }) => fit && done())),
+    settle,
+    !JOB.upTo,
   );
+  const add = () => command('contextFit.add', vscode.Uri.file(JOB.folder));
   // A count that is compared with another is left undisturbed.
-  if (!JOB.upTo) await step('Opening two folders meanwhile', expandFirst, { settled: () => undefined });
+  if (JOB.upTo) await add();
+  else {
+    const settled = () => undefined;
+    await step(
+      'Adding a folder of 50,000 files, until rows show',
+      () => add().then(() => until(() => drawn.size > 0)),
+      { settled },
+    );
+    await step('Opening two folders meanwhile', expandFirst, { settled });
+  }
   steps.push({ work: 'The first count', ...(await firstCount) });
 
   const { runs, upTo } = JOB;
@@ -161,7 +167,7 @@ async function step(
   { runs = 1, mostMs, settled = settle }: { runs?: number; mostMs?: number; settled?: () => unknown } = {},
 ) {
   const all: Timed[] = [];
-  while (all.length < runs) all.push(await timed(act, settled));
+  while (all.length < runs) all.push(await timed(act, settled, !JOB.upTo));
   const most = (field: keyof Timed) => Math.max(...all.map((one) => one[field]));
   const ms = median(all.map((one) => one.ms));
   steps.push({ work, mostMs, ms, blockedMs: most('blockedMs'), busyMs: most('busyMs') });

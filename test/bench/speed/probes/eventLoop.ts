@@ -8,16 +8,17 @@ export interface Timed {
 
 const TURN_MS = 2;
 
-/** Times `work`, and watches the event loop until `settle` is done too. */
-export async function timed(work: () => unknown, settle: () => unknown): Promise<Timed> {
+/** Times `work`, and watches the event loop until `settle` is done too. Watching takes a tenth of a core. */
+export async function timed(work: () => unknown, settle: () => unknown, watches = true): Promise<Timed> {
   const longest = { blockedMs: 0, busyMs: 0 };
   let last = clocks();
-  const timer = setInterval(() => {
+  const onTurn = () => {
     const now = clocks();
     longest.blockedMs = Math.max(longest.blockedMs, now.wall - last.wall);
     longest.busyMs = Math.max(longest.busyMs, now.cpu - last.cpu);
     last = now;
-  }, TURN_MS);
+  };
+  const timer = watches ? setInterval(onTurn, TURN_MS) : undefined;
   try {
     const started = performance.now();
     await work();
