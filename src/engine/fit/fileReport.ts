@@ -1,5 +1,6 @@
 import type { Excerpt } from '../cut/excerpt';
 import { once } from '../model/memoize';
+import { append } from '../model/multimap';
 import { sum } from '../model/numbers';
 import type { CountedFile, Deduction, FileReport, FileStatus } from '../model/report';
 import { type Counter, type Tokenizer, toModelTokens } from '../model/tokenizer';
@@ -78,17 +79,17 @@ function rowOf(
   const { settings, counter } = context;
   const excerpt = draft?.excerpts.get(file);
   const { path, document, pinned = false } = file;
+  const status = statusOf(file, excerpt, draft);
+  const isPlain = !file.lines && !file.caps && !file.sets && Object.keys(document.notes).length === 0;
   // Most rows of a large selection are such, and one literal takes half the time and memory.
-  if (!excerpt && !deductions && !file.lines && !file.caps && !file.sets && !context.isMapOnly(file)) {
+  if (isPlain && !excerpt && !deductions && !context.isMapOnly(file)) {
     const tokens = toModelTokens(document.tokens(counter), settings.tokenizer);
-    const status = statusOf(file, excerpt, draft);
-    if (Object.keys(document.notes).length === 0)
-      return { uri: document.uri, path, tokens, keptTokens: 0, status, kept: NO_LINES, pinned };
+    return { uri: document.uri, path, tokens, keptTokens: 0, status, kept: NO_LINES, pinned };
   }
   // Not a spread, which would give each row a hidden class of its own.
   return Object.assign(countedFileOf(file, settings.tokenizer, counter), {
     keptTokens: toModelTokens(excerpt ? ownTokens(file, excerpt, counter) : 0, settings.tokenizer),
-    status: statusOf(file, excerpt, draft),
+    status,
     kept: excerpt?.kept ?? NO_LINES,
     pinned,
     ...(context.isMapOnly(file) && { mapOnly: true }),
@@ -119,13 +120,17 @@ function deductionsByFile(passages: readonly Passage[]): ByFile {
     const known = byFile.get(file) ?? [];
     const touching = known.filter(({ lines: [first, last] }) => first <= end + 1 && last >= start);
     const [best] = touching;
+    if (!best) {
+      append(byFile, file, { lines: [start + 1, end], why });
+      continue;
+    }
     const first = Math.min(start + 1, ...touching.map(({ lines }) => lines[0]));
     const last = Math.max(end, ...touching.map(({ lines }) => lines[1]));
-    const merged: Deduction = { lines: [first, last], why: best?.why ?? why };
+    const merged: Deduction = { lines: [first, last], why: best.why };
     const others = known.flatMap((deduction) =>
       deduction === best ? merged : touching.includes(deduction) ? [] : deduction,
     );
-    byFile.set(file, best ? others : [...others, merged]);
+    byFile.set(file, others);
   }
   return byFile;
 }

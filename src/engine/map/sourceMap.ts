@@ -80,7 +80,7 @@ function hasSource({ files, folders }: Folder): boolean {
 }
 
 function foldersAbove(folder: Folder, path: string): Folder[] {
-  const child = folder.folders.find(({ name }) => path.startsWith(name) && path[name.length] === '/');
+  const child = folder.folders.find(({ name }) => path[name.length] === '/' && path.startsWith(name));
   return child ? [child, ...foldersAbove(child, path.slice(child.name.length + 1))] : [];
 }
 

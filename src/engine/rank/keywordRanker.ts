@@ -10,7 +10,7 @@ import { withFairShares } from './fairShares';
 import { Feedback } from './feedback';
 import { FileRanker, type FileRanking } from './fileRanker';
 import { mentionsOf } from './mentions';
-import { bestFirst, type Columns, columnsOf, type Model, scoresOf } from './model';
+import { asShares, bestFirst, type Columns, columnsOf, type Model, rawColumnsOf, scoresOf } from './model';
 import type { Passage, RankOptions } from './passage';
 import { type PieceFeatures, pieceFeatures } from './pieceFeatures';
 import { PIECE_SIGNALS } from './pieceSignals';
@@ -111,6 +111,7 @@ export class KeywordRanker {
 
     /** By a file's index. */
     const pool = new Map<number, PieceFeatures[]>();
+    let raw: Columns | undefined;
     const rankPieces = async (more: readonly number[]): Promise<Stage<PieceFeatures>> => {
       for (const at of more) {
         await checkpoint();
@@ -122,9 +123,10 @@ export class KeywordRanker {
         );
       }
       const all = joinLists([...pool.values()]);
+      raw = rawColumnsOf(all, PIECE_SIGNALS, raw);
       return this.stage(
         all,
-        new Map([...columnsOf(all, PIECE_SIGNALS), ...fileColumns(files, pool)]),
+        new Map([...asShares(raw, PIECE_SIGNALS), ...fileColumns(files, pool)]),
         WEIGHTS.pieces,
       );
     };

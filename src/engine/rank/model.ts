@@ -32,14 +32,33 @@ export interface Model {
 }
 
 export function columnsOf<T>(candidates: readonly T[], signals: Signals<T>): Columns {
-  const columns = new Map<string, Float32Array>();
-  for (const [name, signal] of Object.entries(signals)) {
-    const column = new Float32Array(candidates.length);
-    writeSignal(signal, candidates, column);
-    if (signal.isRelative) divide(column, bestOf(column));
-    columns.set(name, column);
-  }
-  return columns;
+  return asShares(rawColumnsOf(candidates, signals), signals);
+}
+
+/** `known` has the values of the first candidates. */
+export function rawColumnsOf<T>(candidates: readonly T[], signals: Signals<T>, known?: Columns): Columns {
+  const [{ length: start } = []] = known?.values() ?? [];
+  const rest = candidates.slice(start);
+  return new Map(
+    Object.entries(signals).map(([name, signal]) => {
+      const column = new Float32Array(candidates.length);
+      column.set(known?.get(name) ?? []);
+      writeSignal(signal, rest, column.subarray(start));
+      return [name, column];
+    }),
+  );
+}
+
+/** With the relative signals' values as shares of the best. */
+export function asShares<T>(raw: Columns, signals: Signals<T>): Columns {
+  return new Map(
+    Array.from(raw, ([name, column]) => {
+      if (!signals[name]?.isRelative) return [name, column];
+      const shares = column.slice();
+      divide(shares, bestOf(column));
+      return [name, shares];
+    }),
+  );
 }
 
 /** Writes each candidate's raw value at its index, or at its entry of `rows`. */

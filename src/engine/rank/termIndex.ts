@@ -82,10 +82,10 @@ export class TermIndex {
     readonly usesWordIndex = false,
   ) {
     this.findHits = createHitFinder(query);
-    const [count, indexer] = [createTermCounter(query), once(() => new WordIndexer())];
+    const [count, indexer] = [once(() => createTermCounter(query)), once(() => new WordIndexer())];
     this.counts = new ListCache(({ document }) =>
       usesWordIndex
-        ? count(storedIndexOf(document) ?? indexer().indexOf(document))
+        ? count()(storedIndexOf(document) ?? indexer().indexOf(document))
         : termCountsOf(this.findHits(document.peek())),
     );
   }

@@ -66,6 +66,7 @@ export interface SentPack extends Omit<SentConversation, 'packs'>, Pick<SentReco
 export const EMPTY_RECORD: SentRecord = { version: 1, files: [], applied: [] };
 
 const HASH_LENGTH = 6;
+const DIGITS = '0123456789abcdefghijklmnopqrstuvwxyz';
 const MAX_LINES = 1_000_000;
 const MAX_FILES = 20_000;
 const MAX_VERSIONS = 4;
@@ -114,8 +115,17 @@ function hashOf(text: string, start = 0, end = text.length): number {
   return hash >>> 1;
 }
 
+/** In base 36. `toString` takes several times as long, and a pack has a hash for each line. */
 function spelled(hash: number): string {
-  return hash.toString(36).padStart(HASH_LENGTH, '0');
+  const digit = (unit: number): number => DIGITS.charCodeAt(((hash / unit) | 0) % 36);
+  return String.fromCharCode(
+    digit(36 ** 5),
+    digit(36 ** 4),
+    digit(36 ** 3),
+    digit(36 ** 2),
+    digit(36),
+    digit(1),
+  );
 }
 
 export function splitHashes(joined: string): string[] {

@@ -45,13 +45,8 @@ export class DocumentStore {
   ) {}
 
   /** Whether summaries of files are read from the disk and kept there, from now on. */
-  async useCache(isOn: boolean): Promise<void> {
-    this.cache = isOn ? (this.cache ?? (await this.openCache?.())) : undefined;
-  }
-
-  /** For a root whose every file is about to be opened. */
-  async preloadCache(root: string): Promise<void> {
-    await this.cache?.preload(root);
+  async useCache(isOn: boolean): Promise<SummaryCache | undefined> {
+    return (this.cache = isOn ? (this.cache ?? (await this.openCache?.())) : undefined);
   }
 
   async flushCache(): Promise<void> {

@@ -63,7 +63,7 @@ const fields = new Float64Array(4);
 const fieldWords = new Int32Array(fields.buffer);
 
 /** A hash of 53 bits. Writing the times out as text would take longer than the `stat`. */
-function stampOf({ mtimeMs, ctimeMs, size, ino }: fs.Stats): number {
+export function stampOf({ mtimeMs, ctimeMs, size, ino }: fs.Stats): number {
   fields[0] = mtimeMs;
   fields[1] = ctimeMs;
   fields[2] = size;

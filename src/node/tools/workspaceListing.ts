@@ -1,27 +1,25 @@
 import { roleOf } from '../../engine/languages/roles';
-import { baseName, parentUri } from '../../engine/model/uris';
 import { pickedUris } from '../../engine/selection/picks';
-import type { FileSystem } from '../platform/fileSystem';
+import { areCurrent, hasFineTimes, type Stamps, stampsOf } from '../platform/diskStamps';
 import { FileLoader } from '../sources/files/fileLoader';
+import { ListingBasis } from '../sources/files/listingBasis';
 import type { ResolvedSelection, WantedFile } from '../sources/files/resolvedSelection';
 import { secretValuesAt } from '../sources/sharedSecrets';
 import type { Input, SourceServices, Workspace } from '../sources/source';
-import { hasFineTimes, stampsOf } from './diskStamps';
-import { gitSettingsOf, visitIgnoredFolders } from './gitInputs';
 
 interface Kept<T> {
   readonly value: T;
   /** All that it depends on, besides the disk. */
   readonly key: string;
-  readonly isCurrent: () => boolean;
+  readonly stamps: Stamps | undefined;
 }
 
 const MAX_SECRET_SOURCES = 1_000;
 const SETTINGS_PATH = /(?:^|\/)\.[^/]*$|(?:\.env|config|settings|secret|credential|compose)[^/]*$/i;
 
 /**
- * The workspace's files, kept from one tool call to the next. No file event is relied on: each use checks the times of
- * every folder, ignore file and git setting that the list rests on, which is far quicker than a walk.
+ * The workspace's files, kept from one tool call to the next. No file event is relied on: each use checks what the
+ * list rests on.
  */
 export class WorkspaceListing {
   private files?: Kept<ResolvedSelection>;
@@ -41,32 +39,15 @@ export class WorkspaceListing {
       encodings,
       Object.keys(unsaved),
     ]);
-    if (this.files?.key === key && this.files.isCurrent()) return this.files.value;
+    if (this.files?.key === key && areCurrent(this.files.stamps)) return this.files.value;
 
-    const startedAt = Date.now();
-    const seen = new Set<string>();
-    const repositories = new Set<string>();
-    const fileSystem = recording(this.services.fileSystem, seen, repositories);
-    const value = await new FileLoader({ ...this.services, fileSystem }).resolve(input, {
-      fresh: true,
-      signal,
-    });
-    let isCurrent = (): boolean => false;
-    try {
-      if (pickedUris(selection).every((uri) => uri in unsaved || hasFineTimes(uri))) {
-        const ignored = value.skipped
-          .filter(({ reason, folder }) => reason === 'ignored' && folder)
-          .map(({ uri }) => uri);
-        for (const top of [...repositories]) {
-          await visitIgnoredFolders(top, ignored, fileSystem);
-          if (trusted) for (const uri of await gitSettingsOf(top, { gitPaths, signal })) seen.add(uri);
-        }
-        isCurrent = stampsOf(seen, startedAt);
-      }
-    } catch {
-      // The list holds for this call. Without knowing all that it rests on, the next call walks again.
-    }
-    this.files = { value, key, isCurrent };
+    const basis = new ListingBasis(this.services.fileSystem);
+    const loader = new FileLoader({ ...this.services, fileSystem: basis.fileSystem });
+    const value = await loader.resolve(input, { fresh: true, signal });
+    const stamps = pickedUris(selection).every((uri) => uri in unsaved || hasFineTimes(uri))
+      ? await basis.stamps(value.skipped, { mayRunGit: trusted, gitPaths, signal })
+      : undefined;
+    this.files = { value, key, stamps };
     return value;
   }
 
@@ -74,12 +55,12 @@ export class WorkspaceListing {
   async secretValues(files: ResolvedSelection, workspace: Workspace): Promise<string[]> {
     const { secrets } = this;
     const key = JSON.stringify(workspace.unsaved);
-    if (secrets?.of === files && secrets.key === key && secrets.isCurrent()) return secrets.value;
+    if (secrets?.of === files && secrets.key === key && areCurrent(secrets.stamps)) return secrets.value;
     const startedAt = Date.now();
     const sources = likeliestToHoldSecrets(files.wanted);
     const value = await secretValuesAt(sources, workspace, this.services.store);
     const stored = sources.map(({ uri }) => uri).filter((uri) => !(uri in workspace.unsaved));
-    this.secrets = { value, key, of: files, isCurrent: stampsOf(stored, startedAt) };
+    this.secrets = { value, key, of: files, stamps: stampsOf(stored, startedAt) };
     return value;
   }
 }
@@ -93,19 +74,4 @@ function likeliestToHoldSecrets(files: readonly WantedFile[]): WantedFile[] {
     .sort((a, b) => a.rank - b.rank)
     .slice(0, MAX_SECRET_SOURCES)
     .map(({ file }) => file);
-}
-
-/** Adds each URI that is asked about to `seen`, found or not, and each folder that has a `.git` to `repositories`. */
-function recording(inner: FileSystem, seen: Set<string>, repositories: Set<string>): FileSystem {
-  const noted = (uri: string): string => (seen.add(uri), uri);
-  return {
-    async stat(uri) {
-      const stat = await inner.stat(noted(uri));
-      if (baseName(uri) === '.git') repositories.add(parentUri(uri) ?? uri);
-      return stat;
-    },
-    list: (uri) => inner.list(noted(uri)),
-    read: (uri) => inner.read(noted(uri)),
-    resolve: async (uri) => inner.resolve?.(noted(uri)),
-  };
 }

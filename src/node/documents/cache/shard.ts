@@ -1,6 +1,5 @@
 import * as fs from 'node:fs';
 import { pathOfUri } from '../../platform/disk';
-import { writeAtomically } from '../../platform/writeAtomically';
 import { type Row, RowTable } from './rowTable';
 import { ShardReader, type ShardWriter } from './shardFile';
 import { type Home, StoredSummary } from './storedSummary';
@@ -28,12 +27,7 @@ export class Shard implements Home {
       for (const end = at + rows; at < end; at++)
         files.set(table.names[at] ?? '', new StoredSummary(at, this, table));
     }
-    try {
-      // The time of a file says when it was last used.
-      fs.utimesSync(path, new Date(), new Date());
-    } catch {
-      // It is read-only.
-    }
+    this.reader.markUsed();
   }
 
   /** By name. */
@@ -61,7 +55,7 @@ export class Shard implements Home {
       if (rows.length > start) folders.push([folder, rows.length - start]);
     }
     const table = RowTable.of(rows, folders);
-    writeAtomically(this.path, writer.finish(table.toBytes()), { mode: 0o600 });
+    writer.finish(this.path, table.toBytes());
     this.reader.forget();
     summaries.forEach((summary, at) => summary.adopt(table, at));
   }

@@ -3,6 +3,7 @@
 import * as fs from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { withDescriptor } from '../../platform/disk';
+import { writeAtomically } from '../../platform/writeAtomically';
 
 /** It seeds the checksums of the first record and the index, so that a file of another version fails them. */
 const FORMAT_VERSION = 3;
@@ -38,6 +39,15 @@ export class ShardReader {
       return record && checksumOf(record, seed) === checksum ? record : undefined;
     } catch {
       return undefined;
+    }
+  }
+
+  /** The time of a file says when it was last used. */
+  markUsed(): void {
+    try {
+      fs.utimesSync(this.path, new Date(), new Date());
+    } catch {
+      // It is read-only.
     }
   }
 
@@ -100,14 +110,14 @@ export class ShardWriter {
     return offset;
   };
 
-  /** The whole file, which the next one overwrites. */
-  finish(index: Uint8Array): Buffer {
+  /** Writes the file, and starts the next. */
+  finish(path: string, index: Uint8Array): void {
     const place = Buffer.alloc(4);
     place.writeUInt32LE(this.add(index, FORMAT_VERSION));
     const { size } = this;
     this.size = 0;
     this.add(place, FORMAT_VERSION);
-    return this.buffer.subarray(0, size);
+    writeAtomically(path, this.buffer.subarray(0, size), { mode: 0o600 });
   }
 }
 

@@ -7,7 +7,7 @@ import { bucketOf } from '../../../engine/text/names';
 import { dropLeastUsed } from '../../platform/cacheFolder';
 import type { Stamp } from '../../platform/fileSystem';
 import { Shard } from './shard';
-import { aligned, ShardWriter } from './shardFile';
+import { aligned, ShardReader, ShardWriter } from './shardFile';
 import type { StoredSummary } from './storedSummary';
 
 const MAX_CACHE_BYTES = 512 * 1024 * 1024;
@@ -33,6 +33,8 @@ interface Folder {
 /** The summaries of files, on disk. No failure of it is an error: what is not found is computed again. */
 export class SummaryCache {
   private readonly shards = new Map<string, Shard[]>();
+  /** By path, the values of `remember` that are still to be written. */
+  private readonly pending = new Map<string, () => Promise<unknown>>();
   private readonly build: string;
   private last?: Folder;
   private block?: Buffer;
@@ -68,6 +70,20 @@ export class SummaryCache {
     folder.files.set(name, summary);
   }
 
+  /** JSON data that `remember` has stored, in this process or another. */
+  recall(name: string): unknown {
+    const reader = new ShardReader(this.pathOf(name));
+    const bytes = reader.index();
+    if (!bytes) return undefined;
+    reader.markUsed();
+    return JSON.parse(new TextDecoder().decode(bytes));
+  }
+
+  /** `compute` runs at the next flush, since no request needs its result. Undefined stores nothing. */
+  remember(name: string, compute: () => Promise<unknown>): void {
+    this.pending.set(this.pathOf(name), compute);
+  }
+
   /** Reads ahead all that is known of a root's files, between other work. */
   async preload(root: string): Promise<void> {
     for (let number = 0; number < SHARDS; number++) {
@@ -87,6 +103,13 @@ export class SummaryCache {
         await setImmediate();
       }
       this.block = undefined;
+      for (const [path, compute] of this.pending) {
+        this.pending.delete(path);
+        const value = await compute();
+        if (value === undefined) continue;
+        fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+        (writer ??= new ShardWriter()).finish(path, Buffer.from(JSON.stringify(value)));
+      }
       if (writer) dropLeastUsed(this.folder, this.maxBytes);
     } catch {
       // A read-only or full disk costs only the next start's time.
@@ -105,13 +128,11 @@ export class SummaryCache {
   private shardOf(root: string, number: number): Shard {
     const shards = this.shards.get(root) ?? [];
     this.shards.set(root, shards);
-    return (shards[number] ??= new Shard(
-      join(
-        this.folder,
-        createHash('sha256').update(`${number} ${root} ${this.build}`).digest('hex').slice(0, 32),
-      ),
-      this.hold,
-    ));
+    return (shards[number] ??= new Shard(this.pathOf(`${number} ${root}`), this.hold));
+  }
+
+  private pathOf(name: string): string {
+    return join(this.folder, createHash('sha256').update(`${name} ${this.build}`).digest('hex').slice(0, 32));
   }
 
   private readonly hold = (bytes: Uint8Array): Uint8Array => {

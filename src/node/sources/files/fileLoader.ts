@@ -6,6 +6,7 @@ import { picksOf } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
 import { namesDefinedIn } from '../../../engine/text/definitions';
 import type { Item } from '../../../engine/text/item';
+import type { SummaryCache } from '../../documents/cache/summaryCache';
 import { FileContent } from '../../documents/fileContent';
 import type { FileChange } from '../../platform/fileSystem';
 import { createCheckpoint } from '../../platform/yieldToEventLoop';
@@ -56,11 +57,11 @@ export class FileLoader {
   async prepare(input: Input, options: Pick<LoadRequest, 'fresh' | 'signal'>): Promise<ResolvedSelection> {
     const { store } = this.services;
     const { workspace, selection } = input;
-    await store.useCache(workspace.usesCache === true);
+    const cache = await store.useCache(workspace.usesCache === true);
     const wholeRoots = workspace.roots.filter(({ uri }) => selection[uri]?.picked);
     const [resolved] = await Promise.all([
-      this.resolve(input, options),
-      ...wholeRoots.map(({ uri }) => store.preloadCache(uri)),
+      this.resolve(input, options, cache),
+      ...wholeRoots.map(({ uri }) => cache?.preload(uri)),
     ]);
     return resolved;
   }
@@ -115,9 +116,10 @@ export class FileLoader {
   async resolve(
     input: Input,
     { fresh, signal }: Pick<LoadRequest, 'fresh' | 'signal'>,
+    cache?: SummaryCache,
   ): Promise<ResolvedSelection> {
     const { selection, workspace, skipRules } = input;
-    const found = await this.listings.of(input, fresh, signal);
+    const found = await this.listings.of(input, fresh, signal, cache);
     const conditions = JSON.stringify([workspace.roots, workspace.encodings, skipRules]);
     const last = this.last?.found === found && this.last.conditions === conditions ? this.last : undefined;
     if (last?.selection === selection) return last.resolved;

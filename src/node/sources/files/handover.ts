@@ -2,7 +2,7 @@
 import { joinLists } from '../../../engine/model/multimap';
 import type { DocumentStore } from '../../documents/documentStore';
 import type { Listing, ListingCache } from './listingCache';
-import type { Found } from './walk';
+import { type PackedFound, packFound, unpackFound } from './storedListing';
 
 /** It holds only for as long as every change is passed on with it. Flat, since another thread keeps it. */
 export interface Handover {
@@ -12,8 +12,7 @@ export interface Handover {
   readonly versions: Float64Array;
 }
 
-/** A plain entry is only its URI. */
-type Packed = [pick: string, found: (string | Found)[], rest: Omit<Listing, 'found'>];
+type Packed = [pick: string, found: PackedFound, rest: Omit<Listing, 'found'>];
 
 export function handOver(listings: ListingCache, store: DocumentStore): Handover {
   const folders = listings.ofFolders();
@@ -25,7 +24,7 @@ export function handOver(listings: ListingCache, store: DocumentStore): Handover
   });
   const packed = folders.map(([pick, { found, doubtful, conditions }]): Packed => [
     pick,
-    found.map((entry) => (entry.skip || entry.target !== undefined ? entry : entry.uri)),
+    packFound(found),
     { doubtful, conditions },
   ]);
   return { listings: JSON.stringify(packed), versions };
@@ -37,7 +36,7 @@ export function takeOver(
   store: DocumentStore,
 ): void {
   const files = (JSON.parse(json) as Packed[]).map(([pick, entries, rest]) => {
-    const found = entries.map((entry) => (typeof entry === 'string' ? { uri: entry } : entry));
+    const found = unpackFound(entries);
     listings.keep(pick, { ...rest, found });
     return found;
   });

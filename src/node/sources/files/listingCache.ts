@@ -5,11 +5,13 @@ import { nearest } from '../../../engine/model/uris';
 import { isOriginUri } from '../../../engine/selection/origin';
 import { pickedUris, ruledUris } from '../../../engine/selection/picks';
 import { isCovered, type Selection } from '../../../engine/selection/selection';
+import type { SummaryCache } from '../../documents/cache/summaryCache';
 import type { FileChange, FileSystem } from '../../platform/fileSystem';
 import { checkFileCount, type Limits } from '../../platform/limits';
 import { createCheckpoint } from '../../platform/yieldToEventLoop';
 import type { Input } from '../source';
 import { describeUnmatched, type DoubtfulPattern } from './exclusions';
+import { recallOrWalk } from './storedListing';
 import { type Found, walk, type WalkContext } from './walk';
 
 export interface Listing {
@@ -18,6 +20,9 @@ export interface Listing {
   /** What the walk depended on besides the files. */
   readonly conditions: string;
 }
+
+/** With more, nearly all are files or small folders, which are not worth a look in the cache on disk. */
+const MAX_STORED_PICKS = 100;
 
 /** The files that each pick stands for, remembered until a change could alter it. */
 export class ListingCache {
@@ -37,7 +42,12 @@ export class ListingCache {
   ) {}
 
   /** The same array for as long as nothing changes. */
-  async of(input: Input, fresh: boolean, signal?: AbortSignal): Promise<readonly Found[]> {
+  async of(
+    input: Input,
+    fresh: boolean,
+    signal?: AbortSignal,
+    cache?: SummaryCache,
+  ): Promise<readonly Found[]> {
     const { selection, workspace, skipRules = DEFAULT_SKIP_RULES } = input;
     const roots = workspace.roots.map((root) => root.uri);
     if (this.places?.selection !== selection) {
@@ -57,6 +67,7 @@ export class ListingCache {
     const checkpoint = createCheckpoint(signal);
     const context = { ...rules, removed: new Set(removed), fileSystem, limits, signal, checkpoint };
 
+    const stored = picks.length <= MAX_STORED_PICKS ? cache : undefined;
     const listings: (readonly Found[])[] = [];
     const doubtful: DoubtfulPattern[] = [];
     this.applyChanges();
@@ -65,7 +76,9 @@ export class ListingCache {
       const usable = !fresh && known?.conditions === conditions ? known : undefined;
       // An untitled document is nowhere to be looked up.
       const isUnsaved = pick in workspace.unsaved;
-      const listing = isUnsaved ? undefined : (usable ?? (await this.walk(pick, context, conditions)));
+      const listing = isUnsaved
+        ? undefined
+        : (usable ?? (await this.walk(pick, context, conditions, stored)));
       listings.push(listing?.found ?? [{ uri: pick }]);
       for (const pattern of listing?.doubtful ?? []) doubtful.push(pattern);
     }
@@ -131,10 +144,16 @@ export class ListingCache {
     changed.clear();
   }
 
-  private async walk(pick: string, context: WalkContext, conditions: string): Promise<Listing> {
+  private async walk(
+    pick: string,
+    context: WalkContext,
+    conditions: string,
+    cache?: SummaryCache,
+  ): Promise<Listing> {
     const { revision } = this;
     const doubtful: DoubtfulPattern[] = [];
-    const walked = await walk(pick, { ...context, onDoubtfulPattern: (pattern) => doubtful.push(pattern) });
+    const noting: WalkContext = { ...context, onDoubtfulPattern: (pattern) => doubtful.push(pattern) };
+    const walked = await (cache ? recallOrWalk(pick, noting, conditions, cache) : walk(pick, noting));
     const found = sharedWith(this.earlier.get(pick) ?? [], walked);
     const listing = { found, doubtful, conditions };
     this.keep(pick, listing);

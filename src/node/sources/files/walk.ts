@@ -1,8 +1,6 @@
-import { setImmediate } from 'node:timers/promises';
 import type { Checkpoint } from '../../../engine/model/checkpoint';
 import { installedFolderSkip, type SkipRules } from '../../../engine/model/skipRules';
 import { baseName, childUri, isWithin, parentUri } from '../../../engine/model/uris';
-import { isOnDisk } from '../../platform/disk';
 import { type Entry, realUri, type Skip, skipForError } from '../../platform/fileSystem';
 import { checkFileCount, type Limits } from '../../platform/limits';
 import { checkDepth, MAX_DEPTH } from './depth';
@@ -33,8 +31,6 @@ interface Walk extends WalkContext {
   readonly linkRoots: readonly string[];
   /** The picked folder and each linked folder that was followed. */
   readonly entered: string[];
-  /** Folders that were listed ahead, by their real URIs. */
-  readonly listed: Map<string, Entry[]>;
 }
 
 /** Behind a link, `uri` is the name that the user sees and `real` the link's target. */
@@ -49,8 +45,6 @@ interface Rules {
 }
 
 export const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
-const SELDOM_WANTED = /^(?:\.|node_modules$)/;
-const FOLDERS_PER_TURN = 50;
 
 /** Everything that a pick stands for. What was picked by name is never ignored, only what lies in it. */
 export async function walk(pick: string, context: WalkContext): Promise<Found[]> {
@@ -62,15 +56,7 @@ export async function walk(pick: string, context: WalkContext): Promise<Found[]>
 
   const roots = await Promise.all(context.roots.map((root) => realUri(fileSystem, root)));
   const tops = [...context.roots, pick];
-  const state: Walk = {
-    ...context,
-    roots,
-    tops,
-    found: [],
-    linkRoots: [real, ...roots],
-    entered: [real],
-    listed: new Map(),
-  };
+  const state: Walk = { ...context, roots, tops, found: [], linkRoots: [real, ...roots], entered: [real] };
   await visitFolder(state, { uri: pick, real });
   return state.found;
 }
@@ -81,8 +67,7 @@ async function visitFolder(state: Walk, place: Place, outer?: Rules): Promise<vo
   checkDepth(place.uri, state.tops);
   let entries: Entry[];
   try {
-    entries = state.listed.get(place.real) ?? (await state.fileSystem.list(place.real));
-    state.listed.delete(place.real);
+    entries = await state.fileSystem.list(place.real);
   } catch (error) {
     state.found.push({ uri: place.uri, skip: { ...skipForError(error), folder: true } });
     return;
@@ -94,9 +79,7 @@ async function visitFolder(state: Walk, place: Place, outer?: Rules): Promise<vo
     return;
   }
 
-  const asked = rulesIn(state, place.real, entries, outer);
-  if (!outer && isOnDisk(place.real)) await listAhead(state, place.real, entries, asked);
-  const rules = await asked;
+  const rules = await rulesIn(state, place.real, entries, outer);
   const isBehindLink = !isWithin(place.real, state.entered[0] ?? '');
   for (const { name, kind } of entries) {
     const uri = childUri(place.uri, name);
@@ -117,26 +100,6 @@ async function visitFolder(state: Walk, place: Place, outer?: Rules): Promise<vo
     else state.found.push(isBehindLink ? { uri, target: child.real } : { uri });
   }
   checkFileCount(state.found.length, state.limits);
-}
-
-/** Puts the wait for git to use. What git then says is ignored was listed in vain, and is never looked at. */
-async function listAhead(state: Walk, top: string, entries: Entry[], until: Promise<unknown>): Promise<void> {
-  const isAnswered = until.then(
-    () => true,
-    () => true,
-  );
-  const foldersIn = (folder: string, within: Entry[]): string[] =>
-    within
-      .filter(({ name, kind }) => kind === 'folder' && !SELDOM_WANTED.test(name))
-      .map(({ name }) => childUri(folder, name));
-  const queue = foldersIn(top, entries);
-  for (const [at, folder] of queue.entries()) {
-    if (at % FOLDERS_PER_TURN === 0 && (await Promise.race([isAnswered, setImmediate(false)]))) return;
-    const within = await state.fileSystem.list(folder).catch(() => undefined);
-    if (!within) continue;
-    state.listed.set(folder, within);
-    for (const inner of foldersIn(folder, within)) queue.push(inner);
-  }
 }
 
 /** A submodule or a nested repository starts git's rules anew. */

@@ -1,13 +1,13 @@
 // What git's list of files rests on, beyond the folders and ignore files that a walk meets.
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import { baseName, childUri, isWithin, parentUri } from '../../engine/model/uris';
-import { pathOfUri, uriOfPath } from '../platform/disk';
-import { errorCode, type FileSystem } from '../platform/fileSystem';
-import { git, type ProcessOptions } from '../platform/repository';
-import { gitExcludes } from '../sources/files/gitFolder';
-import { ignoreFileRules } from '../sources/files/gitRules';
-import type { IgnoreRules } from '../sources/files/ignoreRules';
+import { baseName, childUri, isWithin, parentUri } from '../../../engine/model/uris';
+import { pathOfUri, uriOfPath } from '../../platform/disk';
+import { errorCode, type FileSystem } from '../../platform/fileSystem';
+import { git, type ProcessOptions } from '../../platform/repository';
+import { gitExcludes } from './gitFolder';
+import { ignoreFileRules } from './gitRules';
+import type { IgnoreRules } from './ignoreRules';
 
 const IN_GIT_FOLDER = ['index', 'HEAD', 'config', 'config.worktree', 'info/exclude'];
 
