@@ -1,5 +1,4 @@
 import { append } from '../model/multimap';
-import { definedNames } from '../text/definitions';
 import type { Item } from '../text/item';
 
 /** In characters: about 50 ms of scanning, the first time. */
@@ -9,12 +8,16 @@ const MAX_SCANNED_LENGTH = 8_000_000;
  * The files that define the names, best first, with each name's weight shared among all that define it. Of a large
  * selection only the first files are searched.
  */
-export function definersOf(names: ReadonlyMap<string, number>, files: Iterable<Item>): Map<Item, number> {
+export function definersOf(
+  names: ReadonlyMap<string, number>,
+  files: Iterable<Item>,
+  definedIn: (file: Item) => readonly string[],
+): Map<Item, number> {
   const byName = new Map<string, Item[]>();
   let left = MAX_SCANNED_LENGTH;
   for (const file of files) {
     if ((left -= file.document.length) < 0) break;
-    for (const name of definedNames(file.document)) {
+    for (const name of definedIn(file)) {
       if (names.has(name)) append(byName, name, file);
     }
   }

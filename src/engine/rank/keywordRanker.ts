@@ -2,6 +2,7 @@ import { ListCache } from '../model/listCache';
 import { joinLists } from '../model/multimap';
 import { sum } from '../model/numbers';
 import type { Counter } from '../model/tokenizer';
+import { definedNames } from '../text/definitions';
 import type { Item } from '../text/item';
 import { byWorth, candidateOf } from './byWorth';
 import { definersOf } from './definers';
@@ -53,6 +54,8 @@ export class KeywordRanker {
   readonly query: Query;
   private index?: TermIndex;
   private readonly mentioned: ListCache<Item, boolean>;
+  /** Kept here and not by the documents, so that the names go with the task. */
+  private readonly defined = new WeakMap<Item, readonly string[]>();
   /** The features of the pieces of the last call's best files, which hold while the search does. */
   private known?: { readonly search: WeightedQuery; readonly pieces: ReadonlyMap<Item, PieceFeatures[]> };
 
@@ -138,7 +141,7 @@ export class KeywordRanker {
     const feedback = new Feedback(chancesOf(first));
 
     const pooled = new Set(Array.from(pool.keys(), (at) => items[at]));
-    const definers = [...definersOf(feedback.used, sourcesOf(files, items))].filter(
+    const definers = [...definersOf(feedback.used, sourcesOf(files, items), this.definedIn)].filter(
       ([file, chance]) => chance >= MIN_CALLER_CHANCE && !pooled.has(file),
     );
     const added = definers.slice(0, MAX_DEFINERS).map(([file]) => items.indexOf(file));
@@ -165,6 +168,12 @@ export class KeywordRanker {
       feedback,
     };
   }
+
+  private readonly definedIn = (file: Item): readonly string[] => {
+    let names = this.defined.get(file);
+    if (!names) this.defined.set(file, (names = definedNames(file.document)));
+    return names;
+  };
 
   private stage<T>(candidates: readonly T[], columns: Columns, model: Model): Stage<T> {
     return { candidates, columns, scores: scoresOf(columns, model, this.query.kind) };

@@ -160,10 +160,6 @@ export function definitionAround(
 
 /** A quick guess at the names that a text defines, several times faster than finding its sections. */
 export function definedNames(document: Document): string[] {
-  return document.derived(summarisedNames);
-}
-
-function summarisedNames(document: Document): string[] {
   return document
     .summarised('defines', () => namesDefinedIn(document.peek()))
     .split(' ')

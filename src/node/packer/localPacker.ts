@@ -125,23 +125,29 @@ export class LocalPacker implements Packer {
         store.distrustAll();
         [this.liveCache, this.otherCache] = [new FitCache(), undefined];
       },
-      // Tidying a large selection takes seconds, and the counts must not wait for that to reach the disk.
+      // Indexing a large selection takes seconds, and the counts must not wait for that to reach the disk.
       onIdle: (checkpoint) =>
         this.flush()
-          .then(() => this.files.tidy(checkpoint))
+          .then(() => this.files.indexWords(checkpoint))
+          .then(() => this.files.releaseUnused())
           .finally(() => this.flush()),
     });
   }
 
   overview(request: PackRequest, options: RunOptions = {}): Promise<Overview> {
     return this.upkeep.run(async () => {
+      const isNewTask = this.liveTask !== request.settings.task;
       this.liveTask = request.settings.task;
       // Dropped, since it would keep old versions of files in memory.
       this.otherCache = undefined;
       await this.listing;
       const prepared = await this.prepare(request, { ...options, fresh: false, isLive: true }, this.loader);
       this.pending = undefined;
-      return overviewOf(prepared, await fit(prepared.items, prepared.settings, prepared.runtime));
+      // A user who goes from task to task leaves no pause for this. The first call clears the marks of use.
+      if (isNewTask) this.files.releaseUnused();
+      const fitted = await fit(prepared.items, prepared.settings, prepared.runtime);
+      if (isNewTask) this.files.releaseUnused();
+      return overviewOf(prepared, fitted);
     });
   }
 

@@ -55,8 +55,8 @@ export class Shard implements Home {
       if (rows.length > start) folders.push([folder, rows.length - start]);
     }
     const table = RowTable.of(rows, folders);
-    writer.finish(this.path, table.toBytes());
     this.reader.forget();
+    writer.finish(this.path, table.toBytes());
     summaries.forEach((summary, at) => summary.adopt(table, at));
   }
 }

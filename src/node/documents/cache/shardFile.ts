@@ -2,7 +2,6 @@
 // last lies, which is the index. The large values between them are read only when they are asked for.
 import * as fs from 'node:fs';
 import { crc32 } from 'node:zlib';
-import { withDescriptor } from '../../platform/disk';
 import { writeAtomically } from '../../platform/writeAtomically';
 
 /** It seeds the checksums of the first record and the index, so that a file of another version fails them. */
@@ -14,9 +13,10 @@ const WINDOW_BYTES = 64 * 1024;
 /** A record that lies further than this from the last read is taken for a single one, and little is read ahead. */
 const NEAR_BYTES = 8 * 1024;
 
-/** A record that is damaged, missing or unreadable is undefined. The file is never held open, so it can be replaced. */
+/** A record that is damaged, missing or unreadable is undefined. */
 export class ShardReader {
   private window?: ArrayBuffer;
+  private descriptor?: number;
   private start = 0;
   private end = 0;
 
@@ -51,30 +51,43 @@ export class ShardReader {
     }
   }
 
-  /** After the file was replaced. */
+  /** Before the file is replaced. */
   forget(): void {
     this.start = this.end = 0;
+    this.close();
+  }
+
+  /** Only until the caller next waits, since Windows cannot replace an open file. */
+  private open(): number {
+    if (this.descriptor !== undefined) return this.descriptor;
+    this.descriptor = fs.openSync(this.path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+    queueMicrotask(() => this.close());
+    return this.descriptor;
+  }
+
+  private close(): void {
+    if (this.descriptor !== undefined) fs.closeSync(this.descriptor);
+    this.descriptor = undefined;
   }
 
   private bytesAt(offset: number, length: number): Uint8Array | undefined {
     if (this.window && offset >= this.start && offset + length <= this.end)
       return new Uint8Array(this.window, offset - this.start, length);
-    return withDescriptor(this.path, (descriptor) => {
-      if (length > WINDOW_BYTES) {
-        // A damaged length must not cost gigabytes.
-        if (offset + length > fs.fstatSync(descriptor).size) return undefined;
-        const bytes = new Uint8Array(length);
-        return fs.readSync(descriptor, bytes, 0, length, offset) === length ? bytes : undefined;
-      }
-      const isNear = this.end > 0 && offset >= this.start && offset < this.end + NEAR_BYTES;
-      const bytes = new Uint8Array((this.window ??= new ArrayBuffer(WINDOW_BYTES)));
-      this.forget();
-      this.end =
-        offset +
-        fs.readSync(descriptor, bytes, 0, isNear ? WINDOW_BYTES : Math.max(length, NEAR_BYTES), offset);
-      this.start = offset;
-      return offset + length <= this.end ? bytes.subarray(0, length) : undefined;
-    });
+    const descriptor = this.open();
+    if (length > WINDOW_BYTES) {
+      // A damaged length must not cost gigabytes.
+      if (offset + length > fs.fstatSync(descriptor).size) return undefined;
+      const bytes = new Uint8Array(length);
+      return fs.readSync(descriptor, bytes, 0, length, offset) === length ? bytes : undefined;
+    }
+    const isNear = this.end > 0 && offset >= this.start && offset < this.end + NEAR_BYTES;
+    const bytes = new Uint8Array((this.window ??= new ArrayBuffer(WINDOW_BYTES)));
+    this.start = this.end = 0;
+    this.end =
+      offset +
+      fs.readSync(descriptor, bytes, 0, isNear ? WINDOW_BYTES : Math.max(length, NEAR_BYTES), offset);
+    this.start = offset;
+    return offset + length <= this.end ? bytes.subarray(0, length) : undefined;
   }
 }
 

@@ -5,31 +5,32 @@ import { measureMemory } from 'node:vm';
 const MIN_BYTES = 48 * 1024 * 1024;
 const MAX_GROWTH = 1.1;
 /** The host first draws the answer. */
-const DELAY_MS = 700;
+const DELAY_MS = 400;
+/** With no request for so long, the user has paused. */
+const PAUSE_MS = 2_000;
 
 /**
  * Left alone, V8 collects a large heap only when it has doubled, and keeps the memory meanwhile. Call the result after
- * each request: it starts a collection in the background once the heap has grown by a tenth.
+ * each request: it starts a collection in the background once the heap has grown by a tenth. `inPause` puts that off
+ * until the calls stop.
  */
-export function createHeapTrimmer(): () => void {
+export function createHeapTrimmer(): (options?: { inPause: boolean }) => void {
   let live = MIN_BYTES;
   let isBusy = false;
+  let timer: NodeJS.Timeout | undefined;
   const trim = async (): Promise<void> => {
-    if (usedBytes() < live * MAX_GROWTH) return;
-    // The only call that starts one without a flag for the whole process.
-    await measureMemory({ execution: 'eager' });
-    live = Math.max(MIN_BYTES, usedBytes());
-  };
-  return () => {
-    if (isBusy) return;
+    timer = undefined;
+    if (isBusy || usedBytes() < live * MAX_GROWTH) return;
     isBusy = true;
-    setTimeout(
-      () =>
-        void trim()
-          .catch(() => undefined)
-          .finally(() => (isBusy = false)),
-      DELAY_MS,
-    );
+    // The only call that starts one without a flag for the whole process.
+    await measureMemory({ execution: 'eager' }).catch(() => undefined);
+    live = Math.max(MIN_BYTES, usedBytes());
+    isBusy = false;
+  };
+  return ({ inPause } = { inPause: false }) => {
+    if (timer && !inPause) return;
+    clearTimeout(timer);
+    timer = setTimeout(() => void trim(), inPause ? PAUSE_MS : DELAY_MS);
   };
 }
 

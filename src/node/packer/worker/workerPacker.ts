@@ -169,7 +169,8 @@ export class WorkerPacker implements Packer {
       if (method !== 'overview') return reports.receive(ask, false);
       return reports.receive(ask, true).then((overview) => {
         partials.forget();
-        if (overview.report.files.length >= MANY_ROWS) this.trimHeap();
+        // A collection while the editor redraws would be felt by a user who goes on ticking.
+        if (overview.report.files.length >= MANY_ROWS) this.trimHeap({ inPause: changes !== undefined });
         return overview;
       });
     }) as ReturnType<Packer[K]>;

@@ -1,5 +1,4 @@
 import type { Checkpoint } from '../../../engine/model/checkpoint';
-import { sum } from '../../../engine/model/numbers';
 import { isWithin } from '../../../engine/model/uris';
 import { WordIndexer } from '../../../engine/rank/wordIndex';
 import { picksOf } from '../../../engine/selection/picks';
@@ -90,25 +89,28 @@ export class FileLoader {
     return missing.length < sample.length * MAX_MISSING_SHARE;
   }
 
-  /**
-   * Indexes the words of the live selection, so that a task typed later reads only its best files. Of a large one,
-   * it frees the texts that no fit has used since the last call.
-   */
-  async tidy(checkpoint: Checkpoint): Promise<void> {
-    const wanted = this.watched?.wanted ?? [];
-    const isLarge = sum(wanted.map(({ bytes }) => bytes)) > this.services.limits.heldBytes;
+  /** Indexes the words of the live selection, so that a task typed later reads only its best files. */
+  async indexWords(checkpoint: Checkpoint): Promise<void> {
     let indexer: WordIndexer | undefined;
+    for (const { content, row } of this.watched?.wanted ?? []) {
+      if (!(content instanceof FileContent) || !row || 'reason' in row || row.document.summary.has('words'))
+        continue;
+      await checkpoint();
+      const { document } = row;
+      const text = document.peek();
+      document.summary.set('words', (indexer ??= new WordIndexer()).build(text));
+      if (row.role === 'source') document.summary.set('defines', namesDefinedIn(text));
+    }
+  }
+
+  /** Of a large live selection, frees the texts that no fit has used since the last call. */
+  releaseUnused(): void {
+    const wanted = this.watched?.wanted ?? [];
+    if (wanted.reduce((total, { bytes }) => total + bytes, 0) <= this.services.limits.heldBytes) return;
     for (const { content, row } of wanted) {
       if (!(content instanceof FileContent) || !row || 'reason' in row) continue;
-      const { document } = row;
-      if (!document.summary.has('words')) {
-        await checkpoint();
-        const text = document.peek();
-        document.summary.set('words', (indexer ??= new WordIndexer()).build(text));
-        if (row.role === 'source') document.summary.set('defines', namesDefinedIn(text));
-      }
-      if (isLarge && !document.isInUse) content.release();
-      document.isInUse = false;
+      if (!row.document.isInUse) content.release();
+      row.document.isInUse = false;
     }
   }
 

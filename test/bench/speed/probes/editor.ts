@@ -141,7 +141,10 @@ async function measure(): Promise<Measured> {
     await step(work, () => command('contextFit.addGlob', globs).then(counted));
     await expandFirst();
     await step('Typing in one of those', type, { runs, mostMs: 500 });
-    await step('Ticking one of those', () => changing('kind', tick), { runs: runs * 2 });
+    // The last waits for the garbage collection that the ticks have put off.
+    let ticks = 0;
+    const settled = () => settle().then(() => setTimeout(++ticks === runs * 2 ? 3_000 : 0));
+    await step('Ticking one of those', () => changing('kind', tick), { runs: runs * 2, settled });
   }
 
   const [early, late] = [median(resident.slice(100, 300)), median(resident.slice(-200))];
