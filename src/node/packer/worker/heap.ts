@@ -3,15 +3,15 @@ import { measureMemory } from 'node:vm';
 
 /** A smaller heap is not worth a collection. */
 const MIN_BYTES = 48 * 1024 * 1024;
-const MAX_GROWTH = 1.1;
+const MAX_GROWTH = 1.07;
 /** The host first draws the answer. */
 const DELAY_MS = 400;
 /** With no request for so long, the user has paused. */
-const PAUSE_MS = 2_000;
+const PAUSE_MS = 3_000;
 
 /**
  * Left alone, V8 collects a large heap only when it has doubled, and keeps the memory meanwhile. Call the result after
- * each request: it starts a collection in the background once the heap has grown by a tenth. `inPause` puts that off
+ * each request: it starts a collection in the background once the heap has grown a little. `inPause` puts that off
  * until the calls stop.
  */
 export function createHeapTrimmer(): (options?: { inPause: boolean }) => void {

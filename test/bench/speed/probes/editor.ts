@@ -143,7 +143,7 @@ async function measure(): Promise<Measured> {
     await step('Typing in one of those', type, { runs, mostMs: 500 });
     // The last waits for the garbage collection that the ticks have put off.
     let ticks = 0;
-    const settled = () => settle().then(() => setTimeout(++ticks === runs * 2 ? 3_000 : 0));
+    const settled = () => settle().then(() => setTimeout(++ticks === runs * 2 ? 4_000 : 0));
     await step('Ticking one of those', () => changing('kind', tick), { runs: runs * 2, settled });
   }
 
