@@ -70,16 +70,17 @@ const FEATURES = [
 
 export function activate(context: vscode.ExtensionContext): ContextFit & Partial<UnderTest> {
   const log = vscode.window.createOutputChannel('Context Fit', { log: true });
-  const worker = new WorkerPacker({
+  const worker: WorkerPacker = new WorkerPacker({
     workerPath: context.asAbsolutePath('dist/worker.js'),
     fileSystem: editorFileSystem,
     onRestart: (cause) => log.warn(`The counting thread stopped and was restarted: ${cause}`),
+    onOutdated: (): void => live.refreshSoon({ isEdit: false }),
   });
   const configuration = new Configuration(context, log);
   const store = new Store(context.workspaceState, log);
   const packer = withEmbeddings(worker, configuration, context, log);
   const requests: PackRequests = new PackRequests(configuration, store, () => live.status.fit?.report);
-  const live = new LiveFit(packer, requests, store, configuration, log);
+  const live: LiveFit = new LiveFit(packer, requests, store, configuration, log);
   const models = new ChatModels(context, configuration, log);
   const walkthrough = new Walkthrough(context, store);
   const sent = new SentPacks(context.globalStorageUri, log);

@@ -124,8 +124,8 @@ describe('The worker', () => {
     await run('add', uri());
     await untilShown({ 'a.txt': 3 });
     const end = () =>
-      eventually(() => {
-        extension.exports.worker.release();
+      eventually(async () => {
+        await extension.exports.worker.rest();
         assert.ok(!extension.exports.worker.isRunning && !status().counting && status().fit);
       });
     await end();

@@ -22,3 +22,13 @@ test('finds the entries of a long list that have moved', async () => {
   expect(await cache.mapInSteps(moved, () => undefined)).toEqual(moved.map((number) => number * 2));
   expect(compute.mock.calls.length).toBeLessThanOrEqual(100);
 });
+
+test('computes nothing anew when one entry goes, and only that when it comes back', () => {
+  const compute = vi.fn((number: number) => number * 2);
+  const cache = new ListCache(compute);
+  cache.map([1, 2, 3, 4]);
+  compute.mockClear();
+  expect(cache.map([1, 3, 4])).toEqual([2, 6, 8]);
+  expect(cache.map([1, 2, 3, 4])).toEqual([2, 4, 6, 8]);
+  expect(compute.mock.calls).toEqual([[2]]);
+});

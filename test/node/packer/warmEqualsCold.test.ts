@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { IGNORE_FILE } from '../../../src/engine/model/skipRules';
 import { isWithin } from '../../../src/engine/model/uris';
-import { setTicked } from '../../../src/engine/selection/selection';
+import { setPinned, setTicked } from '../../../src/engine/selection/selection';
 import { uriOfPath } from '../../../src/node/platform/disk';
 import type { FileChange } from '../../../src/node/platform/fileSystem';
 import { addDiff } from '../../../src/node/sources/git/gitDiff';
@@ -50,6 +50,8 @@ const step = fc.oneof(
   fc.record({ tick: fc.oneof(file, folder), on: fc.boolean() }),
   fc.record({ task: fc.constantFrom(...TASKS) }),
   fc.record({ elsewhere: fc.constantFrom('chat', 'tool') }),
+  fc.record({ pin: fc.oneof(file, folder), on: fc.boolean() }),
+  fc.record({ handOver: fc.constant(true) }),
 );
 
 // It takes 15 s alone, and four times that beside the linter on two cores.
@@ -78,7 +80,7 @@ test(
           }),
           selection,
         });
-        const warm = localPacker();
+        let warm = localPacker();
         let { report } = await warm.overview(request());
         // As in the editor, a file that the last report calls ignored has no events, unless a diff covers it.
         const tell = (path: string, kind: FileChange['kind']) => {
@@ -111,8 +113,12 @@ test(
             else unsaved.set(uriOf(one.type), one.text);
             tell(one.type, 'changed');
           } else if ('tick' in one) selection = setTicked(selection, [uriOf(one.tick)], one.on);
+          else if ('pin' in one) selection = setPinned(selection, [uriOf(one.pin)], one.on);
           else if ('task' in one) task = one.task;
-          else if (one.elsewhere === 'tool')
+          else if ('handOver' in one) {
+            const handover = structuredClone(warm.handOver());
+            (warm = localPacker()).takeOver(handover);
+          } else if (one.elsewhere === 'tool')
             await warm.runTool(toolRequest(request(), 'search', { query: 'total' }));
           else
             await warm.pack({

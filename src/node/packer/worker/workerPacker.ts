@@ -17,6 +17,9 @@ export interface WorkerPackerOptions {
   readonly onRestart?: (cause: string) => void;
   /** How long the worker, and all that it has read, outlasts its last request. */
   readonly idleMs?: number;
+  /** How long a worker trusts what the last one handed over. `onOutdated` then asks for a count, which checks the files. */
+  readonly trustMs?: number;
+  readonly onOutdated?: () => void;
 }
 
 /** What the extension host asks of the worker. */
@@ -68,6 +71,7 @@ const MAX_MISSED_CHANGES = 10_000;
 /** Each refit of so many leaves the host about a megabyte of garbage. */
 const MANY_ROWS = 20_000;
 const IDLE_MS = 10 * 60_000;
+const TRUST_MS = 5_000;
 /** With a limit under 2 GB, V8 collects when the heap has doubled. Without one, it waits for four times. A small young generation saves 25 MB. */
 const SMALL_HEAP: ResourceLimits = { maxOldGenerationSizeMb: 2_000, maxYoungGenerationSizeMb: 12 };
 
@@ -81,6 +85,7 @@ export class WorkerPacker implements Packer {
   private readonly trimHeap = createHeapTrimmer();
   private calls = 0;
   private idleTimer?: NodeJS.Timeout;
+  private trustTimer?: NodeJS.Timeout;
   private released = false;
   private disposed = false;
 
@@ -139,12 +144,14 @@ export class WorkerPacker implements Packer {
   /** Ends the worker as soon as it has nothing to do. The next one trusts nothing. */
   release(): void {
     this.rested = undefined;
+    clearTimeout(this.trustTimer);
     this.released = true;
     if (this.calls === 0) this.stop();
   }
 
   dispose(): void {
     this.disposed = true;
+    clearTimeout(this.trustTimer);
     this.stop();
   }
 
@@ -211,6 +218,19 @@ export class WorkerPacker implements Packer {
     this.idleTimer = undefined;
   }
 
+  private takeOver(channel: Running['channel'], handover: Handover, changes: readonly FileChange[]): void {
+    // If these fail the worker is gone, and the request fails too.
+    void Promise.allSettled([channel.call('takeOver', handover), channel.call('notify', changes)]);
+    // Events may have been lost in a long rest, as while the machine slept.
+    const { folders } = handover;
+    if (folders.length === 0) return;
+    clearTimeout(this.trustTimer);
+    this.trustTimer = setTimeout(() => {
+      this.notify(folders.map((uri) => ({ uri, kind: 'created' })));
+      this.options.onOutdated?.();
+    }, this.options.trustMs ?? TRUST_MS);
+  }
+
   private start(): Running {
     const { rested } = this;
     this.rested = undefined;
@@ -229,12 +249,7 @@ export class WorkerPacker implements Packer {
     };
     worker.on('error', (error) => stopped(error.message));
     worker.on('exit', (code) => stopped(`exit code ${code}`));
-    if (rested?.handover)
-      // If these fail the worker is gone, and the request fails too.
-      void Promise.allSettled([
-        channel.call('takeOver', rested.handover),
-        channel.call('notify', rested.changes),
-      ]);
+    if (rested?.handover) this.takeOver(channel, rested.handover, rested.changes);
     this.running = { worker, channel, reports: new ReportReceiver(), partials: new ReportReceiver() };
     return this.running;
   }

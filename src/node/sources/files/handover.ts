@@ -6,6 +6,7 @@ import { type PackedFound, packFound, unpackFound } from './storedListing';
 
 /** It holds only for as long as every change is passed on with it. Flat, since another thread keeps it. */
 export interface Handover {
+  readonly folders: readonly string[];
   /** JSON. */
   readonly listings: string;
   /** For each of their entries in turn, its stamp and its size. NaN where those are not trusted. */
@@ -27,7 +28,7 @@ export function handOver(listings: ListingCache, store: DocumentStore): Handover
     packFound(found),
     { doubtful, conditions },
   ]);
-  return { listings: JSON.stringify(packed), versions };
+  return { folders: folders.map(([pick]) => pick), listings: JSON.stringify(packed), versions };
 }
 
 export function takeOver(

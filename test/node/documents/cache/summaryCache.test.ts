@@ -124,6 +124,38 @@ test('a second count opens only what has changed', async () => {
   expect([files.length, read]).toEqual([15, [uriOfPath(join(root, 'src/a/mod.py'))]]);
 });
 
+test('after a handover, only the files that had an event are checked', async () => {
+  const [root, cacheFolder] = [folderWith(FILES), folderWith()];
+  await settled();
+  const request = requestFor(root, { workspace: { usesCache: true } });
+  const first = new LocalPacker({ fileSystem: DISK, assets: DIST, cacheFolder });
+  await first.overview(request);
+  await first.flush();
+
+  const checked: string[] = [];
+  const fileSystem = { ...DISK, statNow: (uri) => (checked.push(uri), DISK.statNow(uri)) };
+  const next = new LocalPacker({ fileSystem, assets: DIST, cacheFolder });
+  next.takeOver(first.handOver());
+  writeFiles(root, { 'src/a/mod.py': 'changed\n' });
+  const uri = uriOfPath(join(root, 'src/a/mod.py'));
+  next.notify([{ uri, kind: 'changed' }]);
+  expect(await next.overview(request)).toEqual(await localPacker().overview(requestFor(root)));
+  expect(checked).toEqual([uri]);
+});
+
+test('rows without counts are spared only where the cache has the files', async () => {
+  const [root, cacheFolder] = [folderWith(FILES), folderWith()];
+  await settled();
+  const request = requestFor(root, { workspace: { usesCache: true } });
+  const rows = async (unlessCached) => {
+    const packer = new LocalPacker({ fileSystem: DISK, assets: DIST, cacheFolder });
+    return (await packer.partialOverview({ ...request, unlessCached })).pending?.length;
+  };
+  expect(await rows(true)).toBe(15);
+  await packWith(cacheFolder, request);
+  expect([await rows(true), await rows(false)]).toEqual([undefined, 15]);
+});
+
 test('a second pack cuts by the sections that the first one parsed', async () => {
   // The line scan is misled by a line at the margin.
   const method = (n) =>

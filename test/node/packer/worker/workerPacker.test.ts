@@ -3,6 +3,7 @@ import { json } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { add } from '../../../../src/engine/selection/selection';
 import { WorkerPacker } from '../../../../src/node/packer/worker/workerPacker';
+import { uriOfPath } from '../../../../src/node/platform/disk';
 import type { FileSystem } from '../../../../src/node/platform/fileSystem';
 import { folderWith, writeFiles } from '../../../support/folders';
 import { listen } from '../../../support/listen';
@@ -174,6 +175,33 @@ describe('a worker at rest', () => {
     expect(packer.isRunning).toBe(false);
     const { report } = await packer.overview(requestFor(root));
     expect(report.files.map(({ tokens }) => tokens)).toEqual([2, 1]);
+  });
+
+  test('hands over to the next, which heeds the events in between, and later checks what had none', async () => {
+    const onOutdated = vi.fn();
+    const options = { workerPath: join(DIST, 'worker.js'), fileSystem: VIRTUAL, trustMs: 3_000, onOutdated };
+    const packer = new WorkerPacker(options);
+    onTestFinished(() => packer.dispose());
+    const root = folderWith({ 'a.txt': 'one', 'b.txt': 'one' });
+    const tokens = async () =>
+      (await packer.overview(requestFor(root))).report.files.map((file) => file.tokens);
+    await tokens();
+    const resting = packer.rest();
+    writeFiles(root, { 'a.txt': 'one two', 'c.txt': 'one two three' });
+    packer.notify([{ uri: uriOfPath(join(root, 'a.txt')), kind: 'changed' }]);
+    await resting;
+    expect(packer.isRunning).toBe(false);
+
+    expect(await tokens()).toEqual([2, 1]);
+    await expect.poll(() => onOutdated.mock.calls, { timeout: 10_000 }).toHaveLength(1);
+    expect(await tokens()).toEqual([2, 1, 3]);
+  });
+
+  test('stays for a request that comes while it hands over', async () => {
+    const packer = workerPacker();
+    await packer.overview(VIRTUAL_REQUEST);
+    const [, packed] = await Promise.all([packer.rest(), packer.pack(VIRTUAL_REQUEST)]);
+    expect([packed.text.includes('let a;'), packer.isRunning]).toEqual([true, true]);
   });
 
   test('is released only after the request in hand', async () => {

@@ -110,6 +110,7 @@ it('words progress, and gives each notice once', () => {
   const progress = { activity: 'Embedding passages', done: 120, total: 1900 };
   expect(stateOf({}, { fit, progress })).toMatchObject({
     progress: 'Embedding passages 120 of 1,900',
+    percent: 6,
     problem: 'It is down.',
   });
 });
