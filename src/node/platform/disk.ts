@@ -96,7 +96,7 @@ function onPath<Args extends unknown[], T>(operation: (path: string, ...args: Ar
     new Promise((resolve) => resolve(operation(pathOfUri(uri), ...args)));
 }
 
-export function withDescriptor<T>(path: string, use: (descriptor: number) => T): T {
+function withDescriptor<T>(path: string, use: (descriptor: number) => T): T {
   // Non-blocking: if the file has become a FIFO since it was checked, opening it would wait forever.
   const descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   try {

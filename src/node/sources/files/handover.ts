@@ -3,13 +3,14 @@ import { joinLists } from '../../../engine/model/multimap';
 import type { DocumentStore } from '../../documents/documentStore';
 import type { Listing, ListingCache } from './listingCache';
 import { type PackedFound, packFound, unpackFound } from './storedListing';
+import type { Found } from './walk';
 
 /** It holds only for as long as every change is passed on with it. Flat, since another thread keeps it. */
 export interface Handover {
   readonly folders: readonly string[];
   /** JSON. */
   readonly listings: string;
-  /** For each of their entries in turn, its stamp and its size. NaN where those are not trusted. */
+  /** For each of their files that is not skipped, its stamp and its size. NaN where those are not trusted. */
   readonly versions: Float64Array;
 }
 
@@ -17,7 +18,7 @@ type Packed = [pick: string, found: PackedFound, rest: Omit<Listing, 'found'>];
 
 export function handOver(listings: ListingCache, store: DocumentStore): Handover {
   const folders = listings.ofFolders();
-  const files = joinLists(folders.map(([, { found }]) => found));
+  const files = watchedIn(folders.map(([, { found }]) => found));
   const versions = new Float64Array(2 * files.length).fill(NaN);
   files.forEach(({ uri }, at) => {
     const version = store.trustedVersion(uri);
@@ -41,9 +42,14 @@ export function takeOver(
     listings.keep(pick, { ...rest, found });
     return found;
   });
-  store.inherit(joinLists(files), (at) => {
+  store.inherit(watchedIn(files), (at) => {
     const stamp = versions[2 * at] ?? NaN;
     // A size that stayed a double would take an object of its own wherever it is kept.
     return Number.isNaN(stamp) ? undefined : { stamp, size: (versions[2 * at + 1] ?? 0) | 0 };
   });
+}
+
+/** No events come for a skipped file. */
+function watchedIn(listings: readonly (readonly Found[])[]): Found[] {
+  return joinLists(listings).filter(({ skip }) => !skip);
 }

@@ -143,6 +143,17 @@ test('after a handover, only the files that had an event are checked', async () 
   expect(checked).toEqual([uri]);
 });
 
+test('after a handover, a file that was ignored is not taken on trust', async () => {
+  const root = folderWith({ '.gitignore': 'a.txt\n', 'a.txt': 'one', 'b.txt': 'one' });
+  const [first, next] = [localPacker(), localPacker()];
+  await first.overview(requestFor(root));
+  next.takeOver(first.handOver());
+  await next.read(requestFor(root, { picks: ['a.txt'] }));
+  writeFiles(root, { 'a.txt': 'one two three', '.gitignore': '' });
+  next.notify([{ uri: uriOfPath(join(root, '.gitignore')), kind: 'changed' }]);
+  expect(await next.overview(requestFor(root))).toEqual(await localPacker().overview(requestFor(root)));
+});
+
 test('rows without counts are spared only where the cache has the files', async () => {
   const [root, cacheFolder] = [folderWith(FILES), folderWith()];
   await settled();
