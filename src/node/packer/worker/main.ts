@@ -13,9 +13,15 @@ if (!parentPort) throw new Error('This file runs as a worker thread.');
 // Node warns that trimming the heap takes an experimental call. These listeners are this thread's alone.
 process.removeAllListeners('warning');
 
+const trimHeap = createHeapTrimmer();
+let selection = EMPTY_SELECTION;
+/** The last change was a small one to the selection. */
+let isTicking = false;
+
 const packer: LocalPacker = new LocalPacker({
   assets: __dirname,
-  afterWork: createHeapTrimmer(),
+  // A collection after each tick would take a core from the editor while it redraws.
+  afterWork: () => trimHeap({ inPause: isTicking }),
   fileSystem: diskAnd({
     stat: (uri) => channel.call('stat', uri),
     list: (uri) => channel.call('list', uri),
@@ -26,11 +32,13 @@ const packer: LocalPacker = new LocalPacker({
 });
 
 const [reports, partials] = [new ReportSender(), new ReportSender()];
-let selection = EMPTY_SELECTION;
 
 const channel = new Channel<WorkerMethods, HostMethods>(parentPort, {
   select: (latest) => void (selection = latest),
-  reselect: (changes) => void (selection = withChanges(selection, changes)),
+  reselect(changes) {
+    selection = withChanges(selection, changes);
+    isTicking = true;
+  },
   async report({ method, request, since }, options) {
     const answer = await packer[method]({ ...request, selection }, options);
     if (method === 'partialOverview') return partials.send(answer, since, true);
@@ -46,7 +54,10 @@ const channel = new Channel<WorkerMethods, HostMethods>(parentPort, {
   related: (request, options) => packer.related(request, options),
   runTool: (request, options) => packer.runTool(request, options),
   planEdits: (request) => packer.planEdits(request),
-  notify: (changes) => packer.notify(changes),
+  notify(changes) {
+    packer.notify(changes);
+    isTicking = false;
+  },
   handOver: () => packer.handOver(),
   takeOver: (handover) => packer.takeOver(handover),
 });
