@@ -5,7 +5,7 @@ import { measureMemory } from 'node:vm';
 const MIN_BYTES = 48 * 1024 * 1024;
 const MAX_GROWTH = 1.07;
 /** The host first draws the answer. */
-const DELAY_MS = 400;
+const DELAY_MS = 250;
 /** With no request for so long, the user has paused. */
 const PAUSE_MS = 3_000;
 
@@ -16,7 +16,7 @@ const PAUSE_MS = 3_000;
  */
 export function createHeapTrimmer(): (options?: { inPause: boolean }) => void {
   let live = MIN_BYTES;
-  let isBusy = false;
+  let [isBusy, waitsForPause] = [false, false];
   let timer: NodeJS.Timeout | undefined;
   const trim = async (): Promise<void> => {
     timer = undefined;
@@ -28,8 +28,9 @@ export function createHeapTrimmer(): (options?: { inPause: boolean }) => void {
     isBusy = false;
   };
   return ({ inPause } = { inPause: false }) => {
-    if (timer && !inPause) return;
+    if (timer && !inPause && !waitsForPause) return;
     clearTimeout(timer);
+    waitsForPause = inPause;
     timer = setTimeout(() => void trim(), inPause ? PAUSE_MS : DELAY_MS);
   };
 }

@@ -1,5 +1,5 @@
 import { parentPort } from 'node:worker_threads';
-import { withChanges } from '../../../engine/selection/picks';
+import { changesBetween, withChanges } from '../../../engine/selection/picks';
 import { EMPTY_SELECTION } from '../../../engine/selection/selection';
 import { Channel } from '../../platform/channel';
 import { diskAnd } from '../../platform/disk';
@@ -15,7 +15,8 @@ process.removeAllListeners('warning');
 
 const trimHeap = createHeapTrimmer();
 let selection = EMPTY_SELECTION;
-/** The last change was a small one to the selection. */
+let lastReported = selection;
+/** The last report was for a small change to the selection. */
 let isTicking = false;
 
 const packer: LocalPacker = new LocalPacker({
@@ -35,11 +36,10 @@ const [reports, partials] = [new ReportSender(), new ReportSender()];
 
 const channel = new Channel<WorkerMethods, HostMethods>(parentPort, {
   select: (latest) => void (selection = latest),
-  reselect(changes) {
-    selection = withChanges(selection, changes);
-    isTicking = true;
-  },
+  reselect: (changes) => void (selection = withChanges(selection, changes)),
   async report({ method, request, since }, options) {
+    isTicking = changesBetween(lastReported, selection) !== undefined;
+    lastReported = selection;
     const answer = await packer[method]({ ...request, selection }, options);
     if (method === 'partialOverview') return partials.send(answer, since, true);
     if (method === 'overview') partials.forget();
@@ -54,10 +54,7 @@ const channel = new Channel<WorkerMethods, HostMethods>(parentPort, {
   related: (request, options) => packer.related(request, options),
   runTool: (request, options) => packer.runTool(request, options),
   planEdits: (request) => packer.planEdits(request),
-  notify(changes) {
-    packer.notify(changes);
-    isTicking = false;
-  },
+  notify: (changes) => packer.notify(changes),
   handOver: () => packer.handOver(),
   takeOver: (handover) => packer.takeOver(handover),
 });
