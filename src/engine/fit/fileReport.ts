@@ -55,7 +55,7 @@ export function fileReports(
     if (key !== undefined) keys.set(file, key);
     const known = lastRowOf(file, at);
     const isSame = known?.status === status && (key === undefined || last?.keys.get(file) === key);
-    return isSame ? known : rowOf(context, file, draft, deductions.get(file));
+    return isSame ? known : rowOf(context, file, draft, status, deductions.get(file));
   });
   cache.rows = { conditions, files, rows, keys };
   return rows;
@@ -74,12 +74,12 @@ function rowOf(
   context: FitContext,
   file: Item,
   draft: Outcome | undefined,
+  status: FileStatus,
   deductions?: Deduction[],
 ): FileReport {
   const { settings, counter } = context;
   const excerpt = draft?.excerpts.get(file);
   const { path, document, pinned = false } = file;
-  const status = statusOf(file, excerpt, draft);
   const isPlain = !file.lines && !file.caps && !file.sets && Object.keys(document.notes).length === 0;
   // Most rows of a large selection are such, and one literal takes half the time and memory.
   if (isPlain && !excerpt && !deductions && !context.isMapOnly(file)) {
