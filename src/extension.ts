@@ -73,7 +73,8 @@ export function activate(context: vscode.ExtensionContext): ContextFit & Partial
   const worker: WorkerPacker = new WorkerPacker({
     workerPath: context.asAbsolutePath('dist/worker.js'),
     fileSystem: editorFileSystem,
-    onRestart: (cause) => log.warn(`The counting thread stopped and was restarted: ${cause}`),
+    mayFork: () => vscode.workspace.isTrusted,
+    onRestart: (cause) => log.warn(`${cause}. It was started again.`),
     onOutdated: (): void => live.refreshSoon({ isEdit: false }),
   });
   const configuration = new Configuration(context, log);

@@ -75,8 +75,8 @@ export interface LocalPackerOptions {
   readonly cacheFolder?: string;
   /** Asks the embeddings endpoint. By default this thread does. */
   readonly embed?: typeof embed;
-  /** Called when a request, or the upkeep between two, has ended. */
-  readonly afterWork?: () => void;
+  /** Called when the work in a pause between requests has ended. */
+  readonly afterUpkeep?: () => void;
 }
 
 interface Prepared extends Loaded {
@@ -120,7 +120,6 @@ export class LocalPacker implements Packer {
     this.files = new FileLoader(this.services);
     this.loader = new SelectionLoader(this.services, this.files);
     this.upkeep = new Upkeep({
-      afterWork: options.afterWork,
       onFileChanged: () => {
         store.distrustAll();
         [this.liveCache, this.otherCache] = [new FitCache(), undefined];
@@ -130,7 +129,8 @@ export class LocalPacker implements Packer {
         this.flush()
           .then(() => this.files.indexWords(checkpoint))
           .then(() => this.files.releaseUnused())
-          .finally(() => this.flush()),
+          .finally(() => this.flush())
+          .finally(options.afterUpkeep),
     });
   }
 

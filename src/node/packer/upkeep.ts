@@ -7,7 +7,6 @@ interface Tasks {
   onFileChanged(): void;
   /** Work that no request waits for. It calls `checkpoint` often, which holds it while one runs. */
   onIdle(checkpoint: Checkpoint): Promise<void>;
-  readonly afterWork?: () => void;
 }
 
 const MAX_ATTEMPTS = 4;
@@ -36,7 +35,6 @@ export class Upkeep {
       }
     } finally {
       if (--this.running === 0) {
-        this.tasks.afterWork?.();
         this.resume?.();
         this.timer = setTimeout(() => this.onIdle(), IDLE_MS).unref();
       }
@@ -53,9 +51,6 @@ export class Upkeep {
       await letRequestsIn();
     };
     // A file that changes meanwhile ends it, and brings another request.
-    this.idleWork = this.idleWork
-      .then(() => this.tasks.onIdle(checkpoint))
-      .catch(() => undefined)
-      .then(this.tasks.afterWork);
+    this.idleWork = this.idleWork.then(() => this.tasks.onIdle(checkpoint)).catch(() => undefined);
   }
 }

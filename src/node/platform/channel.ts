@@ -1,8 +1,7 @@
 import type { Progress, RunOptions } from './yieldToEventLoop';
-import type { MessagePort, Worker } from 'node:worker_threads';
 import { errorCode, errorMessage } from './fileSystem';
 
-/** The functions that one thread serves to another. Arguments and results are cloned. */
+/** The functions that one thread or process serves to another. Arguments and results are cloned. */
 type Methods = Readonly<Record<string, (input: never, options: RunOptions) => unknown>>;
 
 type Message = { readonly id: number } & (
@@ -10,9 +9,15 @@ type Message = { readonly id: number } & (
   | { readonly type: 'cancel' }
   | { readonly type: 'progress'; readonly progress: Progress }
   | { readonly type: 'result'; readonly result: unknown }
-  // As plain fields, because cloning an `Error` between threads drops its `code`.
+  // As plain fields, because cloning an `Error` drops its `code`.
   | { readonly type: 'error'; readonly error: Pick<NodeJS.ErrnoException, 'message' | 'code' | 'stack'> }
 );
+
+/** One end of a connection that clones its messages. */
+export interface Port {
+  on(event: 'message', listener: (message: Message) => void): unknown;
+  postMessage(message: Message): void;
+}
 
 interface Pending extends RunOptions {
   resolve(result: unknown): void;
@@ -21,14 +26,14 @@ interface Pending extends RunOptions {
 
 const PROGRESS_INTERVAL_MS = 500;
 
-/** Calls between two threads, with cancellation and progress. This end serves `Ours` and calls `Theirs`. */
+/** Calls between two threads or processes, with cancellation and progress. This end serves `Ours` and calls `Theirs`. */
 export class Channel<Ours extends Methods, Theirs extends Methods> {
   private readonly pending = new Map<number, Pending>();
   private readonly serving = new Map<number, AbortController>();
   private nextId = 0;
 
   constructor(
-    private readonly port: Worker | MessagePort,
+    private readonly port: Port,
     private readonly handlers: Ours,
   ) {
     port.on('message', (message: Message) => this.receive(message));
@@ -57,7 +62,7 @@ export class Channel<Ours extends Methods, Theirs extends Methods> {
     }
   }
 
-  /** Fails every pending call, for when the other thread has ended. */
+  /** Fails every pending call, for when the other end has gone. */
   rejectAll(error: Error): void {
     for (const call of this.pending.values()) call.reject(error);
   }

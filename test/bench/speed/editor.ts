@@ -10,10 +10,11 @@ import { writeProject } from './corpus';
 import { duration, mebibytes, median, ratio, type Row, times } from './figures';
 import type { Bench } from './main';
 import { packer } from './packing';
-import type { Job, Measured, Step } from './probes/editor';
+import type { Job, Measured, Memory, Step } from './probes/editor';
 
 const MOST_BLOCKED_MS = 50;
 const MOST_GROWTH = 1.1;
+const MOST_BYTES = 500e6;
 const ROUNDS = 3;
 
 /** Times in turn, for the same files. */
@@ -81,7 +82,7 @@ function* rowsOf(measured: Measured, rounds: readonly Round[]): Generator<Row> {
     [timeOf(measured, 'The first count')],
   );
   yield {
-    work: 'Threads and bundles that activation loads',
+    work: 'Workers and bundles that activation loads',
     ours: loadedAtStart.join(', '),
     peer: '',
     result: '',
@@ -90,25 +91,29 @@ function* rowsOf(measured: Measured, rounds: readonly Round[]): Generator<Row> {
   };
   const { unused, atRest, early, late, refits, idle } = memory!;
   yield {
-    work: 'Memory after the first count',
-    ours: mebibytes(atRest),
-    peer: '',
-    result: '',
+    ...memoryRow('Memory after the first count', atRest),
     target: '500 MB',
-    met: atRest <= 500e6,
+    met: total(atRest) <= MOST_BYTES,
   };
   yield {
-    work: `Memory after 1,000 edits with a task (${refits} refits)`,
-    ours: mebibytes(late),
-    peer: `After 200: ${mebibytes(early)}`,
-    result: `${(late / early).toFixed(2)}×`,
+    ...memoryRow(`Memory after 1,000 edits with a task (${refits} refits)`, late),
+    result: `${(total(late) / total(early)).toFixed(2)}× that after 200`,
     target: `${MOST_GROWTH}×, 500 MB`,
-    met: late / early <= MOST_GROWTH && late <= 500e6,
+    met: total(late) / total(early) <= MOST_GROWTH && total(late) <= MOST_BYTES,
   };
   yield {
-    work: 'Memory once the idle worker has ended',
-    ours: mebibytes(idle),
-    peer: `Unused: ${mebibytes(unused)}`,
+    ...memoryRow('Memory once the idle worker has ended', idle),
+    peer: `Unused: ${mebibytes(total(unused))}`,
+  };
+}
+
+const total = ({ host, worker }: Memory) => host + worker;
+
+function memoryRow(work: string, memory: Memory): Row {
+  return {
+    work,
+    ours: mebibytes(total(memory)),
+    peer: `The host alone: ${mebibytes(memory.host)}`,
     result: '',
     target: '',
   };

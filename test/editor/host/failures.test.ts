@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { truncateSync } from 'node:fs';
 import { promisify } from 'node:util';
-import type { Worker } from 'node:worker_threads';
 import * as vscode from 'vscode';
 import { LIMITS } from '../../../src/node/platform/limits';
 import { topNodes } from '../../../src/vscode/features/filesView/treeModel';
@@ -47,10 +46,6 @@ async function addSlowFile() {
   };
 }
 
-/** The suite loads before anything is selected, so before the first worker starts. */
-const workers: Worker[] = [];
-process.on('worker', (worker) => workers.push(worker));
-
 describe('In the middle of a pack', () => {
   startEachTestAfresh();
   let slow: Awaited<ReturnType<typeof addSlowFile>>;
@@ -69,11 +64,11 @@ describe('In the middle of a pack', () => {
 
   it("the worker's death loses neither the copy nor the selection", async () => {
     const before = await copied();
-    const worker = () => workers.at(-1)!;
-    const first = worker();
-    slow.duringNextRead(() => first.terminate());
+    const { worker } = extension.exports;
+    const first = worker.pid!;
+    slow.duringNextRead(() => process.kill(first, 'SIGKILL'));
     assert.equal(await copied(), before);
-    assert.notEqual(worker(), first);
+    assert.ok(worker.isRunning && worker.pid !== first);
     await untilShown({ 'slow:/a.txt': 1, 'b.txt': 1 });
     assert.equal(extension.exports.live.status.failure, undefined);
   });

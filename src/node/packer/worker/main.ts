@@ -1,28 +1,30 @@
 import { parentPort } from 'node:worker_threads';
-import { changesBetween, withChanges } from '../../../engine/selection/picks';
+import { withChanges } from '../../../engine/selection/picks';
 import { EMPTY_SELECTION } from '../../../engine/selection/selection';
-import { Channel } from '../../platform/channel';
+import { Channel, type Port } from '../../platform/channel';
 import { diskAnd } from '../../platform/disk';
 import { LocalPacker } from '../localPacker';
 import { createHeapTrimmer } from './heap';
 import { ReportSender } from './reportTransfer';
 import type { HostMethods, WorkerMethods } from './workerPacker';
 
-if (!parentPort) throw new Error('This file runs as a worker thread.');
-
-// Node warns that trimming the heap takes an experimental call. These listeners are this thread's alone.
+const host: Port = parentPort ?? {
+  on: (event, listener) => process.on(event, listener),
+  postMessage: (message) => void process.send?.(message),
+};
+// The extension host may end without a word, and work that is under way would keep this process alive.
+process.on('disconnect', () => process.exit());
+// Node ignores this signal until a library has listened to it. A write past the limit on file sizes should only fail.
+if (process.platform !== 'win32') process.on('SIGXFSZ', () => undefined);
+// Node warns that trimming the heap takes an experimental call. These listeners are the worker's alone.
 process.removeAllListeners('warning');
 
 const trimHeap = createHeapTrimmer();
 let selection = EMPTY_SELECTION;
-let lastReported = selection;
-/** The last report was for a small change to the selection. */
-let isTicking = false;
 
 const packer: LocalPacker = new LocalPacker({
   assets: __dirname,
-  // A collection after each tick would take a core from the editor while it redraws.
-  afterWork: () => trimHeap({ inPause: isTicking }),
+  afterUpkeep: () => trimHeap({ inPause: true }),
   fileSystem: diskAnd({
     stat: (uri) => channel.call('stat', uri),
     list: (uri) => channel.call('list', uri),
@@ -34,12 +36,10 @@ const packer: LocalPacker = new LocalPacker({
 
 const [reports, partials] = [new ReportSender(), new ReportSender()];
 
-const channel = new Channel<WorkerMethods, HostMethods>(parentPort, {
+const channel = new Channel<WorkerMethods, HostMethods>(host, {
   select: (latest) => void (selection = latest),
   reselect: (changes) => void (selection = withChanges(selection, changes)),
   async report({ method, request, since }, options) {
-    isTicking = changesBetween(lastReported, selection) !== undefined;
-    lastReported = selection;
     const answer = await packer[method]({ ...request, selection }, options);
     if (method === 'partialOverview') return partials.send(answer, since, true);
     if (method === 'overview') partials.forget();

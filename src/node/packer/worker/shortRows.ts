@@ -1,4 +1,4 @@
-// A short form for the rows that cross between threads by the ten thousand, which halves the time to send them.
+// A short form for the rows that cross to the extension host by the ten thousand, which halves the time to send them.
 import type { FileReport, FileStatus } from '../../../engine/model/report';
 
 /** Nearly all rows of a large selection are of a file that is not in the pack, or is still to be counted. */

@@ -1,4 +1,3 @@
-import { type ResourceLimits, Worker } from 'node:worker_threads';
 import { changesBetween, type RuleChanges } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
 import { embed, type EmbeddingsServer } from '../../../providers/embeddings';
@@ -9,11 +8,14 @@ import type { Handover } from '../../sources/files/handover';
 import type { Packer, PackRequest } from '../packer';
 import { createHeapTrimmer } from './heap';
 import { ReportReceiver, type Sent } from './reportTransfer';
+import { type StartedWorker, startProcess, startThread } from './startWorker';
 
 export interface WorkerPackerOptions {
   readonly workerPath: string;
   /** For URIs that are not on the disk. */
   readonly fileSystem: FileSystem;
+  /** If not, the worker is a thread of this process. */
+  readonly mayFork?: () => boolean;
   readonly onRestart?: (cause: string) => void;
   /** How long the worker, and all that it has read, outlasts its last request. */
   readonly idleMs?: number;
@@ -52,7 +54,7 @@ export type HostMethods = Pick<FileSystem, 'stat' | 'list' | 'read'> & {
 type ReportMethod = 'overview' | 'partialOverview' | 'pack' | 'split';
 
 interface Running {
-  readonly worker: Worker;
+  readonly worker: StartedWorker;
   readonly channel: Channel<HostMethods, WorkerMethods>;
   readonly reports: ReportReceiver;
   readonly partials: ReportReceiver;
@@ -72,16 +74,13 @@ const MAX_MISSED_CHANGES = 10_000;
 const MANY_ROWS = 20_000;
 const IDLE_MS = 10 * 60_000;
 const TRUST_MS = 5_000;
-/** With a limit under 2 GB, V8 collects when the heap has doubled. Without one, it waits for four times. A small young generation saves 25 MB. */
-const SMALL_HEAP: ResourceLimits = { maxOldGenerationSizeMb: 2_000, maxYoungGenerationSizeMb: 12 };
 
 class WorkerStopped extends Error {}
 
-/** Runs the pipeline in a worker thread, which starts when it is needed and ends when it is idle. */
+/** Runs the pipeline in a worker, which starts when it is needed and ends when it is idle. */
 export class WorkerPacker implements Packer {
   private running: Running | undefined;
   private rested?: Rest;
-  private limits = SMALL_HEAP;
   private readonly trimHeap = createHeapTrimmer();
   private calls = 0;
   private idleTimer?: NodeJS.Timeout;
@@ -93,6 +92,11 @@ export class WorkerPacker implements Packer {
 
   get isRunning(): boolean {
     return this.running !== undefined;
+  }
+
+  /** Of a worker that is a process. */
+  get pid(): number | undefined {
+    return this.running?.worker.pid;
   }
 
   readonly overview: Packer['overview'] = (request, options) => this.report('overview', request, options);
@@ -136,9 +140,11 @@ export class WorkerPacker implements Packer {
   async rest(): Promise<void> {
     const { running } = this;
     if (!running || this.calls > 0) return;
+    this.clearIdleTimer();
     const rest: Rest = (this.rested = { changes: [] });
     rest.handover = await running.channel.call('handOver', undefined).catch(() => undefined);
-    if (this.rested === rest) this.stop();
+    // Too many changes may have voided the handover, but only a new request keeps the worker.
+    if (this.running === running && this.calls === 0 && !this.idleTimer) this.stop();
   }
 
   /** Ends the worker as soon as it has nothing to do. The next one trusts nothing. */
@@ -193,9 +199,8 @@ export class WorkerPacker implements Packer {
     } catch (error) {
       if (!(error instanceof WorkerStopped) || this.disposed) throw error;
       this.options.onRestart?.(error.message);
-      // It may have run out of memory.
-      this.limits = {};
-      return await ask(this.start());
+      // The editor's Node may lack one of the flags, or not be allowed to start a process.
+      return await ask(this.start(false));
     } finally {
       if (--this.calls === 0) this.onIdle();
     }
@@ -209,7 +214,7 @@ export class WorkerPacker implements Packer {
 
   private stop(): void {
     this.clearIdleTimer();
-    void this.running?.worker.terminate();
+    this.running?.worker.kill();
     this.running = undefined;
   }
 
@@ -231,24 +236,21 @@ export class WorkerPacker implements Packer {
     }, this.options.trustMs ?? TRUST_MS);
   }
 
-  private start(): Running {
+  private start(mayFork = this.options.mayFork?.() ?? true): Running {
     const { rested } = this;
     this.rested = undefined;
     if (this.running) return this.running;
     const { workerPath, fileSystem } = this.options;
-    const worker = new Worker(workerPath, { resourceLimits: this.limits });
+    const worker = (mayFork ? startProcess : startThread)(workerPath, (cause) => {
+      if (this.running?.worker === worker) this.running = undefined;
+      channel.rejectAll(new WorkerStopped(`The worker that counts stopped: ${cause}`));
+    });
     const channel = new Channel<HostMethods, WorkerMethods>(worker, {
       stat: (uri) => fileSystem.stat(uri),
       list: (uri) => fileSystem.list(uri),
       read: (uri) => fileSystem.read(uri),
       embed: ({ server, texts, timeoutMs }, { signal }) => embed(server, texts, { signal, timeoutMs }),
     });
-    const stopped = (cause: string): void => {
-      if (this.running?.worker === worker) this.running = undefined;
-      channel.rejectAll(new WorkerStopped(`The counting thread stopped: ${cause}`));
-    };
-    worker.on('error', (error) => stopped(error.message));
-    worker.on('exit', (code) => stopped(`exit code ${code}`));
     if (rested?.handover) this.takeOver(channel, rested.handover, rested.changes);
     this.running = { worker, channel, reports: new ReportReceiver(), partials: new ReportReceiver() };
     return this.running;

@@ -5,7 +5,7 @@ import type { Listing, ListingCache } from './listingCache';
 import { type PackedFound, packFound, unpackFound } from './storedListing';
 import type { Found } from './walk';
 
-/** It holds only for as long as every change is passed on with it. Flat, since another thread keeps it. */
+/** It holds only for as long as every change is passed on with it. Flat, since the extension host keeps it. */
 export interface Handover {
   readonly folders: readonly string[];
   /** JSON. */

@@ -1,8 +1,10 @@
 // Runs inside the extension host, which calls `run`, and does what a user does with a large selection.
 import { renameSync, writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { sum } from '../../../../src/engine/model/numbers';
 import type { UnderTest } from '../../../../src/extension';
 import type { TreeNode } from '../../../../src/vscode/features/filesView/treeModel';
 import { median } from '../figures';
@@ -23,11 +25,18 @@ export interface Step extends Timed {
   mostMs?: number;
 }
 
+/** In bytes. */
+export interface Memory {
+  /** All that is resident. */
+  host: number;
+  /** What its process has besides. The pages of Node's own program are the host's too. */
+  worker: number;
+}
+
 export interface Measured {
   steps: Step[];
   loadedAtStart: string[];
-  /** Resident bytes of the extension host, with its threads. */
-  memory?: { unused: number; atRest: number; early: number; late: number; refits: number; idle: number };
+  memory?: Record<'unused' | 'atRest' | 'early' | 'late' | 'idle', Memory> & { refits: number };
 }
 
 declare const JOB: Job;
@@ -66,7 +75,7 @@ async function measure(): Promise<Measured> {
   files.getTreeItem = (node) => (drawn.set(node.uri, node), getTreeItem(node));
   await command('workbench.view.extension.contextFit');
   await setTimeout(3_000);
-  const unused = process.memoryUsage.rss();
+  const unused = await memory();
 
   const type = () => changing('tokens', () => press('total = weigh(item)\n'));
   const firstCount = timed(
@@ -99,7 +108,7 @@ async function measure(): Promise<Measured> {
   if (upTo) return { steps, loadedAtStart };
 
   await quiet();
-  const atRest = process.memoryUsage.rss();
+  const atRest = await memory();
   await step('Typing, until the row has its count', type, { runs: runs * 3, mostMs: 500 });
   let ticked = true;
   const tick = () => files['tick'](row(), (ticked = !ticked));
@@ -119,11 +128,11 @@ async function measure(): Promise<Measured> {
 
   let refits = 0;
   const listener = live.onDidChange(({ counting }) => counting || refits++);
-  const resident: number[] = [];
+  const samples: Promise<Memory>[] = [];
   await step('1,000 keystrokes with a task', async () => {
-    while (resident.length < 1_000) {
-      await Promise.all([press(resident.length % 8 ? 'x' : '\n'), setTimeout(KEYSTROKE_MS)]);
-      resident.push(process.memoryUsage.rss());
+    for (let keys = 0; keys < 1_000; keys++) {
+      await Promise.all([press(keys % 8 ? 'x' : '\n'), setTimeout(KEYSTROKE_MS)]);
+      if (keys % 10 === 9) samples.push(memory());
     }
   });
   listener.dispose();
@@ -131,7 +140,7 @@ async function measure(): Promise<Measured> {
   // As its timer does after some minutes.
   await worker.rest();
   await setTimeout(5_000);
-  const idle = process.memoryUsage.rss();
+  const idle = await memory();
   await step('Typing with a task once the idle worker has ended', type);
 
   for (const [work, globs] of PATTERNS) {
@@ -147,20 +156,25 @@ async function measure(): Promise<Measured> {
     await step('Ticking one of those', () => changing('kind', tick), { runs: runs * 2, settled });
   }
 
-  const [early, late] = [median(resident.slice(100, 300)), median(resident.slice(-200))];
+  const resident = await Promise.all(samples);
+  const [early, late] = [resident.slice(10, 30), resident.slice(-20)].map((some) => ({
+    host: median(some.map(({ host }) => host)),
+    worker: median(some.map(({ worker }) => worker)),
+  }));
   return { steps, loadedAtStart, memory: { unused, atRest, early, late, refits, idle } };
 }
 
 /** Gives what it loaded. */
 async function activate() {
   if (extension.isActive) throw new Error('The extension was active before it could be timed.');
-  const threads: string[] = [];
-  process.on('worker', () => threads.push('a worker'));
   await step('Activation', () => extension.activate(), { mostMs: 100, settled: () => setTimeout(1_000) });
   const bundles = Object.keys(require.cache).filter((path) =>
     path.startsWith(`${extension.extensionPath}/dist`),
   );
-  return [...bundles.map((path) => basename(path)), ...threads];
+  return [
+    ...bundles.map((path) => basename(path)),
+    ...(extension.exports.worker.isRunning ? ['a worker'] : []),
+  ];
 }
 
 /** The median time, and the longest block of any run. */
@@ -210,12 +224,26 @@ async function settle() {
   await setTimeout(500);
 }
 
-/** Until the host has nearly stopped computing, as when the worker has written the cache. */
+/** Linux tells these things of a process in files. */
+async function aboutWorker(file: string) {
+  const { pid, isRunning } = extension.exports.worker;
+  if (isRunning && pid === undefined) throw new Error('The worker is no process.');
+  return isRunning ? readFile(`/proc/${pid}/${file}`, 'utf8') : '';
+}
+
+async function memory(): Promise<Memory> {
+  const own = [...(await aboutWorker('smaps_rollup')).matchAll(/^Private_\w+: +(\d+) kB/gm)];
+  return { host: process.memoryUsage.rss(), worker: sum(own.map(([, size]) => Number(size) * 1024)) };
+}
+
+/** Until both have nearly stopped computing, as when the worker has written the cache. */
 async function quiet() {
+  const computedMs = async () =>
+    process.cpuUsage().user / 1e3 + parseInt(`0${await aboutWorker('schedstat')}`) / 1e6;
   await until(async () => {
-    const before = process.cpuUsage();
+    const before = await computedMs();
     await setTimeout(2_000);
-    return process.cpuUsage(before).user < 200_000;
+    return (await computedMs()) - before < 200;
   });
 }
 

@@ -1,8 +1,10 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { add } from '../../../../src/engine/selection/selection';
-import { WorkerPacker } from '../../../../src/node/packer/worker/workerPacker';
+import { WorkerPacker, type WorkerPackerOptions } from '../../../../src/node/packer/worker/workerPacker';
 import { uriOfPath } from '../../../../src/node/platform/disk';
 import type { FileSystem } from '../../../../src/node/platform/fileSystem';
 import { folderWith, writeFiles } from '../../../support/folders';
@@ -32,16 +34,21 @@ const VIRTUAL_REQUEST = {
   settings: settingsWith({}),
 };
 
-function workerPacker(fileSystem = VIRTUAL) {
-  const packer = new WorkerPacker({ workerPath: join(DIST, 'worker.js'), fileSystem });
+function workerPacker(fileSystem = VIRTUAL, options: Partial<WorkerPackerOptions> = {}) {
+  const packer = new WorkerPacker({ workerPath: join(DIST, 'worker.js'), fileSystem, ...options });
   onTestFinished(() => packer.dispose());
   return packer;
 }
 
-test('the worker packs as this thread does', async () => {
-  const request = requestFor(folderWith({ 'a.ts': 'let a;\n', 'b/c.md': '# C\n' }));
-  expect(await workerPacker().pack(request)).toEqual(await localPacker().pack(request));
-});
+test.each([true, false])(
+  'the worker packs as this thread does, where a process may start: %s',
+  async (mayFork) => {
+    const request = requestFor(folderWith({ 'a.ts': 'let a;\n', 'b/c.md': '# C\n' }));
+    const packer = workerPacker(VIRTUAL, { mayFork: () => mayFork });
+    expect(await packer.pack(request)).toEqual(await localPacker().pack(request));
+    expect(packer.pid !== undefined).toBe(mayFork);
+  },
+);
 
 test('requests that overlap, or follow a cancelled one or a rest, each get their own selection', async () => {
   const root = folderWith({ 'a.ts': 'a', 'b.ts': 'b' });
@@ -114,52 +121,46 @@ test('a cancelled request reads no further, and the next one is served', async (
 });
 
 describe('a worker that dies', () => {
-  /** The real worker, except that its first `deaths` starts end at the first request. */
-  function dying(deaths: number) {
+  /** The real worker, except that its first `deaths` starts run `death`. */
+  function dying(deaths: number, death = 'process.exit(3)') {
     const script = `
       const { appendFileSync, statSync } = require('node:fs');
       appendFileSync(__dirname + '/starts', '.');
       if (statSync(__dirname + '/starts').size > ${deaths}) require(${JSON.stringify(join(DIST, 'worker.js'))});
-      else require('node:worker_threads').parentPort.on('message', () => process.exit(3));`;
+      else ${death};`;
     const restarts: string[] = [];
     const workerPath = join(folderWith({ 'worker.cjs': script }), 'worker.cjs');
-    const packer = new WorkerPacker({
-      workerPath,
-      fileSystem: VIRTUAL,
-      onRestart: (cause) => restarts.push(cause),
-    });
-    onTestFinished(() => packer.dispose());
-    return { packer, restarts };
+    return {
+      packer: workerPacker(VIRTUAL, { workerPath, onRestart: (cause) => restarts.push(cause) }),
+      restarts,
+    };
   }
 
-  test('is replaced, and the request is answered', async () => {
-    const { packer, restarts } = dying(1);
+  test.each([
+    ['process.exit(3)', 'exit code 3'],
+    ['throw new RangeError("too deep")', 'exit code 1, RangeError: too deep'],
+  ])('of %s is replaced by a thread, which answers the request', async (death, cause) => {
+    const { packer, restarts } = dying(1, death);
     expect((await packer.pack(VIRTUAL_REQUEST)).text).toContain('let a;');
-    expect(restarts).toEqual(['The counting thread stopped: exit code 3']);
-  });
-
-  test('for want of memory is replaced by one that may take more', async () => {
-    const script = `
-      const { resourceLimits } = require('node:worker_threads');
-      if (resourceLimits.maxOldGenerationSizeMb === 2000) throw new Error('out of memory');
-      require(${JSON.stringify(join(DIST, 'worker.js'))});`;
-    const workerPath = join(folderWith({ 'worker.cjs': script }), 'worker.cjs');
-    const restarts: string[] = [];
-    const packer = new WorkerPacker({
-      workerPath,
-      fileSystem: VIRTUAL,
-      onRestart: (cause) => restarts.push(cause),
-    });
-    onTestFinished(() => packer.dispose());
-    expect((await packer.pack(VIRTUAL_REQUEST)).text).toContain('let a;');
-    expect(restarts).toEqual(['The counting thread stopped: out of memory']);
+    expect(restarts).toEqual([`The worker that counts stopped: ${cause}`]);
+    expect([packer.isRunning, packer.pid]).toEqual([true, undefined]);
   });
 
   test('twice fails that request, but not the next', async () => {
     const { packer } = dying(2);
     await expect(packer.pack(VIRTUAL_REQUEST)).rejects.toThrow('exit code 3');
     expect((await packer.pack(VIRTUAL_REQUEST)).text).toContain('let a;');
+    expect(packer.pid).toBeDefined();
   });
+});
+
+test('a worker with work left ends when its host is gone', async () => {
+  const script = `require(${JSON.stringify(join(DIST, 'worker.js'))}); setInterval(() => {}, 1000); process.send({});`;
+  const child = fork(join(folderWith({ 'worker.cjs': script }), 'worker.cjs'), { execArgv: [] });
+  onTestFinished(() => void child.kill());
+  await once(child, 'message');
+  child.disconnect();
+  expect(await once(child, 'exit')).toEqual([0, null]);
 });
 
 describe('a worker at rest', () => {
@@ -202,6 +203,15 @@ describe('a worker at rest', () => {
     await packer.overview(VIRTUAL_REQUEST);
     const [, packed] = await Promise.all([packer.rest(), packer.pack(VIRTUAL_REQUEST)]);
     expect([packed.text.includes('let a;'), packer.isRunning]).toEqual([true, true]);
+  });
+
+  test('ends also if so many changes come that the handover is dropped', async () => {
+    const packer = workerPacker();
+    await packer.overview(VIRTUAL_REQUEST);
+    const resting = packer.rest();
+    packer.notify(Array.from({ length: 10_001 }, (_, n) => ({ uri: `memory:/root/${n}`, kind: 'created' })));
+    await resting;
+    expect(packer.isRunning).toBe(false);
   });
 
   test('is released only after the request in hand', async () => {

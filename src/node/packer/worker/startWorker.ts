@@ -1,0 +1,69 @@
+// The two ways to run the bundle of `main.ts`.
+import { fork } from 'node:child_process';
+import { type ResourceLimits, Worker } from 'node:worker_threads';
+import type { Port } from '../../platform/channel';
+
+export interface StartedWorker extends Port {
+  /** None for a thread. */
+  readonly pid?: number;
+  kill(): void;
+}
+
+/** Is told why the worker has ended, or could not start. */
+type OnStopped = (cause: string) => void;
+
+/** With 50,000 files, these take a fifth off a start from the cache, and 50 MB off the memory. */
+const V8_FLAGS = [
+  // A start only builds up, so a collection before this size frees little.
+  '--initial-old-space-size=110',
+  // Left alone, the heap grows to four times what is in use, and keeps the pages.
+  '--heap-growing-percent=25',
+  '--min-semi-space-size=4',
+  '--max-semi-space-size=4',
+  // Most code runs briefly, so it gains more from being optimised soon than from being optimised well.
+  '--max-inlined-bytecode-size-cumulative=150',
+  // More helper threads would take the cores from the worker and the editor.
+  '--v8-pool-size=1',
+];
+
+/** With a limit under 2 GB, V8 collects when the heap has doubled. A small young generation saves 25 MB. */
+const THREAD_HEAP: ResourceLimits = { maxOldGenerationSizeMb: 2_000, maxYoungGenerationSizeMb: 12 };
+
+const MAX_OUTPUT_CHARACTERS = 20_000;
+
+/** A process has V8 flags of its own, and gives all its memory back when it ends. */
+export function startProcess(path: string, onStopped: OnStopped): StartedWorker {
+  const child = fork(path, {
+    execArgv: V8_FLAGS,
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+  });
+  let output = '';
+  child.stderr?.on(
+    'data',
+    (data: Buffer) => (output = (output + data.toString()).slice(-MAX_OUTPUT_CHARACTERS)),
+  );
+  child.on('error', (error) => onStopped(error.message));
+  child.on('close', (code, signal) =>
+    onStopped([signal ?? `exit code ${code}`, ...reasonIn(output)].join(', ')),
+  );
+  return {
+    pid: child.pid,
+    kill: () => void child.kill('SIGKILL'),
+    on: (event, listener) => child.on(event, listener),
+    // If this fails the process is gone, which the events above report.
+    postMessage: (message) => void (child.connected && child.send(message, () => undefined)),
+  };
+}
+
+export function startThread(path: string, onStopped: OnStopped): StartedWorker {
+  const thread = new Worker(path, { resourceLimits: THREAD_HEAP });
+  thread.on('error', (error) => onStopped(error.message));
+  thread.on('exit', (code) => onStopped(`exit code ${code}`));
+  return Object.assign(thread, { kill: () => void thread.terminate() });
+}
+
+/** Node's last words, without the source line and the stack around them. */
+function reasonIn(output: string): string[] {
+  return output.match(/^(?:FATAL ERROR|\w*Error\b).*|bad option: .*/gm)?.slice(-1) ?? [];
+}
