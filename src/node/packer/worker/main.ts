@@ -19,12 +19,11 @@ if (process.platform !== 'win32') process.on('SIGXFSZ', () => undefined);
 // Node warns that trimming the heap takes an experimental call. These listeners are the worker's alone.
 process.removeAllListeners('warning');
 
-const trimHeap = createHeapTrimmer();
 let selection = EMPTY_SELECTION;
 
 const packer: LocalPacker = new LocalPacker({
   assets: __dirname,
-  afterUpkeep: () => trimHeap({ inPause: true }),
+  afterUpkeep: createHeapTrimmer(),
   fileSystem: diskAnd({
     stat: (uri) => channel.call('stat', uri),
     list: (uri) => channel.call('list', uri),

@@ -17,7 +17,7 @@ const V8_FLAGS = [
   // A start only builds up, so a collection before this size frees little.
   '--initial-old-space-size=110',
   // Left alone, the heap grows to four times what is in use, and keeps the pages.
-  '--heap-growing-percent=25',
+  '--heap-growing-percent=15',
   '--min-semi-space-size=4',
   '--max-semi-space-size=4',
   // Most code runs briefly, so it gains more from being optimised soon than from being optimised well.

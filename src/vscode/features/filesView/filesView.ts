@@ -8,7 +8,6 @@ import type { FitStatus, LiveFit } from '../../services/liveFit/liveFit';
 import type { Store } from '../../services/state/store';
 import { describeProgress } from '../../services/ui/wording';
 import { droppedUris } from '../../services/workspace/editorUris';
-import { LeafCache } from './leaves';
 import { withTicks } from './rowEdits';
 import { withFiguresFirst } from './rowText';
 import { registerDimming, treeItem } from './treeItem';
@@ -28,7 +27,6 @@ export class FilesView
   private readonly view: vscode.TreeView<TreeNode>;
   private readonly subscriptions: vscode.Disposable;
   private readonly contextKeys = new Map<string, unknown>();
-  private leaves = new LeafCache();
   private readonly parents = new WeakMap<TreeNode, TreeNode>();
   private fit?: Fit;
   private isNarrow = false;
@@ -70,7 +68,7 @@ export class FilesView
 
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
     const { sortBy } = this.store.state;
-    if (!node) return this.fit ? topNodes(this.fit, sortBy, this.leaves) : [];
+    if (!node) return this.fit ? topNodes(this.fit, sortBy) : [];
     const children = node.kind === 'folder' ? await childNodes(node, sortBy) : [];
     for (const child of children) this.parents.set(child, node);
     return children;
@@ -85,8 +83,6 @@ export class FilesView
     const leadsThere = (node: TreeNode): boolean =>
       node.kind === 'folder' ? node.leaves.some((leaf) => leaf.uri === uri) : node.uri === uri;
     let node = (await this.getChildren()).find(leadsThere);
-    // A leaf outlives a count, and may have lain in a folder before.
-    if (node) this.parents.delete(node);
     while (node?.kind === 'folder') node = (await this.getChildren(node)).find(leadsThere);
     if (node) await this.view.reveal(node, { select: true, focus: false });
   }
@@ -138,7 +134,6 @@ export class FilesView
     // The editor drops a click that comes while it redraws, so a count that changes no row must cause no redraw.
     const before = this.fit;
     this.fit = fit;
-    if (!fit) this.leaves = new LeafCache();
     if (!hasSameRows(before, fit)) this.changed.fire(undefined);
   }
 

@@ -1,6 +1,4 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Checkpoint } from '../../../engine/model/checkpoint';
-import { ListCache } from '../../../engine/model/listCache';
 import { joinLists } from '../../../engine/model/multimap';
 import type { FileReport, SkippedFile } from '../../../engine/model/report';
 import { baseName, parentUri } from '../../../engine/model/uris';
@@ -18,6 +16,9 @@ export type Leaf = Pick<FileReport, 'sets'> &
     | ({ readonly kind: 'skipped' } & SkippedFile)
     | { readonly kind: 'empty'; readonly uri: string }
   );
+
+/** A leaf before it is shown. The rows of ticked files are the report's own, since copying 50,000 takes 5 MB. */
+export type LeafRow = FileReport | PendingFile | Leaf;
 
 export interface FolderTotals {
   /** Without what the user's line ranges and caps leave out. */
@@ -38,30 +39,25 @@ export interface FolderTotals {
 /** About as many as take a few milliseconds. */
 const ROWS_PER_BATCH = 2_000;
 
-/** Lets an unchanged report row keep its leaf: 50,000 new ones for each keystroke would be much garbage. */
-export class LeafCache {
+export async function leafRowsOf({ report, unticked, pending = [] }: Fit): Promise<readonly LeafRow[]> {
+  const others: Leaf[] = [];
   // `kind` comes first: after a spread, V8 gives each leaf its own hidden class, and the tree is 4 times slower.
-  private readonly files = new ListCache((file: FileReport): Leaf => ({ kind: 'file', ...file }));
-  private readonly pending = new ListCache((file: PendingFile): Leaf => ({ kind: 'pending', ...file }));
+  await forEachInBatches(unticked, (file) => others.push({ kind: 'unticked', ...file }));
+  await forEachInBatches(report.skipped, (file) => others.push({ kind: 'skipped', ...file }));
+  return joinLists<LeafRow>([report.files, pending, others].filter(({ length }) => length > 0));
+}
 
-  async leavesOf({ report, unticked, pending = [] }: Fit): Promise<readonly Leaf[]> {
-    let rows = 0;
-    const pause: Checkpoint = () => (++rows % ROWS_PER_BATCH === 0 ? setImmediate() : undefined);
-    const counted = await this.files.mapInSteps(report.files, pause);
-    const uncounted = await this.pending.mapInSteps(pending, pause);
-    const others: Leaf[] = [];
-    await forEachInBatches(unticked, (file) => others.push({ kind: 'unticked', ...file }));
-    await forEachInBatches(report.skipped, (file) => others.push({ kind: 'skipped', ...file }));
-    return joinLists([counted, uncounted, others].filter(({ length }) => length > 0));
-  }
+export function leafOf(row: LeafRow): Leaf {
+  if ('kind' in row) return row;
+  return 'status' in row ? { kind: 'file', ...row } : { kind: 'pending', ...row };
 }
 
 /** Adds a leaf for each pick that has no row in the report. */
 export async function withEmptyPicks(
-  leaves: readonly Leaf[],
+  leaves: readonly LeafRow[],
   { request }: Fit,
   picks: ReadonlySet<string>,
-): Promise<readonly Leaf[]> {
+): Promise<readonly LeafRow[]> {
   const empty = (await picksWithoutLeaves(picks, leaves)).map((uri): Leaf =>
     // An unticked diff or set may not have been read, and needs its checkbox all the same.
     isOriginUri(uri) && request.selection[uri]?.state === 'unticked'
@@ -71,7 +67,7 @@ export async function withEmptyPicks(
   return empty.length > 0 ? leaves.concat(empty) : leaves;
 }
 
-async function picksWithoutLeaves(picks: ReadonlySet<string>, leaves: readonly Leaf[]): Promise<string[]> {
+async function picksWithoutLeaves(picks: ReadonlySet<string>, leaves: readonly LeafRow[]): Promise<string[]> {
   // A shortcut for when every file is picked by name, as after a glob: the loop takes 50 ms for 50,000 picks.
   let picked = 0;
   if (leaves.length === picks.size) await forEachInBatches(leaves, ({ uri }) => picks.has(uri) && picked++);
@@ -90,7 +86,7 @@ async function picksWithoutLeaves(picks: ReadonlySet<string>, leaves: readonly L
   return [...remaining];
 }
 
-export function totalsOfLeaves(leaves: readonly Leaf[]): FolderTotals {
+export function totalsOfLeaves(leaves: readonly LeafRow[]): FolderTotals {
   const totals = {
     tokens: 0,
     keptTokens: 0,
@@ -103,20 +99,19 @@ export function totalsOfLeaves(leaves: readonly Leaf[]): FolderTotals {
     uncounted: 0,
   };
   for (const leaf of leaves) {
-    if (leaf.kind === 'unticked') totals.unticked++;
-    if (leaf.kind === 'pending') {
+    if ('status' in leaf) {
+      totals.ticked++;
+      totals.tokens += requestedTokens(leaf);
+      totals.keptTokens += leaf.keptTokens;
+      if (leaf.mapOnly) totals.mapOnly++;
+      else if (leaf.asAsked) totals.asAsked++;
+      else if (leaf.status !== 'whole') totals.cut++;
+      if (leaf.pinned) totals.pinned++;
+    } else if (!('kind' in leaf) || leaf.kind === 'pending') {
       totals.ticked++;
       totals.tokens += leaf.tokens ?? 0;
       if (leaf.tokens === undefined) totals.uncounted++;
-    }
-    if (leaf.kind !== 'file') continue;
-    totals.ticked++;
-    totals.tokens += requestedTokens(leaf);
-    totals.keptTokens += leaf.keptTokens;
-    if (leaf.mapOnly) totals.mapOnly++;
-    else if (leaf.asAsked) totals.asAsked++;
-    else if (leaf.status !== 'whole') totals.cut++;
-    if (leaf.pinned) totals.pinned++;
+    } else if (leaf.kind === 'unticked') totals.unticked++;
   }
   return totals;
 }

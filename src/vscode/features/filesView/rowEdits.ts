@@ -5,6 +5,7 @@ import { isCovered, remove, type Selection, setTicked } from '../../../engine/se
 import { IGNORES_CASE } from '../../../node/sources/files/ignoreRules';
 import { pickedSets } from '../../../node/sources/savedSet';
 import type { UntickedFile } from '../../../node/sources/source';
+import type { LeafRow } from './leaves';
 import type { TreeNode } from './treeModel';
 
 /** The URIs whose rules change when these rows are ticked, pinned or made map only. */
@@ -60,7 +61,7 @@ export function withoutRows(selection: Selection, nodes: readonly TreeNode[]): S
   const own = nodes.filter((node) => !node.sets?.length);
   const members = nodes
     .filter((node) => node.sets?.length)
-    .flatMap((node) => (node.kind === 'folder' ? node.leaves : node))
+    .flatMap((node): readonly LeafRow[] => (node.kind === 'folder' ? node.leaves : [node]))
     .map(({ uri }) => [uri, { state: 'removed' }] as const);
   const uris = own.map((node) => (node.kind === 'folder' ? node.topUri : node.uri));
   return withoutUris({ ...selection, ...Object.fromEntries(members) }, uris);

@@ -14,7 +14,9 @@ import {
   type FolderTotals,
   forEachInBatches,
   type Leaf,
-  LeafCache,
+  leafOf,
+  type LeafRow,
+  leafRowsOf,
   totalsOfLeaves,
   withEmptyPicks,
 } from './leaves';
@@ -26,7 +28,7 @@ export interface Folder {
   readonly topUri: string;
   readonly name: string;
   /** All leaves below, at any depth. They are sorted into subfolders only when the folder is expanded. */
-  readonly leaves: readonly Leaf[];
+  readonly leaves: readonly LeafRow[];
   readonly totals: FolderTotals;
   /** The saved sets that the row is shown within, outermost first. */
   readonly sets: readonly string[];
@@ -41,9 +43,9 @@ const MOST_PICKS_TO_EXPAND = 300;
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-export async function topNodes(fit: Fit, order: SortOrder, cache = new LeafCache()): Promise<TreeNode[]> {
+export async function topNodes(fit: Fit, order: SortOrder): Promise<TreeNode[]> {
   const picks = picksOf(fit.request.selection);
-  const leaves = await withEmptyPicks(await cache.leavesOf(fit), fit, picks);
+  const leaves = await withEmptyPicks(await leafRowsOf(fit), fit, picks);
   return arrange(leaves, { roots: fit.request.workspace.roots, picks, sets: [], order });
 }
 
@@ -98,10 +100,10 @@ interface Level extends Pick<Folder, 'sets'> {
  * The rows at the top, or in a set. Picks that are not files come first, since a long tree would bury them. As
  * in the Explorer, a lone workspace folder has no row of its own. Files outside the workspace come last.
  */
-async function arrange(all: readonly Leaf[], { roots, picks, sets, order }: Level): Promise<TreeNode[]> {
-  const setOf = (leaf: Leaf): string | undefined => leaf.sets?.[sets.length];
+async function arrange(all: readonly LeafRow[], { roots, picks, sets, order }: Level): Promise<TreeNode[]> {
+  const setOf = (leaf: LeafRow): string | undefined => leaf.sets?.[sets.length];
   const prefixes = roots.map(({ uri }) => ({ uri, prefix: childUri(uri, '') }));
-  function rootOf(leaf: Leaf): string | undefined {
+  function rootOf(leaf: LeafRow): string | undefined {
     for (const { uri, prefix } of prefixes) if (startsWith(leaf.uri, prefix) || leaf.uri === uri) return uri;
     return undefined;
   }
@@ -111,7 +113,7 @@ async function arrange(all: readonly Leaf[], { roots, picks, sets, order }: Leve
       const leaves = groups.get(uri);
       groups.delete(uri);
       if (!leaves) return [];
-      if (leaves.every((leaf) => leaf.uri === uri)) return leaves;
+      if (leaves.every((leaf) => leaf.uri === uri)) return leaves.map(leafOf);
       if (roots.length === 1) return childNodes({ uri, leaves: leavesBelow(uri, leaves), sets }, order);
       return [{ ...folderOf(uri, leaves, sets), name }];
     }),
@@ -130,9 +132,9 @@ async function arrange(all: readonly Leaf[], { roots, picks, sets, order }: Leve
 }
 
 /** The leaf at `uri`, or else the folder there, merged with any chain of only subfolders. */
-function nodeAt(uri: string, leaves: readonly Leaf[], sets: Folder['sets']): TreeNode {
+function nodeAt(uri: string, leaves: readonly LeafRow[], sets: Folder['sets']): TreeNode {
   const [first] = leaves;
-  if (first && leaves.every((leaf) => leaf.uri === uri)) return first;
+  if (first && leaves.every((leaf) => leaf.uri === uri)) return leafOf(first);
   let folder = folderOf(uri, leaves, sets);
   if (isOriginPick(uri)) return folder;
   for (let only = onlySubfolder(folder); only !== undefined; only = onlySubfolder(folder)) {
@@ -141,7 +143,7 @@ function nodeAt(uri: string, leaves: readonly Leaf[], sets: Folder['sets']): Tre
   return folder;
 }
 
-function folderOf(uri: string, within: readonly Leaf[], sets: Folder['sets']): Folder {
+function folderOf(uri: string, within: readonly LeafRow[], sets: Folder['sets']): Folder {
   const leaves = leavesBelow(uri, within);
   return {
     kind: 'folder',
@@ -155,7 +157,7 @@ function folderOf(uri: string, within: readonly Leaf[], sets: Folder['sets']): F
 }
 
 /** A skipped folder can hold a file that was picked by name; it then shows as an ordinary folder. */
-function leavesBelow(uri: string, leaves: readonly Leaf[]): readonly Leaf[] {
+function leavesBelow(uri: string, leaves: readonly LeafRow[]): readonly LeafRow[] {
   return leaves.some((leaf) => leaf.uri === uri) ? leaves.filter((leaf) => leaf.uri !== uri) : leaves;
 }
 
@@ -166,7 +168,7 @@ function onlySubfolder({ uri, leaves }: Folder): string | undefined {
   return leaves.every((leaf) => startsWith(leaf.uri, prefix)) ? child : undefined;
 }
 
-function groupByChild(folder: Pick<Folder, 'uri' | 'leaves'>): Promise<Map<string, readonly Leaf[]>> {
+function groupByChild(folder: Pick<Folder, 'uri' | 'leaves'>): Promise<Map<string, readonly LeafRow[]>> {
   let child = '';
   return groupBy(folder.leaves, ({ uri }) => {
     // Neighbours mostly share a child, so its string is reused: one for each of 50,000 leaves would be much
@@ -208,10 +210,10 @@ function tokensOf(node: TreeNode): number {
 }
 
 async function groupBy(
-  leaves: readonly Leaf[],
-  keyOf: (leaf: Leaf) => string,
-): Promise<Map<string, readonly Leaf[]>> {
-  const runs = new Map<string, (readonly Leaf[])[]>();
+  leaves: readonly LeafRow[],
+  keyOf: (leaf: LeafRow) => string,
+): Promise<Map<string, readonly LeafRow[]>> {
+  const runs = new Map<string, (readonly LeafRow[])[]>();
   let [key, start] = ['', 0];
   const endRun = (end: number): void => {
     if (end > start) append(runs, key, end - start === leaves.length ? leaves : leaves.slice(start, end));
