@@ -29,7 +29,7 @@ export function budgetFeature(services: Services): Feature {
 function registerBudgetView({ context, configuration, store, live, sent }: Services): vscode.Disposable {
   let view: vscode.WebviewView | undefined;
   /** Cached: a summary passes over all files, and progress is posted several times a second. */
-  let summary: FitSummary | undefined;
+  let summary: Promise<FitSummary> | undefined;
   let summarised: Fit | undefined;
   /** Typing that the page has not sent as the task yet. */
   let draft: string | undefined;
@@ -41,14 +41,17 @@ function registerBudgetView({ context, configuration, store, live, sent }: Servi
     if (task !== undefined && task !== store.state.task) store.update({ task });
   }
 
-  function post(): void {
+  async function post(): Promise<void> {
     if (!view?.visible) return;
     const { fit } = live.status;
     if (fit !== summarised) [summarised, summary] = [fit, fit && summaryOf(fit)];
+    const ofFit = await summary;
+    // A newer fit brings its own post.
+    if (fit !== live.status.fit) return;
     const { packs, tokens = 0 } = sent.record.conversation ?? {};
     const conversation = packs === undefined ? undefined : { packs, tokens };
-    const state = { ...budgetState(live.status, configuration.read(), store.state, summary), conversation };
-    void view.webview.postMessage({ type: 'state', state } satisfies ToBudgetView);
+    const state = { ...budgetState(live.status, configuration.read(), store.state, ofFit), conversation };
+    void view?.webview.postMessage({ type: 'state', state } satisfies ToBudgetView);
   }
 
   function receive(message: FromBudgetView): unknown {
@@ -81,7 +84,7 @@ function registerBudgetView({ context, configuration, store, live, sent }: Servi
       // An outdated fit may hold 50,000 rows, which a hidden view must not keep alive.
       if (fit !== summarised) summarised = summary = undefined;
       // Deferred: with 50,000 files, all the listeners in one tick would block the extension host too long.
-      if (view?.visible) setImmediate(post);
+      if (view?.visible) setImmediate(() => void post());
     }),
     vscode.window.registerWebviewViewProvider('contextFit.budget', {
       resolveWebviewView(resolved) {

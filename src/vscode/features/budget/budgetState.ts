@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { promptLabel } from '../../../engine/model/prompts';
 import type { FileReport, Report } from '../../../engine/model/report';
 import { describeTaskSecrets, totalsOf } from '../../../engine/model/reportSummary';
@@ -19,7 +20,7 @@ export function budgetState(
   status: FitStatus,
   settings: Settings,
   { task, mapOnly = false, prompts = [] }: Pick<State, 'task' | 'mapOnly' | 'prompts'>,
-  summary = status.fit && summaryOf(status.fit),
+  summary?: FitSummary,
 ): BudgetState {
   const { fit, counting, slow, cancelled, progress, failure } = status;
   const problems = [
@@ -47,16 +48,19 @@ export function budgetState(
   };
 }
 
-export function summaryOf(fit: Fit): FitSummary {
-  return {
-    hint: taskHint(fit),
-    figures: nothingWasRead(fit) ? undefined : figuresOf(fit),
-    secrets: secretsOf(fit.report),
-  };
+/** Each part passes over all files, so the event loop gets a turn between them. */
+export async function summaryOf(fit: Fit): Promise<FitSummary> {
+  const hint = taskHint(fit);
+  await setImmediate();
+  const secrets = secretsOf(fit.report);
+  await setImmediate();
+  return { hint, secrets, figures: nothingWasRead(fit) ? undefined : await figuresOf(fit) };
 }
 
-function figuresOf({ report, request, problem }: Fit): BudgetFigures {
+async function figuresOf({ report, request, problem }: Fit): Promise<BudgetFigures> {
   const totals = totalsOf(report);
+  const selectedTokens = report.files.reduce((total, file) => total + requestedTokens(file), 0);
+  await setImmediate();
   // With a task, the largest files may keep nothing, so the list shows the files that keep the most.
   const byKept =
     request.settings.task !== undefined && !problem && totals.cut + totals.listed + totals.folded > 0;
@@ -71,7 +75,6 @@ function figuresOf({ report, request, problem }: Fit): BudgetFigures {
     asAsked: file.asAsked,
     why: file.deductions?.[0]?.why,
   }));
-  const selectedTokens = report.files.reduce((total, file) => total + requestedTokens(file), 0);
   return { ...totals, packedTokens: report.tokens, selectedTokens, largest, byKept };
 }
 

@@ -8,6 +8,7 @@ import type { FitStatus, LiveFit } from '../../services/liveFit/liveFit';
 import type { Store } from '../../services/state/store';
 import { describeProgress } from '../../services/ui/wording';
 import { droppedUris } from '../../services/workspace/editorUris';
+import { PickedRows } from './leaves';
 import { withTicks } from './rowEdits';
 import { withFiguresFirst } from './rowText';
 import { registerDimming, treeItem } from './treeItem';
@@ -27,6 +28,7 @@ export class FilesView
   private readonly view: vscode.TreeView<TreeNode>;
   private readonly subscriptions: vscode.Disposable;
   private readonly contextKeys = new Map<string, unknown>();
+  private pickedRows = new PickedRows();
   private readonly parents = new WeakMap<TreeNode, TreeNode>();
   private fit?: Fit;
   private isNarrow = false;
@@ -68,7 +70,7 @@ export class FilesView
 
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
     const { sortBy } = this.store.state;
-    if (!node) return this.fit ? topNodes(this.fit, sortBy) : [];
+    if (!node) return this.fit ? topNodes(this.fit, sortBy, this.pickedRows) : [];
     const children = node.kind === 'folder' ? await childNodes(node, sortBy) : [];
     for (const child of children) this.parents.set(child, node);
     return children;
@@ -134,6 +136,7 @@ export class FilesView
     // The editor drops a click that comes while it redraws, so a count that changes no row must cause no redraw.
     const before = this.fit;
     this.fit = fit;
+    if (!fit) this.pickedRows = new PickedRows();
     if (!hasSameRows(before, fit)) this.changed.fire(undefined);
   }
 

@@ -1,4 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
+import type { Checkpoint } from '../../../engine/model/checkpoint';
+import { ListCache } from '../../../engine/model/listCache';
 import { joinLists } from '../../../engine/model/multimap';
 import type { FileReport, SkippedFile } from '../../../engine/model/report';
 import { baseName, parentUri } from '../../../engine/model/uris';
@@ -57,8 +59,11 @@ export async function withEmptyPicks(
   leaves: readonly LeafRow[],
   { request }: Fit,
   picks: ReadonlySet<string>,
+  pickedRows: PickedRows,
 ): Promise<readonly LeafRow[]> {
-  const empty = (await picksWithoutLeaves(picks, leaves)).map((uri): Leaf =>
+  // A shortcut for when every file is picked by name, as after a glob: the search takes 50 ms for 50,000 picks.
+  if (await pickedRows.match(leaves, picks)) return leaves;
+  const empty = picksWithoutLeaves(picks, leaves).map((uri): Leaf =>
     // An unticked diff or set may not have been read, and needs its checkbox all the same.
     isOriginUri(uri) && request.selection[uri]?.state === 'unticked'
       ? { kind: 'unticked', uri, path: baseName(uri) }
@@ -67,11 +72,7 @@ export async function withEmptyPicks(
   return empty.length > 0 ? leaves.concat(empty) : leaves;
 }
 
-async function picksWithoutLeaves(picks: ReadonlySet<string>, leaves: readonly LeafRow[]): Promise<string[]> {
-  // A shortcut for when every file is picked by name, as after a glob: the loop takes 50 ms for 50,000 picks.
-  let picked = 0;
-  if (leaves.length === picks.size) await forEachInBatches(leaves, ({ uri }) => picks.has(uri) && picked++);
-  if (picked === picks.size) return [];
+function picksWithoutLeaves(picks: ReadonlySet<string>, leaves: readonly LeafRow[]): string[] {
   const remaining = new Set(picks);
   const folders = new Set<string>();
   for (const { uri, sets = [] } of leaves) {
@@ -84,6 +85,21 @@ async function picksWithoutLeaves(picks: ReadonlySet<string>, leaves: readonly L
     }
   }
   return [...remaining];
+}
+
+/** Keep one for a series of fits: a tick changes few rows, and looking up all of 50,000 again takes 40 ms. */
+export class PickedRows {
+  private last?: { readonly picks: ReadonlySet<string>; readonly isPicked: ListCache<LeafRow, boolean> };
+
+  /** Whether each pick has a row of its own, and there are no others. */
+  async match(leaves: readonly LeafRow[], picks: ReadonlySet<string>): Promise<boolean> {
+    if (this.last?.picks !== picks)
+      this.last = { picks, isPicked: new ListCache(({ uri }) => picks.has(uri)) };
+    if (leaves.length !== picks.size) return false;
+    let rows = 0;
+    const pause: Checkpoint = () => (++rows % ROWS_PER_BATCH === 0 ? setImmediate() : undefined);
+    return !(await this.last.isPicked.mapInSteps(leaves, pause)).includes(false);
+  }
 }
 
 export function totalsOfLeaves(leaves: readonly LeafRow[]): FolderTotals {

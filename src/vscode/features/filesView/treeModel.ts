@@ -17,6 +17,7 @@ import {
   leafOf,
   type LeafRow,
   leafRowsOf,
+  PickedRows,
   totalsOfLeaves,
   withEmptyPicks,
 } from './leaves';
@@ -43,9 +44,13 @@ const MOST_PICKS_TO_EXPAND = 300;
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-export async function topNodes(fit: Fit, order: SortOrder): Promise<TreeNode[]> {
+export async function topNodes(
+  fit: Fit,
+  order: SortOrder,
+  pickedRows = new PickedRows(),
+): Promise<TreeNode[]> {
   const picks = picksOf(fit.request.selection);
-  const leaves = await withEmptyPicks(await leafRowsOf(fit), fit, picks);
+  const leaves = await withEmptyPicks(await leafRowsOf(fit), fit, picks, pickedRows);
   return arrange(leaves, { roots: fit.request.workspace.roots, picks, sets: [], order });
 }
 

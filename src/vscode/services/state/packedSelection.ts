@@ -2,14 +2,40 @@
 // it on the extension host's thread, where 50,000 objects take too long.
 import { setImmediate } from 'node:timers/promises';
 import { memoize } from '../../../engine/model/memoize';
-import { ruledUris } from '../../../engine/selection/picks';
+import { changesBetween, ruledUris } from '../../../engine/selection/picks';
 import type { Rule, Selection } from '../../../engine/selection/selection';
 
 const RULES_PER_SLICE = 2_000;
+const MAX_APPENDED_RULES = 500;
+
+/** Keep one for a series of saves. A later line overrules an earlier one, so a tick only adds a line to the last text. */
+export class SelectionPacker {
+  private last?: { readonly selection: Selection; readonly text: string; readonly appended: number };
+
+  async pack(selection: Selection): Promise<string> {
+    const { last } = this;
+    const before = last?.selection;
+    const changes =
+      selection === before ? new Map<string, Rule>() : before && changesBetween(before, selection);
+    const canAppend =
+      last &&
+      changes &&
+      last.appended + changes.size <= MAX_APPENDED_RULES &&
+      [...changes.values()].every(Boolean);
+    const text = canAppend
+      ? last.text + (await linesOf(selection, [...changes.keys()]))
+      : await linesOf(selection, ruledUris(selection));
+    this.last = { selection, text, appended: canAppend ? last.appended + changes.size : 0 };
+    return text;
+  }
+
+  forget(): void {
+    this.last = undefined;
+  }
+}
 
 /** One line for each rule: how much of the URI above it shares, the rest, and the rule unless it is the same. */
-export async function packSelection(selection: Selection): Promise<string> {
-  const uris = ruledUris(selection);
+async function linesOf(selection: Selection, uris: readonly string[]): Promise<string> {
   const slices: string[] = [];
   const jsonOf = memoize((rule: Rule | undefined) => JSON.stringify(rule));
   let [above, ruleAbove] = ['', ''];

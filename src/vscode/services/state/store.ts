@@ -5,6 +5,7 @@ import { prepareForChanges } from '../../../engine/selection/picks';
 import type { Selection } from '../../../engine/selection/selection';
 import { setContextKey } from '../contextKeys';
 import { type Buttons, inform, warn } from '../ui/notifications';
+import { SelectionPacker } from './packedSelection';
 import { loadState, saveState, type State } from './storedState';
 import { stateAfterUndo, type Step } from './undo';
 
@@ -17,6 +18,7 @@ export class Store {
   readonly onDidChange = this.changed.event;
   private current: State;
   private steps: readonly Step[] = [];
+  private readonly packer = new SelectionPacker();
 
   constructor(
     private readonly storage: vscode.Memento,
@@ -37,9 +39,12 @@ export class Store {
 
   update(change: Partial<State>): void {
     const state = (this.current = { ...this.current, ...change });
-    saveState(this.storage, state, () => state === this.current).then(undefined, (error: unknown) => {
-      this.log.error('The selection could not be saved.', error);
-    });
+    saveState(this.storage, state, () => state === this.current, this.packer).then(
+      undefined,
+      (error: unknown) => {
+        this.log.error('The selection could not be saved.', error);
+      },
+    );
     if (change.selection) this.prepare(change.selection);
     this.changed.fire(change);
   }

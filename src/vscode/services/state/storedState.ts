@@ -5,7 +5,7 @@ import { ruledUris } from '../../../engine/selection/picks';
 import { EMPTY_SELECTION, type Rule, type Selection } from '../../../engine/selection/selection';
 import { isOrigin } from '../../../node/sources/registry';
 import { countSchema, uriSchema } from '../../../node/sources/source';
-import { packSelection, unpackSelection } from './packedSelection';
+import { SelectionPacker, unpackSelection } from './packedSelection';
 
 /** What survives a reload, for each workspace. */
 export type State = Readonly<
@@ -87,10 +87,13 @@ export async function saveState(
   storage: Memento,
   state: State,
   isCurrent = (): boolean => true,
+  packer = new SelectionPacker(),
 ): Promise<void> {
-  if (ruledUris(state.selection).length <= MAX_UNPACKED_RULES)
+  if (ruledUris(state.selection).length <= MAX_UNPACKED_RULES) {
+    packer.forget();
     return storage.update(keyIn(storage), { version: VERSION, ...state });
-  const packedSelection = { version: 1, text: await packSelection(state.selection) };
+  }
+  const packedSelection = { version: 1, text: await packer.pack(state.selection) };
   if (isCurrent())
     await storage.update(keyIn(storage), { version: VERSION, ...state, selection: {}, packedSelection });
 }

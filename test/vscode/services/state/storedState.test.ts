@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { remove, setPinned, setTicked } from '../../../../src/engine/selection/selection';
+import { SelectionPacker } from '../../../../src/vscode/services/state/packedSelection';
 import {
   EMPTY_STATE,
   KEPT_ASIDE_KEY,
@@ -107,4 +109,29 @@ it('stores a large selection as a short text, and loads it whole', async () => {
   await saveState(storage, large);
   expect(JSON.stringify(storage.values).length).toBeLessThan(JSON.stringify(large).length / 2);
   expect(loadState(storage)).toEqual({ state: large });
+});
+
+it('loads a large selection whole after each of a series of changes, which do not make it grow without end', async () => {
+  const uris = Array.from({ length: 6_000 }, (_, n) => `file:///project/${n % 20}/${n}.ts`);
+  let selection = Object.fromEntries(uris.map((uri) => [uri, { picked: true }]));
+  const [storage, packer] = [storageWith(), new SelectionPacker()];
+  const lines: number[] = [];
+  for (const change of [
+    () => selection,
+    () => setTicked(selection, [uris[7]], false),
+    () => selection,
+    () => setTicked(selection, uris.slice(7, 9), true),
+    () => setPinned(selection, ['file:///project/3'], true),
+    // The folder's rule is left empty, and goes.
+    () => setPinned(selection, ['file:///project'], false),
+    () => setTicked(selection, uris.slice(0, 300), false),
+    () => setTicked(selection, uris.slice(0, 300), true),
+    () => remove(selection, [uris[0]]),
+  ]) {
+    selection = change();
+    await saveState(storage, { ...state, selection }, () => true, packer);
+    expect(Object.entries(loadState(storage).state.selection)).toEqual(Object.entries(selection));
+    lines.push(storage.values[STATE_KEY].packedSelection.text.split('\n').length - 1);
+  }
+  expect(lines).toEqual([6_000, 6_001, 6_001, 6_003, 6_004, 6_001, 6_301, 6_001, 6_000]);
 });
