@@ -15,7 +15,7 @@ type OnStopped = (cause: string) => void;
 /** With 50,000 files, these take a fifth off a start from the cache, and 50 MB off the memory. */
 const V8_FLAGS = [
   // A start only builds up, so a collection before this size frees little.
-  '--initial-old-space-size=110',
+  '--initial-old-space-size=140',
   // Left alone, the heap grows to four times what is in use, and keeps the pages.
   '--heap-growing-percent=15',
   '--min-semi-space-size=4',
