@@ -178,12 +178,12 @@ export class WorkerPacker implements Packer {
       running.selection = selection;
       const ask = (since?: number): Promise<Sent> =>
         channel.call('report', { method, request, since }, options);
-      if (method === 'partialOverview') return partials.receive(ask, true);
-      if (method !== 'overview') return reports.receive(ask, false);
-      return reports.receive(ask, true).then((overview) => {
-        partials.forget();
+      if (method === 'pack' || method === 'split') return reports.receive(ask, false);
+      return (method === 'overview' ? reports : partials).receive(ask, true).then((overview) => {
+        if (method === 'overview') partials.forget();
         // A collection while the editor redraws would be felt by a user who goes on ticking.
-        if (overview.report.files.length >= MANY_ROWS) this.trimHeap({ inPause: changes !== undefined });
+        if ((overview.pending ?? overview.report.files).length >= MANY_ROWS)
+          this.trimHeap({ inPause: changes !== undefined });
         return overview;
       });
     }) as ReturnType<Packer[K]>;

@@ -16,7 +16,7 @@ export interface Job {
   /** The first file in the tree. */
   edited: string;
   runs: number;
-  /** `count` ends after the first count, and `rest` after one more by a new worker. */
+  /** `count` ends after the first count, and `rest` after some more by new workers. */
   upTo?: 'count' | 'rest';
 }
 
@@ -100,10 +100,15 @@ async function measure(): Promise<Measured> {
   const { runs, upTo } = JOB;
   if (upTo === 'rest') {
     await expandFirst();
-    await quiet();
-    await worker.rest();
-    await quiet();
-    await step('Typing once the idle worker has ended', type);
+    // One start is over in a second or two, so a passing load on the machine can spoil it.
+    const rest = () =>
+      quiet()
+        .then(() => worker.rest())
+        .then(quiet);
+    await rest();
+    // A new worker checks the files after some seconds.
+    const settled = () => setTimeout(5_000).then(rest);
+    await step('Typing once the idle worker has ended', type, { runs: 3, settled });
   }
   if (upTo) return { steps, loadedAtStart };
 
