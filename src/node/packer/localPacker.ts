@@ -88,7 +88,7 @@ interface Prepared extends Loaded {
   readonly secretsInTask?: readonly string[];
 }
 
-/** Runs the pipeline in the current thread: the worker's in the editor, the main one on the command line. */
+/** Runs the pipeline in the current thread: in the editor's worker, or on the command line. */
 export class LocalPacker implements Packer {
   private readonly services: SourceServices;
   /** For the user's selection. A request about other files gets a loader of its own, over the same store. */
