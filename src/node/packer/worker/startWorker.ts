@@ -31,8 +31,23 @@ const THREAD_HEAP: ResourceLimits = { maxOldGenerationSizeMb: 2_000, maxYoungGen
 
 const MAX_OUTPUT_CHARACTERS = 20_000;
 
+/** On a second try it is a thread with no limits: the editor's Node may lack one of the flags, or the heap was too small. */
+export function startWorker(
+  path: string,
+  { mayFork, isRetry }: { readonly mayFork: boolean; readonly isRetry: boolean },
+  onStopped: OnStopped,
+): StartedWorker {
+  if (isRetry) return startThread(path, {}, onStopped);
+  try {
+    if (mayFork) return startProcess(path, onStopped);
+  } catch {
+    // The system may refuse a process, as for a policy or for want of memory.
+  }
+  return startThread(path, THREAD_HEAP, onStopped);
+}
+
 /** A process has V8 flags of its own, and gives all its memory back when it ends. */
-export function startProcess(path: string, onStopped: OnStopped): StartedWorker {
+function startProcess(path: string, onStopped: OnStopped): StartedWorker {
   const child = fork(path, {
     execArgv: V8_FLAGS,
     serialization: 'advanced',
@@ -56,8 +71,8 @@ export function startProcess(path: string, onStopped: OnStopped): StartedWorker 
   };
 }
 
-export function startThread(path: string, onStopped: OnStopped): StartedWorker {
-  const thread = new Worker(path, { resourceLimits: THREAD_HEAP });
+function startThread(path: string, resourceLimits: ResourceLimits, onStopped: OnStopped): StartedWorker {
+  const thread = new Worker(path, { resourceLimits });
   thread.on('error', (error) => onStopped(error.message));
   thread.on('exit', (code) => onStopped(`exit code ${code}`));
   return Object.assign(thread, { kill: () => void thread.terminate() });

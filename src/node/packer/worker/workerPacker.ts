@@ -8,7 +8,7 @@ import type { Handover } from '../../sources/files/handover';
 import type { Packer, PackRequest } from '../packer';
 import { createHeapTrimmer } from './heap';
 import { ReportReceiver, type Sent } from './reportTransfer';
-import { type StartedWorker, startProcess, startThread } from './startWorker';
+import { type StartedWorker, startWorker } from './startWorker';
 
 export interface WorkerPackerOptions {
   readonly workerPath: string;
@@ -199,8 +199,7 @@ export class WorkerPacker implements Packer {
     } catch (error) {
       if (!(error instanceof WorkerStopped) || this.disposed) throw error;
       this.options.onRestart?.(error.message);
-      // The editor's Node may lack one of the flags, or not be allowed to start a process.
-      return await ask(this.start(false));
+      return await ask(this.start({ isRetry: true }));
     } finally {
       if (--this.calls === 0) this.onIdle();
     }
@@ -236,12 +235,13 @@ export class WorkerPacker implements Packer {
     }, this.options.trustMs ?? TRUST_MS);
   }
 
-  private start(mayFork = this.options.mayFork?.() ?? true): Running {
+  private start({ isRetry } = { isRetry: false }): Running {
     const { rested } = this;
     this.rested = undefined;
     if (this.running) return this.running;
     const { workerPath, fileSystem } = this.options;
-    const worker = (mayFork ? startProcess : startThread)(workerPath, (cause) => {
+    const mayFork = this.options.mayFork?.() ?? true;
+    const worker = startWorker(workerPath, { mayFork, isRetry }, (cause) => {
       if (this.running?.worker === worker) this.running = undefined;
       channel.rejectAll(new WorkerStopped(`The worker that counts stopped: ${cause}`));
     });

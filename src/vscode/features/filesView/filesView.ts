@@ -122,8 +122,9 @@ export class FilesView
 
   private show(status: FitStatus): void {
     const { counting, slow = false, cancelled = false, progress } = status;
+    this.showRows(status.partial ?? status.fit);
     const message = messageFor(status);
-    // Setting the message counts as a change of the tree, after which the editor delays the next by 200 ms.
+    // Setting the message counts as a change of the tree, after which the editor would delay the rows by 200 ms.
     if ((this.view.message || undefined) !== message) this.view.message = message;
     // Progress goes in the description: a message that comes and goes would move the rows under the pointer.
     this.view.description = progress && describeProgress(progress);
@@ -131,7 +132,9 @@ export class FilesView
     this.showBusy(counting && !progress);
     this.setContext('countIsSlow', slow);
     this.setContext('countIsCancelled', cancelled);
-    const fit = status.partial ?? status.fit;
+  }
+
+  private showRows(fit: Fit | undefined): void {
     if (fit === this.fit) return;
     // The editor drops a click that comes while it redraws, so a count that changes no row must cause no redraw.
     const before = this.fit;
@@ -153,7 +156,10 @@ export class FilesView
   private setMenuContext(): void {
     const { sortBy, selection } = this.store.state;
     this.setContext('sortBy', sortBy);
-    this.setContext('hasPicks', picksOf(selection).size > 0);
+    const hasPicks = picksOf(selection).size > 0;
+    this.setContext('hasPicks', hasPicks);
+    // Not the negation of the other key, which would show the welcome text until that is set.
+    this.setContext('isEmpty', !hasPicks);
   }
 
   private setContext(key: string, value: unknown): void {

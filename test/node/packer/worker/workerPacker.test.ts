@@ -146,6 +146,18 @@ describe('a worker that dies', () => {
     expect([packer.isRunning, packer.pid]).toEqual([true, undefined]);
   });
 
+  test('for want of memory, as a thread, is replaced by one that may take more', async () => {
+    const script = `
+      const { resourceLimits } = require('node:worker_threads');
+      if (resourceLimits.maxOldGenerationSizeMb === 2000) throw new Error('out of memory');
+      require(${JSON.stringify(join(DIST, 'worker.js'))});`;
+    const workerPath = join(folderWith({ 'worker.cjs': script }), 'worker.cjs');
+    const onRestart = vi.fn();
+    const packer = workerPacker(VIRTUAL, { workerPath, mayFork: () => false, onRestart });
+    expect((await packer.pack(VIRTUAL_REQUEST)).text).toContain('let a;');
+    expect(onRestart.mock.calls).toEqual([['The worker that counts stopped: out of memory']]);
+  });
+
   test('twice fails that request, but not the next', async () => {
     const { packer } = dying(2);
     await expect(packer.pack(VIRTUAL_REQUEST)).rejects.toThrow('exit code 3');
@@ -153,6 +165,17 @@ describe('a worker that dies', () => {
     expect(packer.pid).toBeDefined();
   });
 });
+
+test.runIf(process.platform === 'linux')(
+  'where the system refuses a process, the worker is a thread',
+  async () => {
+    vi.stubEnv('TOO_LONG_TO_PASS_ON', 'x'.repeat(3_000_000));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const packer = workerPacker();
+    expect((await packer.pack(VIRTUAL_REQUEST)).text).toContain('let a;');
+    expect([packer.isRunning, packer.pid]).toEqual([true, undefined]);
+  },
+);
 
 test('a worker with work left ends when its host is gone', async () => {
   const script = `require(${JSON.stringify(join(DIST, 'worker.js'))}); setInterval(() => {}, 1000); process.send({});`;
