@@ -25,6 +25,7 @@ const MAX_PIECE_TOKENS = 500;
 const RUN_TOKENS = 110;
 
 const COMMENT = /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|$)|<!--|-- )/;
+const BLOCK_COMMENT = /"""|'''|\/\*/;
 const LOGIC =
   /^[\s}]*(?:if|elif|elsif|else|unless|for|while|switch|match|case|try|catch|except)\b|&&|\|\||[=!]=/;
 const EXIT = /^\s*(?:return|raise|throw|yield)\b/;
@@ -76,7 +77,7 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
   };
 
   const divide = (span: Span, children: readonly Section[], owners: readonly Section[]): void => {
-    markComments(children, isComment);
+    markComments(children, lines, isComment);
     let from = span.start;
     for (const child of children) {
       const isOwner = child.kind === 'definition' || child.kind === 'heading';
@@ -121,10 +122,12 @@ export function piecesOf(sections: readonly Section[], lines: Lines): Piece[] {
   return pieces;
 }
 
-/** Not those within the sections, which would mean scanning the body of every small function. */
-function markComments(sections: readonly Section[], isComment: Uint8Array): void {
+/** A section is looked into only if it may hold a block comment: scanning every small function's body takes long. */
+function markComments(sections: readonly Section[], lines: Lines, isComment: Uint8Array): void {
   for (const section of sections) {
     const span = section.kind === 'comment' || section.kind === 'licence' ? section : section.doc;
     if (span) isComment.fill(1, span.start, span.end);
+    if (BLOCK_COMMENT.test(lines.text(span?.end ?? section.start, section.end)))
+      markComments(section.children, lines, isComment);
   }
 }
