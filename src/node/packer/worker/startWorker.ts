@@ -67,7 +67,9 @@ function startProcess(path: string, onStopped: OnStopped): StartedWorker {
     kill: () => void child.kill('SIGKILL'),
     on: (event, listener) => child.on(event, listener),
     // If this fails the process is gone, which the events above report.
-    postMessage: (message) => void (child.connected && child.send(message, () => undefined)),
+    postMessage: (message) => {
+      if (child.connected) child.send(message, () => undefined);
+    },
   };
 }
 

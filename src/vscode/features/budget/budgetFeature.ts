@@ -43,6 +43,7 @@ function registerBudgetView({ context, configuration, store, live, sent }: Servi
 
   async function post(): Promise<void> {
     if (!view?.visible) return;
+    const { webview } = view;
     const { fit } = live.status;
     if (fit !== summarised) [summarised, summary] = [fit, fit && summaryOf(fit)];
     const ofFit = await summary;
@@ -51,7 +52,7 @@ function registerBudgetView({ context, configuration, store, live, sent }: Servi
     const { packs, tokens = 0 } = sent.record.conversation ?? {};
     const conversation = packs === undefined ? undefined : { packs, tokens };
     const state = { ...budgetState(live.status, configuration.read(), store.state, ofFit), conversation };
-    void view?.webview.postMessage({ type: 'state', state } satisfies ToBudgetView);
+    void webview.postMessage({ type: 'state', state } satisfies ToBudgetView);
   }
 
   function receive(message: FromBudgetView): unknown {
