@@ -2,6 +2,7 @@ import { Command, type CommanderError } from 'commander';
 import { setFlagsFromString } from 'node:v8';
 import { version } from '../../package.json';
 import { errorMessage } from '../node/platform/fileSystem';
+import { surviveFileSizeLimit } from '../node/platform/writeAtomically';
 import { addApplyCommand } from './commands/apply';
 import { addCacheCommand } from './commands/cache';
 import { addCountCommand } from './commands/count';
@@ -70,8 +71,7 @@ setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
 if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=300000');
 // A closed standard error must not end the run: the pack can still be written.
 process.stderr.on('error', () => undefined);
-// Node ignores this signal until a library has listened to it. A write past the limit on file sizes should only fail.
-if (process.platform !== 'win32') process.on('SIGXFSZ', () => undefined);
+surviveFileSizeLimit();
 
 main(process.argv.slice(2)).catch((error: unknown) => {
   tell([`context-fit: ${errorMessage(error)}`]);

@@ -26,6 +26,14 @@ export function writeAtomically(
   });
 }
 
+/**
+ * For a process of our own. Node ignores this signal only until write-file-atomic has listened to it, and a write past
+ * the limit on file sizes should only fail.
+ */
+export function surviveFileSizeLimit(): void {
+  if (process.platform !== 'win32') process.on('SIGXFSZ', () => undefined);
+}
+
 /** A file's next content, complete on the disk beside it. */
 export interface Draft {
   commit(): void;

@@ -3,6 +3,7 @@ import { withChanges } from '../../../engine/selection/picks';
 import { EMPTY_SELECTION } from '../../../engine/selection/selection';
 import { Channel, type Port } from '../../platform/channel';
 import { diskAnd } from '../../platform/disk';
+import { surviveFileSizeLimit } from '../../platform/writeAtomically';
 import { LocalPacker } from '../localPacker';
 import { createHeapTrimmer } from './heap';
 import { ReportSender } from './reportTransfer';
@@ -14,8 +15,7 @@ const host: Port = parentPort ?? {
 };
 // The extension host may end without a word, and work that is under way would keep this process alive.
 process.on('disconnect', () => process.exit());
-// Node ignores this signal until a library has listened to it. A write past the limit on file sizes should only fail.
-if (process.platform !== 'win32') process.on('SIGXFSZ', () => undefined);
+surviveFileSizeLimit();
 // Node warns that trimming the heap takes an experimental call. These listeners are the worker's alone.
 process.removeAllListeners('warning');
 

@@ -8,30 +8,41 @@ import type { Rule, Selection } from '../../../engine/selection/selection';
 const RULES_PER_SLICE = 2_000;
 const MAX_APPENDED_RULES = 500;
 
+interface Packed {
+  readonly selection: Selection;
+  readonly text: string;
+  /** The lines that were added since the text was last written whole. */
+  readonly appended: number;
+}
+
 /** Keep one for a series of saves. A later line overrules an earlier one, so a tick only adds a line to the last text. */
 export class SelectionPacker {
-  private last?: { readonly selection: Selection; readonly text: string; readonly appended: number };
+  private last?: Packed;
 
   async pack(selection: Selection): Promise<string> {
     const { last } = this;
-    const before = last?.selection;
-    const changes =
-      selection === before ? new Map<string, Rule>() : before && changesBetween(before, selection);
-    const canAppend =
-      last &&
-      changes &&
-      last.appended + changes.size <= MAX_APPENDED_RULES &&
-      [...changes.values()].every(Boolean);
-    const text = canAppend
-      ? last.text + (await linesOf(selection, [...changes.keys()]))
-      : await linesOf(selection, ruledUris(selection));
-    this.last = { selection, text, appended: canAppend ? last.appended + changes.size : 0 };
-    return text;
+    const uris = last && urisToAppend(last, selection);
+    this.last = uris
+      ? {
+          selection,
+          text: last.text + (await linesOf(selection, uris)),
+          appended: last.appended + uris.length,
+        }
+      : { selection, text: await linesOf(selection, ruledUris(selection)), appended: 0 };
+    return this.last.text;
   }
 
   forget(): void {
     this.last = undefined;
   }
+}
+
+/** Undefined if the text must be written whole, as when a rule has gone, which no line can say. */
+function urisToAppend(last: Packed, selection: Selection): string[] | undefined {
+  if (selection === last.selection) return [];
+  const changes = changesBetween(last.selection, selection);
+  if (!changes || last.appended + changes.size > MAX_APPENDED_RULES) return undefined;
+  return [...changes.values()].every(Boolean) ? [...changes.keys()] : undefined;
 }
 
 /** One line for each rule: how much of the URI above it shares, the rest, and the rule unless it is the same. */
