@@ -30,6 +30,7 @@ export const BUNDLES: readonly esbuild.BuildOptions[] = [
   { ...NODE, entryPoints: { extension: 'src/extension.ts' }, plugins: [importVscodeOnce] },
   { ...NODE, entryPoints: { worker: 'src/node/packer/worker/main.ts' } },
   { ...NODE, entryPoints: { counting: 'src/node/documents/countingThread.ts' } },
+  { ...NODE, entryPoints: { stat: 'src/node/platform/statThread.ts' } },
   { ...NODE, entryPoints: { extract: 'src/node/documents/extract/thread.ts' } },
   { ...NODE, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   { ...NODE, entryPoints: { index: 'src/index.ts' } },

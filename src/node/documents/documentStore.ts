@@ -37,12 +37,18 @@ export class DocumentStore {
   /** Created or deleted since the last read, and possibly folders. */
   private readonly changedFolders = new Set<string>();
   private cache?: SummaryCache;
+  private notified = 0;
 
   constructor(
     private readonly fileSystem: FileSystem,
     private readonly limits: Limits,
     private readonly openCache?: () => Promise<SummaryCache | undefined>,
   ) {}
+
+  /** Rises with each `notify`. */
+  get revision(): number {
+    return this.notified;
+  }
 
   /** Whether summaries of files are read from the disk and kept there, from now on. */
   async useCache(isOn: boolean): Promise<SummaryCache | undefined> {
@@ -75,7 +81,7 @@ export class DocumentStore {
 
     const { events } = entry;
     try {
-      const stat = this.fileSystem.statNow?.(uri);
+      const stat = options.stat ?? this.fileSystem.statNow?.(uri);
       if (stat) return this.openVersion(uri, entry, events, stat, options);
     } catch (error) {
       return this.failed(uri, error);
@@ -104,6 +110,12 @@ export class DocumentStore {
   unchanged(file: WatchedFile | undefined, encoding: string | undefined): FileContent | Skip | undefined {
     this.applyFolderChanges();
     return file instanceof Entry && file.isTrusted && file.encoding === encoding ? file.content : undefined;
+  }
+
+  /** Whether the file has had no event since it was checked. */
+  isTrusted(file: WatchedFile | undefined): boolean {
+    this.applyFolderChanges();
+    return file instanceof Entry && file.isTrusted;
   }
 
   /** The version of a watched file that has had no event since it was checked. */
@@ -137,6 +149,7 @@ export class DocumentStore {
 
   /** A change to a folder stands for all that it holds. */
   notify(changes: readonly FileChange[]): void {
+    this.notified++;
     for (const { uri, kind } of changes) {
       const entry = this.entries.get(uri);
       if (entry) {

@@ -1,4 +1,4 @@
-import type { Skip } from '../platform/fileSystem';
+import type { Skip, Stat } from '../platform/fileSystem';
 import { FileContent } from './fileContent';
 
 export interface ReadOptions {
@@ -11,6 +11,8 @@ export interface ReadOptions {
   readonly encoding?: string;
   /** The workspace folder that holds it. Only then does the cache on disk serve it. */
   readonly root?: string;
+  /** Taken beforehand, with no event since. */
+  readonly stat?: Stat;
 }
 
 /** Spares a look-up by URI, of which 50,000 take 25 ms. */

@@ -114,7 +114,14 @@ export class LocalPacker implements Packer {
       return folder === undefined ? undefined : new SummaryCache(folder, assets);
     });
     const extractor = new Extractor(fileSystem, limits, resolve(assets, 'extract.js'));
-    this.services = { store, fileSystem, limits, extractor, countingThread: resolve(assets, 'counting.js') };
+    this.services = {
+      store,
+      fileSystem,
+      limits,
+      extractor,
+      countingThread: resolve(assets, 'counting.js'),
+      statThread: resolve(assets, 'stat.js'),
+    };
     this.otherFiles = new OtherFiles(this.services);
     this.toolListing = new WorkspaceListing(this.services);
     this.files = new FileLoader(this.services);

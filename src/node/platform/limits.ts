@@ -12,6 +12,8 @@ export interface Limits {
   readonly unwatchedBytes: number;
   /** Of a selection with more text than this, a text stays in memory only while fits use it. */
   readonly heldBytes: number;
+  /** Of a selection with more files than this, a second thread checks their sizes and times. It is slow to start. */
+  readonly serialStatFiles: number;
   /** Of the XML in one Word or Excel file. */
   readonly unpackedBytes: number;
   /** For turning one PDF, Word or Excel file into text. */
@@ -29,6 +31,7 @@ export const LIMITS: Limits = {
   files: 200_000,
   unwatchedBytes: 256 * MB,
   heldBytes: 64 * MB,
+  serialStatFiles: 15_000,
   unpackedBytes: 200 * MB,
   extractionMemory: 1024 * MB,
   extractionSeconds: 120,

@@ -109,6 +109,8 @@ export interface SourceServices {
   readonly limits: Limits;
   /** The bundle of the second counting thread. Without it, one thread counts. */
   readonly countingThread?: string;
+  /** The same for the thread that takes the sizes and times of files. */
+  readonly statThread?: string;
   /** Without it, PDF, Word and Excel files are binary like any other. */
   readonly extractor?: Extractor;
 }

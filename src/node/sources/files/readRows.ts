@@ -11,6 +11,7 @@ import type { OpenFile } from '../../documents/openFile';
 import { ParallelCounter } from '../../documents/parallelCounter';
 import type { Skip } from '../../platform/fileSystem';
 import { checkTotalBytes } from '../../platform/limits';
+import { ParallelStat } from '../../platform/parallelStat';
 import { createCheckpoint } from '../../platform/yieldToEventLoop';
 import type { Input, LoadRequest, SourceServices } from '../source';
 import type { ResolvedSelection, WantedFile } from './resolvedSelection';
@@ -34,7 +35,10 @@ export async function readRows(
   const { limits, extractor, countingThread } = services;
   const { counter, signal, onProgress } = request;
   const checkpoint = createCheckpoint(signal);
-  const { rows, knownBytes, toRead } = await openAll(resolved, request, services);
+  const stats = statAhead(resolved, request, services);
+  const { rows, knownBytes, toRead } = await openAll(resolved, request, services, stats).finally(() =>
+    stats?.stop(),
+  );
   const bytesToRead = sum(toRead.map(({ opened }) => opened.bytes));
   if (knownBytes + bytesToRead > limits.totalBytes) {
     let textBytes = knownBytes;
@@ -81,14 +85,32 @@ export async function readRows(
   return rows;
 }
 
+/** Only where every file of a large selection must be checked, as after a reload or on Copy. */
+function statAhead(
+  { wanted }: ResolvedSelection,
+  { fresh }: LoadRequest,
+  { store, limits, statThread }: SourceServices,
+): ParallelStat | undefined {
+  if (statThread === undefined || wanted.length <= limits.serialStatFiles) return undefined;
+  const checksAll = fresh || !wanted.some(({ watched }) => store.isTrusted(watched));
+  return checksAll
+    ? new ParallelStat(
+        wanted.map(({ uri }) => uri),
+        statThread,
+      )
+    : undefined;
+}
+
 /** Only files that may have changed are opened, and none is read. */
 async function openAll(
   resolved: ResolvedSelection,
   request: LoadRequest,
   { store }: SourceServices,
+  stats: ParallelStat | undefined,
 ): Promise<Opened> {
   const { fresh, signal, workspace } = request;
   const checkpoint = createCheckpoint(signal);
+  const { revision } = store;
   const roots = workspace.roots.map(({ uri }) => uri);
   const unsavedTexts = new Map(Object.entries(workspace.unsaved));
   const rows = new Array<Row>(resolved.wanted.length);
@@ -105,7 +127,9 @@ async function openAll(
       const pause = checkpoint();
       if (pause) await pause;
       const root = roots.find((folder) => isWithin(uri, folder));
-      const opening = store.open(uri, { fresh, unsaved, encoding, target, root }, watched);
+      // An event may be of a change that came after the stat.
+      const stat = store.revision === revision ? stats?.at(index) : undefined;
+      const opening = store.open(uri, { fresh, unsaved, encoding, target, root, stat }, watched);
       const opened = opening instanceof Promise ? await opening : opening;
       if (!takeIfSummarised(file, opened, resolved, request)) {
         toRead.push({ index, opened });

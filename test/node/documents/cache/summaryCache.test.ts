@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { add } from '../../../../src/engine/selection/selection';
 import { StoredSummary } from '../../../../src/node/documents/cache/storedSummary';
 import { SummaryCache } from '../../../../src/node/documents/cache/summaryCache';
 import { LocalPacker } from '../../../../src/node/packer/localPacker';
@@ -49,6 +50,29 @@ async function packWith(cacheFolder, request, { assets = DIST, limits = LIMITS }
   return packed;
 }
 
+test('an edit between a stat that was taken ahead and its use is counted', async () => {
+  const [root, cacheFolder] = [folderWith({ 'b.txt': 'old\n' }), folderWith({})];
+  const [gone, edited] = ['a.txt', 'b.txt'].map((name) => uriOfPath(join(root, name)));
+  const request = {
+    ...requestFor(root, { workspace: { usesCache: true } }),
+    selection: add({}, [gone, edited]),
+  };
+  await settled();
+  await packWith(cacheFolder, request);
+  // Only the missing file has no stat from ahead, so this runs just before the next file is opened.
+  const statNow = (uri) => {
+    if (uri === gone) {
+      writeFiles(root, { 'b.txt': 'one two three\n' });
+      packer.notify([{ uri: edited, kind: 'changed' }]);
+    }
+    return DISK.statNow(uri);
+  };
+  const limits = { ...LIMITS, serialStatFiles: 0 };
+  const packer = new LocalPacker({ fileSystem: { ...DISK, statNow }, assets: DIST, cacheFolder, limits });
+  const { files } = await packer.count(request, request.settings.tokenizer);
+  expect(files).toMatchObject([{ path: 'b.txt', tokens: 4 }]);
+});
+
 test('a warm pack is a cold one, whatever has changed', { timeout: 240_000 }, async () => {
   const file = fc.constantFrom('src/a/mod.py', 'src/b/mod.py', 'src/c/mod.md', '.env');
   const texts = [
@@ -78,10 +102,10 @@ test('a warm pack is a cold one, whatever has changed', { timeout: 240_000 }, as
   const property = fc.asyncProperty(
     fc.array(step, { minLength: 8, maxLength: 10 }),
     fc.boolean(),
-    async (steps, holdsTexts) => {
-      const limits = holdsTexts ? LIMITS : { ...LIMITS, heldBytes: 0 };
+    async (steps, isLarge) => {
+      const limits = isLarge ? { ...LIMITS, heldBytes: 0, serialStatFiles: 0 } : LIMITS;
       const [root, cache, assets] = [repositoryWith(), folderWith(), folderWith({ 'cli.js': '' })];
-      for (const name of ['vocab', 'syntax']) fs.symlinkSync(join(DIST, name), join(assets, name));
+      for (const name of ['vocab', 'syntax', 'stat.js']) fs.symlinkSync(join(DIST, name), join(assets, name));
       commit(root, FILES);
       runGit(root, 'branch', 'one');
       commit(root, { 'src/d/mod.py': python('parse_z') });
