@@ -2,6 +2,7 @@
 // of lines that have it. The index has no order of words, so the text cannot be read back from it.
 import { append } from '../model/multimap';
 import type { Document } from '../text/document';
+import { FNV_OFFSET, FNV_PRIME, fnv1a } from '../text/fnv';
 import { encode, widthOf } from '../tokens/utf8';
 import { NO_TERMS, type TermCounts } from './hits';
 import { COUNT_BITS, countOf, LineCounts, type WordIndex } from './lineCounts';
@@ -24,8 +25,6 @@ import {
 
 const [STEM, SIMPLE_NAME, COMPOUND_NAME, DEFINED_NAME, PAIR] = [1, 2, 3, 4, 5];
 
-const FNV_OFFSET = 0x811c9dc5 | 0;
-const FNV_PRIME = 0x01000193;
 const STEM_SLOTS = 1 << 17;
 /** Only after one of the first words, or on a line that starts with one of the others, can a name be defined. */
 const DEFINING_WORDS = hashesOf(
@@ -125,7 +124,7 @@ export class WordIndexer {
     }
     const textEnd = at - this.shift;
     if (textEnd - textStart > 2) {
-      if (!isAscii) name = hashOf(nameKey(text.slice(textStart, textEnd)));
+      if (!isAscii) name = fnv1a(nameKey(text.slice(textStart, textEnd)));
       this.table.add(keyOf(words > 1 ? COMPOUND_NAME : SIMPLE_NAME, name));
       const mayBeDefined =
         DEFINING_WORDS[this.previousName >>> 20] === 1 || DEFINING_STARTS[this.firstName >>> 20] === 1;
@@ -203,14 +202,14 @@ export function createTermCounter(query: Query): (index: WordIndex) => TermCount
   const termsByKey = new Map<number, number[]>();
   const stemsByTerm = new Map<number, number[]>();
   for (const [stem, term] of query.words) {
-    append(stemsByTerm, term, hashOf(stem) >> 1);
-    append(termsByKey, keyOf(STEM, hashOf(stem) >> 1), term);
+    append(stemsByTerm, term, fnv1a(stem) >> 1);
+    append(termsByKey, keyOf(STEM, fnv1a(stem) >> 1), term);
   }
   for (const [name, term] of query.names) {
-    append(termsByKey, keyOf(COMPOUND_NAME, hashOf(name)), term);
-    append(termsByKey, keyOf(DEFINED_NAME, hashOf(name)), ~term);
+    append(termsByKey, keyOf(COMPOUND_NAME, fnv1a(name)), term);
+    append(termsByKey, keyOf(DEFINED_NAME, fnv1a(name)), ~term);
     // A plain word is counted by its stem.
-    if (query.terms[term]?.kind === 'name') append(termsByKey, keyOf(SIMPLE_NAME, hashOf(name)), term);
+    if (query.terms[term]?.kind === 'name') append(termsByKey, keyOf(SIMPLE_NAME, fnv1a(name)), term);
   }
   for (const [pair, term] of query.pairs) {
     const [first = [], second = []] = termsOfPair(pair).map((word) => stemsByTerm.get(word));
@@ -267,18 +266,12 @@ function pairKeyOf(one: number, other: number): number {
 }
 
 function stemHash(word: string): number {
-  return (hashOf(stemOf(word)) & ~1) | Number(STOP_WORDS.has(word));
-}
-
-function hashOf(text: string): number {
-  let hash = FNV_OFFSET;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), FNV_PRIME);
-  return hash;
+  return (fnv1a(stemOf(word)) & ~1) | Number(STOP_WORDS.has(word));
 }
 
 /** A filter by the first 12 bits of a hash. */
 function hashesOf(words: string): Uint8Array {
   const filter = new Uint8Array(1 << 12);
-  for (const word of words.split(' ')) filter[hashOf(word) >>> 20] = 1;
+  for (const word of words.split(' ')) filter[fnv1a(word) >>> 20] = 1;
   return filter;
 }

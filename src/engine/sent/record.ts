@@ -5,6 +5,7 @@ import { sum } from '../model/numbers';
 import { joinRanges, type LineRange, subtractRanges } from '../model/ranges';
 import type { FileReport } from '../model/report';
 import type { Document } from '../text/document';
+import { fnv1a } from '../text/fnv';
 import { joinLines } from '../text/lines';
 
 export interface SentRecord {
@@ -109,10 +110,8 @@ export function shortHash(text: string, start = 0, end = text.length): string {
   return spelled(hashOf(text, start, end));
 }
 
-function hashOf(text: string, start = 0, end = text.length): number {
-  let hash = 0x811c9dc5;
-  for (let at = start; at < end; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return hash >>> 1;
+function hashOf(text: string, start?: number, end?: number): number {
+  return fnv1a(text, start, end) >>> 1;
 }
 
 /** In base 36. `toString` takes several times as long, and a pack has a hash for each line. */

@@ -1,16 +1,13 @@
 import type { Document } from './document';
+import { FNV_OFFSET, FNV_PRIME, fnv1a } from './fnv';
 
 /** Names are counted in tables of this size, by hash. A collision only adds a little to a count. */
 export const NAME_BUCKETS = 1 << 20;
 
-const FNV_OFFSET = 0x811c9dc5 | 0;
-const FNV_PRIME = 0x01000193;
 const COMMENT_LINE = /[ \t]*(?:\/[/*]|\*[ \n/]|# |#\n|-- )/y;
 
 export function bucketOf(name: string): number {
-  let hash = FNV_OFFSET;
-  for (let at = 0; at < name.length; at++) hash = Math.imul(hash ^ name.charCodeAt(at), FNV_PRIME);
-  return hash >>> 12;
+  return fnv1a(name) >>> 12;
 }
 
 /** The buckets of the identifiers in a text, each once. Lines of comment are passed over. */

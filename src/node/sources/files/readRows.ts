@@ -92,13 +92,9 @@ function statAhead(
   { store, limits, statThread }: SourceServices,
 ): ParallelStat | undefined {
   if (statThread === undefined || wanted.length <= limits.serialStatFiles) return undefined;
-  const checksAll = fresh || !wanted.some(({ watched }) => store.isTrusted(watched));
-  return checksAll
-    ? new ParallelStat(
-        wanted.map(({ uri }) => uri),
-        statThread,
-      )
-    : undefined;
+  if (!fresh && wanted.some(({ watched }) => store.isTrusted(watched))) return undefined;
+  const uris = wanted.map(({ uri }) => uri);
+  return new ParallelStat(uris, statThread);
 }
 
 /** Only files that may have changed are opened, and none is read. */
