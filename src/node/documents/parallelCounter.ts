@@ -1,8 +1,8 @@
-import { availableParallelism } from 'node:os';
-import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import { MessageChannel, type MessagePort, receiveMessageOnPort, type Worker } from 'node:worker_threads';
 import type { Counter } from '../../engine/model/tokenizer';
 import { WordIndexer } from '../../engine/rank/wordIndex';
 import type { Document } from '../../engine/text/document';
+import { startHelperThread } from '../platform/helperThread';
 import type { ThreadData } from './countingThread';
 
 /** Below this, the work is done before a thread has warmed up. */
@@ -30,7 +30,8 @@ interface Batch {
 export class ParallelCounter {
   /** It starts when there is something for it to count. */
   private thread?: Thread;
-  private readonly threadPath?: string;
+  /** Until that start has been tried. */
+  private threadPath?: string;
   private indexer?: WordIndexer;
   private readonly waiting: Batch[] = [];
   private batch: Batch = { documents: [], texts: [], characters: 0 };
@@ -44,15 +45,16 @@ export class ParallelCounter {
     /** For a task: the words of each text are indexed along with its count. */
     private readonly indexesWords = false,
   ) {
-    if (bytes >= MIN_BYTES_FOR_THREAD && availableParallelism() > 1) this.threadPath = threadPath;
+    if (bytes >= MIN_BYTES_FOR_THREAD) this.threadPath = threadPath;
   }
 
   /** The document may let go of its text after this. */
   add(document: Document): void {
     if (document.isCounted(this.counter)) return;
     const text = document.peek();
-    if (this.threadPath === undefined) return this.countHere(document, text);
-    const { port } = (this.thread ??= this.start(this.threadPath));
+    if (this.threadPath !== undefined) this.start(this.threadPath);
+    if (!this.thread) return this.countHere(document, text);
+    const { port } = this.thread;
     const { batch } = this;
     batch.documents.push(document);
     batch.texts.push(text);
@@ -76,17 +78,16 @@ export class ParallelCounter {
     void this.thread?.worker.terminate();
   }
 
-  private start(path: string): Thread {
+  private start(path: string): void {
+    this.threadPath = undefined;
     const { port1, port2 } = new MessageChannel();
     const workerData: ThreadData = {
       port: port2,
       encoding: this.counter.encoding,
       indexesWords: this.indexesWords,
     };
-    return {
-      worker: new Worker(path, { workerData, transferList: [port2] }).on('error', () => undefined),
-      port: port1,
-    };
+    const worker = startHelperThread(path, { workerData, transferList: [port2] });
+    this.thread = worker && { worker, port: port1 };
   }
 
   private countBatch(batch: Batch | undefined): void {

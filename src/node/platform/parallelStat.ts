@@ -1,6 +1,6 @@
-import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import type { Stat } from './fileSystem';
+import { startHelperThread } from './helperThread';
 import { SharedStats } from './sharedStats';
 import type { ThreadData } from './statThread';
 
@@ -15,10 +15,9 @@ export class ParallelStat {
   /** `threadPath` is the bundle of `statThread.ts`. */
   constructor(uris: readonly string[], threadPath: string) {
     this.stats = new SharedStats(uris);
-    if (availableParallelism() === 1) return;
     // One string is cloned far faster than many.
     const workerData: ThreadData = { uris: uris.join('\n'), memory: this.stats.memory };
-    this.thread = new Worker(threadPath, { workerData }).on('error', () => undefined);
+    this.thread = startHelperThread(threadPath, { workerData });
   }
 
   /** Undefined where the caller must look for itself. */

@@ -8,7 +8,8 @@ import { DIST } from '../../support/product';
 
 const LARGE = 100_000_000;
 const real = counterFor('o200k_base');
-const documentOf = (number: number) => item('a.txt', `naïve 日本語 ${number}\n`.repeat(number % 7)).document;
+const documentOf = (number: number) =>
+  item('a.txt', `naïve 日本語 ${number}\n`.repeat((number % 7) * 100)).document;
 const spied = () => ({ ...real, countByLine: vi.fn(real.countByLine) });
 
 test.skipIf(availableParallelism() < 2)(
@@ -35,11 +36,15 @@ test.skipIf(availableParallelism() < 2)(
   },
 );
 
-test('when that thread cannot start, all is counted without it', () => {
-  const counter = spied();
-  const counting = new ParallelCounter(counter, LARGE, join(DIST, 'missing.js'));
-  const documents = [1, 2, 3].map(documentOf);
-  for (const document of documents) counting.add(document);
-  counting.finish();
-  expect(documents.map((document) => document.isCounted(counter))).toEqual([true, true, true]);
-});
+// Node refuses a bare name at once, as it does a thread that the system does not allow.
+test.each([join(DIST, 'missing.js'), 'refused'])(
+  'when that thread cannot start, all is counted without it (%#)',
+  (threadPath) => {
+    const counter = spied();
+    const counting = new ParallelCounter(counter, LARGE, threadPath);
+    const documents = [1, 2, 3].map(documentOf);
+    for (const document of documents) counting.add(document);
+    counting.finish();
+    expect(documents.map((document) => document.isCounted(counter))).toEqual([true, true, true]);
+  },
+);

@@ -8,12 +8,12 @@ import { DIST } from '../../support/product';
 
 const NAMES = Array.from({ length: 200 }, (_, at) => `naïve #${at} 日本語.txt`);
 
-function filesAndOthers(bundle) {
+function filesAndOthers(threadPath) {
   const root = folderWith(Object.fromEntries(NAMES.map((name, at) => [name, 'x'.repeat(at)])));
   const files = NAMES.map((name) => uriOfPath(join(root, name)));
   const others = [uriOfPath(root), uriOfPath(join(root, 'gone.txt')), files[0].replace('file:', 'memfs:')];
   const expected = [...others.map(() => undefined), ...files.map(DISK.statNow)];
-  const stats = new ParallelStat([...others, ...files], join(DIST, bundle));
+  const stats = new ParallelStat([...others, ...files], threadPath);
   onTestFinished(() => stats.stop());
   return { stats, expected };
 }
@@ -21,13 +21,17 @@ function filesAndOthers(bundle) {
 test.skipIf(availableParallelism() < 2)(
   'a second thread gives each regular file its own stat, and anything else none',
   async () => {
-    const { stats, expected } = filesAndOthers('stat.js');
+    const { stats, expected } = filesAndOthers(join(DIST, 'stat.js'));
     await vi.waitUntil(() => stats['stats'].has(expected.length - 1), { interval: 5, timeout: 50_000 });
     expect(expected.map((_, at) => stats.at(at))).toEqual(expected);
   },
 );
 
-test('when that thread cannot start, the caller takes them all', () => {
-  const { stats, expected } = filesAndOthers('missing.js');
-  expect(expected.map((_, at) => stats.at(at))).toEqual(expected);
-});
+// Node refuses a bare name at once, as it does a thread that the system does not allow.
+test.each([join(DIST, 'missing.js'), 'refused'])(
+  'when that thread cannot start, the caller takes them all (%#)',
+  (threadPath) => {
+    const { stats, expected } = filesAndOthers(threadPath);
+    expect(expected.map((_, at) => stats.at(at))).toEqual(expected);
+  },
+);
