@@ -37,6 +37,9 @@ export class DocumentStore {
   /** Created or deleted since the last read, and possibly folders. */
   private readonly changedFolders = new Set<string>();
   private cache?: SummaryCache;
+  /** It outlasts being turned off, since the summaries in memory belong to it. */
+  private openedCache?: Promise<SummaryCache | undefined>;
+  private wasUncached = false;
   private notified = 0;
 
   constructor(
@@ -52,7 +55,11 @@ export class DocumentStore {
 
   /** Whether summaries of files are read from the disk and kept there, from now on. */
   async useCache(isOn: boolean): Promise<SummaryCache | undefined> {
-    return (this.cache = isOn ? (this.cache ?? (await this.openCache?.())) : undefined);
+    const cache = isOn ? await (this.openedCache ??= this.openCache?.()) : undefined;
+    // What was read without the cache enters it when it is checked again.
+    if (cache && this.wasUncached) this.distrustAll();
+    this.wasUncached = !cache;
+    return (this.cache = cache);
   }
 
   async flushCache(): Promise<void> {
@@ -189,8 +196,10 @@ export class DocumentStore {
     // After an event in between, the stamp may be that of an older text.
     const keep = (content: FileContent | Skip): KnownFile =>
       this.keep(uri, entry, content, events === entry.events ? stat : { size }, options);
-    if (entry.content && entry.stamp === stamp && entry.encoding === encoding && entry.target === target)
+    if (entry.content && entry.stamp === stamp && entry.encoding === encoding && entry.target === target) {
+      this.addToCache(uri, entry.content, options);
       return keep(entry.content);
+    }
     const skip = kind === 'file' ? skipIfTooLarge(size, this.limits) : { reason: 'special-file' as const };
     if (skip) return keep(skip);
 
@@ -215,6 +224,13 @@ export class DocumentStore {
       isBinary: () => this.startsBinary(uri),
       read: () => read().catch(skipForError),
     };
+  }
+
+  private addToCache(uri: string, content: FileContent | Skip, options: ReadOptions): void {
+    const { root } = options;
+    if (root === undefined || !(content instanceof FileContent)) return;
+    const { version, summary } = content;
+    if (version && !summary.isCached) this.cache?.set(root, uri, keyOf(uri, version.stamp, options), summary);
   }
 
   /** Only the cache can serve it: a file that must be read is checked first. */

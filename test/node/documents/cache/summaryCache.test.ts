@@ -135,6 +135,30 @@ test('a warm pack is a cold one, whatever has changed', { timeout: 240_000 }, as
   await fc.assert(property, { seed: 16, numRuns: Number(process.env.PROPERTY_RUNS ?? 6) });
 });
 
+test.each([[[false, true]], [[true, false, true]]])(
+  'after the cache was turned %j, the next start reads nothing that was counted meanwhile',
+  async (turns) => {
+    const [root, cacheFolder] = [folderWith({ 'a.txt': 'one\n', 'b.txt': 'two\n' }), folderWith()];
+    const read: string[] = [];
+    const fileSystem = { ...DISK, read: (uri) => (read.push(uri), DISK.read(uri)) };
+    const start = () => new LocalPacker({ fileSystem, assets: DIST, cacheFolder });
+    const requestWith = (usesCache) => requestFor(root, { workspace: { usesCache } });
+    const packer = start();
+    for (const isOn of turns) {
+      if (!isOn) {
+        writeFiles(root, { 'b.txt': 'two and three\n' });
+        packer.notify([{ uri: uriOfPath(join(root, 'b.txt')), kind: 'changed' }]);
+      }
+      await settled();
+      await packer.overview(requestWith(isOn));
+    }
+    await packer.flush();
+    read.length = 0;
+    const { files } = await start().count(requestWith(true), requestWith(true).settings.tokenizer);
+    expect([files.map(({ tokens }) => tokens), read]).toEqual([[2, 4], []]);
+  },
+);
+
 test('a second count opens only what has changed', async () => {
   const [root, cache] = [folderWith({ ...FILES, '.env': `PASSWORD=${PASSWORD}\n` }), folderWith()];
   await settled();
