@@ -1,8 +1,10 @@
 import * as esbuild from 'esbuild';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { CLI_BUNDLE } from '../../src/cli/codeCache';
 import { GRAMMARS } from '../../src/engine/languages/languages';
 import { ROOT } from '../paths';
+import { writeBytecode } from './bytecode';
 import { LAZY_PACKAGES, lazyPackages } from './lazyPackages';
 import { licenseTexts } from './licenses';
 import { importVscodeOnce, reportProgress, writeOutputs } from './plugins';
@@ -32,7 +34,8 @@ export const BUNDLES: readonly esbuild.BuildOptions[] = [
   { ...NODE, entryPoints: { counting: 'src/node/documents/countingThread.ts' } },
   { ...NODE, entryPoints: { stat: 'src/node/platform/statThread.ts' } },
   { ...NODE, entryPoints: { extract: 'src/node/documents/extract/thread.ts' } },
-  { ...NODE, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
+  { ...NODE, entryPoints: { cli: 'src/cli/launch.ts' }, banner: { js: '#!/usr/bin/env node' } },
+  { ...NODE, entryPoints: { commands: 'src/cli/main.ts' } },
   { ...NODE, entryPoints: { index: 'src/index.ts' } },
   { ...NODE, entryPoints: LAZY_PACKAGES, minify: true },
   { ...NODE, entryPoints: { mcp: 'src/cli/commands/mcpServer.ts' }, minify: true },
@@ -64,6 +67,7 @@ export async function build(outdir = DIST): Promise<void> {
   // The other bundles finish before a broken one's error is thrown.
   await Promise.allSettled(builds);
   const results = await Promise.all(builds);
+  await writeBytecode(path.join(outdir, CLI_BUNDLE));
   const bundled = results.flatMap((result) => Object.keys(result.metafile?.inputs ?? {}));
   const shipped = [...bundled, ...Object.values(ASSETS), ...VOCABULARY_PACKAGES];
   await replaceFile(path.join(outdir, 'licenses.txt'), await licenseTexts(shipped));

@@ -14,7 +14,7 @@ const MAX_CACHE_BYTES = 512 * 1024 * 1024;
 /** For each workspace folder. An edit rewrites one, and a small selection reads few. */
 const SHARDS = 32;
 /** What computes summaries. With another build of any of them, the cache starts over. */
-const BUNDLES = ['cli.js', 'worker.js', 'index.js', 'secretlint.js'];
+const BUNDLES = ['commands.js', 'worker.js', 'index.js', 'secretlint.js'];
 
 /**
  * New values wait for the disk in blocks of these sizes: a small one for the changes of an edit, and then large

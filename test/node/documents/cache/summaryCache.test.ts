@@ -104,7 +104,7 @@ test('a warm pack is a cold one, whatever has changed', { timeout: 240_000 }, as
     fc.boolean(),
     async (steps, isLarge) => {
       const limits = isLarge ? { ...LIMITS, heldBytes: 0, serialStatFiles: 0 } : LIMITS;
-      const [root, cache, assets] = [repositoryWith(), folderWith(), folderWith({ 'cli.js': '' })];
+      const [root, cache, assets] = [repositoryWith(), folderWith(), folderWith({ 'commands.js': '' })];
       for (const name of ['vocab', 'syntax', 'stat.js']) fs.symlinkSync(join(DIST, name), join(assets, name));
       commit(root, FILES);
       runGit(root, 'branch', 'one');
@@ -121,7 +121,7 @@ test('a warm pack is a cold one, whatever has changed', { timeout: 240_000 }, as
         else if ('ignore' in one) writeFiles(root, { '.gitignore': one.ignore });
         else if ('branch' in one) runGit(root, 'checkout', '--quiet', '--force', one.branch);
         else if ('task' in one) settings = { ...settings, ...one };
-        else if ('version' in one) writeFiles(assets, { 'cli.js': `${one.version}` });
+        else if ('version' in one) writeFiles(assets, { 'commands.js': `${one.version}` });
         else if ('encoding' in one) {
           settings = { ...settings, tokenizer: { encoding: one.encoding, factor: 1, exact: true } };
           workspace = { encodings: { [uriOfPath(root)]: one.charset } };
