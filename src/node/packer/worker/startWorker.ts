@@ -26,6 +26,9 @@ const V8_FLAGS = [
   '--v8-pool-size=1',
 ];
 
+/** glibc raises this threshold as large blocks are freed, and then keeps 30 MB that ended threads have left. */
+const MALLOC_SETTINGS = { MALLOC_MMAP_THRESHOLD_: String(1024 * 1024) };
+
 /** With a limit under 2 GB, V8 collects when the heap has doubled. A small young generation saves 25 MB. */
 const THREAD_HEAP: ResourceLimits = { maxOldGenerationSizeMb: 2_000, maxYoungGenerationSizeMb: 12 };
 
@@ -50,6 +53,7 @@ export function startWorker(
 function startProcess(path: string, onStopped: OnStopped): StartedWorker {
   const child = fork(path, {
     execArgv: V8_FLAGS,
+    env: { ...MALLOC_SETTINGS, ...process.env },
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
