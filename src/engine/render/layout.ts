@@ -74,7 +74,7 @@ export function hasFileTag(text: string): boolean {
 }
 
 function fileTagsIn({ text }: Pick<Document, 'text'>): string[] {
-  if (!text.includes('<')) return [];
+  if (!text.includes('</file') && !text.includes('<file')) return [];
   const tags = text.matchAll(/<\/(file(?:-\d+)?)(?![\w-])|<(file(?:-\d+)?)\s+path/g);
   return [...new Set(Array.from(tags, (match) => match[1] ?? match[2] ?? ''))];
 }

@@ -8,7 +8,7 @@ import type { ThreadData } from './countingThread';
 /** Below this, the work is done before a thread has warmed up. */
 const MIN_BYTES_FOR_THREAD = 8_000_000;
 /** With so much waiting for the thread, the caller does better to count a text itself. */
-const MAX_WAITING_CHARACTERS = 2_000_000;
+const MAX_WAITING_CHARACTERS = 8_000_000;
 /** A message costs as much as counting a small file. */
 const BATCH_CHARACTERS = 100_000;
 

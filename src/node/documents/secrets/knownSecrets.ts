@@ -77,7 +77,7 @@ export class KnownSecrets {
 
   /** A diff cuts the line that heads a hunk at 80 characters, which may be within a value. */
   private cutOffInHeadings(text: string): Span[] {
-    if (!text.includes('\n@@ -')) return [];
+    if (!text.includes('@@ -')) return [];
     return [...text.matchAll(/^@@ -[\d,]+ \+[\d,]+ @@ (.{80})$/gm)].flatMap(
       ({ 0: line, 1: heading = '', index }) =>
         [...this.values].flatMap((value) => {
