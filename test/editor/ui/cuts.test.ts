@@ -1,5 +1,6 @@
 // Finding cuts, and what the editor says around them. Each test goes on from the one before.
 import { describe, expect, it } from 'vitest';
+import { eventually } from '../../support/eventually';
 import { writeFiles } from '../../support/files';
 import { chooseFromOpenMenu } from '../support/pages/contextMenu';
 import { useEditor } from '../support/useEditor';
@@ -67,9 +68,15 @@ describe('cuts', () => {
     await workbench.writeClipboard(
       '**schema.json**\n```\n<<<<<<< SEARCH\n{ "$schema": "./kinds.json", "a": 1 }\n=======\n{ "$schema": "./kinds.json", "a": 2 }\n>>>>>>> REPLACE\n```\n',
     );
-    await files().titleAction('More Actions');
-    await chooseFromOpenMenu(page, /^Apply Edits/);
-    await page.locator('.multiDiffEntry .view-line', { hasText: 'kinds' }).first().waitFor();
+    // Just after the refit, the menu can close by itself before the click.
+    await eventually(async () => {
+      await files().titleAction('More Actions');
+      await chooseFromOpenMenu(page, /^Apply Edits/);
+      await page
+        .locator('.multiDiffEntry .view-line', { hasText: 'kinds' })
+        .first()
+        .waitFor({ timeout: 10_000 });
+    }, SLOW.timeout);
     await workbench.screenshot('cuts-review');
     await quickInput.cancel();
     await command('Add Problems');
