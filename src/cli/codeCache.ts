@@ -15,7 +15,11 @@ export function codeCachePathOf(bundle: string): string {
 /** It evaluates to the module's function. V8 compiles the source if the bytecode is from another version of it. */
 export function scriptOf(bundle: string): Script {
   const source = readFileSync(bundle);
-  const cachedData = readBytecode(bundle, source);
+  return compile(bundle, source, readBytecode(bundle, source));
+}
+
+/** For the build too, since bytecode fits only the very text that it was compiled from. */
+export function compile(bundle: string, source: Buffer, cachedData?: Buffer): Script {
   return new Script(Module.wrap(source.toString()), { filename: bundle, cachedData });
 }
 
